@@ -1,0 +1,6 @@
+subdir('functions')
+subdir('bind')
+subdir('operators')
+subdir('kernels')
+subdir('plan')
+subdir('exec')

@@ -1,0 +1,45 @@
+/* A query made ready to run. A program belongs to one thread at a time, and keeps its buffers between runs. */
+#pragma once
+
+#include "query/logical.h"
+
+#include <stdatomic.h>
+
+typedef struct Program Program;
+
+/* Vector space that all programs of one session share, so that it stays in the cache. */
+typedef struct Workspace Workspace;
+
+/* `use_simd` is honoured only where the processor has AVX2. NULL when memory fails. */
+Workspace *workspace_new(Memory *memory, bool use_simd);
+void workspace_free(Workspace *workspace);
+/* Whether kernels and operators may use AVX2 on this processor. */
+bool simd_is_available(void);
+
+typedef struct RunContext {
+    const Snapshot *snapshot;
+    const Value *parameters;
+    const Rows *const *inputs;
+    const atomic_int *interrupt; /* may be NULL; when it is not 0 the run fails with SQLSTATE 57014 */
+    bool is_timed;               /* gather rows and times for program_explain */
+} RunContext;
+
+/* `query` and its tables must outlive the program. Planning waits for the first run that can give rows, and
+ * is done again when a table has grown tenfold. NULL when memory fails. */
+Program *program_new(Workspace *workspace, const Query *query);
+void program_free(Program *program);
+
+/* Returns the result, in the lanes of the query's types, or NULL with an error. It never shares arrays with
+ * a table, but its Texts may be a table's or a parameter's own. Valid until this program runs again. */
+const Rows *program_run(Program *program, const RunContext *context, Error *error);
+
+/* One line of a plan. Lines of depth 0 are stages, named after their view or CTE where they have one. */
+typedef struct PlanLine {
+    int depth;
+    const char *text;
+    int64_t rows, nanoseconds; /* of the last run if it was timed, and otherwise -1 */
+} PlanLine;
+
+/* Plans if need be, then calls `line` for each line. */
+bool program_explain(Program *program, const RunContext *context, void (*line)(void *user, const PlanLine *),
+                     void *user, Error *error);

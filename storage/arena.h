@@ -1,0 +1,40 @@
+/* Allocations that are freed together. */
+#pragma once
+
+#include "storage/memory.h"
+
+#include <setjmp.h>
+
+typedef struct Arena {
+    Memory *memory;
+    struct ArenaChunk *chunks;
+    char *next, *end;
+    jmp_buf *escape; /* if set, a failed allocation jumps here with ARENA_EXHAUSTED */
+} Arena;
+
+enum { ARENA_EXHAUSTED = 1 };
+
+void arena_init(Arena *arena, Memory *memory);
+void arena_fini(Arena *arena);
+/* Forgets all allocations, and keeps a chunk for the next ones. Nearly free when there were none. */
+void arena_reset(Arena *arena);
+/* Zeroed and aligned to 16 bytes. NULL on failure when there is no escape. */
+void *arena_alloc(Arena *arena, size_t size);
+/* Returns `items`, or a larger copy, with room for one more. The array must have grown by this call alone. */
+void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
+
+#define ARENA_NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
+#define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
+
+/* A list in an arena that has an escape. */
+#define LIST(type)                                                                                           \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        int count;                                                                                           \
+    }
+#define LIST_ADD(arena, list, ...)                                                                           \
+    do {                                                                                                     \
+        __typeof__(*(list).items) added_ = (__VA_ARGS__);                                                    \
+        (list).items = arena_grow(arena, (list).items, (list).count, sizeof added_);                         \
+        (list).items[(list).count++] = added_;                                                               \
+    } while (0)

@@ -1,0 +1,18 @@
+/* Counted allocation. Every byte of a database comes from a Memory, which any thread may use. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+typedef struct Memory {
+    struct Memory *parent; /* also charged, or NULL */
+    atomic_size_t used, peak;
+    size_t limit;           /* 0: none */
+    atomic_long fail_after; /* when positive, counts down and fails the allocation that reaches 0 */
+} Memory;
+
+/* Blocks are aligned to 64 bytes. These return NULL past the limit, and leave an old block as it was. */
+void *memory_alloc(Memory *memory, size_t size);
+void *memory_zeroed(Memory *memory, size_t size);
+void *memory_resize(Memory *memory, void *block, size_t size);
+void memory_free(Memory *memory, void *block);

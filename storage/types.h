@@ -1,0 +1,109 @@
+/* SQL types, single values, and the arrays that hold columns of them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum TypeKind {
+    TYPE_BOOLEAN,
+    TYPE_SMALLINT,
+    TYPE_INTEGER,
+    TYPE_BIGINT,
+    TYPE_REAL,
+    TYPE_DOUBLE,
+    TYPE_TEXT,
+    TYPE_BYTEA,
+    TYPE_ENUM,
+} TypeKind;
+
+/* Immutable text or bytes, followed by a NUL and 3 more readable bytes. A null pointer is the empty one. */
+typedef struct Text {
+    int32_t length;
+    char bytes[];
+} Text;
+
+/* A value of an enum is the number of its label, from 0. */
+typedef struct EnumType {
+    const char *name;
+    int label_count;
+    const Text **labels;
+} EnumType;
+
+typedef struct Type {
+    TypeKind kind;
+    const EnumType *labels; /* for TYPE_ENUM */
+} Type;
+
+/* How values lie in memory. Booleans are 0 or 1, and a REAL is a double that a float can hold. */
+typedef enum Lane { LANE_I32, LANE_I64, LANE_F64, LANE_TEXT } Lane;
+
+typedef struct Value {
+    bool is_null;
+    union {
+        int64_t integer; /* booleans and enums too */
+        double real;
+        const Text *text;
+    };
+} Value;
+
+enum {
+    VECTOR_SIZE = 1024,
+    VECTOR_PADDING = 64, /* bytes */
+};
+
+/* A run of values. In a NULL row the value is arbitrary, though a Text pointer is still safe to follow. */
+typedef struct Vector {
+    void *values;
+    int32_t *nulls; /* 1 for NULL and 0 otherwise; absent when no row can be NULL */
+} Vector;
+
+/* Whole columns. Each array, even an empty one, has VECTOR_PADDING readable bytes on both sides, and its
+ * element -1 is zero, so that a gather needs no test for a missing row. */
+typedef struct Rows {
+    int32_t count;
+    Vector *columns;
+} Rows;
+
+static inline Lane type_lane(Type type) {
+    switch (type.kind) {
+    case TYPE_BIGINT: return LANE_I64;
+    case TYPE_REAL:
+    case TYPE_DOUBLE: return LANE_F64;
+    case TYPE_TEXT:
+    case TYPE_BYTEA: return LANE_TEXT;
+    default: return LANE_I32;
+    }
+}
+
+static inline size_t lane_width(Lane lane) { return lane == LANE_I32 ? 4 : 8; }
+static inline int32_t text_length(const Text *text) { return text ? text->length : 0; }
+static inline const char *text_bytes(const Text *text) { return text ? text->bytes : ""; }
+
+struct Arena;
+
+/* Copies `bytes`, or leaves the contents zero if it is NULL. Returns NULL when the arena fails. */
+Text *text_new(struct Arena *arena, const char *bytes, size_t length);
+/* Bytewise, as under PostgreSQL's "C" collation: negative, zero or positive. */
+int text_compare(const Text *a, const Text *b);
+uint64_t text_hash(const Text *text);
+/* As PostgreSQL spells it: "integer", "double precision". */
+const char *type_name(Type type);
+
+static inline Value vector_get(Vector vector, Lane lane, int64_t row) {
+    Value value = {.is_null = vector.nulls && vector.nulls[row]};
+    if (lane == LANE_I32) value.integer = ((const int32_t *)vector.values)[row];
+    else if (lane == LANE_I64) value.integer = ((const int64_t *)vector.values)[row];
+    else if (lane == LANE_F64) value.real = ((const double *)vector.values)[row];
+    else value.text = ((const Text *const *)vector.values)[row];
+    return value;
+}
+
+static inline void vector_set(Vector vector, Lane lane, int64_t row, Value value) {
+    if (vector.nulls) vector.nulls[row] = value.is_null;
+    if (value.is_null) value.integer = 0;
+    if (lane == LANE_I32) ((int32_t *)vector.values)[row] = (int32_t)value.integer;
+    else if (lane == LANE_I64) ((int64_t *)vector.values)[row] = value.integer;
+    else if (lane == LANE_F64) ((double *)vector.values)[row] = value.real;
+    else ((const Text **)vector.values)[row] = value.text;
+}
