@@ -1,0 +1,12 @@
+cmocka = dependency('cmocka', required: false)
+
+if cmocka.found()
+  foreach area : ['storage', 'grammar', 'functions', 'binder', 'operators', 'kernels', 'query', 'engine', 'runner',
+                  'game', 'client', 'bench', 'server', 'layout', 'fuzz']
+    if import('fs').is_file(area / 'meson.build')
+      subdir(area)
+    endif
+  endforeach
+else
+  message('cmocka is missing, so the tests are left out')
+endif
