@@ -1,0 +1,183 @@
+/* Colonnade's public interface. There are no globals, so any number of databases can live in one process.
+ *
+ * A database may be used from many threads. A session, with its statements and results, belongs to one
+ * thread at a time; only colonnade_cancel may be called while another thread uses it. A call that fails
+ * returns false or NULL, leaves the database as it was, and describes the cause in colonnade_error. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Colonnade Colonnade;
+typedef struct ColonnadeSession ColonnadeSession;
+typedef struct ColonnadeStatement ColonnadeStatement;
+typedef struct ColonnadeResult ColonnadeResult;
+
+/* Values */
+
+/* The comments give the element type of a column's array. */
+typedef enum ColonnadeType {
+    COLONNADE_BOOLEAN,  /* int32_t, 0 or 1 */
+    COLONNADE_SMALLINT, /* int32_t */
+    COLONNADE_INTEGER,  /* int32_t */
+    COLONNADE_BIGINT,   /* int64_t */
+    COLONNADE_REAL,     /* double */
+    COLONNADE_DOUBLE,   /* double */
+    COLONNADE_TEXT,     /* const ColonnadeText *, where a null pointer is the empty text */
+    COLONNADE_BYTEA,    /* the same */
+    COLONNADE_ENUM,     /* int32_t, the label's number from 0 */
+} ColonnadeType;
+
+/* A NUL follows the bytes. */
+typedef struct ColonnadeText {
+    int32_t length;
+    char bytes[];
+} ColonnadeText;
+
+/* Errors and notices. No field is a null pointer; those that do not apply are empty. */
+
+typedef struct ColonnadeError {
+    const char *severity; /* "error", "warning" or "notice" */
+    const char *state;    /* SQLSTATE */
+    const char *message, *hint;
+    const char *context;   /* the script's file and line, and the routines and systems that were running */
+    const char *system;    /* the innermost system that was running */
+    const char *formatted; /* all of this in lines for people, with a caret under the fault */
+    int position;          /* byte offset in the SQL text that was passed, or -1 */
+} ColonnadeError;
+
+/* Databases */
+
+/* Zero is every field's default. */
+typedef struct ColonnadeOptions {
+    size_t memory_limit; /* bytes; by default 4 GB or half of RAM, whichever is less */
+    bool disable_simd;   /* so does COLONNADE_SIMD=off in the environment */
+} ColonnadeOptions;
+
+/* An empty database, or NULL when memory fails. `options` may be NULL. */
+Colonnade *colonnade_open(const ColonnadeOptions *options);
+/* Its sessions must be closed first. */
+void colonnade_close(Colonnade *database);
+const char *colonnade_version(void);
+bool colonnade_uses_simd(const Colonnade *database);
+/* Bytes allocated now, and the most there have been. */
+size_t colonnade_memory_used(const Colonnade *database);
+size_t colonnade_memory_peak(const Colonnade *database);
+
+/* Sessions. One writes at a time; the others read committed snapshots and never delay it. Snapshots cost
+ * nothing while there is only one session. */
+
+/* A session of the database's owner, or NULL when memory fails. */
+ColonnadeSession *colonnade_session_open(Colonnade *database);
+/* Rolls back its transaction and frees its statements. */
+void colonnade_session_close(ColonnadeSession *session);
+/* Why the last call failed. Valid until the next call on the session. */
+const ColonnadeError *colonnade_error(const ColonnadeSession *session);
+/* Notices and warnings go to `handler`, and are dropped if there is none. */
+void colonnade_on_notice(ColonnadeSession *session, void (*handler)(void *user, const ColonnadeError *notice),
+                         void *user);
+/* Makes the running statement, if there is one, fail with SQLSTATE 57014. Safe in a signal handler. */
+void colonnade_cancel(ColonnadeSession *session);
+
+/* SET name = value, without parsing or planning. A NULL value resets the setting. */
+bool colonnade_set(ColonnadeSession *session, const char *name, const char *value);
+bool colonnade_set_integer(ColonnadeSession *session, const char *name, int64_t value);
+
+/* Holds the session at the last committed state, so that it can be read while others go on writing. Pinning
+ * again moves it forward. A pinned session cannot write. */
+bool colonnade_pin(ColonnadeSession *session);
+void colonnade_unpin(ColonnadeSession *session);
+
+typedef enum ColonnadeTransaction {
+    COLONNADE_IDLE,
+    COLONNADE_IN_TRANSACTION,
+    COLONNADE_FAILED_TRANSACTION, /* only ROLLBACK or COMMIT is accepted, and both roll back */
+} ColonnadeTransaction;
+
+ColonnadeTransaction colonnade_transaction(const ColonnadeSession *session);
+
+/* Running SQL. Outside BEGIN and COMMIT, each statement is a transaction. */
+
+/* Runs statements until one fails. Returns the last one's result, valid until the session next runs text. */
+const ColonnadeResult *colonnade_execute(ColonnadeSession *session, const char *sql);
+
+typedef struct ColonnadeScript {
+    const char *name; /* its file, for errors; may be NULL */
+    const char *sql;
+    /* Either may be NULL. Results are valid during the call, and neither may use the session. */
+    void (*on_result)(void *user, const ColonnadeResult *result);
+    void (*on_error)(void *user, const ColonnadeError *error); /* with it, the script goes on after errors */
+    void *user;
+} ColonnadeScript;
+
+/* True if every statement succeeded. */
+bool colonnade_run_script(ColonnadeSession *session, const ColonnadeScript *script);
+/* The length of the first statement in `sql` with its semicolon, or 0 if it is not finished yet. */
+size_t colonnade_statement_length(const char *sql);
+/* Whether `sql` holds nothing but spaces and finished comments. */
+bool colonnade_is_blank(const char *sql);
+
+/* Prepared statements. They keep their plans, and bind again by themselves after a schema change. */
+
+/* One statement, whose parameters $1, $2, ... take their types from their use; a cast settles any doubt. */
+ColonnadeStatement *colonnade_prepare(ColonnadeSession *session, const char *sql);
+void colonnade_statement_free(ColonnadeStatement *statement);
+int colonnade_parameter_count(const ColonnadeStatement *statement);
+
+/* Parameters are numbered from 1, and keep their values between runs. Values are copied, and are converted
+ * when the statement runs; text is read in the input form of the parameter's type. */
+bool colonnade_bind_null(ColonnadeStatement *statement, int number);
+bool colonnade_bind_integer(ColonnadeStatement *statement, int number, int64_t value); /* booleans too */
+bool colonnade_bind_double(ColonnadeStatement *statement, int number, double value);
+bool colonnade_bind_text(ColonnadeStatement *statement, int number, const char *text);
+bool colonnade_bind_bytes(ColonnadeStatement *statement, int number, const void *bytes, size_t length);
+
+/* The result is valid until this statement runs again or is freed, whatever else happens meanwhile. */
+const ColonnadeResult *colonnade_run(ColonnadeStatement *statement);
+
+/* Results. Rows and columns are numbered from 0, and must exist. */
+
+/* As PostgreSQL gives it: "SELECT 3", "INSERT 0 1", "CREATE TABLE". Empty for an empty statement. */
+const char *colonnade_tag(const ColonnadeResult *result);
+/* False for a command, such as an UPDATE without RETURNING. */
+bool colonnade_has_rows(const ColonnadeResult *result);
+int64_t colonnade_rows_changed(const ColonnadeResult *result);
+int colonnade_row_count(const ColonnadeResult *result);
+int colonnade_column_count(const ColonnadeResult *result);
+const char *colonnade_column_name(const ColonnadeResult *result, int column);
+ColonnadeType colonnade_column_type(const ColonnadeResult *result, int column);
+
+/* A whole column, not copied: an array as ColonnadeType describes. */
+const void *colonnade_column_values(const ColonnadeResult *result, int column);
+/* 1 for each NULL and 0 otherwise, or a null pointer if the column can hold no NULL. */
+const int32_t *colonnade_column_nulls(const ColonnadeResult *result, int column);
+
+bool colonnade_is_null(const ColonnadeResult *result, int row, int column);
+/* Of any number, boolean or enum; 0 for a NULL or a text. */
+int64_t colonnade_integer(const ColonnadeResult *result, int row, int column);
+double colonnade_double(const ColonnadeResult *result, int row, int column);
+/* In PostgreSQL's output form, valid as long as the result. NULL for a NULL, or when memory fails. */
+const char *colonnade_text(const ColonnadeResult *result, int row, int column);
+/* The bytes of a TEXT or BYTEA; NULL for a NULL or another type. */
+const void *colonnade_bytes(const ColonnadeResult *result, int row, int column, size_t *length);
+
+/* Bulk loading */
+
+typedef struct ColonnadeBytes {
+    const void *bytes;
+    size_t length;
+} ColonnadeBytes;
+
+/* `values` is an array as ColonnadeType describes, except that TEXT and BYTEA are arrays of ColonnadeBytes.
+ * Values are cast to the table's types as by INSERT, so an enum can be given as TEXT. */
+typedef struct ColonnadeColumn {
+    const char *name;
+    ColonnadeType type; /* any but COLONNADE_ENUM */
+    const void *values;
+    const bool *nulls; /* may be NULL */
+} ColonnadeColumn;
+
+/* One INSERT of `row_count` rows into "table" or "schema.table". Other columns take their defaults. */
+bool colonnade_append(ColonnadeSession *session, const char *table, const ColonnadeColumn *columns,
+                      int column_count, int row_count);
