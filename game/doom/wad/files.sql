@@ -1,0 +1,51 @@
+-- What the importer decodes once, from the files that the game was started with.
+-- Names are in upper case, and every `id` counts from 0.
+
+CREATE SCHEMA wad;
+
+-- The IWAD, then each PWAD. A save keeps these rows, so that it can find its files again.
+SET origin = 'state';
+CREATE TABLE wad.files (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    hash TEXT NOT NULL
+);
+
+SET origin = 'derived';
+
+-- The lumps in force: of those that share a section and a name, the last.
+CREATE TYPE wad.section AS ENUM ('global', 'flats', 'sprites', 'maps');
+CREATE TABLE wad.lumps (
+    id INTEGER PRIMARY KEY,
+    file INTEGER NOT NULL,
+    section wad.section NOT NULL,
+    name TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    UNIQUE (section, name)
+);
+
+CREATE FUNCTION has_map(map_name TEXT) RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM wad.lumps WHERE section = 'maps' AND name = map_name);
+
+-- Doom II's layout, with maps MAP01 onwards, as opposed to Doom's episodes.
+CREATE FUNCTION is_commercial() RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM wad.lumps WHERE section = 'maps' AND name = 'MAP01' AND file = 0)
+    OR (has_map('MAP01') AND NOT has_map('E1M1'));
+
+-- DeHackEd patches, from DEHACKED lumps and then from -deh files, one row for each assignment, in order.
+-- 'Thing 12 (Imp)' followed by 'Hit points = 80' is ('thing', 12, 'hit points', '80'). A line of
+-- [STRINGS], [PARS] or [CODEPTR] has that word as its section, and a 'text' has the old text as its key.
+CREATE TABLE wad.patch_entries (
+    id INTEGER PRIMARY KEY,
+    source TEXT NOT NULL,
+    section TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL
+);
+
+-- The texts that patches give, by mnemonic, such as 'GOTARMOR'.
+CREATE TABLE wad.strings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);

@@ -1,0 +1,1 @@
+doom_sql += files('files.sql', 'pictures.sql', 'map.sql')

@@ -1,0 +1,75 @@
+-- The art as the files hold it. A texel is a byte of wad.texels, and is named by its offset there.
+
+SET origin = 'derived';
+
+-- One row: every picture and flat lump, end to end.
+CREATE TABLE wad.texels (bytes BYTEA NOT NULL);
+
+-- One row: PLAYPAL, with 768 bytes a palette, and COLORMAP, with 256 bytes a shade.
+CREATE TABLE wad.colours (palettes BYTEA NOT NULL, shades BYTEA NOT NULL);
+
+-- Wall patches, sprites and the graphics of the screens. A picture's columns have consecutive ids.
+CREATE TABLE wad.pictures (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    is_sprite BOOLEAN NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    left_offset INTEGER NOT NULL,
+    top_offset INTEGER NOT NULL,
+    first_column INTEGER NOT NULL,
+    UNIQUE (is_sprite, name)
+);
+
+-- A column with no posts has a last_post below its first.
+CREATE TABLE wad.columns (
+    id INTEGER PRIMARY KEY,
+    first_post INTEGER NOT NULL,
+    last_post INTEGER NOT NULL
+);
+
+-- An opaque run of texels down a column.
+CREATE TABLE wad.posts (
+    id INTEGER PRIMARY KEY,
+    top INTEGER NOT NULL,
+    length INTEGER NOT NULL,
+    first_texel INTEGER NOT NULL
+);
+
+-- 64 by 64 texels, row by row. A flat that replaces another takes its id, so that animations stay in order.
+-- The last one is the placeholder, named '?'.
+CREATE TABLE wad.flats (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    first_texel INTEGER NOT NULL
+);
+
+-- TEXTURE1 and TEXTURE2, without repeated names. Texture 0 is never drawn: it stands for none.
+-- The last one is the placeholder, named '?'.
+CREATE TABLE wad.textures (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL
+);
+
+-- The pictures that make up each texture, painted in order of id.
+CREATE TABLE wad.texture_patches (
+    id INTEGER PRIMARY KEY,
+    texture INTEGER NOT NULL,
+    picture INTEGER NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL
+);
+
+-- A side's texture by name: 0 for none, and the placeholder if there is no such texture.
+CREATE FUNCTION texture_id(texture_name TEXT) RETURNS INTEGER
+RETURN CASE WHEN texture_name IN ('-', '') THEN 0
+            ELSE coalesce((SELECT id FROM wad.textures WHERE name = texture_name),
+                          (SELECT id FROM wad.textures WHERE name = '?')) END;
+
+CREATE FUNCTION flat_id(flat_name TEXT) RETURNS INTEGER
+RETURN coalesce((SELECT id FROM wad.flats WHERE name = flat_name), (SELECT id FROM wad.flats WHERE name = '?'));
+
+CREATE FUNCTION sky_flat() RETURNS INTEGER
+RETURN coalesce((SELECT id FROM wad.flats WHERE name = 'F_SKY1'), -1);

@@ -1,0 +1,95 @@
+/* Doom as its hosts see it: files go in as rows, and the game's SQL is installed and called.
+ *
+ * A Game works through a session that the caller owns and that outlives it, and belongs to that session's
+ * thread. Warnings about files go to the handler in GameSetup, and those from SQL to the session's. */
+#pragma once
+
+#include "engine/colonnade.h"
+
+enum { GAME_MAX_PLAYERS = 4, GAME_TIC_RATE = 35 };
+
+/* Lines for people, with no newline at the end. They start with "error: " and name the file at fault. */
+typedef struct GameError {
+    char text[2048];
+} GameError;
+
+/* Setting up */
+
+typedef struct GamePaths {
+    const char *const *paths;
+    int count;
+} GamePaths;
+
+typedef struct GameSetup {
+    const char *iwad; /* a path, or a name to search for; NULL takes the first IWAD that is found */
+    GamePaths pwads, patches, mods;                      /* -file, -deh and --mod */
+    void (*on_warning)(void *user, const char *message); /* may be NULL; the message has no prefix */
+    void *user;
+} GameSetup;
+
+typedef struct Game Game;
+
+/* Installs the game in an empty database, imports its files, then runs the mods. No level is started. */
+Game *game_open(ColonnadeSession *session, const GameSetup *setup, GameError *error);
+/* Leaves the database as it is. Accepts NULL. */
+void game_close(Game *game);
+
+const char *game_iwad_path(const Game *game);
+/* Whether maps are numbered as in Doom II, without episodes. */
+bool game_is_commercial(const Game *game);
+/* The last lump of that name, in any case, outside the flats and sprites; NULL if there is none. It stays
+ * valid until the game is closed, and any thread may ask for it. */
+const void *game_lump(const Game *game, const char *name, size_t *size);
+
+/* Playing */
+
+typedef struct GameOptions {
+    int skill;        /* 1 to 5, as in -skill */
+    int episode, map; /* from 1; the episode is 1 in Doom II */
+    int deathmatch;   /* 0, 1, or 2 for -altdeath */
+    bool respawn, fast, no_monsters;
+    int players; /* bit n is set if player n takes part */
+    int viewer;  /* the player whom a demo follows */
+} GameOptions;
+
+/* One player's input for one tic. A full turn is 65,536, and a demo holds only the high byte of `turn`. */
+typedef struct GameCommand {
+    int8_t forward, side;
+    int16_t turn;
+    uint8_t buttons;
+} GameCommand;
+
+enum {
+    GAME_BUTTON_FIRE = 1,
+    GAME_BUTTON_USE = 2,
+    GAME_BUTTON_CHANGE = 4, /* to the weapon slot, from 0, in the three bits at GAME_WEAPON_SHIFT */
+    GAME_WEAPON_SHIFT = 3,
+};
+
+/* Begins a new game, with the level standing at tic 0. If it fails, the old game goes on. */
+bool game_start(Game *game, const GameOptions *options, GameError *error);
+bool game_command(Game *game, int player, GameCommand command, GameError *error);
+/* CALL tic(), then game_follow. */
+bool game_tic(Game *game, GameError *error);
+/* Imports and starts the map that the game has asked for, if any. Call it after running users' SQL. */
+bool game_follow(Game *game, GameError *error);
+
+/* Demos, in the format of Doom 1.9 */
+
+typedef struct Demo {
+    GameOptions options;
+    int tic_count;
+    GameCommand (*tics)[GAME_MAX_PLAYERS]; /* by tic, then by player; zero for those who are absent */
+    int capacity;
+} Demo;
+
+/* To record, set `options` in a zeroed Demo. A demo that failed to be read needs no demo_fini. */
+bool demo_read(Demo *demo, const char *path, GameError *error);
+bool demo_decode(Demo *demo, const char *name, const void *bytes, size_t size, GameError *error);
+/* Adds a tic, and rounds the turns in `commands` to what the file can hold. Play them as they come back. */
+bool demo_append(Demo *demo, GameCommand commands[GAME_MAX_PLAYERS], GameError *error);
+bool demo_write(const Demo *demo, const char *path, GameError *error);
+void demo_fini(Demo *demo);
+
+/* Gives each player of the demo the command of tic `tic`, from 0, then runs game_tic. */
+bool game_play_demo_tic(Game *game, const Demo *demo, int tic, GameError *error);
