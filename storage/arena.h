@@ -20,6 +20,9 @@ void arena_fini(Arena *arena);
 void arena_reset(Arena *arena);
 /* Zeroed and aligned to 16 bytes. NULL on failure when there is no escape. */
 void *arena_alloc(Arena *arena, size_t size);
+/* The same, but not zeroed. */
+void *arena_alloc_raw(Arena *arena, size_t size);
+char *arena_string(Arena *arena, const char *string);
 /* Returns `items`, or a larger copy, with room for one more. The array must have grown by this call alone. */
 void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
 

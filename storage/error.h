@@ -15,7 +15,8 @@ typedef struct Error {
 } Error;
 
 /* Replaces all of `error` and returns false, so that a caller can `return error_set(...)`. */
-bool error_set(Error *error, const char *state, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool error_set(Error *error, const char *state, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 bool error_out_of_memory(Error *error);
 void error_hint(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Points the error at byte `position` of the NUL-terminated `source`. */

@@ -16,3 +16,5 @@ void *memory_alloc(Memory *memory, size_t size);
 void *memory_zeroed(Memory *memory, size_t size);
 void *memory_resize(Memory *memory, void *block, size_t size);
 void memory_free(Memory *memory, void *block);
+/* The size that a block was asked for with, or 0 for NULL. */
+size_t memory_size(const void *block);

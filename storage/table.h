@@ -27,6 +27,7 @@ typedef struct Table {
     int column_count, index_count;
     Column *columns;
     Index *indexes;
+    int id;                   /* small; kept by an alteration, and used again after a drop */
     struct TableStore *store; /* private to storage */
 } Table;
 
@@ -36,6 +37,7 @@ typedef struct TableData {
     Rows rows;
     uint64_t version;          /* changes when rows come, go or move */
     uint64_t *column_versions; /* each changes when an update gives the column a different value */
+    int64_t sequence;          /* see store_set_sequence */
     struct IndexData **indexes;
 } TableData;
 

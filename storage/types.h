@@ -23,6 +23,8 @@ typedef struct Text {
     char bytes[];
 } Text;
 
+enum { TEXT_TAIL = 4 }; /* the bytes after a Text's own */
+
 /* A value of an enum is the number of its label, from 0. */
 typedef struct EnumType {
     const char *name;
@@ -80,6 +82,12 @@ static inline size_t lane_width(Lane lane) { return lane == LANE_I32 ? 4 : 8; }
 static inline int32_t text_length(const Text *text) { return text ? text->length : 0; }
 static inline const char *text_bytes(const Text *text) { return text ? text->bytes : ""; }
 
+/* Folds `word` into `hash`. */
+static inline uint64_t hash_fold(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
+    return hash ^ hash >> 32;
+}
+
 struct Arena;
 
 /* Copies `bytes`, or leaves the contents zero if it is NULL. Returns NULL when the arena fails. */
@@ -92,18 +100,26 @@ const char *type_name(Type type);
 
 static inline Value vector_get(Vector vector, Lane lane, int64_t row) {
     Value value = {.is_null = vector.nulls && vector.nulls[row]};
-    if (lane == LANE_I32) value.integer = ((const int32_t *)vector.values)[row];
-    else if (lane == LANE_I64) value.integer = ((const int64_t *)vector.values)[row];
-    else if (lane == LANE_F64) value.real = ((const double *)vector.values)[row];
-    else value.text = ((const Text *const *)vector.values)[row];
+    if (lane == LANE_I32)
+        value.integer = ((const int32_t *)vector.values)[row];
+    else if (lane == LANE_I64)
+        value.integer = ((const int64_t *)vector.values)[row];
+    else if (lane == LANE_F64)
+        value.real = ((const double *)vector.values)[row];
+    else
+        value.text = ((const Text *const *)vector.values)[row];
     return value;
 }
 
 static inline void vector_set(Vector vector, Lane lane, int64_t row, Value value) {
     if (vector.nulls) vector.nulls[row] = value.is_null;
     if (value.is_null) value.integer = 0;
-    if (lane == LANE_I32) ((int32_t *)vector.values)[row] = (int32_t)value.integer;
-    else if (lane == LANE_I64) ((int64_t *)vector.values)[row] = value.integer;
-    else if (lane == LANE_F64) ((double *)vector.values)[row] = value.real;
-    else ((const Text **)vector.values)[row] = value.text;
+    if (lane == LANE_I32)
+        ((int32_t *)vector.values)[row] = (int32_t)value.integer;
+    else if (lane == LANE_I64)
+        ((int64_t *)vector.values)[row] = value.integer;
+    else if (lane == LANE_F64)
+        ((double *)vector.values)[row] = value.real;
+    else
+        ((const Text **)vector.values)[row] = value.text;
 }

@@ -1,0 +1,87 @@
+#include "storage/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { ALIGNMENT = 16, FIRST_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *next;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+} ArenaChunk;
+
+void arena_init(Arena *arena, Memory *memory) { *arena = (Arena){.memory = memory}; }
+
+static void free_chunks(Arena *arena, ArenaChunk *chunk) {
+    for (ArenaChunk *next; chunk; chunk = next) {
+        next = chunk->next;
+        memory_free(arena->memory, chunk);
+    }
+}
+
+void arena_fini(Arena *arena) {
+    free_chunks(arena, arena->chunks);
+    arena->chunks = NULL;
+    arena->next = arena->end = NULL;
+}
+
+/* Chunks double, so the one that is kept soon holds all that a repeated job needs. */
+void arena_reset(Arena *arena) {
+    ArenaChunk *newest = arena->chunks;
+    if (!newest) return;
+    if (newest->size > LARGEST_CHUNK) {
+        arena_fini(arena);
+        return;
+    }
+    free_chunks(arena, newest->next);
+    newest->next = NULL;
+    arena->next = newest->bytes;
+}
+
+static bool add_chunk(Arena *arena, size_t needed) {
+    size_t size = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK;
+    if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
+    if (size < needed) size = needed;
+    ArenaChunk *chunk = memory_alloc(arena->memory, sizeof *chunk + size);
+    if (!chunk) return false;
+    chunk->next = arena->chunks;
+    chunk->size = size;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes;
+    arena->end = chunk->bytes + size;
+    return true;
+}
+
+void *arena_alloc_raw(Arena *arena, size_t size) {
+    size_t rounded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    bool fits = arena->chunks && rounded <= (size_t)(arena->end - arena->next);
+    if (size > SIZE_MAX / 4 || (!fits && !add_chunk(arena, rounded))) {
+        if (arena->escape) longjmp(*arena->escape, ARENA_EXHAUSTED);
+        return NULL;
+    }
+    void *block = arena->next;
+    arena->next += rounded;
+    return block;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    void *block = arena_alloc_raw(arena, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+/* The capacity is implied: the next power of two. */
+void *arena_grow(Arena *arena, void *items, int count, size_t item_size) {
+    bool is_full = count == 0 || (count >= FIRST_LIST && (count & (count - 1)) == 0);
+    if (!is_full) return items;
+    void *grown = arena_alloc(arena, item_size * (count ? (size_t)count * 2 : FIRST_LIST));
+    if (grown && count) memcpy(grown, items, item_size * (size_t)count);
+    return grown;
+}
+
+char *arena_string(Arena *arena, const char *string) {
+    size_t size = strlen(string) + 1;
+    char *copy = arena_alloc_raw(arena, size);
+    return copy ? memcpy(copy, string, size) : NULL;
+}

@@ -1,0 +1,59 @@
+#include "storage/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+/* Formats into `out`, never cutting a UTF-8 character in two. The arguments may point into `out`. */
+__attribute__((format(printf, 3, 0))) static void format_whole(char *out, int size, const char *format,
+                                                               va_list arguments) {
+    char text[ERROR_MESSAGE_SIZE + 1];
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    if (length < 0) length = 0;
+    if (length >= size)
+        for (length = size - 1; length > 0 && is_continuation(text[length]);) length--;
+    memcpy(out, text, (size_t)length);
+    out[length] = '\0';
+}
+
+bool error_set(Error *error, const char *state, const char *format, ...) {
+    Error fresh = {.position = -1};
+    va_list arguments;
+    va_start(arguments, format);
+    format_whole(fresh.message, ERROR_MESSAGE_SIZE, format, arguments);
+    va_end(arguments);
+    snprintf(fresh.state, sizeof fresh.state, "%s", state);
+    *error = fresh;
+    return false;
+}
+
+bool error_out_of_memory(Error *error) { return error_set(error, "53200", "out of memory"); }
+
+void error_hint(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    format_whole(error->hint, ERROR_HINT_SIZE, format, arguments);
+    va_end(arguments);
+}
+
+void error_locate(Error *error, const char *source, int position) {
+    enum { MOST_BEFORE = 160 }; /* a long line is cut to the part around the position */
+    if (!source || position < 0) return;
+    position = (int)strnlen(source, (size_t)position);
+    int start = position, end = position;
+    while (start > 0 && source[start - 1] != '\n' && position - start < MOST_BEFORE) start--;
+    while (start < position && is_continuation(source[start])) start++;
+    while (source[end] && source[end] != '\n' && source[end] != '\r' && end - start < ERROR_LINE_SIZE - 1)
+        end++;
+    while (end > position && is_continuation(source[end])) end--;
+
+    error->position = position;
+    error->caret = 0;
+    for (int i = start; i < end; i++) {
+        error->line[i - start] = (char)(source[i] == '\t' ? ' ' : source[i]);
+        error->caret += i < position && !is_continuation(source[i]);
+    }
+    error->line[end - start] = '\0';
+}

@@ -1,0 +1,61 @@
+#include "storage/memory.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each block follows a header of one alignment unit, which holds its size. */
+enum { HEADER_SIZE = 64 };
+
+static size_t *header_of(const void *block) { return (size_t *)((char *)block - HEADER_SIZE); }
+
+static void refund(Memory *memory, const Memory *end, size_t size) {
+    for (; memory != end; memory = memory->parent) atomic_fetch_sub(&memory->used, size);
+}
+
+static bool charge(Memory *memory, size_t size) {
+    for (Memory *level = memory; level; level = level->parent) {
+        size_t used = atomic_fetch_add(&level->used, size) + size;
+        bool is_doomed = atomic_load(&level->fail_after) > 0 && atomic_fetch_sub(&level->fail_after, 1) == 1;
+        if (is_doomed || (level->limit && used > level->limit)) {
+            refund(memory, level->parent, size);
+            return false;
+        }
+        size_t peak = atomic_load(&level->peak);
+        while (used > peak && !atomic_compare_exchange_weak(&level->peak, &peak, used)) continue;
+    }
+    return true;
+}
+
+void *memory_alloc(Memory *memory, size_t size) {
+    if (size > SIZE_MAX / 4 || !charge(memory, size + HEADER_SIZE)) return NULL;
+    void *header;
+    if (posix_memalign(&header, HEADER_SIZE, size + HEADER_SIZE) != 0) {
+        refund(memory, NULL, size + HEADER_SIZE);
+        return NULL;
+    }
+    *(size_t *)header = size;
+    return (char *)header + HEADER_SIZE;
+}
+
+void *memory_zeroed(Memory *memory, size_t size) {
+    void *block = memory_alloc(memory, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void *memory_resize(Memory *memory, void *block, size_t size) {
+    void *resized = memory_alloc(memory, size);
+    if (!resized || !block) return resized;
+    memcpy(resized, block, size < memory_size(block) ? size : memory_size(block));
+    memory_free(memory, block);
+    return resized;
+}
+
+void memory_free(Memory *memory, void *block) {
+    if (!block) return;
+    refund(memory, NULL, memory_size(block) + HEADER_SIZE);
+    free(header_of(block));
+}
+
+size_t memory_size(const void *block) { return block ? *header_of(block) : 0; }

@@ -1,0 +1,99 @@
+/* The store: all tables of a database, as their one writer sees them. The caller makes sure that only one
+ * thread at a time calls the store_ functions, here and in write.h, history.h and snapshot.h.
+ *
+ * A transaction is always open. A call that fails may have done part of its work: roll back to a savepoint
+ * before using the store again. */
+#pragma once
+
+#include "storage/error.h"
+#include "storage/memory.h"
+#include "storage/table.h"
+
+typedef struct Store Store;
+
+/* NULL when memory fails. */
+Store *store_new(Memory *memory);
+/* Rolls back, and frees everything. No snapshot may still be held. */
+void store_free(Store *store);
+/* The writer's own view, with all its changes. The pointer never changes. */
+const Snapshot *store_snapshot(const Store *store);
+
+/* Transactions. None of these can fail. */
+
+typedef struct Savepoint {
+    uint64_t log_position;
+    int action_count;
+} Savepoint;
+
+/* A savepoint needs no release, and lasts until a commit or a rollback to an earlier one. Old contents are
+ * saved afresh after each, so take one for a user's statement and none for the statements inside it. */
+Savepoint store_savepoint(Store *store);
+void store_rollback_to(Store *store, Savepoint savepoint);
+void store_rollback(Store *store);
+/* Texts that no table, held snapshot or remembered moment refers to are freed here, and nowhere else. */
+void store_commit(Store *store);
+/* Whether anything was written or defined since the last commit. */
+bool store_has_changes(const Store *store);
+
+/* Ties a change made outside the store to the transaction. A rollback calls `undo`, newest first. After a
+ * commit, `release` is called once no snapshot from before it is held or can be acquired. Either may be
+ * NULL; just one of them is called, on the writer's thread, and neither if this fails. */
+bool store_add_action(Store *store, void (*undo)(void *), void (*release)(void *), void *user, Error *error);
+
+/* Definitions. A Table never changes: an alteration returns a new one with the same id, and the old one
+ * stays valid as `release` above describes, or comes back with a rollback (which frees the new one at once).
+ * Definitions are copied, but for their enum types, which must outlive them. NULL means an error. */
+
+enum { TABLE_MAX_COLUMNS = 1600, TABLE_MAX_ROWS = 1 << 28 };
+
+const Table *store_create_table(Store *store, const Table *definition, Error *error);
+/* Gives the table any new definition. Column i keeps the contents of the old column `sources[i]`, or if that
+ * is -1 takes `values[i]`, which has a value for each row. NULL `sources` keeps all columns where they are.
+ * The rows are checked against the new constraints. A foreign key goes with any of its own columns, and
+ * dropping the key that one refers to is refused. */
+const Table *store_alter_table(Store *store, const Table *table, const Table *definition, const int *sources,
+                               const Vector *values, Error *error);
+const Table *store_create_index(Store *store, const Table *table, const Index *index, Error *error);
+const Table *store_drop_index(Store *store, const Table *table, int index, Error *error);
+/* Refused while a foreign key of another table refers to it. */
+bool store_drop_table(Store *store, const Table *table, Error *error);
+
+/* All ids are below this. */
+int store_table_limit(const Store *store);
+/* The current definition, or NULL if no table has the id. */
+const Table *store_table(const Store *store, int id);
+
+typedef enum DeleteAction { DELETE_RESTRICT, DELETE_CASCADE, DELETE_SET_NULL } DeleteAction;
+
+/* A row whose key holds a NULL refers to nothing. Changing a key that is referred to is refused. Refusals
+ * wait for the end of the write and its cascades, as PostgreSQL's NO ACTION does. */
+typedef struct ForeignKey {
+    const char *name;
+    int table, parent; /* ids */
+    int column_count;
+    int columns[INDEX_MAX_COLUMNS];
+    int parent_columns[INDEX_MAX_COLUMNS]; /* those of one of its unique indexes, in any order */
+    DeleteAction on_delete;
+} ForeignKey;
+
+/* Checks the rows that are there already. */
+bool store_add_foreign_key(Store *store, const ForeignKey *key, Error *error);
+/* `key` comes from store_next_foreign_key. */
+bool store_drop_foreign_key(Store *store, const ForeignKey *key, Error *error);
+/* Lists all foreign keys: the first for NULL, and NULL after the last. Valid until a definition changes. */
+const ForeignKey *store_next_foreign_key(const Store *store, const ForeignKey *previous);
+
+/* Memory, in bytes. */
+
+typedef struct TableUsage {
+    size_t columns, indexes, texts;
+    size_t copies; /* published for readers */
+} TableUsage;
+
+typedef struct StoreUsage {
+    size_t texts; /* in use or awaiting collection */
+    size_t log;   /* undo and history */
+} StoreUsage;
+
+TableUsage store_table_usage(const Table *table);
+StoreUsage store_usage(const Store *store);

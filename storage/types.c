@@ -1,0 +1,51 @@
+#include "storage/types.h"
+
+#include "storage/arena.h"
+
+#include <string.h>
+
+Text *text_new(Arena *arena, const char *bytes, size_t length) {
+    Text *text = arena_alloc_raw(arena, length > INT32_MAX ? SIZE_MAX : sizeof *text + length + TEXT_TAIL);
+    if (!text) return NULL;
+    text->length = (int32_t)length;
+    if (bytes)
+        memcpy(text->bytes, bytes, length);
+    else
+        memset(text->bytes, 0, length);
+    memset(text->bytes + length, 0, TEXT_TAIL);
+    return text;
+}
+
+int text_compare(const Text *a, const Text *b) {
+    if (a == b) return 0;
+    int32_t a_length = text_length(a), b_length = text_length(b);
+    int order = memcmp(text_bytes(a), text_bytes(b), (size_t)(a_length < b_length ? a_length : b_length));
+    return order ? order : (a_length > b_length) - (a_length < b_length);
+}
+
+uint64_t text_hash(const Text *text) {
+    const char *bytes = text_bytes(text);
+    int32_t left = text_length(text);
+    uint64_t hash = (uint64_t)left, word;
+    for (; left >= 8; left -= 8, bytes += 8) {
+        memcpy(&word, bytes, 8);
+        hash = hash_fold(hash, word);
+    }
+    for (word = 0; left > 0; left--) word = word << 8 | (uint8_t)bytes[left - 1];
+    return hash_fold(hash_fold(hash, word), 0);
+}
+
+const char *type_name(Type type) {
+    switch (type.kind) {
+    case TYPE_BOOLEAN: return "boolean";
+    case TYPE_SMALLINT: return "smallint";
+    case TYPE_INTEGER: return "integer";
+    case TYPE_BIGINT: return "bigint";
+    case TYPE_REAL: return "real";
+    case TYPE_DOUBLE: return "double precision";
+    case TYPE_TEXT: return "text";
+    case TYPE_BYTEA: return "bytea";
+    case TYPE_ENUM: break;
+    }
+    return type.labels ? type.labels->name : "enum";
+}
