@@ -1,0 +1,72 @@
+-- The game being played, its clock and its dice.
+
+SET origin = 'state';
+
+-- One row. Skills run from 1 to 5, and `deathmatch` is 2 for the rules in which items return.
+CREATE TABLE game (
+    skill INTEGER NOT NULL DEFAULT 3 CHECK (skill BETWEEN 1 AND 5),
+    episode INTEGER NOT NULL DEFAULT 1,
+    map INTEGER NOT NULL DEFAULT 1,
+    is_multiplayer BOOLEAN NOT NULL DEFAULT FALSE,
+    deathmatch INTEGER NOT NULL DEFAULT 0 CHECK (deathmatch BETWEEN 0 AND 2),
+    no_monsters BOOLEAN NOT NULL DEFAULT FALSE,
+    fast_monsters BOOLEAN NOT NULL DEFAULT FALSE,
+    respawn_monsters BOOLEAN NOT NULL DEFAULT FALSE,
+    seed INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO game (skill) VALUES (3);
+
+-- One row, about the level being played.
+CREATE TABLE level (
+    tics INTEGER NOT NULL DEFAULT 0,
+    total_kills INTEGER NOT NULL DEFAULT 0,
+    total_items INTEGER NOT NULL DEFAULT 0,
+    total_secrets INTEGER NOT NULL DEFAULT 0,
+    last_placed INTEGER NOT NULL DEFAULT 0,  -- the last entity that the map placed
+    last_entity INTEGER NOT NULL DEFAULT 0,
+    wave_first INTEGER NOT NULL DEFAULT 0,   -- the entities whose turn it is
+    wave_last INTEGER NOT NULL DEFAULT 0,
+    widest_radius INTEGER NOT NULL DEFAULT 0 -- of the things in the blockmap
+);
+INSERT INTO level (tics) VALUES (0);
+
+SET origin = 'built_in';
+
+CREATE FUNCTION level_time() RETURNS INTEGER RETURN (SELECT tics FROM level);
+
+CREATE FUNCTION is_easiest_skill() RETURNS BOOLEAN RETURN (SELECT skill = 1 FROM game);
+CREATE FUNCTION is_nightmare() RETURNS BOOLEAN RETURN (SELECT skill = 5 FROM game);
+CREATE FUNCTION monsters_are_fast() RETURNS BOOLEAN RETURN (SELECT fast_monsters OR skill = 5 FROM game);
+CREATE FUNCTION monsters_respawn() RETURNS BOOLEAN RETURN (SELECT respawn_monsters OR skill = 5 FROM game);
+
+CREATE FUNCTION map_name(episode INTEGER, map INTEGER) RETURNS TEXT
+RETURN CASE WHEN is_commercial() THEN 'MAP' || (map / 10)::TEXT || (map % 10)::TEXT
+            ELSE 'E' || episode::TEXT || 'M' || map::TEXT END;
+
+CREATE FUNCTION in_wave(thing INTEGER) RETURNS BOOLEAN
+RETURN thing BETWEEN (SELECT wave_first FROM level) AND (SELECT wave_last FROM level);
+
+CREATE FUNCTION scramble(bits BIGINT) RETURNS BIGINT RETURN wrap((bits # (bits >> 15)) * 0x2C1B3C6D);
+
+-- The only source of chance: a hash, so that no result depends on the order of rows.
+CREATE FUNCTION random_byte(entity INTEGER, salt INTEGER) RETURNS INTEGER
+RETURN scramble(scramble(wrap(
+    entity::BIGINT * 0x3779B185 + salt::BIGINT * 0x297A2D39
+    + (SELECT scramble(wrap(l.tics::BIGINT * 0x45D9F3B + g.seed)) FROM level AS l, game AS g)))) >> 24;
+
+-- Each reason for throwing the dice has a salt of its own.
+CREATE TYPE draw AS ENUM (
+    'first_tics', 'haste', 'first_look', 'voice', 'growl', 'step_count', 'axis_order', 'search_order',
+    'missile_urge', 'refire', 'blurred_aim', 'attack_damage', 'impact_damage', 'pain', 'topple',
+    'pellet_damage', 'pellet_spread', 'pellet_slope', 'splat_height', 'spray_damage', 'respawn',
+    'brain_blast_place', 'brain_blast_height', 'brain_blast_rise', 'summoned_type', 'crush_spray_x', 'crush_spray_y',
+    'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot');
+
+-- `nth` tells apart the draws that one entity makes for one reason in a tic.
+CREATE FUNCTION roll(entity INTEGER, reason draw, nth INTEGER) RETURNS INTEGER
+RETURN random_byte(entity, wrap_signed(nth::BIGINT * 64 + reason::INTEGER));
+CREATE FUNCTION roll(entity INTEGER, reason draw) RETURNS INTEGER RETURN roll(entity, reason, 0);
+
+-- From -255 to 255, and most often near 0.
+CREATE FUNCTION spread(entity INTEGER, reason draw, nth INTEGER) RETURNS INTEGER
+RETURN roll(entity, reason, nth) - roll(entity, reason, -1 - nth);

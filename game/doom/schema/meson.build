@@ -1,0 +1,11 @@
+doom_sql += files(
+  'arithmetic.sql',
+  'trigonometry.sql',
+  'game.sql',
+  'rules.sql',
+  'map.sql',
+  'components.sql',
+  'players.sql',
+  'intents.sql',
+  'tic.sql',
+)

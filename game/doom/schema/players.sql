@@ -1,0 +1,97 @@
+-- The players: what they ask for, what they carry, and how they are doing.
+
+-- A player who is 'reborn' gets a fresh inventory with the next body.
+CREATE TYPE life AS ENUM ('alive', 'dead', 'reborn');
+CREATE TYPE ammo AS ENUM ('bullets', 'shells', 'cells', 'rockets');
+CREATE TYPE power AS ENUM ('invulnerability', 'strength', 'invisibility', 'radiation_suit', 'map', 'light_amplifier');
+
+CREATE FUNCTION eye_height() RETURNS INTEGER RETURN fixed(41);
+
+SET origin = 'state';
+
+CREATE TABLE players (
+    player INTEGER PRIMARY KEY CHECK (player >= 0),
+    entity INTEGER NOT NULL DEFAULT 0,          -- the body that the player steers, or 0 before the first
+    life life NOT NULL DEFAULT 'reborn',
+
+    view_z INTEGER NOT NULL DEFAULT 0,
+    previous_view_z INTEGER NOT NULL DEFAULT 0, -- when the tic began
+    view_height INTEGER NOT NULL DEFAULT 0,     -- above the feet; it dips after a fall or a step up
+    view_rise INTEGER NOT NULL DEFAULT 0,       -- the speed at which it recovers
+    bob INTEGER NOT NULL DEFAULT 0,
+    is_on_ground BOOLEAN NOT NULL DEFAULT TRUE,
+
+    health INTEGER NOT NULL DEFAULT 100,        -- never below 0, unlike the body's
+    armor INTEGER NOT NULL DEFAULT 0,
+    armor_class INTEGER NOT NULL DEFAULT 0,     -- 1 absorbs a third of each hit, and 2 half
+    weapon INTEGER NOT NULL DEFAULT 1,
+    is_god BOOLEAN NOT NULL DEFAULT FALSE,
+    attacker INTEGER,
+    damage_flash INTEGER NOT NULL DEFAULT 0,    -- tics of red
+
+    kills INTEGER NOT NULL DEFAULT 0,
+    items INTEGER NOT NULL DEFAULT 0,
+    secrets INTEGER NOT NULL DEFAULT 0,
+    frags INTEGER NOT NULL DEFAULT 0
+);
+
+-- What each player asks for, in the units of a demo. It holds until it is replaced.
+CREATE TABLE commands (
+    player INTEGER PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+    forward INTEGER NOT NULL DEFAULT 0 CHECK (forward BETWEEN -128 AND 127),
+    strafe INTEGER NOT NULL DEFAULT 0 CHECK (strafe BETWEEN -128 AND 127),
+    turn INTEGER NOT NULL DEFAULT 0, -- 65,536 a turn, to the left
+    fire BOOLEAN NOT NULL DEFAULT FALSE,
+    use BOOLEAN NOT NULL DEFAULT FALSE,
+    slot INTEGER                     -- the weapon key, from 1
+);
+
+CREATE TABLE ammunition (
+    player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    kind ammo NOT NULL,
+    amount INTEGER NOT NULL,
+    capacity INTEGER NOT NULL,
+    PRIMARY KEY (player, kind)
+);
+
+-- The powers in force.
+CREATE TABLE powers (
+    player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    power power NOT NULL,
+    tics INTEGER NOT NULL,
+    PRIMARY KEY (player, power)
+);
+
+SET origin = 'built_in';
+
+CREATE FUNCTION has_power(who INTEGER, wanted power) RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM powers WHERE player = who AND power = wanted);
+
+CREATE FUNCTION ammo_left(who INTEGER, wanted ammo) RETURNS INTEGER
+RETURN coalesce((SELECT amount FROM ammunition WHERE player = who AND kind = wanted), 0);
+
+-- Takes a command as a demo holds it. With the top bit set, the buttons mean pause or save instead.
+CREATE PROCEDURE give_command(who INTEGER, new_forward INTEGER, new_strafe INTEGER, new_turn INTEGER, buttons INTEGER)
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE commands
+    SET forward = new_forward,
+        strafe = new_strafe,
+        turn = new_turn,
+        fire = (buttons & 129) = 1,
+        use = (buttons & 130) = 2,
+        slot = CASE WHEN (buttons & 132) = 4 THEN ((buttons >> 3) & 7) + 1 END
+    WHERE player = who;
+END $$;
+
+CREATE VIEW player_state AS
+SELECT pl.player, p.x, p.y, p.z, p.angle, m.x AS momx, m.y AS momy, pl.view_z AS viewz,
+       pl.health, pl.armor, pl.weapon,
+       ammo_left(pl.player, 'bullets') AS bullets,
+       ammo_left(pl.player, 'shells') AS shells,
+       ammo_left(pl.player, 'cells') AS cells,
+       ammo_left(pl.player, 'rockets') AS rockets,
+       pl.kills, pl.items, pl.secrets
+FROM players AS pl
+JOIN position AS p ON p.entity = pl.entity
+JOIN momentum AS m ON m.entity = pl.entity;

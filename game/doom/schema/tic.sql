@@ -1,0 +1,94 @@
+-- The order of a tic. Each schedule is filled by the files that hold its rules.
+
+-- Empties the intent tables, each time taking the kind that Doom would have dealt with soonest.
+CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$
+BEGIN
+    FOR pass IN 1..100000 LOOP
+        IF EXISTS (SELECT FROM state_changes) THEN
+            CALL enter_states();
+        ELSIF EXISTS (SELECT FROM line_triggers) THEN
+            CALL trigger_lines();
+        ELSIF EXISTS (SELECT FROM noises) THEN
+            RUN SCHEDULE hearing;
+        ELSIF EXISTS (SELECT FROM hits) THEN
+            RUN SCHEDULE hurting;
+        ELSIF EXISTS (SELECT FROM blasts) THEN
+            RUN SCHEDULE blasting;
+        ELSIF EXISTS (SELECT FROM hitscans) THEN
+            RUN SCHEDULE shooting;
+        ELSIF EXISTS (SELECT FROM player_missiles) THEN
+            RUN SCHEDULE launching;
+        ELSIF EXISTS (SELECT FROM spawns) THEN
+            RUN SCHEDULE spawning;
+        ELSE
+            RETURN;
+        END IF;
+    END LOOP;
+    RAISE EXCEPTION 'the tic did not settle in 100000 passes'
+        USING HINT = 'Look for a loop of states that last 0 tics.';
+END $$;
+
+CREATE PROCEDURE trigger_lines() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE triggering;
+    TRUNCATE line_triggers RESTART IDENTITY;
+    IF EXISTS (SELECT FROM teleports) THEN
+        RUN SCHEDULE teleporting;
+    END IF;
+END $$;
+
+-- The things numbered after the last wave, up to `last`, all move, and then all advance their states and act.
+CREATE PROCEDURE run_wave(last_in_wave INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE level SET wave_first = wave_last + 1, wave_last = last_in_wave;
+    RUN SCHEDULE movement;
+    CALL settle();
+    RUN SCHEDULE falling;
+    CALL settle();
+    RUN SCHEDULE ageing;
+    CALL settle();
+END $$;
+
+-- Every thing that has not had its turn gets it, and so does whatever those spawn.
+CREATE PROCEDURE run_late_waves() LANGUAGE plpgsql AS $$
+BEGIN
+    FOR wave IN 1..64 LOOP
+        EXIT WHEN (SELECT wave_last >= last_entity FROM level);
+        CALL run_wave((SELECT last_entity FROM level));
+    END LOOP;
+END $$;
+
+CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE tic_start;
+
+    RUN SCHEDULE player_motion;
+    CALL settle();
+    RUN SCHEDULE player_actions;
+    CALL settle();
+
+    CALL run_wave((SELECT last_placed FROM level));
+    CALL run_late_waves();
+
+    RUN SCHEDULE sector_motion;
+    CALL settle();
+    CALL run_late_waves();
+
+    RUN SCHEDULE tic_end;
+    CALL settle();
+    UPDATE level SET tics = tics + 1, wave_last = 0;
+END $$;
+
+CREATE SYSTEM forget_sounds IN tic_start AS TRUNCATE sounds;
+
+CREATE SYSTEM remember_positions IN tic_start AS
+UPDATE position
+SET previous_x = x, previous_y = y, previous_z = z, previous_angle = angle
+WHERE previous_x <> x OR previous_y <> y OR previous_z <> z OR previous_angle <> angle;
+
+CREATE SYSTEM remember_heights IN tic_start AS
+UPDATE sectors
+SET previous_floor_height = floor_height, previous_ceiling_height = ceiling_height
+WHERE previous_floor_height <> floor_height OR previous_ceiling_height <> ceiling_height;
+
+CREATE SYSTEM remember_views IN tic_start AS UPDATE players SET previous_view_z = view_z;
