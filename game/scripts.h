@@ -1,0 +1,18 @@
+/* The games' SQL, embedded at build time, in the order in which it is installed. */
+#pragma once
+
+#include "engine/colonnade.h"
+
+typedef struct GameScript {
+    const char *name, *sql;
+} GameScript;
+
+typedef struct GameScripts {
+    const GameScript *scripts;
+    int count;
+} GameScripts;
+
+extern const GameScripts doom_scripts;
+
+/* Each script starts with the origin 'built_in', and the origin is 'user' afterwards. */
+bool game_install(ColonnadeSession *session, const GameScripts *scripts);

@@ -1,0 +1,156 @@
+#include "game/wad/archive.h"
+
+#include "game/wad/batch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 16, LUMP_LIMIT = 1 << 20 };
+
+static bool is_among(Name name, const char *const *list) {
+    while (*list && !name_is(name, *list)) list++;
+    return *list;
+}
+
+static bool is_map_part(Name name) {
+    static const char *const parts[] = {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS",     "SSECTORS",
+                                        "NODES",  "SECTORS",  "REJECT",   "BLOCKMAP", "BEHAVIOR", "TEXTMAP",
+                                        "ZNODES", "ENDMAP",   "LEAFS",    "LIGHTS",   "MACROS",   NULL};
+    return is_among(name, parts);
+}
+
+static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+static bool is_map_name(Name name) {
+    const char *text = name.text;
+    if (text[0] == 'E') return is_digit(text[1]) && text[2] == 'M' && is_digit(text[3]) && !text[4];
+    return strncmp(text, "MAP", 3) == 0 && is_digit(text[3]) && is_digit(text[4]) && !text[5];
+}
+
+/* A range may open with one spelling of its marker and close with the other. */
+static Section section_after(Name name, Section section) {
+    if (name_is(name, "F_START") || name_is(name, "FF_START")) return SECTION_FLATS;
+    if (name_is(name, "S_START") || name_is(name, "SS_START")) return SECTION_SPRITES;
+    return is_among(name, (const char *const[]){"F_END", "FF_END", "S_END", "SS_END", NULL}) ? SECTION_GLOBAL
+                                                                                             : section;
+}
+
+static void assign_sections(Lump *lumps, int count) {
+    Section section = SECTION_GLOBAL;
+    for (int i = 0; i < count; i += 1 + lumps[i].part_count) {
+        Lump *lump = &lumps[i];
+        section = section_after(lump->name, section);
+        while (section == SECTION_GLOBAL && i + 1 + lump->part_count < count &&
+               is_map_part(lump[1 + lump->part_count].name))
+            lump->part_count++;
+        if (lump->part_count > 0 || (section == SECTION_GLOBAL && is_map_name(lump->name)))
+            lump->section = SECTION_MAPS;
+        else if (lump->bytes.size > 0)
+            lump->section = section;
+    }
+}
+
+static bool check_header(Bytes file, const char *path, GameError *error) {
+    if (file.size == 0) return game_fail(error, "\"%s\" is empty", path);
+    if (bytes_start_with(file, "PK\3\4"))
+        return game_fail(
+            error, "\"%s\" is a zip archive, not a WAD\nhint: Unpack it and name the WAD inside.", path);
+    if (!bytes_start_with(file, "IWAD") && !bytes_start_with(file, "PWAD"))
+        return game_fail(error, "\"%s\" is not a WAD: it starts with neither IWAD nor PWAD", path);
+    if (file.size < HEADER_SIZE ||
+        !bytes_hold(file, read_u32(file.data + 8), (uint64_t)read_u32(file.data + 4) * ENTRY_SIZE))
+        return game_fail(error, "\"%s\" is damaged or cut short: its directory runs past the end of the file",
+                         path);
+    return true;
+}
+
+static bool read_directory(Archive *archive, Bytes file, const char *path, GameError *error) {
+    if (!check_header(file, path, error)) return false;
+    int count = (int)read_u32(file.data + 4);
+    if (count > LUMP_LIMIT - archive->lump_count)
+        return game_fail(error, "\"%s\" has too many lumps: the limit is %d in all", path, LUMP_LIMIT);
+    Lump *lumps = realloc(archive->lumps, (size_t)(archive->lump_count + count + 1) * sizeof *lumps);
+    if (!lumps) return game_fail_memory(error);
+    archive->lumps = lumps;
+    lumps += archive->lump_count;
+    const uint8_t *entry = file.data + read_u32(file.data + 8);
+    for (int i = 0; i < count; i++, entry += ENTRY_SIZE) {
+        uint32_t size = read_u32(entry + 4), offset = size ? read_u32(entry) : 0;
+        Name name = name_from(entry + 8);
+        if (!bytes_hold(file, offset, size))
+            return game_fail(error, "\"%s\" is damaged or cut short: lump %s runs past the end of the file",
+                             path, name.text);
+        lumps[i] = (Lump){name, {file.data + offset, size}, archive->file_count - 1, SECTION_NONE};
+    }
+    assign_sections(lumps, count);
+    archive->lump_count += count;
+    return true;
+}
+
+bool archive_add(Archive *archive, const char *path, GameError *error) {
+    WadFile *files = realloc(archive->files, (size_t)(archive->file_count + 1) * sizeof *files);
+    if (!files) return game_fail_memory(error);
+    archive->files = files;
+    WadFile *file = &files[archive->file_count++];
+    *file = (WadFile){0};
+    file->data = file_read(path, &file->size, error);
+    if (!file->data) return false;
+    file->path = realpath(path, NULL);
+    if (!file->path) file->path = strdup(path);
+    if (!file->path) return game_fail_memory(error);
+    snprintf(file->hash, sizeof file->hash, "%08lx-%zu", crc32_z(0, file->data, file->size), file->size);
+    return read_directory(archive, (Bytes){file->data, file->size}, path, error);
+}
+
+bool archive_index(Archive *archive, GameError *error) {
+    for (int section = 0; section < SECTION_NONE; section++)
+        if (!name_table_init(&archive->names[section], (size_t)archive->lump_count))
+            return game_fail_memory(error);
+    for (int i = 0; i < archive->lump_count; i++) {
+        const Lump *lump = &archive->lumps[i];
+        if (lump->section != SECTION_NONE) name_table_set(&archive->names[lump->section], lump->name, i);
+    }
+    return true;
+}
+
+void archive_fini(Archive *archive) {
+    for (int i = 0; i < archive->file_count; i++) {
+        free(archive->files[i].path);
+        free(archive->files[i].data);
+    }
+    for (int section = 0; section < SECTION_NONE; section++) name_table_fini(&archive->names[section]);
+    free(archive->files);
+    free(archive->lumps);
+}
+
+const Lump *archive_find(const Archive *archive, Section section, const char *name) {
+    int number = strlen(name) > NAME_LENGTH ? -1 : name_table_get(&archive->names[section], name_from(name));
+    return number < 0 ? NULL : &archive->lumps[number];
+}
+
+bool archive_uses(const Archive *archive, const Lump *lump) {
+    return lump->section != SECTION_NONE && archive_find(archive, lump->section, lump->name.text) == lump;
+}
+
+const char *archive_path(const Archive *archive, const Lump *lump) { return archive->files[lump->file].path; }
+
+bool archive_import(const Archive *archive, const Import *import) {
+    static const char *const sections[] = {"global", "flats", "sprites", "maps"};
+    Batch files = {"wad.files", {{"id"}, {"path", FIELD_TEXT}, {"hash", FIELD_TEXT}}};
+    for (int i = 0; i < archive->file_count; i++)
+        batch_add(&files, (Cell[]){text_cell(archive->files[i].path), text_cell(archive->files[i].hash)});
+    if (!batch_finish(&files, import)) return false;
+
+    Batch lumps = {"wad.lumps", {{"id"}, {"file"}, {"section", FIELD_TEXT}, {"name", FIELD_NAME}, {"size"}}};
+    for (int i = 0; i < archive->lump_count; i++) {
+        const Lump *lump = &archive->lumps[i];
+        if (!archive_uses(archive, lump)) continue;
+        batch_add(&lumps, (Cell[]){{lump->file},
+                                   text_cell(sections[lump->section]),
+                                   {.name = lump->name},
+                                   {(int32_t)lump->bytes.size}});
+    }
+    return batch_finish(&lumps, import);
+}

@@ -1,0 +1,43 @@
+/* The WAD files of a game, in memory, as one directory of lumps in which later files win. */
+#pragma once
+
+#include "game/wad/file.h"
+#include "game/wad/names.h"
+#include "game/wad/report.h"
+
+/* The first four are those of the SQL type wad.section. */
+typedef enum Section { SECTION_GLOBAL, SECTION_FLATS, SECTION_SPRITES, SECTION_MAPS, SECTION_NONE } Section;
+
+typedef struct Lump {
+    Name name;
+    Bytes bytes;
+    int file;
+    Section section; /* none for markers and for the parts of maps */
+    int part_count;  /* of a map: its parts are the lumps that follow it */
+} Lump;
+
+typedef struct WadFile {
+    char *path; /* absolute */
+    uint8_t *data;
+    size_t size;
+    char hash[32];
+} WadFile;
+
+typedef struct Archive {
+    WadFile *files;
+    Lump *lumps;
+    int file_count, lump_count;
+    NameTable names[SECTION_NONE];
+} Archive;
+
+/* Start from a zeroed Archive, add each file, then index it. */
+bool archive_add(Archive *archive, const char *path, GameError *error);
+bool archive_index(Archive *archive, GameError *error);
+void archive_fini(Archive *archive);
+
+/* The lump in force, or NULL. */
+const Lump *archive_find(const Archive *archive, Section section, const char *name);
+bool archive_uses(const Archive *archive, const Lump *lump);
+const char *archive_path(const Archive *archive, const Lump *lump);
+/* Fills wad.files and wad.lumps. */
+bool archive_import(const Archive *archive, const Import *import);

@@ -1,0 +1,252 @@
+#include "game/wad/art.h"
+
+#include "game/wad/batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PALETTE_SIZE = 768,
+    SHADES_SIZE = 33 * 256,
+    FLAT_SIZE = 64 * 64,
+    PICTURE_HEADER_SIZE = 8,
+    PICTURE_SIDE_LIMIT = 4096,
+    POST_FRAME_SIZE = 4, /* the top, the length, and a spare byte at each end */
+    END_OF_COLUMN = 255,
+    TEXTURE_HEADER_SIZE = 22,
+    TEXTURE_PATCH_SIZE = 10,
+    TEXEL_LIMIT = 1 << 29,
+    ROW_LIMIT = 1 << 23,
+};
+
+typedef struct Art {
+    const Archive *archive;
+    const Import *import;
+    Batch pictures, columns, posts, flats;
+    uint8_t *texels;
+    size_t texel_count;
+} Art;
+
+static bool import_colours(const Archive *archive, const Import *import) {
+    const Lump *palettes = archive_find(archive, SECTION_GLOBAL, "PLAYPAL");
+    const Lump *shades = archive_find(archive, SECTION_GLOBAL, "COLORMAP");
+    if (!palettes || !shades)
+        return game_fail(import->error,
+                         "\"%s\" is not an IWAD: it has no %s lump\nhint: Load a PWAD with -file.",
+                         archive->files[0].path, palettes ? "COLORMAP" : "PLAYPAL");
+    const Lump *cut = palettes->bytes.size < PALETTE_SIZE ? palettes
+                      : shades->bytes.size < SHADES_SIZE  ? shades
+                                                          : NULL;
+    if (cut)
+        return game_fail(import->error, "lump %s of \"%s\" is cut short", cut->name.text,
+                         archive_path(archive, cut));
+    Batch colours = {"wad.colours", {{"palettes", FIELD_BYTES}, {"shades", FIELD_BYTES}}};
+    batch_add(&colours, (Cell[]){{.bytes = {palettes->bytes.data, palettes->bytes.size}},
+                                 {.bytes = {shades->bytes.data, shades->bytes.size}}});
+    return batch_finish(&colours, import);
+}
+
+/* A top that does not pass the one before is relative to it, which is how tall pictures reach past 254. */
+static bool decode_column(Art *art, Bytes lump, size_t at) {
+    int first_post = art->posts.count;
+    for (int top = -1; at < lump.size && lump.data[at] != END_OF_COLUMN;) {
+        if (!bytes_hold(lump, at, POST_FRAME_SIZE) || art->posts.count - first_post > PICTURE_SIDE_LIMIT)
+            return false;
+        int length = lump.data[at + 1];
+        if (!bytes_hold(lump, at + POST_FRAME_SIZE, (uint64_t)length)) return false;
+        top = lump.data[at] + (lump.data[at] <= top ? top : 0);
+        if (length > 0)
+            batch_add(&art->posts, (Cell[]){{top}, {length}, {(int32_t)(art->texel_count + at + 3)}});
+        at += POST_FRAME_SIZE + (size_t)length;
+    }
+    batch_add(&art->columns, (Cell[]){{first_post}, {art->posts.count - 1}});
+    return at < lump.size;
+}
+
+static bool decode_columns(Art *art, Bytes lump) {
+    if (lump.size < PICTURE_HEADER_SIZE) return false;
+    int width = read_i16(lump.data), height = read_i16(lump.data + 2);
+    if (width < 1 || width > PICTURE_SIDE_LIMIT || height < 1 || height > PICTURE_SIDE_LIMIT) return false;
+    size_t table_end = PICTURE_HEADER_SIZE + 4 * (size_t)width;
+    if (table_end > lump.size) return false;
+    for (size_t at = PICTURE_HEADER_SIZE; at < table_end && art->posts.count <= ROW_LIMIT; at += 4)
+        if (read_u32(lump.data + at) < table_end || !decode_column(art, lump, read_u32(lump.data + at)))
+            return false;
+    return true;
+}
+
+/* Nothing marks a lump as a picture, so any that decodes as one is taken. */
+static bool add_picture(Art *art, const Lump *lump) {
+    int first_column = art->columns.count, first_post = art->posts.count;
+    if (!decode_columns(art, lump->bytes)) {
+        art->columns.count = first_column;
+        art->posts.count = first_post;
+        return false;
+    }
+    const uint8_t *header = lump->bytes.data;
+    batch_add(&art->pictures, (Cell[]){{.name = lump->name},
+                                       {lump->section == SECTION_SPRITES},
+                                       {read_i16(header)},
+                                       {read_i16(header + 2)},
+                                       {read_i16(header + 4)},
+                                       {read_i16(header + 6)},
+                                       {first_column}});
+    memcpy(art->texels + art->texel_count, header, lump->bytes.size);
+    art->texel_count += lump->bytes.size;
+    return true;
+}
+
+static bool add_pictures(Art *art) {
+    const Archive *archive = art->archive;
+    const Lump *unread = NULL;
+    int unread_count = 0;
+    for (const Lump *lump = archive->lumps; lump < archive->lumps + archive->lump_count; lump++) {
+        if ((lump->section != SECTION_GLOBAL && lump->section != SECTION_SPRITES) ||
+            !archive_uses(archive, lump))
+            continue;
+        if (!add_picture(art, lump) && lump->section == SECTION_SPRITES && unread_count++ == 0) unread = lump;
+        if (art->posts.count > ROW_LIMIT || art->columns.count > ROW_LIMIT)
+            return game_fail(art->import->error,
+                             "\"%s\" has too many pictures: the limit is %d columns or posts",
+                             archive_path(archive, lump), ROW_LIMIT);
+    }
+    if (unread)
+        import_warn(art->import,
+                    "sprites that are not in Doom's picture format are left out: %d, such as %s in \"%s\"",
+                    unread_count, unread->name.text, archive_path(archive, unread));
+    return true;
+}
+
+static bool add_flats(Art *art) {
+    const Archive *archive = art->archive;
+    NameTable seen;
+    if (!name_table_init(&seen, (size_t)archive->lump_count)) return game_fail_memory(art->import->error);
+    for (const Lump *first = archive->lumps; first < archive->lumps + archive->lump_count; first++) {
+        if (first->section != SECTION_FLATS || name_table_get(&seen, first->name) >= 0) continue;
+        name_table_set(&seen, first->name, art->flats.count);
+        Bytes bytes = archive_find(archive, SECTION_FLATS, first->name.text)->bytes;
+        batch_add(&art->flats, (Cell[]){{.name = first->name}, {(int32_t)art->texel_count}});
+        memcpy(art->texels + art->texel_count, bytes.data, bytes.size < FLAT_SIZE ? bytes.size : FLAT_SIZE);
+        art->texel_count += FLAT_SIZE;
+    }
+    name_table_fini(&seen);
+    return true;
+}
+
+static bool allocate_texels(Art *art) {
+    size_t size = 1;
+    for (const Lump *lump = art->archive->lumps; lump < art->archive->lumps + art->archive->lump_count;
+         lump++) {
+        if (archive_uses(art->archive, lump))
+            size += lump->section == SECTION_FLATS ? FLAT_SIZE : lump->bytes.size;
+        if (size > TEXEL_LIMIT)
+            return game_fail(art->import->error, "\"%s\" is too large: the limit is 512 MB of lumps",
+                             archive_path(art->archive, lump));
+    }
+    art->texels = calloc(size, 1);
+    return art->texels || game_fail_memory(art->import->error);
+}
+
+static bool import_pictures(const Archive *archive, const Import *import) {
+    Art art = {
+        archive,
+        import,
+        {"wad.pictures",
+         {{"id"},
+          {"name", FIELD_NAME},
+          {"is_sprite", FIELD_BOOLEAN},
+          {"width"},
+          {"height"},
+          {"left_offset"},
+          {"top_offset"},
+          {"first_column"}}},
+        {"wad.columns", {{"id"}, {"first_post"}, {"last_post"}}},
+        {"wad.posts", {{"id"}, {"top"}, {"length"}, {"first_texel"}}},
+        {"wad.flats", {{"id"}, {"name", FIELD_NAME}, {"first_texel"}}},
+    };
+    Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
+    bool ok = allocate_texels(&art) && add_flats(&art) && add_pictures(&art);
+    batch_add(&texels, (Cell[]){{.bytes = {art.texels, art.texel_count}}});
+    Batch *batches[] = {&art.pictures, &art.columns, &art.posts, &art.flats, &texels};
+    for (size_t i = 0; i < sizeof batches / sizeof *batches; i++) {
+        ok = ok && batch_finish(batches[i], import);
+        batch_discard(batches[i]);
+    }
+    free(art.texels);
+    return ok;
+}
+
+typedef struct Textures {
+    Bytes patch_names;
+    NameTable seen;
+    Batch textures, patches;
+} Textures;
+
+/* How many entries a lump that starts with their count really holds. */
+static uint32_t entry_count(Bytes lump, size_t entry_size) {
+    if (lump.size < 4) return 0;
+    size_t room = (lump.size - 4) / entry_size;
+    return read_u32(lump.data) < room ? read_u32(lump.data) : (uint32_t)room;
+}
+
+static bool add_texture(Textures *textures, Bytes lump, size_t at) {
+    if (!bytes_hold(lump, at, TEXTURE_HEADER_SIZE)) return false;
+    const uint8_t *header = lump.data + at;
+    int width = read_i16(header + 12), height = read_i16(header + 14), count = read_u16(header + 20);
+    if (!bytes_hold(lump, at + TEXTURE_HEADER_SIZE, (uint64_t)count * TEXTURE_PATCH_SIZE)) return false;
+    if (width > PICTURE_SIDE_LIMIT || height > PICTURE_SIDE_LIMIT || textures->patches.count > ROW_LIMIT)
+        return false;
+    Name name = name_from(header);
+    if (name_table_get(&textures->seen, name) >= 0) return true;
+    int id = textures->textures.count;
+    name_table_set(&textures->seen, name, id);
+    batch_add(&textures->textures,
+              (Cell[]){{.name = name}, {width > 0 ? width : 1}, {height > 0 ? height : 1}});
+    for (const uint8_t *patch = header + TEXTURE_HEADER_SIZE; count-- > 0; patch += TEXTURE_PATCH_SIZE) {
+        size_t number = (size_t)read_u16(patch + 4);
+        bool is_named = number < entry_count(textures->patch_names, NAME_LENGTH);
+        Name picture =
+            is_named ? name_from(textures->patch_names.data + 4 + number * NAME_LENGTH) : name_from("?");
+        batch_add(&textures->patches,
+                  (Cell[]){{id}, {.name = picture}, {read_i16(patch)}, {read_i16(patch + 2)}});
+    }
+    return true;
+}
+
+static bool add_textures(Textures *textures, Bytes lump) {
+    uint32_t count = entry_count(lump, 4);
+    for (size_t i = 0; i < count; i++)
+        if (!add_texture(textures, lump, read_u32(lump.data + 4 + 4 * i))) return false;
+    return lump.size >= 4 && count == read_u32(lump.data);
+}
+
+static bool import_textures(const Archive *archive, const Import *import) {
+    const Lump *names = archive_find(archive, SECTION_GLOBAL, "PNAMES");
+    const Lump *lists[] = {archive_find(archive, SECTION_GLOBAL, "TEXTURE1"),
+                           archive_find(archive, SECTION_GLOBAL, "TEXTURE2")};
+    if (!names || !lists[0])
+        return game_fail(import->error, "\"%s\" is not an IWAD: it has no %s lump", archive->files[0].path,
+                         names ? "TEXTURE1" : "PNAMES");
+    Textures textures = {
+        .patch_names = names->bytes,
+        .textures = {"wad.textures", {{"id"}, {"name", FIELD_NAME}, {"width"}, {"height"}}},
+        .patches = {"wad.texture_patches", {{"id"}, {"texture"}, {"picture", FIELD_NAME}, {"x"}, {"y"}}},
+    };
+    size_t count = entry_count(lists[0]->bytes, 4) + (lists[1] ? entry_count(lists[1]->bytes, 4) : 0);
+    bool ok = name_table_init(&textures.seen, count) || game_fail_memory(import->error);
+    for (int i = 0; ok && i < 2; i++)
+        if (lists[i] && !add_textures(&textures, lists[i]->bytes))
+            ok = game_fail(import->error,
+                           "lump %s of \"%s\" is damaged, or has a texture over %d texels across",
+                           lists[i]->name.text, archive_path(archive, lists[i]), PICTURE_SIDE_LIMIT);
+    ok = ok && batch_finish(&textures.textures, import) && batch_finish(&textures.patches, import);
+    batch_discard(&textures.textures);
+    batch_discard(&textures.patches);
+    name_table_fini(&textures.seen);
+    return ok;
+}
+
+bool art_import(const Archive *archive, const Import *import) {
+    return import_colours(archive, import) && import_pictures(archive, import) &&
+           import_textures(archive, import);
+}

@@ -1,0 +1,215 @@
+#include "game/wad/dehacked.h"
+
+#include "game/wad/batch.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { PATCH_SIZE_LIMIT = 1 << 24 };
+
+/* Entries point into the patch's text, which is cut up in place. */
+typedef struct Parser {
+    Batch entries;
+    const char *source, *section;
+    char *rest;
+    int number, line;
+} Parser;
+
+static size_t utf8_length(const uint8_t *at, size_t room) {
+    size_t length = at[0] < 0x80   ? 1
+                    : at[0] < 0xC2 ? 0
+                    : at[0] < 0xE0 ? 2
+                    : at[0] < 0xF0 ? 3
+                    : at[0] < 0xF5 ? 4
+                                   : 0;
+    if (length > room) return 0;
+    for (size_t i = 1; i < length; i++)
+        if ((at[i] & 0xC0) != 0x80) return 0;
+    return length;
+}
+
+/* UTF-8 with bare newlines, from UTF-8 or Latin-1 with any line ends. DOS's end-of-file mark ends it. */
+static char *normal_text(Bytes bytes) {
+    char *text = malloc(2 * bytes.size + 1), *end = text;
+    if (!text) return NULL;
+    for (size_t i = bytes_start_with(bytes, "\xEF\xBB\xBF") ? 3 : 0;
+         i < bytes.size && bytes.data[i] != 0x1A;) {
+        const uint8_t *at = bytes.data + i;
+        size_t length = utf8_length(at, bytes.size - i);
+        if (length == 0) {
+            *end++ = (char)(0xC0 | *at >> 6);
+            *end++ = (char)(0x80 | (*at & 0x3F));
+        } else if (*at == '\r') {
+            if (i + 1 == bytes.size || at[1] != '\n') *end++ = '\n';
+        } else if (*at) {
+            end = mempcpy(end, at, length);
+        }
+        i += length ? length : 1;
+    }
+    *end = '\0';
+    return text;
+}
+
+static char *trimmed(char *text) {
+    while (isspace((unsigned char)*text)) text++;
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);) *--end = '\0';
+    return text;
+}
+
+static char *lowered(char *text) {
+    for (char *at = text; *at; at++)
+        if (*at >= 'A' && *at <= 'Z') *at += 'a' - 'A';
+    return text;
+}
+
+static char *next_line(Parser *parser) {
+    char *line = parser->rest, *end = line + strcspn(line, "\n");
+    parser->rest = end + (*end != '\0');
+    *end = '\0';
+    parser->line++;
+    return trimmed(line);
+}
+
+static void add_entry(Parser *parser, const char *section, Cell key, Cell value) {
+    batch_add(
+        &parser->entries,
+        (Cell[]){
+            text_cell(parser->source), {parser->line}, text_cell(section), {parser->number}, key, value});
+}
+
+/* Reads a number that is not negative, and moves past it; -1 if there is none. */
+static int take_number(char **text) {
+    char *end;
+    long number = strtol(*text, &end, 10);
+    if (end == *text || number < 0 || number > INT32_MAX) return -1;
+    *text = end;
+    return (int)number;
+}
+
+static Cell take_characters(Parser *parser, int count) {
+    char *start = parser->rest;
+    for (; count > 0 && *parser->rest; count--) {
+        parser->line += *parser->rest == '\n';
+        do parser->rest++;
+        while ((*parser->rest & 0xC0) == 0x80);
+    }
+    return (Cell){.bytes = {start, (size_t)(parser->rest - start)}};
+}
+
+/* 'Text 4 6' is followed by 4 characters to replace and the 6 to put there. */
+static bool read_text(Parser *parser, int old_length, char *rest) {
+    int new_length = take_number(&rest);
+    if (new_length < 0) return false;
+    Cell old = take_characters(parser, old_length), new = take_characters(parser, new_length);
+    parser->number = 0;
+    add_entry(parser, "text", old, new);
+    return true;
+}
+
+/* 'Thing 12 (Imp)'. A pointer is known by its frame: 'Pointer 5 (Frame 7)'. */
+static bool read_heading(Parser *parser, char *line) {
+    static const char *const kinds[] = {"thing",  "frame",  "pointer", "sound", "ammo",
+                                        "weapon", "sprite", "cheat",   "misc",  "text"};
+    size_t length = strcspn(line, " \t");
+    char *rest = line + length;
+    int number = take_number(&rest);
+    if (number < 0 || rest[strspn(rest, " \t")] == '=') return false;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        if (strlen(kinds[i]) != length || strncasecmp(line, kinds[i], length) != 0) continue;
+        if (strcmp(kinds[i], "text") == 0) return read_text(parser, number, rest);
+        if (strcmp(kinds[i], "pointer") == 0) {
+            rest += strcspn(rest, "0123456789");
+            number = take_number(&rest);
+        }
+        parser->section = kinds[i];
+        parser->number = number;
+        return true;
+    }
+    return false;
+}
+
+/* A backslash at the end of a line continues it, and others make escapes. */
+static char *read_string(Parser *parser, char *value) {
+    char *end = value;
+    for (const char *at = value; *at;) {
+        if (*at != '\\') {
+            *end++ = *at++;
+        } else if (at[1]) {
+            *end++ = (char)(at[1] == 'n' ? '\n' : at[1]);
+            at += 2;
+        } else {
+            at = next_line(parser);
+        }
+    }
+    *end = '\0';
+    return value;
+}
+
+static void read_line(Parser *parser, char *line) {
+    if (!*line || *line == '#' || strncasecmp(line, "Patch File for", 14) == 0 || read_heading(parser, line))
+        return;
+    char *equals = strchr(line, '='), *bracket = strchr(line, ']');
+    if (*line == '[' && bracket) {
+        *bracket = '\0';
+        parser->section = lowered(line + 1);
+        parser->number = 0;
+    } else if (strcmp(parser->section, "pars") == 0 && strncasecmp(line, "par", 3) == 0) {
+        line[strcspn(line, "#")] = '\0';
+        add_entry(parser, "pars", text_cell("par"), text_cell(trimmed(line + 3)));
+    } else if (equals) {
+        *equals = '\0';
+        char *value = trimmed(equals + 1);
+        if (strcmp(parser->section, "strings") == 0)
+            read_string(parser, value);
+        else
+            value[strcspn(value, "#")] = '\0';
+        add_entry(parser, parser->section, text_cell(lowered(trimmed(line))), text_cell(trimmed(value)));
+    } else {
+        add_entry(parser, "unknown", text_cell(line), text_cell(""));
+    }
+}
+
+static bool import_patch(Bytes bytes, const char *source, const Import *import) {
+    if (bytes_start_with(bytes, "\xFF\xFE") || bytes_start_with(bytes, "\xFE\xFF"))
+        return game_fail(import->error, "the patch \"%s\" is in UTF-16\nhint: Save it as UTF-8.", source);
+    if (bytes_start_with(bytes, "PK\3\4") || bytes_start_with(bytes, "PWAD") ||
+        bytes_start_with(bytes, "IWAD"))
+        return game_fail(import->error, "\"%s\" is a zip archive or a WAD, not a DeHackEd patch", source);
+    if (bytes.size > PATCH_SIZE_LIMIT)
+        return game_fail(import->error, "the patch \"%s\" is over 16 MB", source);
+    char *text = normal_text(bytes);
+    if (!text) return game_fail_memory(import->error);
+    Parser parser = {
+        {"wad.patch_entries",
+         {{"source", FIELD_TEXT},
+          {"line"},
+          {"section", FIELD_TEXT},
+          {"number"},
+          {"key", FIELD_TEXT},
+          {"value", FIELD_TEXT}}},
+        source,
+        "header",
+        text,
+    };
+    while (*parser.rest) read_line(&parser, next_line(&parser));
+    bool ok = batch_finish(&parser.entries, import);
+    free(text);
+    return ok;
+}
+
+bool dehacked_import(const Archive *archive, GamePaths files, const Import *import) {
+    for (const Lump *lump = archive->lumps; lump < archive->lumps + archive->lump_count; lump++)
+        if (lump->section == SECTION_GLOBAL && name_is(lump->name, "DEHACKED") &&
+            !import_patch(lump->bytes, archive_path(archive, lump), import))
+            return false;
+    for (int i = 0; i < files.count; i++) {
+        size_t size;
+        uint8_t *data = file_read(files.paths[i], &size, import->error);
+        bool ok = data && import_patch((Bytes){data, size}, files.paths[i], import);
+        free(data);
+        if (!ok) return false;
+    }
+    return true;
+}

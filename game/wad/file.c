@@ -1,0 +1,50 @@
+#include "game/wad/file.h"
+
+#include "game/wad/report.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The size is only a first guess, since a pipe has none. */
+static uint8_t *read_stream(FILE *stream, size_t *size) {
+    struct stat status;
+    if (fstat(fileno(stream), &status) != 0) return NULL;
+    uint8_t *data = NULL;
+    *size = 0;
+    for (size_t capacity = (size_t)status.st_size + 1;; capacity = 2 * capacity + 4096) {
+        if (status.st_size > FILE_SIZE_LIMIT || *size > FILE_SIZE_LIMIT) {
+            errno = EFBIG;
+            break;
+        }
+        if (capacity > FILE_SIZE_LIMIT) capacity = FILE_SIZE_LIMIT + 1;
+        uint8_t *grown = realloc(data, capacity);
+        if (!grown) break;
+        data = grown;
+        *size += fread(data + *size, 1, capacity - *size, stream);
+        if (ferror(stream)) break;
+        if (*size < capacity) {
+            data[*size] = '\0';
+            return data;
+        }
+    }
+    free(data);
+    return NULL;
+}
+
+uint8_t *file_read(const char *path, size_t *size, GameError *error) {
+    FILE *stream = fopen(path, "rb");
+    uint8_t *data = stream ? read_stream(stream, size) : NULL;
+    if (!data)
+        game_fail(error, "cannot read \"%s\": %s", path,
+                  errno == EFBIG ? "it is over 1 GB" : strerror(errno));
+    if (stream) fclose(stream);
+    return data;
+}
+
+bool bytes_start_with(Bytes bytes, const char *prefix) {
+    size_t length = strlen(prefix);
+    return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
+}

@@ -1,0 +1,162 @@
+#include "game/wad/game.h"
+
+#include "game/scripts.h"
+#include "game/wad/art.h"
+#include "game/wad/dehacked.h"
+#include "game/wad/map.h"
+#include "game/wad/search.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum Call { CALL_NEW_GAME, CALL_COMMAND, CALL_TIC, CALL_MAP_REQUEST, CALL_COUNT } Call;
+
+struct Game {
+    Import import; /* without an error, which each call brings */
+    Archive archive;
+    ColonnadeStatement *calls[CALL_COUNT];
+    bool is_commercial;
+};
+
+static Import import_for(const Game *game, GameError *error) {
+    Import import = game->import;
+    import.error = error;
+    return import;
+}
+
+/* Runs one of the game's entry points, with integers for its parameters. */
+static const ColonnadeResult *call(Game *game, Call which, const int *arguments, GameError *error) {
+    static const char *const texts[CALL_COUNT] = {
+        [CALL_NEW_GAME] = "CALL new_game($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER, "
+                          "$6::BOOLEAN, $7::BOOLEAN, $8::BOOLEAN)",
+        [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER)",
+        [CALL_TIC] = "CALL tic()",
+        [CALL_MAP_REQUEST] = "SELECT name FROM wad.map_request",
+    };
+    if (!game->calls[which]) game->calls[which] = colonnade_prepare(game->import.session, texts[which]);
+    ColonnadeStatement *statement = game->calls[which];
+    bool ok = statement;
+    for (int i = 0; ok && arguments && i < colonnade_parameter_count(statement); i++)
+        ok = colonnade_bind_integer(statement, i + 1, arguments[i]);
+    const ColonnadeResult *result = ok ? colonnade_run(statement) : NULL;
+    if (!result) game_fail_sql(error, game->import.session);
+    return result;
+}
+
+static bool open_files(Archive *archive, const GameSetup *setup, GameError *error) {
+    char path[PATH_MAX];
+    if (setup->iwad)
+        search_file(setup->iwad, path);
+    else if (!search_iwad(path, error))
+        return false;
+    if (!archive_add(archive, path, error)) return false;
+    for (int i = 0; i < setup->pwads.count; i++) {
+        search_file(setup->pwads.paths[i], path);
+        if (!archive_add(archive, path, error)) return false;
+    }
+    return archive_index(archive, error);
+}
+
+static bool run_mod(const char *path, const Import *import) {
+    size_t size;
+    char *sql = (char *)file_read(path, &size, import->error);
+    if (!sql) return false;
+    size_t mark = bytes_start_with((Bytes){(uint8_t *)sql, size}, "\xEF\xBB\xBF") ? 3 : 0;
+    bool ok = strlen(sql) == size || game_fail(import->error, "the mod \"%s\" is not text in UTF-8", path);
+    if (ok && !colonnade_run_script(import->session, &(ColonnadeScript){.name = path, .sql = sql + mark}))
+        ok = game_fail_sql(import->error, import->session);
+    free(sql);
+    return ok;
+}
+
+static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
+    if (!open_files(&game->archive, setup, import->error)) return false;
+    if (!game_install(import->session, &doom_scripts)) return game_fail_sql(import->error, import->session);
+    if (!archive_import(&game->archive, import) || !art_import(&game->archive, import) ||
+        !dehacked_import(&game->archive, setup->patches, import) ||
+        !import_execute(import, "RUN SCHEDULE files_loaded"))
+        return false;
+    const ColonnadeResult *layout = colonnade_execute(import->session, "SELECT is_commercial()");
+    if (!layout) return game_fail_sql(import->error, import->session);
+    game->is_commercial = colonnade_integer(layout, 0, 0);
+    for (int i = 0; i < setup->mods.count; i++)
+        if (!run_mod(setup->mods.paths[i], import)) return false;
+    return true;
+}
+
+Game *game_open(ColonnadeSession *session, const GameSetup *setup, GameError *error) {
+    Game *game = calloc(1, sizeof *game);
+    if (!game) {
+        game_fail_memory(error);
+        return NULL;
+    }
+    game->import = (Import){session, NULL, setup->on_warning, setup->user};
+    Import import = import_for(game, error);
+    if (set_up(game, setup, &import)) return game;
+    game_close(game);
+    return NULL;
+}
+
+void game_close(Game *game) {
+    if (!game) return;
+    for (int i = 0; i < CALL_COUNT; i++)
+        if (game->calls[i]) colonnade_statement_free(game->calls[i]);
+    archive_fini(&game->archive);
+    free(game);
+}
+
+const char *game_iwad_path(const Game *game) { return game->archive.files[0].path; }
+
+bool game_is_commercial(const Game *game) { return game->is_commercial; }
+
+const void *game_lump(const Game *game, const char *name, size_t *size) {
+    const Lump *lump = archive_find(&game->archive, SECTION_GLOBAL, name);
+    *size = lump ? lump->bytes.size : 0;
+    return lump ? lump->bytes.data : NULL;
+}
+
+static bool enter_requested_map(Game *game, const Import *import) {
+    const ColonnadeResult *request = call(game, CALL_MAP_REQUEST, NULL, import->error);
+    if (!request) return false;
+    if (colonnade_row_count(request) == 0) return true;
+    const char *name = colonnade_text(request, colonnade_row_count(request) - 1, 0);
+    if (!name) return game_fail_memory(import->error);
+    return map_import(&game->archive, name, import) &&
+           import_execute(
+               import,
+               "TRUNCATE wad.map_request; CALL load_level(); CALL render.load_level(); CALL start_level()");
+}
+
+/* All or nothing: in a transaction of its own, unless the session is in one already. */
+static bool change_level(Game *game, const int *new_game, GameError *error) {
+    Import import = import_for(game, error);
+    bool is_outermost = colonnade_transaction(import.session) == COLONNADE_IDLE;
+    if (is_outermost && !import_execute(&import, "BEGIN")) return false;
+    bool ok = (!new_game || call(game, CALL_NEW_GAME, new_game, error)) && enter_requested_map(game, &import);
+    if (!is_outermost) return ok;
+    if (ok) return import_execute(&import, "COMMIT");
+    colonnade_execute(import.session, "ROLLBACK");
+    return false;
+}
+
+bool game_start(Game *game, const GameOptions *options, GameError *error) {
+    int arguments[] = {options->skill,      options->episode,     options->map,  options->players,
+                       options->deathmatch, options->no_monsters, options->fast, options->respawn};
+    return change_level(game, arguments, error);
+}
+
+bool game_command(Game *game, int player, GameCommand command, GameError *error) {
+    return call(game, CALL_COMMAND,
+                (int[]){player, command.forward, command.side, command.turn, command.buttons}, error);
+}
+
+bool game_tic(Game *game, GameError *error) {
+    return call(game, CALL_TIC, NULL, error) && game_follow(game, error);
+}
+
+bool game_follow(Game *game, GameError *error) {
+    if (colonnade_transaction(game->import.session) == COLONNADE_FAILED_TRANSACTION) return true;
+    const ColonnadeResult *request = call(game, CALL_MAP_REQUEST, NULL, error);
+    return request && (colonnade_row_count(request) == 0 || change_level(game, NULL, error));
+}
