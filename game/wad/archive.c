@@ -41,7 +41,9 @@ static void assign_sections(Lump *lumps, int count) {
     Section section = SECTION_GLOBAL;
     for (int i = 0; i < count; i += 1 + lumps[i].part_count) {
         Lump *lump = &lumps[i];
-        section = section_after(lump->name, section);
+        Section next = section_after(lump->name, section);
+        lump->place = next == section && i > 0 ? lump[-1].place + 1 : -1;
+        section = next;
         while (section == SECTION_GLOBAL && i + 1 + lump->part_count < count &&
                is_map_part(lump[1 + lump->part_count].name))
             lump->part_count++;

@@ -13,6 +13,7 @@ typedef struct Lump {
     Bytes bytes;
     int file;
     Section section; /* none for markers and for the parts of maps */
+    int place;       /* how many lumps lie between it and the marker that opened its section */
     int part_count;  /* of a map: its parts are the lumps that follow it */
 } Lump;
 

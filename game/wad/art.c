@@ -125,7 +125,7 @@ static bool add_flats(Art *art) {
         if (first->section != SECTION_FLATS || name_table_get(&seen, first->name) >= 0) continue;
         name_table_set(&seen, first->name, art->flats.count);
         Bytes bytes = archive_find(archive, SECTION_FLATS, first->name.text)->bytes;
-        batch_add(&art->flats, (Cell[]){{.name = first->name}, {(int32_t)art->texel_count}});
+        batch_add(&art->flats, (Cell[]){{.name = first->name}, {first->place}, {(int32_t)art->texel_count}});
         memcpy(art->texels + art->texel_count, bytes.data, bytes.size < FLAT_SIZE ? bytes.size : FLAT_SIZE);
         art->texel_count += FLAT_SIZE;
     }
@@ -162,7 +162,7 @@ static bool import_pictures(const Archive *archive, const Import *import) {
           {"first_column"}}},
         {"wad.columns", {{"id"}, {"first_post"}, {"last_post"}}},
         {"wad.posts", {{"id"}, {"top"}, {"length"}, {"first_texel"}}},
-        {"wad.flats", {{"id"}, {"name", FIELD_NAME}, {"first_texel"}}},
+        {"wad.flats", {{"id"}, {"name", FIELD_NAME}, {"place"}, {"first_texel"}}},
     };
     Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
     bool ok = allocate_texels(&art) && add_flats(&art) && add_pictures(&art);
@@ -179,6 +179,7 @@ static bool import_pictures(const Archive *archive, const Import *import) {
 typedef struct Textures {
     Bytes patch_names;
     NameTable seen;
+    int count; /* of definitions, repeated or not */
     Batch textures, patches;
 } Textures;
 
@@ -197,11 +198,12 @@ static bool add_texture(Textures *textures, Bytes lump, size_t at) {
     if (width > PICTURE_SIDE_LIMIT || height > PICTURE_SIDE_LIMIT || textures->patches.count > ROW_LIMIT)
         return false;
     Name name = name_from(header);
+    int place = textures->count++;
     if (name_table_get(&textures->seen, name) >= 0) return true;
     int id = textures->textures.count;
     name_table_set(&textures->seen, name, id);
     batch_add(&textures->textures,
-              (Cell[]){{.name = name}, {width > 0 ? width : 1}, {height > 0 ? height : 1}});
+              (Cell[]){{.name = name}, {place}, {width > 0 ? width : 1}, {height > 0 ? height : 1}});
     for (const uint8_t *patch = header + TEXTURE_HEADER_SIZE; count-- > 0; patch += TEXTURE_PATCH_SIZE) {
         size_t number = (size_t)read_u16(patch + 4);
         bool is_named = number < entry_count(textures->patch_names, NAME_LENGTH);
@@ -229,7 +231,7 @@ static bool import_textures(const Archive *archive, const Import *import) {
                          names ? "TEXTURE1" : "PNAMES");
     Textures textures = {
         .patch_names = names->bytes,
-        .textures = {"wad.textures", {{"id"}, {"name", FIELD_NAME}, {"width"}, {"height"}}},
+        .textures = {"wad.textures", {{"id"}, {"name", FIELD_NAME}, {"place"}, {"width"}, {"height"}}},
         .patches = {"wad.texture_patches", {{"id"}, {"texture"}, {"picture", FIELD_NAME}, {"x"}, {"y"}}},
     };
     size_t count = entry_count(lists[0]->bytes, 4) + (lists[1] ? entry_count(lists[1]->bytes, 4) : 0);

@@ -152,7 +152,7 @@ bool game_command(Game *game, int player, GameCommand command, GameError *error)
 }
 
 bool game_tic(Game *game, GameError *error) {
-    return call(game, CALL_TIC, NULL, error) && game_follow(game, error);
+    return game_follow(game, error) && call(game, CALL_TIC, NULL, error);
 }
 
 bool game_follow(Game *game, GameError *error) {

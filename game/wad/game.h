@@ -69,9 +69,10 @@ enum {
 /* Begins a new game, with the level standing at tic 0. If it fails, the old game goes on. */
 bool game_start(Game *game, const GameOptions *options, GameError *error);
 bool game_command(Game *game, int player, GameCommand command, GameError *error);
-/* CALL tic(), then game_follow. */
+/* game_follow, then CALL tic(). */
 bool game_tic(Game *game, GameError *error);
-/* Imports and starts the map that the game has asked for, if any. Call it after running users' SQL. */
+/* Imports and starts the map that the game has asked for, if any. A host that runs tic() itself calls it
+ * first. */
 bool game_follow(Game *game, GameError *error);
 
 /* Demos, in the format of Doom 1.9 */

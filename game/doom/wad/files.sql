@@ -35,9 +35,11 @@ RETURN EXISTS (SELECT FROM wad.lumps WHERE section = 'maps' AND name = 'MAP01' A
 -- DeHackEd patches, from DEHACKED lumps and then from -deh files, one row for each assignment, in order.
 -- 'Thing 12 (Imp)' followed by 'Hit points = 80' is ('thing', 12, 'hit points', '80'). A line of
 -- [STRINGS], [PARS] or [CODEPTR] has that word as its section, and a 'text' has the old text as its key.
+-- All other keys are in lower case.
 CREATE TABLE wad.patch_entries (
-    id INTEGER PRIMARY KEY,
+    id INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     source TEXT NOT NULL,
+    line INTEGER NOT NULL,
     section TEXT NOT NULL,
     number INTEGER NOT NULL,
     key TEXT NOT NULL,
@@ -49,3 +51,10 @@ CREATE TABLE wad.strings (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL
 );
+
+SET origin = 'built_in';
+
+-- The importer runs this schedule once, when the tables above and the pictures are filled.
+CREATE SYSTEM read_strings IN files_loaded AS
+INSERT INTO wad.strings
+SELECT upper(key), arg_max(value, id) FROM wad.patch_entries WHERE section = 'strings' GROUP BY key;

@@ -37,18 +37,20 @@ CREATE TABLE wad.posts (
 );
 
 -- 64 by 64 texels, row by row. A flat that replaces another takes its id, so that animations stay in order.
--- The last one is the placeholder, named '?'.
+-- `place` is its number as Doom counts, markers included.
 CREATE TABLE wad.flats (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
+    place INTEGER NOT NULL,
     first_texel INTEGER NOT NULL
 );
 
 -- TEXTURE1 and TEXTURE2, without repeated names. Texture 0 is never drawn: it stands for none.
--- The last one is the placeholder, named '?'.
+-- `place` is its number as Doom counts, repeats included.
 CREATE TABLE wad.textures (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
+    place INTEGER NOT NULL,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL
 );
@@ -57,19 +59,19 @@ CREATE TABLE wad.textures (
 CREATE TABLE wad.texture_patches (
     id INTEGER PRIMARY KEY,
     texture INTEGER NOT NULL,
-    picture INTEGER NOT NULL,
+    picture TEXT NOT NULL,
     x INTEGER NOT NULL,
     y INTEGER NOT NULL
 );
 
--- A side's texture by name: 0 for none, and the placeholder if there is no such texture.
+-- A side's texture by name: 0 for none, and the placeholder from art/ if there is no such texture.
 CREATE FUNCTION texture_id(texture_name TEXT) RETURNS INTEGER
 RETURN CASE WHEN texture_name IN ('-', '') THEN 0
             ELSE coalesce((SELECT id FROM wad.textures WHERE name = texture_name),
-                          (SELECT id FROM wad.textures WHERE name = '?')) END;
+                          (SELECT id FROM wad.textures WHERE name = 'missing')) END;
 
 CREATE FUNCTION flat_id(flat_name TEXT) RETURNS INTEGER
-RETURN coalesce((SELECT id FROM wad.flats WHERE name = flat_name), (SELECT id FROM wad.flats WHERE name = '?'));
+RETURN coalesce((SELECT id FROM wad.flats WHERE name = flat_name), (SELECT id FROM wad.flats WHERE name = 'missing'));
 
 CREATE FUNCTION sky_flat() RETURNS INTEGER
 RETURN coalesce((SELECT id FROM wad.flats WHERE name = 'F_SKY1'), -1);
