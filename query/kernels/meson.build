@@ -1,0 +1,2 @@
+core_sources += files('portable.c')
+avx2_sources += files('avx2.c')

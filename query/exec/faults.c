@@ -1,0 +1,134 @@
+/* Errors as values. Expressions are computed for every row, early and in all arms of a CASE, so an overflow
+ * or a division by zero only marks its row. The mark follows the value, and is raised where that is used. */
+#include "query/exec/run.h"
+
+#include <string.h>
+
+bool faults_attach(Run *run, Step *step, int count) {
+    Workspace *workspace = run->workspace;
+    FaultBuffer *buffer = workspace->used_faults;
+    while (buffer && buffer->owner != step) buffer = buffer->next;
+    if (!buffer) {
+        buffer = workspace->spare_faults;
+        if (buffer)
+            workspace->spare_faults = buffer->next;
+        else
+            buffer = memory_alloc(workspace->memory, sizeof *buffer);
+        if (!buffer) return error_out_of_memory(run->operators.error);
+        buffer->next = workspace->used_faults;
+        buffer->owner = step;
+        workspace->used_faults = buffer;
+    }
+    memset(buffer->rows, 0, (size_t)count * sizeof *buffer->rows);
+    step->faults = buffer->rows;
+    run->has_faults = true;
+    return true;
+}
+
+void faults_forget(Run *run) {
+    Workspace *workspace = run->workspace;
+    while (workspace->used_faults) {
+        FaultBuffer *buffer = workspace->used_faults;
+        workspace->used_faults = buffer->next;
+        buffer->owner->faults = NULL;
+        if (buffer->owner->second) buffer->owner->second->faults = NULL;
+        buffer->next = workspace->spare_faults;
+        workspace->spare_faults = buffer;
+    }
+    run->has_faults = false;
+}
+
+static int32_t flag_at(const Step *step, int row) {
+    return ((const int32_t *)step->data)[step->is_scalar ? 0 : row];
+}
+
+/* Whether an operand is sound and has the value that settles the result alone. */
+static bool settles(const Step *operand, int row, int32_t value) {
+    return !fault_at(operand, row) && flag_at(operand, row) == value;
+}
+
+static int32_t inherited_fault(const Step *step, int row) {
+    Step *const *in = step->operands;
+    if (step->kind == STEP_CARRY) return fault_at(in[0], flag_at(in[1], row));
+    switch (step->kind == STEP_KERNEL ? step->kernel_id : KERNEL_COUNT) {
+    case KERNEL_SELECT32:
+    case KERNEL_SELECT64:
+        return fault_at(in[0], row) ? fault_at(in[0], row) : fault_at(in[flag_at(in[0], row) ? 1 : 2], row);
+    case KERNEL_BOTH:
+        if (settles(in[0], row, 0) || settles(in[1], row, 0)) return 0;
+        break;
+    case KERNEL_EITHER:
+        if (settles(in[0], row, 1) || settles(in[1], row, 1)) return 0;
+        break;
+    case KERNEL_UNLESS:
+        if (settles(in[0], row, 0) || settles(in[1], row, 1)) return 0;
+        break;
+    default: break;
+    }
+    for (int i = 0; i < step->operand_count; i++)
+        if (fault_at(in[i], row)) return fault_at(in[i], row);
+    return 0;
+}
+
+static int32_t own_fault(const Run *run, const Step *step, int row) {
+    const void *operands[3];
+    for (int i = 0; i < 3; i++) {
+        const Step *operand = step->operands[i];
+        operands[i] = (const char *)operand->data + (operand->is_scalar ? 0 : row << (2 + operand->is_wide));
+    }
+    int64_t ignored;
+    return run->kernels->find(step->kernel_id, FORM_ONE_ROW)(&ignored, operands[0], operands[1], operands[2],
+                                                             1);
+}
+
+bool faults_update(Run *run, Step *step, int count, bool own) {
+    bool inherits = false;
+    for (int i = 0; i < step->operand_count; i++) inherits |= step->operands[i]->faults != NULL;
+    step->faults = NULL;
+    if (own || inherits) {
+        if (!faults_attach(run, step, count)) return false;
+        int32_t any = 0;
+        if (step->kind == STEP_FILL || step->kind == STEP_RAMP) {
+            const Runs *runs = &step->level->runs;
+            for (int i = 0; i < runs->count; i++)
+                for (int row = runs->starts[i]; row < runs->starts[i + 1]; row++)
+                    any |= step->faults[row] = inherited_fault(step, runs->parents[i]);
+        } else {
+            for (int row = 0; row < count; row++) {
+                int32_t fault = inherits ? inherited_fault(step, row) : 0;
+                any |= step->faults[row] = fault || !own ? fault : own_fault(run, step, row);
+            }
+        }
+        if (!any) step->faults = NULL;
+    }
+    if (step->second) step->second->faults = step->faults;
+    return true;
+}
+
+static bool raise_fault(Run *run, Fault fault) {
+    static const struct {
+        const char *state, *message;
+    } errors[] = {
+        [FAULT_SMALLINT] = {"22003", "smallint out of range"},
+        [FAULT_INTEGER] = {"22003", "integer out of range"},
+        [FAULT_BIGINT] = {"22003", "bigint out of range"},
+        [FAULT_FLOAT] = {"22003", "value out of range: overflow"},
+        [FAULT_DIVISION] = {"22012", "division by zero"},
+        [FAULT_BYTE_INDEX] = {"2202E", "index out of valid range in get_byte"},
+        [FAULT_MANY_ROWS] = {"21000", "more than one row returned by a subquery used as an expression"},
+        [FAULT_SERIES_STEP] = {"22023", "step size cannot equal zero"},
+        [FAULT_SERIES_LENGTH] = {"54000", "a series cannot be longer than 2147483647 rows"},
+    };
+    if (fault != FAULT_FUNCTION)
+        return error_set(run->operators.error, errors[fault].state, "%s", errors[fault].message);
+    *run->operators.error = *run->function_error;
+    return false;
+}
+
+bool faults_check(Run *run, const Step *step, const Step *nulls, int count) {
+    if (nulls && !faults_check(run, nulls, NULL, count)) return false;
+    for (int row = 0; step->faults && row < count; row++)
+        if (fault_at(step, row) && !(nulls && flag_at(nulls, row)))
+            return raise_fault(run, fault_at(step, row));
+    return true;
+}

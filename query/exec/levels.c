@@ -1,0 +1,109 @@
+/* Moves vectors from level to level. A level never copies columns: it only records which rows of the level
+ * before it stands for, and its steps fetch what they need. */
+#include "query/exec/run.h"
+
+#include <time.h>
+
+int64_t run_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+bool run_is_interrupted(Run *run) {
+    if (!atomic_load_explicit(run->operators.interrupt, memory_order_relaxed)) return false;
+    error_set(run->operators.error, "57014", "canceling statement due to user request");
+    return true;
+}
+
+static inline Flow process(Run *run, Level *level, int count) {
+    level->count = count;
+    if (__builtin_expect(run->is_timed, 0)) {
+        int64_t began = run_clock();
+        if (!steps_run(run, level)) return FLOW_FAILED;
+        level->produced += count;
+        level->nanoseconds += run_clock() - began;
+    } else if (level->steps && !steps_run(run, level)) {
+        return FLOW_FAILED;
+    }
+    if (level->next) return level_push(run, level->next, count);
+    return level->branch ? stage_accept(run, level->branch, count) : FLOW_ON;
+}
+
+static int filter(Run *run, Level *level, int count) {
+    const int32_t *flags = level->input->data;
+    if (level->is_scalar) return *flags;
+    Step *selection = level->selection;
+    if (level->input->is_scalar) {
+        selection->data = run->workspace->ascending;
+        selection->sequence = 0;
+        return *flags ? count : 0;
+    }
+    int32_t *rows = selection->data = selection->space;
+    int kept = run->kernels->select(rows, flags, count);
+    selection->sequence = kept && rows[kept - 1] - rows[0] == kept - 1 ? rows[0] : -1;
+    return kept;
+}
+
+/* Cuts the expansion of the rows from `*row` on into the next vector, and returns its size. */
+static int next_runs(Level *level, int count, int *row, int32_t *done) {
+    const int32_t *lengths = level->input->data;
+    int32_t *parents = level->runs.parents, *starts = level->runs.starts;
+    int stride = !level->input->is_scalar, capacity = level->is_scalar ? 1 : BATCH_SIZE;
+    int at = *row, filled = 0, run_count = 0;
+    int32_t skipped = level->runs.skipped = *done;
+    for (; at < count; at++, skipped = 0) {
+        int32_t rest = lengths[(ptrdiff_t)at * stride] - skipped;
+        parents[run_count] = at;
+        starts[run_count] = filled;
+        if (rest > capacity - filled) {
+            run_count += filled < capacity;
+            skipped += capacity - filled;
+            filled = capacity;
+            break;
+        }
+        run_count += rest > 0;
+        filled += rest;
+    }
+    starts[run_count] = filled;
+    level->runs.count = run_count;
+    *row = at;
+    *done = skipped;
+    return filled;
+}
+
+static Flow expand(Run *run, Level *level, int count) {
+    Flow flow = FLOW_ON;
+    int32_t done = 0;
+    for (int row = 0; row < count && flow == FLOW_ON;) {
+        int filled = next_runs(level, count, &row, &done);
+        if (filled) flow = run_is_interrupted(run) ? FLOW_FAILED : process(run, level, filled);
+    }
+    return flow;
+}
+
+static Flow follow_origins(Run *run, Level *level) {
+    const Rows *origins = level->origins->rows;
+    Flow flow = FLOW_ON;
+    for (int32_t first = 0; first < origins->count && flow == FLOW_ON; first += BATCH_SIZE) {
+        int count = origins->count - first < BATCH_SIZE ? origins->count - first : BATCH_SIZE;
+        level->selection->data = (int32_t *)origins->columns[0].values + first;
+        level->runs.parents[0] = level->runs.starts[0] = 0;
+        level->runs.starts[1] = count;
+        level->runs.count = 1;
+        level->runs.skipped = first;
+        flow = run_is_interrupted(run) ? FLOW_FAILED : process(run, level, count);
+    }
+    return flow;
+}
+
+Flow level_push(Run *run, Level *level, int count) {
+    if (run->has_faults && level->input && !faults_check(run, level->input, NULL, count)) return FLOW_FAILED;
+    switch (level->kind) {
+    case LEVEL_EXPAND: return expand(run, level, count);
+    case LEVEL_MAPPED: return follow_origins(run, level);
+    case LEVEL_FILTER: count = filter(run, level, count); break;
+    case LEVEL_ENTER: break;
+    }
+    return count ? process(run, level, count) : FLOW_ON;
+}

@@ -1,0 +1,200 @@
+/* A plan as the executor runs it. The planner builds it, and the program that owns it frees it.
+ * query/README.md explains tasks, stages, levels and steps. */
+#pragma once
+
+#include "query/kernels/kernels.h"
+#include "query/operators/operators.h"
+#include "query/program.h"
+
+typedef struct Branch Branch;
+typedef struct Level Level;
+typedef struct Stage Stage;
+typedef struct Step Step;
+typedef struct Task Task;
+
+/* The most rows that a level holds at once. */
+enum { BATCH_SIZE = VECTOR_SIZE };
+
+/* Rows that steps read: a table's, an input's or a stage's. */
+typedef struct Relation {
+    const Rows *rows;
+    const TableData *data;
+    const Table *table; /* of a table or an input */
+    int input;          /* -1 unless it is one */
+    int32_t replan_above;
+    Stage *stage;
+    Level *home; /* the level during whose vector the rows stay the same; NULL if for the whole run */
+} Relation;
+
+typedef enum StepKind {
+    STEP_KERNEL,
+    STEP_PASSIVE, /* a constant, or filled in by a level or another step */
+    STEP_PARAMETER,
+    STEP_PARAMETER_IS_NULL,
+    STEP_COUNT,
+    STEP_GATHER, /* a relation's column at the rows in operand 0 */
+    STEP_GATHER_NULLS,
+    STEP_CARRY, /* operand 0 of an outer level, at the rows in operand 1 */
+    STEP_FILL,  /* operand 0 of the level before an expansion */
+    STEP_RAMP,
+    STEP_BROADCAST,
+    STEP_FIND,
+    STEP_RANGES,   /* gives starts; `second` gets lengths */
+    STEP_FUNCTION, /* the last operand flags rows to skip; `second` gets the result's nulls */
+    STEP_STAGE,    /* the operands are its limit and offset */
+} StepKind;
+
+typedef struct IndexProbe {
+    Relation *relation;
+    int index;        /* unless the relation is a stage's join table */
+    Relation matches; /* of STEP_RANGES: one column of row numbers */
+    Rows match_rows;
+    Vector match_column;
+} IndexProbe;
+
+typedef struct Call {
+    const Function *function;
+    Type types[FUNCTION_MAX_ARGUMENTS], result;
+} Call;
+
+/* One operation, and the vector that holds its result. */
+struct Step {
+    Kernel kernel;
+    void *data;
+    Step *next;
+    int32_t *faults;  /* by row, when some row has one */
+    int32_t sequence; /* if not negative, the values count up from it */
+    uint8_t kind, lane, form, kernel_id;
+    bool is_scalar, is_wide;
+    bool is_pinned; /* read by another level, so its space is never reused */
+    int16_t number; /* a column or a parameter */
+    int16_t operand_count;
+    void *space; /* where `data` points, unless it borrows other memory */
+    Level *level;
+    union {
+        Relation *relation;
+        IndexProbe *probe;
+        const Call *call;
+        Stage *stage;
+    };
+    Step *second, *last_reader;
+    Step *operands[]; /* at least three */
+};
+
+typedef enum LevelKind {
+    LEVEL_ENTER,  /* the same rows as the level before; a task's root has one row */
+    LEVEL_FILTER, /* those whose `input` is 1 */
+    LEVEL_EXPAND, /* each one `input` times */
+    LEVEL_MAPPED, /* those listed in a column of `origins` */
+} LevelKind;
+
+struct Level {
+    LevelKind kind;
+    bool is_scalar; /* holds one row at a time */
+    int count;
+    Step *steps, *input, *selection;
+    Level *next; /* without one, the rows go to the branch's stage */
+    Level *parent;
+    Branch *branch;
+    Runs runs;
+    Relation *origins;
+    int depth;
+    const char *action, *subject; /* for EXPLAIN */
+    int64_t produced, nanoseconds;
+    /* Only while planning. */
+    double estimate;
+    struct Node *input_node;
+    Step *last_step;
+};
+
+/* A chain of levels that feeds a stage. */
+struct Branch {
+    Stage *stage;
+    Level *first;
+    Step **values, **nulls; /* for each input of the stage; nulls only for nullable ones */
+    Vector *vectors;
+};
+
+typedef enum StageKind {
+    STAGE_COLLECT,
+    STAGE_OPTIONAL, /* `extra` lists the origins of the rows, then the origins that gave none */
+    STAGE_EXISTS,
+    STAGE_AGGREGATE,
+    STAGE_WINDOW, /* `extra` holds the windows */
+    STAGE_SORT,   /* `extra` holds the origins and row numbers of the rows kept */
+    STAGE_RECURSIVE,
+    STAGE_JOIN_TABLE,
+} StageKind;
+
+enum { PICK_ORIGIN, PICK_ROW };
+
+/* Takes all the rows of its branches, once for each vector of the level that it stands in. */
+struct Stage {
+    StageKind kind;
+    const char *name;
+    bool has_origin;  /* input 0 is the number of the row of `base` that each row comes from */
+    bool is_distinct; /* RECURSIVE */
+    Level *base;
+    Task *task; /* if it is a task of its own */
+    LIST(Branch *) branches;
+    LIST(Shape) shapes;
+    Relation result, extra;
+    Buffer buffer, picks, rounds[2];
+    Buffer *target;
+    int64_t enough; /* rows after which the branches may stop */
+    LIST(SortKey) order;
+    LIST(int) keys;
+    LIST(Fold) folds;
+    LIST(WindowFold) windows;
+    AggregatorSpec spec;
+    Aggregator *aggregator;
+    Windower *windower;
+    Sorter *sorter;
+    JoinTable *join_table;
+    RowSet *seen;
+};
+
+typedef struct ColumnRead {
+    Relation *relation;
+    int column; /* -1: only which rows there are */
+} ColumnRead;
+
+typedef struct ParameterRead {
+    int number;
+    Lane lane;
+} ParameterRead;
+
+/* A stage that depends on no outer row. It is not run again while what it reads stays the same. */
+struct Task {
+    Level *root;
+    Stage *stage;
+    LIST(ColumnRead) columns;
+    LIST(ParameterRead) parameters;
+    LIST(Task *) tasks;
+    bool is_volatile, is_fresh, was_reused;
+    uint64_t inputs_stamp, result_stamp;
+    int64_t nanoseconds;
+};
+
+typedef struct Plan {
+    Arena arena, step_arena;
+    LIST(Task *) tasks; /* in the order to run them; the last gives the result */
+    LIST(Stage *) stages;
+    LIST(Level *) levels;
+    LIST(Relation *) tables;
+    LIST(int) non_null_parameters;
+    bool relies_on_constants, was_timed;
+    uint64_t constant_version, clock;
+} Plan;
+
+/* What the plans of a program have learnt, so that the next one does not repeat a wrong guess. */
+typedef struct TableSize {
+    const Table *table;
+    int32_t most_rows;
+} TableSize;
+
+typedef struct Experience {
+    Arena arena;
+    LIST(TableSize) sizes;
+    LIST(int) nullable_parameters;
+} Experience;

@@ -1,0 +1,95 @@
+/* A program's life: it is planned when it can first give rows, and again when its plan's guesses fail. */
+#include "query/exec/run.h"
+#include "query/plan/emptiness.h"
+#include "query/plan/plan_query.h"
+
+struct Program {
+    Emptiness emptiness;
+    Rows no_rows;
+    Workspace *workspace;
+    const Query *query;
+    Plan *plan;
+    Arena texts;
+    Experience experience;
+};
+
+static void drop_plan(Program *program) {
+    plan_free(program->plan);
+    program->plan = NULL;
+}
+
+Program *program_new(Workspace *workspace, const Query *query) {
+    Program *program =
+        memory_zeroed(workspace->memory, sizeof *program + sizeof(Vector) * (size_t)query->types.count);
+    if (!program) return NULL;
+    program->workspace = workspace;
+    program->query = query;
+    program->no_rows.columns = (Vector *)(program + 1);
+    for (int i = 0; i < query->types.count; i++)
+        program->no_rows.columns[i].values = workspace->zeros + VECTOR_PADDING;
+    arena_init(&program->texts, workspace->memory);
+    arena_init(&program->experience.arena, workspace->memory);
+    emptiness_init(&program->emptiness, query);
+    return program;
+}
+
+void program_free(Program *program) {
+    if (!program) return;
+    drop_plan(program);
+    arena_fini(&program->texts);
+    arena_fini(&program->experience.arena);
+    memory_free(program->workspace->memory, program);
+}
+
+/* Points the plan at this run's tables, and tells whether it still suits them. */
+static bool attach(Plan *plan, const RunContext *context) {
+    bool suits =
+        !plan->relies_on_constants || plan->constant_version == snapshot_constant_version(context->snapshot);
+    for (int i = 0; i < plan->tables.count; i++) {
+        Relation *relation = plan->tables.items[i];
+        relation_attach(relation, context);
+        suits &= relation->rows->count <= relation->replan_above;
+    }
+    for (int i = 0; i < plan->non_null_parameters.count; i++)
+        suits &= !context->parameters[plan->non_null_parameters.items[i]].is_null;
+    return suits;
+}
+
+static bool prepare(Program *program, const RunContext *context, Error *error) {
+    if (program->plan && attach(program->plan, context)) return true;
+    drop_plan(program);
+    program->plan = plan_query(program->query, program->workspace, &program->experience, context, error);
+    return program->plan != NULL;
+}
+
+static const Rows *execute(Program *program, const RunContext *context, Error *error) {
+    static const atomic_int never;
+    if (!prepare(program, context, error)) return NULL;
+    Workspace *workspace = program->workspace;
+    arena_reset(&program->texts);
+    Error function_error;
+    Run run = {
+        .workspace = workspace,
+        .kernels = workspace->kernels,
+        .parameters = context->parameters,
+        .operators = {workspace->memory, &program->texts, error,
+                      context->interrupt ? context->interrupt : &never, workspace->use_simd},
+        .is_timed = context->is_timed,
+        .function_error = &function_error,
+    };
+    Plan *plan = program->plan;
+    return tasks_run(&run, plan) ? plan->tasks.items[plan->tasks.count - 1]->stage->result.rows : NULL;
+}
+
+const Rows *program_run(Program *program, const RunContext *context, Error *error) {
+    if (!emptiness_holds(&program->emptiness, context->snapshot)) return execute(program, context, error);
+    if (context->is_timed && program->plan) program->plan->was_timed = false;
+    return &program->no_rows;
+}
+
+bool program_explain(Program *program, const RunContext *context, void (*line)(void *user, const PlanLine *),
+                     void *user, Error *error) {
+    if (!prepare(program, context, error)) return false;
+    plan_explain(program->plan, line, user);
+    return true;
+}

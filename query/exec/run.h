@@ -1,0 +1,50 @@
+/* The state of one run of a plan, and what the executor's files offer each other. */
+#pragma once
+
+#include "query/exec/workspace.h"
+
+typedef struct Run {
+    Workspace *workspace;
+    const KernelSet *kernels;
+    const Value *parameters;
+    OperatorContext operators;
+    bool is_timed;
+    bool has_faults;       /* some step may hold faulty rows, so steps take the careful path */
+    Error *function_error; /* what FAULT_FUNCTION stands for */
+} Run;
+
+typedef enum Flow { FLOW_FAILED, FLOW_ON, FLOW_ENOUGH } Flow;
+
+/* steps.c: runs a level's steps on its `count` rows. */
+bool steps_run(Run *run, const Level *level);
+
+/* faults.c: an error in a row is kept beside the row's value, and raised only if that value is used. */
+
+/* Brings a step's faults up to date after it ran; `own` says that its kernel reported some. */
+bool faults_update(Run *run, Step *step, int count, bool own);
+/* Gives the step a cleared array of faults. */
+bool faults_attach(Run *run, Step *step, int count);
+/* Raises the first fault among the rows that `nulls`, which may be absent, does not flag. */
+bool faults_check(Run *run, const Step *step, const Step *nulls, int count);
+void faults_forget(Run *run);
+
+static inline int32_t fault_at(const Step *step, int row) {
+    return step->faults ? step->faults[step->is_scalar ? 0 : row] : 0;
+}
+
+/* levels.c: pushes `count` rows of the level before into `level`, and on to the end of its branch. */
+Flow level_push(Run *run, Level *level, int count);
+bool run_is_interrupted(Run *run);
+int64_t run_clock(void);
+
+/* stages.c */
+bool stage_open(Stage *stage, Memory *memory);
+void stage_close(Stage *stage, Memory *memory);
+bool stage_run(Run *run, const Step *step, int count);
+Flow stage_accept(Run *run, Branch *branch, int count);
+
+/* tasks.c: runs all tasks of a plan whose relations are resolved. */
+bool tasks_run(Run *run, Plan *plan);
+
+/* explain.c */
+void plan_explain(const Plan *plan, void (*line)(void *user, const PlanLine *), void *user);

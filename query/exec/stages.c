@@ -1,0 +1,209 @@
+/* Runs stages: feeds the rows of their branches to an operator, and shows its result as a relation. */
+#include "query/exec/run.h"
+
+#include <string.h>
+
+static bool open_buffers(Stage *stage, Memory *memory) {
+    static const Shape numbers[] = {{LANE_I32, false}, {LANE_I32, false}};
+    const Shape *shapes = stage->shapes.items;
+    int count = stage->shapes.count;
+    stage->target = &stage->buffer;
+    stage->result.rows = &stage->buffer.rows;
+    stage->extra.rows = &stage->picks.rows;
+    if (stage->kind == STAGE_EXISTS) return buffer_init(&stage->buffer, memory, numbers, 1);
+    if (!buffer_init(&stage->buffer, memory, shapes, count)) return false;
+    if (stage->kind == STAGE_SORT || stage->kind == STAGE_OPTIONAL)
+        return buffer_init(&stage->picks, memory, numbers, 2);
+    return stage->kind != STAGE_RECURSIVE || (buffer_init(&stage->rounds[0], memory, shapes, count) &&
+                                              buffer_init(&stage->rounds[1], memory, shapes, count));
+}
+
+bool stage_open(Stage *stage, Memory *memory) {
+    const Shape *shapes = stage->shapes.items;
+    if (stage->kind == STAGE_AGGREGATE) {
+        stage->spec.inputs = shapes;
+        stage->spec.input_count = stage->shapes.count;
+        stage->spec.folds = stage->folds.items;
+        stage->spec.fold_count = stage->folds.count;
+        stage->aggregator = aggregator_new(memory, &stage->spec);
+        return stage->aggregator != NULL;
+    }
+    if (!open_buffers(stage, memory)) return false;
+    if (stage->kind == STAGE_WINDOW && stage->windows.count) {
+        stage->windower = windower_new(memory, shapes, stage->windows.items, stage->windows.count);
+        return stage->windower != NULL;
+    }
+    if (stage->kind == STAGE_SORT && stage->order.count) {
+        stage->sorter = sorter_new(memory, shapes, stage->order.items, stage->order.count);
+        return stage->sorter != NULL;
+    }
+    if (stage->kind == STAGE_JOIN_TABLE) {
+        stage->join_table = join_table_new(memory, shapes, stage->keys.items, stage->keys.count);
+        return stage->join_table != NULL;
+    }
+    if (stage->is_distinct) {
+        stage->seen = row_set_new(memory, shapes, stage->shapes.count);
+        return stage->seen != NULL;
+    }
+    return true;
+}
+
+void stage_close(Stage *stage, Memory *memory) {
+    buffer_fini(&stage->buffer, memory);
+    buffer_fini(&stage->picks, memory);
+    buffer_fini(&stage->rounds[0], memory);
+    buffer_fini(&stage->rounds[1], memory);
+    aggregator_free(stage->aggregator);
+    windower_free(stage->windower);
+    sorter_free(stage->sorter);
+    join_table_free(stage->join_table);
+    row_set_free(stage->seen);
+}
+
+static Flow mark_existing(Stage *stage, const Branch *branch, int count) {
+    int32_t *found = stage->buffer.rows.columns[0].values;
+    if (!stage->has_origin) {
+        found[0] = 1;
+        return FLOW_ENOUGH;
+    }
+    const int32_t *origins = branch->vectors[0].values;
+    for (int i = 0; i < count; i++) found[origins[i]] = 1;
+    return FLOW_ON;
+}
+
+Flow stage_accept(Run *run, Branch *branch, int count) {
+    Stage *stage = branch->stage;
+    for (int i = 0; i < stage->shapes.count; i++) {
+        const Step *nulls = branch->nulls[i];
+        if (run->has_faults && !faults_check(run, branch->values[i], nulls, count)) return FLOW_FAILED;
+        branch->vectors[i] = (Vector){branch->values[i]->data, nulls ? nulls->data : NULL};
+    }
+    if (stage->kind == STAGE_EXISTS) return mark_existing(stage, branch, count);
+    if (stage->kind == STAGE_AGGREGATE)
+        return aggregator_add(stage->aggregator, branch->vectors, count, &run->operators) ? FLOW_ON
+                                                                                          : FLOW_FAILED;
+    if (!buffer_append(stage->target, branch->vectors, count, &run->operators)) return FLOW_FAILED;
+    return stage->target->rows.count >= stage->enough ? FLOW_ENOUGH : FLOW_ON;
+}
+
+static bool feed(Run *run, Stage *stage, int count) {
+    Flow flow = FLOW_ON;
+    for (int i = 0; i < stage->branches.count && flow == FLOW_ON; i++)
+        flow = level_push(run, stage->branches.items[i]->first, count);
+    return flow != FLOW_FAILED;
+}
+
+static bool run_exists(Run *run, Stage *stage, int count) {
+    if (count > stage->buffer.capacity && !buffer_reserve(&stage->buffer, count, &run->operators))
+        return false;
+    stage->buffer.rows.count = count;
+    memset(stage->buffer.rows.columns[0].values, 0, (size_t)count * sizeof(int32_t));
+    return feed(run, stage, count);
+}
+
+static bool list_unmatched(Run *run, Stage *stage, int count) {
+    int32_t total = stage->buffer.rows.count;
+    stage->picks.rows.count = 0;
+    if (!buffer_reserve(&stage->picks, (int64_t)total + count, &run->operators)) return false;
+    const int32_t *origins = stage->buffer.rows.columns[0].values;
+    int32_t *picked = stage->picks.rows.columns[PICK_ORIGIN].values;
+    bool is_matched[BATCH_SIZE];
+    memset(is_matched, 0, (size_t)count);
+    for (int32_t i = 0; i < total; i++) is_matched[picked[i] = origins[i]] = true;
+    for (int i = 0; i < count; i++) {
+        picked[total] = i;
+        total += !is_matched[i];
+    }
+    stage->picks.rows.count = total;
+    return true;
+}
+
+static int64_t bound_at(const Step *bound, int row) {
+    return ((const int64_t *)bound->data)[bound->is_scalar ? 0 : row];
+}
+
+static bool check_bounds(Run *run, const Step *step, int count) {
+    for (int i = 0; i < 2; i++) {
+        const Step *bound = step->operands[i];
+        if (!faults_check(run, bound, NULL, count)) return false;
+        for (int row = 0; row < (bound->is_scalar ? 1 : count); row++)
+            if (bound_at(bound, row) < 0)
+                return error_set(run->operators.error, i ? "2201X" : "2201W", "%s must not be negative",
+                                 i ? "OFFSET" : "LIMIT");
+    }
+    return true;
+}
+
+static bool run_sort(Run *run, const Step *step, int count) {
+    Stage *stage = step->stage;
+    const Step *limit = step->operands[0], *offset = step->operands[1];
+    if (!check_bounds(run, step, count)) return false;
+    int64_t needed = INT64_MAX;
+    if (!stage->has_origin && bound_at(limit, 0) < INT64_MAX - bound_at(offset, 0))
+        needed = bound_at(limit, 0) + bound_at(offset, 0);
+    stage->enough = stage->sorter ? INT64_MAX : needed;
+    if (needed > 0 && !feed(run, stage, count)) return false;
+    const Rows *rows = &stage->buffer.rows;
+    int32_t total = needed < rows->count ? (int32_t)needed : rows->count, kept = 0;
+    const int32_t *order = NULL;
+    if (stage->sorter && !(order = sorter_sort(stage->sorter, rows, total, &run->operators))) return false;
+    stage->picks.rows.count = 0;
+    if (!buffer_reserve(&stage->picks, total, &run->operators)) return false;
+    int32_t *origins = stage->picks.rows.columns[PICK_ORIGIN].values;
+    int32_t *picked = stage->picks.rows.columns[PICK_ROW].values;
+    int32_t seen[BATCH_SIZE];
+    memset(seen, 0, (size_t)count * sizeof *seen);
+    for (int32_t i = 0; i < total; i++) {
+        int32_t row = order ? order[i] : i;
+        int32_t origin = stage->has_origin ? ((const int32_t *)rows->columns[0].values)[row] : 0;
+        int64_t place = (stage->has_origin ? seen[origin]++ : i) - bound_at(offset, origin);
+        origins[kept] = origin;
+        picked[kept] = row;
+        kept += place >= 0 && place < bound_at(limit, origin);
+    }
+    stage->picks.rows.count = kept;
+    return true;
+}
+
+/* Branch 0 gives the first round; branch 1 reads each round, as `extra`, and gives the next. */
+static bool run_recursion(Run *run, Stage *stage, int count) {
+    if (stage->seen) row_set_clear(stage->seen);
+    for (int64_t round = 0;; round++) {
+        Buffer *fresh = stage->target = &stage->rounds[round & 1];
+        fresh->rows.count = 0;
+        if (level_push(run, stage->branches.items[round > 0]->first, count) == FLOW_FAILED) return false;
+        if (stage->seen && !row_set_keep_new(stage->seen, fresh, &run->operators)) return false;
+        if (fresh->rows.count == 0) return true;
+        if (run_is_interrupted(run) ||
+            !buffer_append(&stage->buffer, fresh->rows.columns, fresh->rows.count, &run->operators))
+            return false;
+        stage->extra.rows = &fresh->rows;
+    }
+}
+
+bool stage_run(Run *run, const Step *step, int count) {
+    Stage *stage = step->stage;
+    stage->buffer.rows.count = 0;
+    switch (stage->kind) {
+    case STAGE_COLLECT: return feed(run, stage, count);
+    case STAGE_OPTIONAL:
+        return feed(run, stage, count) && (!stage->has_origin || list_unmatched(run, stage, count));
+    case STAGE_EXISTS: return run_exists(run, stage, count);
+    case STAGE_SORT: return run_sort(run, step, count);
+    case STAGE_RECURSIVE: return run_recursion(run, stage, count);
+    case STAGE_JOIN_TABLE:
+        return feed(run, stage, count) &&
+               join_table_build(stage->join_table, &stage->buffer.rows, &run->operators);
+    case STAGE_AGGREGATE:
+        if (!aggregator_begin(stage->aggregator, count, &run->operators) || !feed(run, stage, count))
+            return false;
+        stage->result.rows = aggregator_finish(stage->aggregator, &run->operators);
+        return stage->result.rows != NULL;
+    case STAGE_WINDOW:
+        if (!feed(run, stage, count)) return false;
+        if (stage->windower)
+            stage->extra.rows = windower_run(stage->windower, &stage->buffer.rows, &run->operators);
+        return stage->extra.rows != NULL;
+    }
+    return true;
+}

@@ -1,0 +1,140 @@
+/* Runs the steps of one level over one vector. */
+#include "query/exec/run.h"
+
+#include <string.h>
+
+/* Rows that count up are read where they lie. */
+static inline void gather(Run *run, Step *step, void *values, int32_t limit, const Step *rows, int count) {
+    int32_t first = step->is_scalar ? *(const int32_t *)rows->data : rows->sequence;
+    if (first >= 0 && first <= limit - count) {
+        step->data = (char *)values + ((size_t)first << (2 + step->is_wide));
+    } else {
+        step->data = step->space;
+        run->kernels->gather[step->is_wide](step->data, values, limit, rows->data, count);
+    }
+}
+
+static void carry(Run *run, Step *step, int count) {
+    const Step *outer = step->operands[0], *rows = step->operands[1];
+    gather(run, step, outer->data, BATCH_SIZE, rows, count);
+    step->sequence = (outer->sequence | rows->sequence) < 0 ? -1 : outer->sequence + rows->sequence;
+}
+
+static void ramp(Run *run, Step *step) {
+    const Runs *runs = &step->level->runs;
+    run->kernels->ramp[step->is_wide](step->data, step->operands[0]->data, step->operands[1]->data,
+                                      step->form, runs);
+    const int32_t *values = step->data;
+    bool counts_up = !step->is_wide && runs->count == 1 && values[0] >= 0 &&
+                     values[0] < INT32_MAX - BATCH_SIZE && values[1] == values[0] + 1;
+    step->sequence = counts_up ? values[0] : -1;
+}
+
+static void probe(Step *step, int count) {
+    IndexProbe *index = step->probe;
+    const Relation *relation = index->relation;
+    Vector keys[INDEX_MAX_COLUMNS];
+    for (int i = 0; i < step->operand_count; i++) keys[i] = (Vector){step->operands[i]->data, NULL};
+    int32_t *rows = step->data;
+    if (step->kind == STEP_RANGES) {
+        int32_t *lengths = step->second->data;
+        const int32_t *matches =
+            relation->stage ? join_table_ranges(relation->stage->join_table, keys, count, rows, lengths)
+                            : index_ranges(relation->data, index->index, keys, count, rows, lengths);
+        index->match_column.values = (void *)matches;
+    } else if (relation->stage) {
+        join_table_find(relation->stage->join_table, keys, count, rows);
+    } else {
+        step->sequence = index_find(relation->data, index->index, keys, count, rows) ? rows[0] : -1;
+    }
+}
+
+/* Unlike other steps, this one sees to its own faults, since it must not call a function on a faulty row. */
+static bool call_function(Run *run, Step *step, int count) {
+    const Call *call = step->call;
+    int argument_count = step->operand_count - 1;
+    const int32_t *skipped = step->operands[argument_count]->data;
+    Value arguments[FUNCTION_MAX_ARGUMENTS];
+    FunctionCall request = {arguments, call->types, call->result, run->operators.texts, run->function_error};
+    Vector out = {step->data, step->second->data};
+    if (run->has_faults && !faults_update(run, step, count, false)) return false;
+    for (int row = 0; row < count; row++) {
+        Value result = {0};
+        if (!skipped[row] && !fault_at(step, row)) {
+            if (run_is_interrupted(run)) return false;
+            for (int i = 0; i < argument_count; i++) {
+                const Step *operand = step->operands[i];
+                arguments[i] = vector_get((Vector){operand->data, NULL}, type_lane(call->types[i]),
+                                          operand->is_scalar ? 0 : row);
+            }
+            if (!call->function->call(&request, &result)) {
+                if (strncmp(run->function_error->state, "22", 2) != 0) {
+                    *run->operators.error = *run->function_error;
+                    return false;
+                }
+                if (!step->faults && !faults_attach(run, step, count)) return false;
+                step->faults[row] = FAULT_FUNCTION;
+                result = (Value){0};
+            }
+        }
+        vector_set(out, type_lane(call->result), row, result);
+    }
+    step->second->faults = step->faults;
+    return true;
+}
+
+static void load_parameter(const Run *run, Step *step) {
+    Value value = run->parameters[step->number];
+    if (step->kind == STEP_PARAMETER_IS_NULL)
+        *(int32_t *)step->data = value.is_null;
+    else
+        vector_set((Vector){step->data, NULL}, step->lane, 0, value);
+}
+
+static inline bool run_other(Run *run, Step *step, int count) {
+    const Rows *rows;
+    switch ((StepKind)step->kind) {
+    case STEP_GATHER:
+        rows = step->relation->rows;
+        gather(run, step, rows->columns[step->number].values, rows->count, step->operands[0], count);
+        break;
+    case STEP_GATHER_NULLS:
+        rows = step->relation->rows;
+        gather(run, step, rows->columns[step->number].nulls,
+               rows->columns[step->number].nulls ? rows->count : 0, step->operands[0], count);
+        break;
+    case STEP_CARRY: carry(run, step, count); break;
+    case STEP_FILL:
+        run->kernels->fill[step->is_wide](step->data, step->operands[0]->data, &step->level->runs);
+        break;
+    case STEP_RAMP: ramp(run, step); break;
+    case STEP_BROADCAST:
+        run->kernels->broadcast[step->is_wide](step->data, step->operands[0]->data, count);
+        break;
+    case STEP_COUNT: *(int32_t *)step->data = step->relation->rows->count; break;
+    case STEP_FIND:
+    case STEP_RANGES: probe(step, count); break;
+    case STEP_PARAMETER:
+    case STEP_PARAMETER_IS_NULL: load_parameter(run, step); break;
+    case STEP_FUNCTION: return call_function(run, step, count);
+    case STEP_STAGE: return stage_run(run, step, count);
+    case STEP_KERNEL:
+    case STEP_PASSIVE: break;
+    }
+    return !run->has_faults || faults_update(run, step, count, false);
+}
+
+bool steps_run(Run *run, const Level *level) {
+    int count = level->count;
+    for (Step *step = level->steps; step; step = step->next) {
+        if (step->kernel) {
+            Step *const *in = step->operands;
+            int failed = step->kernel(step->data, in[0]->data, in[1]->data, in[2]->data, count);
+            if (__builtin_expect(failed | run->has_faults, 0) && !faults_update(run, step, count, failed))
+                return false;
+        } else if (!run_other(run, step, count)) {
+            return false;
+        }
+    }
+    return true;
+}

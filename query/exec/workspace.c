@@ -1,0 +1,54 @@
+#include "query/exec/workspace.h"
+
+typedef struct WorkspaceBlock {
+    struct WorkspaceBlock *next;
+    size_t size;
+    _Alignas(64) char bytes[];
+} WorkspaceBlock;
+
+enum { SMALLEST_BLOCK = 256 * 1024 };
+
+bool simd_is_available(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
+Workspace *workspace_new(Memory *memory, bool use_simd) {
+    Workspace *workspace = memory_zeroed(memory, sizeof *workspace);
+    if (!workspace) return NULL;
+    workspace->memory = memory;
+    workspace->use_simd = use_simd && simd_is_available();
+    workspace->kernels = kernels_portable();
+#ifdef __x86_64__
+    if (workspace->use_simd) workspace->kernels = kernels_avx2();
+#endif
+    for (int i = 0; i < BATCH_SIZE; i++) workspace->ascending[i] = i;
+    return workspace;
+}
+
+void workspace_free(Workspace *workspace) {
+    if (!workspace) return;
+    for (WorkspaceBlock *block = workspace->blocks, *next; block; block = next) {
+        next = block->next;
+        memory_free(workspace->memory, block);
+    }
+    for (FaultBuffer *buffer = workspace->spare_faults, *next; buffer; buffer = next) {
+        next = buffer->next;
+        memory_free(workspace->memory, buffer);
+    }
+    memory_free(workspace->memory, workspace);
+}
+
+char *workspace_reserve(Workspace *workspace, size_t size) {
+    if (workspace->blocks && workspace->blocks->size >= size) return workspace->blocks->bytes;
+    size = size < SMALLEST_BLOCK / 2 ? SMALLEST_BLOCK : 2 * size;
+    WorkspaceBlock *block = memory_zeroed(workspace->memory, sizeof *block + size);
+    if (!block) return NULL;
+    block->next = workspace->blocks;
+    block->size = size;
+    workspace->blocks = block;
+    return block->bytes;
+}

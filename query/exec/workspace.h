@@ -1,0 +1,25 @@
+/* The memory that vectors live in. Plans borrow it; no two run at once, so all of them use the same bytes. */
+#pragma once
+
+#include "query/exec/plan.h"
+
+typedef struct FaultBuffer FaultBuffer;
+
+struct Workspace {
+    Memory *memory;
+    const KernelSet *kernels;
+    bool use_simd;
+    struct WorkspaceBlock *blocks; /* the largest first; older ones stay, since plans point into them */
+    FaultBuffer *spare_faults, *used_faults;
+    int32_t ascending[BATCH_SIZE + VECTOR_PADDING];
+    int64_t zeros[BATCH_SIZE + VECTOR_PADDING];
+};
+
+struct FaultBuffer {
+    FaultBuffer *next;
+    Step *owner;
+    int32_t rows[BATCH_SIZE + VECTOR_PADDING];
+};
+
+/* At least `size` bytes, aligned to 64 and valid as long as the workspace; NULL when memory fails. */
+char *workspace_reserve(Workspace *workspace, size_t size);

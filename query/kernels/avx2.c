@@ -1,0 +1,199 @@
+/* The kernels for AVX2: the plain loops, and intrinsics for those that the compiler cannot vectorize. */
+#include "query/kernels/loops.h"
+
+#include <immintrin.h>
+
+ALWAYS_INLINE __m256i load(const void *values, int at) {
+    return _mm256_loadu_si256((const __m256i *)((const I32 *)values + at));
+}
+
+ALWAYS_INLINE void store(void *values, int at, __m256i block) {
+    _mm256_storeu_si256((__m256i *)((I32 *)values + at), block);
+}
+
+ALWAYS_INLINE __m256i operand(const void *values, int at, bool is_scalar) {
+    return is_scalar ? _mm256_set1_epi32(*(const I32 *)values) : load(values, at);
+}
+
+ALWAYS_INLINE bool any(__m256i block) { return !_mm256_testz_si256(block, block); }
+
+/* All ones in the first `count` of eight lanes. */
+ALWAYS_INLINE __m256i first_lanes(int count) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+ALWAYS_INLINE __m256i is_below(__m256i values, I32 limit) {
+    __m256i sign = _mm256_set1_epi32(INT32_MIN);
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(limit ^ INT32_MIN), _mm256_xor_si256(values, sign));
+}
+
+ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *b, const void *c, int count,
+                                 int form, bool is_checked) {
+    int shift = *(const I32 *)c & 31;
+    __m256i right = _mm256_set1_epi64x(shift), left = _mm256_set1_epi64x(32 - shift);
+    __m256i rest = _mm256_set1_epi32(shift ? shift - 1 : 0), faults = _mm256_setzero_si256();
+    for (int i = 0; i < count; i += 8) {
+        __m256i x = load(a, i), y = operand(b, i, form & 2);
+        __m256i even = _mm256_mul_epi32(x, y);
+        __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64(x, 32), _mm256_srli_epi64(y, 32));
+        __m256i result =
+            _mm256_blend_epi32(_mm256_srlv_epi64(even, right), _mm256_sllv_epi64(odd, left), 0xAA);
+        store(out, i, result);
+        if (!is_checked) continue;
+        __m256i high = _mm256_srav_epi32(_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA), rest);
+        __m256i wrong = _mm256_xor_si256(high, _mm256_srai_epi32(result, 31));
+        faults = _mm256_or_si256(faults, _mm256_and_si256(wrong, first_lanes(count - i)));
+    }
+    return any(faults);
+}
+
+ALWAYS_INLINE __m256d half_as_doubles(__m256i block, int half) {
+    return _mm256_cvtepi32_pd(half ? _mm256_extracti128_si256(block, 1) : _mm256_castsi256_si128(block));
+}
+
+/* Doubles hold the quotient exactly enough. A single divisor becomes a reciprocal, made a shade too large so
+ * that exact multiples do not round down. */
+ALWAYS_INLINE int divide32(void *restrict out, const void *a, const void *b, int count, int form,
+                           bool wants_remainder) {
+    __m256i faults = _mm256_setzero_si256();
+    I32 divisor = *(const I32 *)b;
+    __m256d reciprocal = _mm256_set1_pd(form & 2 && divisor ? (1 + 0x1p-40) / divisor : 0);
+    for (int i = 0; i < count; i += 8) {
+        __m256i x = operand(a, i, form & 1), y = operand(b, i, form & 2);
+        __m128i halves[2];
+        for (int h = 0; h < 2; h++)
+            halves[h] =
+                _mm256_cvttpd_epi32(form & 2 ? _mm256_mul_pd(half_as_doubles(x, h), reciprocal)
+                                             : _mm256_div_pd(half_as_doubles(x, h), half_as_doubles(y, h)));
+        __m256i quotient = _mm256_set_m128i(halves[1], halves[0]);
+        __m256i wrong = _mm256_cmpeq_epi32(y, _mm256_setzero_si256());
+        if (!wants_remainder)
+            wrong =
+                _mm256_or_si256(wrong, _mm256_and_si256(_mm256_cmpeq_epi32(x, _mm256_set1_epi32(INT32_MIN)),
+                                                        _mm256_cmpeq_epi32(y, _mm256_set1_epi32(-1))));
+        faults = _mm256_or_si256(faults, _mm256_and_si256(wrong, first_lanes(count - i)));
+        store(out, i, wants_remainder ? _mm256_sub_epi32(x, _mm256_mullo_epi32(quotient, y)) : quotient);
+    }
+    return any(faults);
+}
+
+/* Adding 1.5 * 2^52 turns an integer of up to 51 bits into a double's low bits, and back. */
+ALWAYS_INLINE int divide64(I64 *restrict out, const I64 *a, const I64 *b, int count, int form) {
+    const __m256d magic = _mm256_set1_pd(0x1.8p52);
+    const __m256i bits = _mm256_castpd_si256(magic), half = _mm256_set1_epi64x((I64)1 << 50);
+    int faults = 0, i = 0;
+    for (; i + 4 <= count; i += 4) {
+        __m256i x = form & 1 ? _mm256_set1_epi64x(*a) : load(a + i, 0);
+        __m256i y = form & 2 ? _mm256_set1_epi64x(*b) : load(b + i, 0);
+        __m256i large =
+            _mm256_srli_epi64(_mm256_or_si256(_mm256_add_epi64(x, half), _mm256_add_epi64(y, half)), 51);
+        if (any(_mm256_or_si256(large, _mm256_cmpeq_epi64(y, _mm256_setzero_si256())))) {
+            faults |= loop_DIV64(out + i, form & 1 ? a : a + i, form & 2 ? b : b + i, b, 4, form);
+            continue;
+        }
+        __m256d quotient =
+            _mm256_div_pd(_mm256_sub_pd(_mm256_castsi256_pd(_mm256_add_epi64(x, bits)), magic),
+                          _mm256_sub_pd(_mm256_castsi256_pd(_mm256_add_epi64(y, bits)), magic));
+        quotient = _mm256_add_pd(_mm256_round_pd(quotient, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC), magic);
+        store(out + i, 0, _mm256_sub_epi64(_mm256_castpd_si256(quotient), bits));
+    }
+    return faults | loop_DIV64(out + i, form & 1 ? a : a + i, form & 2 ? b : b + i, b, count - i, form);
+}
+
+static int get_bytes(void *out, const void *a, const void *b, const void *c, int count) {
+    (void)c;
+    const Text *text = *(const Text *const *)a;
+    if (text_length(text) == 0) return GET_BYTE_1(out, a, b, b, count);
+    const __m256i last = _mm256_set1_epi32(text->length - 1), byte = _mm256_set1_epi32(255);
+    __m256i faults = _mm256_setzero_si256();
+    for (int i = 0; i < count; i += 8) {
+        __m256i wanted = load(b, i);
+        if (i + 8 > count) wanted = _mm256_and_si256(wanted, first_lanes(count - i));
+        __m256i safe = _mm256_min_epu32(wanted, last);
+        faults = _mm256_or_si256(faults, _mm256_xor_si256(wanted, safe));
+        store(out, i, _mm256_and_si256(_mm256_i32gather_epi32((const int *)text->bytes, safe, 1), byte));
+    }
+    return any(faults);
+}
+
+#define SPECIAL(name, call)                                                                                  \
+    static int name(void *out, const void *a, const void *b, const void *c, int count) {                     \
+        (void)c;                                                                                             \
+        return call;                                                                                         \
+    }
+
+SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))
+SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))
+SPECIAL(mul_shift_checked_4, multiply_shift(out, a, b, c, count, 4, true))
+SPECIAL(mul_shift_checked_6, multiply_shift(out, a, b, c, count, 6, true))
+SPECIAL(div32_0, divide32(out, a, b, count, 0, false))
+SPECIAL(div32_1, divide32(out, a, b, count, 1, false))
+SPECIAL(div32_2, divide32(out, a, b, count, 2, false))
+SPECIAL(mod32_0, divide32(out, a, b, count, 0, true))
+SPECIAL(mod32_1, divide32(out, a, b, count, 1, true))
+SPECIAL(mod32_2, divide32(out, a, b, count, 2, true))
+SPECIAL(div64_0, divide64(out, a, b, count, 0))
+SPECIAL(div64_1, divide64(out, a, b, count, 1))
+SPECIAL(div64_2, divide64(out, a, b, count, 2))
+
+static Kernel find(KernelId id, int form) {
+    static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
+        [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},
+        [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6},
+        [KERNEL_DIV32] = {div32_0, div32_1, div32_2},
+        [KERNEL_MOD32] = {mod32_0, mod32_1, mod32_2},
+        [KERNEL_DIV64] = {div64_0, div64_1, div64_2},
+        [KERNEL_GET_BYTE] = {[1] = get_bytes},
+    };
+    return special[id][form] ? special[id][form] : plain_kernels[id][form];
+}
+
+/* For each set of eight flags, the places of the raised ones, a byte each. */
+#define RAISED(mask, bit) (((U64)(mask) >> (bit)) & 1)
+#define PLACE(mask, bit) (RAISED(mask, bit) * (bit) << 8 * __builtin_popcount((mask) & ((1 << (bit)) - 1)))
+#define PLACES(m)                                                                                            \
+    PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
+#define PLACES_4(m) PLACES(m), PLACES((m) + 1), PLACES((m) + 2), PLACES((m) + 3)
+#define PLACES_16(m) PLACES_4(m), PLACES_4((m) + 4), PLACES_4((m) + 8), PLACES_4((m) + 12)
+#define PLACES_64(m) PLACES_16(m), PLACES_16((m) + 16), PLACES_16((m) + 32), PLACES_16((m) + 48)
+
+static int select_rows(int32_t *rows, const int32_t *flags, int count) {
+    static const U64 places[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+    __m256i base = _mm256_setzero_si256();
+    int kept = 0;
+    for (int i = 0; i < count; i += 8) {
+        unsigned mask =
+            (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(load(flags, i), 31)));
+        if (i + 8 > count) mask &= (1U << (count - i)) - 1;
+        __m256i chosen = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&places[mask]));
+        store(rows, kept, _mm256_add_epi32(base, chosen));
+        base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
+        kept += __builtin_popcount(mask);
+    }
+    return kept;
+}
+
+static void gather32(void *out, const void *values, int32_t limit, const int32_t *rows, int count) {
+    if (count < 4) {
+        plain_gather32(out, values, limit, rows, count);
+        return;
+    }
+    for (int i = 0; i < count; i += 8) {
+        __m256i wanted = load(rows, i);
+        store(
+            out, i,
+            _mm256_mask_i32gather_epi32(_mm256_setzero_si256(), values, wanted, is_below(wanted, limit), 4));
+    }
+}
+
+const KernelSet *kernels_avx2(void) {
+    static const KernelSet set = {
+        find,
+        select_rows,
+        {gather32, plain_gather64},
+        {broadcast32, broadcast64},
+        {fill32, fill64},
+        {ramp32, ramp64},
+    };
+    return &set;
+}

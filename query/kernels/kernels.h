@@ -1,0 +1,67 @@
+/* The loops that do a query's work on vectors. Each exists in a portable and an AVX2 build.
+ *
+ * A kernel never traps, whatever its input: it reports a fault and leaves that row's result arbitrary. It may
+ * read and write up to VECTOR_PADDING bytes past `count`, and its output never overlaps an input. */
+#pragma once
+
+#include "query/kernels/formulas.h"
+#include "storage/types.h"
+
+typedef enum Fault {
+    FAULT_NONE,
+    FAULT_SMALLINT,
+    FAULT_INTEGER,
+    FAULT_BIGINT,
+    FAULT_FLOAT,
+    FAULT_DIVISION,
+    FAULT_BYTE_INDEX,
+    FAULT_MANY_ROWS,
+    FAULT_SERIES_STEP,
+    FAULT_SERIES_LENGTH,
+    FAULT_FUNCTION,
+} Fault;
+
+typedef enum KernelId {
+#define KERNEL_ID(id, ...) KERNEL_##id,
+    FORMULAS(KERNEL_ID)
+#undef KERNEL_ID
+        KERNEL_COUNT
+} KernelId;
+
+/* A form says which operands are single values instead of vectors: bit 0 for the first, and so on. */
+enum { FORM_VECTORS = 0, FORM_ONE_ROW = 7, FORM_COUNT = 8 };
+
+/* Returns 0, or not 0 if some row has a fault. FORM_ONE_ROW returns that row's Fault. */
+typedef int (*Kernel)(void *out, const void *a, const void *b, const void *c, int count);
+
+typedef struct KernelInfo {
+    const char *name;
+    int arity;
+    Lane result, operands[3];
+} KernelInfo;
+
+const KernelInfo *kernel_info(KernelId id);
+
+/* How the rows of an expansion come from those before it: run i repeats row `parents[i]` and fills the
+ * places from `starts[i]` to `starts[i + 1]`. The first run is resumed after `skipped` rows. */
+typedef struct Runs {
+    int32_t *parents, *starts;
+    int32_t count, skipped;
+} Runs;
+
+/* The pairs are indexed by width: 0 for four bytes, 1 for eight. */
+typedef struct KernelSet {
+    /* NULL for a form that the kernel lacks; all have FORM_VECTORS and FORM_ONE_ROW. */
+    Kernel (*find)(KernelId id, int form);
+    /* Lists the rows whose flag is 1, and returns how many. */
+    int (*select)(int32_t *rows, const int32_t *flags, int count);
+    /* A row outside 0 to `limit` - 1 gives zero. */
+    void (*gather[2])(void *out, const void *values, int32_t limit, const int32_t *rows, int count);
+    void (*broadcast[2])(void *out, const void *value, int count);
+    void (*fill[2])(void *out, const void *values, const Runs *runs);
+    /* base + slope * (place in the run), wrapping around. */
+    void (*ramp[2])(void *out, const void *bases, const void *slopes, int form, const Runs *runs);
+} KernelSet;
+
+const KernelSet *kernels_portable(void);
+const KernelSet *kernels_avx2(void);

@@ -1,0 +1,36 @@
+/* The kernels for any processor, and the description of each. */
+#include "query/kernels/loops.h"
+
+enum { LANE_OF_I32 = LANE_I32, LANE_OF_U32 = LANE_I32, LANE_OF_I64 = LANE_I64, LANE_OF_U64 = LANE_I64 };
+enum { LANE_OF_F64 = LANE_F64, LANE_OF_TEXT = LANE_TEXT };
+
+#define INFO(id, arity, padding, Out, A, B, C, ...)                                                          \
+    {#id, arity, (Lane)LANE_OF_##Out, {(Lane)LANE_OF_##A, (Lane)LANE_OF_##B, (Lane)LANE_OF_##C}},
+
+const KernelInfo *kernel_info(KernelId id) {
+    static const KernelInfo infos[] = {FORMULAS(INFO)};
+    return &infos[id];
+}
+
+static Kernel find(KernelId id, int form) { return plain_kernels[id][form]; }
+
+static int select_rows(int32_t *rows, const int32_t *flags, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        rows[kept] = i;
+        kept += flags[i] & 1;
+    }
+    return kept;
+}
+
+const KernelSet *kernels_portable(void) {
+    static const KernelSet set = {
+        find,
+        select_rows,
+        {plain_gather32, plain_gather64},
+        {broadcast32, broadcast64},
+        {fill32, fill64},
+        {ramp32, ramp64},
+    };
+    return &set;
+}
