@@ -1,0 +1,95 @@
+/* Builds the steps of plpgsql bodies. */
+#include "grammar/build.h"
+
+#include "grammar/lemon.h"
+
+static void refuse_stray_into(Builder *b, int before) {
+    if (b->into.variables.count && b->into.variables.items[0].position < before)
+        build_fail(b, "42601", b->into.variables.items[0].position, "INTO is not allowed here");
+}
+
+void build_into(Builder *b, Token keyword, Into into) {
+    if (b->goal != TK_GOAL_BLOCK)
+        build_fail(b, "42601", keyword.start, "SELECT INTO is only for plpgsql; use CREATE TABLE AS");
+    refuse_stray_into(b, keyword.start);
+    b->into = into;
+}
+
+AstStep *build_sql_step(Builder *b, int start, int end, AstStatement *statement) {
+    refuse_stray_into(b, start);
+    Into into = b->into;
+    CLEAR(b->into);
+    return STEP(AST_STEP_SQL, .statement = build_spanned(b, start, end, statement), .into = into.variables,
+                .is_strict = into.is_strict);
+}
+
+AstStep *build_perform(Builder *b, int start, AstQuery *query) {
+    AstStatement *statement = build_located(b, start, STATEMENT(AST_QUERY, .query = query));
+    memcpy((char *)statement->source.text, "SELECT ", strlen("PERFORM"));
+    return STEP(AST_STEP_PERFORM, .statement = statement);
+}
+
+static AstRaiseLevel find_level(Builder *b, AstName level) {
+    if (!level.text || strcmp(level.text, "exception") == 0) return AST_RAISE_EXCEPTION;
+    if (strcmp(level.text, "warning") == 0) return AST_RAISE_WARNING;
+    if (strcmp(level.text, "notice") == 0 || strcmp(level.text, "info") == 0) return AST_RAISE_NOTICE;
+    build_fail(b, "42601", level.position, "RAISE takes EXCEPTION, WARNING or NOTICE, not \"%s\"",
+               level.text);
+}
+
+AstStep *build_raise(Builder *b, AstName level, Token format, AstExprList arguments) {
+    const char *text = build_string(b, format).text;
+    int wanted = 0;
+    for (const char *at = text; (at = strchr(at, '%')); at++) {
+        if (at[1] == '%')
+            at++;
+        else
+            wanted++;
+    }
+    if (wanted != arguments.count)
+        build_fail(b, "42601", format.start, "too %s parameters specified for RAISE",
+                   wanted > arguments.count ? "few" : "many");
+    return STEP(AST_STEP_RAISE, .level = find_level(b, level), .format = text, .arguments = arguments);
+}
+
+void build_raise_option(Builder *b, AstStep *raise, AstName option, AstExpr *value) {
+    if (strcmp(option.text, "hint") == 0)
+        raise->hint = value;
+    else if (strcmp(option.text, "detail") == 0)
+        raise->detail = value;
+    else if (strcmp(option.text, "errcode") == 0)
+        raise->code = value;
+    else
+        build_fail(b, "42601", option.position, "unrecognized RAISE option \"%s\"", option.text);
+}
+
+AstStep *build_diagnostics(Builder *b, AstName variable, AstName item) {
+    if (strcmp(item.text, "row_count") != 0)
+        build_fail(b, "42601", item.position, "unrecognized GET DIAGNOSTICS item \"%s\"", item.text);
+    return STEP(AST_STEP_ROW_COUNT, .variable = variable);
+}
+
+AstStepList build_add_step(Builder *b, AstStepList steps, int position, AstStep *step) {
+    if (!step) return steps;
+    step->position = position;
+    APPEND(steps, step);
+    return steps;
+}
+
+static void check_outside_loops(Builder *b, AstStepList steps) {
+    for (int i = 0; i < steps.count; i++) {
+        const AstStep *step = steps.items[i];
+        if (step->kind == AST_STEP_EXIT || step->kind == AST_STEP_CONTINUE)
+            build_fail(b, "42601", step->position, "%s cannot be used outside a loop",
+                       step->kind == AST_STEP_EXIT ? "EXIT" : "CONTINUE");
+        if (step->kind == AST_STEP_BLOCK) check_outside_loops(b, step->steps);
+        for (int j = 0; j < step->branches.count; j++) check_outside_loops(b, step->branches.items[j].steps);
+    }
+}
+
+AstStep *build_outer_block(Builder *b, AstStep *block) {
+    refuse_stray_into(b, b->previous.end);
+    check_outside_loops(b, block->steps);
+    block->position = b->start;
+    return block;
+}

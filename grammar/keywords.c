@@ -1,0 +1,90 @@
+/* The keywords. Which of them may also be names is said in sql.y. */
+#include "grammar/lemon.h"
+#include "grammar/parse.h"
+#include "grammar/token.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEYWORD_SIZE = 16 };
+
+typedef struct Keyword {
+    char text[KEYWORD_SIZE];
+    int kind;
+} Keyword;
+
+// clang-format off
+static const Keyword keywords[] = {
+    {"abort", TK_ABORT}, {"action", TK_ACTION}, {"add", TK_ADD}, {"after", TK_AFTER}, {"all", TK_ALL},
+    {"alter", TK_ALTER}, {"always", TK_ALWAYS}, {"analyse", TK_ANALYZE}, {"analyze", TK_ANALYZE},
+    {"and", TK_AND}, {"any", TK_ANY}, {"as", TK_AS}, {"asc", TK_ASC}, {"before", TK_BEFORE},
+    {"begin", TK_BEGIN}, {"between", TK_BETWEEN}, {"both", TK_BOTH}, {"by", TK_BY}, {"call", TK_CALL},
+    {"cascade", TK_CASCADE}, {"case", TK_CASE}, {"cast", TK_CAST}, {"characteristics", TK_CHARACTERISTICS},
+    {"check", TK_CHECK}, {"collate", TK_COLLATE}, {"column", TK_COLUMN}, {"commit", TK_COMMIT},
+    {"committed", TK_COMMITTED}, {"component", TK_COMPONENT}, {"conflict", TK_CONFLICT},
+    {"connection", TK_CONNECTION}, {"constraint", TK_CONSTRAINT}, {"continue", TK_CONTINUE},
+    {"copy", TK_COPY}, {"create", TK_CREATE}, {"cross", TK_CROSS}, {"current", TK_CURRENT},
+    {"current_catalog", TK_NILADIC}, {"current_role", TK_NILADIC}, {"current_schema", TK_NILADIC},
+    {"current_user", TK_NILADIC}, {"deallocate", TK_DEALLOCATE}, {"declare", TK_DECLARE},
+    {"default", TK_DEFAULT}, {"deferrable", TK_DEFERRABLE}, {"definer", TK_DEFINER}, {"delete", TK_DELETE},
+    {"desc", TK_DESC}, {"diagnostics", TK_DIAGNOSTICS}, {"disable", TK_DISABLE}, {"discard", TK_DISCARD},
+    {"distinct", TK_DISTINCT}, {"do", TK_DO}, {"drop", TK_DROP}, {"else", TK_ELSE}, {"elseif", TK_ELSIF},
+    {"elsif", TK_ELSIF}, {"enable", TK_ENABLE}, {"end", TK_END}, {"enum", TK_ENUM}, {"escape", TK_ESCAPE},
+    {"except", TK_EXCEPT}, {"exclude", TK_EXCLUDE}, {"exists", TK_EXISTS}, {"exit", TK_EXIT},
+    {"explain", TK_EXPLAIN}, {"false", TK_FALSE}, {"fetch", TK_FETCH}, {"filter", TK_FILTER},
+    {"first", TK_FIRST}, {"following", TK_FOLLOWING}, {"for", TK_FOR}, {"foreign", TK_FOREIGN},
+    {"from", TK_FROM}, {"full", TK_FULL}, {"function", TK_FUNCTION}, {"generated", TK_GENERATED},
+    {"get", TK_GET}, {"grant", TK_GRANT}, {"group", TK_GROUP}, {"groups", TK_GROUPS}, {"having", TK_HAVING},
+    {"identity", TK_IDENTITY}, {"if", TK_IF}, {"ilike", TK_ILIKE}, {"immutable", TK_IMMUTABLE},
+    {"in", TK_IN}, {"index", TK_INDEX}, {"inner", TK_INNER}, {"insert", TK_INSERT},
+    {"intersect", TK_INTERSECT}, {"into", TK_INTO}, {"invoker", TK_INVOKER}, {"is", TK_IS},
+    {"isnull", TK_ISNULL}, {"isolation", TK_ISOLATION}, {"join", TK_JOIN}, {"key", TK_KEY},
+    {"language", TK_LANGUAGE}, {"last", TK_LAST}, {"lateral", TK_LATERAL}, {"leading", TK_LEADING},
+    {"left", TK_LEFT}, {"level", TK_LEVEL}, {"like", TK_LIKE}, {"limit", TK_LIMIT}, {"load", TK_LOAD},
+    {"local", TK_LOCAL}, {"loop", TK_LOOP}, {"materialized", TK_MATERIALIZED}, {"natural", TK_NATURAL},
+    {"next", TK_NEXT}, {"no", TK_NO}, {"not", TK_NOT}, {"nothing", TK_NOTHING}, {"notnull", TK_NOTNULL},
+    {"null", TK_NULL}, {"nulls", TK_NULLS}, {"of", TK_OF}, {"offset", TK_OFFSET}, {"on", TK_ON},
+    {"only", TK_ONLY}, {"operator", TK_OPERATOR}, {"or", TK_OR}, {"order", TK_ORDER}, {"outer", TK_OUTER},
+    {"over", TK_OVER}, {"overlay", TK_OVERLAY}, {"parallel", TK_PARALLEL}, {"partition", TK_PARTITION},
+    {"password", TK_PASSWORD}, {"perform", TK_PERFORM}, {"placing", TK_PLACING}, {"position", TK_POSITION},
+    {"preceding", TK_PRECEDING}, {"precision", TK_PRECISION}, {"prepare", TK_PREPARE},
+    {"primary", TK_PRIMARY}, {"privileges", TK_PRIVILEGES}, {"procedure", TK_PROCEDURE},
+    {"qualify", TK_QUALIFY}, {"raise", TK_RAISE}, {"range", TK_RANGE}, {"read", TK_READ},
+    {"recursive", TK_RECURSIVE}, {"references", TK_REFERENCES}, {"rename", TK_RENAME},
+    {"repeatable", TK_REPEATABLE}, {"replace", TK_REPLACE}, {"reset", TK_RESET}, {"restart", TK_RESTART},
+    {"restrict", TK_RESTRICT}, {"return", TK_RETURN}, {"returning", TK_RETURNING}, {"returns", TK_RETURNS},
+    {"reverse", TK_REVERSE}, {"revoke", TK_REVOKE}, {"rewind", TK_REWIND}, {"right", TK_RIGHT},
+    {"role", TK_ROLE}, {"rollback", TK_ROLLBACK}, {"routine", TK_ROUTINE}, {"row", TK_ROW},
+    {"rows", TK_ROWS}, {"run", TK_RUN}, {"save", TK_SAVE}, {"schedule", TK_SCHEDULE}, {"schema", TK_SCHEMA},
+    {"security", TK_SECURITY}, {"select", TK_SELECT}, {"serializable", TK_SERIALIZABLE},
+    {"session", TK_SESSION}, {"session_user", TK_NILADIC}, {"set", TK_SET}, {"setof", TK_SETOF},
+    {"show", TK_SHOW}, {"some", TK_ANY}, {"stable", TK_STABLE}, {"start", TK_START}, {"stored", TK_STORED},
+    {"strict", TK_STRICT}, {"substring", TK_SUBSTRING}, {"system", TK_SYSTEM}, {"table", TK_TABLE},
+    {"temp", TK_TEMPORARY}, {"temporary", TK_TEMPORARY}, {"then", TK_THEN}, {"time", TK_TIME},
+    {"to", TK_TO}, {"trailing", TK_TRAILING}, {"transaction", TK_TRANSACTION}, {"trim", TK_TRIM},
+    {"true", TK_TRUE}, {"truncate", TK_TRUNCATE}, {"type", TK_TYPE}, {"unbounded", TK_UNBOUNDED},
+    {"uncommitted", TK_UNCOMMITTED}, {"union", TK_UNION}, {"unique", TK_UNIQUE}, {"unknown", TK_UNKNOWN},
+    {"update", TK_UPDATE}, {"user", TK_USER}, {"using", TK_USING}, {"values", TK_VALUES},
+    {"varying", TK_VARYING}, {"verbose", TK_VERBOSE}, {"view", TK_VIEW}, {"volatile", TK_VOLATILE},
+    {"when", TK_WHEN}, {"where", TK_WHERE}, {"while", TK_WHILE}, {"window", TK_WINDOW}, {"with", TK_WITH},
+    {"work", TK_WORK}, {"write", TK_WRITE}, {"zone", TK_ZONE},
+};
+// clang-format on
+
+enum { KEYWORD_COUNT = sizeof keywords / sizeof *keywords };
+
+static int compare_keyword(const void *word, const void *keyword) {
+    return strcmp(word, ((const Keyword *)keyword)->text);
+}
+
+int keyword_kind(const char *word, size_t length) {
+    if (length >= KEYWORD_SIZE) return TK_NAME;
+    char folded[KEYWORD_SIZE] = {0};
+    for (size_t i = 0; i < length; i++) folded[i] = ascii_lower(word[i]);
+    const Keyword *found = bsearch(folded, keywords, KEYWORD_COUNT, sizeof *keywords, compare_keyword);
+    return found ? found->kind : TK_NAME;
+}
+
+const char *parse_keyword_at(int number) {
+    return number >= 0 && number < KEYWORD_COUNT ? keywords[number].text : NULL;
+}

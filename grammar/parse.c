@@ -1,0 +1,86 @@
+/* Feeds tokens to the grammar, and settles those whose kind depends on their neighbours. */
+#include "grammar/build.h"
+#include "grammar/lemon.h"
+
+static int settle_kind(const Builder *b) {
+    int kind = b->current.kind, next = b->next.kind;
+    if (kind == TK_STRING || !token_starts_word(b->text[b->current.start])) return kind;
+    if (b->previous.kind == TK_DOT) return TK_NAME;
+    if ((next == TK_DOT || next == TK_ASSIGN) && sql_can_be_name(kind)) return TK_NAME;
+    switch (kind) {
+    case TK_NOT:
+        return next == TK_IN || next == TK_LIKE || next == TK_ILIKE || next == TK_BETWEEN ? TK_NOT_INFIX
+                                                                                          : kind;
+    case TK_ROW: return next == TK_LP ? TK_ROW_CALL : kind;
+    case TK_OPERATOR:
+    case TK_OVERLAY:
+    case TK_POSITION:
+    case TK_SUBSTRING:
+    case TK_TRIM: return next == TK_LP ? kind : TK_NAME;
+    default: return kind;
+    }
+}
+
+int parse_advance(Builder *b) {
+    b->previous = b->current;
+    b->current = b->next;
+    if (b->current.kind < TOKEN_END) build_syntax_error(b, b->current);
+    if (b->current.kind == TOKEN_END) return TOKEN_END;
+    if (b->current.end - b->start > PARSE_MAX_STATEMENT_BYTES)
+        build_fail(b, "54000", b->start, "statement is too long (the limit is %d MB)",
+                   PARSE_MAX_STATEMENT_BYTES >> 20);
+    bool is_last = b->goal == TK_GOAL_STATEMENT && b->current.kind == TK_SEMICOLON;
+    b->next =
+        is_last ? (Token){TOKEN_END, b->current.end, b->current.end} : token_scan(b->text, b->current.end);
+    return b->current.kind = settle_kind(b);
+}
+
+static void *run(Builder *b, int goal, Token first) {
+    b->goal = goal;
+    b->start = first.start;
+    b->current = (Token){goal, first.start, first.start};
+    b->next = first;
+    if (setjmp(b->escape)) return NULL;
+    sql_run(b);
+    return b->result;
+}
+
+bool parse_statement(const char *text, int *offset, ParseMemory memory, AstStatement **statement,
+                     ParseError *error) {
+    Token token = token_scan(text, *offset);
+    while (token.kind == TK_SEMICOLON) token = token_scan(text, token.end);
+    *statement = NULL;
+    *offset = token.end;
+    if (token.kind == TOKEN_END) return true;
+    /* The end is found first, so that the script goes on even if the allocator jumps away. */
+    for (Token last = token; last.kind != TK_SEMICOLON && last.kind != TOKEN_END; *offset = last.end)
+        last = token_scan(text, last.end);
+    *statement = run(&(Builder){text, memory, error}, TK_GOAL_STATEMENT, token);
+    return *statement != NULL;
+}
+
+AstExpr *parse_expression(const char *text, ParseMemory memory, ParseError *error) {
+    return run(&(Builder){text, memory, error}, TK_GOAL_EXPRESSION, token_scan(text, 0));
+}
+
+AstStep *parse_block(const char *text, ParseMemory memory, ParseError *error) {
+    return run(&(Builder){text, memory, error}, TK_GOAL_BLOCK, token_scan(text, 0));
+}
+
+ParseEnding parse_ending(const char *text) {
+    ParseEnding ending = PARSE_BLANK;
+    int depth = 0;
+    for (Token token = token_scan(text, 0); token.kind != TOKEN_END; token = token_scan(text, token.end)) {
+        if (token.kind == TK_LP) depth++;
+        if (token.kind == TK_RP && depth > 0) depth--;
+        ending = token.kind == TK_SEMICOLON && depth == 0 ? PARSE_COMPLETE : PARSE_OPEN;
+    }
+    return ending;
+}
+
+bool parse_needs_quotes(const char *name) {
+    for (const char *at = name; *at; at++)
+        if (ascii_lower(*at) != *at) return true;
+    Token token = token_scan(name, 0);
+    return !token_starts_word(name[0]) || name[token.end] || !sql_can_be_name(token.kind);
+}
