@@ -1,0 +1,62 @@
+/* What the files of functions share: their tables, and short ways to read arguments and give results. */
+#pragma once
+
+#include "grammar/utf8.h"
+#include "query/functions/function.h"
+
+typedef struct Family {
+    const Function *functions;
+    int count;
+} Family;
+
+#define FAMILY(table)                                                                                        \
+    { table, sizeof(table) / sizeof *(table) }
+
+extern const Family math_family, text_family, bytes_family, encoding_family, like_family, regex_family;
+
+enum {
+    FUNCTION_MAX_RESULT_BYTES = 256 << 20,
+    FUNCTION_MAX_MATCH_STEPS = 200000000, /* of one pattern on one text, which cannot be cancelled */
+};
+
+typedef struct Slice {
+    const char *bytes;
+    int64_t length;
+} Slice;
+
+static inline Slice call_slice(const FunctionCall *call, int number) {
+    const Text *text = call->arguments[number].text;
+    return (Slice){text_bytes(text), text_length(text)};
+}
+
+static inline int64_t call_integer(const FunctionCall *call, int number) {
+    return call->arguments[number].integer;
+}
+static inline double call_real(const FunctionCall *call, int number) { return call->arguments[number].real; }
+static inline Slice slice_from(Slice slice, int64_t offset) {
+    return (Slice){slice.bytes + offset, slice.length - offset};
+}
+
+static inline bool give_integer(Value *result, int64_t integer) {
+    *result = (Value){.integer = integer};
+    return true;
+}
+
+/* Makes the result a text of `length` zero bytes, and returns them to be filled; NULL with an error. */
+char *give_blank(const FunctionCall *call, Value *result, int64_t length);
+bool give_joined(const FunctionCall *call, Value *result, const Slice *parts, int count);
+bool give_slice(const FunctionCall *call, Value *result, Slice slice);
+
+int64_t slice_characters(Slice slice);
+/* The bytes that the first `count` characters take, or all of them. */
+int64_t slice_offset(Slice slice, int64_t count);
+/* The byte offset of the first `needle`, or -1. */
+int64_t slice_find(Slice slice, Slice needle);
+/* Takes the first character off a slice that is not empty. A malformed byte is a character of its own. */
+uint32_t slice_take(Slice *slice);
+bool slice_check_utf8(Slice slice, Error *error);
+
+/* BYTEA's input forms, with or without their \x. `out` has room for `text.length` bytes. -1 with an error. */
+int64_t decode_hex(Slice text, char *out, Error *error);
+int64_t decode_escapes(Slice text, char *out, Error *error);
+void encode_hex(Slice bytes, char *out);

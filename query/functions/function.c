@@ -1,0 +1,42 @@
+/* The list of all functions, and casts through text. */
+#include "query/functions/family.h"
+
+#include <string.h>
+
+static const Family *const families[] = {&math_family,     &text_family, &bytes_family,
+                                         &encoding_family, &like_family, &regex_family};
+enum { FAMILY_COUNT = sizeof families / sizeof *families };
+
+const Function *function_at(int number) {
+    for (int i = 0; i < FAMILY_COUNT && number >= 0; number -= families[i++]->count)
+        if (number < families[i]->count) return &families[i]->functions[number];
+    return NULL;
+}
+
+const Function *function_next(const char *name, const Function *previous) {
+    for (int i = 0; i < FAMILY_COUNT; i++) {
+        for (int j = 0; j < families[i]->count; j++) {
+            const Function *function = &families[i]->functions[j];
+            if (!previous && function->name[0] == name[0] && strcmp(function->name, name) == 0)
+                return function;
+            if (function == previous) previous = NULL;
+        }
+    }
+    return NULL;
+}
+
+static bool cast_through_text(const FunctionCall *call, Value *result) {
+    Value value = call->arguments[0];
+    if (call->types[0].kind == TYPE_TEXT)
+        return value_parse(text_bytes(value.text), (size_t)text_length(value.text), call->result_type,
+                           call->arena, result, call->error);
+    if (call->types[0].kind == TYPE_BOOLEAN)
+        return give_slice(call, result, value.integer ? (Slice){"true", 4} : (Slice){"false", 5});
+    *result = (Value){.text = value_format(value, call->types[0], call->arena)};
+    return result->text || error_out_of_memory(call->error);
+}
+
+const Function *function_text_cast(void) {
+    static const Function cast = {"cast", 1, {TYPE_TEXT}, TYPE_TEXT, cast_through_text};
+    return &cast;
+}

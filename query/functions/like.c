@@ -1,0 +1,57 @@
+/* LIKE and ILIKE. Only the last % is ever tried again, so no pattern takes exponential time. */
+#include "query/functions/family.h"
+
+#define NO_ESCAPE UINT32_MAX
+
+static uint32_t fold(uint32_t code, bool ignores_case) {
+    return ignores_case && code < 0x80 ? (uint32_t)ascii_lower((char)code) : code;
+}
+
+static bool read_escape(const FunctionCall *call, uint32_t *escape) {
+    Slice text = call_slice(call, 2);
+    *escape = text.length ? slice_take(&text) : NO_ESCAPE;
+    if (text.length == 0) return true;
+    error_set(call->error, "22025", "invalid escape string");
+    error_hint(call->error, "Escape string must be empty or one character.");
+    return false;
+}
+
+static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
+    Slice text = call_slice(call, 0), pattern = call_slice(call, 1), retry_text = {0}, retry_pattern = {0};
+    uint32_t escape;
+    if (!read_escape(call, &escape)) return false;
+    for (int64_t steps = 0; steps < FUNCTION_MAX_MATCH_STEPS; steps++) {
+        if (pattern.length) {
+            uint32_t wanted = slice_take(&pattern);
+            bool is_escaped = wanted == escape;
+            if (wanted == '%' && !is_escaped) {
+                if (pattern.length == 0) return give_integer(result, true);
+                retry_text = text, retry_pattern = pattern;
+                continue;
+            }
+            if (text.length == 0) return give_integer(result, false);
+            if (is_escaped && pattern.length == 0)
+                return error_set(call->error, "22025", "LIKE pattern must not end with escape character");
+            if (is_escaped) wanted = slice_take(&pattern);
+            uint32_t found = slice_take(&text);
+            if ((wanted == '_' && !is_escaped) || fold(found, ignores_case) == fold(wanted, ignores_case))
+                continue;
+        } else if (text.length == 0) {
+            return give_integer(result, true);
+        }
+        if (retry_text.length == 0) return give_integer(result, false);
+        slice_take(&retry_text);
+        text = retry_text, pattern = retry_pattern;
+    }
+    return error_set(call->error, "54000", "LIKE pattern is too long for a text of this length");
+}
+
+static bool call_like(const FunctionCall *call, Value *result) { return match(call, result, false); }
+static bool call_ilike(const FunctionCall *call, Value *result) { return match(call, result, true); }
+
+static const Function functions[] = {
+    {"like", 3, {TYPE_TEXT, TYPE_TEXT, TYPE_TEXT}, TYPE_BOOLEAN, call_like},
+    {"ilike", 3, {TYPE_TEXT, TYPE_TEXT, TYPE_TEXT}, TYPE_BOOLEAN, call_ilike},
+};
+
+const Family like_family = FAMILY(functions);
