@@ -38,6 +38,7 @@ typedef struct Buffer {
     int32_t capacity;
     int column_count;
     const Shape *shapes;
+    void *block; /* holds all the arrays */
 } Buffer;
 
 /* A zeroed Buffer may be finished too. */
@@ -86,7 +87,7 @@ typedef struct AggregatorSpec {
     const Fold *folds;
     int fold_count;
     /* The groups are given: 0 to `group_count` - 1, all emitted, in order, whether they get rows or not.
-     * The only key is the group's number, ascending within a vector; without a key there is one group. */
+     * The only key is the group's number, in any order; without a key there is one group. */
     bool is_dense;
 } AggregatorSpec;
 

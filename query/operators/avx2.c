@@ -1,0 +1,3 @@
+/* The sweeps, built for AVX2. */
+#define SWEEPS sweeps_avx2
+#include "query/operators/sweep_loops.h"

@@ -1,0 +1,171 @@
+/* Rows are matched by hash alone, then checked a column at a time; the rare impostor is looked up again. */
+#include "query/operators/grouper.h"
+
+#include "query/operators/sweeps.h"
+
+typedef struct Slot {
+    uint32_t hash;
+    int32_t group; /* -1 if the slot is empty */
+} Slot;
+
+enum { FEWEST_BITS = 3, CACHED_BITS = 15, SPARSE_BITS = 13 };
+
+bool grouper_init(Grouper *grouper, Memory *memory, const Shape *shapes, int key_count) {
+    *grouper =
+        (Grouper){.is_hash_unique = key_count == 1 && shapes[0].lane == LANE_I32 && !shapes[0].nullable};
+    return buffer_init(&grouper->keys, memory, shapes, key_count);
+}
+
+void grouper_fini(Grouper *grouper, Memory *memory) {
+    buffer_fini(&grouper->keys, memory);
+    memory_free(memory, grouper->slots.data);
+    memory_free(memory, grouper->spare.data);
+}
+
+/* Small tables are kept emptier, since a collision costs them more than a cache miss. */
+static int bits_for(int64_t group_count) {
+    int bits = bit_width((uint64_t)group_count * 2 - 1);
+    return bits < FEWEST_BITS ? FEWEST_BITS : bits < SPARSE_BITS ? bits + 1 : bits;
+}
+
+static bool make_room(Grouper *grouper, int count, const OperatorContext *context) {
+    int64_t most = (int64_t)grouper->keys.rows.count + count;
+    int bits = bits_for(most);
+    if (bits <= grouper->bits) return true;
+    if (grouper->last_count > most)
+        bits = bits_for(grouper->last_count < 32 * most ? grouper->last_count + count : 32 * most);
+    if (bits > 32) return error_out_of_memory(context->error);
+    size_t size = (size_t)1 << bits, old_size = grouper->bits ? (size_t)1 << grouper->bits : 0;
+    Scratch *target = old_size ? &grouper->spare : &grouper->slots;
+    if (!scratch_reserve(target, (int64_t)size, sizeof(Slot), context)) return false;
+    Slot *slots = memset(target->data, -1, size * sizeof(Slot));
+    const Slot *old = grouper->slots.data;
+    for (size_t i = 0; i < old_size; i++) {
+        if (old[i].group < 0) continue;
+        size_t at = old[i].hash >> (32 - bits);
+        while (slots[at].group >= 0) at = (at + 1) & (size - 1);
+        slots[at] = old[i];
+    }
+    Scratch filled = *target;
+    *target = grouper->slots;
+    grouper->slots = filled;
+    grouper->bits = bits;
+    return true;
+}
+
+static Vector key_of(const Grouper *grouper, const Vector *keys, int column) {
+    return (Vector){keys[column].values, grouper->keys.shapes[column].nullable ? keys[column].nulls : NULL};
+}
+
+static void hash_keys(const Grouper *grouper, const Vector *keys, int count, uint32_t *hashes) {
+    const Sweeps *sweeps = sweeps_for(grouper->use_simd, count);
+    if (grouper->keys.column_count == 0) memset(hashes, 0, (size_t)count * sizeof *hashes);
+    for (int i = 0; i < grouper->keys.column_count; i++)
+        sweeps->hash(hashes, key_of(grouper, keys, i), grouper->keys.shapes[i].lane, i == 0, count);
+    if (grouper->bits <= CACHED_BITS) return;
+    const Slot *slots = grouper->slots.data;
+    for (int i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - grouper->bits)], 0, 2);
+}
+
+SPECIALIZED bool column_differs(Lane lane, Vector key, Vector stored, const int32_t *groups, int count,
+                                int32_t missing) {
+    bool differs = false;
+    for (int i = 0; i < count; i++) {
+        if (lane == LANE_TEXT && groups[i] == missing) continue;
+        differs |= vectors_differ(lane, key, i, stored, groups[i]) & (groups[i] != missing);
+    }
+    return differs;
+}
+
+static bool has_impostor(const Grouper *grouper, const Vector *keys, const int32_t *groups, int count) {
+    if (grouper->is_hash_unique) return false;
+    int32_t missing = grouper->keys.rows.count;
+    for (int i = 0; i < grouper->keys.column_count; i++) {
+        Vector key = key_of(grouper, keys, i), stored = grouper->keys.rows.columns[i];
+        Vector bare_key = {key.values, NULL}, bare_stored = {stored.values, NULL};
+        Lane lane = grouper->keys.shapes[i].lane;
+        bool differs;
+        if (stored.nulls || !lane_is_integer(lane))
+            differs = column_differs(lane, key, stored, groups, count, missing);
+        else if (lane == LANE_I32)
+            differs = column_differs(LANE_I32, bare_key, bare_stored, groups, count, missing);
+        else
+            differs = column_differs(LANE_I64, bare_key, bare_stored, groups, count, missing);
+        if (differs) return true;
+    }
+    return false;
+}
+
+static bool is_member(const Grouper *grouper, const Vector *keys, int row, int32_t group) {
+    for (int i = 0; i < grouper->keys.column_count; i++)
+        if (vectors_differ(grouper->keys.shapes[i].lane, key_of(grouper, keys, i), row,
+                           grouper->keys.rows.columns[i], group))
+            return false;
+    return true;
+}
+
+/* The slot that holds the row's key, or the empty one where it belongs. */
+static Slot *find_exactly(const Grouper *grouper, const Vector *keys, int row, uint32_t hash) {
+    Slot *slots = grouper->slots.data;
+    size_t mask = ((size_t)1 << grouper->bits) - 1, at = hash >> (32 - grouper->bits);
+    while (slots[at].group >= 0 &&
+           (slots[at].hash != hash || !is_member(grouper, keys, row, slots[at].group)))
+        at = (at + 1) & mask;
+    return &slots[at];
+}
+
+SPECIALIZED Slot *find_hash(Slot *slots, int bits, uint32_t hash) {
+    size_t mask = ((size_t)1 << bits) - 1, at = hash >> (32 - bits);
+    while (slots[at].hash != hash && slots[at].group >= 0) at = (at + 1) & mask;
+    return &slots[at];
+}
+
+bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
+                 const OperatorContext *context) {
+    if (count == 0) return true;
+    if (!make_room(grouper, count, context)) return false;
+    uint32_t hashes[VECTOR_SIZE];
+    int32_t founders[VECTOR_SIZE], known = grouper->keys.rows.count, founded = 0;
+    grouper->use_simd = context->use_simd;
+    hash_keys(grouper, keys, count, hashes);
+    Slot *slots = grouper->slots.data;
+    for (int i = 0, bits = grouper->bits; i < count; i++) {
+        Slot *slot = find_hash(slots, bits, hashes[i]);
+        if (slot->group < 0) {
+            *slot = (Slot){hashes[i], known + founded};
+            founders[founded++] = i;
+        }
+        groups[i] = slot->group;
+    }
+    if (founded && !buffer_append_rows(&grouper->keys, keys, founders, founded, context)) return false;
+    if (founded == count || !has_impostor(grouper, keys, groups, count)) return true;
+    for (int32_t i = 0; i < count; i++) {
+        Slot *slot = find_exactly(grouper, keys, i, hashes[i]);
+        if (slot->group < 0) {
+            *slot = (Slot){hashes[i], grouper->keys.rows.count};
+            if (!buffer_append_rows(&grouper->keys, keys, &i, 1, context)) return false;
+        }
+        groups[i] = slot->group;
+    }
+    return true;
+}
+
+void grouper_find(const Grouper *grouper, const Vector *keys, int count, int32_t *groups) {
+    int32_t missing = grouper->keys.rows.count;
+    if (missing == 0) {
+        memset(groups, 0, (size_t)count * sizeof *groups);
+        return;
+    }
+    uint32_t hashes[VECTOR_SIZE];
+    hash_keys(grouper, keys, count, hashes);
+    Slot *slots = grouper->slots.data;
+    for (int i = 0, bits = grouper->bits; i < count; i++) {
+        int32_t group = find_hash(slots, bits, hashes[i])->group;
+        groups[i] = group < 0 ? missing : group;
+    }
+    if (!has_impostor(grouper, keys, groups, count)) return;
+    for (int i = 0; i < count; i++) {
+        int32_t group = find_exactly(grouper, keys, i, hashes[i])->group;
+        groups[i] = group < 0 ? missing : group;
+    }
+}

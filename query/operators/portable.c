@@ -1,0 +1,3 @@
+/* The sweeps, built for any processor. */
+#define SWEEPS sweeps_portable
+#include "query/operators/sweep_loops.h"

@@ -1,0 +1,217 @@
+/* Aggregates over window frames, in constant time for each row.
+ *
+ * Frames only move forward. Each is cut in two: for the older part, the fold from every place up to the cut
+ * is on record; the newer part is one running fold. When a frame starts past the cut, the cut moves to its
+ * end. A frame that starts with its partition needs the running fold alone. */
+#include "query/operators/window.h"
+
+typedef enum Method { METHOD_INTEGERS, METHOD_REALS, METHOD_PICK } Method;
+
+/* A fold of some rows. Its word is an integer, the bits of a double, or the row that was picked. */
+typedef struct Partial {
+    int64_t word;
+    int64_t is_empty;
+} Partial;
+
+typedef struct Feed {
+    Vector subject; /* without values if rows are counted */
+    Lane lane;
+    const int32_t *filter;
+    int direction;
+    bool overflows;
+} Feed;
+
+static Feed feed_of(const WindowPass *pass) {
+    const Fold *fold = &pass->window->fold;
+    Feed feed = {.direction = fold_direction(fold->kind)};
+    if (fold->argument != NO_COLUMN) {
+        feed.subject = pass->rows->columns[fold_subject(fold)];
+        feed.lane = pass->shapes[fold_subject(fold)].lane;
+    }
+    if (fold->filter != NO_COLUMN) feed.filter = pass->rows->columns[fold->filter].values;
+    return feed;
+}
+
+static Method method_of(const Fold *fold, const Shape *shapes) {
+    if (fold->kind == AGGREGATE_COUNT) return METHOD_INTEGERS;
+    Lane lane = shapes[fold->argument].lane;
+    return fold_picks_row(fold->kind, lane) ? METHOD_PICK : lane == LANE_F64 ? METHOD_REALS : METHOD_INTEGERS;
+}
+
+SPECIALIZED bool is_skipped(const Feed *feed, int32_t row) {
+    return (feed->subject.nulls ? feed->subject.nulls[row] : 0) | (feed->filter ? !feed->filter[row] : 0);
+}
+
+SPECIALIZED Partial nothing(AggregateKind kind) { return (Partial){fold_identity(kind, LANE_I64), true}; }
+
+SPECIALIZED Partial partial_of(Method method, AggregateKind kind, const Feed *feed, int32_t row) {
+    bool is_empty = is_skipped(feed, row);
+    int64_t word = method == METHOD_PICK     ? row
+                   : kind == AGGREGATE_COUNT ? 1
+                                             : word_at(feed->subject.values, feed->lane, row);
+    return (Partial){is_empty ? nothing(kind).word : word, is_empty};
+}
+
+SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Partial a, Partial b) {
+    if (method == METHOD_INTEGERS)
+        return (Partial){fold_step(kind, a.word, b.word, &feed->overflows), a.is_empty & b.is_empty};
+    if (a.is_empty || b.is_empty) return a.is_empty ? b : a;
+    if (method == METHOD_PICK) {
+        int order = values_compare(feed->lane, feed->subject.values, b.word, feed->subject.values, a.word);
+        return order * feed->direction > 0 ? b : a;
+    }
+    double left, right;
+    memcpy(&left, &a.word, sizeof left);
+    memcpy(&right, &b.word, sizeof right);
+    left = real_sum(left, right, &feed->overflows);
+    return (Partial){word_at(&left, LANE_F64, 0), false};
+}
+
+SPECIALIZED void emit(AggregateKind kind, Vector result, Lane lane, int32_t row, Partial partial) {
+    if (result.nulls) result.nulls[row] = kind != AGGREGATE_COUNT && partial.is_empty;
+    if (lane == LANE_I32)
+        ((int32_t *)result.values)[row] = (int32_t)partial.word;
+    else
+        ((int64_t *)result.values)[row] = partial.word;
+}
+
+SPECIALIZED void emit_any(Method method, AggregateKind kind, const WindowPass *pass, int32_t row,
+                          Partial partial) {
+    const Fold *fold = &pass->window->fold;
+    if (method == METHOD_INTEGERS) {
+        emit(kind, pass->result, fold->result.lane, row, partial);
+        return;
+    }
+    if (method == METHOD_PICK && !partial.is_empty) {
+        Vector argument = pass->rows->columns[fold->argument];
+        partial = (Partial){word_at(argument.values, fold->result.lane, partial.word),
+                            argument.nulls && argument.nulls[partial.word]};
+    }
+    if (pass->result.nulls) pass->result.nulls[row] = (int32_t)partial.is_empty;
+    word_put(pass->result.values, fold->result.lane, row, partial.word);
+}
+
+SPECIALIZED bool slide(Method method, AggregateKind kind, const WindowPass *pass, Partial *older) {
+    Feed feed = feed_of(pass);
+    const int32_t *order = pass->order;
+    Partial newer = nothing(kind);
+    for (int32_t i = 0, cut = 0, reached = 0; i < pass->rows->count; i++) {
+        int32_t start = pass->frame_starts[i], end = pass->frame_ends[i];
+        if (start >= reached) {
+            cut = reached = start;
+            newer = nothing(kind);
+        } else if (start > cut) {
+            Partial rest = newer = nothing(kind);
+            for (int32_t place = end - 1; place >= start; place--)
+                older[place] = rest =
+                    combine(method, kind, &feed, partial_of(method, kind, &feed, order[place]), rest);
+            cut = reached = end;
+        }
+        for (; reached < end; reached++)
+            newer = combine(method, kind, &feed, newer, partial_of(method, kind, &feed, order[reached]));
+        emit_any(method, kind, pass, order[i],
+                 start < cut ? combine(method, kind, &feed, older[start], newer) : newer);
+    }
+    return !feed.overflows;
+}
+
+/* Frames from the start of the partition to the row before, the row, its last peer, or the end. */
+SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
+    const int32_t *order = pass->order, *peers = pass->peers.starts;
+    Frame frame = pass->window->frame;
+    Vector result = pass->result;
+    Lane lane = pass->window->fold.result.lane;
+    bool goes_by_row =
+        frame.end != INT64_MAX && (frame.unit == FRAME_ROWS || pass->peers.count == pass->rows->count);
+    for (int32_t p = 0; p < pass->partitions.count; p++) {
+        int32_t i = pass->partitions.starts[p], end = pass->partitions.starts[p + 1];
+        Partial total = nothing(kind);
+        if (goes_by_row) {
+            int32_t delay = frame.end < 0;
+            if (delay) emit(kind, result, lane, order[i], total);
+            for (; i < end - delay; i++) {
+                total = combine(METHOD_INTEGERS, kind, &feed, total,
+                                partial_of(METHOD_INTEGERS, kind, &feed, order[i]));
+                emit(kind, result, lane, order[i + delay], total);
+            }
+            continue;
+        }
+        while (i < end) {
+            int32_t stop = frame.end == INT64_MAX ? end : *++peers;
+            for (int32_t place = i; place < stop; place++)
+                total = combine(METHOD_INTEGERS, kind, &feed, total,
+                                partial_of(METHOD_INTEGERS, kind, &feed, order[place]));
+            for (; i < stop; i++) emit(kind, result, lane, order[i], total);
+        }
+    }
+    return !feed.overflows;
+}
+
+bool sliding_is_running(const WindowFold *window, const Shape *shapes) {
+    Frame frame = window->frame;
+    return window->fold.kind != AGGREGATE_STRING && method_of(&window->fold, shapes) == METHOD_INTEGERS &&
+           frame.start == INT64_MIN &&
+           (frame.end == 0 || frame.end == INT64_MAX || (frame.end == -1 && frame.unit == FRAME_ROWS));
+}
+
+SPECIALIZED bool fold_integers(AggregateKind kind, const WindowPass *pass, Partial *older) {
+    if (!sliding_is_running(pass->window, pass->shapes)) return slide(METHOD_INTEGERS, kind, pass, older);
+    Feed feed = feed_of(pass);
+    if (feed.lane == LANE_I32 && !feed.subject.nulls && !feed.filter)
+        return run(kind, pass, (Feed){.subject = {feed.subject.values, NULL}, .lane = LANE_I32});
+    return run(kind, pass, feed);
+}
+
+/* Returns the length of a frame's text, or -1 if it has none, and writes it if there is a `text`. */
+static int64_t lay_out_string(const WindowPass *pass, const Feed *feed, int32_t place, Text *text) {
+    Vector separators = pass->rows->columns[pass->window->fold.second];
+    int64_t total = -1;
+    for (int32_t i = pass->frame_starts[place]; i < pass->frame_ends[place]; i++) {
+        int32_t row = pass->order[i];
+        if (is_skipped(feed, row)) continue;
+        bool is_separated = total >= 0 && !(separators.nulls && separators.nulls[row]);
+        const Text *parts[] = {is_separated ? text_at(separators.values, row) : NULL,
+                               text_at(feed->subject.values, row)};
+        if (total < 0) total = 0;
+        for (int part = 0; part < 2; total += text_length(parts[part++]))
+            if (text) memcpy(text->bytes + total, text_bytes(parts[part]), (size_t)text_length(parts[part]));
+    }
+    return total;
+}
+
+static bool join_strings(const WindowPass *pass) {
+    Feed feed = feed_of(pass);
+    Text *text = NULL;
+    for (int32_t i = 0; i < pass->rows->count; i++) {
+        if (i == 0 || pass->frame_starts[i] != pass->frame_starts[i - 1] ||
+            pass->frame_ends[i] != pass->frame_ends[i - 1]) {
+            if (!operator_may_go_on(pass->context)) return false;
+            int64_t length = lay_out_string(pass, &feed, i, NULL);
+            text = length < 0 ? NULL : operator_new_text(length, pass->context);
+            if (length >= 0 && !text) return false;
+            lay_out_string(pass, &feed, i, text);
+        }
+        vector_set(pass->result, LANE_TEXT, pass->order[i], (Value){.is_null = !text, .text = text});
+    }
+    return true;
+}
+
+static bool fold_frames(const WindowPass *pass, Partial *older) {
+    const Fold *fold = &pass->window->fold;
+    Method method = method_of(fold, pass->shapes);
+    if (method == METHOD_PICK) return slide(METHOD_PICK, AGGREGATE_ANY, pass, older);
+    if (method == METHOD_REALS) return slide(METHOD_REALS, AGGREGATE_SUM, pass, older);
+    switch (fold->kind) {
+    case AGGREGATE_COUNT: return fold_integers(AGGREGATE_COUNT, pass, older);
+    case AGGREGATE_SUM: return fold_integers(AGGREGATE_SUM, pass, older);
+    case AGGREGATE_MIN: return fold_integers(AGGREGATE_MIN, pass, older);
+    case AGGREGATE_MAX: return fold_integers(AGGREGATE_MAX, pass, older);
+    default: return fold_integers(fold->kind, pass, older);
+    }
+}
+
+bool sliding_fold(const WindowPass *pass, int64_t *spare) {
+    const Fold *fold = &pass->window->fold;
+    if (fold->kind == AGGREGATE_STRING) return join_strings(pass);
+    return fold_frames(pass, (Partial *)spare) || operator_overflow(fold->result.lane, pass->context);
+}

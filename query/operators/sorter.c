@@ -1,0 +1,226 @@
+/* Packs each row's keys, narrowed to the bits that vary, above its number in one word, and sorts the words.
+ * Where the keys do not all fit, rows with equal fields are then merged by comparing. */
+#include "query/operators/sorter.h"
+
+#include "query/operators/radix.h"
+#include "query/operators/sweeps.h"
+
+enum { WORD_BITS = 63, FEW_ROWS = 4, MANY_ROWS = 4096 };
+
+struct Sorter {
+    Memory *memory;
+    const Shape *shapes;
+    const SortKey *keys;
+    int key_count;
+    int exact_count; /* of leading keys that the words hold in full */
+    int row_bits, bits;
+    const uint64_t *sorted;
+    Scratch order, words, spare;
+    int key_floors[]; /* the lowest bit of each of those keys */
+};
+
+Sorter *sorter_new(Memory *memory, const Shape *shapes, const SortKey *keys, int key_count) {
+    Sorter *sorter = memory_zeroed(memory, sizeof *sorter + sizeof(int) * (size_t)key_count);
+    if (sorter) *sorter = (Sorter){.memory = memory, .shapes = shapes, .keys = keys, .key_count = key_count};
+    return sorter;
+}
+
+void sorter_free(Sorter *sorter) {
+    if (!sorter) return;
+    memory_free(sorter->memory, sorter->order.data);
+    memory_free(sorter->memory, sorter->words.data);
+    memory_free(sorter->memory, sorter->spare.data);
+    memory_free(sorter->memory, sorter);
+}
+
+/* Compares by the keys that the words do not settle, up to `key_count`. */
+static inline int compare_rows(const Sorter *sorter, const Rows *rows, int key_count, int32_t a, int32_t b) {
+    for (int i = sorter->exact_count; i < key_count; i++) {
+        SortKey key = sorter->keys[i];
+        Vector column = rows->columns[key.column];
+        if (column.nulls && (column.nulls[a] || column.nulls[b])) {
+            int order = column.nulls[a] - column.nulls[b];
+            if (order) return key.nulls_first ? -order : order;
+            continue;
+        }
+        int order = values_compare(sorter->shapes[key.column].lane, column.values, a, column.values, b);
+        if (order) return key.descending ? -order : order;
+    }
+    return 0;
+}
+
+static bool merge_sort(const Sorter *sorter, const Rows *rows, int32_t *order, int32_t *spare, int32_t count,
+                       const OperatorContext *context) {
+    int key_count = sorter->key_count;
+    if (count <= FEW_ROWS) {
+        for (int32_t i = 1; i < count; i++) {
+            int32_t row = order[i], at = i;
+            for (; at > 0 && compare_rows(sorter, rows, key_count, order[at - 1], row) > 0; at--)
+                order[at] = order[at - 1];
+            order[at] = row;
+        }
+        return true;
+    }
+    int32_t half = count / 2;
+    if ((count > MANY_ROWS && !operator_may_go_on(context)) ||
+        !merge_sort(sorter, rows, order, spare, half, context) ||
+        !merge_sort(sorter, rows, order + half, spare, count - half, context))
+        return false;
+    if (compare_rows(sorter, rows, key_count, order[half - 1], order[half]) <= 0) return true;
+    memcpy(spare, order, (size_t)half * sizeof *order);
+    for (int32_t left = 0, right = half, at = 0; left < half; at++) {
+        bool takes_right =
+            right < count && compare_rows(sorter, rows, key_count, spare[left], order[right]) > 0;
+        order[at] = takes_right ? order[right++] : spare[left++];
+    }
+    return true;
+}
+
+static int32_t shared_prefix(Vector column, int32_t count, int32_t model_row) {
+    const Text *model = text_at(column.values, model_row);
+    int32_t shared = text_length(model);
+    for (int32_t row = 0; row < count && shared > 0; row++) {
+        const Text *text = text_at(column.values, row);
+        if (column.nulls && column.nulls[row]) continue;
+        int32_t length = 0, most = text_length(text) < shared ? text_length(text) : shared;
+        while (length < most && text->bytes[length] == model->bytes[length]) length++;
+        shared = length;
+    }
+    return shared;
+}
+
+/* Seven bytes from `skip` on, and then how many there are, where 8 stands for more than seven. */
+static int64_t text_ordinal(const Text *text, int32_t skip) {
+    int32_t left = text_length(text) - skip;
+    uint64_t word = left < 8 ? (uint64_t)left : 8;
+    for (int i = 0; i < 7 && i < left; i++) word |= (uint64_t)(uint8_t)text->bytes[skip + i] << (56 - 8 * i);
+    return (int64_t)(word ^ (uint64_t)INT64_MIN);
+}
+
+/* Writes integers that order as the column does, with NULL rows given the value of some other row. False if
+ * different values may have got the same integer. */
+static bool make_ordinals(int64_t *ordinals, Vector column, Lane lane, int32_t count) {
+    int32_t model = 0;
+    while (column.nulls && model < count - 1 && column.nulls[model]) model++;
+    int32_t skip = lane == LANE_TEXT ? shared_prefix(column, count, model) : 0;
+    bool is_exact = true;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t row = column.nulls && column.nulls[i] ? model : i;
+        if (lane == LANE_TEXT) {
+            ordinals[i] = text_ordinal(text_at(column.values, row), skip);
+            is_exact &= !(ordinals[i] & 8);
+        } else {
+            ordinals[i] = ordinal_at(column.values, lane, row);
+        }
+    }
+    return is_exact;
+}
+
+/* Adds a field below those that the words have. False if only its top fits. */
+static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values, Lane lane, int32_t count,
+                       bool is_reversed) {
+    Extent extent = sweeps->extent(values, lane, count);
+    if (!extent.varying) return true;
+    Field field = {is_reversed ? extent.high : extent.low, __builtin_ctzll(extent.varying), 0, is_reversed};
+    field.width = bit_width((uint64_t)extent.high - (uint64_t)extent.low) - field.drop;
+    int room = WORD_BITS - sorter->row_bits - sorter->bits,
+        excess = field.width > room ? field.width - room : 0;
+    if (room == 0) return false;
+    field.drop += excess;
+    sorter->bits += field.width - excess;
+    sweeps->pack(sorter->words.data, values, lane, field, WORD_BITS - sorter->bits, count);
+    return excess == 0;
+}
+
+static bool pack_key(Sorter *sorter, const Sweeps *sweeps, const Rows *rows, SortKey key) {
+    Vector column = rows->columns[key.column];
+    Lane lane = sorter->shapes[key.column].lane;
+    if (column.nulls && sweeps->sum32(column.nulls, rows->count) == 0) column.nulls = NULL;
+    if (!column.nulls && lane_is_integer(lane))
+        return pack_field(sorter, sweeps, column.values, lane, rows->count, key.descending);
+    if (column.nulls && !pack_field(sorter, sweeps, column.nulls, LANE_I32, rows->count, key.nulls_first))
+        return false;
+    bool is_exact = make_ordinals(sorter->spare.data, column, lane, rows->count);
+    return pack_field(sorter, sweeps, sorter->spare.data, LANE_I64, rows->count, key.descending) && is_exact;
+}
+
+static void pack_keys(Sorter *sorter, const Sweeps *sweeps, const Rows *rows) {
+    sorter->row_bits = bit_width((uint64_t)rows->count - 1);
+    sweeps->count_up(sorter->words.data, LANE_I64, 0, rows->count);
+    while (sorter->exact_count < sorter->key_count &&
+           pack_key(sorter, sweeps, rows, sorter->keys[sorter->exact_count]))
+        sorter->key_floors[sorter->exact_count++] = WORD_BITS - sorter->bits;
+}
+
+/* The lowest bit that needs sorting: the input is often in the order of the last keys, or of all. */
+static int first_unsorted_bit(const Sorter *sorter, const Sweeps *sweeps, int32_t count) {
+    int low = WORD_BITS - sorter->bits;
+    for (int i = 0; i <= sorter->exact_count; i++) {
+        int top = i == 0 ? WORD_BITS : sorter->key_floors[i - 1];
+        if (top == low || sweeps->ascends(sorter->words.data, ((uint64_t)1 << top) - 1, count)) return top;
+    }
+    return low;
+}
+
+static bool merge_ties(Sorter *sorter, const Rows *rows, int32_t count, int64_t needed,
+                       const OperatorContext *context) {
+    const uint64_t *words = sorter->sorted;
+    int32_t *order = sorter->order.data;
+    int32_t *spare = words == sorter->words.data ? sorter->spare.data : sorter->words.data;
+    for (int32_t first = 0, end = 1; first < count && first < needed; first = end++) {
+        while (end < count && (words[end] ^ words[first]) >> sorter->row_bits == 0) end++;
+        if (end - first > 1 && !merge_sort(sorter, rows, order + first, spare, end - first, context))
+            return false;
+    }
+    return true;
+}
+
+int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const OperatorContext *context) {
+    int32_t count = rows->count;
+    if (!scratch_reserve(&sorter->order, count, sizeof(int32_t), context)) return NULL;
+    int32_t *order = sorter->order.data;
+    sorter->exact_count = sorter->bits = 0;
+    if (count <= FEW_ROWS) {
+        for (int32_t i = 0; i < FEW_ROWS; i++) order[i] = i;
+        return merge_sort(sorter, rows, order, NULL, count, context) ? order : NULL;
+    }
+    if (!scratch_reserve(&sorter->words, count, sizeof(uint64_t), context) ||
+        !scratch_reserve(&sorter->spare, count, sizeof(uint64_t), context) || !operator_may_go_on(context))
+        return NULL;
+    const Sweeps *sweeps = sweeps_for(context->use_simd, count);
+    uint64_t *words = sorter->words.data;
+    pack_keys(sorter, sweeps, rows);
+    int low = first_unsorted_bit(sorter, sweeps, count);
+    if (low < WORD_BITS) {
+        if (count >= MANY_ROWS / 8 && needed < count / 4)
+            count = radix_keep_least(words, count, needed, low, WORD_BITS);
+        words = radix_sort(words, sorter->spare.data, count, low, WORD_BITS);
+    }
+    sorter->sorted = words;
+    sweeps->unpack(order, words, ((uint64_t)1 << sorter->row_bits) - 1, count);
+    if (sorter->exact_count < sorter->key_count && !merge_ties(sorter, rows, count, needed, context))
+        return NULL;
+    return order;
+}
+
+int32_t sorter_list_runs(const Sorter *sorter, const Rows *rows, int key_count, int32_t *starts) {
+    const uint64_t *words = sorter->sorted;
+    const int32_t *order = sorter->order.data;
+    int32_t count = rows->count, run_count = count > 0;
+    starts[0] = 0;
+    if (key_count > sorter->exact_count) {
+        for (int32_t i = 1; i < count; i++) {
+            starts[run_count] = i;
+            run_count += (sorter->bits && (words[i] ^ words[i - 1]) >> sorter->row_bits) ||
+                         compare_rows(sorter, rows, key_count, order[i - 1], order[i]) != 0;
+        }
+    } else if (key_count > 0) {
+        uint64_t least_change = (uint64_t)1 << sorter->key_floors[key_count - 1];
+        for (int32_t i = 1; i < count; i++) {
+            starts[run_count] = i;
+            run_count += (words[i] ^ words[i - 1]) >= least_change;
+        }
+    }
+    starts[run_count] = count;
+    return run_count;
+}
