@@ -23,9 +23,16 @@ RETURN CASE WHEN (abs(a) >> 14) < abs(b) THEN wrap_signed(a * 65536 / b)
             WHEN (a # b) < 0 THEN lowest_fixed()
             ELSE highest_fixed() END;
 
+-- Whether two coordinates are less than `reach` apart.
+CREATE FUNCTION are_within(a INTEGER, b INTEGER, reach INTEGER) RETURNS BOOLEAN
+RETURN minus(a, b) < reach AND minus(b, a) < reach;
+
 -- The longer leg and half the shorter, which is at most 12% too long.
 CREATE FUNCTION rough_distance(dx BIGINT, dy BIGINT) RETURNS INTEGER
 RETURN least(abs(dx) + abs(dy) - (least(abs(dx), abs(dy)) >> 1), highest_fixed());
+
+CREATE FUNCTION rough_distance(from_x INTEGER, from_y INTEGER, to_x INTEGER, to_y INTEGER) RETURNS INTEGER
+RETURN rough_distance(minus(to_x, from_x), minus(to_y, from_y));
 
 -- Whether the point (dx, dy) lies left of a line through the origin, whose direction is in whole units.
 -- A line's front is its right.

@@ -55,6 +55,7 @@ CREATE COMPONENT mind (
     reaction_time INTEGER NOT NULL,               -- steps before a monster may shoot, or tics before a player may move
     grudge INTEGER NOT NULL DEFAULT 0,            -- steps for which it keeps its target whoever hurts it
     is_ambusher BOOLEAN NOT NULL,
+    is_distracted BOOLEAN NOT NULL,               -- its next look for players finds none
     was_just_hit BOOLEAN NOT NULL DEFAULT FALSE,
     just_attacked BOOLEAN NOT NULL DEFAULT FALSE  -- for a player: the chainsaw pulls forward next tic
 );

@@ -45,15 +45,22 @@ CREATE TABLE sector_bounds (
 );
 
 -- One row: the blockmap's grid of 128-unit cells, with its south-west corner in whole units.
-CREATE TABLE grid (x INTEGER NOT NULL, y INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL);
+CREATE TABLE grid (
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    root_branch INTEGER NOT NULL -- the whole partition tree
+);
 
--- A cell's id is row * width + column. `branch` is the smallest part of the partition tree that holds all of it.
+-- A cell's id is column * height + row, the order in which Doom searches them. `branch` is the smallest part of
+-- the partition tree that holds all of it.
 CREATE TABLE cells (id INTEGER PRIMARY KEY, branch INTEGER NOT NULL);
 
 CREATE TABLE cell_lines (cell INTEGER NOT NULL, line INTEGER NOT NULL);
 CREATE INDEX ON cell_lines (cell);
 
--- The map's BSP tree, cut short at sectors: a negative branch b is sector -1 - b. (dx, dy) is in whole units.
+-- The map's BSP tree, with sectors for leaves: a negative branch b is sector -1 - b. (dx, dy) is in whole units.
 CREATE TABLE partitions (
     id INTEGER PRIMARY KEY,
     x INTEGER NOT NULL,

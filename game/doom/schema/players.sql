@@ -20,6 +20,8 @@ CREATE TABLE players (
     view_rise INTEGER NOT NULL DEFAULT 0,       -- the speed at which it recovers
     bob INTEGER NOT NULL DEFAULT 0,
     is_on_ground BOOLEAN NOT NULL DEFAULT TRUE,
+    is_walking BOOLEAN NOT NULL DEFAULT FALSE,  -- asks to move in this tic
+    holds_use BOOLEAN NOT NULL DEFAULT TRUE,    -- the use key must be let go before it works again
 
     health INTEGER NOT NULL DEFAULT 100,        -- never below 0, unlike the body's
     armor INTEGER NOT NULL DEFAULT 0,

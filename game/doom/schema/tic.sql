@@ -4,14 +4,18 @@
 CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$
 BEGIN
     FOR pass IN 1..100000 LOOP
-        IF EXISTS (SELECT FROM state_changes) THEN
-            CALL enter_states();
+        IF EXISTS (SELECT FROM actions) THEN
+            CALL act();
+        ELSIF EXISTS (SELECT FROM state_changes) THEN
+            RUN SCHEDULE changing;
         ELSIF EXISTS (SELECT FROM line_triggers) THEN
             CALL trigger_lines();
         ELSIF EXISTS (SELECT FROM noises) THEN
             RUN SCHEDULE hearing;
         ELSIF EXISTS (SELECT FROM hits) THEN
             RUN SCHEDULE hurting;
+        ELSIF EXISTS (SELECT FROM stops) THEN
+            RUN SCHEDULE stopping;
         ELSIF EXISTS (SELECT FROM blasts) THEN
             RUN SCHEDULE blasting;
         ELSIF EXISTS (SELECT FROM hitscans) THEN
@@ -20,6 +24,8 @@ BEGIN
             RUN SCHEDULE launching;
         ELSIF EXISTS (SELECT FROM spawns) THEN
             RUN SCHEDULE spawning;
+        ELSIF EXISTS (SELECT FROM entrances) THEN
+            CALL admit_players();
         ELSE
             RETURN;
         END IF;
@@ -41,8 +47,7 @@ END $$;
 CREATE PROCEDURE run_wave(last_in_wave INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE level SET wave_first = wave_last + 1, wave_last = last_in_wave;
-    RUN SCHEDULE movement;
-    CALL settle();
+    CALL move_by_momentum();
     RUN SCHEDULE falling;
     CALL settle();
     RUN SCHEDULE ageing;

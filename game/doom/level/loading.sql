@@ -1,0 +1,95 @@
+-- Derives the geometry that never changes from the map in the schema `wad`.
+
+CREATE PROCEDURE load_level() LANGUAGE plpgsql AS $$
+BEGIN
+    TRUNCATE lines, sector_links, sector_bounds, grid, cells, cell_lines, partitions;
+    RUN SCHEDULE level_loading;
+END $$;
+
+CREATE SYSTEM derive_lines IN level_loading AS
+INSERT INTO lines (id, x, y, dx, dy, west, east, south, north, front_side, back_side, front_sector, back_sector, tag,
+                   has_back, is_two_sided, is_impassable, blocks_monsters, is_secret, blocks_sound)
+SELECT l.id, a.x, a.y, minus(b.x, a.x), minus(b.y, a.y),
+       least(a.x, b.x), greatest(a.x, b.x), least(a.y, b.y), greatest(a.y, b.y),
+       l.front_side, l.back_side, front.sector, coalesce(back.sector, front.sector), l.tag,
+       l.back_side IS NOT NULL, l.back_side IS NOT NULL AND (l.flags & 4) <> 0,
+       (l.flags & 1) <> 0, (l.flags & 2) <> 0, (l.flags & 32) <> 0, (l.flags & 64) <> 0
+FROM wad.linedefs AS l
+JOIN wad.vertexes AS a ON a.id = l.v1
+JOIN wad.vertexes AS b ON b.id = l.v2
+JOIN wad.sidedefs AS front ON front.id = l.front_side
+LEFT JOIN wad.sidedefs AS back ON back.id = l.back_side;
+
+-- Each line as it is seen from either side.
+CREATE VIEW line_faces AS
+SELECT l.*,
+       CASE WHEN side = 0 THEN l.front_sector ELSE l.back_sector END AS sector,
+       CASE WHEN side = 0 THEN l.back_sector ELSE l.front_sector END AS neighbour
+FROM lines AS l, generate_series(0, 1) AS faces (side);
+
+CREATE SYSTEM derive_sector_links IN level_loading AS
+INSERT INTO sector_links (sector, neighbour, blocks_sound)
+SELECT sector, neighbour, bool_and(blocks_sound)
+FROM line_faces
+WHERE is_two_sided
+GROUP BY sector, neighbour
+ORDER BY sector, neighbour;
+
+CREATE SYSTEM derive_sector_bounds IN level_loading AS
+INSERT INTO sector_bounds (id, west, east, south, north)
+SELECT sector, min(west), max(east), min(south), max(north) FROM line_faces GROUP BY sector ORDER BY sector;
+
+CREATE FUNCTION branch_of(child INTEGER) RETURNS INTEGER
+RETURN CASE WHEN child >= 0 THEN child
+            ELSE (SELECT -1 - side.sector
+                  FROM wad.subsectors AS leaf
+                  JOIN wad.segs AS seg ON seg.id = leaf.first_seg
+                  JOIN wad.sidedefs AS side ON side.id = seg.side
+                  WHERE leaf.id = -1 - child) END;
+
+CREATE SYSTEM derive_partitions IN level_loading AS
+INSERT INTO partitions (id, x, y, dx, dy, right_branch, left_branch)
+SELECT id, fixed(x), fixed(y), dx, dy, branch_of(right_child), branch_of(left_child) FROM wad.nodes;
+
+-- The BLOCKMAP lump's origin is used unless it leaves part of the map out.
+CREATE SYSTEM derive_grid IN level_loading AS
+INSERT INTO grid (x, y, width, height, root_branch)
+WITH extent AS (
+    SELECT min(west) >> 16 AS west, max(east) >> 16 AS east, min(south) >> 16 AS south, max(north) >> 16 AS north
+    FROM lines
+), corner AS (
+    SELECT CASE WHEN m.grid_x <= e.west THEN m.grid_x ELSE greatest(e.west - 8, -32768) END AS x,
+           CASE WHEN m.grid_y <= e.south THEN m.grid_y ELSE greatest(e.south - 8, -32768) END AS y,
+           e.east, e.north
+    FROM extent AS e, wad.map AS m
+)
+SELECT x, y, ((east - x) >> 7) + 1, ((north - y) >> 7) + 1, branch_of(coalesce((SELECT max(id) FROM wad.nodes), -1))
+FROM corner;
+
+-- The margin covers the rounding in both a line's cells and a ray's.
+CREATE SYSTEM derive_cell_lines IN level_loading AS
+INSERT INTO cell_lines (cell, line)
+SELECT c.cell, l.id FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, fixed(1)) AS c ORDER BY c.cell, l.id;
+
+-- A cell goes down the tree for as long as its four corners agree. One without lines has a single sector,
+-- so it counts as a point.
+CREATE SYSTEM derive_cells IN level_loading AS
+INSERT INTO cells (id, branch)
+WITH RECURSIVE descent (cell, x, y, size, depth, branch) AS (
+    SELECT cell, column_start(cell / grid_height()), row_start(cell % grid_height()),
+           CASE WHEN EXISTS (SELECT FROM cell_lines AS k WHERE k.cell = numbers.cell) THEN fixed(128) ELSE 0 END,
+           0, root_branch()
+    FROM generate_series(0, grid_width() * grid_height() - 1) AS numbers (cell)
+    UNION ALL
+    SELECT cell, x, y, size, depth + 1, CASE WHEN left_corners = 4 THEN left_branch ELSE right_branch END
+    FROM (SELECT d.*, p.left_branch, p.right_branch,
+                 minus(d.x, p.x) AS west, minus(d.y, p.y) AS south,
+                 is_left(west, south, p.dx, p.dy)::INTEGER
+                 + is_left(plus(west, d.size), south, p.dx, p.dy)::INTEGER
+                 + is_left(west, plus(south, d.size), p.dx, p.dy)::INTEGER
+                 + is_left(plus(west, d.size), plus(south, d.size), p.dx, p.dy)::INTEGER AS left_corners
+          FROM descent AS d
+          JOIN partitions AS p ON p.id = d.branch) AS forks
+    WHERE left_corners IN (0, 4)
+)
+SELECT cell, arg_max(branch, depth) FROM descent GROUP BY cell ORDER BY cell;

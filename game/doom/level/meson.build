@@ -1,0 +1,1 @@
+doom_sql += files('grid.sql', 'rays.sql', 'loading.sql', 'spawning.sql', 'starting.sql')

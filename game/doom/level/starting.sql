@@ -1,0 +1,96 @@
+-- Beginning a game, and putting a level in its first state.
+
+-- Bit n of `player_bits` is set if player n takes part.
+CREATE PROCEDURE new_game(new_skill INTEGER, new_episode INTEGER, new_map INTEGER, player_bits INTEGER,
+                          new_deathmatch INTEGER, without_monsters BOOLEAN, with_fast BOOLEAN, with_respawn BOOLEAN)
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE game
+    SET skill = new_skill, episode = new_episode, map = new_map, deathmatch = new_deathmatch,
+        is_multiplayer = new_deathmatch > 0 OR player_bits <> 1,
+        no_monsters = without_monsters, fast_monsters = with_fast, respawn_monsters = with_respawn;
+
+    DELETE FROM players;
+    INSERT INTO players (player) SELECT n FROM generate_series(0, 30) AS bits (n) WHERE ((player_bits >> n) & 1) = 1;
+    INSERT INTO commands (player) SELECT player FROM players;
+
+    RUN SCHEDULE game_start;
+    INSERT INTO wad.map_request (name) VALUES (map_name(new_episode, new_map));
+END $$;
+
+CREATE PROCEDURE start_level() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE level_reset;
+    RUN SCHEDULE level_start;
+
+    RUN SCHEDULE populating;
+    CALL settle();
+    RUN SCHEDULE level_ready;
+    CALL settle();
+    UPDATE level SET last_placed = last_entity;
+END $$;
+
+CREATE SYSTEM remove_things IN level_reset AS DELETE FROM entities;
+
+CREATE SYSTEM empty_level IN level_reset AS TRUNCATE sectors, sides, special_lines, sounds;
+
+CREATE SYSTEM reset_level IN level_reset AS
+UPDATE level
+SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
+    last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, widest_radius = 0;
+
+CREATE SYSTEM reset_players IN level_reset AS
+UPDATE players
+SET entity = 0, kills = 0, items = 0, secrets = 0, frags = 0,
+    life = CASE WHEN life = 'dead' THEN 'reborn' ELSE life END;
+
+CREATE SYSTEM reset_sectors IN level_reset AS
+INSERT INTO sectors (id, floor_height, ceiling_height, floor_flat, ceiling_flat, light_level, special, tag,
+                     previous_floor_height, previous_ceiling_height)
+SELECT id, fixed(floor_height), fixed(ceiling_height), flat_id(floor_flat), flat_id(ceiling_flat), light_level,
+       special, tag, fixed(floor_height), fixed(ceiling_height)
+FROM wad.sectors;
+
+CREATE SYSTEM reset_sides IN level_reset AS
+INSERT INTO sides (id, x_offset, y_offset, upper_texture, lower_texture, middle_texture)
+SELECT id, fixed(x_offset), fixed(y_offset),
+       texture_id(upper_texture), texture_id(lower_texture), texture_id(middle_texture)
+FROM wad.sidedefs;
+
+CREATE SYSTEM reset_special_lines IN level_reset AS
+INSERT INTO special_lines (line, special) SELECT id, special FROM wad.linedefs WHERE special <> 0;
+
+-- The map's things in the game's units. Editor numbers 1 to 4 are the players' starts.
+CREATE VIEW map_things AS
+SELECT id, type AS editor_number, fixed(x) AS x, fixed(y) AS y, wrap(deg(45) * (angle / 45)) AS angle,
+       CASE WHEN type BETWEEN 1 AND 4 THEN type - 1 END AS player,
+       (flags & (SELECT CASE WHEN skill <= 2 THEN 1 WHEN skill = 3 THEN 2 ELSE 4 END FROM game)) <> 0 AS suits_skill,
+       (flags & 8) <> 0 AS is_ambusher,
+       (flags & 16) <> 0 AS needs_company
+FROM wad.things;
+
+CREATE SYSTEM place_things IN populating AS
+INSERT INTO spawns (cause, type, x, y, angle, arrival, map_thing, is_ambusher)
+SELECT t.id, d.id, t.x, t.y, t.angle, 'placed', t.id, t.is_ambusher
+FROM map_things AS t
+JOIN (SELECT editor_number, min(id) AS id FROM thing_defs WHERE editor_number > 0 GROUP BY editor_number) AS known
+    ON known.editor_number = t.editor_number
+JOIN thing_defs AS d ON d.id = known.id, game AS g
+WHERE t.player IS NULL
+  AND t.suits_skill
+  AND (g.is_multiplayer OR NOT t.needs_company)
+  AND NOT (g.deathmatch > 0 AND d.not_in_deathmatch)
+  AND NOT (g.no_monsters AND (d.counts_as_kill OR d.is_monster));
+
+CREATE SYSTEM count_placed IN populating AS
+UPDATE level
+SET total_kills = n.kills, total_items = n.items
+FROM (SELECT count(*) FILTER (WHERE d.counts_as_kill) AS kills, count(*) FILTER (WHERE d.counts_as_item) AS items
+      FROM spawns AS s
+      JOIN thing_defs AS d ON d.id = s.type) AS n;
+
+CREATE SYSTEM place_players IN populating WHEN ((SELECT deathmatch = 0 FROM game)) AS
+INSERT INTO spawns (cause, type, x, y, angle, player)
+SELECT t.id, player_type(), t.x, t.y, t.angle, t.player
+FROM map_things AS t
+JOIN players AS pl ON pl.player = t.player;
