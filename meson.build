@@ -28,5 +28,6 @@ colonnade_dependency = declare_dependency(link_with: libcolonnade, include_direc
 
 subdir('game')
 subdir('client')
+colonnade = executable('colonnade', 'client/main.c', dependencies: client_dependency, install: true)
 subdir('bench')
 subdir('tests')

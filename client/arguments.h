@@ -1,0 +1,33 @@
+/* The command line of `colonnade`. Texts point into argv; zero or NULL means that a flag was not given. */
+#pragma once
+
+#include "client/flags.h"
+
+typedef enum Command { COMMAND_PLAY, COMMAND_SQL, COMMAND_REPLAY, COMMAND_COUNT } Command;
+
+typedef struct Arguments {
+    Command command;
+    bool has_command; /* it was named, and not implied */
+    bool wants_help, wants_version;
+    Words operands;
+
+    const char *iwad, *save;
+    Words pwads, patches, mods, warp;
+    int skill, episode, players;
+    bool no_monsters, fast, respawn, deathmatch, altdeath;
+
+    const char *record, *playdemo, *timedemo, *config, *geometry;
+    int scale;
+    bool fullscreen, window, no_mouse, no_sound, no_effects, no_music;
+
+    Words scripts; /* -c and -f, in their order */
+    bool bare, csv, unaligned, expanded, tuples_only, quiet;
+
+    const char *query, *frames;
+    int threads;
+} Arguments;
+
+/* Reports a wrong call on standard error. Call arguments_fini either way. */
+bool arguments_parse(Arguments *arguments, int argc, char **argv);
+void arguments_fini(Arguments *arguments);
+void arguments_print_help(const Arguments *arguments, FILE *out);

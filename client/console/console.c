@@ -1,0 +1,275 @@
+#include "client/console/console.h"
+
+#include "client/clock.h"
+#include "client/console/commands.h"
+#include "client/report.h"
+#include "client/utf8.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST_SCRIPT = 16, LONGEST_PENDING = 64 << 20 };
+
+#define SPACES " \t\r\n"
+#define PAGER "LESS=${LESS--FSX} ${PAGER:-$(command -v less || command -v more || echo cat)}"
+
+/* Reporting */
+
+static void begin_report(Console *console) {
+    fflush(console->out);
+    if (console->script) fprintf(console->errors, "%s:%d: ", console->script, console->line);
+}
+
+bool console_report(Console *console, const char *lines) {
+    console->has_failed = true;
+    begin_report(console);
+    return report_lines(console->errors, lines);
+}
+
+bool console_error(Console *console, const char *format, ...) {
+    GameError error = {"error: "};
+    size_t prefix = strlen(error.text);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(error.text + prefix, sizeof error.text - prefix, format, values);
+    va_end(values);
+    return console_report(console, error.text);
+}
+
+static void print_notice(void *user, const ColonnadeError *notice) {
+    Console *console = user;
+    begin_report(console);
+    report_lines(console->errors, notice->formatted);
+}
+
+void console_init(Console *console) {
+    console->style.stop = &console->is_interrupted;
+    colonnade_on_notice(console->session, print_notice, console);
+}
+
+void console_fini(Console *console) {
+    colonnade_on_notice(console->session, NULL, NULL);
+    buffer_fini(&console->pending);
+    buffer_fini(&console->previous);
+}
+
+void console_interrupt(Console *console) {
+    console->is_interrupted = true;
+    colonnade_cancel(console->session);
+}
+
+const char *console_prompt(const Console *console) {
+    static const char *const prompts[][2] = {
+        [COLONNADE_IDLE] = {"colonnade=> ", "colonnade-> "},
+        [COLONNADE_IN_TRANSACTION] = {"colonnade=*> ", "colonnade-*> "},
+        [COLONNADE_FAILED_TRANSACTION] = {"colonnade=!> ", "colonnade-!> "},
+    };
+    return prompts[colonnade_transaction(console->session)][console->pending.length > 0];
+}
+
+/* Statements */
+
+static bool has_stopped(const Console *console) { return console->wants_quit || console->is_interrupted; }
+
+const ColonnadeResult *console_query(Console *console, const char *sql) {
+    const ColonnadeResult *result = colonnade_execute(console->session, sql);
+    if (!result) console_report(console, colonnade_error(console->session)->formatted);
+    return result;
+}
+
+void console_print(Console *console, const ColonnadeResult *result) {
+    int64_t lines = colonnade_row_count(result);
+    if (console->style.expanded) lines *= colonnade_column_count(result) + 1;
+    FILE *pager = console->page_height && lines > console->page_height ? popen(PAGER, "w") : NULL;
+    print_rows(pager ? pager : console->out, result, &console->style);
+    if (pager) pclose(pager);
+}
+
+static void print_outcome(Console *console, const ColonnadeResult *result) {
+    const char *tag = colonnade_tag(result);
+    bool is_write = !strncmp(tag, "INSERT", 6) || !strncmp(tag, "UPDATE", 6) || !strncmp(tag, "DELETE", 6);
+    bool shows_tag = *tag && !console->is_quiet && console->style.format != FORMAT_CSV;
+    if (colonnade_has_rows(result)) console_print(console, result);
+    if (shows_tag && (is_write || !colonnade_has_rows(result))) fprintf(console->out, "%s\n", tag);
+}
+
+void console_run_statement(Console *console, const char *sql) {
+    double began = clock_now();
+    const ColonnadeResult *result = console_query(console, sql);
+    double milliseconds = (clock_now() - began) * 1e3;
+    if (result) print_outcome(console, result);
+    if (console->shows_timing)
+        fprintf(console->style.format == FORMAT_CSV ? console->errors : console->out, "Time: %.3f ms\n",
+                milliseconds);
+    GameError error;
+    bool has_committed = result && colonnade_transaction(console->session) == COLONNADE_IDLE;
+    if (has_committed && console->hooks.follow && !console->hooks.follow(console->hooks.user, &error))
+        console_report(console, error.text);
+}
+
+static int count_lines(const char *text, size_t length) {
+    int count = 0;
+    for (size_t i = 0; i < length; i++) count += text[i] == '\n';
+    return count;
+}
+
+static void run_piece(Console *console, const char *text, size_t length) {
+    size_t skipped = strspn(text, SPACES);
+    if (skipped > length) skipped = length;
+    console->line += count_lines(text, skipped);
+    if (buffer_splice(&console->previous, 0, console->previous.length, text + skipped, length - skipped))
+        console_run_statement(console, console->previous.bytes);
+    else
+        console_error(console, "out of memory");
+    console->line += count_lines(text + skipped, length - skipped);
+}
+
+static void drop_pending(Console *console) {
+    console->line += count_lines(buffer_text(&console->pending), console->pending.length);
+    buffer_clear(&console->pending);
+}
+
+static void run_finished_statements(Console *console) {
+    const char *text = buffer_text(&console->pending);
+    size_t done = 0;
+    for (size_t length; !has_stopped(console) && (length = colonnade_statement_length(text + done));
+         done += length)
+        run_piece(console, text + done, length);
+    buffer_remove(&console->pending, 0, done);
+}
+
+void console_flush(Console *console) {
+    if (!has_stopped(console) && !colonnade_is_blank(buffer_text(&console->pending))) {
+        run_piece(console, console->pending.bytes, console->pending.length);
+        buffer_clear(&console->pending);
+    }
+    drop_pending(console);
+}
+
+/* Lines */
+
+/* Whether a semicolon put at `at` would end a statement, as it does outside quotes and comments. */
+static bool is_outside_quotes(char *text, char *at) {
+    char saved[2] = {at[0], at[1]};
+    at[0] = ';';
+    at[1] = '\0';
+    for (size_t length; (length = colonnade_statement_length(text));) text += length;
+    memcpy(at, saved, sizeof saved);
+    return text == at + 1;
+}
+
+/* The backslash that begins a command, at `from` or later in `text`, or NULL. */
+static char *find_command(char *text, char *from) {
+    for (char *at = from; (at = strchr(at, '\\')); at++)
+        if ((at == text || strchr(SPACES ";)", at[-1])) && is_outside_quotes(text, at)) return at;
+    return NULL;
+}
+
+static void run_command(Console *console, char *backslash) {
+    char *command = strdup(backslash);
+    size_t at = backslash - console->pending.bytes;
+    buffer_remove(&console->pending, at, console->pending.length - at);
+    run_finished_statements(console);
+    if (colonnade_is_blank(buffer_text(&console->pending))) drop_pending(console);
+    int line = console->line + count_lines(buffer_text(&console->pending), console->pending.length);
+    if (!command)
+        console_error(console, "out of memory");
+    else if (!has_stopped(console))
+        commands_run(console, command);
+    free(command);
+    if (!console->pending.length)
+        console->line = line + 1;
+    else
+        buffer_append(&console->pending, "\n", 1); /* the command's room is still there */
+}
+
+void console_feed(Console *console, const char *line) {
+    Buffer *pending = &console->pending;
+    size_t start = pending->length, length = strlen(line);
+    if (start + length > LONGEST_PENDING || !buffer_append(pending, line, length) ||
+        !buffer_append(pending, "\n", 1)) {
+        console_error(console, "a statement may be at most %d MB long", LONGEST_PENDING >> 20);
+        console_interrupt(console);
+        buffer_clear(pending);
+        return;
+    }
+    char *backslash = find_command(pending->bytes, pending->bytes + start);
+    if (backslash)
+        run_command(console, backslash);
+    else if (strchr(line, ';'))
+        run_finished_statements(console);
+    if (has_stopped(console) || colonnade_is_blank(buffer_text(pending))) drop_pending(console);
+}
+
+bool console_is_complete(const char *text) {
+    char *copy = strdup(text);
+    if (!copy) return true;
+    char *rest = copy, *last_line = strrchr(copy, '\n');
+    bool is_complete = find_command(copy, last_line ? last_line : copy);
+    for (size_t length; (length = colonnade_statement_length(rest));) rest += length;
+    if (colonnade_is_blank(rest)) is_complete = true;
+    free(copy);
+    return is_complete;
+}
+
+/* Scripts */
+
+static void feed_stream(Console *console, FILE *stream) {
+    char *line = NULL;
+    size_t capacity = 0;
+    bool is_first = true;
+    for (ssize_t length; !has_stopped(console) && (length = getline(&line, &capacity, stream)) > 0;
+         is_first = false) {
+        if (memchr(line, '\0', length)) {
+            console_error(console, "the script holds a NUL byte, so it is not UTF-8 text");
+            buffer_clear(&console->pending);
+            break;
+        }
+        if (line[length - 1] == '\n') line[length - 1] = '\0';
+        console_feed(console, line + (is_first ? utf8_mark_length(line) : 0));
+        fflush(console->out);
+    }
+    if (ferror(stream))
+        console_error(console, "cannot read the script: %s", strerror(errno));
+    else
+        console_flush(console);
+    free(line);
+}
+
+void console_run_stream(Console *console, FILE *stream, const char *name) {
+    if (console->script_depth == DEEPEST_SCRIPT) {
+        console_error(console, "scripts may include one another at most %d deep", DEEPEST_SCRIPT);
+        console_interrupt(console);
+        return;
+    }
+    Buffer outer_pending = console->pending;
+    const char *outer_script = console->script;
+    int outer_line = console->line;
+    console->pending = (Buffer){0};
+    console->script = name;
+    console->line = 1;
+    console->script_depth++;
+    feed_stream(console, stream);
+    buffer_fini(&console->pending);
+    console->script_depth--;
+    console->pending = outer_pending;
+    console->script = outer_script;
+    console->line = outer_line;
+}
+
+static void run_and_close(Console *console, FILE *stream, const char *name) {
+    if (!stream) {
+        console_error(console, "cannot read %s: %s", name ? name : "the text", strerror(errno));
+        return;
+    }
+    console_run_stream(console, stream, name);
+    fclose(stream);
+}
+
+void console_run_file(Console *console, const char *path) { run_and_close(console, fopen(path, "r"), path); }
+
+void console_run_text(Console *console, const char *text) {
+    if (*text) run_and_close(console, fmemopen((char *)text, strlen(text), "r"), NULL);
+}

@@ -1,0 +1,12 @@
+/* Where a user's settings, history and saves are kept. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct Path {
+    char text[PATH_MAX];
+} Path;
+
+/* A path under the user's folder for Colonnade, with the folders on the way made. False if there is none. */
+bool folders_user_path(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,94 @@
+#include "client/host.h"
+
+#include "client/report.h"
+
+#include <string.h>
+
+enum { DEFAULT_SKILL = 3, LAST_EPISODE = 9, LAST_MAP = 99 };
+
+static void print_warning(void *user, const char *message) {
+    (void)user;
+    report_warning("%s", message);
+}
+
+static void print_notice(void *user, const ColonnadeError *notice) {
+    (void)user;
+    report_lines(stderr, notice->formatted);
+}
+
+static GamePaths paths_of(Words words) { return (GamePaths){words.words, words.count}; }
+
+ColonnadeSession *host_open_session(const Host *host) {
+    ColonnadeSession *session = host->database ? colonnade_session_open(host->database) : NULL;
+    if (session)
+        colonnade_on_notice(session, print_notice, NULL);
+    else
+        report_error(stderr, "out of memory");
+    return session;
+}
+
+bool host_open(Host *host, const Arguments *arguments) {
+    *host = (Host){.database = colonnade_open(NULL)};
+    host->session = host_open_session(host);
+    if (!host->session) return false;
+    if (arguments->bare) return true;
+    GameSetup setup = {
+        .iwad = arguments->iwad,
+        .pwads = paths_of(arguments->pwads),
+        .patches = paths_of(arguments->patches),
+        .mods = paths_of(arguments->mods),
+        .on_warning = print_warning,
+    };
+    GameError error;
+    host->game = game_open(host->session, &setup, &error);
+    return host->game || report_lines(stderr, error.text);
+}
+
+void host_close(Host *host) {
+    game_close(host->game);
+    if (host->session) colonnade_session_close(host->session);
+    if (host->database) colonnade_close(host->database);
+    *host = (Host){0};
+}
+
+static bool read_numbered_warp(Words warp, GameOptions *options) {
+    const char *word = warp.words[0];
+    return warp.count == 1 &&
+           parse_number(word + (strncasecmp(word, "MAP", 3) ? 0 : 3), 1, LAST_MAP, &options->map);
+}
+
+static bool read_episodic_warp(Words warp, GameOptions *options) {
+    const char *word = warp.words[0];
+    if (warp.count == 1 && strspn(word, "Ee") == 1 && strspn(word + 1, "123456789") == 1 &&
+        strspn(word + 2, "Mm")) {
+        options->episode = word[1] - '0';
+        return parse_number(word + 3, 1, LAST_MAP, &options->map);
+    }
+    return warp.count <= 2 && parse_number(word, 1, LAST_EPISODE, &options->episode) &&
+           (warp.count == 1 || parse_number(warp.words[1], 1, LAST_MAP, &options->map));
+}
+
+bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions *options) {
+    bool is_numbered = game_is_commercial(host->game);
+    *options = (GameOptions){
+        .skill = arguments->skill ? arguments->skill : DEFAULT_SKILL,
+        .episode = arguments->episode && !is_numbered ? arguments->episode : 1,
+        .map = 1,
+        .deathmatch = arguments->altdeath ? 2 : arguments->deathmatch,
+        .respawn = arguments->respawn,
+        .fast = arguments->fast,
+        .no_monsters = arguments->no_monsters,
+        .players = arguments->players ? (1 << arguments->players) - 1 : 1,
+    };
+    if (!arguments->warp.count) return true;
+    if ((is_numbered ? read_numbered_warp : read_episodic_warp)(arguments->warp, options)) return true;
+    report_error(stderr, "-warp does not name a map of %s", game_iwad_path(host->game));
+    fprintf(stderr, "hint: Its maps are named like %s. -iwad chooses another game.\n",
+            is_numbered ? "\"-warp 7\" or \"-warp MAP07\"" : "\"-warp 1 3\" or \"-warp E1M3\"");
+    return false;
+}
+
+bool host_start(Host *host, const GameOptions *options) {
+    GameError error;
+    return game_start(host->game, options, &error) || report_lines(stderr, error.text);
+}

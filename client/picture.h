@@ -1,0 +1,29 @@
+/* Rows of (x, y, rgb) as an array of pixels. A zeroed Picture is empty; its holder calls picture_fini. */
+#pragma once
+
+#include "engine/colonnade.h"
+
+#include <stdio.h>
+
+enum { FRAME_WIDTH = 320, FRAME_HEIGHT = 200, PICTURE_LONGEST_SIDE = 8192 };
+
+#define FRAME_QUERY "SELECT x, y, rgb FROM frame"
+
+typedef struct Picture {
+    int width, height;
+    uint8_t *bytes; /* red, green and blue, row by row */
+} Picture;
+
+/* The pixels are left undefined. False when memory fails. */
+bool picture_resize(Picture *picture, int width, int height);
+void picture_fini(Picture *picture);
+static inline size_t picture_size(const Picture *picture) {
+    return (size_t)picture->width * picture->height * 3;
+}
+
+/* Takes the first three columns of `rows`, in any order of rows. A pixel with no row is black, and a row
+ * that lies outside or holds a NULL is dropped. */
+void picture_fill(Picture *picture, const ColonnadeResult *rows);
+/* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
+bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);
+bool picture_write_png(const Picture *picture, const char *path, FILE *errors);

@@ -1,0 +1,196 @@
+/* Painters take turns at the game. Each runs one tic, pins its own session to the outcome, and draws that
+ * while the next painter runs the next tic. No thread waits for work to be handed to it. */
+#include "client/replay.h"
+
+#include "client/console/print.h"
+#include "client/picture.h"
+#include "client/report.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_DEFAULT_THREADS = 4, NO_TIC = -1, TRIES_BEFORE_SLEEPING = 2000 };
+
+typedef struct Replay {
+    Host *host;
+    const Demo *demo;
+    FILE *frames;
+    ColonnadeStatement *query;
+
+    pthread_mutex_t game_lock; /* guards the game's session and the next two fields */
+    int next_tic;
+    bool tic_failed;
+
+    pthread_mutex_t file_lock; /* guards the file and next_frame, and frame_failed against writes */
+    pthread_cond_t frame_written;
+    int next_frame;
+    atomic_bool frame_failed;
+} Replay;
+
+typedef struct Painter {
+    Replay *replay;
+    ColonnadeSession *session; /* the game's own when there is one painter */
+    ColonnadeStatement *frame;
+    Picture picture;
+    pthread_t thread;
+    bool has_thread;
+} Painter;
+
+static bool play_tic(Replay *replay, int tic) {
+    GameError error;
+    if (!game_play_demo_tic(replay->host->game, replay->demo, tic, &error))
+        return report_lines(stderr, error.text);
+    if (!replay->query) return true;
+    const ColonnadeResult *rows = colonnade_run(replay->query);
+    if (!rows) return report_session(replay->host->session);
+    print_rows(stdout, rows, &(PrintStyle){.format = FORMAT_CSV, .tuples_only = true});
+    return !ferror(stdout);
+}
+
+/* A tic is usually over sooner than a sleeping thread could be woken. */
+static void lock_eagerly(pthread_mutex_t *lock) {
+    for (int i = 0; i < TRIES_BEFORE_SLEEPING; i++) {
+        if (!pthread_mutex_trylock(lock)) return;
+        sched_yield();
+    }
+    pthread_mutex_lock(lock);
+}
+
+static bool pin(Painter *painter) {
+    bool is_alone = painter->session == painter->replay->host->session;
+    return is_alone || colonnade_pin(painter->session) || report_session(painter->session);
+}
+
+/* Returns the tic that this painter is to draw, or NO_TIC when the replay is over. */
+static int take_tic(Painter *painter) {
+    Replay *replay = painter->replay;
+    int tic = NO_TIC;
+    lock_eagerly(&replay->game_lock);
+    if (replay->next_tic < replay->demo->tic_count && !replay->tic_failed && !replay->frame_failed) {
+        replay->tic_failed = !play_tic(replay, replay->next_tic) || !pin(painter);
+        if (!replay->tic_failed) tic = replay->next_tic++;
+    }
+    pthread_mutex_unlock(&replay->game_lock);
+    return tic;
+}
+
+static void draw_frame(Painter *painter, int tic) {
+    Replay *replay = painter->replay;
+    const ColonnadeResult *rows = colonnade_run(painter->frame);
+    if (rows) picture_fill(&painter->picture, rows);
+
+    pthread_mutex_lock(&replay->file_lock);
+    while (replay->next_frame != tic) pthread_cond_wait(&replay->frame_written, &replay->file_lock);
+    if (!replay->frame_failed) {
+        if (!rows) report_session(painter->session);
+        replay->frame_failed =
+            !rows || !fwrite(painter->picture.bytes, picture_size(&painter->picture), 1, replay->frames);
+    }
+    replay->next_frame++;
+    pthread_cond_broadcast(&replay->frame_written);
+    pthread_mutex_unlock(&replay->file_lock);
+}
+
+static void *paint(void *argument) {
+    Painter *painter = argument;
+    for (int tic; (tic = take_tic(painter)) != NO_TIC;) draw_frame(painter, tic);
+    return NULL;
+}
+
+static bool painter_init(Painter *painter, Replay *replay, bool is_alone) {
+    painter->replay = replay;
+    painter->session = is_alone ? replay->host->session : host_open_session(replay->host);
+    if (!painter->session) return false;
+    if (!picture_resize(&painter->picture, FRAME_WIDTH, FRAME_HEIGHT))
+        return report_error(stderr, "out of memory");
+    if (colonnade_set_integer(painter->session, "render.player", replay->demo->options.viewer))
+        painter->frame = colonnade_prepare(painter->session, FRAME_QUERY);
+    return painter->frame || report_session(painter->session);
+}
+
+static void painter_fini(Painter *painter) {
+    if (painter->frame) colonnade_statement_free(painter->frame);
+    if (painter->session && painter->session != painter->replay->host->session)
+        colonnade_session_close(painter->session);
+    picture_fini(&painter->picture);
+}
+
+static bool play_with_frames(Replay *replay, int count) {
+    Painter *painters = calloc(count, sizeof *painters);
+    if (!painters) return report_error(stderr, "out of memory");
+    bool is_ready = true;
+    for (int i = 0; i < count && is_ready; i++) is_ready = painter_init(&painters[i], replay, count == 1);
+    if (is_ready) {
+        for (int i = 1; i < count; i++)
+            painters[i].has_thread = !pthread_create(&painters[i].thread, NULL, paint, &painters[i]);
+        paint(&painters[0]);
+        for (int i = 1; i < count; i++)
+            if (painters[i].has_thread) pthread_join(painters[i].thread, NULL);
+    }
+    for (int i = 0; i < count; i++) painter_fini(&painters[i]);
+    free(painters);
+    return is_ready && !replay->tic_failed && !replay->frame_failed;
+}
+
+static bool play_without_frames(Replay *replay) {
+    for (int tic = 0; tic < replay->demo->tic_count; tic++)
+        if (!play_tic(replay, tic)) return false;
+    return true;
+}
+
+bool replay_run(Host *host, const Demo *demo, const ReplayOutput *output) {
+    Replay replay = {
+        .host = host,
+        .demo = demo,
+        .frames = output->frames,
+        .game_lock = PTHREAD_MUTEX_INITIALIZER,
+        .file_lock = PTHREAD_MUTEX_INITIALIZER,
+        .frame_written = PTHREAD_COND_INITIALIZER,
+    };
+    if (output->query) {
+        replay.query = colonnade_prepare(host->session, output->query);
+        if (!replay.query) return report_session(host->session);
+    }
+    bool played = output->frames ? play_with_frames(&replay, output->threads) : play_without_frames(&replay);
+    if (replay.query) colonnade_statement_free(replay.query);
+    return played;
+}
+
+int replay_default_threads(void) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores)) return 1;
+    return CPU_COUNT(&cores) < MOST_DEFAULT_THREADS ? CPU_COUNT(&cores) : MOST_DEFAULT_THREADS;
+}
+
+static bool replay_to_outputs(Host *host, const Demo *demo, const Arguments *arguments) {
+    ReplayOutput output = {
+        .query = arguments->query,
+        .threads = arguments->threads ? arguments->threads : replay_default_threads(),
+    };
+    if (!arguments->frames) return replay_run(host, demo, &output);
+    output.frames = fopen(arguments->frames, "wb");
+    if (!output.frames)
+        return report_error(stderr, "cannot write %s: %s", arguments->frames, strerror(errno));
+    setvbuf(output.frames, NULL, _IONBF, 0);
+    bool played = replay_run(host, demo, &output);
+    return report_close(output.frames, arguments->frames) && played;
+}
+
+int replay_main(const Arguments *arguments) {
+    Demo demo;
+    GameError error;
+    if (!demo_read(&demo, arguments->operands.words[0], &error)) {
+        report_lines(stderr, error.text);
+        return STATUS_FAILURE;
+    }
+    Host host;
+    bool played = host_open(&host, arguments) && host_start(&host, &demo.options) &&
+                  replay_to_outputs(&host, &demo, arguments);
+    host_close(&host);
+    demo_fini(&demo);
+    return played ? STATUS_SUCCESS : STATUS_FAILURE;
+}
