@@ -93,6 +93,8 @@ AstExpr *build_not_if(Builder *b, bool is_negated, AstExpr *expr);
 AstExpr *build_junction(Builder *b, AstExprKind kind, AstExpr *left, AstExpr *right);
 AstOperator build_operator(Token token);
 AstExpr *build_binary(Builder *b, AstExpr *left, Token symbol, AstExpr *right);
+/* Refuses a < b < c, which Lemon's default reductions would let through. */
+AstExpr *build_comparison(Builder *b, AstExpr *left, Token symbol, AstExpr *right);
 AstExpr *build_call(Builder *b, const char *name, Token token, AstExprList arguments);
 AstExpr *build_like(Builder *b, Token keyword, AstExpr *text, AstExpr *pattern, AstExpr *escape);
 AstExpr *build_column(Builder *b, AstNameList parts);

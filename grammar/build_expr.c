@@ -64,6 +64,13 @@ AstExpr *build_binary(Builder *b, AstExpr *left, Token symbol, AstExpr *right) {
     }
 }
 
+AstExpr *build_comparison(Builder *b, AstExpr *left, Token symbol, AstExpr *right) {
+    int next = b->current.kind;
+    if (next == TK_EQ || next == TK_NE || next == TK_LT || next == TK_LE || next == TK_GT || next == TK_GE)
+        build_syntax_error(b, b->current);
+    return build_binary(b, left, symbol, right);
+}
+
 AstExpr *build_like(Builder *b, Token keyword, AstExpr *text, AstExpr *pattern, AstExpr *escape) {
     if (!escape) escape = EXPR(AST_STRING, keyword.start, .text = "\\", .length = 1);
     return build_call(b, keyword.kind == TK_LIKE ? "like" : "ilike", keyword, THREE(text, pattern, escape));

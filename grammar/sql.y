@@ -127,7 +127,7 @@ expr(A) ::= DEFAULT(T).                            { A = build_literal(b, T); }
 expr(A) ::= expr(L) OR expr(R).                    { A = build_junction(b, AST_OR, L, R); }
 expr(A) ::= expr(L) AND expr(R).                   { A = build_junction(b, AST_AND, L, R); }
 expr(A) ::= NOT(T) expr(E).                        { A = EXPR(AST_NOT, T.start, .arguments = ONE(E)); }
-expr(A) ::= expr(L) EQ|NE|LT|LE|GT|GE(T) expr(R).  { A = build_binary(b, L, T, R); }
+expr(A) ::= expr(L) EQ|NE|LT|LE|GT|GE(T) expr(R).  { A = build_comparison(b, L, T, R); }
 expr(A) ::= expr(L) EQ|NE|LT|LE|GT|GE(T) quantifier(K) subquery(Q).
   { A = EXPR(K, T.start, .op = build_operator(T), .arguments = ONE(L), .query = Q); }
 expr(A) ::= expr(E) ISNULL(T).                     { A = EXPR(AST_IS_NULL, T.start, .arguments = ONE(E)); }

@@ -1,0 +1,1 @@
+test('functions', executable('test_functions', 'test_functions.c', dependencies: [colonnade_dependency, cmocka]))
