@@ -1,0 +1,1 @@
+doom_sql += files('colours.sql', 'textures.sql', 'sprites.sql', 'pictures.sql')

@@ -1,0 +1,137 @@
+-- Wall textures are composed from their patches once, so that a wall's pixel is a single look-up.
+
+SET origin = 'derived';
+
+-- One row: the placeholder, the flats, then the textures column by column.
+CREATE TABLE art.surfaces (texels BYTEA NOT NULL);
+
+CREATE TABLE art.flats (id INTEGER PRIMARY KEY, first_texel INTEGER NOT NULL);
+
+CREATE TABLE art.textures (
+    id INTEGER PRIMARY KEY,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    first_column INTEGER NOT NULL,
+    first_texel INTEGER NOT NULL
+);
+
+-- Each texture column from top to bottom, in runs that come from one post or from none.
+-- `first_texel` is in wad.texels, and is NULL for a hole.
+CREATE TABLE art.texture_runs (
+    texture_column INTEGER NOT NULL,
+    top INTEGER NOT NULL,
+    length INTEGER NOT NULL,
+    first_texel INTEGER
+);
+CREATE INDEX ON art.texture_runs (texture_column);
+
+SET origin = 'built_in';
+
+CREATE FUNCTION art.flat_size() RETURNS INTEGER RETURN 64 * 64;
+
+-- A chequerboard of two greys, which stands in for what the files lack.
+CREATE FUNCTION art.placeholder() RETURNS BYTEA
+RETURN (SELECT string_agg(CASE WHEN ((texel >> 3) # (texel >> 9)) & 1 = 0 THEN '\x60'::BYTEA ELSE '\x68'::BYTEA END,
+                          ''::BYTEA ORDER BY texel)
+        FROM generate_series(0, art.flat_size() - 1) AS texels (texel));
+
+CREATE FUNCTION art.blackness(size INTEGER) RETURNS BYTEA
+RETURN substring((SELECT string_agg('\x00'::BYTEA, ''::BYTEA) FROM generate_series(1, 4096) AS texels (texel)), 1, size);
+
+CREATE FUNCTION art.wad_texels(first_texel INTEGER, size INTEGER) RETURNS BYTEA
+RETURN substring((SELECT bytes FROM wad.texels), first_texel + 1, size);
+
+-- The picture that each patch names. A sprite will do if there is no other of that name.
+CREATE VIEW art.patches AS
+SELECT tp.id, tp.texture, tp.x, tp.y, tp.picture AS name,
+       coalesce((SELECT id FROM wad.pictures WHERE NOT is_sprite AND name = tp.picture),
+                (SELECT id FROM wad.pictures WHERE is_sprite AND name = tp.picture)) AS picture
+FROM wad.texture_patches AS tp;
+
+-- Each column of a patch, in the texture column where it lands. Doom ignores the height at which a patch is
+-- placed wherever it is the only one.
+CREATE VIEW art.patch_columns AS
+SELECT p.id AS patch, t.first_column + across AS texture_column, t.height,
+       picture.first_column + across - p.x AS picture_column,
+       CASE WHEN count(*) OVER (PARTITION BY t.first_column + across) > 1 THEN p.y ELSE 0 END AS y
+FROM art.patches AS p
+JOIN art.textures AS t ON t.id = p.texture
+JOIN wad.pictures AS picture ON picture.id = p.picture,
+     generate_series(greatest(p.x, 0), least(p.x + picture.width, t.width) - 1) AS places (across);
+
+-- The rows from `top` to just before `bottom` that each post paints; row r gets texel `origin` + r.
+CREATE VIEW art.strokes WITH (shared) AS
+SELECT pc.texture_column, pc.patch,
+       clamp(pc.y + post.top, 0, pc.height) AS top,
+       clamp(pc.y + post.top + post.length, 0, pc.height) AS bottom,
+       post.first_texel - pc.y - post.top AS origin
+FROM art.patch_columns AS pc
+JOIN wad.columns AS c ON c.id = pc.picture_column,
+     generate_series(c.first_post, c.last_post) AS posts (post_id)
+JOIN wad.posts AS post ON post.id = post_id;
+
+-- Every column is cut wherever a stroke starts or ends, and the last patch over each piece gives its texels.
+CREATE VIEW art.composed_runs AS
+WITH cuts AS (
+    SELECT texture_column, top AS cut FROM art.strokes WHERE top > 0
+    UNION ALL
+    SELECT texture_column, bottom FROM art.strokes
+    UNION ALL
+    SELECT t.first_column + x, t.height * edge
+    FROM art.textures AS t, generate_series(0, t.width - 1) AS places (x), generate_series(0, 1) AS edges (edge)
+),
+pieces AS (
+    SELECT texture_column, cut AS top, lead(cut) OVER (PARTITION BY texture_column ORDER BY cut) - cut AS length
+    FROM cuts
+)
+SELECT p.texture_column, p.top, p.length,
+       p.top + (SELECT arg_max(s.origin, s.patch)
+                FROM art.strokes AS s
+                WHERE s.texture_column = p.texture_column AND s.top <= p.top AND s.bottom > p.top) AS first_texel
+FROM pieces AS p
+WHERE p.length > 0;
+
+CREATE PROCEDURE art.compose_surfaces() LANGUAGE plpgsql AS $$
+DECLARE
+    lost_count INTEGER := (SELECT count(DISTINCT name) FROM art.patches WHERE picture IS NULL);
+    flat_count INTEGER := (SELECT count(*) FROM wad.flats);
+    texture_count INTEGER := (SELECT count(*) FROM wad.textures);
+BEGIN
+    IF (SELECT sum(width::BIGINT * height) FROM wad.textures) > 1 << 28 THEN
+        RAISE EXCEPTION 'the textures are too large: the limit is 268,435,456 texels in all';
+    END IF;
+    IF lost_count > 0 THEN
+        RAISE WARNING 'textures name patches that the files lack: %, such as %',
+            lost_count, (SELECT min(name) FROM art.patches WHERE picture IS NULL);
+    END IF;
+
+    INSERT INTO art.flats SELECT id, (id + 1) * art.flat_size() FROM wad.flats;
+    INSERT INTO art.textures
+    SELECT id, width, height, sum(width) OVER so_far - width,
+           (flat_count + 1) * art.flat_size() + sum(width * height) OVER so_far - width * height
+    FROM wad.textures
+    WINDOW so_far AS (ORDER BY id);
+    INSERT INTO art.texture_runs SELECT * FROM art.composed_runs;
+
+    INSERT INTO art.surfaces
+    SELECT art.placeholder()
+        || (SELECT coalesce(string_agg(art.wad_texels(first_texel, art.flat_size()), ''::BYTEA ORDER BY id), ''::BYTEA)
+            FROM wad.flats)
+        || (SELECT coalesce(string_agg(coalesce(art.wad_texels(first_texel, length), art.blackness(length)), ''::BYTEA
+                                       ORDER BY texture_column, top), ''::BYTEA)
+            FROM art.texture_runs);
+
+    INSERT INTO wad.flats VALUES (flat_count, 'missing', -1, 0);
+    INSERT INTO art.flats VALUES (flat_count, 0);
+    INSERT INTO wad.textures VALUES (texture_count, 'missing', -1, 64, 64);
+    INSERT INTO art.textures VALUES (texture_count, 64, 64, -64, 0);
+    UPDATE art.textures AS t
+    SET width = 64, height = 64, first_column = -64, first_texel = 0
+    WHERE t.id IN (SELECT texture FROM art.patches GROUP BY texture HAVING count(picture) = 0);
+END $$;
+
+CREATE SYSTEM compose_surfaces IN files_loaded AS CALL art.compose_surfaces();
+
+-- Which column of a texture lies `u` texels along a wall.
+CREATE FUNCTION art.wrapped(u INTEGER, size INTEGER) RETURNS INTEGER
+RETURN u % size + CASE WHEN u % size < 0 THEN size ELSE 0 END;

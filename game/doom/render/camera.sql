@@ -1,0 +1,47 @@
+-- The world at the moment that is drawn, which may lie between two tics.
+
+-- One row, or none if there is no such player. `fixed_shade` is -1 unless a power overrides all light.
+CREATE VIEW render.camera WITH (shared) AS
+SELECT p.sector,
+       render.tween(p.previous_x, p.x) AS x,
+       render.tween(p.previous_y, p.y) AS y,
+       render.tween(pl.previous_view_z, pl.view_z) AS z,
+       render.tween(p.previous_angle, p.angle) AS angle,
+       coalesce(h.extra_light, 0) AS extra_light,
+       coalesce(t.fixed_shade, -1) AS fixed_shade,
+       coalesce(t.is_shadow, FALSE) AS is_shadow
+FROM players AS pl
+JOIN position AS p ON p.entity = pl.entity
+LEFT JOIN hands AS h ON h.player = pl.player
+LEFT JOIN player_tints AS t ON t.player = pl.player
+WHERE pl.player = render.viewer()
+LIMIT 1;
+
+CREATE FUNCTION render.lit(fixed_shade INTEGER, shade INTEGER) RETURNS INTEGER
+RETURN CASE WHEN fixed_shade < 0 THEN shade ELSE fixed_shade END;
+
+CREATE VIEW render.sectors AS
+SELECT id, floor_flat, ceiling_flat, light_level,
+       render.tween(previous_floor_height, floor_height) AS floor_z,
+       render.tween(previous_ceiling_height, ceiling_height) AS ceiling_z
+FROM sectors;
+
+CREATE VIEW render.animated_textures WITH (shared) AS SELECT id, max(shown) AS shown FROM texture_frames GROUP BY id;
+CREATE VIEW render.animated_flats WITH (shared) AS SELECT id, max(shown) AS shown FROM flat_frames GROUP BY id;
+
+CREATE FUNCTION render.shown_texture(texture INTEGER) RETURNS INTEGER
+RETURN coalesce((SELECT shown FROM render.animated_textures WHERE id = texture), texture);
+
+CREATE FUNCTION render.shown_flat(flat INTEGER) RETURNS INTEGER
+RETURN coalesce((SELECT shown FROM render.animated_flats WHERE id = flat), flat);
+
+-- Each episode has its sky, and so has each third of Doom II.
+CREATE VIEW render.sky WITH (shared) AS
+SELECT t.width, t.height, t.first_texel
+FROM game AS g
+JOIN art.textures AS t
+  ON t.id = texture_id('SKY' || CASE WHEN NOT is_commercial() THEN g.episode
+                                     WHEN g.map < 12 THEN 1
+                                     WHEN g.map < 21 THEN 2
+                                     ELSE 3 END::TEXT)
+LIMIT 1;

@@ -1,0 +1,65 @@
+-- Stage 6: what has holes in it, and so is laid over the rest: sprites, see-through walls and the weapon.
+
+-- Numbered from the front, from 1.
+CREATE VIEW render.masked_walls WITH (shared) AS
+SELECT wall, row_number() OVER (ORDER BY wall)::INTEGER AS rank FROM render.walls WHERE masked_texture <> 0;
+
+-- The layers go down from the weapon's. After each sprite there is room for every see-through wall.
+CREATE FUNCTION render.layer_behind(sprite INTEGER, wall_rank INTEGER) RETURNS INTEGER
+RETURN greatest(render.weapon_layer() - 1 - sprite * ((SELECT count(*) FROM render.masked_walls) + 1) - wall_rank,
+                render.plane_layer() + 1);
+
+-- The posts in one column of a sprite, `steps` columns from its left edge.
+CREATE FUNCTION render.sprite_posts(first_column INTEGER, width INTEGER, is_mirrored BOOLEAN, steps INTEGER, step INTEGER)
+RETURNS TABLE (top INTEGER, length INTEGER, first_texel INTEGER) LANGUAGE sql AS $$
+    SELECT post.top, post.length, post.first_texel
+    FROM (SELECT least(fixed_mul(steps, step), width - 1) AS u) AS along
+    JOIN wad.columns AS c ON c.id = first_column + CASE WHEN is_mirrored THEN width - 1 - u ELSE u END
+    CROSS JOIN generate_series(c.first_post, c.last_post) AS posts (post_id)
+    JOIN wad.posts AS post ON post.id = post_id
+$$;
+
+CREATE VIEW render.thing_posts AS
+SELECT s.x, s.clip_top, s.clip_bottom, s.scale, s.v_origin, s.v_step, s.uniform, s.is_shadow,
+       render.ink(render.layer_behind(s.sprite, 0), s.shade) AS ink, post.*
+FROM render.sprite_columns AS s,
+     render.sprite_posts(s.first_column, s.width, s.is_mirrored, s.x - s.first_x, s.v_step) AS post
+WHERE s.clip_top <= s.clip_bottom;
+
+CREATE VIEW render.weapon_posts AS
+SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale, s.v_origin,
+       fixed(320) / render.width() AS v_step, 0 AS uniform, s.is_shadow, render.ink(s.layer, s.shade) AS ink, post.*
+FROM render.weapon_sprites AS s,
+     generate_series(greatest(s.first_x, 0), least(s.last_x, render.width() - 1)) AS places (x),
+     render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, fixed(320) / render.width()) AS post;
+
+-- A column of a see-through wall lies just behind the farthest sprite that stands in front of it.
+CREATE VIEW render.wall_posts AS
+SELECT w.x, w.beyond_top AS clip_top, w.beyond_bottom AS clip_bottom, w.scale,
+       plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(greatest(w.front_floor, w.back_floor), fixed(t.height))
+                             ELSE least(w.front_ceiling, w.back_ceiling) END) AS v_origin,
+       w.v_step, 0 AS uniform, FALSE AS is_shadow,
+       render.ink(render.layer_behind(cover.sprite, m.rank), w.shade) AS ink, run.top, run.length,
+       coalesce(run.first_texel, 0) AS first_texel
+FROM render.dressed_columns AS w
+JOIN render.masked_walls AS m ON m.wall = w.wall
+JOIN art.textures AS t ON t.id = w.masked_texture
+CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
+                    FROM render.sprite_columns AS s
+                    WHERE s.x = w.x
+                      AND NOT render.is_behind(s.scale, w.near_scale, w.far_scale, minus(s.map_x, w.line_x),
+                                               minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS cover
+JOIN art.texture_runs AS run ON run.texture_column = t.first_column + art.wrapped(w.u, t.width)
+WHERE w.beyond_top <= w.beyond_bottom AND run.first_texel IS NOT NULL;
+
+-- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom.
+CREATE VIEW render.masked_strips WITH (shared) AS
+SELECT x, y1, y2, ink, uniform, is_shadow, first_texel, v_step, minus(v_origin, fixed(top)) AS v_origin, length
+FROM (SELECT * FROM render.thing_posts
+      UNION ALL SELECT * FROM render.wall_posts
+      UNION ALL SELECT * FROM render.weapon_posts) AS posts,
+     LATERAL (SELECT minus(scale::BIGINT * top, fixed_mul(v_origin, scale)) AS top_edge) AS edges,
+     LATERAL (SELECT greatest(render.middle_row() + (plus(top_edge, 65535) >> 16), clip_top) AS y1,
+                     least(render.middle_row() + (plus(top_edge, scale::BIGINT * length - 1) >> 16), clip_bottom)
+                         AS y2) AS extent
+WHERE y1 <= y2;

@@ -1,0 +1,13 @@
+doom_sql += files(
+  'screen.sql',
+  'level.sql',
+  'camera.sql',
+  'segs.sql',
+  'walls.sql',
+  'columns.sql',
+  'planes.sql',
+  'sprites.sql',
+  'masked.sql',
+  'status.sql',
+  'frame.sql',
+)

@@ -1,0 +1,67 @@
+-- The frame's settings, and the geometry that follows from its size. docs/frame.md is the guide to this folder.
+
+CREATE SCHEMA render;
+
+CREATE FUNCTION render.setting(stated TEXT, fallback INTEGER) RETURNS INTEGER
+RETURN coalesce(nullif(stated, '')::INTEGER, fallback);
+
+CREATE FUNCTION render.viewer() RETURNS INTEGER RETURN render.setting(current_setting('render.player', true), 0);
+
+CREATE FUNCTION render.width() RETURNS INTEGER
+RETURN clamp(render.setting(current_setting('render.width', true), 320), 160, 1920);
+
+CREATE FUNCTION render.height() RETURNS INTEGER
+RETURN clamp(render.setting(current_setting('render.height', true), 200), render.width() / 4, 1200);
+
+-- How far the frame is from the last tic's start (0) to its end (65,536).
+CREATE FUNCTION render.fraction() RETURNS INTEGER
+RETURN clamp(render.setting(current_setting('render.fraction', true), fixed(1)), 0, fixed(1));
+
+CREATE FUNCTION render.tween(previous BIGINT, latest BIGINT) RETURNS INTEGER
+RETURN plus(latest, fixed_mul(minus(previous, latest), fixed(1) - render.fraction()));
+
+-- A length on Doom's page, which is 320 wide, in pixels of this frame.
+CREATE FUNCTION render.magnified(length INTEGER) RETURNS INTEGER RETURN length * render.width() / 320;
+CREATE FUNCTION render.zoom() RETURNS INTEGER RETURN fixed(render.width()) / 320;
+
+-- The view is the part above the status bar.
+CREATE FUNCTION render.view_height() RETURNS INTEGER RETURN render.height() - render.magnified(32);
+CREATE FUNCTION render.last_row() RETURNS INTEGER RETURN render.view_height() - 1;
+CREATE FUNCTION render.middle_row() RETURNS INTEGER RETURN render.view_height() >> 1;
+CREATE FUNCTION render.half_width() RETURNS INTEGER RETURN render.width() >> 1;
+
+-- The first column to the right of a direction, which is measured to the left of the view's axis.
+CREATE FUNCTION render.column_at(direction BIGINT) RETURNS INTEGER
+RETURN clamp(minus(fixed(render.half_width()) + 65535,
+                   fixed_mul(tangent(direction), fixed_div(fixed(render.half_width()), tangent(deg(45))))) >> 16,
+             0, render.width());
+
+-- Each column's direction, and the length of its ray for each unit ahead.
+CREATE VIEW render.rays WITH (shared) AS
+SELECT x, direction, fixed_div(fixed(1), abs(cosine(direction))) AS stretch
+FROM (SELECT x, min(slot << 19) AS direction
+      FROM generate_series(0, render.width() - 1) AS places (x), generate_series(-1100, 1100) AS slots (slot)
+      WHERE render.column_at(slot << 19) <= x
+      GROUP BY x) AS directions;
+
+-- Half the field of view, which Doom's tables make a little over 45 degrees.
+CREATE FUNCTION render.half_view() RETURNS INTEGER RETURN (SELECT coalesce(max(direction), 0) FROM render.rays);
+
+-- Light falls in 16 levels, and each is four shades darker than the next. Nearness brightens.
+CREATE FUNCTION render.shade(brightness INTEGER, nearness INTEGER) RETURNS INTEGER
+RETURN clamp(4 * (15 - clamp(brightness, 0, 15)) - nearness, 0, 31);
+
+-- A scale is pixels for each unit of the map, in fixed point.
+CREATE FUNCTION render.shade_at_scale(brightness INTEGER, scale INTEGER) RETURNS INTEGER
+RETURN render.shade(brightness, least(fixed_mul(scale, fixed(320) / render.width()) >> 13, 23));
+
+CREATE FUNCTION render.shade_at_distance(brightness INTEGER, distance INTEGER) RETURNS INTEGER
+RETURN render.shade(brightness, 80 / (clamp(distance >> 20, 0, 127) + 1));
+
+-- Ink is a layer and a tone in one integer, so that the greatest ink on a pixel is the one in front.
+CREATE FUNCTION render.ink(layer INTEGER, shade INTEGER) RETURNS INTEGER RETURN layer * 16384 + art.tone(shade, 0);
+CREATE FUNCTION render.tone_of(ink INTEGER) RETURNS INTEGER RETURN ink & 16383;
+CREATE FUNCTION render.wall_layer() RETURNS INTEGER RETURN 0;
+CREATE FUNCTION render.plane_layer() RETURNS INTEGER RETURN 1;
+CREATE FUNCTION render.weapon_layer() RETURNS INTEGER RETURN 131068; -- and its flash on the next
+CREATE FUNCTION render.message_layer() RETURNS INTEGER RETURN 131070;

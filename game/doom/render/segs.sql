@@ -1,0 +1,73 @@
+-- Stage 1: which segs can be seen, in which columns, and in what order.
+
+-- How many segs Doom would reach before the end of a route: those on the other side of each fork at which
+-- the camera is on that other side.
+CREATE FUNCTION render.segs_before(wanted_route INTEGER, eye_x INTEGER, eye_y INTEGER) RETURNS INTEGER
+RETURN (SELECT coalesce(sum(CASE WHEN is_left(minus(eye_x, f.x), minus(eye_y, f.y), f.dx, f.dy) = f.goes_left THEN 0
+                                 ELSE f.other_segs END), 0)::INTEGER
+        FROM render.forks AS f
+        WHERE f.route = wanted_route);
+
+-- The clumps whose circle reaches into the quarter turn ahead, with a margin for the tables' rounding.
+CREATE VIEW render.clumps_ahead WITH (shared) AS
+SELECT k.first_seg, k.last_seg, render.segs_before(-1 - k.id, c.x, c.y) AS segs_before
+FROM render.camera AS c,
+     render.clumps AS k,
+     LATERAL (SELECT k.x - (c.x >> 16) AS dx, k.y - (c.y >> 16) AS dy) AS offsets,
+     LATERAL (SELECT along_x(dx, c.angle) + along_y(dy, c.angle) AS ahead,
+                     abs(along_y(dx, c.angle) - along_x(dy, c.angle)) AS aside) AS seen
+WHERE aside - (aside >> 6) <= ahead + k.radius + (k.radius >> 1) + 8;
+
+-- The segs that face the camera and reach into the view, with each end's direction clipped to the view.
+CREATE VIEW render.facing_segs AS
+SELECT s.*, k.segs_before, c.x AS eye_x, c.y AS eye_y, wrap_signed(start_bearing) AS start_bearing,
+       least(start_from_right, field) - render.half_view() AS left_direction,
+       render.half_view() - least(end_from_left, field) AS right_direction
+FROM render.camera AS c
+CROSS JOIN render.clumps_ahead AS k
+CROSS JOIN generate_series(k.first_seg, k.last_seg) AS ids (seg)
+JOIN render.segs AS s ON s.id = seg,
+     LATERAL (SELECT bearing(c.x, c.y, s.x1, s.y1) AS start_bearing,
+                     bearing(c.x, c.y, s.x2, s.y2) AS end_bearing) AS bearings,
+     LATERAL (SELECT 2 * render.half_view() AS field,
+                     wrap(start_bearing - end_bearing) AS sweep,
+                     wrap(render.half_view() + start_bearing - c.angle) AS start_from_right,
+                     wrap(render.half_view() - end_bearing + c.angle) AS end_from_left) AS arcs
+WHERE sweep < deg(180) AND greatest(start_from_right, end_from_left) < field + sweep;
+
+-- The columns that each seg covers. One that makes no difference to the picture is dropped.
+CREATE VIEW render.projected_segs WITH (shared) AS
+SELECT s.id AS seg, s.start_bearing, first_x, last_x, is_solid,
+       s.segs_before + render.segs_before(s.leaf, s.eye_x, s.eye_y) + s.place AS turn
+FROM render.facing_segs AS s
+JOIN render.sectors AS f ON f.id = s.front_sector
+JOIN render.sectors AS b ON b.id = s.back_sector
+JOIN sides AS d ON d.id = s.side,
+     LATERAL (SELECT render.column_at(s.left_direction) AS first_x,
+                     render.column_at(s.right_direction) - 1 AS last_x,
+                     NOT s.has_back OR b.ceiling_z <= f.floor_z OR b.floor_z >= f.ceiling_z AS is_solid) AS projection
+WHERE first_x <= last_x
+  AND (is_solid OR d.middle_texture <> 0 OR b.light_level <> f.light_level
+       OR b.floor_z <> f.floor_z OR b.floor_flat <> f.floor_flat
+       OR b.ceiling_z <> f.ceiling_z OR b.ceiling_flat <> f.ceiling_flat);
+
+-- In each column, the turn of the first solid seg, which hides all that come later.
+CREATE VIEW render.horizon WITH (shared) AS
+SELECT x, min(turn) AS turn
+FROM (SELECT x, turn FROM render.projected_segs, generate_series(first_x, last_x) AS places (x) WHERE is_solid
+      UNION ALL
+      SELECT x, highest_fixed() FROM generate_series(0, render.width() - 1) AS places (x)) AS blockers
+GROUP BY x;
+
+CREATE FUNCTION render.is_hidden(seg_turn INTEGER, at_x INTEGER) RETURNS BOOLEAN
+RETURN seg_turn > coalesce((SELECT turn FROM render.horizon WHERE x = at_x), -1);
+
+-- A wall is a run of columns in which a seg is not hidden. Walls are numbered from the front, from 0.
+CREATE VIEW render.wall_runs AS
+SELECT (row_number() OVER (ORDER BY s.turn, x) - 1)::INTEGER AS wall, s.seg, s.start_bearing, s.is_solid,
+       x AS first_x,
+       (SELECT coalesce(min(later) - 1, s.last_x)
+        FROM generate_series(x + 1, s.last_x) AS places (later)
+        WHERE render.is_hidden(s.turn, later)) AS last_x
+FROM render.projected_segs AS s, generate_series(s.first_x, s.last_x) AS places (x)
+WHERE NOT render.is_hidden(s.turn, x) AND (x = s.first_x OR render.is_hidden(s.turn, x - 1));

@@ -1,0 +1,100 @@
+-- Stage 5: things and the weapon, and the rows of each of their columns that walls leave open.
+
+-- The things in front of the camera, with their places along and across its axis.
+CREATE VIEW render.things_ahead AS
+SELECT p.entity, p.sector, map_x, map_y, ahead, aside, c.fixed_shade, c.extra_light,
+       minus(render.tween(p.previous_z, p.z), c.z) AS foot,
+       (wrap(bearing(dx, dy) - p.angle + deg(405) / 2) >> 29)::INTEGER AS direction,
+       (fixed(render.half_width())::BIGINT * 65536 / ahead)::INTEGER AS scale
+FROM render.camera AS c,
+     position AS p,
+     LATERAL (SELECT render.tween(p.previous_x, p.x) AS map_x, render.tween(p.previous_y, p.y) AS map_y) AS places,
+     LATERAL (SELECT minus(map_x, c.x) AS dx, minus(map_y, c.y) AS dy) AS offsets,
+     LATERAL (SELECT plus(along_x(dx, c.angle), along_y(dy, c.angle)) AS ahead,
+                     minus(along_y(dx, c.angle), along_x(dy, c.angle)) AS aside) AS seen
+WHERE ahead >= fixed(4) AND abs(aside >> 2) <= ahead AND abs(aside >> 16) <= (ahead >> 16) + 512;
+
+CREATE FUNCTION render.column_aside(aside BIGINT, scale INTEGER) RETURNS INTEGER
+RETURN render.half_width() + (fixed_mul(wrap_signed(aside), scale) >> 16);
+
+-- The first player wears green. The others' uniforms lie this much lower in the palette: grey, brown and red.
+CREATE FUNCTION render.uniform(player INTEGER) RETURNS INTEGER
+RETURN CASE player & 3 WHEN 1 THEN 0x10 WHEN 2 THEN 0x30 WHEN 3 THEN 0x50 ELSE 0 END;
+
+-- The things that reach the screen, numbered from the front, from 1.
+CREATE VIEW render.sprites WITH (shared) AS
+SELECT row_number() OVER (ORDER BY t.scale DESC, t.entity)::INTEGER AS sprite,
+       t.scale, t.map_x, t.map_y, t.foot, first_x, last_x, v.first_column, v.width, v.is_mirrored, b.is_shadow,
+       plus(t.foot, fixed(v.top_offset)) AS v_origin,
+       fixed_div(fixed(1), t.scale) AS v_step,
+       render.uniform((SELECT player FROM avatar WHERE entity = t.entity)) AS uniform,
+       render.lit(t.fixed_shade,
+                  CASE WHEN f.is_bright THEN 0
+                       ELSE render.shade_at_scale((s.light_level >> 4) + t.extra_light, t.scale) END) AS shade
+FROM render.things_ahead AS t
+JOIN animation AS a ON a.entity = t.entity
+JOIN body AS b ON b.entity = t.entity
+JOIN thing_defs AS def ON def.id = b.type
+JOIN art.state_frames AS f ON f.state = a.state
+JOIN art.sprite_views AS v ON v.id = f.sprite_frame * 8 + t.direction
+JOIN sectors AS s ON s.id = t.sector,
+     LATERAL (SELECT render.column_aside(t.aside::BIGINT - fixed(v.left_offset), t.scale) AS first_x,
+                     render.column_aside(t.aside::BIGINT - fixed(v.left_offset) + fixed(v.width), t.scale) - 1
+                         AS last_x) AS extent
+WHERE NOT def.is_invisible AND greatest(first_x, 0) <= least(last_x, render.width() - 1);
+
+-- The wall columns that can cut a sprite behind them. A ledge that drops away from the camera cuts only a sprite
+-- whose head is above `head_room`, or whose foot is below `foot_room`.
+CREATE VIEW render.silhouettes WITH (shared) AS
+SELECT x, near_scale, far_scale, line_x, line_y, line_dx, line_dy, is_solid,
+       CASE WHEN is_solid THEN render.view_height() ELSE beyond_top END AS clip_top,
+       beyond_bottom AS clip_bottom,
+       CASE WHEN is_solid THEN lowest_fixed()
+            WHEN front_ceiling < back_ceiling THEN front_ceiling
+            WHEN back_ceiling < 0 OR masked_texture <> 0 THEN lowest_fixed()
+            ELSE highest_fixed() END AS head_room,
+       CASE WHEN front_floor > back_floor THEN front_floor
+            WHEN back_floor > 0 OR masked_texture <> 0 THEN highest_fixed()
+            ELSE lowest_fixed() END AS foot_room
+FROM render.dressed_columns
+WHERE is_solid OR masked_texture <> 0
+   OR front_ceiling < back_ceiling OR back_ceiling < 0 OR front_floor > back_floor OR back_floor > 0;
+
+-- In each column, the scale at or below which a sprite is certainly behind a solid wall.
+CREATE VIEW render.backdrop WITH (shared) AS
+SELECT x, max(far_scale) AS scale FROM render.silhouettes WHERE is_solid GROUP BY x;
+
+-- Whether a wall stands in front of a thing. If their depths overlap, the side of the wall's line decides.
+CREATE FUNCTION render.is_behind(
+    scale INTEGER, near_scale INTEGER, far_scale INTEGER, dx INTEGER, dy INTEGER, line_dx INTEGER, line_dy INTEGER
+) RETURNS BOOLEAN
+RETURN scale <= far_scale OR (scale <= near_scale AND is_left(dx, dy, line_dx, line_dy));
+
+CREATE VIEW render.sprite_columns WITH (shared) AS
+SELECT s.*, places.x, greatest(clip.top, 0) AS clip_top, least(clip.bottom, render.last_row()) AS clip_bottom
+FROM render.sprites AS s,
+     generate_series(greatest(s.first_x, 0), least(s.last_x, render.width() - 1)) AS places (x),
+     LATERAL (SELECT max(CASE WHEN s.v_origin > w.head_room THEN w.clip_top ELSE 0 END) AS top,
+                     min(CASE WHEN s.foot < w.foot_room THEN w.clip_bottom ELSE render.last_row() END) AS bottom
+              FROM render.silhouettes AS w
+              WHERE w.x = places.x
+                AND render.is_behind(s.scale, w.near_scale, w.far_scale, minus(s.map_x, w.line_x),
+                                     minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS clip
+WHERE s.scale > coalesce((SELECT scale FROM render.backdrop AS b WHERE b.x = places.x), 0);
+
+-- The weapon and its flash, which are placed on Doom's page and keep to the bottom of the view.
+CREATE VIEW render.weapon_sprites WITH (shared) AS
+SELECT render.weapon_layer() + h.layer AS layer, v.first_column, v.width, v.is_mirrored, c.is_shadow,
+       render.column_aside(left_edge, render.zoom()) AS first_x,
+       render.column_aside(left_edge + fixed(v.width), render.zoom()) - 1 AS last_x,
+       fixed(201) / 2 - render.tween(h.previous_y, h.y) + fixed(v.top_offset)
+           + fixed(84) - fixed_div(fixed(render.view_height() - render.middle_row()), render.zoom()) AS v_origin,
+       render.lit(c.fixed_shade,
+                  CASE WHEN f.is_bright THEN 0 ELSE render.shade((s.light_level >> 4) + c.extra_light, 23) END) AS shade
+FROM render.camera AS c
+JOIN held_sprites AS h ON h.player = render.viewer()
+JOIN art.state_frames AS f ON f.state = h.state
+JOIN art.sprite_views AS v ON v.id = f.sprite_frame * 8
+JOIN sectors AS s ON s.id = c.sector,
+     LATERAL (SELECT render.tween(h.previous_x, h.x) - fixed(160 + v.left_offset) AS left_edge) AS place
+WHERE h.state <> 0;
