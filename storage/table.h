@@ -42,21 +42,29 @@ typedef struct TableData {
 } TableData;
 
 /* A consistent state of all tables: the writer's own, or one published for readers. */
-typedef struct Snapshot Snapshot;
+typedef struct Snapshot {
+    const TableData **tables; /* by id */
+    uint64_t constant_version;
+} Snapshot;
 
 /* Valid until the next write, or for as long as a published snapshot is held. */
-const TableData *snapshot_table(const Snapshot *snapshot, const Table *table);
+static inline const TableData *snapshot_table(const Snapshot *snapshot, const Table *table) {
+    return snapshot->tables[table->id];
+}
 /* Changes whenever the contents of a built-in or derived table do. Plans may rely on those contents. */
-uint64_t snapshot_constant_version(const Snapshot *snapshot);
+static inline uint64_t snapshot_constant_version(const Snapshot *snapshot) {
+    return snapshot->constant_version;
+}
 
 /* Look-ups take one vector for each column of the index, in that column's lane, and at most VECTOR_SIZE
  * rows. They ignore the keys' nulls arrays and never find a row whose key holds a NULL. Inputs and outputs
  * have VECTOR_PADDING spare bytes at the end. */
 
 /* For a unique index: each key's row, or -1. True promises that the rows are all found and consecutive. */
-bool index_find(const TableData *data, int index, const Vector *keys, int count, int32_t *rows);
-/* For any other: key i has `lengths[i]` rows, listed from `starts[i]` in the padded array returned. */
-const int32_t *index_ranges(const TableData *data, int index, const Vector *keys, int count, int32_t *starts,
-                            int32_t *lengths);
+bool index_find(const TableData *data, int index_number, const Vector *keys, int count, int32_t *rows);
+/* For any other: key i has `lengths[i]` rows, listed in ascending order from `starts[i]` in the padded array
+ * returned. */
+const int32_t *index_ranges(const TableData *data, int index_number, const Vector *keys, int count,
+                            int32_t *starts, int32_t *lengths);
 /* How many different keys the index holds, roughly. */
 int32_t index_key_count(const TableData *data, int index);

@@ -1,0 +1,106 @@
+#include "storage/array.h"
+
+#include <string.h>
+
+static size_t block_count(size_t elements) { return (elements + BLOCK_SIZE - 1) >> BLOCK_SHIFT; }
+
+static char *padded_new(Memory *memory, size_t size) {
+    char *block = memory_alloc(memory, size + 2 * VECTOR_PADDING);
+    if (!block) return NULL;
+    memset(block, 0, VECTOR_PADDING);
+    memset(block + VECTOR_PADDING + size, 0, VECTOR_PADDING);
+    return block + VECTOR_PADDING;
+}
+
+static void padded_free(Memory *memory, char *data) {
+    if (data) memory_free(memory, data - VECTOR_PADDING);
+}
+
+bool array_resize(Array *array, Memory *memory, size_t capacity, size_t used) {
+    if (!array->width || capacity == array->capacity) return true;
+    char *data = padded_new(memory, capacity * array->width);
+    Epoch *stamps = data ? memory_zeroed(memory, block_count(capacity) * sizeof *stamps) : NULL;
+    if (!stamps) {
+        padded_free(memory, data);
+        return false;
+    }
+    if (array->data) {
+        size_t kept = capacity < array->capacity ? capacity : array->capacity;
+        memcpy(data, array->data, used * array->width);
+        memcpy(stamps, array->stamps, block_count(kept) * sizeof *stamps);
+    }
+    padded_free(memory, array->data);
+    memory_free(memory, array->stamps);
+    array->data = data;
+    array->stamps = stamps;
+    array->capacity = capacity;
+    return true;
+}
+
+void array_fini(Array *array, Memory *memory) {
+    array_drop_copies(array, memory, 0);
+    padded_free(memory, array->data);
+    memory_free(memory, array->stamps);
+}
+
+size_t array_bytes(const Array *array) { return array->capacity * array->width + memory_size(array->stamps); }
+
+static ArrayCopy *copy_new(Array *array, Memory *memory) {
+    ArrayCopy *copy = memory_alloc(memory, sizeof *copy);
+    char *data = copy ? padded_new(memory, array->capacity * array->width) : NULL;
+    if (!data) {
+        memory_free(memory, copy);
+        return NULL;
+    }
+    *copy = (ArrayCopy){.next = array->copies, .data = data, .capacity = array->capacity};
+    return array->copies = copy;
+}
+
+static void refresh(ArrayCopy *copy, const Array *array, size_t used, Epoch epoch) {
+    for (size_t first = 0; first < used; first += BLOCK_SIZE) {
+        if (array->stamps[first >> BLOCK_SHIFT] < copy->since) continue;
+        size_t offset = first * array->width, length = used - first < BLOCK_SIZE ? used - first : BLOCK_SIZE;
+        memcpy(copy->data + offset, array->data + offset, length * array->width);
+    }
+    copy->since = epoch;
+}
+
+ArrayCopy *array_share(Array *array, Memory *memory, size_t used, Epoch epoch) {
+    ArrayCopy *retired = NULL;
+    for (ArrayCopy *copy = array->copies; copy; copy = copy->next) {
+        if (copy->capacity < used) continue;
+        if (copy->since > array->changed) {
+            copy->users++;
+            return copy;
+        }
+        if (!copy->users && (!retired || copy->since > retired->since)) retired = copy;
+    }
+    if (!retired) {
+        array_drop_copies(array, memory, 0);
+        retired = copy_new(array, memory);
+        if (!retired) return NULL;
+    }
+    refresh(retired, array, used, epoch);
+    retired->users++;
+    return retired;
+}
+
+void array_drop_copies(Array *array, Memory *memory, int spare_count) {
+    for (ArrayCopy **link = &array->copies; *link;) {
+        ArrayCopy *copy = *link;
+        if (copy->users || spare_count-- > 0) {
+            link = &copy->next;
+            continue;
+        }
+        *link = copy->next;
+        padded_free(memory, copy->data);
+        memory_free(memory, copy);
+    }
+}
+
+size_t array_copy_bytes(const Array *array) {
+    size_t bytes = 0;
+    for (const ArrayCopy *copy = array->copies; copy; copy = copy->next)
+        bytes += copy->capacity * array->width;
+    return bytes;
+}

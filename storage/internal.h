@@ -1,0 +1,185 @@
+/* What the files of the store share with each other, and with nobody else. */
+#pragma once
+
+#include "storage/arena.h"
+#include "storage/index.h"
+#include "storage/log.h"
+#include "storage/texts.h"
+#include "storage/write.h"
+
+#include <pthread.h>
+
+/* A table's definition and rows. */
+typedef struct TableStore {
+    TableData data;
+    Store *store;
+    Epoch epoch;        /* when its state was last logged or restored */
+    int32_t kept_count; /* its rows when that epoch began; no other row has old contents to keep */
+    int32_t capacity;
+    Array *arrays; /* for each column, its values and then its nulls */
+    IndexStore *indexes;
+    bool *is_key; /* for each column: whether an index or a foreign key has had it */
+    bool is_constant, has_texts;
+    bool has_parents, has_children; /* by foreign keys */
+    Table table;
+
+    Arena arena;                 /* holds all that has a fixed size */
+    struct TableCopy *copies;    /* for snapshots */
+    struct TableStore *stand_in; /* while the log is read back: where its old contents go */
+    struct TableStore *next;     /* in the list of those that have a stand-in */
+} TableStore;
+
+/* The payload of a RECORD_TABLE. */
+typedef struct TableState {
+    int32_t count, capacity;
+    int64_t sequence;
+    uint64_t version, column_versions[];
+} TableState;
+
+/* A foreign key, with its columns in the order of the parent's index. */
+typedef struct Link {
+    ForeignKey key;
+    int parent_index;
+    int child_index; /* on just these columns, in the same order and lanes, or -1 */
+} Link;
+
+/* Replaced as a whole when one changes. */
+typedef struct Links {
+    Arena arena;
+    Link *items;
+    int count;
+} Links;
+
+typedef struct Action {
+    void (*undo)(void *), (*release)(void *);
+    void *user;
+    uint64_t commit; /* its number, once it is made */
+    bool is_definition;
+} Action;
+
+typedef struct Moment {
+    uint64_t log_position;
+    int64_t label;
+} Moment;
+
+typedef struct History {
+    Moment *moments; /* a ring */
+    int capacity, first, count;
+    size_t byte_limit;
+} History;
+
+struct Store {
+    Snapshot snapshot;
+    Epoch epoch;
+    uint64_t version; /* the last that was given out */
+    Memory *memory;
+    Arena scratch; /* reset by each write */
+    Log log;
+    uint64_t committed_position, commit_count;
+    TextHeap texts;
+    TableStore **tables;
+    int table_limit;
+    Links *links;
+    /* Those of committed transactions, which wait for snapshots to be released, come first. */
+    Action *actions;
+    int action_count, committed_action_count;
+    History history;
+
+    pthread_mutex_t mutex; /* guards `current` */
+    struct Published *current, *published, *spare_published;
+};
+
+/* table_store.c */
+
+/* An empty table with stale indexes, known to nobody. NULL when memory fails. */
+TableStore *table_new(Store *store, const Table *definition, int32_t capacity);
+void table_free(TableStore *table);
+bool table_grow(TableStore *table, int64_t row_count, Error *error);
+void table_shrink(TableStore *table, int32_t capacity);
+void table_copy_column(TableStore *table, int column, const TableStore *source, int source_column);
+bool table_log_state(TableStore *table, Error *error);
+bool table_log_block(TableStore *table, Array *array, int32_t row, Error *error);
+/* Puts a record's old contents into `table`, and marks the indexes that this makes stale. */
+void table_restore(TableStore *table, const Record *record);
+void table_rebuild_stale_indexes(TableStore *table);
+void table_mark_texts(const TableStore *table, const Rows *rows);
+
+/* Comes before any change to a table. */
+static inline bool table_open(TableStore *table, Error *error) {
+    return table->epoch == table->store->epoch || table_log_state(table, error);
+}
+
+/* Comes before rows from `first` to `end` of one of an open table's arrays are written or removed. */
+static inline bool table_touch(TableStore *table, Array *array, int32_t first, int32_t end, Error *error) {
+    for (int32_t row = first & -BLOCK_SIZE; row < end; row += BLOCK_SIZE)
+        if (array->stamps[row >> BLOCK_SHIFT] != table->epoch && !table_log_block(table, array, row, error))
+            return false;
+    return true;
+}
+
+static inline uint64_t table_new_version(TableStore *table) {
+    Store *store = table->store;
+    store->version++;
+    if (table->is_constant) store->snapshot.constant_version = store->version;
+    return store->version;
+}
+
+static inline void *scratch_array(Store *store, size_t count, size_t width, Error *error) {
+    void *array = arena_alloc_raw(&store->scratch, count * width + VECTOR_PADDING);
+    if (!array) error_out_of_memory(error);
+    return array;
+}
+
+/* store.c */
+
+bool store_add_definition(Store *store, void (*undo)(void *), void (*release)(void *), void *user,
+                          Error *error);
+/* Undoes the log back to `position`, and drops that part of it. */
+void store_undo(Store *store, uint64_t position);
+/* Frees what was kept for snapshots that are no longer held. */
+void store_release(Store *store);
+
+/* insert.c and update.c */
+
+/* Writes `count` values to a column of an open table that has room for them, from row `first`. */
+bool column_fill(TableStore *table, int column, int32_t first, int32_t count, Vector values, Error *error);
+bool column_check_not_null(const TableStore *table, int column, const int32_t *nulls, int32_t count,
+                           Error *error);
+/* As store_update, within another write. */
+bool table_update(TableStore *table, const Update *update, Written *written, Error *error);
+
+/* foreign.c */
+
+/* Tells tables whether they have parents and children, after any definition has changed. */
+void links_resolve(Store *store);
+void links_free(Store *store, Links *links);
+/* Follows an alteration of the table `old`, whose successor is in place, or its drop if there is none. */
+bool links_follow(Store *store, const TableStore *old, const int *sources, Error *error);
+/* Whether the child's row refers to a key that the parent lacks. */
+bool link_is_broken(const Store *store, const Link *link, int32_t row);
+/* The first of the child's `rows` that does so, or NO_ROW. */
+int32_t link_find_broken(const Store *store, const Link *link, RowSet rows);
+/* Checks that new or changed rows have their parents. */
+bool links_check_parents(const TableStore *table, RowSet rows, Error *error);
+
+/* violation.c. Each of these returns false. */
+
+bool violation_of_not_null(const TableStore *table, int column, Error *error);
+bool violation_of_unique(const TableStore *table, int index, int32_t row, Error *error);
+bool violation_by_child(const Store *store, const Link *link, int32_t row, Error *error);
+bool violation_by_parent(const Store *store, const Link *link, int32_t child_row, Error *error);
+
+/* snapshot.c */
+
+/* A snapshot of each table's stand-in, which it takes over, or else of the table. NULL when memory fails. */
+const Snapshot *snapshots_of_stand_ins(Store *store, uint64_t constant_version);
+/* Retires the snapshots that nobody can read, and returns the commit count of the oldest that is left. */
+uint64_t snapshots_retire(Store *store);
+void snapshots_mark_texts(const Store *store);
+void snapshots_drop_copies(TableStore *table);
+
+/* history.c */
+
+/* Drops the moments and the part of the log that the limits do not allow. */
+void history_trim(Store *store);
+uint64_t history_start(const Store *store);

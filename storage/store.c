@@ -1,0 +1,172 @@
+/* The store's life and its transactions. */
+#include "storage/history.h"
+#include "storage/internal.h"
+#include "storage/snapshot.h"
+
+#include <string.h>
+
+Store *store_new(Memory *memory) {
+    Store *store = memory_zeroed(memory, sizeof *store);
+    if (!store) return NULL;
+    store->links = memory_zeroed(memory, sizeof *store->links);
+    if (!store->links) {
+        memory_free(memory, store);
+        return NULL;
+    }
+    store->memory = store->log.memory = store->texts.memory = memory;
+    store->epoch = 1;
+    arena_init(&store->scratch, memory);
+    arena_init(&store->links->arena, memory);
+    pthread_mutex_init(&store->mutex, NULL);
+    return store;
+}
+
+void store_free(Store *store) {
+    if (!store) return;
+    Memory *memory = store->memory;
+    store_rollback(store);
+    store_unpublish(store);
+    for (int id = 0; id < store->table_limit; id++)
+        if (store->tables[id]) table_free(store->tables[id]);
+    links_free(store, store->links);
+    texts_sweep(&store->texts);
+    log_fini(&store->log);
+    arena_fini(&store->scratch);
+    pthread_mutex_destroy(&store->mutex);
+    memory_free(memory, store->tables);
+    memory_free(memory, store->snapshot.tables);
+    memory_free(memory, store->actions);
+    memory_free(memory, store->history.moments);
+    memory_free(memory, store);
+}
+
+const Snapshot *store_snapshot(const Store *store) { return &store->snapshot; }
+
+StoreUsage store_usage(const Store *store) {
+    return (StoreUsage){store->texts.bytes, log_bytes(&store->log)};
+}
+
+/* Actions */
+
+static bool add_action(Store *store, Action action, Error *error) {
+    size_t needed = ((size_t)store->action_count + 1) * sizeof action;
+    if (needed > memory_size(store->actions)) {
+        Action *actions = memory_resize(store->memory, store->actions, 2 * needed);
+        if (!actions) return error_out_of_memory(error);
+        store->actions = actions;
+    }
+    store->actions[store->action_count++] = action;
+    return true;
+}
+
+bool store_add_action(Store *store, void (*undo)(void *), void (*release)(void *), void *user, Error *error) {
+    return add_action(store, (Action){undo, release, user}, error);
+}
+
+bool store_add_definition(Store *store, void (*undo)(void *), void (*release)(void *), void *user,
+                          Error *error) {
+    return add_action(store, (Action){undo, release, user, .is_definition = true}, error);
+}
+
+void store_release(Store *store) {
+    uint64_t oldest = snapshots_retire(store);
+    int released = 0;
+    for (; released < store->committed_action_count && store->actions[released].commit <= oldest; released++)
+        if (store->actions[released].release) store->actions[released].release(store->actions[released].user);
+    if (!released) return;
+    store->action_count -= released;
+    store->committed_action_count -= released;
+    memmove(store->actions, store->actions + released, (size_t)store->action_count * sizeof *store->actions);
+}
+
+/* Transactions */
+
+static int pending_action_count(const Store *store) {
+    return store->action_count - store->committed_action_count;
+}
+
+bool store_has_changes(const Store *store) {
+    return store->log.position != store->committed_position || pending_action_count(store);
+}
+
+Savepoint store_savepoint(Store *store) {
+    store->epoch++;
+    return (Savepoint){store->log.position, pending_action_count(store)};
+}
+
+void store_undo(Store *store, uint64_t position) {
+    enum { LEAST_WORTH_SHRINKING = 1 << 16 };
+    TableStore *restored = NULL;
+    LogCursor cursor = log_end(&store->log);
+    for (const Record *record; (record = log_previous(&cursor, position));) {
+        TableStore *table = record->table;
+        table_restore(table, record);
+        if (record->kind != RECORD_TABLE) continue;
+        int32_t capacity = ((const TableState *)record_payload(record))->capacity;
+        if (table->capacity - capacity > LEAST_WORTH_SHRINKING) table_shrink(table, capacity);
+        if (table->stand_in) continue;
+        table->stand_in = table;
+        table->next = restored;
+        restored = table;
+    }
+    for (; restored; restored = restored->next) {
+        restored->stand_in = NULL;
+        table_rebuild_stale_indexes(restored);
+        table_new_version(restored);
+    }
+    log_drop_after(&store->log, position);
+    store->epoch++;
+}
+
+void store_rollback_to(Store *store, Savepoint savepoint) {
+    store_undo(store, savepoint.log_position);
+    while (pending_action_count(store) > savepoint.action_count) {
+        Action action = store->actions[--store->action_count];
+        if (action.undo) action.undo(action.user);
+    }
+    arena_fini(&store->scratch);
+    arena_init(&store->scratch, store->memory);
+    log_trim(&store->log, 0);
+}
+
+void store_rollback(Store *store) { store_rollback_to(store, (Savepoint){store->committed_position, 0}); }
+
+static void collect_texts(Store *store) {
+    for (int id = 0; id < store->table_limit; id++)
+        if (store->tables[id]) table_mark_texts(store->tables[id], &store->tables[id]->data.rows);
+    snapshots_mark_texts(store);
+    LogCursor cursor = log_end(&store->log);
+    uint64_t start = history_start(store);
+    for (const Record *record; (record = log_previous(&cursor, start));) {
+        bool is_values = record->kind == RECORD_BLOCK && record->array % 2 == 0;
+        if (is_values && type_lane(record->table->table.columns[record->array / 2].type) == LANE_TEXT)
+            texts_mark(&store->texts, record_payload(record), record->size / sizeof(Text *));
+    }
+    texts_sweep(&store->texts);
+}
+
+void store_commit(Store *store) {
+    if (store_has_changes(store)) {
+        size_t size = store->log.position - store->committed_position;
+        store->epoch++;
+        store->commit_count++;
+        store->committed_position = store->log.position;
+        for (; store->committed_action_count < store->action_count; store->committed_action_count++) {
+            Action *action = &store->actions[store->committed_action_count];
+            action->commit = store->commit_count;
+            if (action->is_definition) store_forget(store);
+        }
+        history_trim(store);
+        log_trim(&store->log, size);
+    }
+    if (store->action_count || store->published) store_release(store);
+    if (texts_want_sweep(&store->texts)) collect_texts(store);
+}
+
+bool store_set_sequence(Store *store, const Table *table, int64_t value, Error *error) {
+    (void)store;
+    if (table->store->data.sequence == value) return true;
+    if (!table_open(table->store, error)) return false;
+    table->store->data.sequence = value;
+    return true;
+}

@@ -1,0 +1,305 @@
+/* Updating rows in place. Values that do not change dirty no block, move no version and cost no index work.
+ */
+#include "storage/internal.h"
+
+#include <string.h>
+
+typedef uint32_t __attribute__((may_alias)) Narrow;
+typedef uint64_t __attribute__((may_alias)) Wide;
+typedef int32_t Quad __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* An update whose rows are distinct, and whose values are as they will be stored. */
+typedef struct Change {
+    TableStore *table;
+    Update update;
+    bool is_run; /* the rows are consecutive */
+    Error *error;
+} Change;
+
+static bool is_ascending(const int32_t *rows, int32_t count) {
+    Quad faults = {0};
+    int32_t i = 1;
+    for (; i + 4 <= count; i += 4) faults |= *(const Quad *)(rows + i) <= *(const Quad *)(rows + i - 1);
+    for (; i < count; i++) faults[0] |= rows[i] <= rows[i - 1];
+    return !(faults[0] | faults[1] | faults[2] | faults[3]);
+}
+
+static void *pick(Store *store, const void *from, size_t width, const int32_t *picks, int32_t count,
+                  Error *error) {
+    char *to = scratch_array(store, (size_t)count, width, error);
+    for (int32_t i = 0; to && i < count; i++)
+        memcpy(to + (size_t)i * width, (const char *)from + (size_t)picks[i] * width, width);
+    return to;
+}
+
+/* Keeps the first mention of each row. */
+static bool drop_repeats(Change *change) {
+    Store *store = change->table->store;
+    Update *update = &change->update;
+    Error *error = change->error;
+    size_t word_count = (size_t)change->table->data.rows.count / 64 + 1;
+    uint64_t *seen = scratch_array(store, word_count, sizeof *seen, error);
+    int32_t *picks = scratch_array(store, (size_t)update->count, sizeof *picks, error), count = 0;
+    if (!seen || !picks) return false;
+    for (int32_t i = 0; i < update->count; i++) seen[update->rows[i] >> 6] = 0;
+    for (int32_t i = 0; i < update->count; i++) {
+        int32_t row = update->rows[i];
+        picks[count] = i;
+        count += !(seen[row >> 6] >> (row & 63) & 1);
+        seen[row >> 6] |= (uint64_t)1 << (row & 63);
+    }
+    if (count == update->count) return true;
+
+    Vector *values = scratch_array(store, (size_t)update->column_count, sizeof *values, error);
+    for (int i = 0; values && i < update->column_count; i++) {
+        Vector given = update->values[i];
+        size_t width = change->table->arrays[2 * update->columns[i]].width;
+        values[i].values = pick(store, given.values, width, picks, count, error);
+        values[i].nulls = given.nulls ? pick(store, given.nulls, sizeof(int32_t), picks, count, error) : NULL;
+        if (!values[i].values || (given.nulls && !values[i].nulls)) return false;
+    }
+    update->rows = pick(store, update->rows, sizeof(int32_t), picks, count, error);
+    update->values = values;
+    update->count = count;
+    return values && update->rows;
+}
+
+/* Staging: values become the very words to store */
+
+static bool stage_texts(const Change *change, int column, const Text **texts) {
+    const Text *const *old = change->table->data.rows.columns[column].values;
+    TextHeap *heap = &change->table->store->texts;
+    for (int32_t i = 0; i < change->update.count; i++) {
+        const Text *before = old[change->update.rows[i]];
+        if (text_compare(before, texts[i]) == 0)
+            texts[i] = before;
+        else if (!text_length(texts[i]))
+            texts[i] = NULL;
+        else if (!(texts[i] = texts_copy(heap, texts[i])))
+            return error_out_of_memory(change->error);
+    }
+    return true;
+}
+
+static bool stage(const Change *change, int column, Vector *vector) {
+    TableStore *table = change->table;
+    const Column *definition = &table->table.columns[column];
+    size_t count = (size_t)change->update.count, width = table->arrays[2 * column].width;
+    if (!column_check_not_null(table, column, vector->nulls, change->update.count, change->error))
+        return false;
+    if (definition->not_null) vector->nulls = NULL;
+    bool is_text = type_lane(definition->type) == LANE_TEXT;
+    if (vector->nulls || is_text) {
+        void *values = scratch_array(table->store, count, width, change->error);
+        if (!values) return false;
+        const int32_t *nulls = vector->nulls;
+        if (width == sizeof(Narrow))
+            for (size_t i = 0; i < count; i++)
+                ((Narrow *)values)[i] = ((Narrow *)vector->values)[i] & (Narrow)(nulls[i] - 1);
+        else
+            for (size_t i = 0; i < count; i++)
+                ((Wide *)values)[i] = nulls && nulls[i] ? 0 : ((Wide *)vector->values)[i];
+        vector->values = values;
+    }
+    if (!definition->not_null && !vector->nulls) {
+        vector->nulls = scratch_array(table->store, count, sizeof(int32_t), change->error);
+        if (!vector->nulls) return false;
+        memset(vector->nulls, 0, count * sizeof(int32_t));
+    }
+    return !is_text || stage_texts(change, column, vector->values);
+}
+
+static bool stage_all(Change *change) {
+    const Update *update = &change->update;
+    const TableStore *table = change->table;
+    bool is_ready = !table->has_texts;
+    for (int i = 0; i < update->column_count; i++)
+        is_ready &= !update->values[i].nulls && !table->arrays[2 * update->columns[i] + 1].data;
+    if (is_ready) return true;
+    Vector *values = scratch_array(table->store, (size_t)update->column_count, sizeof *values, change->error);
+    if (!values) return false;
+    for (int i = 0; i < update->column_count; i++) {
+        values[i] = update->values[i];
+        if (!stage(change, update->columns[i], &values[i])) return false;
+    }
+    change->update.values = values;
+    return true;
+}
+
+/* Writing one array. `differs` is set before the first change, and never cleared. */
+
+static bool write_run(const Change *change, Array *array, const char *values, bool *differs) {
+    int32_t row = change->update.rows[0], end = row + change->update.count;
+    while (row < end) {
+        int32_t next = (row | (BLOCK_SIZE - 1)) + 1;
+        size_t size = (size_t)((next < end ? next : end) - row) * array->width;
+        char *to = array->data + (size_t)row * array->width;
+        if (memcmp(to, values, size) != 0) {
+            *differs = true;
+            if (!table_touch(change->table, array, row, row + 1, change->error)) return false;
+            memmove(to, values, size);
+        }
+        values += size;
+        row = next;
+    }
+    return true;
+}
+
+#define DEFINE_SCATTER(name, Word)                                                                           \
+    static inline bool name(const Change *change, Array *array, const Word *values, bool *differs) {         \
+        const int32_t *rows = change->update.rows;                                                           \
+        const Epoch *stamps = array->stamps, epoch = change->table->epoch;                                   \
+        Word *words = (Word *)array->data, difference = 0;                                                   \
+        for (int32_t i = 0, count = change->update.count; i < count; i++) {                                  \
+            int32_t row = rows[i];                                                                           \
+            Word value = values[i], flipped = words[row] ^ value;                                            \
+            if (__builtin_expect(stamps[row >> BLOCK_SHIFT] != epoch, 0)) {                                  \
+                if (!flipped) continue;                                                                      \
+                *differs = true;                                                                             \
+                if (!table_log_block(change->table, array, row, change->error)) return false;                \
+            }                                                                                                \
+            difference |= flipped;                                                                           \
+            words[row] = value;                                                                              \
+        }                                                                                                    \
+        *differs |= difference != 0;                                                                         \
+        return true;                                                                                         \
+    }
+DEFINE_SCATTER(scatter_narrow, Narrow)
+DEFINE_SCATTER(scatter_wide, Wide)
+
+static inline bool write_array(const Change *change, Array *array, const void *values, bool *differs) {
+    if (change->is_run) return write_run(change, array, values, differs);
+    return array->width == sizeof(Narrow) ? scatter_narrow(change, array, values, differs)
+                                          : scatter_wide(change, array, values, differs);
+}
+
+static bool write_columns(const Change *change) {
+    TableStore *table = change->table;
+    for (int i = 0; i < change->update.column_count; i++) {
+        int column = change->update.columns[i];
+        Vector vector = change->update.values[i];
+        Array *array = &table->arrays[2 * column];
+        bool differs = false;
+        bool is_done = write_array(change, array, vector.values, &differs) &&
+                       (!vector.nulls || write_array(change, array + 1, vector.nulls, &differs));
+        if (differs) table->data.column_versions[column] = table_new_version(table);
+        if (!is_done) return false;
+    }
+    return true;
+}
+
+/* Keys */
+
+static int position_in_update(const Update *update, int column) {
+    for (int i = 0; i < update->column_count; i++)
+        if (update->columns[i] == column) return i;
+    return -1;
+}
+
+static bool sets_any(const Update *update, const int *columns, int count) {
+    for (int k = 0; k < count; k++)
+        if (position_in_update(update, columns[k]) >= 0) return true;
+    return false;
+}
+
+static bool changes_key(const Change *change, const Index *index, int32_t i) {
+    int32_t row = change->update.rows[i];
+    for (int k = 0; k < index->column_count; k++) {
+        int column = index->columns[k], position = position_in_update(&change->update, column);
+        if (position < 0) continue;
+        Vector old = change->table->data.rows.columns[column], new = change->update.values[position];
+        bool is_narrow = change->table->arrays[2 * column].width == sizeof(Narrow);
+        if ((new.nulls &&new.nulls[i] != old.nulls[row]) ||
+            (is_narrow ? ((Narrow *)new.values)[i] != ((Narrow *)old.values)[row]
+                       : ((Wide *)new.values)[i] != ((Wide *)old.values)[row]))
+            return true;
+    }
+    return false;
+}
+
+static int32_t list_rekeyed_rows(const Change *change, const Index *index, int32_t *rekeyed) {
+    const Update *update = &change->update;
+    const Array *array = &change->table->arrays[2 * index->columns[0]];
+    const int32_t *rows = update->rows, total = update->count;
+    int32_t count = 0;
+    if (index->column_count == 1 && array->width == sizeof(Narrow) && !array[1].data) {
+        const Narrow *old = (Narrow *)array->data;
+        const Narrow *new = update->values[position_in_update(update, index->columns[0])].values;
+        for (int32_t i = 0; i < total; i++) {
+            rekeyed[count] = rows[i];
+            count += new[i] != old[rows[i]];
+        }
+        return count;
+    }
+    for (int32_t i = 0; i < total; i++)
+        if (changes_key(change, index, i)) rekeyed[count++] = rows[i];
+    return count;
+}
+
+static bool check_links(const Change *change, const RowSet *rekeyed) {
+    const Store *store = change->table->store;
+    int id = change->table->table.id;
+    for (int i = 0; i < store->links->count; i++) {
+        const Link *link = &store->links->items[i];
+        if (link->key.table == id && sets_any(&change->update, link->key.columns, link->key.column_count)) {
+            int32_t row =
+                link_find_broken(store, link, (RowSet){change->update.rows, 0, change->update.count});
+            if (row != NO_ROW) return violation_by_child(store, link, row, change->error);
+        }
+        if (link->key.parent == id && rekeyed[link->parent_index].count) {
+            RowSet children = {.count = store->tables[link->key.table]->data.rows.count};
+            int32_t row = link_find_broken(store, link, children);
+            if (row != NO_ROW) return violation_by_parent(store, link, row, change->error);
+        }
+    }
+    return true;
+}
+
+static bool write_with_keys(const Change *change) {
+    TableStore *table = change->table;
+    int index_count = table->table.index_count;
+    RowSet *rekeyed = scratch_array(table->store, (size_t)index_count, sizeof *rekeyed, change->error);
+    if (!rekeyed) return false;
+    for (int i = 0; i < index_count; i++) {
+        const Index *index = &table->table.indexes[i];
+        rekeyed[i] = (RowSet){0};
+        if (!sets_any(&change->update, index->columns, index->column_count)) continue;
+        int32_t *rows =
+            scratch_array(table->store, (size_t)change->update.count, sizeof *rows, change->error);
+        if (!rows) return false;
+        rekeyed[i] = (RowSet){rows, 0, list_rekeyed_rows(change, index, rows)};
+    }
+    for (int i = 0; i < index_count; i++)
+        if (rekeyed[i].count) index_remove(table, &table->indexes[i], rekeyed[i]);
+    if (!write_columns(change)) {
+        for (int i = 0; i < index_count; i++) table->indexes[i].is_stale = true;
+        return false;
+    }
+    for (int i = 0; i < index_count; i++) {
+        int32_t duplicate = rekeyed[i].count ? index_add(table, &table->indexes[i], rekeyed[i]) : NO_ROW;
+        if (duplicate != NO_ROW) return violation_of_unique(table, i, duplicate, change->error);
+    }
+    return (!table->has_parents && !table->has_children) || check_links(change, rekeyed);
+}
+
+bool table_update(TableStore *table, const Update *update, Written *written, Error *error) {
+    enum { SHORTEST_RUN = 16 };
+    Change change = {table, *update, .error = error};
+    int32_t count = update->count;
+    if (count > 1 && !is_ascending(update->rows, count)) {
+        if (!drop_repeats(&change)) return false;
+    } else if (count >= SHORTEST_RUN) {
+        change.is_run = update->rows[count - 1] - update->rows[0] == count - 1;
+    }
+    if (written) *written = (Written){change.update.count, change.update.rows};
+    if (!count) return true;
+    if (!table_open(table, error) || !stage_all(&change)) return false;
+    bool sets_key = false;
+    for (int i = 0; i < update->column_count; i++) sets_key |= table->is_key[update->columns[i]];
+    return sets_key ? write_with_keys(&change) : write_columns(&change);
+}
+
+bool store_update(Store *store, const Table *table, const Update *update, Written *written, Error *error) {
+    arena_reset(&store->scratch);
+    return table_update(table->store, update, written, error);
+}

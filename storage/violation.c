@@ -1,0 +1,93 @@
+/* The errors for broken constraints, in PostgreSQL's words. */
+#include "storage/internal.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Phrase {
+    char text[ERROR_HINT_SIZE + 1]; /* longer than a hint, which is cut between characters */
+} Phrase;
+
+static void add(Phrase *phrase, const char *text) {
+    size_t length = strlen(phrase->text);
+    snprintf(phrase->text + length, sizeof phrase->text - length, "%s", text);
+}
+
+static void add_value(Phrase *phrase, Type type, Value value) {
+    char number[32];
+    if (type.kind == TYPE_ENUM) {
+        add(phrase, text_bytes(type.labels->labels[value.integer]));
+    } else if (type.kind == TYPE_TEXT) {
+        add(phrase, text_bytes(value.text));
+    } else if (type.kind == TYPE_BOOLEAN) {
+        add(phrase, value.integer ? "t" : "f");
+    } else if (type.kind == TYPE_BYTEA) {
+        add(phrase, "\\x");
+        for (int32_t i = 0; i < text_length(value.text) && i < ERROR_HINT_SIZE; i++) {
+            snprintf(number, sizeof number, "%02x", (uint8_t)value.text->bytes[i]);
+            add(phrase, number);
+        }
+    } else {
+        if (type_lane(type) == LANE_F64)
+            snprintf(number, sizeof number, "%.*g", type.kind == TYPE_REAL ? 6 : 15, value.real);
+        else
+            snprintf(number, sizeof number, "%" PRId64, value.integer);
+        add(phrase, number);
+    }
+}
+
+/* "Key (a, b)=(1, 2)", under the names of `named_columns` in `named`. */
+static Phrase describe_key(const TableStore *table, const int *columns, int32_t row, const Table *named,
+                           const int *named_columns, int count) {
+    Phrase phrase = {"Key ("};
+    for (int k = 0; k < count; k++) {
+        add(&phrase, named->columns[named_columns[k]].name);
+        add(&phrase, k + 1 < count ? ", " : ")=(");
+    }
+    for (int k = 0; k < count; k++) {
+        Type type = table->table.columns[columns[k]].type;
+        add_value(&phrase, type, vector_get(table->data.rows.columns[columns[k]], type_lane(type), row));
+        add(&phrase, k + 1 < count ? ", " : ")");
+    }
+    return phrase;
+}
+
+bool violation_of_not_null(const TableStore *table, int column, Error *error) {
+    return error_set(error, "23502",
+                     "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+                     table->table.columns[column].name, table->table.name);
+}
+
+bool violation_of_unique(const TableStore *table, int index, int32_t row, Error *error) {
+    const Index *definition = &table->table.indexes[index];
+    Phrase key = describe_key(table, definition->columns, row, &table->table, definition->columns,
+                              definition->column_count);
+    error_set(error, "23505", "duplicate key value violates unique constraint \"%s\"", definition->name);
+    error_hint(error, "%s already exists.", key.text);
+    return false;
+}
+
+bool violation_by_child(const Store *store, const Link *link, int32_t row, Error *error) {
+    const ForeignKey *key = &link->key;
+    const TableStore *child = store->tables[key->table];
+    Phrase phrase = describe_key(child, key->columns, row, &child->table, key->columns, key->column_count);
+    error_set(error, "23503", "insert or update on table \"%s\" violates foreign key constraint \"%s\"",
+              child->table.name, key->name);
+    error_hint(error, "%s is not present in table \"%s\".", phrase.text,
+               store_table(store, key->parent)->name);
+    return false;
+}
+
+bool violation_by_parent(const Store *store, const Link *link, int32_t child_row, Error *error) {
+    const ForeignKey *key = &link->key;
+    const TableStore *child = store->tables[key->table];
+    const Table *parent = store_table(store, key->parent);
+    Phrase phrase =
+        describe_key(child, key->columns, child_row, parent, key->parent_columns, key->column_count);
+    error_set(error, "23503",
+              "update or delete on table \"%s\" violates foreign key constraint \"%s\" on table \"%s\"",
+              parent->name, key->name, child->table.name);
+    error_hint(error, "%s is still referenced from table \"%s\".", phrase.text, child->table.name);
+    return false;
+}
