@@ -6,4 +6,11 @@ doom_sql += files(
   'states.sql',
   'creatures.sql',
   'scenery.sql',
+  'motions.sql',
+  'specials.sql',
+  'surfaces.sql',
+  'weapons.sql',
+  'pickups.sql',
+  'maps.sql',
+  'texts.sql',
 )

@@ -1,0 +1,27 @@
+-- What the death of a boss does to the level.
+
+CREATE VIEW victories AS
+WITH fallen AS (
+    SELECT DISTINCT b.type, d.motion, d.tag, d.needs_survivor
+    FROM actions AS a
+    JOIN boss_defs AS d ON d.action = a.action
+    JOIN body AS b ON b.entity = a.entity
+    WHERE coalesce(d.map = current_map(), TRUE) AND coalesce(d.type = b.type, TRUE)
+)
+SELECT f.motion, f.tag
+FROM fallen AS f
+WHERE (NOT f.needs_survivor OR EXISTS (SELECT FROM players WHERE health > 0))
+  AND NOT EXISTS (SELECT FROM body AS b JOIN health AS h ON h.entity = b.entity WHERE b.type = f.type AND h.points > 0);
+
+CREATE PROCEDURE celebrate_victories() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO level_exit SELECT FALSE FROM victories WHERE motion IS NULL;
+
+    INSERT INTO motion_orders (sector, motion) SELECT s.id, v.motion FROM victories AS v JOIN sectors AS s ON s.tag = v.tag;
+    CALL start_motions();
+END $$;
+
+CREATE SYSTEM mourn_bosses IN acting WHEN (anyone_does('boss_death') OR anyone_does('keen_die')) AS
+CALL celebrate_victories();
+
+CREATE SYSTEM end_with_the_brain IN acting WHEN (anyone_does('brain_die')) AS INSERT INTO level_exit VALUES (FALSE);

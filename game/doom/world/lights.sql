@@ -1,0 +1,126 @@
+-- Lights that flash, strobe, glow and flicker, and lines that switch them.
+
+SET origin = 'state';
+
+CREATE TABLE lights (
+    sector INTEGER PRIMARY KEY,
+    pattern light_pattern NOT NULL,
+    darkest INTEGER NOT NULL,
+    brightest INTEGER NOT NULL,
+    dark_tics INTEGER NOT NULL,
+    due INTEGER NOT NULL,              -- the tic of its next change
+    glow INTEGER NOT NULL DEFAULT -8,  -- the change of a glowing light in a tic
+    changed INTEGER NOT NULL DEFAULT -1, -- the tic of its last change, and the level that it chose then
+    light_level INTEGER NOT NULL DEFAULT 0
+);
+
+SET origin = 'built_in';
+
+-- The light that a special would start in a sector now. A strobe with no darker neighbour goes black.
+CREATE FUNCTION new_light(here INTEGER, kind INTEGER)
+RETURNS TABLE (sector INTEGER, pattern light_pattern, darkest INTEGER, brightest INTEGER, dark_tics INTEGER, due INTEGER)
+LANGUAGE sql AS $$
+    SELECT s.id, d.light,
+           CASE WHEN d.light = 'flicker' THEN around + 16
+                WHEN d.light = 'strobe' AND around = s.light_level THEN 0
+                ELSE around END,
+           s.light_level, d.dark_tics,
+           level_time() + CASE WHEN d.light = 'flicker' THEN 3
+                               WHEN d.light = 'flash' THEN chance & 64
+                               WHEN d.light = 'strobe' AND NOT d.is_in_step THEN chance & 7
+                               ELSE 0 END
+    FROM (SELECT id, light_level, darkest_around(id, light_level) AS around, roll(id, 'light_phase') AS chance
+          FROM sectors WHERE id = here) AS s,
+         sector_special_defs AS d
+    WHERE d.id = kind AND d.light IS NOT NULL
+$$;
+
+CREATE SYSTEM forget_lights IN level_start AS TRUNCATE lights;
+
+CREATE SYSTEM start_lights IN level_start AFTER forget_lights AS
+INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
+SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, s.special) AS l WHERE s.special <> 0;
+
+CREATE SYSTEM choose_light_levels IN sector_motion AS
+UPDATE lights AS l
+SET light_level = c.chosen, glow = c.glow, changed = level_time(), due = level_time() + c.tics
+FROM (SELECT l.sector,
+             roll(l.sector, 'light_level') AS chance,
+             (chance & 3) * 16 AS dip,
+             s.light_level + l.glow AS glowed,
+             CASE WHEN l.glow < 0 THEN glowed <= l.darkest ELSE glowed >= l.brightest END AS turns,
+             CASE WHEN turns THEN -l.glow ELSE l.glow END AS glow,
+             CASE WHEN l.pattern = 'flash' THEN s.light_level = l.brightest ELSE s.light_level <> l.darkest END AS dims,
+             CASE l.pattern
+                 WHEN 'glow' THEN CASE WHEN turns THEN s.light_level ELSE glowed END
+                 WHEN 'flicker' THEN CASE WHEN s.light_level - dip < l.darkest THEN l.darkest ELSE l.brightest - dip END
+                 ELSE CASE WHEN dims THEN l.darkest ELSE l.brightest END
+             END AS chosen,
+             CASE l.pattern
+                 WHEN 'glow' THEN 1
+                 WHEN 'flicker' THEN 4
+                 WHEN 'flash' THEN 1 + (chance & CASE WHEN dims THEN 7 ELSE 64 END)
+                 ELSE CASE WHEN dims THEN l.dark_tics ELSE 5 END
+             END AS tics
+      FROM lights AS l
+      JOIN sectors AS s ON s.id = l.sector
+      WHERE l.due <= level_time()) AS c
+WHERE l.sector = c.sector;
+
+CREATE SYSTEM change_lights IN sector_motion AFTER choose_light_levels AS
+UPDATE sectors AS s
+SET light_level = l.light_level
+FROM lights AS l
+WHERE l.changed = level_time() AND s.id = l.sector;
+
+CREATE SYSTEM set_lights IN activating WHEN (is_activated('light')) AS
+UPDATE sectors AS s
+SET light_level = chosen.light_level
+FROM (SELECT sector, arg_max(light_level, id) AS light_level
+      FROM activated_sectors WHERE effect = 'light' GROUP BY sector) AS chosen
+WHERE s.id = chosen.sector;
+
+-- All the tagged sectors take the level of the first one's brightest neighbour.
+CREATE SYSTEM brighten_lights IN activating WHEN (is_activated('light_to_brightest')) AS
+UPDATE sectors AS s
+SET light_level = brightest.light_level
+FROM (SELECT a.tag, n.light_level
+      FROM activated_sectors AS a
+      JOIN neighbours AS n ON n.sector = a.sector
+      WHERE a.effect = 'light_to_brightest'
+      QUALIFY row_number() OVER (PARTITION BY a.tag ORDER BY n.light_level <= 0, a.sector, n.light_level DESC) = 1
+     ) AS brightest
+WHERE s.tag = brightest.tag;
+
+-- Doom darkens the tagged sectors in order, so darkness spreads from each to those with higher numbers.
+CREATE SYSTEM darken_lights IN activating WHEN (is_activated('light_to_darkest')) AS
+UPDATE sectors AS s
+SET light_level = darkest.light_level
+FROM (WITH RECURSIVE darkness (sector, tag, light_level) AS (
+          SELECT s.id, s.tag, darkest_around(s.id, s.light_level)
+          FROM activated_sectors AS a
+          JOIN sectors AS s ON s.id = a.sector
+          WHERE a.effect = 'light_to_darkest'
+          UNION
+          SELECT n.id, n.tag, d.light_level
+          FROM darkness AS d
+          JOIN neighbours AS n ON n.sector = d.sector
+          WHERE n.tag = d.tag AND n.id > d.sector
+      )
+      SELECT sector, min(light_level) AS light_level FROM darkness GROUP BY sector) AS darkest
+WHERE s.id = darkest.sector;
+
+CREATE VIEW strobed_sectors AS
+SELECT DISTINCT sector FROM activated_sectors WHERE effect = 'strobe' AND NOT is_moving(sector);
+
+CREATE PROCEDURE light_strobes() LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM lights AS l USING strobed_sectors AS a WHERE l.sector = a.sector;
+
+    INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
+    SELECT l.* FROM strobed_sectors AS a, LATERAL new_light(a.sector, slow_strobe()) AS l;
+
+    UPDATE sectors AS s SET special = 0 FROM strobed_sectors AS a WHERE s.id = a.sector;
+END $$;
+
+CREATE SYSTEM start_strobes IN activating WHEN (is_activated('strobe')) AS CALL light_strobes();

@@ -1,0 +1,11 @@
+doom_sql += files(
+  'surroundings.sql',
+  'movers.sql',
+  'triggers.sql',
+  'teleporters.sql',
+  'stairs.sql',
+  'lights.sql',
+  'sectors.sql',
+  'surfaces.sql',
+  'bosses.sql',
+)
