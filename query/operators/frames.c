@@ -86,5 +86,6 @@ void frames_find(const WindowPass *pass) {
         find_edge(pass, &edge);
     }
     if (frame.start <= frame.end) return;
-    memcpy(pass->frame_ends, pass->frame_starts, (size_t)pass->rows->count * sizeof(int32_t));
+    for (int32_t i = 0; i < pass->rows->count; i++)
+        if (pass->frame_ends[i] < pass->frame_starts[i]) pass->frame_ends[i] = pass->frame_starts[i];
 }
