@@ -1,0 +1,3 @@
+foreach name, sources : {'model': ['test_model.c', 'model.c'], 'store': ['test_store.c']}
+  test('storage-' + name, executable('test_storage_' + name, sources, dependencies: [colonnade_dependency, cmocka]))
+endforeach
