@@ -27,6 +27,7 @@ CREATE TABLE hands (
     previous_y INTEGER NOT NULL DEFAULT 0,
     is_firing BOOLEAN NOT NULL DEFAULT TRUE, -- the trigger has not been let go since the last shot
     is_repeating BOOLEAN NOT NULL DEFAULT FALSE,
+    has_new_weapon BOOLEAN NOT NULL DEFAULT FALSE, -- and the face has yet to grin
     extra_light INTEGER NOT NULL DEFAULT 0
 );
 

@@ -7,5 +7,6 @@ doom_sql += files(
   'components.sql',
   'players.sql',
   'intents.sql',
+  'inventory.sql',
   'tic.sql',
 )

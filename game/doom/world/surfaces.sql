@@ -116,8 +116,10 @@ JOIN animated_surfaces AS shown
 
 CREATE PROCEDURE turn_frames() LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE texture_frames AS f SET shown = t.shown FROM turning_frames AS t WHERE NOT t.is_flat AND f.id = t.id;
-    UPDATE flat_frames AS f SET shown = t.shown FROM turning_frames AS t WHERE t.is_flat AND f.id = t.id;
+    UPDATE texture_frames AS f SET shown = t.shown
+    FROM turning_frames AS t WHERE NOT t.is_flat AND f.id = t.id AND f.shown <> t.shown;
+    UPDATE flat_frames AS f SET shown = t.shown
+    FROM turning_frames AS t WHERE t.is_flat AND f.id = t.id AND f.shown <> t.shown;
 END $$;
 
 CREATE SYSTEM animate_surfaces IN tic_end WHEN (EXISTS (SELECT FROM animation_defs WHERE level_time() % tics = 0)) AS

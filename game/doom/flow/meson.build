@@ -1,0 +1,7 @@
+doom_sql += files(
+  'messages.sql',
+  'faces.sql',
+  'exits.sql',
+  'rebirth.sql',
+  'sounds.sql',
+)

@@ -1,0 +1,6 @@
+doom_sql += files(
+  'gifts.sql',
+  'pickups.sql',
+  'powers.sql',
+  'outfit.sql',
+)

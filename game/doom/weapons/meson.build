@@ -1,0 +1,5 @@
+doom_sql += files(
+  'hands.sql',
+  'handling.sql',
+  'firing.sql',
+)
