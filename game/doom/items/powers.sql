@@ -22,8 +22,9 @@ WHERE p.tics <= 0 AND p.power = 'invisibility' AND b.entity = pl.entity;
 CREATE SYSTEM shade_visions IN fading AS
 UPDATE visions AS v
 SET fixed_shade = strongest.shade
-FROM (SELECT p.player, arg_max(CASE WHEN power_shows(p.tics) THEN d.shade ELSE 0 END, d.shade * sign(p.tics)) AS shown,
-             nullif(shown, 0) AS shade
+FROM (SELECT p.player,
+             max(d.shade) FILTER (WHERE p.tics > 0) AS in_force,
+             CASE WHEN max(d.shade) FILTER (WHERE power_shows(p.tics)) = in_force THEN in_force END AS shade
       FROM powers AS p
       JOIN power_defs AS d ON d.power = p.power
       WHERE d.shade IS NOT NULL

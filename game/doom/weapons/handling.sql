@@ -32,6 +32,15 @@ FROM handlings AS h
 LEFT JOIN handling_sounds AS s ON s.action = h.action
 WHERE heard <> 'none';
 
+-- The weapon swings from side to side in 64 tics, and dips twice meanwhile.
+CREATE SYSTEM sway_weapons IN handling AS
+UPDATE hands AS h
+SET x = fixed(1) + along_x(d.bob, (level_time() & 63)::BIGINT << 26),
+    y = weapon_top() + along_y(d.bob, (level_time() & 31)::BIGINT << 26),
+    is_firing = d.wants_fire
+FROM decisions AS d
+WHERE d.idles AND h.player = d.player;
+
 CREATE FUNCTION best_weapon(who INTEGER) RETURNS INTEGER
 RETURN (SELECT arg_max(id, preference)
         FROM usable_weapons
@@ -58,16 +67,6 @@ BEGIN
 END $$;
 
 CREATE SYSTEM pull_triggers IN handling WHEN (EXISTS (SELECT FROM decisions WHERE NOT idles)) AS CALL follow_decisions();
-
--- The weapon swings from side to side in 64 tics, and dips twice meanwhile. One that has just been fired or is
--- to be lowered is entering another state by now.
-CREATE SYSTEM sway_weapons IN handling AS
-UPDATE hands AS h
-SET x = fixed(1) + along_x(d.bob, (level_time() & 63)::BIGINT << 26),
-    y = weapon_top() + along_y(d.bob, (level_time() & 31)::BIGINT << 26),
-    is_firing = d.wants_fire
-FROM decisions AS d
-WHERE d.idles AND h.player = d.player;
 
 CREATE VIEW weapons_put_away AS
 SELECT h.player, h.entity, w.id AS weapon, w.raise_state, w.raise_sound
