@@ -11,6 +11,7 @@ foreach folder : [
   'items',
   'weapons',
   'flow',
+  'patches',
   'art',
   'render',
 ]

@@ -26,14 +26,11 @@ SELECT id, floor_flat, ceiling_flat, light_level,
        render.tween(previous_ceiling_height, ceiling_height) AS ceiling_z
 FROM sectors;
 
-CREATE VIEW render.animated_textures WITH (shared) AS SELECT id, max(shown) AS shown FROM texture_frames GROUP BY id;
-CREATE VIEW render.animated_flats WITH (shared) AS SELECT id, max(shown) AS shown FROM flat_frames GROUP BY id;
-
 CREATE FUNCTION render.shown_texture(texture INTEGER) RETURNS INTEGER
-RETURN coalesce((SELECT shown FROM render.animated_textures WHERE id = texture), texture);
+RETURN coalesce((SELECT shown FROM texture_frames WHERE id = texture), texture);
 
 CREATE FUNCTION render.shown_flat(flat INTEGER) RETURNS INTEGER
-RETURN coalesce((SELECT shown FROM render.animated_flats WHERE id = flat), flat);
+RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat);
 
 -- Each episode has its sky, and so has each third of Doom II.
 CREATE VIEW render.sky WITH (shared) AS

@@ -1,0 +1,1 @@
+doom_sql += files('entries.sql', 'rules.sql', 'texts.sql', 'applying.sql')

@@ -1,0 +1,131 @@
+-- Patches become updates of the rule tables. Each statement reads the rules as they were before it.
+
+CREATE FUNCTION patch.thing(type INTEGER, field TEXT, unchanged INTEGER) RETURNS INTEGER
+RETURN coalesce(patch.value('thing', type + 1, field), unchanged);
+
+CREATE FUNCTION patch.thing_sound(type INTEGER, field TEXT, unchanged sound) RETURNS sound
+RETURN patch.thing(type, field, unchanged::INTEGER)::sound;
+
+CREATE FUNCTION patch.has_flag(bits INTEGER, flag TEXT) RETURNS BOOLEAN
+RETURN (bits >> (SELECT bit FROM patch.flags WHERE name = flag)) & 1 = 1;
+
+CREATE PROCEDURE patch.change_things() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE thing_defs
+    SET editor_number = nullif(patch.thing(id, 'id #', editor_number), -1),
+        health = patch.thing(id, 'hit points', health),
+        speed = patch.thing(id, 'speed', speed),
+        radius = patch.thing(id, 'width', radius),
+        height = patch.thing(id, 'height', height),
+        mass = patch.thing(id, 'mass', mass),
+        damage = patch.thing(id, 'missile damage', damage),
+        reaction_time = patch.thing(id, 'reaction time', reaction_time),
+        pain_chance = patch.thing(id, 'pain chance', pain_chance),
+        spawn_state = patch.thing(id, 'initial frame', spawn_state),
+        see_state = patch.thing(id, 'first moving frame', see_state),
+        pain_state = patch.thing(id, 'injury frame', pain_state),
+        melee_state = patch.thing(id, 'close attack frame', melee_state),
+        missile_state = patch.thing(id, 'far attack frame', missile_state),
+        death_state = patch.thing(id, 'death frame', death_state),
+        gib_state = patch.thing(id, 'exploding frame', gib_state),
+        raise_state = patch.thing(id, 'respawn frame', raise_state),
+        see_sound = patch.thing_sound(id, 'alert sound', see_sound),
+        attack_sound = patch.thing_sound(id, 'attack sound', attack_sound),
+        pain_sound = patch.thing_sound(id, 'pain sound', pain_sound),
+        death_sound = patch.thing_sound(id, 'death sound', death_sound),
+        active_sound = patch.thing_sound(id, 'action sound', active_sound)
+    WHERE id + 1 IN (SELECT number FROM patch.assignments WHERE section = 'thing');
+
+    UPDATE thing_defs AS t
+    SET is_pickup = patch.has_flag(a.amount, 'SPECIAL'),
+        is_solid = patch.has_flag(a.amount, 'SOLID'),
+        is_shootable = patch.has_flag(a.amount, 'SHOOTABLE'),
+        is_invisible = patch.has_flag(a.amount, 'NOSECTOR'),
+        is_intangible = patch.has_flag(a.amount, 'NOBLOCKMAP'),
+        hangs = patch.has_flag(a.amount, 'SPAWNCEILING'),
+        is_weightless = patch.has_flag(a.amount, 'NOGRAVITY'),
+        drops_off = patch.has_flag(a.amount, 'DROPOFF'),
+        picks_up = patch.has_flag(a.amount, 'PICKUP'),
+        is_ghost = patch.has_flag(a.amount, 'NOCLIP'),
+        floats = patch.has_flag(a.amount, 'FLOAT'),
+        is_missile = patch.has_flag(a.amount, 'MISSILE'),
+        is_shadow = patch.has_flag(a.amount, 'SHADOW'),
+        is_bloodless = patch.has_flag(a.amount, 'NOBLOOD'),
+        counts_as_kill = patch.has_flag(a.amount, 'COUNTKILL'),
+        counts_as_item = patch.has_flag(a.amount, 'COUNTITEM'),
+        not_in_deathmatch = patch.has_flag(a.amount, 'NOTDMATCH')
+    FROM patch.assignments AS a
+    WHERE a.section = 'thing' AND a.key = 'bits' AND t.id = a.number - 1;
+END $$;
+
+-- Doom numbers its sprites in the order of the first state that shows each.
+CREATE VIEW patch.sprites WITH (shared) AS
+SELECT row_number() OVER (ORDER BY min(id)) - 1 AS number, sprite FROM state_defs GROUP BY sprite;
+
+CREATE FUNCTION patch.full_bright() RETURNS INTEGER RETURN 32768;
+
+CREATE PROCEDURE patch.change_states() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE state_defs AS s
+    SET sprite = coalesce((SELECT sprite FROM patch.sprites WHERE number = patch.value('frame', s.id, 'sprite number')),
+                          s.sprite),
+        frame = coalesce(patch.value('frame', s.id, 'sprite subnumber') % patch.full_bright(), s.frame),
+        is_bright = coalesce(patch.value('frame', s.id, 'sprite subnumber') >= patch.full_bright(), s.is_bright),
+        tics = coalesce(patch.value('frame', s.id, 'duration'), s.tics),
+        next_state = coalesce(patch.value('frame', s.id, 'next frame'), s.next_state),
+        action = coalesce(named.action,
+                          (SELECT action FROM state_defs WHERE id = patch.value('pointer', s.id, 'codep frame')),
+                          s.action)
+    FROM (SELECT state, arg_max(action, id) AS action
+          FROM (SELECT state, action, id FROM patch.named_pointers
+                UNION ALL
+                SELECT number, NULL, -1 FROM patch.assignments WHERE section IN ('frame', 'pointer')) AS changes
+          GROUP BY state) AS named
+    WHERE s.id = named.state;
+END $$;
+
+-- DeHackEd has the names of the frames that select and deselect a weapon the wrong way round.
+CREATE PROCEDURE patch.change_weapons() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE weapon_defs
+    SET ammo = CASE WHEN patch.value('weapon', id, 'ammo type') IS NULL THEN ammo
+                    ELSE (SELECT kind FROM ammo_defs WHERE kind::INTEGER = patch.value('weapon', id, 'ammo type')) END,
+        ammo_per_shot = CASE WHEN patch.value('weapon', id, 'ammo type') < 4 THEN greatest(ammo_per_shot, 1)
+                             ELSE ammo_per_shot END,
+        raise_state = coalesce(patch.value('weapon', id, 'deselect frame'), raise_state),
+        lower_state = coalesce(patch.value('weapon', id, 'select frame'), lower_state),
+        ready_state = coalesce(patch.value('weapon', id, 'bobbing frame'), ready_state),
+        attack_state = coalesce(patch.value('weapon', id, 'shooting frame'), attack_state),
+        flash_state = coalesce(patch.value('weapon', id, 'firing frame'), flash_state);
+
+    UPDATE ammo_defs
+    SET capacity = coalesce(patch.value('ammo', kind::INTEGER, 'max ammo'), capacity),
+        clip = coalesce(patch.value('ammo', kind::INTEGER, 'per ammo'), clip);
+END $$;
+
+CREATE FUNCTION patch.misc(field TEXT, unchanged INTEGER) RETURNS INTEGER
+RETURN coalesce(patch.value('misc', 0, field), unchanged);
+
+CREATE PROCEDURE patch.change_misc() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE player_defs SET health = patch.misc('initial health', health), god_health = patch.misc('god mode health', god_health);
+    UPDATE ammo_defs SET at_start = patch.misc('initial bullets', at_start) WHERE kind = 'bullets';
+    UPDATE weapon_defs SET ammo_per_shot = patch.misc('bfg cells/shot', ammo_per_shot) WHERE name = 'bfg';
+    UPDATE pickup_defs SET health_limit = patch.misc('max health', health_limit) WHERE sprite = 'BON1';
+    UPDATE pickup_defs SET armor_limit = patch.misc('max armor', armor_limit) WHERE sprite = 'BON2';
+
+    UPDATE pickup_defs
+    SET health = patch.misc('soulsphere health', health), health_limit = patch.misc('max soulsphere', health_limit)
+    WHERE sprite = 'SOUL';
+
+    UPDATE pickup_defs
+    SET health = patch.misc('megasphere health', health), health_limit = patch.misc('megasphere health', health_limit)
+    WHERE sprite = 'MEGA';
+
+    -- A suit of armor gives 100 points for each class.
+    UPDATE pickup_defs AS p
+    SET armor_class = a.amount, armor = 100 * a.amount, armor_limit = 100 * a.amount
+    FROM (VALUES ('green armor class', 'ARM1'), ('blue armor class', 'ARM2')) AS suits (key, sprite)
+    JOIN patch.assignments AS a ON a.section = 'misc' AND a.key = suits.key
+    WHERE p.sprite = suits.sprite;
+END $$;
