@@ -1,0 +1,221 @@
+/* Aggregate functions, written in terms of the few that the executor has. */
+#include "query/bind/clauses.h"
+
+#include <string.h>
+
+typedef enum Recipe {
+    RECIPE_COUNT,
+    RECIPE_SUM,
+    RECIPE_AVERAGE,
+    RECIPE_ANY_TYPE, /* this and the next two give their argument's type */
+    RECIPE_BOOLEAN,
+    RECIPE_INTEGER,
+    RECIPE_STRING,
+    RECIPE_VARIANCE,
+    RECIPE_DEVIATION,
+} Recipe;
+
+typedef struct AggregateName {
+    const char *name;
+    int argument_count;
+    Recipe recipe;
+    AggregateKind kind;
+    bool is_of_sample;
+} AggregateName;
+
+static const AggregateName names[] = {
+    {"count", 1, RECIPE_COUNT, AGGREGATE_COUNT},
+    {"sum", 1, RECIPE_SUM, AGGREGATE_SUM},
+    {"avg", 1, RECIPE_AVERAGE},
+    {"min", 1, RECIPE_ANY_TYPE, AGGREGATE_MIN},
+    {"max", 1, RECIPE_ANY_TYPE, AGGREGATE_MAX},
+    {"any_value", 1, RECIPE_ANY_TYPE, AGGREGATE_ANY},
+    {"arg_min", 2, RECIPE_ANY_TYPE, AGGREGATE_ARG_MIN},
+    {"arg_max", 2, RECIPE_ANY_TYPE, AGGREGATE_ARG_MAX},
+    {"bool_and", 1, RECIPE_BOOLEAN, AGGREGATE_MIN},
+    {"every", 1, RECIPE_BOOLEAN, AGGREGATE_MIN},
+    {"bool_or", 1, RECIPE_BOOLEAN, AGGREGATE_MAX},
+    {"bit_and", 1, RECIPE_INTEGER, AGGREGATE_BIT_AND},
+    {"bit_or", 1, RECIPE_INTEGER, AGGREGATE_BIT_OR},
+    {"bit_xor", 1, RECIPE_INTEGER, AGGREGATE_BIT_XOR},
+    {"string_agg", 2, RECIPE_STRING, AGGREGATE_STRING},
+    {"var_pop", 1, RECIPE_VARIANCE},
+    {"var_samp", 1, RECIPE_VARIANCE, .is_of_sample = true},
+    {"variance", 1, RECIPE_VARIANCE, .is_of_sample = true},
+    {"stddev_pop", 1, RECIPE_DEVIATION},
+    {"stddev_samp", 1, RECIPE_DEVIATION, .is_of_sample = true},
+    {"stddev", 1, RECIPE_DEVIATION, .is_of_sample = true},
+};
+enum { NAME_COUNT = sizeof names / sizeof *names };
+
+static const AggregateName *find_name(AstPath path) {
+    for (int i = 0; i < NAME_COUNT; i++)
+        if (names[i].name[0] == path.name[0] && !strcmp(names[i].name, path.name))
+            return is_builtin_path(path) ? &names[i] : NULL;
+    return NULL;
+}
+
+bool is_aggregate_call(const AstExpr *ast) { return ast->kind == AST_CALL && find_name(ast->function); }
+
+void offer_aggregates(Spelling *spelling) {
+    for (int i = 0; i < NAME_COUNT; i++) spelling_offer(spelling, NULL, names[i].name);
+}
+
+Ordering ordering_of(const AstOrder *ast, Expr *expr) {
+    bool nulls_first = ast->nulls == AST_NULLS_DEFAULT ? ast->descending : ast->nulls == AST_NULLS_FIRST;
+    return (Ordering){expr, ast->descending, nulls_first};
+}
+
+OrderingList bind_ordering(Binder *b, const Scope *scope, AstOrderList ast) {
+    OrderingList order = {0};
+    for (int i = 0; i < ast.count; i++) {
+        binder_limit(b, ast.items[i].expr->position, i + 1, BIND_MAX_ITEMS, "sort keys");
+        Expr *key = cast_settle(b, bind_expr(b, scope, ast.items[i].expr));
+        LIST_ADD(b->arena, order, ordering_of(&ast.items[i], key));
+    }
+    return order;
+}
+
+/* One call as written, which may need several basic aggregates. */
+typedef struct Folding {
+    Select *select;
+    const Window *window;
+    Aggregate model;
+} Folding;
+
+static Expr *fold(Binder *b, const Folding *folding, AggregateKind kind, Type type, Expr *argument) {
+    Aggregate aggregate = folding->model;
+    aggregate.kind = kind;
+    aggregate.type = type;
+    aggregate.argument = argument;
+    if (kind == AGGREGATE_MIN || kind == AGGREGATE_MAX) aggregate.is_distinct = false;
+    if (!folding->window) return select_aggregate(b, folding->select, aggregate);
+    Window window = *folding->window;
+    window.call = aggregate;
+    return select_window(b, folding->select, window);
+}
+
+static Expr *as_double(Binder *b, Expr *number) { return cast_try(b, number, TYPE(DOUBLE), CAST_IMPLICIT); }
+
+static Expr *fold_sum(Binder *b, const Folding *folding, Expr *number) {
+    return fold(b, folding, AGGREGATE_SUM, is_float_type(number->type) ? TYPE(DOUBLE) : TYPE(BIGINT), number);
+}
+
+static Expr *fold_count(Binder *b, const Folding *folding, Expr *value) {
+    return fold(b, folding, AGGREGATE_COUNT, TYPE(BIGINT), value);
+}
+
+static Expr *fold_average(Binder *b, const Folding *folding, Expr *number) {
+    Expr *sum = fold_sum(b, folding, number->type.kind == TYPE_BIGINT ? as_double(b, number) : number);
+    return make_binary(b, OP_DIVIDE, as_double(b, sum), as_double(b, fold_count(b, folding, number)));
+}
+
+/* (n * sum(x * x) - sum(x)^2) / (n * d), where d is n, or n - 1 for a sample. */
+static Expr *fold_variance(Binder *b, const Folding *folding, Expr *number, bool is_of_sample) {
+    Expr *x = as_double(b, number), *zero = make_constant(b, TYPE(DOUBLE), (Value){.real = 0});
+    Expr *n = as_double(b, fold_count(b, folding, x)), *sum = fold_sum(b, folding, x);
+    Expr *squares = fold_sum(b, folding, make_binary(b, OP_MULTIPLY, x, x));
+    Expr *spread = make_binary(b, OP_SUBTRACT, make_binary(b, OP_MULTIPLY, n, squares),
+                               make_binary(b, OP_MULTIPLY, sum, sum));
+    Expr *d = make_binary(b, OP_SUBTRACT, n, make_constant(b, TYPE(DOUBLE), (Value){.real = is_of_sample}));
+    Expr *variance = make_binary(b, OP_DIVIDE, make_binary(b, OP_GREATEST, spread, zero),
+                                 make_binary(b, OP_MULTIPLY, n, d));
+    return make_if(b, make_binary(b, OP_GREATER, d, zero), variance, make_null(b, TYPE(DOUBLE)));
+}
+
+/* NULL if the arguments do not suit. */
+static Expr *follow_recipe(Binder *b, Folding *folding, const AggregateName *name, const Call *call) {
+    Expr *x = call->arguments[0];
+    if (name->recipe == RECIPE_BOOLEAN && !(x = cast_try(b, x, TYPE(BOOLEAN), CAST_IMPLICIT))) return NULL;
+    x = cast_settle(b, x);
+    if (call->count == 2) {
+        Expr *second = call->arguments[1];
+        second = name->recipe == RECIPE_STRING ? cast_try(b, second, x->type, CAST_IMPLICIT)
+                                               : cast_settle(b, second);
+        if (!(folding->model.second = second)) return NULL;
+    }
+    switch (name->recipe) {
+    case RECIPE_COUNT: return fold_count(b, folding, x);
+    case RECIPE_SUM:
+        if (!is_number_type(x->type)) return NULL;
+        return cast_try(b, fold_sum(b, folding, x), is_float_type(x->type) ? x->type : TYPE(BIGINT),
+                        CAST_EXPLICIT);
+    case RECIPE_AVERAGE: return is_number_type(x->type) ? fold_average(b, folding, x) : NULL;
+    case RECIPE_VARIANCE:
+    case RECIPE_DEVIATION: {
+        if (!is_number_type(x->type)) return NULL;
+        if (folding->model.is_distinct)
+            binder_fail(b, call->path.position, "0A000", "DISTINCT is not supported for %s", name->name);
+        Expr *variance = fold_variance(b, folding, x, name->is_of_sample);
+        return name->recipe == RECIPE_VARIANCE ? variance
+                                               : call_builtin(b, &(Call){{.name = "sqrt"}, &variance, 1});
+    }
+    case RECIPE_INTEGER:
+        if (!is_integer_type(x->type)) return NULL;
+        break;
+    case RECIPE_STRING:
+        if (type_lane(x->type) != LANE_TEXT) return NULL;
+        break;
+    default: break;
+    }
+    return fold(b, folding, name->kind, x->type, x);
+}
+
+Expr *expand_aggregate(Binder *b, const Scope *scope, const AstExpr *ast, const Window *window) {
+    const AggregateName *name = find_name(ast->function);
+    Folding folding = {scope->select, window, {.is_distinct = ast->is_distinct}};
+    Call call = {ast->function, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
+    if (ast->filter) folding.model.filter = bind_condition(b, scope, ast->filter, "FILTER", NULL_IS_FALSE);
+    folding.model.order = bind_ordering(b, scope, ast->order);
+    if (ast->is_star && name->recipe == RECIPE_COUNT) return fold_count(b, &folding, NULL);
+    Expr *result = call.count == name->argument_count ? follow_recipe(b, &folding, name, &call) : NULL;
+    if (!result) call_missing(b, &call, "function");
+    return result;
+}
+
+/* Moves `*nearest` in to the innermost scope whose columns `ast` reads. */
+static void find_nearest(Binder *b, const Scope *scope, const AstExpr *ast, const Scope **nearest) {
+    if (!ast || *nearest == scope) return;
+    const Scope *owner = scope;
+    if (ast->query || (ast->kind == AST_COLUMN && scope_find(b, scope, ast, &owner))) {
+        while (scope != owner && scope != *nearest) scope = scope->parent;
+        *nearest = scope;
+        return;
+    }
+    if (ast->kind == AST_COLUMN) *nearest = scope;
+    if (ast->kind == AST_CASE) {
+        find_nearest(b, scope, ast->operand, nearest);
+        find_nearest(b, scope, ast->otherwise, nearest);
+    }
+    if (ast->kind == AST_CALL) {
+        find_nearest(b, scope, ast->filter, nearest);
+        for (int i = 0; i < ast->order.count; i++) find_nearest(b, scope, ast->order.items[i].expr, nearest);
+    }
+    for (int i = 0; i < ast->arguments.count; i++) find_nearest(b, scope, ast->arguments.items[i], nearest);
+}
+
+const Scope *aggregate_scope(Binder *b, const Scope *scope, const AstExpr *ast) {
+    const Scope *nearest = NULL;
+    find_nearest(b, scope, ast, &nearest);
+    return nearest ? nearest : scope;
+}
+
+Expr *bind_aggregate(Binder *b, const Scope *scope, const AstExpr *ast) {
+    const Scope *owner = aggregate_scope(b, scope, ast);
+    Select *select = owner ? owner->select : NULL;
+    if (!select || !select->groups || select->stage == SELECT_INPUT) {
+        if (owner != scope)
+            binder_hint(b, "It reads only the columns of an outer query, and so belongs to that one.");
+        const char *clause = select ? select->clause : NULL;
+        binder_fail(b, ast->position, "42803", "aggregate functions are not allowed %s%s",
+                    clause ? "in " : "here", clause ? clause : "");
+    }
+    SelectStage stage = select->stage;
+    const char *clause = select->clause;
+    select->stage = SELECT_INPUT;
+    select->clause = "an aggregate's arguments";
+    Expr *value = expand_aggregate(b, owner, ast, NULL);
+    select->stage = stage;
+    select->clause = clause;
+    return select_carry(b, select, value);
+}

@@ -1,0 +1,159 @@
+/* Errors, limits, catalog access and hidden parameters. */
+#include "query/bind/binder.h"
+
+#include "query/bind/make.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *kind_name(CatalogKind kind) {
+    static const char *const names[] = {[CATALOG_TABLE] = "table",
+                                        [CATALOG_VIEW] = "view",
+                                        [CATALOG_ROUTINE] = "function",
+                                        [CATALOG_ENUM] = "type"};
+    return names[kind];
+}
+
+/* The line shown is the innermost text's, but the position is always in the statement. */
+void binder_raise(Binder *b, int position) {
+    const Body *body = b->body;
+    if (b->hint[0])
+        error_hint(b->error, "%s", b->hint);
+    else if (body->object && !b->error->hint[0] && body->object != b->defined)
+        error_hint(b->error, "This is in the definition of %s \"%s\".", kind_name(body->object->kind),
+                   body->object->name);
+    if (position >= 0) error_locate(b->error, body->source.text, position - body->source.start);
+    for (; body->caller; body = body->caller) position = body->call_position;
+    b->error->position = position < body->source.start ? -1 : position - body->source.start;
+    longjmp(*b->escape, ARENA_EXHAUSTED + 1);
+}
+
+void binder_fail(Binder *b, int position, const char *state, const char *format, ...) {
+    char message[2 * ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    error_set(b->error, state, "%s", message);
+    binder_raise(b, position);
+}
+
+void binder_hint(Binder *b, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(b->hint, sizeof b->hint, format, arguments);
+    va_end(arguments);
+}
+
+void binder_descend(Binder *b, int position) {
+    if (++b->nesting > BIND_MAX_NESTING)
+        binder_fail(b, position, "54001", "statement is nested more than %d levels deep", BIND_MAX_NESTING);
+    binder_charge(b, position, 1);
+}
+
+void binder_charge(Binder *b, int position, int size) {
+    if (b->expansion_depth > 0 && (b->expansion_size += size) > BIND_MAX_EXPANSION)
+        binder_fail(b, position, "54001", "statement expands to more than %d parts", BIND_MAX_EXPANSION);
+}
+
+void binder_limit(Binder *b, int position, int count, int limit, const char *what) {
+    if (count > limit) binder_fail(b, position, "54000", "a query can have at most %d %s", limit, what);
+}
+
+void binder_enter(Binder *b, Body *body, int position) {
+    for (const Body *outer = b->body; outer; outer = outer->caller) {
+        if (outer->object != body->object || body->object->kind == CATALOG_TABLE) continue;
+        binder_hint(b,
+                    "Views and SQL functions are expanded where they are used. Use WITH RECURSIVE instead.");
+        binder_fail(b, position, "42P17", "%s \"%s\" refers to itself", kind_name(body->object->kind),
+                    body->object->name);
+    }
+    body->caller = b->body;
+    body->call_position = position;
+    if (!body->definer) body->definer = b->body->definer;
+    b->body = body;
+    b->expansion_depth++;
+}
+
+void binder_leave(Binder *b) {
+    b->body = b->body->caller;
+    b->expansion_depth--;
+}
+
+const CatalogObject *binder_find(Binder *b, CatalogKind kind, AstPath path) {
+    const CatalogObject *found = b->catalog->find(b->catalog->user, kind, path.schema, path.name);
+    const CatalogObject *defined = b->defined;
+    bool is_replaced = found && defined && found->kind == CATALOG_VIEW && defined->kind == CATALOG_VIEW &&
+                       !strcmp(found->name, defined->name) && !strcmp(found->schema, defined->schema);
+    return is_replaced ? defined : found;
+}
+
+void binder_missing(Binder *b, CatalogKind kind, AstPath path) {
+    if (path.schema && !b->catalog->has_schema(b->catalog->user, path.schema))
+        binder_fail(b, path.position, "3F000", "schema \"%s\" does not exist", path.schema);
+    Spelling spelling = {.wanted = path.name};
+    spelling_offer_objects(b, &spelling, kind);
+    spelling_hint(b, &spelling);
+    if (kind == CATALOG_ENUM && (!strcmp(path.name, "numeric") || !strcmp(path.name, "decimal")))
+        binder_hint(b, "Use BIGINT or DOUBLE PRECISION.");
+    binder_fail(b, path.position, kind == CATALOG_ENUM ? "42704" : "42P01", "%s \"%s%s%s\" does not exist",
+                kind == CATALOG_ENUM ? "type" : "relation", path.schema ? path.schema : "",
+                path.schema ? "." : "", path.name);
+}
+
+void binder_depend(Binder *b, const CatalogObject *object) {
+    if (object == b->defined) return;
+    for (int i = 0; i < b->bound->dependencies.count; i++)
+        if (b->bound->dependencies.items[i] == object) return;
+    LIST_ADD(b->arena, b->bound->dependencies, object);
+}
+
+void binder_use(Binder *b, const CatalogObject *object, AstPrivilege privilege, int position) {
+    const Catalog *catalog = b->catalog;
+    if (catalog->is_allowed && b->body->role && object != b->defined &&
+        !catalog->is_allowed(catalog->user, b->body->role, object, privilege))
+        binder_fail(b, position, "42501", "permission denied for %s %s", kind_name(object->kind),
+                    object->name);
+    binder_depend(b, object);
+}
+
+Expr *binder_parameter(Binder *b, Parameter wanted) {
+    int number = b->request->variable_count;
+    for (; number < b->bound->parameters.count; number++) {
+        const Parameter *known = &b->bound->parameters.items[number];
+        if (known->kind == wanted.kind && known->column == wanted.column &&
+            known->is_optional == wanted.is_optional &&
+            (wanted.kind != PARAMETER_SETTING || !strcmp(known->setting, wanted.setting)))
+            break;
+    }
+    binder_limit(b, -1, number - b->request->variable_count, BIND_MAX_ITEMS, "settings");
+    if (number == b->bound->parameters.count) LIST_ADD(b->arena, b->bound->parameters, wanted);
+    return make_parameter(b, number);
+}
+
+static void memo_grow(Binder *b, Memo *memo) {
+    Memo grown = {.count = memo->count, .capacity = memo->capacity ? memo->capacity * 4 : 64};
+    grown.entries = ARENA_ARRAY(b->scratch, MemoEntry, grown.capacity);
+    for (int i = 0; i < memo->capacity; i++) {
+        if (!memo->entries[i].item) continue;
+        uint64_t slot = memo->entries[i].hash;
+        while (grown.entries[slot &= (uint64_t)grown.capacity - 1].item) slot++;
+        grown.entries[slot] = memo->entries[i];
+    }
+    *memo = grown;
+}
+
+MemoEntry *memo_entry(Binder *b, Memo *memo, uint64_t hash,
+                      bool (*matches)(const void *item, const void *key), const void *key) {
+    if (memo->count * 2 >= memo->capacity) memo_grow(b, memo);
+    for (uint64_t slot = hash;; slot++) {
+        MemoEntry *entry = &memo->entries[slot & ((uint64_t)memo->capacity - 1)];
+        if (!entry->item) {
+            entry->hash = hash;
+            memo->count++;
+            return entry;
+        }
+        if (entry->hash == hash && matches(entry->item, key)) return entry;
+    }
+}

@@ -1,0 +1,95 @@
+/* The state of one binding, and the services that every part of the binder shares. An error leaves by
+ * longjmp, so nothing here returns one; all memory is in the two arenas. */
+#pragma once
+
+#include "query/bind/bind.h"
+
+enum {
+    BIND_MAX_NESTING = 2000,      /* of syntax, counted through views and functions */
+    BIND_MAX_HEIGHT = 3000,       /* of the bound graph */
+    BIND_MAX_EXPANSION = 1000000, /* syntax nodes and columns bound on behalf of views, functions and CTEs */
+    BIND_MAX_SOURCES = 256,       /* in one FROM */
+    BIND_MAX_COLUMNS = 1664,      /* in one select list */
+    BIND_MAX_ITEMS = 1000,        /* CTEs, windows, aggregates or keys in one query */
+};
+
+/* The text being bound: the statement, or a view, function or stored expression that it uses. */
+typedef struct Body {
+    const struct Body *caller;
+    int call_position; /* in the caller */
+    const CatalogObject *object;
+    AstSource source;
+    const char *role;    /* whose rights apply; NULL needs none */
+    const char *definer; /* current_user, unless that is the caller of the statement */
+    Expr **arguments;    /* of the function `object` */
+} Body;
+
+typedef struct MemoEntry {
+    uint64_t hash;
+    void *item;
+} MemoEntry;
+
+/* An open hash table of pointers. */
+typedef struct Memo {
+    MemoEntry *entries;
+    int count, capacity;
+} Memo;
+
+typedef struct Binder {
+    const BindRequest *request;
+    const Catalog *catalog;
+    Arena *arena;   /* for the result */
+    Arena *scratch; /* dropped when binding ends */
+    Bound *bound;
+    Error *error;
+    jmp_buf *escape;
+    const Body *body;
+    const CatalogObject *defined; /* the object of bind_definition */
+    bool *is_untyped;             /* for each variable */
+    ExprList untyped_parameters;
+    Memo exprs, expansions;
+    int nesting, expansion_depth, expansion_size;
+    char hint[ERROR_HINT_SIZE]; /* for the error that is about to be raised */
+} Binder;
+
+_Noreturn void binder_fail(Binder *b, int position, const char *state, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+/* Raises the error that is already in `b->error`. */
+_Noreturn void binder_raise(Binder *b, int position);
+void binder_hint(Binder *b, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Bracket each level of recursion. */
+void binder_descend(Binder *b, int position);
+static inline void binder_ascend(Binder *b) { b->nesting--; }
+/* Counts work towards BIND_MAX_EXPANSION. */
+void binder_charge(Binder *b, int position, int size);
+void binder_limit(Binder *b, int position, int count, int limit, const char *what);
+
+/* Enters the text of `body->object`, which is named at `position`. Fills in the caller. */
+void binder_enter(Binder *b, Body *body, int position);
+void binder_leave(Binder *b);
+
+/* NULL if there is none. */
+const CatalogObject *binder_find(Binder *b, CatalogKind kind, AstPath path);
+_Noreturn void binder_missing(Binder *b, CatalogKind kind, AstPath path);
+/* Checks the right, and records the dependency. */
+void binder_use(Binder *b, const CatalogObject *object, AstPrivilege privilege, int position);
+void binder_depend(Binder *b, const CatalogObject *object);
+/* The hidden parameter like `wanted`, which is added if it is new. */
+Expr *binder_parameter(Binder *b, Parameter wanted);
+
+/* The entry whose item `matches` the key, or else a new one with a NULL item for the caller to fill at once.
+ */
+MemoEntry *memo_entry(Binder *b, Memo *memo, uint64_t hash,
+                      bool (*matches)(const void *item, const void *key), const void *key);
+
+/* Finds the likeliest meaning of a misspelt name. Start with {.wanted = name}. */
+typedef struct Spelling {
+    const char *wanted, *best, *best_schema;
+    int distance;
+} Spelling;
+
+/* `schema` is shown before the name, and may be NULL. */
+void spelling_offer(Spelling *spelling, const char *schema, const char *name);
+void spelling_offer_objects(Binder *b, Spelling *spelling, CatalogKind kind);
+void spelling_hint(Binder *b, const Spelling *spelling);

@@ -1,0 +1,185 @@
+/* Calls of built-in functions: those that become operators here, and those of query/functions. Each
+ * builder returns NULL if the arguments do not suit it. */
+#include "query/bind/clauses.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static Expr *call_function(Binder *b, const char *name, Expr **arguments, int count) {
+    const Function *best = NULL;
+    int least = CAST_IMPOSSIBLE;
+    for (const Function *function = NULL; (function = function_next(name, function));) {
+        if (function->argument_count != count) continue;
+        int cost = 0;
+        for (int i = 0; i < count; i++) cost += cast_cost(arguments[i], (Type){function->arguments[i]});
+        if (cost < least) best = function, least = cost;
+    }
+    if (!best) return NULL;
+    Expr *cast[FUNCTION_MAX_ARGUMENTS];
+    for (int i = 0; i < count; i++)
+        if (!(cast[i] = cast_try(b, arguments[i], (Type){best->arguments[i]}, CAST_ARGUMENT))) return NULL;
+    return make_function(b, best, (Type){best->result}, cast);
+}
+
+static Expr *choice(Binder *b, const Call *call, Op op, const char *place) {
+    Type type = cast_together(b, call->arguments, call->count, place, call->path.position);
+    return call->count == 1 ? call->arguments[0] : make_call(b, op, type, call->arguments, call->count);
+}
+
+static Expr *build_coalesce(Binder *b, const Call *call) { return choice(b, call, OP_COALESCE, "COALESCE"); }
+static Expr *build_least(Binder *b, const Call *call) { return choice(b, call, OP_LEAST, "LEAST"); }
+static Expr *build_greatest(Binder *b, const Call *call) { return choice(b, call, OP_GREATEST, "GREATEST"); }
+
+/* PostgreSQL compares two integers or two floats as they are, so only an integer meeting a float widens. */
+static Expr *build_nullif(Binder *b, const Call *call) {
+    Expr *value = call->arguments[0];
+    Expr *equal = apply_operator(b, AST_EQUAL, value, call->arguments[1], call->path.position);
+    Expr *compared = equal->arguments.items[0];
+    if (is_untyped(value) || is_float_type(compared->type) != is_float_type(value->type)) value = compared;
+    return make_if(b, equal, make_null(b, value->type), value);
+}
+
+static Expr *build_abs(Binder *b, const Call *call) {
+    Expr *value = call->arguments[0];
+    if (is_untyped(value)) value = cast_try(b, value, TYPE(DOUBLE), CAST_IMPLICIT);
+    return value && is_number_type(value->type) ? make_unary(b, OP_ABS, value) : NULL;
+}
+
+static Expr *build_mod(Binder *b, const Call *call) {
+    if (is_float_type(call->arguments[0]->type) || is_float_type(call->arguments[1]->type)) return NULL;
+    return apply_operator(b, AST_MODULO, call->arguments[0], call->arguments[1], call->path.position);
+}
+
+static Expr *build_get_byte(Binder *b, const Call *call) {
+    Expr *arguments[] = {cast_try(b, call->arguments[0], TYPE(BYTEA), CAST_ARGUMENT),
+                         cast_try(b, call->arguments[1], TYPE(INTEGER), CAST_ARGUMENT)};
+    return arguments[0] && arguments[1] ? make_call(b, OP_GET_BYTE, TYPE(INTEGER), arguments, 2) : NULL;
+}
+
+static Expr *joined(Binder *b, Expr *left, Expr *right) {
+    return call_function(b, "||", (Expr *[]){left, right}, 2);
+}
+
+/* If one side is text, the other may be anything. */
+static Expr *build_join(Binder *b, const Call *call) {
+    Expr *left = call->arguments[0], *right = call->arguments[1];
+    Expr *result = joined(b, left, right);
+    if (result) return result;
+    if (left->type.kind != TYPE_TEXT && right->type.kind != TYPE_TEXT)
+        binder_fail(b, call->path.position, "42883", "operator does not exist: %s || %s", shown_type(left),
+                    shown_type(right));
+    return joined(b, cast_try(b, left, TYPE(TEXT), CAST_EXPLICIT),
+                  cast_try(b, right, TYPE(TEXT), CAST_EXPLICIT));
+}
+
+/* The arguments from `first` on in their output forms, each after `prefix` if there is one. NULLs are
+ * skipped. */
+static Expr *joined_values(Binder *b, const Call *call, int first, Expr *prefix) {
+    Expr *whole = NULL;
+    for (int i = first; i < call->count; i++) {
+        Expr *part = cast_settle(b, call->arguments[i]);
+        if (part->type.kind != TYPE_TEXT) part = make_function(b, function_text_cast(), TYPE(TEXT), &part);
+        part = make_binary(b, OP_COALESCE, prefix ? joined(b, prefix, part) : part, make_text(b, ""));
+        whole = whole ? joined(b, whole, part) : part;
+    }
+    return whole;
+}
+
+static Expr *build_concat(Binder *b, const Call *call) { return joined_values(b, call, 0, NULL); }
+
+static Expr *build_concat_ws(Binder *b, const Call *call) {
+    Expr *separator = cast_try(b, call->arguments[0], TYPE(TEXT), CAST_ARGUMENT);
+    if (!separator) return NULL;
+    Expr *start =
+        make_binary(b, OP_ADD, call_function(b, "length", &separator, 1), make_integer(b, TYPE(INTEGER), 1));
+    return call_function(b, "substring", (Expr *[]){joined_values(b, call, 1, separator), start}, 2);
+}
+
+static Expr *build_typeof(Binder *b, const Call *call) {
+    return make_text(b, shown_type(call->arguments[0]));
+}
+
+static Expr *build_setting(Binder *b, const Call *call) {
+    Expr *name = cast_try(b, call->arguments[0], TYPE(TEXT), CAST_ARGUMENT);
+    Expr *is_optional = call->count == 1 ? make_boolean(b, false)
+                                         : cast_try(b, call->arguments[1], TYPE(BOOLEAN), CAST_ARGUMENT);
+    if (!name || !is_optional) return NULL;
+    if (name->kind != EXPR_CONSTANT || is_optional->kind != EXPR_CONSTANT) {
+        if (b->defined) return make_null(b, TYPE(TEXT)); /* a caller may yet pass constants */
+        binder_fail(b, call->path.position, "0A000", "the arguments of current_setting must be constants");
+    }
+    if (name->value.is_null || is_optional->value.is_null) return make_null(b, TYPE(TEXT));
+    char *setting = arena_string(b->arena, text_bytes(name->value.text));
+    for (char *letter = setting; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+    return binder_parameter(b,
+                            (Parameter){PARAMETER_SETTING, TYPE(TEXT), setting, is_optional->value.integer});
+}
+
+static Expr *build_current_user(Binder *b, const Call *call) {
+    (void)call;
+    if (b->body->definer) return make_text(b, b->body->definer);
+    return binder_parameter(b, (Parameter){PARAMETER_CURRENT_USER, TYPE(TEXT)});
+}
+
+static Expr *build_session_user(Binder *b, const Call *call) {
+    (void)call;
+    return binder_parameter(b, (Parameter){PARAMETER_SESSION_USER, TYPE(TEXT)});
+}
+
+static Expr *build_current_schema(Binder *b, const Call *call) {
+    (void)call;
+    return make_text(b, "public");
+}
+
+enum { MANY = BIND_MAX_ITEMS };
+
+static const struct {
+    const char *name;
+    int fewest, most;
+    Expr *(*build)(Binder *b, const Call *call);
+} builders[] = {
+    {"abs", 1, 1, build_abs},
+    {"least", 1, MANY, build_least},
+    {"greatest", 1, MANY, build_greatest},
+    {"coalesce", 1, MANY, build_coalesce},
+    {"nullif", 2, 2, build_nullif},
+    {"mod", 2, 2, build_mod},
+    {"get_byte", 2, 2, build_get_byte},
+    {"||", 2, 2, build_join},
+    {"concat", 1, MANY, build_concat},
+    {"concat_ws", 2, MANY, build_concat_ws},
+    {"pg_typeof", 1, 1, build_typeof},
+    {"current_setting", 1, 2, build_setting},
+    {"current_user", 0, 0, build_current_user},
+    {"session_user", 0, 0, build_session_user},
+    {"current_schema", 0, 0, build_current_schema},
+};
+enum { BUILDER_COUNT = sizeof builders / sizeof *builders };
+
+Expr *call_builtin(Binder *b, const Call *call) {
+    Expr *result = NULL;
+    for (int i = 0; !result && i < BUILDER_COUNT; i++)
+        if (call->count >= builders[i].fewest && call->count <= builders[i].most &&
+            !strcmp(builders[i].name, call->path.name))
+            result = builders[i].build(b, call);
+    return result ? result : call_function(b, call->path.name, call->arguments, call->count);
+}
+
+Source *call_series(Binder *b, const Call *call) {
+    Type type = TYPE(INTEGER);
+    Expr *bounds[3] = {0};
+    if (call->count < 2 || call->count > 3) call_missing(b, call, "function");
+    for (int i = 0; i < call->count; i++)
+        if (call->arguments[i]->type.kind == TYPE_BIGINT) type = TYPE(BIGINT);
+    for (int i = 0; i < call->count; i++)
+        if (!(bounds[i] = cast_try(b, call->arguments[i], type, CAST_IMPLICIT)))
+            call_missing(b, call, "function");
+    return make_source(
+        b, (Source){.kind = SOURCE_SERIES, .start = bounds[0], .stop = bounds[1], .step = bounds[2]});
+}
+
+void offer_builtins(Spelling *spelling) {
+    spelling_offer(spelling, NULL, "generate_series");
+    for (int i = 0; i < BUILDER_COUNT; i++) spelling_offer(spelling, NULL, builders[i].name);
+    for (int i = 0; function_at(i); i++) spelling_offer(spelling, NULL, function_at(i)->name);
+}

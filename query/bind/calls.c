@@ -1,0 +1,124 @@
+/* Decides what a function's name stands for: an aggregate, a routine of the catalog or a built-in. */
+#include "query/bind/clauses.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool is_builtin_path(AstPath path) { return !path.schema || !strcmp(path.schema, "pg_catalog"); }
+
+static bool is_series(AstPath path) { return is_builtin_path(path) && !strcmp(path.name, "generate_series"); }
+
+typedef struct Phrase {
+    char text[ERROR_HINT_SIZE];
+    size_t length;
+} Phrase;
+
+static void add_words(Phrase *phrase, const char *separator, const char *words) {
+    if (phrase->length + strlen(separator) + strlen(words) >= sizeof phrase->text) return;
+    phrase->length += (size_t)snprintf(phrase->text + phrase->length, sizeof phrase->text - phrase->length,
+                                       "%s%s", separator, words);
+}
+
+static void hint_overloads(Binder *b, const CatalogRoutine *routine) {
+    Phrase phrase = {0};
+    for (; routine; routine = routine->next_overload) {
+        add_words(&phrase, phrase.length ? " or " : "", "(");
+        for (int i = 0; i < routine->argument_count; i++)
+            add_words(&phrase, i ? ", " : "", type_name(routine->arguments[i].type));
+        add_words(&phrase, "", ")");
+    }
+    binder_hint(b, "It takes %s.", phrase.text);
+}
+
+void call_missing(Binder *b, const Call *call, const char *what) {
+    AstPath path = call->path;
+    if (!is_builtin_path(path) && !b->catalog->has_schema(b->catalog->user, path.schema))
+        binder_missing(b, CATALOG_ROUTINE, path);
+    Spelling spelling = {.wanted = path.name};
+    offer_builtins(&spelling);
+    offer_aggregates(&spelling);
+    spelling_offer_objects(b, &spelling, CATALOG_ROUTINE);
+    const CatalogObject *namesake = binder_find(b, CATALOG_ROUTINE, path);
+    if (namesake) {
+        binder_use(b, namesake, AST_MAY_EXECUTE, path.position);
+        hint_overloads(b, (const CatalogRoutine *)namesake);
+    } else if (spelling.best && !spelling.best_schema && !path.schema && !strcmp(spelling.best, path.name)) {
+        binder_hint(b,
+                    "No function of this name takes these arguments. You might need to add explicit casts.");
+    } else {
+        spelling_hint(b, &spelling);
+    }
+    Phrase types = {0};
+    for (int i = 0; i < call->count; i++) add_words(&types, i ? ", " : "", shown_type(call->arguments[i]));
+    binder_fail(b, path.position, "42883", "%s %s%s%s(%s) does not exist", what,
+                path.schema ? path.schema : "", path.schema ? "." : "", path.name, types.text);
+}
+
+static Expr *call_scalar(Binder *b, const Call *call, const CatalogRoutine *routine) {
+    const char *name = call->path.name;
+    int position = call->path.position;
+    if (!routine) {
+        Expr *result = is_builtin_path(call->path) ? call_builtin(b, call) : NULL;
+        if (!result) call_missing(b, call, "function");
+        return result;
+    }
+    Expr **arguments = routine_arguments(b, routine, call);
+    switch (routine->kind) {
+    case ROUTINE_SCALAR: return expand_scalar(b, routine, arguments, position);
+    case ROUTINE_TABLE:
+        binder_hint(b, "Call it in FROM.");
+        binder_fail(b, position, "0A000", "function %s returns a table", name);
+    case ROUTINE_PROCEDURAL:
+        binder_hint(b, "Write SELECT %s(...) with nothing else, or assign its result to a variable.", name);
+        binder_fail(b, position, "0A000", "procedural function %s cannot be part of a query", name);
+    case ROUTINE_PROCEDURE: break;
+    }
+    binder_hint(b, "To call a procedure, use CALL.");
+    binder_fail(b, position, "42809", "%s is a procedure", name);
+}
+
+/* In a select list, a series multiplies the rows of the last stage. */
+static Expr *series_item(Binder *b, const Scope *scope, const Call *call) {
+    Select *select = scope ? scope->select : NULL;
+    Source *series = call_series(b, call), *known = select ? select->series : NULL;
+    if (!select || select->clause ||
+        (known &&
+         (known->start != series->start || known->stop != series->stop || known->step != series->step))) {
+        binder_hint(b, "Call it in FROM.");
+        binder_fail(b, call->path.position, "0A000", "generate_series is not allowed here");
+    }
+    if (!known) select->series = series;
+    return make_column(b, select->series, 0, series->start->type);
+}
+
+Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast) {
+    if (ast->over) return bind_window_call(b, scope, ast);
+    if (is_aggregate_call(ast)) return bind_aggregate(b, scope, ast);
+    const char *name = ast->function.name;
+    Call call = {ast->function, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
+    const CatalogRoutine *routine = routine_choose(b, &call);
+    if (!routine && is_window_function(name))
+        binder_fail(b, ast->position, "42809", "window function %s requires an OVER clause", name);
+    Expr *result =
+        !routine && is_series(call.path) ? series_item(b, scope, &call) : call_scalar(b, &call, routine);
+    if (ast->is_star || ast->is_distinct || ast->order.count || ast->filter)
+        binder_fail(b, ast->position, "42809", "%s is not an aggregate function", name);
+    return result;
+}
+
+Relation *bind_call_relation(Binder *b, const Scope *scope, const AstFrom *ast) {
+    Call call = {ast->path, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
+    const CatalogRoutine *routine = routine_choose(b, &call);
+    const char *name = ast->alias.text ? ast->alias.text : ast->path.name;
+    if (!routine && is_series(call.path)) return relation_of_source(b, call_series(b, &call), name, &name);
+    NamedQuery named = {.names = &name, .count = 1};
+    if (routine && routine->kind == ROUTINE_TABLE) {
+        named = expand_table(b, routine, routine_arguments(b, routine, &call), ast->position);
+        if (named.count == 1 && !routine->results[0].name) named.names = &name;
+    } else {
+        named.query = make_query(b, QUERY_SELECT);
+        LIST_ADD(b->arena, named.query->outputs, call_scalar(b, &call, routine));
+        finish_query(b, named.query);
+    }
+    return relation_of_query(b, named, name);
+}

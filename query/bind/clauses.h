@@ -1,0 +1,126 @@
+/* The binders of each kind of syntax, which call one another. A NULL scope has no columns. */
+#pragma once
+
+#include "query/bind/scope.h"
+
+/* A finished query and its columns' names. An output of a SELECT or SORT may still be untyped. */
+typedef struct NamedQuery {
+    Query *query;
+    const char **names;
+    int count;
+} NamedQuery;
+
+/* What the user of a condition does with NULL. A filter need not tell it from false. */
+typedef enum NullUse { NULL_IS_FALSE = -1, NULL_IS_KEPT, NULL_IS_TRUE } NullUse;
+
+/* expr.c */
+Expr *bind_expr(Binder *b, const Scope *scope, const AstExpr *ast);
+Expr **bind_exprs(Binder *b, const Scope *scope, AstExprList list);
+Expr *bind_condition(Binder *b, const Scope *scope, const AstExpr *ast, const char *place, NullUse use);
+/* Does nothing if `ast` is NULL. */
+void bind_filter(Binder *b, const Scope *scope, const AstExpr *ast, const char *place, ExprList *conditions);
+Expr *apply_operator(Binder *b, AstOperator op, Expr *left, Expr *right, int position);
+const char *default_column_name(const AstExpr *ast);
+
+/* comparisons.c: these take rows as well as single values. */
+Expr *bind_comparison(Binder *b, const Scope *scope, const AstExpr *ast);
+Expr *bind_null_test(Binder *b, const Scope *scope, const AstExpr *ast);
+Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast);
+Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse use);
+/* One scalar subquery for each of the `count` columns that `ast` must have. */
+Expr **bind_row_subquery(Binder *b, const Scope *scope, const AstExpr *ast, int count);
+
+/* A call of a function by name, with its arguments bound. */
+typedef struct Call {
+    AstPath path;
+    Expr **arguments;
+    int count;
+} Call;
+
+/* calls.c */
+Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast);
+/* A call in FROM. */
+Relation *bind_call_relation(Binder *b, const Scope *scope, const AstFrom *ast);
+_Noreturn void call_missing(Binder *b, const Call *call, const char *what);
+bool is_builtin_path(AstPath path);
+
+/* builtins.c */
+/* NULL if no built-in function suits the call. */
+Expr *call_builtin(Binder *b, const Call *call);
+Source *call_series(Binder *b, const Call *call);
+void offer_builtins(Spelling *spelling);
+
+/* routines.c */
+/* The overload that suits the call best, or NULL. */
+const CatalogRoutine *routine_choose(Binder *b, const Call *call);
+/* Checks the right to call, and returns all arguments with their casts and defaults. */
+Expr **routine_arguments(Binder *b, const CatalogRoutine *routine, const Call *call);
+Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position);
+NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position);
+NamedQuery expand_view(Binder *b, const CatalogView *view, int position);
+
+/* aggregates.c and windows.c */
+bool is_aggregate_call(const AstExpr *ast);
+/* The scope of the query whose rows the aggregate folds. */
+const Scope *aggregate_scope(Binder *b, const Scope *scope, const AstExpr *ast);
+Expr *bind_aggregate(Binder *b, const Scope *scope, const AstExpr *ast);
+Expr *bind_window_call(Binder *b, const Scope *scope, const AstExpr *ast);
+/* The aggregate `ast` in terms of basic ones, which are over `window` if that is not NULL. */
+Expr *expand_aggregate(Binder *b, const Scope *scope, const AstExpr *ast, const Window *window);
+Expr *select_window(Binder *b, Select *select, Window window);
+bool is_window_function(const char *name);
+void offer_aggregates(Spelling *spelling);
+Ordering ordering_of(const AstOrder *ast, Expr *expr);
+OrderingList bind_ordering(Binder *b, const Scope *scope, AstOrderList ast);
+
+/* from.c and joins.c */
+/* Joins each item to `first`, which may be NULL. */
+Relation *bind_from(Binder *b, const Scope *outer, Relation *first, AstFromList list);
+/* `lateral` also has the items to the left. */
+Relation *bind_from_item(Binder *b, const Scope *outer, const Scope *lateral, const AstFrom *ast);
+Relation *bind_join(Binder *b, const Scope *outer, const Scope *lateral, const AstFrom *ast);
+/* Adds the sources, conditions and names of `right` to `left`. */
+void relation_append(Binder *b, Relation *left, const Relation *right, int position);
+Relation *relation_of_source(Binder *b, Source *source, const char *name, const char *const *names);
+Relation *relation_of_query(Binder *b, NamedQuery named, const char *name);
+/* A SELECT without outputs. */
+Query *relation_query(Binder *b, const Relation *relation);
+/* Gives the first columns new names. `owner` words the error. */
+NamedQuery rename_columns(Binder *b, NamedQuery named, AstNameList names, const char *owner);
+
+/* ctes.c */
+const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with);
+/* NULL if no CTE has the name. */
+Relation *cte_relation(Binder *b, const Scope *scope, AstPath path);
+
+/* select.c */
+NamedQuery bind_select(Binder *b, const Scope *outer, const AstQuery *ast);
+/* Fills `scope->select->items`. */
+void expand_items(Binder *b, const Scope *scope, AstItemList items);
+
+/* ordering.c: DISTINCT, ORDER BY and LIMIT of a SELECT whose outputs are in `scope->select->top`. */
+typedef struct Arrangement {
+    OrderingList order;
+    ExprList distinct_on;
+} Arrangement;
+
+Arrangement bind_arrangement(Binder *b, const Scope *scope);
+Query *apply_arrangement(Binder *b, const Scope *scope, Arrangement arrangement);
+/* The item that a position or a bare name stands for, or NULL. */
+SelectItem *referenced_item(Binder *b, const Scope *scope, const AstExpr *ast, const char *clause);
+
+/* query.c */
+NamedQuery bind_subquery(Binder *b, const Scope *outer, const AstQuery *ast);
+NamedQuery combine_arms(Binder *b, const AstQuery *ast, NamedQuery *arms, int count);
+/* Adds the type of a column, unless it is untyped. */
+void unify_column(Binder *b, Unifier *unifier, NamedQuery named, int column, int position);
+/* Casts the first `count` columns as by assignment. `names` word the errors. */
+Query *convert_columns(Binder *b, NamedQuery named, const Type *types, const char *const *names, int count,
+                       int position);
+Query *make_values(Binder *b, ExprList cells, int column_count);
+
+/* write.c and insert.c: these set the query, columns and write of `b->bound`. */
+void bind_insert(Binder *b, const AstWrite *ast);
+void bind_change(Binder *b, const AstWrite *ast, bool is_delete);
+void bind_bulk_insert(Binder *b, const CatalogTable *table, const int *columns, int count);
+void bind_rules(Binder *b, const CatalogTable *table, int column);

@@ -1,0 +1,191 @@
+/* Comparisons of values and of rows: with each other, with lists and with subqueries. */
+#include "query/bind/clauses.h"
+
+/* A longer list of constants is searched as a table. */
+enum { LONGEST_CHAIN = 32 };
+
+static NamedQuery bind_columns(Binder *b, const Scope *scope, const AstExpr *ast, int count) {
+    NamedQuery named = bind_subquery(b, scope, ast->query);
+    if (named.count == count) return named;
+    if (count == 1 && ast->kind == AST_SUBQUERY)
+        binder_fail(b, ast->position, "42601", "subquery must return only one column");
+    binder_fail(b, ast->position, "42601", "subquery has too %s columns",
+                named.count < count ? "few" : "many");
+}
+
+Expr **bind_row_subquery(Binder *b, const Scope *scope, const AstExpr *ast, int count) {
+    Expr **values = ARENA_ARRAY(b->scratch, Expr *, count);
+    Query *query = bind_columns(b, scope, ast, count).query;
+    if (count == 1) {
+        values[0] = make_subquery(b, EXPR_SCALAR, query);
+        return values;
+    }
+    query->is_materialized = true;
+    for (int i = 0; i < count; i++) {
+        Query *one = make_query_over(b, query);
+        LIST_ADD(b->arena, one->outputs, make_output(b, one->sources.items[0], i));
+        values[i] = make_subquery(b, EXPR_SCALAR, finish_query(b, one));
+    }
+    return values;
+}
+
+static int row_width(const AstExpr *ast) { return ast->kind == AST_ROW ? ast->arguments.count : 1; }
+
+/* A value counts as a row of one. */
+static ExprList bind_row(Binder *b, const Scope *scope, const AstExpr *ast, int width) {
+    if (ast->kind == AST_SUBQUERY && width > 1)
+        return (ExprList){bind_row_subquery(b, scope, ast, width), width};
+    if (row_width(ast) != width)
+        binder_fail(b, ast->position, "42601", "unequal number of entries in row expressions");
+    binder_limit(b, ast->position, width, BIND_MAX_ITEMS, "values in a row");
+    AstExprList parts = ast->kind == AST_ROW ? ast->arguments : (AstExprList){(AstExpr **)&ast, 1};
+    return (ExprList){bind_exprs(b, scope, parts), width};
+}
+
+static Expr *compare_rows(Binder *b, AstOperator op, ExprList left, ExprList right, int position) {
+    if (left.count == 1) return apply_operator(b, op, left.items[0], right.items[0], position);
+    if (op == AST_EQUAL || op == AST_NOT_EQUAL || left.count == 0) {
+        ExprList tests = {0};
+        for (int i = 0; i < left.count; i++)
+            LIST_ADD(b->scratch, tests, apply_operator(b, op, left.items[i], right.items[i], position));
+        return make_junction(b, op == AST_EQUAL ? OP_AND : OP_OR, tests);
+    }
+    AstOperator strict = op == AST_LESS || op == AST_LESS_EQUAL ? AST_LESS : AST_GREATER;
+    int last = left.count - 1;
+    Expr *rest = apply_operator(b, op, left.items[last], right.items[last], position);
+    for (int i = last - 1; i >= 0; i--) {
+        Expr *ties = apply_operator(b, AST_EQUAL, left.items[i], right.items[i], position);
+        Expr *decides = apply_operator(b, strict, left.items[i], right.items[i], position);
+        rest = make_binary(b, OP_OR, decides, make_binary(b, OP_AND, ties, rest));
+    }
+    return rest;
+}
+
+static Expr *rows_not_distinct(Binder *b, ExprList left, ExprList right, int position) {
+    ExprList tests = {0};
+    for (int i = 0; i < left.count; i++) {
+        Expr **operands =
+            apply_operator(b, AST_EQUAL, left.items[i], right.items[i], position)->arguments.items;
+        LIST_ADD(b->scratch, tests, make_binary(b, OP_NOT_DISTINCT, operands[0], operands[1]));
+    }
+    return make_junction(b, OP_AND, tests);
+}
+
+Expr *bind_comparison(Binder *b, const Scope *scope, const AstExpr *ast) {
+    AstExpr **operands = ast->arguments.items;
+    int width = row_width(operands[operands[0]->kind == AST_SUBQUERY]), position = ast->position;
+    ExprList left = bind_row(b, scope, operands[0], width);
+    ExprList right = bind_row(b, scope, operands[1], width);
+    if (ast->kind == AST_NOT_DISTINCT) return rows_not_distinct(b, left, right, position);
+    if (ast->kind != AST_BETWEEN) return compare_rows(b, ast->op, left, right, position);
+    Expr *above = compare_rows(b, AST_GREATER_EQUAL, left, right, position);
+    Expr *below = compare_rows(b, AST_LESS_EQUAL, left, bind_row(b, scope, operands[2], width), position);
+    return make_binary(b, OP_AND, above, below);
+}
+
+Expr *bind_null_test(Binder *b, const Scope *scope, const AstExpr *ast) {
+    ExprList row = bind_row(b, scope, ast->arguments.items[0], row_width(ast->arguments.items[0]));
+    for (int i = 0; i < row.count; i++) {
+        row.items[i] = make_unary(b, OP_IS_NULL, row.items[i]);
+        if (ast->kind == AST_IS_NOT_NULL) row.items[i] = make_unary(b, OP_NOT, row.items[i]);
+    }
+    return make_junction(b, OP_AND, row);
+}
+
+/* A query over `rows`, whose outputs are theirs, that keeps those for which `left op row` is true. */
+static Query *matching_rows(Binder *b, AstOperator op, ExprList left, Query *rows, int position) {
+    Query *query = make_projection(b, rows, left.count);
+    add_conjuncts(b, &query->conditions, compare_rows(b, op, left, query->outputs, position));
+    return query;
+}
+
+static Expr *exists(Binder *b, Query *query) {
+    query->outputs = (ExprList){0};
+    return make_subquery(b, EXPR_EXISTS, finish_query(b, query));
+}
+
+static Expr *search_constants(Binder *b, Expr *value, ExprList constants, int position) {
+    ExprList cells = {0};
+    bool has_null = false;
+    Type type = cast_together(b, constants.items, constants.count, "IN", position);
+    for (int i = 0; i < constants.count; i++) {
+        has_null |= !is_never_null(constants.items[i]);
+        LIST_ADD(b->arena, cells, constants.items[i]);
+    }
+    if (is_untyped(value)) value = cast_explicit(b, value, type, position);
+    Expr *found =
+        exists(b, matching_rows(b, AST_EQUAL, (ExprList){&value, 1}, make_values(b, cells, 1), position));
+    Expr *is_unknown = has_null ? make_boolean(b, true) : make_unary(b, OP_IS_NULL, value);
+    return make_binary(b, OP_OR, found, make_binary(b, OP_AND, is_unknown, make_null(b, TYPE(BOOLEAN))));
+}
+
+Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast) {
+    int width = row_width(ast->arguments.items[0]), count = ast->arguments.count - 1;
+    ExprList left = bind_row(b, scope, ast->arguments.items[0], width), tests = {0};
+    ExprList *rows = ARENA_ARRAY(b->scratch, ExprList, count);
+    bool is_table = width == 1 && count > LONGEST_CHAIN;
+    for (int i = 0; i < count; i++) {
+        rows[i] = bind_row(b, scope, ast->arguments.items[i + 1], width);
+        is_table = is_table && rows[i].items[0]->kind == EXPR_CONSTANT;
+    }
+    for (int i = 0; i < count; i++) {
+        Expr *test = is_table ? rows[i].items[0] : compare_rows(b, AST_EQUAL, left, rows[i], ast->position);
+        if (is_table && is_untyped(test) && !is_untyped(left.items[0]))
+            test = cast_try(b, test, left.items[0]->type, CAST_IMPLICIT);
+        LIST_ADD(b->scratch, tests, test);
+    }
+    return is_table ? search_constants(b, left.items[0], tests, ast->position)
+                    : make_junction(b, OP_OR, tests);
+}
+
+/* Whether `left op row` is NULL for some row. For one column, the subquery does not depend on `left`. */
+static Expr *some_unknown(Binder *b, AstOperator op, ExprList left, Query *rows, int position) {
+    Query *query = make_projection(b, rows, left.count);
+    if (left.count != 1) {
+        Expr *test = compare_rows(b, op, left, query->outputs, position);
+        LIST_ADD(b->arena, query->conditions, make_unary(b, OP_IS_NULL, test));
+        return exists(b, query);
+    }
+    Aggregate has_null = {.kind = AGGREGATE_MAX, .type = TYPE(BOOLEAN)};
+    has_null.argument = make_unary(b, OP_IS_NULL, query->outputs.items[0]);
+    query->kind = QUERY_AGGREGATE;
+    query->outputs = (ExprList){0};
+    LIST_ADD(b->arena, query->aggregates, has_null);
+    Expr *summary = make_subquery(b, EXPR_SCALAR, finish_query(b, query));
+    Expr *has_rows = make_unary(b, OP_NOT, make_unary(b, OP_IS_NULL, summary));
+    return make_binary(b, OP_AND, has_rows,
+                       make_binary(b, OP_OR, summary, make_unary(b, OP_IS_NULL, left.items[0])));
+}
+
+static AstOperator opposite(AstOperator op) {
+    switch (op) {
+    case AST_EQUAL: return AST_NOT_EQUAL;
+    case AST_NOT_EQUAL: return AST_EQUAL;
+    case AST_LESS: return AST_GREATER_EQUAL;
+    case AST_LESS_EQUAL: return AST_GREATER;
+    case AST_GREATER: return AST_LESS_EQUAL;
+    default: return AST_LESS;
+    }
+}
+
+/* ALL is the negation of ANY with the opposite operator. ANY is true if a row matches, and otherwise NULL if
+ * a comparison is. That second search is left out when it cannot matter. */
+Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse use) {
+    bool is_all = ast->kind == AST_ALL;
+    AstOperator op = is_all ? opposite(ast->op) : ast->op;
+    if (is_all) use = -use;
+    ExprList left = bind_row(b, scope, ast->arguments.items[0], row_width(ast->arguments.items[0]));
+    Query *matches = matching_rows(b, op, left, bind_columns(b, scope, ast, left.count).query, ast->position);
+    bool may_be_unknown = false;
+    for (int i = 0; use != NULL_IS_FALSE && i < left.count; i++)
+        may_be_unknown |= !is_never_null(left.items[i]) || !is_never_null(matches->outputs.items[i]);
+    Expr *any = exists(b, matches);
+    if (may_be_unknown) {
+        b->expansion_depth++;
+        Expr *unknown = some_unknown(b, op, left, bind_subquery(b, scope, ast->query).query, ast->position);
+        b->expansion_depth--;
+        if (use == NULL_IS_KEPT) unknown = make_binary(b, OP_AND, unknown, make_null(b, TYPE(BOOLEAN)));
+        any = make_binary(b, OP_OR, any, unknown);
+    }
+    return is_all ? make_unary(b, OP_NOT, any) : any;
+}
