@@ -1,0 +1,4 @@
+foreach name : ['files', 'maps', 'demos']
+  test('wad-' + name, executable('test_wad_' + name, 'test_' + name + '.c', 'workshop.c',
+    dependencies: [game_dependency, cmocka]), timeout: 120)
+endforeach

@@ -1,0 +1,60 @@
+#include "tests/wad/workshop.h"
+
+static const uint8_t two_tics[] = {109, 2, 1, 7, 0,   3,  0,   16, 0,    1,   0,   0,  0,
+                                   50,  0, 1, 0, 231, 24, 255, 3,  0x80, 'e', 'n', 'd'};
+
+static void any_flag_byte_is_true_and_a_footer_is_ignored(void **state) {
+    (void)state;
+    Demo demo;
+    GameError error;
+    assert_true(demo_decode(&demo, "two.lmp", two_tics, sizeof two_tics, &error));
+    assert_int_equal(demo.options.skill, 3);
+    assert_int_equal(demo.options.map, 7);
+    assert_true(demo.options.respawn && demo.options.no_monsters && !demo.options.fast);
+    assert_int_equal(demo.tic_count, 2);
+    assert_int_equal(demo.tics[1][0].forward, -25);
+    assert_int_equal(demo.tics[1][0].turn, -256);
+    demo_fini(&demo);
+}
+
+static void every_cut_is_refused_by_name(void **state) {
+    (void)state;
+    for (size_t size = 0; size < sizeof two_tics - 3; size++) {
+        Demo demo;
+        GameError error;
+        assert_false(demo_decode(&demo, "two.lmp", two_tics, size, &error));
+        assert_mentions(error.text, "two.lmp");
+    }
+}
+
+static void a_recording_reads_back_as_it_was_played(void **state) {
+    Workshop *shop = *state;
+    Demo recorded = {.options = {.skill = 4, .episode = 1, .map = 2, .players = 5, .viewer = 2}}, read;
+    for (int tic = 0; tic < 2000; tic++) {
+        GameCommand command = {(int8_t)tic, (int8_t)(tic * 3), (int16_t)(tic * 97), (uint8_t)(tic % 4)};
+        assert_true(
+            demo_append(&recorded, (GameCommand[]){command, command, command, command}, &shop->error));
+    }
+    assert_true(demo_write(&recorded, shop->pwad, &shop->error));
+    assert_true(demo_read(&read, shop->pwad, &shop->error));
+    assert_int_equal(read.options.players, 5);
+    assert_int_equal(read.tic_count, 2000);
+    for (int tic = 0; tic < 2000; tic++) {
+        for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
+            GameCommand got = read.tics[tic][player], wanted = recorded.tics[tic][player];
+            assert_true(got.forward == wanted.forward && got.side == wanted.side && got.turn == wanted.turn &&
+                        got.buttons == wanted.buttons);
+        }
+    }
+    demo_fini(&recorded);
+    demo_fini(&read);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_flag_byte_is_true_and_a_footer_is_ignored),
+        cmocka_unit_test(every_cut_is_refused_by_name),
+        WORKSHOP_TEST(a_recording_reads_back_as_it_was_played),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
