@@ -72,13 +72,17 @@ static Expr *build_join(Binder *b, const Call *call) {
                   cast_try(b, right, TYPE(TEXT), CAST_EXPLICIT));
 }
 
+static Expr *output_form(Binder *b, Expr *value) {
+    value = cast_settle(b, value);
+    return value->type.kind == TYPE_TEXT ? value : make_function(b, function_text_cast(), TYPE(TEXT), &value);
+}
+
 /* The arguments from `first` on in their output forms, each after `prefix` if there is one. NULLs are
  * skipped. */
 static Expr *joined_values(Binder *b, const Call *call, int first, Expr *prefix) {
     Expr *whole = NULL;
     for (int i = first; i < call->count; i++) {
-        Expr *part = cast_settle(b, call->arguments[i]);
-        if (part->type.kind != TYPE_TEXT) part = make_function(b, function_text_cast(), TYPE(TEXT), &part);
+        Expr *part = output_form(b, call->arguments[i]);
         part = make_binary(b, OP_COALESCE, prefix ? joined(b, prefix, part) : part, make_text(b, ""));
         whole = whole ? joined(b, whole, part) : part;
     }
@@ -93,6 +97,36 @@ static Expr *build_concat_ws(Binder *b, const Call *call) {
     Expr *start =
         make_binary(b, OP_ADD, call_function(b, "length", &separator, 1), make_integer(b, TYPE(INTEGER), 1));
     return call_function(b, "substring", (Expr *[]){joined_values(b, call, 1, separator), start}, 2);
+}
+
+static Expr *formatted(Binder *b, const Call *call, char specifier, int *next) {
+    int position = call->path.position;
+    if (specifier == '%') return make_text(b, "%");
+    if (!specifier || !strchr("sIL", specifier))
+        binder_fail(b, position, "22023", "format() knows only %%s, %%I, %%L and %%%%");
+    if (*next == call->count) binder_fail(b, position, "22023", "too few arguments for format()");
+    Expr *part = output_form(b, call->arguments[(*next)++]);
+    if (specifier != 's')
+        part = call_function(b, specifier == 'I' ? "quote_ident" : "quote_literal", &part, 1);
+    return make_binary(b, OP_COALESCE, part, make_text(b, specifier == 'L' ? "NULL" : ""));
+}
+
+static Expr *build_format(Binder *b, const Call *call) {
+    Expr *format = cast_try(b, call->arguments[0], TYPE(TEXT), CAST_ARGUMENT);
+    if (!format) return NULL;
+    if (format->kind != EXPR_CONSTANT)
+        binder_fail(b, call->path.position, "0A000", "the first argument of format must be a constant");
+    if (format->value.is_null) return format;
+    Expr *whole = make_text(b, "");
+    int next = 1;
+    for (const char *rest = text_bytes(format->value.text); *rest;) {
+        size_t plain = strcspn(rest, "%");
+        whole = joined(b, whole,
+                       plain ? make_constant(b, TYPE(TEXT), (Value){.text = text_new(b->arena, rest, plain)})
+                             : formatted(b, call, rest[1], &next));
+        rest += plain ? plain : 2;
+    }
+    return whole;
 }
 
 static Expr *build_typeof(Binder *b, const Call *call) {
@@ -148,6 +182,7 @@ static const struct {
     {"||", 2, 2, build_join},
     {"concat", 1, MANY, build_concat},
     {"concat_ws", 2, MANY, build_concat_ws},
+    {"format", 1, MANY, build_format},
     {"pg_typeof", 1, 1, build_typeof},
     {"current_setting", 1, 2, build_setting},
     {"current_user", 0, 0, build_current_user},

@@ -10,7 +10,8 @@ static bool is_allowed(Type from, Type to, CastContext context) {
     if (to.kind == TYPE_TEXT) return context >= CAST_ASSIGNMENT;
     if (context != CAST_EXPLICIT) return false;
     if (from.kind == TYPE_BOOLEAN || from.kind == TYPE_ENUM) return is_integer_type(to);
-    return from.kind == TYPE_TEXT || (is_integer_type(from) && to.kind == TYPE_BOOLEAN);
+    return from.kind == TYPE_TEXT ||
+           (is_integer_type(from) && (to.kind == TYPE_BOOLEAN || to.kind == TYPE_ENUM));
 }
 
 static void hint_label(Binder *b, const char *wanted, const EnumType *labels) {
@@ -40,6 +41,13 @@ static bool fits(int64_t integer, Type type) {
            integer == (type.kind == TYPE_INTEGER ? (int32_t)integer : (int16_t)integer);
 }
 
+static bool label_at(const FunctionCall *call, Value *result) {
+    *result = call->arguments[0];
+    if (result->integer >= 0 && result->integer < call->result_type.labels->label_count) return true;
+    return error_set(call->error, "22003", "enum %s has no label number %lld", type_name(call->result_type),
+                     (long long)result->integer);
+}
+
 static Expr *convert(Binder *b, Expr *expr, Type type) {
     if (expr->kind == EXPR_CONSTANT) {
         if (expr->value.is_null) return make_null(b, type);
@@ -53,6 +61,11 @@ static Expr *convert(Binder *b, Expr *expr, Type type) {
     }
     if (expr->type.kind == TYPE_TEXT || type.kind == TYPE_TEXT)
         return make_function(b, function_text_cast(), type, &expr);
+    if (type.kind == TYPE_ENUM) {
+        static const Function label = {"label", 1, {TYPE_BIGINT}, TYPE_ENUM, label_at};
+        expr = cast_try(b, expr, TYPE(BIGINT), CAST_IMPLICIT);
+        return make_function(b, &label, type, &expr);
+    }
     return make_call(b, OP_CAST, type, &expr, 1);
 }
 
