@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define COLONNADE_VERSION "0.1.0"
+
 typedef struct Colonnade Colonnade;
 typedef struct ColonnadeSession ColonnadeSession;
 typedef struct ColonnadeStatement ColonnadeStatement;
@@ -70,6 +72,9 @@ size_t colonnade_memory_peak(const Colonnade *database);
 
 /* A session of the database's owner, or NULL when memory fails. */
 ColonnadeSession *colonnade_session_open(Colonnade *database);
+/* A session with the rights and settings of a role, or NULL if there is no such role. No password is asked.
+ */
+ColonnadeSession *colonnade_session_open_as(Colonnade *database, const char *role);
 /* Rolls back its transaction and frees its statements. */
 void colonnade_session_close(ColonnadeSession *session);
 /* Why the last call failed. Valid until the next call on the session. */

@@ -1,0 +1,5 @@
+core_sources += files('append.c', 'blueprint.c', 'catalog_tables.c', 'command.c', 'database.c', 'ddl.c',
+  'ddl_alter.c', 'ddl_code.c', 'ddl_drop.c', 'ddl_role.c', 'ddl_table.c', 'describe.c', 'directory.c',
+  'explain.c', 'inputs.c', 'object.c', 'report.c', 'result.c', 'rights.c', 'routine.c', 'rows.c',
+  'schedule.c', 'session.c', 'settings.c', 'statement.c', 'steps.c', 'syntax.c', 'transaction.c', 'utility.c',
+  'values.c', 'virtual.c', 'write.c')

@@ -1,0 +1,78 @@
+/* Bulk loading from the caller's arrays. */
+#include "engine/command.h"
+#include "engine/values.h"
+
+#include <string.h>
+
+static const Object *find_table(Session *session, Arena *arena, const char *name) {
+    char *copy = arena_string(arena, name), *dot = copy ? strchr(copy, '.') : NULL;
+    if (!copy) {
+        session_out_of_memory(session);
+        return NULL;
+    }
+    if (dot) *dot = '\0';
+    AstPath path = {dot ? copy : NULL, dot ? dot + 1 : copy, -1};
+    return find_stored_table(session, session->role, (AstSource){0}, path);
+}
+
+static bool fill_column(const ColonnadeColumn *from, Type type, int count, Vector to, Arena *arena,
+                        Error *error) {
+    Type given = {(TypeKind)from->type};
+    Lane lane = type_lane(given);
+    for (int row = 0; from->nulls && row < count; row++) to.nulls[row] = from->nulls[row];
+    bool is_plain = given.kind == TYPE_INTEGER || given.kind == TYPE_BIGINT || given.kind == TYPE_DOUBLE;
+    if (is_plain && type_equals(given, type)) {
+        if (count) memcpy(to.values, from->values, lane_width(lane) * (size_t)count);
+        return true;
+    }
+    for (int row = 0; row < count; row++) {
+        if (to.nulls[row]) continue;
+        Value value = {0};
+        if (lane == LANE_TEXT) {
+            const ColonnadeBytes *bytes = (const ColonnadeBytes *)from->values + row;
+            value.text = text_new(arena, bytes->bytes, bytes->length);
+            if (!value.text) return error_out_of_memory(error);
+        } else {
+            value = vector_get((Vector){(void *)from->values}, lane, row);
+        }
+        if (!value_import(&value, given, type, arena, error)) return false;
+        vector_set(to, type_lane(type), row, value);
+    }
+    return true;
+}
+
+static bool append(Session *session, Arena *arena, const char *name, const ColonnadeColumn *columns,
+                   int column_count, int row_count) {
+    Error *error = &session->error;
+    if (column_count < 0 || column_count > TABLE_MAX_COLUMNS || row_count < 0 || row_count > TABLE_MAX_ROWS)
+        return error_set(error, "22023", "cannot append %d rows of %d columns", row_count, column_count);
+    const Object *object = session_write(session) ? find_table(session, arena, name) : NULL;
+    if (!object) return false;
+    const Table *table = object->table.table;
+    int *numbers = ARENA_ARRAY(arena, int, column_count);
+    Type *types = ARENA_ARRAY(arena, Type, column_count);
+    if (!numbers || !types) return session_out_of_memory(session);
+    for (int i = 0; i < column_count; i++) {
+        if (!table_list_column(table, columns[i].name, numbers, i, error)) return false;
+        if (columns[i].type >= COLONNADE_ENUM)
+            return error_set(error, "22023", "give the values of \"%s\" as text or numbers", columns[i].name);
+        types[i] = table->columns[numbers[i]].type;
+    }
+    Rows *rows = rows_new(arena, types, column_count, row_count);
+    if (!rows) return session_out_of_memory(session);
+    for (int i = 0; i < column_count; i++)
+        if (!fill_column(&columns[i], types[i], row_count, rows->columns[i], arena, error))
+            return report_context(session, "column \"%s\" of table \"%s\"", columns[i].name, name);
+    Wording wording = {
+        FORM_LOAD, {session->role}, .table = object, .columns = numbers, .count = column_count};
+    return command_load(session, &wording, rows);
+}
+
+bool colonnade_append(Session *session, const char *table, const ColonnadeColumn *columns, int column_count,
+                      int row_count) {
+    Arena arena;
+    arena_init(&arena, &session->memory);
+    bool ok = session_enter(session) && append(session, &arena, table, columns, column_count, row_count);
+    arena_fini(&arena);
+    return session_leave(session, ok);
+}

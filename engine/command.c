@@ -1,0 +1,252 @@
+#include "engine/command.h"
+
+#include "engine/inputs.h"
+#include "engine/rights.h"
+#include "engine/routine.h"
+#include "engine/schedule.h"
+#include "engine/utility.h"
+#include "engine/write.h"
+
+static Action action_of(const Wording *wording) {
+    if (wording->form == FORM_LOAD || wording->form == FORM_RULES) return ACTION_WRITE;
+    if (wording->form != FORM_STATEMENT) return ACTION_READ;
+    switch (wording->statement->kind) {
+    case AST_QUERY:
+    case AST_CALL_PROCEDURE: return ACTION_READ; /* until binding finds a routine */
+    case AST_INSERT:
+    case AST_UPDATE:
+    case AST_DELETE: return ACTION_WRITE;
+    case AST_TRUNCATE: return ACTION_TRUNCATE;
+    case AST_RUN_SCHEDULE: return ACTION_SCHEDULE;
+    default: return ACTION_UTILITY;
+    }
+}
+
+void command_init(Command *command, Session *session, const Wording *wording) {
+    Action action = action_of(wording);
+    *command = (Command){.action = action, .wording = *wording};
+    command->writes = action != ACTION_READ && action != ACTION_UTILITY;
+    arena_init(&command->arena, &session->memory);
+    arena_init(&command->scratch, &session->memory);
+}
+
+void command_unbind(Command *command) {
+    program_free(command->program);
+    inputs_free(command->inputs);
+    if (command->action == ACTION_UTILITY && command->inner) command_fini(command->inner);
+    for (int i = 0; i < command->dependencies.count; i++) object_release(command->dependencies.items[i]);
+    arena_fini(&command->arena);
+    *command = (Command){.action = action_of(&command->wording),
+                         .writes = command->writes,
+                         .arena = command->arena,
+                         .scratch = command->scratch,
+                         .wording = command->wording};
+}
+
+void command_fini(Command *command) {
+    command_unbind(command);
+    arena_fini(&command->scratch);
+}
+
+/* Binding */
+
+BindRequest bind_request(const Session *session, Catalog *catalog, Arena *arena, const char *role,
+                         AstSource source) {
+    *catalog = directory_catalog(session->directory);
+    return (BindRequest){.catalog = catalog, .arena = arena, .source = source, .role = role};
+}
+
+const Object *find_relation(Session *session, const char *role, AstSource source, AstPath path) {
+    const Object *object = directory_find(session->directory, OBJECT_TABLE, path.schema, path.name);
+    if (object) return object;
+    Arena arena;
+    Catalog catalog;
+    arena_init(&arena, &session->memory);
+    BindRequest request = bind_request(session, &catalog, &arena, role, source);
+    bind_missing_relation(&request, path, &session->error);
+    error_rebase(&session->error, source);
+    arena_fini(&arena);
+    return NULL;
+}
+
+const Object *find_stored_table(Session *session, const char *role, AstSource source, AstPath path) {
+    const Object *object = find_relation(session, role, source, path);
+    if (!object || object_is_stored_table(object)) return object;
+    error_set(&session->error, "42809", "\"%s\" is not a table that can be changed", path.name);
+    error_point(&session->error, source, path.position);
+    return NULL;
+}
+
+static Bound *bind_wording(Session *session, Command *command) {
+    static const Type boolean = {TYPE_BOOLEAN};
+    const Wording *wording = &command->wording;
+    Error *error = &session->error;
+    Catalog catalog;
+    BindRequest request =
+        bind_request(session, &catalog, &command->arena, wording->scope.role, wording->source);
+    request.routine_name = wording->scope.routine_name;
+    request.variable_count = wording->scope.variable_count;
+    request.variables = wording->scope.variables;
+    switch (wording->form) {
+    case FORM_VALUES:
+        return bind_expressions(&request, wording->exprs, wording->count, wording->types, error);
+    case FORM_CONDITION: return bind_expressions(&request, wording->exprs, 1, &boolean, error);
+    case FORM_LOAD:
+        return bind_load(&request, &wording->table->table, wording->columns, wording->count, error);
+    case FORM_RULES:
+        return bind_table_rules(&request, &wording->table->table, wording->count ? wording->columns[0] : -1,
+                                error);
+    default:
+        if (!wording->types) return bind_statement(&request, wording->statement, error);
+        return bind_statement_into(&request, wording->statement, wording->types, wording->count, error);
+    }
+}
+
+/* SELECT c becomes SELECT WHERE c, which needs no plan while a table that c depends on is empty. */
+static const Query *as_filter(Command *command, const Query *query) {
+    bool is_plain = query->kind == QUERY_SELECT && !query->sources.count && !query->conditions.count;
+    if (!is_plain && query->kind != QUERY_VALUES) return query;
+    Query *filter = ARENA_NEW(&command->arena, Query);
+    if (!filter) return NULL;
+    const Expr *condition = query->outputs.items[0];
+    bool is_conjunction = condition->kind == EXPR_CALL && condition->op == OP_AND;
+    filter->conditions = is_conjunction ? condition->arguments : query->outputs;
+    command->is_filter = true;
+    return filter;
+}
+
+static bool bind_program(Session *session, Command *command) {
+    Bound *bound = bind_wording(session, command);
+    if (!bound) return error_rebase(&session->error, command->wording.source);
+    command->bound = bound;
+    command->dependencies =
+        (ObjectList){(const Object **)bound->dependencies.items, bound->dependencies.count};
+    for (int i = 0; i < bound->dependencies.count; i++) object_hold(command->dependencies.items[i]);
+    const Query *query = bound->query;
+    command->shape = (Shape){bound->column_count, bound->column_names, query->types.items};
+    if (bound->routine) {
+        command->action = ACTION_CALL;
+        command->shape.types = bound->routine->result_count ? &bound->routine->results[0].type : NULL;
+    } else if (command->wording.form == FORM_CONDITION) {
+        query = as_filter(command, query);
+    }
+    command->program = query ? program_new(session->workspace, query) : NULL;
+    if (!command->program) return session_out_of_memory(session);
+    return inputs_bind(session, command) && (command->action != ACTION_WRITE || write_bind(session, command));
+}
+
+static bool bind_action(Session *session, Command *command) {
+    switch (command->action) {
+    case ACTION_TRUNCATE: return truncate_bind(session, command);
+    case ACTION_SCHEDULE:
+        if (!rights_require_superuser(session->directory, command->wording.scope.role, "run a schedule",
+                                      &session->error))
+            return false;
+        command->schedule = schedule_find(session, command->wording.statement->path.name);
+        return command->schedule;
+    case ACTION_UTILITY: return utility_bind(session, command);
+    default: return bind_program(session, command);
+    }
+}
+
+static bool is_still_bound(const Session *session, const Command *command, bool is_superuser) {
+    const Directory *directory = session->directory;
+    if (!command->epoch || command->action == ACTION_UTILITY) return false;
+    if (command->rights_generation != directory->rights_generation &&
+        !(is_superuser && command->is_superuser))
+        return false;
+    for (int i = 0; i < command->dependencies.count; i++)
+        if (!directory_holds(directory, command->dependencies.items[i])) return false;
+    return true;
+}
+
+bool command_bind(Session *session, Command *command) {
+    if (command->epoch == session->epoch) return true;
+    bool is_superuser = rights_is_superuser(session->directory, command->wording.scope.role);
+    if (!is_still_bound(session, command, is_superuser)) {
+        command_unbind(command);
+        if (!bind_action(session, command)) {
+            command_unbind(command);
+            return false;
+        }
+    }
+    if (command->action == ACTION_CALL) command->callee = NULL;
+    command->epoch = session->epoch;
+    command->is_superuser = is_superuser;
+    command->rights_generation = session->directory->rights_generation;
+    return true;
+}
+
+/* Running */
+
+bool command_open_run(Session *session, Command *command, const Value *variables, RunContext *context) {
+    *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
+    return !command->has_inputs || inputs_open(session, command, context);
+}
+
+void command_close_run(Command *command) {
+    if (command->has_inputs) inputs_close(command->inputs);
+}
+
+static bool call(Session *session, Command *command, const Rows *arguments, Outcome *outcome) {
+    if (!command->callee)
+        command->callee =
+            routine_find(session, object_of(command->bound->routine), command->wording.scope.role);
+    if (!command->callee) return false;
+    *outcome = (Outcome){0};
+    return routine_call(session, command->callee, arguments, &command->scratch, outcome);
+}
+
+bool command_apply(Session *session, Command *command, const Rows *rows, Outcome *outcome) {
+    if (command->action == ACTION_CALL) return call(session, command, rows, outcome);
+    *outcome = (Outcome){rows, rows->count};
+    return command->action == ACTION_READ || !rows->count || write_apply(session, command, outcome);
+}
+
+/* A role that may not write is refused before it can keep anyone waiting. */
+static bool start_writing(Session *session, Command *command) {
+    bool is_owner = rights_is_superuser(session->directory, command->wording.scope.role);
+    return (is_owner || command_bind(session, command)) && session_start_writing(session);
+}
+
+bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
+    if (command->writes && !session->is_writing && !start_writing(session, command)) return false;
+    if (command->epoch != session->epoch && !command_bind(session, command)) return false;
+    if (command->program) {
+        RunContext context;
+        bool ok = command_open_run(session, command, variables, &context);
+        const Rows *rows = ok ? program_run(command->program, &context, &session->error) : NULL;
+        ok = rows && command_apply(session, command, rows, outcome);
+        command_close_run(command);
+        return ok;
+    }
+    *outcome = (Outcome){0};
+    if (command->action == ACTION_TRUNCATE) return truncate_run(session, command, outcome);
+    if (command->action == ACTION_SCHEDULE) return schedule_run(session, command->schedule);
+    arena_reset(&command->scratch);
+    return utility_run(session, command, variables, outcome);
+}
+
+bool command_test(Session *session, Command *command, const Value *variables, bool *is_true) {
+    Outcome outcome;
+    if (!command_run(session, command, variables, &outcome)) return false;
+    *is_true = outcome.count > 0;
+    if (command->is_filter || !*is_true) return true;
+    if (command->shape.types[0].kind != TYPE_BOOLEAN)
+        return error_set(&session->error, "42804", "a condition must be boolean, not %s",
+                         type_name(command->shape.types[0]));
+    Value value = vector_get(outcome.rows->columns[0], LANE_I32, 0);
+    *is_true = !value.is_null && value.integer;
+    return true;
+}
+
+bool command_load(Session *session, const Wording *wording, const Rows *rows) {
+    Command command;
+    Outcome outcome;
+    command_init(&command, session, wording);
+    bool ok = command_bind(session, &command);
+    if (ok && rows) inputs_give(command.inputs, rows);
+    ok = ok && command_run(session, &command, NULL, &outcome);
+    command_fini(&command);
+    return ok;
+}

@@ -1,0 +1,100 @@
+/* A command is one statement or expression made ready to run in one session. It is bound when it first runs,
+ * and again when an object that it depends on has been replaced. */
+#pragma once
+
+#include "engine/rows.h"
+#include "engine/session.h"
+#include "query/bind/bind.h"
+
+/* Where a command stands: whose rights it has, and the variables that it can name. */
+typedef struct Scope {
+    const char *role; /* from session_intern */
+    Pool *syntax;     /* holds its tree */
+    const char *routine_name;
+    int variable_count;
+    const BindVariable *variables;
+} Scope;
+
+typedef enum CommandForm {
+    FORM_STATEMENT, /* `statement`; with `types`, its first `count` columns are cast to them */
+    FORM_VALUES,    /* one row of `count` `exprs`, cast to `types` unless that is NULL */
+    FORM_CONDITION, /* `exprs[0]`; ask it with command_test */
+    FORM_LOAD,      /* inserts the rows of command_load into the `count` `columns` of `table` */
+    FORM_RULES,     /* checks all rows of `table`, after filling `columns[0]` if `count` is 1 */
+} CommandForm;
+
+/* What a command is to do. All that it points to must outlive the command. */
+typedef struct Wording {
+    CommandForm form;
+    Scope scope;
+    AstSource source;
+    const AstStatement *statement;
+    AstExpr *const *exprs;
+    const Type *types;
+    const Object *table;
+    const int *columns;
+    int count;
+} Wording;
+
+typedef enum Action {
+    ACTION_READ,
+    ACTION_WRITE,
+    ACTION_CALL,
+    ACTION_TRUNCATE,
+    ACTION_SCHEDULE,
+    ACTION_UTILITY, /* anything else, run from its tree */
+} Action;
+
+typedef struct Command {
+    uint64_t epoch; /* the session's, when the binding was last known to hold; 0 if there is none */
+    Program *program;
+    Action action;
+    bool writes;
+    bool has_inputs; /* it needs more than its variables */
+    bool is_filter;  /* a condition that gives a row if it is true */
+    Shape shape;
+    const Bound *bound;
+    union {
+        struct Writer *writer;
+        struct Routine *callee;
+        struct Schedule *schedule;
+        struct Command *inner; /* of EXPLAIN and COPY */
+    };
+    struct Inputs *inputs;
+    ObjectList dependencies; /* held; for TRUNCATE, its tables */
+    uint64_t rights_generation;
+    bool is_superuser;
+    Arena arena;   /* for the binding */
+    Arena scratch; /* for one run */
+    Wording wording;
+} Command;
+
+typedef struct Outcome {
+    const Rows *rows; /* valid until the command runs again or anything commits; NULL if it gives none */
+    int64_t count;    /* of the rows read or written */
+} Outcome;
+
+void command_init(Command *command, Session *session, const Wording *wording);
+void command_fini(Command *command);
+/* Forgets the binding. */
+void command_unbind(Command *command);
+/* Makes sure that the command is bound to the definitions that the session sees. */
+bool command_bind(Session *session, Command *command);
+bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome);
+bool command_test(Session *session, Command *command, const Value *variables, bool *is_true);
+/* Runs a FORM_LOAD, or a FORM_RULES with NULL rows, once. */
+bool command_load(Session *session, const Wording *wording, const Rows *rows);
+
+/* The parts of a run, for EXPLAIN. Call command_close_run after command_open_run, even if that fails. */
+bool command_open_run(Session *session, Command *command, const Value *variables, RunContext *context);
+void command_close_run(Command *command);
+/* Does what the command is for with the rows of its program. */
+bool command_apply(Session *session, Command *command, const Rows *rows, Outcome *outcome);
+
+/* A request to bind as `role` in `arena`. `catalog` must outlive it. */
+BindRequest bind_request(const Session *session, Catalog *catalog, Arena *arena, const char *role,
+                         AstSource source);
+/* The table or view at `path`, or NULL with an error. */
+const Object *find_relation(Session *session, const char *role, AstSource source, AstPath path);
+/* The same, but it must be a table that can be written. */
+const Object *find_stored_table(Session *session, const char *role, AstSource source, AstPath path);

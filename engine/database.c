@@ -1,0 +1,120 @@
+#include "engine/database.h"
+
+#include "engine/catalog_tables.h"
+#include "engine/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+int64_t clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
+}
+
+void database_wait(Colonnade *database, pthread_cond_t *condition, int64_t deadline) {
+    struct timespec until = {deadline / NANOSECONDS_PER_SECOND, deadline % NANOSECONDS_PER_SECOND};
+    pthread_cond_timedwait(condition, &database->mutex, &until);
+}
+
+static void *watch_deadlines(void *user) {
+    Colonnade *database = user;
+    pthread_mutex_lock(&database->mutex);
+    while (!database->is_closing) {
+        int64_t now = clock_now(), next = now + 60 * (int64_t)NANOSECONDS_PER_SECOND;
+        for (Session *session = database->sessions; session; session = session->next) {
+            if (session->deadline > now && session->deadline < next) next = session->deadline;
+            if (session->deadline && session->deadline <= now)
+                atomic_store(&session->interrupt, INTERRUPT_TIMEOUT);
+        }
+        database->watchdog_wakes_at = next;
+        database_wait(database, &database->deadline_changed, next);
+    }
+    pthread_mutex_unlock(&database->mutex);
+    return NULL;
+}
+
+bool database_set_deadline(Session *session, int64_t deadline) {
+    Colonnade *database = session->database;
+    pthread_mutex_lock(&database->mutex);
+    if (!database->has_watchdog)
+        database->has_watchdog = pthread_create(&database->watchdog, NULL, watch_deadlines, database) == 0;
+    bool ok = database->has_watchdog;
+    if (ok) session->deadline = deadline;
+    if (deadline && deadline < database->watchdog_wakes_at) pthread_cond_signal(&database->deadline_changed);
+    pthread_mutex_unlock(&database->mutex);
+    return ok || error_set(&session->error, "53000", "cannot start the thread that enforces timeouts");
+}
+
+static size_t default_memory_limit(void) {
+    uint64_t most = (uint64_t)4 << 30;
+    long pages = sysconf(_SC_PHYS_PAGES);
+    uint64_t half = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) / 2 : most;
+    return (size_t)(half < most ? half : most);
+}
+
+static void init_locks(Colonnade *database) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&database->writer_changed, &attributes);
+    pthread_cond_init(&database->deadline_changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&database->mutex, NULL);
+}
+
+static bool install_built_ins(Colonnade *database) {
+    static const char script[] = "SET origin = 'built_in';"
+                                 "CREATE ROLE " OWNER_NAME " SUPERUSER LOGIN;"
+                                 "CREATE SCHEMA " PUBLIC_NAME ";"
+                                 "GRANT USAGE ON SCHEMA " PUBLIC_NAME " TO PUBLIC;"
+                                 "CREATE SCHEMA " CATALOG_SCHEMA ";"
+                                 "SET origin = 'state';"
+                                 "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY)";
+    Session *session = colonnade_session_open(database);
+    bool ok = session && colonnade_execute(session, script) && catalog_tables_install(session);
+    colonnade_session_close(session);
+    return ok;
+}
+
+Colonnade *colonnade_open(const ColonnadeOptions *options) {
+    ColonnadeOptions chosen = options ? *options : (ColonnadeOptions){0};
+    Colonnade *database = calloc(1, sizeof *database);
+    if (!database) return NULL;
+    const char *simd = getenv("COLONNADE_SIMD");
+    database->uses_simd = simd_is_available() && !chosen.disable_simd && !(simd && strcmp(simd, "off") == 0);
+    database->memory.limit = chosen.memory_limit ? chosen.memory_limit : default_memory_limit();
+    init_locks(database);
+    database->store = store_new(&database->memory);
+    definitions_init(&database->definitions, &database->memory, database->store);
+    if (database->store && install_built_ins(database)) return database;
+    colonnade_close(database);
+    return NULL;
+}
+
+void colonnade_close(Colonnade *database) {
+    if (!database) return;
+    pthread_mutex_lock(&database->mutex);
+    database->is_closing = true;
+    pthread_cond_signal(&database->deadline_changed);
+    pthread_mutex_unlock(&database->mutex);
+    if (database->has_watchdog) pthread_join(database->watchdog, NULL);
+    if (database->store) store_free(database->store);
+    definitions_fini(&database->definitions);
+    pthread_cond_destroy(&database->writer_changed);
+    pthread_cond_destroy(&database->deadline_changed);
+    pthread_mutex_destroy(&database->mutex);
+    free(database);
+}
+
+const char *colonnade_version(void) { return COLONNADE_VERSION; }
+
+bool colonnade_uses_simd(const Colonnade *database) { return database->uses_simd; }
+
+size_t colonnade_memory_used(const Colonnade *database) { return atomic_load(&database->memory.used); }
+
+size_t colonnade_memory_peak(const Colonnade *database) { return atomic_load(&database->memory.peak); }

@@ -1,0 +1,39 @@
+/* A database: its store, its definitions, and the lock that makes one session at a time their writer. */
+#pragma once
+
+#include "engine/colonnade.h"
+#include "engine/directory.h"
+
+#include <pthread.h>
+
+struct Colonnade {
+    Memory memory;
+    bool uses_simd;
+    atomic_bool times_systems;
+    atomic_int session_count;
+
+    /* Turns a password into what a role keeps of it. NULL with an error. A server sets this. */
+    const char *(*make_verifier)(Arena *arena, const char *password, Error *error);
+
+    /* The writer's */
+    Store *store;
+    Definitions definitions;
+    bool is_published;
+
+    /* Under `mutex` */
+    pthread_mutex_t mutex;
+    pthread_cond_t writer_changed, deadline_changed;
+    Session *sessions;
+    Session *writer, *waiters;
+    bool is_writer_idle; /* between the statements of its transaction */
+    bool has_watchdog, is_closing;
+    pthread_t watchdog;
+    int64_t watchdog_wakes_at;
+};
+
+/* Nanoseconds on a clock that never jumps. */
+int64_t clock_now(void);
+/* Waits, with the database's mutex held, until a signal or until clock_now() reaches `deadline`. */
+void database_wait(Colonnade *database, pthread_cond_t *condition, int64_t deadline);
+/* Interrupts the session when clock_now() reaches `deadline`; 0 calls that off. */
+bool database_set_deadline(Session *session, int64_t deadline);

@@ -1,0 +1,105 @@
+/* Making and dropping tables, components and indexes. */
+#include "engine/blueprint.h"
+#include "engine/rights.h"
+#include "storage/write.h"
+
+#include <string.h>
+
+void ddl_create_table(Ddl *ddl) {
+    const AstTable *ast = &ddl->statement->table;
+    if (!ddl_claim_name(ddl, OBJECT_TABLE)) return;
+    Blueprint blueprint = blueprint_start(ddl, NULL);
+    bool is_component = blueprint.object->is_component = ddl->statement->kind == AST_CREATE_COMPONENT;
+    AstName entity = {"entity", -1};
+    AstConstraint key = {AST_PRIMARY_KEY, -1, .columns = {&entity, 1},
+                         .referenced = {PUBLIC_NAME, ENTITIES_NAME, -1}, .on_delete = AST_CASCADE};
+    if (is_component) {
+        blueprint_add_column(&blueprint, entity, (Column){.type = {TYPE_INTEGER}}, (CatalogColumn){0});
+        blueprint_add_constraint(&blueprint, &key);
+    }
+    for (int i = 0; i < ast->columns.count; i++) blueprint_declare_column(&blueprint, &ast->columns.items[i]);
+    for (int i = 0; i < ast->constraints.count; i++)
+        blueprint_add_constraint(&blueprint, &ast->constraints.items[i]);
+    blueprint_finish(&blueprint);
+    if (is_component) blueprint_add_foreign_key(&blueprint, &key);
+    ddl_check(ddl, blueprint_add_foreign_keys(&blueprint, ast, is_component));
+}
+
+void ddl_create_table_as(Ddl *ddl) {
+    const AstView *view = &ddl->statement->view;
+    if (!ddl_claim_name(ddl, OBJECT_TABLE)) return;
+    AstStatement *query = ARENA_NEW(&ddl->arena, AstStatement);
+    *query = (AstStatement){AST_QUERY, .source = ddl->statement->source, .query = view->query};
+    command_init(&ddl->query, ddl->session,
+                 &(Wording){FORM_STATEMENT, ddl->wording->scope, ddl->wording->source, query});
+    Outcome outcome;
+    ddl_require(ddl, command_run(ddl->session, &ddl->query, ddl->variables, &outcome));
+    Shape shape = ddl->query.shape;
+    if (view->columns.count > shape.count) DDL_FAIL(ddl, -1, "42601", "too many column names were specified");
+    if (!ddl_claim_name(ddl, OBJECT_TABLE)) return;
+
+    Blueprint blueprint = blueprint_start(ddl, NULL);
+    for (int i = 0; i < shape.count; i++) {
+        AstName name = i < view->columns.count ? view->columns.items[i] : (AstName){shape.names[i], -1};
+        blueprint_add_column(&blueprint, name, (Column){.type = shape.types[i]}, (CatalogColumn){0});
+    }
+    ddl_require(
+        ddl, store_insert(ddl->store, blueprint_finish(&blueprint)->table.table, outcome.rows, ddl->error));
+    ddl->count = outcome.count;
+}
+
+static const Object *table_with_index(const Ddl *ddl, const char *schema, const char *name) {
+    for (DirectoryCursor cursor = {0}; directory_next(ddl->directory, &cursor);) {
+        const Object *object = cursor.object;
+        if (object->kind == OBJECT_TABLE && table_find_index(object->table.table, name) >= 0 &&
+            strcmp(object->named.schema, schema) == 0)
+            return object;
+    }
+    return NULL;
+}
+
+void ddl_create_index(Ddl *ddl) {
+    const AstIndex *ast = &ddl->statement->index;
+    AstPath path = ddl->statement->path;
+    const Object *old = find_stored_table(ddl->session, ddl->role, ddl->wording->source, ast->table);
+    ddl_require(ddl, old && rights_require_owner(ddl->directory, ddl->role, old, ddl->error));
+    if (path.name && table_with_index(ddl, old->named.schema, path.name)) {
+        error_set(ddl->error, "42P07", "index \"%s\" already exists", path.name);
+        ddl_skip_or_stop(ddl, ddl->statement->if_not_exists, path.position);
+        return;
+    }
+    Blueprint blueprint = blueprint_start(ddl, old);
+    const char *name = blueprint_name(&blueprint, (AstName){path.name, path.position}, ast->columns, "idx");
+    Index index = blueprint_make_index(&blueprint, name, ast->columns, ast->is_unique);
+    table_install(ddl, old, blueprint.object,
+                  store_create_index(ddl->store, old->table.table, &index, ddl->error));
+}
+
+void ddl_drop_index(Ddl *ddl, AstPath path) {
+    const Object *old = table_with_index(ddl, path.schema ? path.schema : PUBLIC_NAME, path.name);
+    if (!old) {
+        error_set(ddl->error, "42704", "index \"%s\" does not exist", path.name);
+        ddl_skip_or_stop(ddl, ddl->statement->if_exists, path.position);
+        return;
+    }
+    ddl_require(ddl, rights_require_owner(ddl->directory, ddl->role, old, ddl->error));
+    int number = table_find_index(old->table.table, path.name);
+    if (old->table.table->indexes[number].is_unique) ddl_require_control(ddl, old);
+    Blueprint blueprint = blueprint_start(ddl, old);
+    blueprint_remove_index(&blueprint, number);
+    table_install(ddl, old, blueprint.object,
+                  store_drop_index(ddl->store, old->table.table, number, ddl->error));
+}
+
+void ddl_drop_table(Ddl *ddl, const Object *object) {
+    const Table *table = object->table.table;
+    for (const ForeignKey *key = NULL; (key = store_next_foreign_key(ddl->store, key));) {
+        if (key->parent != table->id || key->table == table->id) continue;
+        const Object *child = directory_table(ddl->directory, key->table);
+        if (!ddl->statement->cascade && !ddl_is_dropping(ddl, child)) continue;
+        ddl_require(ddl, store_drop_foreign_key(ddl->store, key, ddl->error));
+        table_refresh_keys(ddl, child);
+        key = NULL;
+    }
+    ddl_require(ddl, store_drop_table(ddl->store, table, ddl->error));
+}

@@ -1,0 +1,55 @@
+/* All objects by name. The writer changes its directory in place, tied to the store's transaction; readers
+ * on other threads get a frozen copy with each snapshot. */
+#pragma once
+
+#include "engine/object.h"
+#include "storage/store.h"
+
+typedef struct Directory {
+    Memory *memory;
+    int count, capacity;
+    const Object **slots;
+    uint64_t generation;        /* equal generations mean equal contents */
+    uint64_t rights_generation; /* changes with roles and schemas only */
+} Directory;
+
+/* The writer's directory. It holds its objects. */
+typedef struct Definitions {
+    Directory directory;
+    Store *store;
+    Directory *frozen; /* a copy of the present contents, or NULL */
+    uint64_t last_generation;
+    int64_t last_order;
+    const Object **enums; /* every enum there has been, since results may point at their labels */
+    int enum_count;
+} Definitions;
+
+void definitions_init(Definitions *definitions, Memory *memory, Store *store);
+/* The store must be freed first. */
+void definitions_fini(Definitions *definitions);
+/* Takes `old` out and puts `fresh` in; either may be NULL. For routines, both are first overloads. */
+bool definitions_replace(Definitions *definitions, const Object *old, const Object *fresh, Error *error);
+/* A copy to publish, which lives as long as any snapshot that has it. NULL when memory fails. */
+Directory *definitions_freeze(Definitions *definitions);
+
+/* Tables and views share their names, so either kind finds both. A NULL schema is the default one. */
+const Object *directory_find(const Directory *directory, ObjectKind kind, const char *schema,
+                             const char *name);
+bool directory_holds(const Directory *directory, const Object *object);
+
+typedef struct DirectoryCursor {
+    int slot;
+    const Object *object;
+} DirectoryCursor;
+
+/* Every object and overload, in no order, and then NULL. The cursor starts as zero. */
+const Object *directory_next(const Directory *directory, DirectoryCursor *cursor);
+
+typedef LIST(const Object *) ObjectList;
+
+/* Every object and overload, in the order of creation. The items are NULL when the arena fails. */
+ObjectList directory_list(const Directory *directory, Arena *arena);
+/* The object of the table with this id in the store, or NULL. */
+const Object *directory_table(const Directory *directory, int id);
+/* The directory as the binder reads it. */
+Catalog directory_catalog(const Directory *directory);

@@ -1,0 +1,119 @@
+#include "engine/inputs.h"
+
+#include "engine/catalog_tables.h"
+#include "storage/snapshot.h"
+
+#include <string.h>
+
+typedef struct Feed {
+    Program *moment;          /* for AS OF */
+    const Snapshot *recalled; /* held during a run */
+} Feed;
+
+struct Inputs {
+    Value *values;
+    Setting **settings; /* for each parameter that is one */
+    int count;
+    Feed *feeds;
+    const Rows **rows;
+    Arena arena; /* for virtual tables */
+};
+
+static bool bind_parameter(Session *session, Command *command, int number) {
+    const Parameter *parameter = &command->bound->parameters.items[number];
+    Inputs *inputs = command->inputs;
+    if (parameter->kind == PARAMETER_SETTING)
+        return (inputs->settings[number] = settings_find(session, parameter->setting));
+    if (parameter->kind != PARAMETER_SESSION_USER && parameter->kind != PARAMETER_CURRENT_USER) return true;
+    const char *name =
+        parameter->kind == PARAMETER_SESSION_USER ? session->user : command->wording.scope.role;
+    inputs->values[number].text = text_new(&command->arena, name, strlen(name));
+    return inputs->values[number].text || session_out_of_memory(session);
+}
+
+bool inputs_bind(Session *session, Command *command) {
+    const Bound *bound = command->bound;
+    int variable_count = command->wording.scope.variable_count;
+    if (bound->parameters.count == variable_count && !bound->inputs.count) return true;
+    Arena *arena = &command->arena;
+    Inputs *inputs = ARENA_NEW(arena, Inputs);
+    if (!inputs) return session_out_of_memory(session);
+    inputs->values = ARENA_ARRAY(arena, Value, bound->parameters.count);
+    inputs->settings = ARENA_ARRAY(arena, Setting *, bound->parameters.count);
+    inputs->feeds = ARENA_ARRAY(arena, Feed, bound->inputs.count);
+    inputs->rows = ARENA_ARRAY(arena, const Rows *, bound->inputs.count);
+    if (!inputs->values || !inputs->settings || !inputs->feeds || !inputs->rows)
+        return session_out_of_memory(session);
+    inputs->count = bound->inputs.count;
+    arena_init(&inputs->arena, &session->memory);
+    command->inputs = inputs;
+    command->has_inputs = true;
+
+    for (int i = variable_count; i < bound->parameters.count; i++)
+        if (!bind_parameter(session, command, i)) return false;
+    for (int i = 0; i < inputs->count; i++) {
+        const Query *as_of = bound->inputs.items[i].as_of;
+        if (!as_of) continue;
+        inputs->feeds[i].moment = program_new(session->workspace, as_of);
+        if (!inputs->feeds[i].moment) return session_out_of_memory(session);
+    }
+    return true;
+}
+
+void inputs_free(Inputs *inputs) {
+    if (!inputs) return;
+    for (int i = 0; i < inputs->count; i++) program_free(inputs->feeds[i].moment);
+    arena_fini(&inputs->arena);
+}
+
+void inputs_give(Inputs *inputs, const Rows *rows) { inputs->rows[0] = rows; }
+
+static bool fill_parameters(Session *session, const Command *command, const Value *variables) {
+    const Bound *bound = command->bound;
+    const Inputs *inputs = command->inputs;
+    for (int i = 0; i < bound->parameters.count; i++) {
+        const Parameter *parameter = &bound->parameters.items[i];
+        if (parameter->kind == PARAMETER_VARIABLE) {
+            inputs->values[i] = variables[i];
+        } else if (parameter->kind == PARAMETER_IDENTITY) {
+            int64_t last = snapshot_table(session->snapshot, bound->write.target->table)->sequence;
+            inputs->values[i].integer = last + (last < INT64_MAX);
+        } else if (parameter->kind == PARAMETER_SETTING) {
+            const Setting *setting = inputs->settings[i];
+            if (!parameter->is_optional && !settings_value(session, setting)) return false;
+            inputs->values[i] = (Value){.is_null = !setting->value, .text = setting->value};
+        }
+    }
+    return true;
+}
+
+static const Rows *recall(Session *session, Feed *feed, const Table *table, const RunContext *context) {
+    const Rows *moment = program_run(feed->moment, context, &session->error);
+    if (!moment) return NULL;
+    error_set(&session->error, "0A000", "AS OF is not supported");
+    return feed->recalled ? &snapshot_table(feed->recalled, table)->rows : NULL;
+}
+
+bool inputs_open(Session *session, Command *command, RunContext *context) {
+    Inputs *inputs = command->inputs;
+    if (!fill_parameters(session, command, context->parameters)) return false;
+    context->parameters = inputs->values;
+    if (!inputs->count) return true;
+    arena_reset(&inputs->arena);
+    for (int i = command->wording.form == FORM_LOAD; i < inputs->count; i++) {
+        const CatalogTable *table = command->bound->inputs.items[i].table;
+        inputs->rows[i] = inputs->feeds[i].moment
+                              ? recall(session, &inputs->feeds[i], table->table, context)
+                              : catalog_table_rows(session, object_of(table), &inputs->arena);
+        if (!inputs->rows[i]) return false;
+    }
+    context->inputs = inputs->rows;
+    return true;
+}
+
+void inputs_close(Inputs *inputs) {
+    for (int i = 0; i < inputs->count; i++) {
+        if (inputs->feeds[i].recalled) snapshot_release(inputs->feeds[i].recalled);
+        inputs->feeds[i].recalled = NULL;
+    }
+}

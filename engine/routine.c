@@ -1,0 +1,393 @@
+/* Compiles the bodies of routines into steps. */
+#include "engine/routine.h"
+
+#include "engine/steps.h"
+#include "engine/syntax.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { COMPILE_FAILED = ARENA_EXHAUSTED + 1 };
+
+typedef struct Compiler {
+    Session *session;
+    Routine *routine;
+    Arena *arena;
+    jmp_buf escape;
+    const Type *result; /* NULL if RETURN takes no value */
+    int variable_count;
+    Target variables[MAX_VARIABLES];
+    const BindVariable *visible; /* the same for the binder, or NULL if they have changed since */
+} Compiler;
+
+static const Type integer_type = {TYPE_INTEGER};
+
+_Noreturn static void fail_at(Compiler *compiler, int position) {
+    error_point(&compiler->session->error, compiler->routine->source, position);
+    longjmp(compiler->escape, COMPILE_FAILED);
+}
+
+static Target declare(Compiler *compiler, AstName name, Type type, bool is_not_null) {
+    Routine *routine = compiler->routine;
+    if (compiler->variable_count == MAX_VARIABLES) {
+        error_set(&compiler->session->error, "54000", "a routine may have at most %d variables",
+                  MAX_VARIABLES);
+        fail_at(compiler, name.position);
+    }
+    int slot = compiler->variable_count++;
+    if (slot == routine->slot_count) routine->slot_count++;
+    routine->has_texts |= type_lane(type) == LANE_TEXT;
+    compiler->visible = NULL;
+    return compiler->variables[slot] = (Target){slot, type, is_not_null, name.text};
+}
+
+static Target find_variable(Compiler *compiler, AstName name) {
+    for (int i = compiler->variable_count - 1; i >= 0; i--)
+        if (compiler->variables[i].name && strcmp(compiler->variables[i].name, name.text) == 0)
+            return compiler->variables[i];
+    error_set(&compiler->session->error, "42601", "\"%s\" is not a known variable", name.text);
+    fail_at(compiler, name.position);
+}
+
+static Command *new_command(Compiler *compiler, Wording wording) {
+    Routine *routine = compiler->routine;
+    if (!compiler->visible) {
+        BindVariable *visible = ARENA_ARRAY(compiler->arena, BindVariable, compiler->variable_count);
+        for (int i = 0; i < compiler->variable_count; i++)
+            visible[i] = (BindVariable){compiler->variables[i].name, compiler->variables[i].type};
+        compiler->visible = visible;
+    }
+    wording.source = routine->source;
+    wording.scope =
+        (Scope){routine->role, routine->pool, routine->object ? routine->object->named.name : NULL,
+                compiler->variable_count, compiler->visible};
+    Command *command = ARENA_NEW(compiler->arena, Command);
+    command_init(command, compiler->session, &wording);
+    LIST_ADD(compiler->arena, routine->commands, command);
+    routine->writes |= command->writes;
+    return command;
+}
+
+static Command *new_condition(Compiler *compiler, AstExpr *const *expr) {
+    return *expr ? new_command(compiler, (Wording){FORM_CONDITION, .exprs = expr}) : NULL;
+}
+
+static Command *new_value(Compiler *compiler, AstExpr *const *expr, const Type *type) {
+    return *expr ? new_command(compiler, (Wording){FORM_VALUES, .exprs = expr, .types = type, .count = 1})
+                 : NULL;
+}
+
+static Command *new_statement(Compiler *compiler, const AstStatement *statement, const Type *types,
+                              int count) {
+    if (statement->kind >= AST_BEGIN && statement->kind <= AST_ROLLBACK) {
+        error_set(&compiler->session->error, "2D000", "a routine cannot begin or end a transaction");
+        fail_at(compiler, statement->position);
+    }
+    compiler->routine->defines |= statement->kind >= AST_CREATE_SCHEMA && statement->kind <= AST_DROP;
+    return new_command(compiler,
+                       (Wording){FORM_STATEMENT, .statement = statement, .types = types, .count = count});
+}
+
+static bool gives_rows(const AstStatement *statement) {
+    return statement->kind == AST_QUERY ||
+           (statement->kind <= AST_DELETE && statement->write.returning.count);
+}
+
+/* plpgsql */
+
+static void compile_steps(Compiler *compiler, AstStepList list, Steps *steps);
+
+static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps) {
+    int outer_count = compiler->variable_count;
+    Session *session = compiler->session;
+    for (int i = 0; i < block->variables.count; i++) {
+        const AstColumn *variable = &block->variables.items[i];
+        Catalog catalog;
+        BindRequest request = bind_request(session, &catalog, compiler->arena, compiler->routine->role,
+                                           compiler->routine->source);
+        Type *type = ARENA_NEW(compiler->arena, Type);
+        if (!bind_type(&request, &variable->type, type, &session->error)) fail_at(compiler, -1);
+        Step step = {STEP_ASSIGN, .command = new_value(compiler, &variable->default_value.expr, type),
+                     .position = variable->name.position};
+        LIST_ADD(compiler->arena, step.targets,
+                 declare(compiler, variable->name, *type, variable->is_not_null));
+        LIST_ADD(compiler->arena, *steps, step);
+    }
+    compile_steps(compiler, block->steps, steps);
+    compiler->variable_count = outer_count;
+    compiler->visible = NULL;
+}
+
+static void compile_sql(Compiler *compiler, const AstStep *ast, Step *step) {
+    Type *types = ast->into.count ? ARENA_ARRAY(compiler->arena, Type, ast->into.count) : NULL;
+    for (int i = 0; i < ast->into.count; i++) {
+        LIST_ADD(compiler->arena, step->targets, find_variable(compiler, ast->into.items[i]));
+        types[i] = step->targets.items[i].type;
+    }
+    if (ast->kind == AST_STEP_SQL && !types && gives_rows(ast->statement)) {
+        error_set(&compiler->session->error, "42601", "query has no destination for result data");
+        error_hint(&compiler->session->error, "Add INTO, or use PERFORM to discard the rows of a SELECT.");
+        fail_at(compiler, ast->position);
+    }
+    if (types && !gives_rows(ast->statement)) {
+        error_set(&compiler->session->error, "42601", "INTO used with a command that cannot return data");
+        fail_at(compiler, ast->position);
+    }
+    step->sets_found = ast->statement->kind <= AST_DELETE;
+    step->is_strict = ast->is_strict;
+    step->command = new_statement(compiler, ast->statement, types, ast->into.count);
+}
+
+static void compile_for(Compiler *compiler, const AstStep *ast, Step *step) {
+    static const Type types[] = {{TYPE_INTEGER}, {TYPE_INTEGER}, {TYPE_INTEGER}};
+    AstExpr **exprs = ARENA_ARRAY(compiler->arena, AstExpr *, 3);
+    exprs[0] = ast->expr;
+    exprs[1] = ast->stop;
+    exprs[2] = ast->stride;
+    int count = ast->stride ? 3 : 2;
+    bool is_literal = true;
+    step->range[2] = 1;
+    for (int i = 0; i < count; i++) {
+        is_literal &= exprs[i]->kind == AST_INTEGER && exprs[i]->integer == (int32_t)exprs[i]->integer;
+        if (is_literal) step->range[i] = exprs[i]->integer;
+    }
+    if (!is_literal)
+        step->command =
+            new_command(compiler, (Wording){FORM_VALUES, .exprs = exprs, .types = types, .count = count});
+    LIST_ADD(compiler->arena, step->targets, declare(compiler, ast->variable, integer_type, false));
+    compile_steps(compiler, ast->steps, &step->body);
+    compiler->variable_count--;
+    compiler->visible = NULL;
+}
+
+static void compile_raise(Compiler *compiler, const AstStep *ast, Step *step) {
+    LIST(AstExpr *) exprs = {0};
+    AstExpr *options[] = {ast->hint, ast->detail, ast->code};
+    for (int i = 0; i < ast->arguments.count; i++) LIST_ADD(compiler->arena, exprs, ast->arguments.items[i]);
+    for (int i = 0; i < 3; i++)
+        if (options[i]) LIST_ADD(compiler->arena, exprs, options[i]);
+    if (exprs.count)
+        step->command =
+            new_command(compiler, (Wording){FORM_VALUES, .exprs = exprs.items, .count = exprs.count});
+}
+
+static void compile_return(Compiler *compiler, const AstStep *ast, Step *step) {
+    if (!ast->expr != !compiler->result) {
+        error_set(&compiler->session->error, "42804",
+                  ast->expr ? "RETURN cannot have a value in a routine that returns nothing"
+                            : "RETURN needs a value in a function that returns one");
+        fail_at(compiler, ast->position);
+    }
+    step->command = new_value(compiler, &ast->expr, compiler->result);
+}
+
+static Step compile_step(Compiler *compiler, const AstStep *ast) {
+    Step step = {.position = ast->position, .ast = ast};
+    switch (ast->kind) {
+    case AST_STEP_ASSIGN:
+    case AST_STEP_ROW_COUNT:
+        step.kind = ast->kind == AST_STEP_ASSIGN ? STEP_ASSIGN : STEP_ROW_COUNT;
+        LIST_ADD(compiler->arena, step.targets, find_variable(compiler, ast->variable));
+        step.command = new_value(compiler, &ast->expr, &step.targets.items[0].type);
+        break;
+    case AST_STEP_IF:
+        step.kind = STEP_IF;
+        for (int i = 0; i < ast->branches.count; i++) {
+            const AstBranch *branch = &ast->branches.items[i];
+            Step arm = {.command = new_condition(compiler, &branch->condition),
+                        .position = branch->condition ? branch->condition->position : ast->position};
+            compile_steps(compiler, branch->steps, &arm.body);
+            LIST_ADD(compiler->arena, step.body, arm);
+        }
+        break;
+    case AST_STEP_LOOP:
+        step.kind = STEP_LOOP;
+        step.command = new_condition(compiler, &ast->expr);
+        compile_steps(compiler, ast->steps, &step.body);
+        break;
+    case AST_STEP_EXIT:
+    case AST_STEP_CONTINUE:
+        step.kind = ast->kind == AST_STEP_EXIT ? STEP_EXIT : STEP_CONTINUE;
+        step.command = new_condition(compiler, &ast->expr);
+        break;
+    case AST_STEP_FOR:
+        step.kind = STEP_FOR;
+        compile_for(compiler, ast, &step);
+        break;
+    case AST_STEP_RETURN:
+        step.kind = STEP_RETURN;
+        compile_return(compiler, ast, &step);
+        break;
+    case AST_STEP_RAISE:
+        step.kind = STEP_RAISE;
+        compile_raise(compiler, ast, &step);
+        break;
+    default: step.kind = STEP_SQL; compile_sql(compiler, ast, &step);
+    }
+    return step;
+}
+
+static void compile_steps(Compiler *compiler, AstStepList list, Steps *steps) {
+    for (int i = 0; i < list.count; i++) {
+        if (list.items[i]->kind == AST_STEP_BLOCK)
+            compile_block(compiler, list.items[i], steps);
+        else
+            LIST_ADD(compiler->arena, *steps, compile_step(compiler, list.items[i]));
+    }
+}
+
+/* LANGUAGE sql: statements in order, of which the last gives a function's result. */
+static void compile_statements(Compiler *compiler) {
+    Routine *routine = compiler->routine;
+    Error *error = &compiler->session->error;
+    LIST(AstStatement *) statements = {0};
+    for (int offset = 0;;) {
+        AstStatement *statement;
+        if (!syntax_statement(compiler->arena, routine->source.text, &offset, &statement, error))
+            fail_at(compiler, -1);
+        if (!statement) break;
+        LIST_ADD(compiler->arena, statements, statement);
+    }
+    if (compiler->result && (!statements.count || !gives_rows(statements.items[statements.count - 1]))) {
+        error_set(error, "42P13", "the function's last statement must be a query or have RETURNING");
+        fail_at(compiler, -1);
+    }
+    for (int i = 0; i < statements.count; i++) {
+        const Type *result = i == statements.count - 1 ? compiler->result : NULL;
+        Command *command = new_statement(compiler, statements.items[i], result, result != NULL);
+        LIST_ADD(compiler->arena, routine->steps,
+                 (Step){result ? STEP_RETURN : STEP_SQL, .command = command,
+                        .position = statements.items[i]->position});
+    }
+}
+
+static void compile_body(Compiler *compiler, const AstRoutine *declaration) {
+    Routine *routine = compiler->routine;
+    routine->source = syntax_source(arena_string(compiler->arena, declaration->body.text));
+    routine->is_sql = declaration->language != AST_LANGUAGE_PLPGSQL;
+    if (routine->object) {
+        const CatalogRoutine *signature = &routine->object->routine;
+        for (int i = 0; i < signature->argument_count; i++)
+            declare(compiler, (AstName){signature->arguments[i].name, -1}, signature->arguments[i].type,
+                    false);
+        routine->has_result = signature->result_count && declaration->result.kind != AST_TYPE_VOID;
+        if (routine->has_result) compiler->result = &signature->results[0].type;
+        routine->has_texts |= routine->has_result && type_lane(*compiler->result) == LANE_TEXT;
+    }
+    AstName found = {routine->is_sql ? NULL : "found", -1};
+    routine->found_slot = declare(compiler, found, (Type){TYPE_BOOLEAN}, false).slot;
+    if (routine->is_sql) {
+        compile_statements(compiler);
+        return;
+    }
+    const AstStep *block = syntax_block(compiler->arena, routine->source.text, &compiler->session->error);
+    if (!block) fail_at(compiler, -1);
+    compile_block(compiler, block, &routine->steps);
+}
+
+static bool compile(Compiler *compiler, const AstRoutine *declaration) {
+    compiler->arena->escape = &compiler->escape;
+    switch (setjmp(compiler->escape)) {
+    case 0: compile_body(compiler, declaration); return true;
+    case ARENA_EXHAUSTED: return session_out_of_memory(compiler->session);
+    default: return false;
+    }
+}
+
+/* Lifetimes */
+
+static void routine_free(Routine *routine) {
+    if (!routine) return;
+    for (int i = 0; i < routine->commands.count; i++) command_fini(routine->commands.items[i]);
+    object_release(routine->object);
+    pool_release(routine->pool);
+}
+
+/* Its pool belongs to the database, since objects that the routine creates keep their trees there. */
+static Routine *routine_new(Session *session, const Object *object, const AstRoutine *declaration,
+                            const char *role) {
+    Pool *pool = pool_new(&session->database->memory, NULL);
+    Routine *routine = pool ? ARENA_NEW(&pool->arena, Routine) : NULL;
+    if (!routine) {
+        pool_release(pool);
+        session_out_of_memory(session);
+        return NULL;
+    }
+    *routine = (Routine){.object = object_hold(object), .role = role, .pool = pool};
+    Compiler compiler = {.session = session, .routine = routine, .arena = &pool->arena};
+    bool ok = compile(&compiler, declaration);
+    pool->arena.escape = NULL;
+    if (ok) return routine;
+    routine_blame(session, routine, session->error.position);
+    routine_free(routine);
+    return NULL;
+}
+
+bool routine_blame(Session *session, const Routine *routine, int position) {
+    char line[32] = "";
+    if (position >= 0) snprintf(line, sizeof line, ", line %d", line_number(routine->source.text, position));
+    session->error.position = -1;
+    if (!routine->object) return report_context(session, "DO block%s", line);
+    return report_context(session, "%s \"%s\"%s", object_kind_name(routine->object),
+                          routine->object->named.name, line);
+}
+
+Routine *routine_find(Session *session, const Object *object, const char *caller) {
+    const char *role =
+        object->routine.is_security_definer ? session_intern(session, object->named.owner) : caller;
+    if (!role) return NULL;
+    for (Routine *routine = session->routines; routine; routine = routine->next)
+        if (routine->object == object && routine->role == role) return routine;
+    Routine *routine = routine_new(session, object, object->declaration, role);
+    if (!routine) return NULL;
+    routine->next = session->routines;
+    return session->routines = routine;
+}
+
+bool routine_run_block(Session *session, const AstRoutine *block, const char *role) {
+    Routine *routine = routine_new(session, NULL, block, role);
+    Outcome outcome;
+    bool ok = routine && routine_call(session, routine, NULL, NULL, &outcome);
+    routine_free(routine);
+    return ok;
+}
+
+static bool names_missing_object(const Error *error) {
+    return strcmp(error->state, "42P01") == 0 || strcmp(error->state, "42883") == 0 ||
+           strcmp(error->state, "3F000") == 0;
+}
+
+bool routine_check(Session *session, const Object *object, bool is_lenient) {
+    const char *role = session_intern(session, object->named.owner);
+    Routine *routine = role ? routine_new(session, object, object->declaration, role) : NULL;
+    bool ok = routine;
+    for (int i = 0; ok && !routine->defines && i < routine->commands.count; i++) {
+        if (command_bind(session, routine->commands.items[i])) continue;
+        if (is_lenient && !routine->is_sql && names_missing_object(&session->error))
+            report_notice(session, "warning", &session->error);
+        else
+            ok = routine_blame(session, routine, session->error.position);
+    }
+    routine_free(routine);
+    return ok;
+}
+
+void routines_sweep(Session *session) {
+    session->swept_epoch = session->epoch;
+    for (Routine **link = &session->routines, *routine; (routine = *link);) {
+        if (directory_holds(session->directory, routine->object)) {
+            link = &routine->next;
+            continue;
+        }
+        *link = routine->next;
+        routine_free(routine);
+        session->swept_epoch = ++session->epoch;
+    }
+}
+
+void routines_free(Session *session) {
+    for (Routine *routine = session->routines, *next; routine; routine = next) {
+        next = routine->next;
+        routine_free(routine);
+    }
+}

@@ -1,0 +1,296 @@
+#include "engine/statement.h"
+
+#include "engine/syntax.h"
+#include "engine/values.h"
+#include "grammar/parse.h"
+#include "grammar/token.h"
+
+#include <limits.h>
+#include <string.h>
+
+static bool is_control(const AstStatement *ast) {
+    return ast->kind >= AST_BEGIN && ast->kind <= AST_ROLLBACK;
+}
+
+/* An error outside any statement fails an open transaction too. */
+static bool refuse(Session *session) {
+    Error cause = session->error;
+    session_enter(session);
+    session->error = cause;
+    atomic_store(&session->interrupt, INTERRUPT_NONE);
+    return session_leave(session, false);
+}
+
+static ColonnadeStatement *statement_new(Session *session, Pool *syntax, const AstStatement *ast) {
+    size_t count = ast ? (size_t)ast->parameter_count : 0;
+    size_t size =
+        sizeof(ColonnadeStatement) + count * (sizeof(BindVariable) + sizeof(Argument) + sizeof(Value));
+    ColonnadeStatement *statement = memory_zeroed(&session->memory, size);
+    if (!statement) {
+        session_out_of_memory(session);
+        return NULL;
+    }
+    statement->session = session;
+    statement->ast = ast;
+    statement->syntax = pool_hold(syntax);
+    statement->parameter_count = (int)count;
+    statement->variables = (BindVariable *)(statement + 1);
+    statement->arguments = (Argument *)(statement->variables + count);
+    statement->values = (Value *)(statement->arguments + count);
+    for (size_t i = 0; i < count; i++) statement->variables[i] = (BindVariable){NULL, {TYPE_TEXT}, true};
+    arena_init(&statement->arena, &session->memory);
+    Scope scope = {session->role, syntax, NULL, (int)count, statement->variables};
+    if (ast) command_init(&statement->command, session, &(Wording){FORM_STATEMENT, scope, ast->source, ast});
+
+    statement->next = session->statements;
+    if (statement->next) statement->next->link = &statement->next;
+    statement->link = &session->statements;
+    return session->statements = statement;
+}
+
+/* The tree is the database's memory, since an object that it defines may outlive the session. */
+static ColonnadeStatement *parse(Session *session, const char *sql, int *offset) {
+    Pool *syntax = pool_new(&session->database->memory, NULL);
+    AstStatement *ast;
+    ColonnadeStatement *statement = NULL;
+    if (!syntax)
+        session_out_of_memory(session);
+    else if (syntax_statement(&syntax->arena, sql, offset, &ast, &session->error))
+        statement = statement_new(session, syntax, ast);
+    pool_release(syntax);
+    return statement;
+}
+
+ColonnadeStatement *statement_parse(Session *session, const char *sql, int *offset) {
+    ColonnadeStatement *statement = parse(session, sql, offset);
+    if (!statement) refuse(session);
+    return statement;
+}
+
+void colonnade_statement_free(ColonnadeStatement *statement) {
+    if (!statement) return;
+    Session *session = statement->session;
+    *statement->link = statement->next;
+    if (statement->next) statement->next->link = statement->link;
+    if (statement->ast) command_fini(&statement->command);
+    for (int i = 0; i < statement->parameter_count; i++)
+        memory_free(&session->memory, statement->arguments[i].text);
+    arena_fini(&statement->arena);
+    pool_release(statement->syntax);
+    memory_free(&session->memory, statement);
+}
+
+/* Parameters keep the types that they were first given, as in PostgreSQL. */
+static bool bind(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    Command *command = &statement->command;
+    if (command->wording.scope.role != session->role) {
+        command_unbind(command);
+        command->wording.scope.role = session->role;
+    }
+    if (command->epoch == session->epoch) return true;
+    if (!command_bind(session, command)) return false;
+    const Bound *bound =
+        command->action == ACTION_UTILITY && command->inner ? command->inner->bound : command->bound;
+    for (int i = 0; bound && i < statement->parameter_count; i++)
+        statement->variables[i] = (BindVariable){NULL, bound->parameters.items[i].type};
+    return true;
+}
+
+bool statement_describe(ColonnadeStatement *statement) {
+    if (!statement->ast || is_control(statement->ast)) return true;
+    return session_leave(statement->session, session_enter(statement->session) && bind(statement));
+}
+
+Type statement_parameter_type(const ColonnadeStatement *statement, int parameter) {
+    return statement->variables[parameter].type;
+}
+
+bool statement_gives_rows(const ColonnadeStatement *statement) {
+    return statement->ast && (statement->ast->kind == AST_QUERY || statement->command.shape.count > 0);
+}
+
+ColonnadeStatement *colonnade_prepare(Session *session, const char *sql) {
+    int offset = 0;
+    ColonnadeStatement *statement = statement_parse(session, sql, &offset);
+    bool ok = statement;
+    const char *rest = sql + offset + strspn(sql + offset, "; \t\r\n");
+    if (ok && !colonnade_is_blank(rest)) {
+        error_set(&session->error, "42601", "cannot insert multiple commands into a prepared statement");
+        error_locate(&session->error, sql, (int)(rest - sql));
+        ok = refuse(session);
+    }
+    if (ok && statement_describe(statement)) return statement;
+    colonnade_statement_free(statement);
+    return NULL;
+}
+
+/* Parameters */
+
+int colonnade_parameter_count(const ColonnadeStatement *statement) { return statement->parameter_count; }
+
+static bool give(ColonnadeStatement *statement, int number, Argument argument) {
+    Session *session = statement->session;
+    if (number < 1 || number > statement->parameter_count) {
+        memory_free(&session->memory, argument.text);
+        report_clear(session);
+        error_set(&session->error, "42P02", "there is no parameter $%d", number);
+        return report_error(session);
+    }
+    Argument *slot = &statement->arguments[number - 1];
+    if (slot->text) memory_free(&session->memory, slot->text);
+    *slot = argument;
+    return true;
+}
+
+static bool give_bytes(ColonnadeStatement *statement, int number, TypeKind kind, const void *bytes,
+                       size_t length) {
+    Session *session = statement->session;
+    if (!bytes) return colonnade_bind_null(statement, number);
+    Text *text =
+        length < INT32_MAX / 2 ? memory_zeroed(&session->memory, sizeof *text + length + TEXT_TAIL) : NULL;
+    if (!text) {
+        report_clear(session);
+        session_out_of_memory(session);
+        return report_error(session);
+    }
+    text->length = (int32_t)length;
+    memcpy(text->bytes, bytes, length);
+    return give(statement, number, (Argument){true, {kind}, {.text = text}, text});
+}
+
+bool colonnade_bind_null(ColonnadeStatement *statement, int number) {
+    return give(statement, number, (Argument){true, {TYPE_TEXT}, {.is_null = true}});
+}
+
+bool colonnade_bind_integer(ColonnadeStatement *statement, int number, int64_t value) {
+    return give(statement, number, (Argument){true, {TYPE_BIGINT}, {.integer = value}});
+}
+
+bool colonnade_bind_double(ColonnadeStatement *statement, int number, double value) {
+    return give(statement, number, (Argument){true, {TYPE_DOUBLE}, {.real = value}});
+}
+
+bool colonnade_bind_text(ColonnadeStatement *statement, int number, const char *text) {
+    return give_bytes(statement, number, TYPE_TEXT, text, text ? strlen(text) : 0);
+}
+
+bool colonnade_bind_bytes(ColonnadeStatement *statement, int number, const void *bytes, size_t length) {
+    return give_bytes(statement, number, TYPE_BYTEA, length ? bytes : "", length);
+}
+
+static bool convert_arguments(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    for (int i = 0; i < statement->parameter_count; i++) {
+        const Argument *argument = &statement->arguments[i];
+        if (!argument->is_bound)
+            return error_set(&session->error, "42P02", "there is no value for $%d", i + 1);
+        statement->values[i] = argument->value;
+        if (!value_import(&statement->values[i], argument->type, statement->variables[i].type,
+                          &statement->arena, &session->error))
+            return report_context(session, "parameter $%d", i + 1);
+    }
+    return true;
+}
+
+/* Running */
+
+static bool execute(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    Command *command = &statement->command;
+    ColonnadeResult *result = &statement->result;
+    Outcome outcome;
+    if (!bind(statement) || !convert_arguments(statement) ||
+        !command_run(session, command, statement->values, &outcome))
+        return false;
+    result->count = outcome.count;
+    if (!statement_gives_rows(statement)) return true;
+    result->shape = command->shape;
+    result->rows = rows_keep_texts(&statement->arena, outcome.rows, command->shape);
+    return result->rows || session_out_of_memory(session);
+}
+
+const ColonnadeResult *colonnade_run(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    ColonnadeResult *result = &statement->result;
+    arena_reset(&statement->arena);
+    *result =
+        (ColonnadeResult){statement->ast, .arena = &statement->arena, .tag_buffer = statement->tag_buffer};
+    if (!statement->ast) return result;
+    if (is_control(statement->ast))
+        return (result->control_tag = session_control(session, statement->ast)) ? result : NULL;
+    return session_leave(session, session_enter(session) && execute(statement)) ? result : NULL;
+}
+
+bool statement_run_nested(Session *session, const char *sql) {
+    for (int offset = 0;;) {
+        ColonnadeStatement *statement = parse(session, sql, &offset);
+        bool is_last = statement && !statement->ast, ok = statement && (is_last || execute(statement));
+        colonnade_statement_free(statement);
+        if (!ok || is_last) return ok;
+    }
+}
+
+/* Scripts */
+
+static bool fits(Session *session, const char *sql) {
+    if (strnlen(sql, INT_MAX / 2) < INT_MAX / 2) return true;
+    error_set(&session->error, "54000", "a script may be at most 1 GB long");
+    return refuse(session);
+}
+
+const ColonnadeResult *colonnade_execute(Session *session, const char *sql) {
+    ColonnadeStatement *previous = session->last_executed, *last = NULL; /* `sql` may lie in its result */
+    const ColonnadeResult *result = NULL;
+    for (int offset = 0, ok = fits(session, sql); ok;) {
+        ColonnadeStatement *statement = statement_parse(session, sql, &offset);
+        if (statement && !statement->ast && last) {
+            colonnade_statement_free(statement);
+            break;
+        }
+        colonnade_statement_free(last);
+        last = statement;
+        result = statement ? colonnade_run(statement) : NULL;
+        ok = result && sql[offset];
+    }
+    colonnade_statement_free(previous);
+    session->last_executed = last;
+    return result;
+}
+
+static void name_script(Session *session, const ColonnadeScript *script, int start) {
+    int position = session->error.position >= start ? session->error.position : start;
+    if (!script->name) return;
+    report_context(session, "%s:%d", script->name, line_number(script->sql, position));
+    report_error(session);
+}
+
+bool colonnade_run_script(Session *session, const ColonnadeScript *script) {
+    bool all_ok = true;
+    if (!fits(session, script->sql)) return false;
+    for (int offset = 0;;) {
+        int start = offset;
+        ColonnadeStatement *statement = statement_parse(session, script->sql, &offset);
+        if (statement && !statement->ast) {
+            colonnade_statement_free(statement);
+            return all_ok;
+        }
+        const ColonnadeResult *result = statement ? colonnade_run(statement) : NULL;
+        if (result && script->on_result) script->on_result(script->user, result);
+        if (!result) name_script(session, script, statement ? statement->ast->source.start : start);
+        colonnade_statement_free(statement);
+        if (result) continue;
+        all_ok = false;
+        if (!script->on_error) return false;
+        script->on_error(script->user, colonnade_error(session));
+        if (offset == start || atomic_load(&session->interrupt) == INTERRUPT_CANCEL) return false;
+    }
+}
+
+size_t colonnade_statement_length(const char *sql) {
+    for (Token token = token_scan(sql, 0); token.kind != TOKEN_END; token = token_scan(sql, token.end))
+        if (sql[token.start] == ';') return (size_t)token.end;
+    return 0;
+}
+
+bool colonnade_is_blank(const char *sql) { return parse_ending(sql) == PARSE_BLANK; }
