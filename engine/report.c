@@ -45,7 +45,7 @@ bool report_context(Session *session, const char *format, ...) {
     return false;
 }
 
-bool report_error(Session *session) {
+bool report_failure(Session *session) {
     show(&session->report, "error", &session->error);
     return false;
 }

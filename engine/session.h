@@ -107,7 +107,7 @@ void report_clear(Session *session);
 /* Adds a line to the context of the error that is on its way out, and returns false. */
 bool report_context(Session *session, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Makes the session's error the one that colonnade_error gives, and returns false. */
-bool report_error(Session *session);
+bool report_failure(Session *session);
 void report_notice(Session *session, const char *severity, const Error *notice);
 /* Points `error` at a position in the tree that was parsed from `source`, and returns false. */
 bool error_point(Error *error, AstSource source, int position);

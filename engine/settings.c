@@ -312,7 +312,7 @@ bool settings_set_initial(Session *session, const char *name, const char *value)
 
 bool colonnade_set(Session *session, const char *name, const char *value) {
     report_clear(session);
-    if (strchr(name, '.')) return set_at_once(session, name, value) || report_error(session);
+    if (strchr(name, '.')) return set_at_once(session, name, value) || report_failure(session);
     AstSetting statement = {.name = name, .value = value};
     return session_leave(session, session_enter(session) && settings_run(session, session->role, &statement));
 }

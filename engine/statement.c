@@ -135,7 +135,7 @@ static bool give(ColonnadeStatement *statement, int number, Argument argument) {
         memory_free(&session->memory, argument.text);
         report_clear(session);
         error_set(&session->error, "42P02", "there is no parameter $%d", number);
-        return report_error(session);
+        return report_failure(session);
     }
     Argument *slot = &statement->arguments[number - 1];
     if (slot->text) memory_free(&session->memory, slot->text);
@@ -152,7 +152,7 @@ static bool give_bytes(ColonnadeStatement *statement, int number, TypeKind kind,
     if (!text) {
         report_clear(session);
         session_out_of_memory(session);
-        return report_error(session);
+        return report_failure(session);
     }
     text->length = (int32_t)length;
     memcpy(text->bytes, bytes, length);
@@ -262,7 +262,7 @@ static void name_script(Session *session, const ColonnadeScript *script, int sta
     int position = session->error.position >= start ? session->error.position : start;
     if (!script->name) return;
     report_context(session, "%s:%d", script->name, line_number(script->sql, position));
-    report_error(session);
+    report_failure(session);
 }
 
 bool colonnade_run_script(Session *session, const ColonnadeScript *script) {

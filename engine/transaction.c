@@ -221,7 +221,7 @@ bool session_leave(Session *session, bool ok) {
         release_writer(session);
     if (ok) return true;
     if (session->transaction != COLONNADE_IDLE) session->transaction = COLONNADE_FAILED_TRANSACTION;
-    return report_error(session);
+    return report_failure(session);
 }
 
 void session_rollback(Session *session) {
@@ -266,7 +266,7 @@ const char *session_control(Session *session, const AstStatement *statement) {
     report_clear(session);
     bool ends = statement->kind == AST_COMMIT || statement->kind == AST_ROLLBACK;
     const char *tag = ends ? finish(session, statement->kind == AST_COMMIT) : begin(session, statement);
-    if (!tag) report_error(session);
+    if (!tag) report_failure(session);
     return tag;
 }
 
@@ -280,7 +280,7 @@ bool colonnade_pin(Session *session) {
         error_set(&session->error, "25001", "cannot pin a session whose transaction has written");
     else
         snapshot = acquire_snapshot(session);
-    if (!snapshot) return report_error(session);
+    if (!snapshot) return report_failure(session);
     drop_snapshot(&session->pinned);
     session->pinned = snapshot;
     return true;
