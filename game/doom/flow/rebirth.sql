@@ -58,12 +58,12 @@ BEGIN
     END LOOP;
 
     DELETE FROM entities
-    WHERE id IN (SELECT a.entity
-                 FROM avatar AS a
-                 JOIN health AS h ON h.entity = a.entity
-                 WHERE h.points <= 0 AND a.entity NOT IN (SELECT entity FROM players)
-                 ORDER BY a.entity DESC
-                 OFFSET most_corpses());
+    WHERE entity IN (SELECT a.entity
+                     FROM avatar AS a
+                     JOIN health AS h ON h.entity = a.entity
+                     WHERE h.points <= 0 AND a.entity NOT IN (SELECT entity FROM players)
+                     ORDER BY a.entity DESC
+                     OFFSET most_corpses());
 END $$;
 
 CREATE SYSTEM embody_first_players IN level_ready WHEN (EXISTS (SELECT FROM bodiless_players)) AS CALL give_new_bodies();

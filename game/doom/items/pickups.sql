@@ -86,7 +86,7 @@ WHERE g.returns_in_deathmatch AND NOT g.stays
 ON CONFLICT DO NOTHING;
 
 CREATE SYSTEM remove_items IN taking AS
-DELETE FROM entities AS e USING gifts AS g WHERE e.id = g.item AND NOT g.stays;
+DELETE FROM entities AS e USING gifts AS g WHERE e.entity = g.item AND NOT g.stays;
 
 CREATE PROCEDURE bring_back_items() LANGUAGE plpgsql AS $$
 BEGIN

@@ -37,7 +37,7 @@ $$;
 
 CREATE SYSTEM forget_lights IN level_start AS TRUNCATE lights;
 
-CREATE SYSTEM start_lights IN level_start AFTER forget_lights AS
+CREATE SYSTEM start_lights IN level_start AS
 INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
 SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, s.special) AS l WHERE s.special <> 0;
 
@@ -67,7 +67,7 @@ FROM (SELECT l.sector,
       WHERE l.due <= level_time()) AS c
 WHERE l.sector = c.sector;
 
-CREATE SYSTEM change_lights IN sector_motion AFTER choose_light_levels AS
+CREATE SYSTEM change_lights IN sector_motion AS
 UPDATE sectors AS s
 SET light_level = l.light_level
 FROM lights AS l

@@ -117,11 +117,11 @@ SELECT sector, is_floor, height, CASE WHEN arrives THEN goal ELSE reached END, a
        arrives OR CASE WHEN squeezes THEN NOT is_relentless ELSE is_floor END
 FROM attempts;
 
-CREATE SYSTEM announce_departures IN sector_motion AFTER plan_strokes AS
+CREATE SYSTEM announce_departures IN sector_motion AS
 INSERT INTO sounds (sound, sector)
 SELECT start_sound, sector FROM motions WHERE wait = 1 AND NOT is_stopped;
 
-CREATE SYSTEM count_down_waits IN sector_motion AFTER announce_departures AS
+CREATE SYSTEM count_down_waits IN sector_motion AS
 UPDATE movers SET wait = wait - 1 WHERE wait > 0 AND NOT is_stopped;
 
 -- Puts the planes where the strokes lead, or the blocked ones back where they were, and finds what does not fit.
@@ -200,7 +200,7 @@ BEGIN
     TRUNCATE strokes;
 END $$;
 
-CREATE SYSTEM move_sectors IN sector_motion AFTER count_down_waits WHEN (EXISTS (SELECT FROM strokes)) AS
+CREATE SYSTEM move_sectors IN sector_motion WHEN (EXISTS (SELECT FROM strokes)) AS
 CALL make_strokes();
 
 CREATE SYSTEM forget_movers IN level_start AS TRUNCATE movers;

@@ -9,7 +9,7 @@ UPDATE level SET total_secrets = (SELECT count(*) FROM special_sectors WHERE is_
 CREATE SYSTEM order_timed_doors IN level_start AS
 INSERT INTO motion_orders (sector, motion) SELECT sector, motion FROM special_sectors WHERE motion IS NOT NULL;
 
-CREATE SYSTEM start_timed_doors IN level_start AFTER order_timed_doors, forget_movers AS CALL start_motions();
+CREATE SYSTEM start_timed_doors IN level_start AS CALL start_motions();
 
 -- The living players who stand on the floor of a special sector.
 CREATE VIEW footings AS
@@ -29,7 +29,7 @@ SET secrets = secrets + 1
 FROM (SELECT min(player) AS player FROM footings WHERE is_secret GROUP BY sector) AS finders
 WHERE pl.player = finders.player;
 
-CREATE SYSTEM reveal_secrets IN treading AFTER credit_secrets AS
+CREATE SYSTEM reveal_secrets IN treading AS
 UPDATE sectors AS s SET special = 0 FROM footings AS f WHERE f.is_secret AND s.id = f.sector;
 
 CREATE SYSTEM burn_feet IN treading WHEN (level_time() % 32 = 0) AS

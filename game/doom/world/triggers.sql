@@ -53,14 +53,14 @@ BEGIN
     END IF;
 END $$;
 
-CREATE SYSTEM refuse_keyless IN triggering AFTER accept_triggers
+CREATE SYSTEM refuse_keyless IN triggering
 WHEN (EXISTS (SELECT FROM line_triggers WHERE kind = 'use')) AS
 CALL rattle_locks();
 
-CREATE SYSTEM activate_lines IN triggering AFTER refuse_keyless WHEN (EXISTS (SELECT FROM activations)) AS
+CREATE SYSTEM activate_lines IN triggering WHEN (EXISTS (SELECT FROM activations)) AS
 RUN SCHEDULE activating;
 
-CREATE SYSTEM forget_activations IN triggering AFTER activate_lines AS TRUNCATE activations;
+CREATE SYSTEM forget_activations IN triggering AS TRUNCATE activations;
 
 -- A switch that could do nothing stays as it was. A line that is crossed or shot is spent all the same.
 CREATE VIEW spent_activations AS
@@ -121,7 +121,7 @@ END $$;
 
 CREATE SYSTEM start_movers IN activating WHEN (is_activated('move')) AS CALL obey_lines();
 
-CREATE SYSTEM stop_movers IN activating AFTER start_movers
+CREATE SYSTEM stop_movers IN activating
 WHEN (is_activated('stop_lifts') OR is_activated('stop_ceilings')) AS
 UPDATE movers AS m
 SET is_stopped = TRUE
