@@ -32,7 +32,9 @@ static const Flag flags[] = {
     {"-altdeath", "", FLAG_SWITCH, AT(altdeath), PLAY | SQL, "a deathmatch in which items return"},
     {"--players", "N", FLAG_NUMBER, AT(players), PLAY | SQL, "1 to 4 players, on a split screen", 1, 4},
 
-    {.commands = PLAY, .help = "Demos"},
+    {.commands = PLAY, .help = "Saves and demos"},
+    {"-loadgame", "N", FLAG_NUMBER, AT(save_slot), PLAY, "starts from the save in slot N, counted from 0", 0,
+     LAST_SAVE_SLOT},
     {"-record", "FILE", FLAG_TEXT, AT(record), PLAY, "records a demo until you quit"},
     {"-playdemo", "FILE", FLAG_TEXT, AT(playdemo), PLAY, "shows a demo, from a file or a lump"},
     {"-timedemo", "FILE", FLAG_TEXT, AT(timedemo), PLAY, "shows every tic of a demo as fast as it can"},
@@ -118,9 +120,24 @@ static bool check_operands(const Arguments *arguments) {
     return false;
 }
 
+bool arguments_choose_level(const Arguments *a) {
+    return a->warp.count || a->episode || a->skill || a->no_monsters || a->fast || a->respawn ||
+           a->deathmatch || a->altdeath || a->players;
+}
+
+static bool read_geometry(Arguments *a) {
+    enum { LONGEST_SIDE = 16384 };
+    char width[16];
+    const char *cross = a->geometry ? strpbrk(a->geometry, "xX") : NULL;
+    if (cross) snprintf(width, sizeof width, "%.*s", (int)(cross - a->geometry), a->geometry);
+    return !a->geometry ||
+           (cross && parse_number(width, 1, LONGEST_SIDE, &a->window_width) &&
+            parse_number(cross + 1, 1, LONGEST_SIDE, &a->window_height)) ||
+           report_error(stderr, "-geometry takes a size such as 1280x960, not \"%s\"", a->geometry);
+}
+
 static bool check_conflicts(const Arguments *a) {
-    bool chooses_level = a->warp.count || a->episode || a->skill || a->no_monsters || a->fast || a->respawn ||
-                         a->deathmatch || a->altdeath || a->players;
+    bool chooses_level = arguments_choose_level(a);
     bool names_files = a->iwad || a->pwads.count || a->patches.count || a->mods.count;
     const struct {
         bool happens;
@@ -129,7 +146,8 @@ static bool check_conflicts(const Arguments *a) {
         {a->bare && (chooses_level || names_files), "--bare and the flags of a game"},
         {a->csv && a->unaligned, "--csv and -A"},
         {a->fullscreen && a->window, "-fullscreen and -window"},
-        {!!a->record + !!a->playdemo + !!a->timedemo > 1, "-record, -playdemo and -timedemo"},
+        {!!a->record + !!a->playdemo + !!a->timedemo + (a->save_slot >= 0) > 1,
+         "-record, -playdemo, -timedemo and -loadgame"},
     };
     for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++)
         if (conflicts[i].happens)
@@ -138,13 +156,13 @@ static bool check_conflicts(const Arguments *a) {
 }
 
 bool arguments_parse(Arguments *arguments, int argc, char **argv) {
-    *arguments = (Arguments){.has_command = argc > 1 && argv[1][0] != '-'};
+    *arguments = (Arguments){.has_command = argc > 1 && argv[1][0] != '-', .save_slot = -1};
     if (arguments->has_command && !find_command(arguments, argv[1])) return false;
     int first = 1 + arguments->has_command;
     FlagTable table = flag_table(arguments);
     if (!flags_parse(&table, argc - first, argv + first, arguments, &arguments->operands)) return false;
     if (arguments->wants_help || arguments->wants_version) return true;
-    return check_operands(arguments) && check_conflicts(arguments);
+    return check_operands(arguments) && check_conflicts(arguments) && read_geometry(arguments);
 }
 
 void arguments_fini(Arguments *arguments) {

@@ -5,6 +5,8 @@
 
 typedef enum Command { COMMAND_PLAY, COMMAND_SQL, COMMAND_REPLAY, COMMAND_COUNT } Command;
 
+enum { LAST_SAVE_SLOT = 9 };
+
 typedef struct Arguments {
     Command command;
     bool has_command; /* it was named, and not implied */
@@ -17,7 +19,8 @@ typedef struct Arguments {
     bool no_monsters, fast, respawn, deathmatch, altdeath;
 
     const char *record, *playdemo, *timedemo, *config, *geometry;
-    int scale;
+    int scale, window_width, window_height;
+    int save_slot; /* -1 when not given */
     bool fullscreen, window, no_mouse, no_sound, no_effects, no_music;
 
     Words scripts; /* -c and -f, in their order */
@@ -30,4 +33,6 @@ typedef struct Arguments {
 /* Reports a wrong call on standard error. Call arguments_fini either way. */
 bool arguments_parse(Arguments *arguments, int argc, char **argv);
 void arguments_fini(Arguments *arguments);
+/* Whether any flag says which level to play, or how. */
+bool arguments_choose_level(const Arguments *arguments);
 void arguments_print_help(const Arguments *arguments, FILE *out);

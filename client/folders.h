@@ -10,3 +10,5 @@ typedef struct Path {
 
 /* A path under the user's folder for Colonnade, with the folders on the way made. False if there is none. */
 bool folders_user_path(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Writes a small file whole, or leaves the old one; then errno says why. A link is followed. */
+bool folders_replace_file(const char *path, const char *text);

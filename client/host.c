@@ -2,6 +2,7 @@
 
 #include "client/report.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { DEFAULT_SKILL = 3, LAST_EPISODE = 9, LAST_MAP = 99 };
@@ -91,4 +92,14 @@ bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions
 bool host_start(Host *host, const GameOptions *options) {
     GameError error;
     return game_start(host->game, options, &error) || report_lines(stderr, error.text);
+}
+
+bool host_run_on_file(Host *host, const char *command, const char *path) {
+    char sql[2 * PATH_MAX + 64], *end = stpcpy(stpcpy(sql, command), " E'");
+    for (const char *at = path; *at && at < path + PATH_MAX; at++) {
+        if (*at == '\'' || *at == '\\') *end++ = '\\';
+        *end++ = *at;
+    }
+    strcpy(end, "'");
+    return colonnade_execute(host->session, sql);
 }

@@ -1,10 +1,19 @@
 sdl = dependency('sdl2', include_type: 'system')
-client_dependencies = [game_dependency, sdl, dependency('libpng'), dependency('libedit', include_type: 'system')]
+client_dependencies = [game_dependency, sdl, dependency('libpng'), dependency('libedit', include_type: 'system'),
+  dependency('SDL2_mixer', include_type: 'system'), dependency('SDL2_ttf', include_type: 'system'),
+  dependency('fontconfig', include_type: 'system')]
 
 client_sources = files('arguments.c', 'buffer.c', 'flags.c', 'folders.c', 'host.c', 'picture.c', 'replay.c',
   'report.c', 'suggest.c', 'utf8.c')
 client_sources += files('console/commands.c', 'console/complete.c', 'console/console.c', 'console/describe.c',
   'console/history.c', 'console/print.c', 'console/prompt.c', 'console/terminal.c')
+client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
+client_sources += files('overlay/clerk.c', 'overlay/editor.c', 'overlay/font.c', 'overlay/overlay.c',
+  'overlay/panel.c', 'overlay/watcher.c')
+client_sources += files('window/buttons.c', 'window/devices.c', 'window/director.c', 'window/display.c',
+  'window/errands.c', 'window/input.c', 'window/painter.c', 'window/play.c', 'window/requests.c',
+  'window/rewind.c', 'window/saves.c', 'window/screen.c', 'window/screenshot.c', 'window/settings.c',
+  'window/stage.c', 'window/venue.c')
 
 libclient = static_library('client', client_sources, dependencies: client_dependencies)
 client_dependency = declare_dependency(link_with: libclient, dependencies: client_dependencies)

@@ -1,0 +1,124 @@
+#include "client/audio/audio.h"
+
+#include "client/audio/formats.h"
+#include "client/report.h"
+
+#include <SDL_mixer.h>
+#include <unistd.h>
+
+enum { SAMPLE_RATE = 44100, BUFFER_FRAMES = 1024, CHANNEL_COUNT = 32, MOST_SAMPLES = 1024, NAME_SIZE = 16 };
+
+typedef struct Sample {
+    char lump[NAME_SIZE];
+    Mix_Chunk *chunk; /* NULL for silence */
+} Sample;
+
+struct Audio {
+    const Game *game;
+    bool has_effects, has_music, has_warned_of_music;
+    Sample samples[MOST_SAMPLES];
+    int sample_count;
+    int64_t origins[CHANNEL_COUNT];
+    char song[NAME_SIZE];
+    Buffer midi; /* SDL_mixer may read it for as long as it plays */
+    Mix_Music *music;
+};
+
+static void choose_soundfont(void) {
+    static const char *const paths[] = {"/usr/share/sounds/sf2/TimGM6mb.sf2",
+                                        "/usr/share/sounds/sf2/default-GM.sf2",
+                                        "/usr/share/soundfonts/default.sf2"};
+    for (size_t i = 0; i < SDL_arraysize(paths) && !SDL_getenv("SDL_SOUNDFONTS"); i++)
+        if (!access(paths[i], R_OK) && Mix_SetSoundFonts(paths[i])) return;
+}
+
+Audio *audio_open(const Game *game, bool has_effects, bool has_music) {
+    if (!has_effects && !has_music) return NULL;
+    if (Mix_OpenAudio(SAMPLE_RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES)) {
+        report_warning("playing without sound: %s", Mix_GetError());
+        return NULL;
+    }
+    Mix_AllocateChannels(CHANNEL_COUNT);
+    choose_soundfont();
+    Audio *audio = calloc(1, sizeof *audio);
+    if (audio) *audio = (Audio){game, has_effects, has_music};
+    return audio;
+}
+
+void audio_close(Audio *audio) {
+    if (!audio) return;
+    Mix_FreeMusic(audio->music);
+    for (int i = 0; i < audio->sample_count; i++) Mix_FreeChunk(audio->samples[i].chunk);
+    Mix_CloseAudio();
+    Mix_Quit();
+    buffer_fini(&audio->midi);
+    free(audio);
+}
+
+void audio_set_volumes(Audio *audio, double effects, double music) {
+    if (!audio) return;
+    Mix_Volume(-1, (int)(effects * MIX_MAX_VOLUME));
+    if (Mix_VolumeMusic(-1) != (int)(music * MIX_MAX_VOLUME)) Mix_VolumeMusic((int)(music * MIX_MAX_VOLUME));
+}
+
+static Mix_Chunk *load_chunk(const Game *game, const char *lump) {
+    size_t size;
+    const uint8_t *bytes = game_lump(game, lump, &size);
+    Buffer wave = {0};
+    Mix_Chunk *chunk = sound_to_wave(bytes, size, &wave)
+                           ? Mix_LoadWAV_RW(SDL_RWFromConstMem(wave.bytes, (int)wave.length), true)
+                           : NULL;
+    buffer_fini(&wave);
+    return chunk;
+}
+
+static Mix_Chunk *find_chunk(Audio *audio, const char *lump) {
+    for (int i = 0; i < audio->sample_count; i++)
+        if (!strcasecmp(audio->samples[i].lump, lump)) return audio->samples[i].chunk;
+    if (audio->sample_count == MOST_SAMPLES || strlen(lump) >= NAME_SIZE) return NULL;
+    Sample *sample = &audio->samples[audio->sample_count++];
+    strcpy(sample->lump, lump);
+    return sample->chunk = load_chunk(audio->game, lump);
+}
+
+static int choose_channel(const Audio *audio, int64_t origin) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (Mix_Playing(channel) && audio->origins[channel] == origin) return channel;
+    int channel = Mix_GroupAvailable(-1);
+    return channel >= 0 ? channel : SDL_max(0, Mix_GroupOldest(-1));
+}
+
+void audio_play(Audio *audio, const char *lump, int64_t origin, int volume, int pan) {
+    Mix_Chunk *chunk = audio && audio->has_effects && lump ? find_chunk(audio, lump) : NULL;
+    if (!chunk) return;
+    int channel = choose_channel(audio, origin);
+    volume = SDL_clamp(volume, 0, AUDIO_LOUDEST), pan = SDL_clamp(pan, 0, AUDIO_RIGHTMOST);
+    audio->origins[channel] = origin;
+    Mix_HaltChannel(channel); /* This drops its panning, so it comes first. */
+    Mix_SetPanning(channel, (Uint8)((AUDIO_RIGHTMOST - pan) * volume / AUDIO_LOUDEST),
+                   (Uint8)(pan * volume / AUDIO_LOUDEST));
+    Mix_PlayChannel(channel, chunk, 0);
+}
+
+static void start_song(Audio *audio, bool loops) {
+    Mix_FreeMusic(audio->music);
+    audio->music = NULL;
+    size_t size;
+    const void *bytes = game_lump(audio->game, audio->song, &size);
+    if (!*audio->song || !size) return;
+    if (mus_to_midi(bytes, size, &audio->midi)) bytes = audio->midi.bytes, size = audio->midi.length;
+    audio->music = Mix_LoadMUS_RW(SDL_RWFromConstMem(bytes, (int)size), true);
+    if ((audio->music && !Mix_PlayMusic(audio->music, loops ? -1 : 1)) || audio->has_warned_of_music) return;
+    report_warning("cannot play the music %s: %s", audio->song, Mix_GetError());
+    audio->has_warned_of_music = true;
+}
+
+void audio_set_music(Audio *audio, const char *lump, bool loops, bool is_paused) {
+    if (!audio || !audio->has_music) return;
+    if (!lump || strlen(lump) >= NAME_SIZE) lump = "";
+    if (strcmp(audio->song, lump)) {
+        strcpy(audio->song, lump);
+        start_song(audio, loops);
+    }
+    if (is_paused != Mix_PausedMusic()) (is_paused ? Mix_PauseMusic : Mix_ResumeMusic)();
+}

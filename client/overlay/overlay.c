@@ -1,0 +1,181 @@
+#include "client/overlay/overlay.h"
+
+#include "client/overlay/clerk.h"
+#include "client/overlay/panel.h"
+
+enum { WHEEL_LINES = 3, SIDEWAYS_COLUMNS = 16, MOST_ZOOM = 24 };
+
+#define GREETING "The game is a database. Try \\d, or \\? for help. Tab completes, and Page Up scrolls.\n"
+
+struct Overlay {
+    Stage *stage;
+    bool is_open;
+    Editor editor;
+    Panel panel;
+    Watcher watcher;
+    Clerk clerk;
+    pthread_t watching, clerking;
+    bool is_watching, is_clerking;
+    Buffer queued; /* entered while the clerk was busy */
+};
+
+Overlay *overlay_open(Stage *stage, const Host *host, const Arguments *arguments) {
+    Overlay *overlay = calloc(1, sizeof *overlay);
+    if (!overlay) return NULL;
+    overlay->stage = stage;
+    editor_init(&overlay->editor);
+    stage_write(stage, INK_PLAIN, GREETING, strlen(GREETING));
+    overlay->watcher = (Watcher){stage, host_open_session(host)};
+    ColonnadeSession *session = overlay->watcher.session ? host_open_session(host) : NULL;
+    if (session && clerk_init(&overlay->clerk, &overlay->watcher, session,
+                              (GamePaths){arguments->mods.words, arguments->mods.count})) {
+        overlay->is_watching = !pthread_create(&overlay->watching, NULL, watcher_run, &overlay->watcher);
+        overlay->is_clerking = !pthread_create(&overlay->clerking, NULL, clerk_run, &overlay->clerk);
+    }
+    if (overlay->is_watching && overlay->is_clerking) return overlay;
+    stage_end(stage, true);
+    overlay_close(overlay);
+    return NULL;
+}
+
+void overlay_close(Overlay *overlay) {
+    if (!overlay) return;
+    ColonnadeSession *session = overlay->clerk.console.session;
+    if (overlay->is_clerking) stage_join(overlay->clerking, session, &overlay->clerk.console.is_interrupted);
+    if (overlay->is_watching) stage_join(overlay->watching, overlay->watcher.session, NULL);
+    if (session) {
+        clerk_fini(&overlay->clerk);
+        colonnade_session_close(session);
+    }
+    if (overlay->watcher.session) colonnade_session_close(overlay->watcher.session);
+    watcher_fini(&overlay->watcher);
+    font_close(&overlay->panel.font);
+    editor_fini(&overlay->editor);
+    buffer_fini(&overlay->queued);
+    free(overlay);
+}
+
+bool overlay_is_open(const Overlay *overlay) { return overlay->is_open; }
+
+void overlay_set_open(Overlay *overlay, bool is_open) {
+    if (overlay->is_open == is_open) return;
+    overlay->is_open = is_open;
+    (is_open ? SDL_StartTextInput : SDL_StopTextInput)();
+}
+
+static void echo(Overlay *overlay, const char *prompt, const char *text) {
+    char indent[32];
+    snprintf(indent, sizeof indent, "%*s", (int)strlen(prompt), "");
+    for (const char *end = NULL; !end || *end; text = end + 1, prompt = indent) {
+        end = strchrnul(text, '\n');
+        stage_write(overlay->stage, INK_TYPED, prompt, strlen(prompt));
+        stage_write(overlay->stage, INK_TYPED, text, end - text);
+        stage_write(overlay->stage, INK_TYPED, "\n", 1);
+    }
+}
+
+static void run_queued(Overlay *overlay) {
+    stage_lock(overlay->stage);
+    const char *prompt = overlay->clerk.job == JOB_NONE ? overlay->clerk.prompt : NULL;
+    stage_unlock(overlay->stage);
+    if (!prompt || !overlay->queued.length) return;
+    echo(overlay, prompt, overlay->queued.bytes);
+    clerk_give(&overlay->clerk, JOB_RUN, overlay->queued.bytes, 0);
+    buffer_clear(&overlay->queued);
+}
+
+static void enter(Overlay *overlay, bool forces_new_line) {
+    Editor *editor = &overlay->editor;
+    const char *text = buffer_text(&editor->text);
+    if (forces_new_line || !console_is_complete(text)) {
+        editor_replace(editor, editor->cursor, "\n");
+        return;
+    }
+    Buffer *queued = &overlay->queued;
+    if ((queued->length && !buffer_append(queued, "\n", 1)) || !buffer_append(queued, text, strlen(text)))
+        return;
+    history_remember(editor->history, text);
+    editor_clear(editor);
+    overlay->panel.lines_back = overlay->panel.columns_right = 0;
+    run_queued(overlay);
+}
+
+static void interrupt(Overlay *overlay) {
+    stage_lock(overlay->stage);
+    bool is_busy = overlay->clerk.job != JOB_NONE;
+    stage_unlock(overlay->stage);
+    buffer_clear(&overlay->queued);
+    if (is_busy)
+        console_interrupt(&overlay->clerk.console);
+    else
+        editor_clear(&overlay->editor);
+}
+
+static void scroll(Panel *panel, int up, int right) {
+    panel->lines_back = SDL_max(0, panel->lines_back + up);
+    panel->columns_right = SDL_max(0, panel->columns_right + right * SIDEWAYS_COLUMNS);
+}
+
+static void press(Overlay *overlay, SDL_Keysym key) {
+    Panel *panel = &overlay->panel;
+    bool has_control = key.mod & KMOD_CTRL, has_shift = key.mod & KMOD_SHIFT;
+    if (key.sym == SDLK_ESCAPE)
+        overlay_set_open(overlay, false);
+    else if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
+        enter(overlay, has_shift);
+    else if (key.sym == SDLK_TAB)
+        clerk_give(&overlay->clerk, JOB_COMPLETE, buffer_text(&overlay->editor.text), overlay->editor.cursor);
+    else if (key.sym == SDLK_PAGEUP || key.sym == SDLK_PAGEDOWN)
+        scroll(panel, (key.sym == SDLK_PAGEUP ? 1 : -1) * (panel->rows - 1), 0);
+    else if (has_shift && (key.sym == SDLK_LEFT || key.sym == SDLK_RIGHT))
+        scroll(panel, 0, key.sym == SDLK_RIGHT ? 1 : -1);
+    else if (has_control && key.sym == SDLK_c)
+        interrupt(overlay);
+    else if (has_control && (key.sym == SDLK_EQUALS || key.sym == SDLK_PLUS))
+        panel->zoom = SDL_min(MOST_ZOOM, panel->zoom + 2);
+    else if (has_control && key.sym == SDLK_MINUS)
+        panel->zoom = SDL_max(-MOST_ZOOM, panel->zoom - 2);
+    else
+        editor_press(&overlay->editor, key);
+}
+
+void overlay_handle(Overlay *overlay, const SDL_Event *event) {
+    /* The backquote means nothing in SQL, and is what the console's own key leaves behind. */
+    if (event->type == SDL_TEXTINPUT && strcmp(event->text.text, "`"))
+        editor_replace(&overlay->editor, overlay->editor.cursor, event->text.text);
+    if (event->type == SDL_KEYDOWN) press(overlay, event->key.keysym);
+    if (event->type == SDL_MOUSEWHEEL) scroll(&overlay->panel, event->wheel.y * WHEEL_LINES, event->wheel.x);
+}
+
+/* The clerk is idle, so its fields are free. An answer about text that has changed since is dropped. */
+static void take_answers(Overlay *overlay) {
+    Clerk *clerk = &overlay->clerk;
+    Editor *editor = &overlay->editor;
+    Completion *completion = &clerk->completion;
+    if (completion->count && clerk->cursor == editor->cursor &&
+        !strcmp(clerk->text.bytes, buffer_text(&editor->text))) {
+        if (completion->replacement.length > editor->cursor - completion->start)
+            editor_replace(editor, completion->start, completion->replacement.bytes);
+        else
+            completion_print(completion, clerk->console.out, overlay->panel.columns);
+    }
+    completion_fini(completion);
+    if (clerk->wants_close) overlay_set_open(overlay, false);
+    clerk->wants_close = false;
+    run_queued(overlay);
+}
+
+void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
+    Stage *stage = overlay->stage;
+    stage_lock(stage);
+    bool is_idle = overlay->clerk.job == JOB_NONE, has_watches = overlay->watcher.output.length;
+    stage_unlock(stage);
+    if (is_idle) take_answers(overlay);
+    if ((!overlay->is_open && !has_watches) || !panel_begin(&overlay->panel, renderer)) return;
+    stage_lock(stage);
+    if (overlay->is_open)
+        panel_draw_console(&overlay->panel, &stage->transcript,
+                           is_idle ? overlay->clerk.prompt : "running...  ", &overlay->editor);
+    panel_draw_watches(&overlay->panel, buffer_text(&overlay->watcher.output));
+    stage_unlock(stage);
+}

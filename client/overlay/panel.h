@@ -1,0 +1,19 @@
+/* Draws the console: the transcript above the text that is being typed, and the watched rows below. */
+#pragma once
+
+#include "client/overlay/editor.h"
+#include "client/overlay/font.h"
+
+/* A zeroed Panel is ready. Its holder closes the font. */
+typedef struct Panel {
+    Font font;
+    int zoom;
+    int lines_back, columns_right; /* how far the transcript is scrolled */
+    int width, height, bottom;     /* in pixels: the window, and the console's lower edge */
+    int columns, rows;
+} Panel;
+
+/* Measures the window. False if there is no font. */
+bool panel_begin(Panel *panel, SDL_Renderer *renderer);
+void panel_draw_console(Panel *panel, const Buffer *transcript, const char *prompt, const Editor *editor);
+void panel_draw_watches(Panel *panel, const char *text);

@@ -1,0 +1,30 @@
+/* The state of the keys, the mouse and the controllers, and the commands that it makes. A zeroed Input is at
+ * rest. */
+#pragma once
+
+#include "client/window/buttons.h"
+#include "client/window/settings.h"
+
+/* One player's hands. The keyboard and the mouse are the first's; others reach them through their bindings.
+ */
+typedef struct Hands {
+    bool is_down[BUTTON_COUNT];
+    bool was_pressed[BUTTON_COUNT]; /* since the last tic, so that no tap is too short */
+    int axes[SDL_CONTROLLER_AXIS_MAX];
+    int turning_tics;
+} Hands;
+
+typedef struct Input {
+    Hands hands[GAME_MAX_PLAYERS];
+    int mouse_x;
+} Input;
+
+typedef struct Wish {
+    GameCommand command;
+    int weapon_step; /* 1 for the next weapon and -1 for the previous; the game knows which that is */
+} Wish;
+
+void input_set(Input *input, int player, int button, bool is_down);
+bool input_holds(const Input *input, const Settings *settings, int player, Control control);
+/* What each player asks for in this tic. Forgets the taps and the mouse's motion. */
+void input_take(Input *input, const Settings *settings, Wish wishes[GAME_MAX_PLAYERS]);

@@ -1,0 +1,71 @@
+#include "client/window/play.h"
+
+#include "client/report.h"
+#include "client/window/director.h"
+#include "client/window/painter.h"
+#include "client/window/venue.h"
+
+static bool run_threads(Venue *venue, Director *director, Painter *painter) {
+    Stage *stage = &venue->stage;
+    pthread_t directing, painting;
+    bool is_directing = !pthread_create(&directing, NULL, director_run, director);
+    bool is_painting = !pthread_create(&painting, NULL, painter_run, painter);
+    venue->screen.overlay = overlay_open(stage, director->host, director->arguments);
+    bool has_started = is_directing && is_painting && venue->screen.overlay;
+    if (has_started)
+        screen_run(&venue->screen);
+    else
+        report_error(stderr, "cannot start the game's threads");
+    stage_end(stage, !has_started);
+    /* The console goes first: a transaction left open in it holds up the director. */
+    overlay_close(venue->screen.overlay);
+    if (is_painting) stage_join(painting, painter->session, NULL);
+    if (is_directing) stage_join(directing, director->host->session, NULL);
+    return !stage->has_failed;
+}
+
+static int play_in(Venue *venue, Host *host, const Arguments *arguments) {
+    Director director = {&venue->stage, host, arguments};
+    if (!host_choose_level(host, arguments, &director.options)) return STATUS_WRONG_CALL;
+    Painter painter = {&venue->stage, NULL, .interpolates = !arguments->timedemo};
+    bool has_played = director_init(&director) && (painter.session = host_open_session(host));
+    if (has_played) {
+        bool is_silent = arguments->no_sound;
+        director.audio =
+            audio_open(host->game, !is_silent && !arguments->no_effects, !is_silent && !arguments->no_music);
+        has_played = run_threads(venue, &director, &painter);
+        audio_close(director.audio);
+        colonnade_session_close(painter.session);
+    }
+    return director_fini(&director) && has_played ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+typedef struct Loading {
+    Host host;
+    const Arguments *arguments;
+    bool has_loaded;
+} Loading;
+
+static void *load(void *argument) {
+    Loading *loading = argument;
+    loading->has_loaded = host_open(&loading->host, loading->arguments);
+    return NULL;
+}
+
+int play_main(const Arguments *arguments) {
+    /* The files load while the window opens. */
+    Loading loading = {.arguments = arguments};
+    pthread_t loader;
+    bool has_thread = !pthread_create(&loader, NULL, load, &loading);
+    Venue venue;
+    bool has_window = venue_open(&venue, arguments);
+    if (has_thread)
+        pthread_join(loader, NULL);
+    else
+        load(&loading);
+    int status =
+        has_window && loading.has_loaded ? play_in(&venue, &loading.host, arguments) : STATUS_FAILURE;
+    venue_close(&venue);
+    host_close(&loading.host);
+    return status;
+}

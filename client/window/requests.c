@@ -1,0 +1,112 @@
+/* Serves the rows of host.requests, and starts and ends games and demos. */
+#include "client/folders.h"
+#include "client/window/director.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { MOST_REQUESTS_A_TURN = 64 };
+
+/* A demo's name may lack its ending, as in Doom. */
+static Path with_ending(const char *name) {
+    Path path;
+    const char *ending = strrchr(name, '.');
+    snprintf(path.text, sizeof path.text, "%s%s", name, ending && !strcasecmp(ending, ".lmp") ? "" : ".lmp");
+    return path;
+}
+
+bool request_recording(Director *director) {
+    Path path = with_ending(director->arguments->record);
+    FILE *file = fopen(path.text, "ab");
+    if (!file) {
+        snprintf(director->error.text, sizeof director->error.text, "error: cannot write %.1000s: %s",
+                 path.text, strerror(errno));
+        return false;
+    }
+    fclose(file);
+    director->demo = (Demo){.options = director->options};
+    director->demo_use = DEMO_RECORDING;
+    return true;
+}
+
+bool request_end_of_demo(Director *director) {
+    bool is_kept =
+        director->demo_use != DEMO_RECORDING ||
+        demo_write(&director->demo, with_ending(director->arguments->record).text, &director->error);
+    demo_fini(&director->demo);
+    director->demo_use = DEMO_UNUSED;
+    return is_kept;
+}
+
+bool request_new_game(Director *director, const GameOptions *options, const char *scene) {
+    return game_start(director->host->game, options, &director->error) && request_end_of_demo(director) &&
+           errand_run(director, ERRAND_ENTER, "t", scene);
+}
+
+static bool read_demo(Director *director, const char *name, bool may_be_file, Demo *demo) {
+    size_t size;
+    const void *lump = game_lump(director->host->game, name, &size);
+    if (may_be_file && !access(with_ending(name).text, F_OK))
+        return demo_read(demo, with_ending(name).text, &director->error);
+    if (may_be_file && (!lump || !access(name, F_OK))) return demo_read(demo, name, &director->error);
+    return demo_decode(demo, name, lump, size, &director->error);
+}
+
+static bool play_demo(Director *director, const char *name, bool may_be_file) {
+    Demo demo;
+    if (!read_demo(director, name, may_be_file, &demo)) return false;
+    if (!request_new_game(director, &demo.options, "demo")) {
+        demo_fini(&demo);
+        return false;
+    }
+    director->demo = demo;
+    director->demo_use = DEMO_PLAYING;
+    director->demo_tic = 0;
+    return true;
+}
+
+bool request_demo(Director *director, const char *name) { return play_demo(director, name, true); }
+
+static bool start_chosen_game(Director *director, int skill, int episode) {
+    GameOptions options = director->options;
+    options.skill = skill, options.episode = episode, options.map = 1;
+    return request_new_game(director, &options, "play");
+}
+
+static void set_option(Stage *stage, const char *name, int value) {
+    Option option = option_named(name);
+    if (option == OPTION_COUNT) return;
+    stage_lock(stage);
+    stage->settings.options[option] = SDL_clamp(value, option_rules[option].least, option_rules[option].most);
+    stage_unlock(stage);
+}
+
+static bool serve(Director *director, const char *kind, int number, int second_number, const char *name) {
+    Stage *stage = director->stage;
+    if (!strcmp(kind, "new_game")) return start_chosen_game(director, number, second_number);
+    if (!strcmp(kind, "save")) return saves_write(director, number, name);
+    if (!strcmp(kind, "load")) return saves_read(director, number);
+    if (!strcmp(kind, "end_demo")) return request_end_of_demo(director);
+    /* The title's loop goes on past a demo that is missing or of another version. */
+    if (!strcmp(kind, "play_demo"))
+        return play_demo(director, name, false) || errand_run(director, ERRAND_ENTER, "t", "title");
+    if (!strcmp(kind, "set_option")) set_option(stage, name, number);
+    if (!strcmp(kind, "quit")) stage_end(stage, false);
+    stage_lock(stage);
+    stage->wants_screenshot |= !strcmp(kind, "screenshot");
+    stage_unlock(stage);
+    return true;
+}
+
+bool requests_serve(Director *director) {
+    for (int i = 0; i < MOST_REQUESTS_A_TURN; i++) {
+        const ColonnadeResult *request = errand_run(director, ERRAND_REQUESTS, "");
+        if (!request || !colonnade_row_count(request)) return request;
+        const char *kind = colonnade_text(request, 0, 0), *name = colonnade_text(request, 0, 3);
+        if (kind && name &&
+            !serve(director, kind, (int)colonnade_integer(request, 0, 1),
+                   (int)colonnade_integer(request, 0, 2), name))
+            return false;
+    }
+    return true;
+}

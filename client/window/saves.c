@@ -1,0 +1,55 @@
+/* The numbered saves of the menu: one folder for each IWAD, and in it a save and a description for each slot.
+ */
+#include "client/folders.h"
+#include "client/window/director.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+enum { LONGEST_DESCRIPTION = 256 };
+
+static bool find_slot(Director *director, int slot, const char *ending, Path *path) {
+    char iwad[NAME_MAX + 1];
+    snprintf(iwad, sizeof iwad, "%s", basename(game_iwad_path(director->host->game)));
+    for (char *at = iwad; *at; at++) *at = (char)tolower((unsigned char)*at);
+    if (slot >= 0 && slot <= LAST_SAVE_SLOT && folders_user_path(path, "saves/%s/%d.%s", iwad, slot, ending))
+        return true;
+    snprintf(director->error.text, sizeof director->error.text,
+             "error: there is no place for the save in slot %d", slot);
+    return false;
+}
+
+static bool run_on_slot(Director *director, const char *command, int slot) {
+    Path path;
+    return find_slot(director, slot, "save", &path) &&
+           (host_run_on_file(director->host, command, path.text) || errand_fail(director));
+}
+
+bool saves_mirror(Director *director) {
+    bool is_mirrored =
+        colonnade_execute(director->host->session, "DELETE FROM host.saves") || errand_fail(director);
+    for (int slot = 0; slot <= LAST_SAVE_SLOT && is_mirrored; slot++) {
+        Path path;
+        if (!find_slot(director, slot, "save", &path) || access(path.text, F_OK) ||
+            !find_slot(director, slot, "txt", &path))
+            continue;
+        Buffer description = {0};
+        buffer_read_file(&description, path.text, LONGEST_DESCRIPTION);
+        is_mirrored = errand_run(director, ERRAND_PUT_SAVE, "it", slot, buffer_text(&description)) ||
+                      errand_run(director, ERRAND_PUT_SAVE, "it", slot, "");
+        buffer_fini(&description);
+    }
+    return is_mirrored;
+}
+
+bool saves_write(Director *director, int slot, const char *description) {
+    if (!run_on_slot(director, "SAVE TO", slot)) return false;
+    Path path;
+    if (find_slot(director, slot, "txt", &path)) folders_replace_file(path.text, description);
+    return saves_mirror(director) && errand_run(director, ERRAND_NOTIFY, "t", "saved");
+}
+
+bool saves_read(Director *director, int slot) {
+    return run_on_slot(director, "LOAD FROM", slot) && request_end_of_demo(director) &&
+           saves_mirror(director) && errand_run(director, ERRAND_ENTER, "t", "load");
+}

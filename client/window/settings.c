@@ -1,0 +1,212 @@
+#include "client/window/settings.h"
+
+#include "client/buffer.h"
+#include "client/flags.h"
+#include "client/folders.h"
+#include "client/report.h"
+#include "client/window/buttons.h"
+
+#include <errno.h>
+
+enum {
+    LARGEST_FILE = 1 << 20,
+    LONGEST_LINE = 512,
+    KEY_COUNT = OPTION_COUNT + GAME_MAX_PLAYERS * CONTROL_COUNT
+};
+
+#define SPACES " \t\r"
+
+const OptionRule option_rules[OPTION_COUNT] = {
+    [OPTION_MOUSE_SENSITIVITY] = {"mouse_sensitivity", 0, 100, 5},
+    [OPTION_ALWAYS_RUN] = {"always_run", 0, 1, 1},
+    [OPTION_SFX_VOLUME] = {"sfx_volume", 0, LOUDEST_VOLUME, 8},
+    [OPTION_MUSIC_VOLUME] = {"music_volume", 0, LOUDEST_VOLUME, 8},
+    [OPTION_GAMMA] = {"gamma", 0, 4, 0},
+    [OPTION_SHOW_MESSAGES] = {"show_messages", 0, 1, 1},
+    [OPTION_FULLSCREEN] = {"fullscreen", 0, 1, 0},
+    [OPTION_VSYNC] = {"vsync", 0, 1, 1},
+    [OPTION_SCALE] = {"scale", 1, 6, 1},
+    [OPTION_MAX_FPS] = {"max_fps", 0, 1000, 0},
+};
+
+static const struct {
+    const char *name, *buttons[GAME_MAX_PLAYERS];
+} controls[CONTROL_COUNT] = {
+    [CONTROL_FORWARD] = {"forward", {"w up pad_dpup", "i", "keypad_8"}},
+    [CONTROL_BACK] = {"back", {"s down pad_dpdown", "k", "keypad_5"}},
+    [CONTROL_STRAFE_LEFT] = {"strafe_left", {"a ,", "u", "keypad_7"}},
+    [CONTROL_STRAFE_RIGHT] = {"strafe_right", {"d .", "o", "keypad_9"}},
+    [CONTROL_TURN_LEFT] = {"turn_left", {"left pad_dpleft", "j", "keypad_4"}},
+    [CONTROL_TURN_RIGHT] = {"turn_right", {"right pad_dpright", "l", "keypad_6"}},
+    [CONTROL_STRAFE] = {"strafe", {"left_alt right_alt"}},
+    [CONTROL_RUN] = {"run", {"left_shift right_shift pad_lefttrigger"}},
+    [CONTROL_FIRE] = {"fire", {"left_ctrl right_ctrl mouse_left pad_righttrigger", "h", "keypad_0"}},
+    [CONTROL_USE] = {"use", {"space e mouse_right pad_a", "n", "keypad_enter"}},
+    [CONTROL_NEXT_WEAPON] = {"next_weapon", {"wheel_up ] pad_rightshoulder", "p", "keypad_3"}},
+    [CONTROL_PREVIOUS_WEAPON] = {"previous_weapon", {"wheel_down [ pad_leftshoulder", ";", "keypad_1"}},
+    [CONTROL_WEAPON_1] = {"weapon_1", {"1"}},
+    {"weapon_2", {"2"}},
+    {"weapon_3", {"3"}},
+    {"weapon_4", {"4"}},
+    {"weapon_5", {"5"}},
+    {"weapon_6", {"6"}},
+    {"weapon_7", {"7"}},
+    [CONTROL_REWIND] = {"rewind", {"backspace pad_y"}},
+    [CONTROL_CONSOLE] = {"console", {"`"}},
+    [CONTROL_SCREENSHOT] = {"screenshot", {"printscreen"}},
+};
+
+/* The file's keys are numbered: the options, then each player's controls. */
+typedef struct Key {
+    char name[64]; /* empty for a control that only the first player has */
+    int player;
+    Control control;
+} Key;
+
+static Key key_at(int number) {
+    Key key = {.player = (number - OPTION_COUNT) / CONTROL_COUNT,
+               .control = (number + CONTROL_COUNT - OPTION_COUNT) % CONTROL_COUNT};
+    if (number < OPTION_COUNT)
+        snprintf(key.name, sizeof key.name, "%s", option_rules[number].name);
+    else if (key.player == 0)
+        snprintf(key.name, sizeof key.name, "%s", controls[key.control].name);
+    else if (key.control < CONTROL_REWIND)
+        snprintf(key.name, sizeof key.name, "player%d.%s", key.player + 1, controls[key.control].name);
+    return key;
+}
+
+static int key_named(const char *name) {
+    int number = 0;
+    while (number < KEY_COUNT && (!*name || strcasecmp(name, key_at(number).name))) number++;
+    return number;
+}
+
+Option option_named(const char *name) {
+    int number = key_named(name);
+    return number < OPTION_COUNT ? (Option)number : OPTION_COUNT;
+}
+
+bool settings_binds(const Settings *settings, Control control, int button) {
+    for (int i = 0; i < BUTTONS_PER_CONTROL; i++)
+        if (button && settings->bindings[0][control][i] == button) return true;
+    return false;
+}
+
+/* "name value" or "name = value". A blank line and a comment have the empty name. */
+typedef struct Line {
+    char name[LONGEST_LINE], value[LONGEST_LINE];
+    const char *start;
+    int length, number;
+} Line;
+
+static bool next_line(const char **text, Line *line) {
+    if (!**text) return false;
+    *line = (Line){.start = *text, .length = (int)strcspn(*text, "\r\n"), .number = line->number + 1};
+    const char *end = *text + line->length, *name = *text + strspn(*text, " \t");
+    *text = end + (*end == '\r');
+    *text += **text == '\n';
+    if (name == end || *name == '#') return true;
+    const char *value = name + strcspn(name + 1, SPACES "\n=") + 1;
+    snprintf(line->name, sizeof line->name, "%.*s", (int)(value - name), name);
+    value += strspn(value, " \t");
+    if (*value == '=') value += 1 + strspn(value + 1, " \t");
+    for (const char *at = value + 1; at < end; at++)
+        if (*at == '#' && strchr(SPACES, at[-1])) end = at;
+    while (end > value && strchr(SPACES, end[-1])) end--;
+    snprintf(line->value, sizeof line->value, "%.*s", (int)(end - value), value);
+    return true;
+}
+
+/* Returns the word that it cannot use, and then changes nothing; or NULL. */
+static const char *bind(Settings *settings, Key key, char *names) {
+    short buttons[BUTTONS_PER_CONTROL] = {0};
+    int count = 0;
+    for (char *rest, *name = strtok_r(names, SPACES, &rest); name; name = strtok_r(NULL, SPACES, &rest))
+        if (count == BUTTONS_PER_CONTROL || !(buttons[count++] = (short)button_named(name))) return name;
+    memcpy(settings->bindings[key.player][key.control], buttons, sizeof buttons);
+    return NULL;
+}
+
+static void set_defaults(Settings *settings) {
+    *settings = (Settings){0};
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        settings->options[option] = option_rules[option].usual;
+    for (int number = OPTION_COUNT; number < KEY_COUNT; number++) {
+        Key key = key_at(number);
+        const char *usual = controls[key.control].buttons[key.player];
+        char names[LONGEST_LINE];
+        snprintf(names, sizeof names, "%s", usual ? usual : "");
+        bind(settings, key, names);
+    }
+}
+
+static void apply_line(Settings *settings, Line *line, const char *path) {
+    int number = key_named(line->name);
+    const char *word;
+    if (number == KEY_COUNT) {
+        report_warning("%s:%d: there is no setting \"%.40s\"", path, line->number, line->name);
+    } else if (number < OPTION_COUNT) {
+        OptionRule rule = option_rules[number];
+        if (!parse_number(line->value, rule.least, rule.most, &settings->options[number]))
+            report_warning("%s:%d: %s takes a number from %d to %d, not \"%.40s\"", path, line->number,
+                           rule.name, rule.least, rule.most, line->value);
+    } else if ((word = bind(settings, key_at(number), line->value))) {
+        report_warning("%s:%d: %s takes up to %d names of keys, and cannot take \"%.40s\"", path,
+                       line->number, line->name, BUTTONS_PER_CONTROL, word);
+    }
+}
+
+static bool read_if_there(Buffer *file, const char *path) {
+    if (buffer_read_file(file, path, LARGEST_FILE) || errno == ENOENT) return true;
+    report_warning("the settings in %s are left alone: %s", path,
+                   errno == EILSEQ ? "it is not UTF-8 text" : strerror(errno));
+    buffer_fini(file);
+    return false;
+}
+
+void settings_read(Settings *settings, const char *path) {
+    set_defaults(settings);
+    Buffer file = {0};
+    read_if_there(&file, path);
+    Line line = {0};
+    for (const char *text = buffer_text(&file); next_line(&text, &line);)
+        if (*line.name) apply_line(settings, &line, path);
+    buffer_fini(&file);
+}
+
+static void print_setting(FILE *out, const Settings *settings, int number) {
+    Key key = key_at(number);
+    fprintf(out, "%s =", key.name);
+    if (number < OPTION_COUNT) fprintf(out, " %d", settings->options[number]);
+    for (int i = 0; number >= OPTION_COUNT && i < BUTTONS_PER_CONTROL; i++)
+        if (settings->bindings[key.player][key.control][i])
+            fprintf(out, " %s", button_name(settings->bindings[key.player][key.control][i]).text);
+    fputc('\n', out);
+}
+
+static void print_file(FILE *out, const Settings *settings, const Settings *before, const char *old_text) {
+    bool is_there[KEY_COUNT + 1] = {0};
+    for (Line line = {0}; next_line(&old_text, &line);) {
+        int number = key_named(line.name);
+        is_there[number] = true;
+        if (number < OPTION_COUNT && settings->options[number] != before->options[number])
+            print_setting(out, settings, number);
+        else
+            fprintf(out, "%.*s\n", line.length, line.start);
+    }
+    for (int number = 0; number < KEY_COUNT; number++)
+        if (!is_there[number] && *key_at(number).name) print_setting(out, settings, number);
+}
+
+bool settings_write(const Settings *settings, const Settings *before, const char *path) {
+    Buffer old = {0}, text = {0};
+    if (!read_if_there(&old, path)) return false;
+    FILE *out = open_memstream(&text.bytes, &text.length);
+    if (out) print_file(out, settings, before, buffer_text(&old));
+    bool is_written = out && !fclose(out) &&
+                      (!strcmp(text.bytes, buffer_text(&old)) || folders_replace_file(path, text.bytes));
+    if (!is_written) report_warning("cannot keep the settings in %s: %s", path, strerror(errno));
+    buffer_fini(&old);
+    buffer_fini(&text);
+    return is_written;
+}

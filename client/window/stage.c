@@ -1,0 +1,82 @@
+#include "client/window/stage.h"
+
+#include "client/clock.h"
+#include "client/report.h"
+
+enum { LONGEST_TRANSCRIPT = 1 << 20 };
+
+void stage_init(Stage *stage, const Settings *settings) {
+    *stage = (Stage){.lock = PTHREAD_MUTEX_INITIALIZER, .settings = *settings, .beat.view_count = 1};
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&stage->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void stage_fini(Stage *stage) {
+    for (int i = 0; i < GAME_MAX_PLAYERS; i++) picture_fini(&stage->frame.views[i]);
+    buffer_fini(&stage->transcript);
+    pthread_cond_destroy(&stage->changed);
+}
+
+void stage_lock(Stage *stage) { pthread_mutex_lock(&stage->lock); }
+void stage_unlock(Stage *stage) { pthread_mutex_unlock(&stage->lock); }
+
+void stage_announce(Stage *stage) {
+    stage_unlock(stage);
+    pthread_cond_broadcast(&stage->changed);
+}
+
+bool stage_wait(Stage *stage, double deadline) {
+    struct timespec until = clock_timespec(deadline);
+    return !stage->is_over && !pthread_cond_timedwait(&stage->changed, &stage->lock, &until) &&
+           !stage->is_over;
+}
+
+void stage_end(Stage *stage, bool has_failed) {
+    stage_lock(stage);
+    stage->is_over = true;
+    stage->has_failed |= has_failed;
+    stage_announce(stage);
+}
+
+void stage_write(Stage *stage, Ink ink, const char *text, size_t length) {
+    stage_lock(stage);
+    Buffer *transcript = &stage->transcript;
+    for (const char *end = text + length, *next; text < end; text = next) {
+        const char *newline = memchr(text, '\n', end - text);
+        next = newline ? newline + 1 : end;
+        bool is_new_line = !transcript->length || transcript->bytes[transcript->length - 1] == '\n';
+        if (!is_new_line || buffer_append(transcript, &(char){ink}, 1))
+            buffer_append(transcript, text, next - text);
+    }
+    if (transcript->length > LONGEST_TRANSCRIPT) {
+        const char *cut = strchr(transcript->bytes + transcript->length - LONGEST_TRANSCRIPT / 2, '\n');
+        buffer_remove(transcript, 0, cut ? (size_t)(cut + 1 - transcript->bytes) : transcript->length);
+    }
+    stage_unlock(stage);
+}
+
+bool stage_fault(Stage *stage, const char *lines) {
+    static const char advice[] = "\nThe game is paused. \\resume goes on.\n";
+    stage_lock(stage);
+    bool is_over = stage->is_over;
+    stage->is_halted = stage->wants_console = true;
+    stage->fault_count++;
+    stage_unlock(stage);
+    if (is_over) return false;
+    size_t length = strlen(lines);
+    stage_write(stage, INK_ERROR, lines, length - (length && lines[length - 1] == '\n'));
+    stage_write(stage, INK_PLAIN, advice, strlen(advice));
+    return report_lines(stderr, lines);
+}
+
+void stage_join(pthread_t thread, ColonnadeSession *session, atomic_bool *stop) {
+    const double patience = 0.1;
+    if (stop) *stop = true;
+    for (;; colonnade_cancel(session)) {
+        struct timespec until = clock_timespec(clock_read(CLOCK_REALTIME) + patience);
+        if (!pthread_timedjoin_np(thread, NULL, &until)) return;
+    }
+}
