@@ -5,7 +5,7 @@
 
 typedef enum Command { COMMAND_PLAY, COMMAND_SQL, COMMAND_REPLAY, COMMAND_COUNT } Command;
 
-enum { LAST_SAVE_SLOT = 9 };
+enum { LAST_SAVE_SLOT = 5, LARGEST_RESOLUTION = 3 };
 
 typedef struct Arguments {
     Command command;
@@ -19,7 +19,7 @@ typedef struct Arguments {
     bool no_monsters, fast, respawn, deathmatch, altdeath;
 
     const char *record, *playdemo, *timedemo, *config, *geometry;
-    int scale, window_width, window_height;
+    int resolution, window_width, window_height;
     int save_slot; /* -1 when not given */
     bool fullscreen, window, no_mouse, no_sound, no_effects, no_music;
 

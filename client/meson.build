@@ -11,8 +11,8 @@ client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
 client_sources += files('overlay/clerk.c', 'overlay/editor.c', 'overlay/font.c', 'overlay/overlay.c',
   'overlay/panel.c', 'overlay/watcher.c')
 client_sources += files('window/buttons.c', 'window/devices.c', 'window/director.c', 'window/display.c',
-  'window/errands.c', 'window/input.c', 'window/painter.c', 'window/play.c', 'window/requests.c',
-  'window/rewind.c', 'window/saves.c', 'window/screen.c', 'window/screenshot.c', 'window/settings.c',
+  'window/errands.c', 'window/input.c', 'window/keys.c', 'window/painter.c', 'window/play.c', 'window/requests.c',
+  'window/saves.c', 'window/screen.c',  'window/settings.c',
   'window/stage.c', 'window/venue.c')
 
 libclient = static_library('client', client_sources, dependencies: client_dependencies)

@@ -22,12 +22,38 @@ void picture_fini(Picture *picture) {
     *picture = (Picture){0};
 }
 
-static inline void put(Picture picture, uint64_t x, uint64_t y, uint32_t rgb) {
-    if (x >= (uint64_t)picture.width || y >= (uint64_t)picture.height) return;
-    uint8_t *pixel = picture.bytes + (y * picture.width + x) * 3;
-    pixel[0] = (uint8_t)(rgb >> 16);
-    pixel[1] = (uint8_t)(rgb >> 8);
-    pixel[2] = (uint8_t)rgb;
+void picture_clear(Picture *picture) { memset(picture->bytes, 0, picture_size(picture)); }
+
+void picture_sample(Picture *picture, const Picture *source) {
+    if (picture->width == source->width && picture->height == source->height) {
+        memcpy(picture->bytes, source->bytes, picture_size(picture));
+        return;
+    }
+    uint8_t *out = picture->bytes;
+    for (int y = 0; y < picture->height; y++) {
+        const uint8_t *row =
+            source->bytes + (size_t)(y * source->height / picture->height) * source->width * 3;
+        for (int x = 0; x < picture->width; x++)
+            out = mempcpy(out, row + x * source->width / picture->width * 3, 3);
+    }
+}
+
+/* A placement, ready for writing. */
+typedef struct Target {
+    uint8_t *corner;
+    size_t pitch, width, height, times;
+} Target;
+
+static inline void put(Target target, uint64_t x, uint64_t y, uint32_t rgb) {
+    if (x >= target.width || y >= target.height) return;
+    for (size_t down = 0; down < target.times; down++) {
+        uint8_t *pixel = target.corner + (y * target.times + down) * target.pitch + x * target.times * 3;
+        for (size_t across = 0; across < target.times; across++, pixel += 3) {
+            pixel[0] = (uint8_t)(rgb >> 16);
+            pixel[1] = (uint8_t)(rgb >> 8);
+            pixel[2] = (uint8_t)rgb;
+        }
+    }
 }
 
 static bool has_null(const ColonnadeResult *rows, int row) {
@@ -41,23 +67,35 @@ static bool is_plain_integer(const ColonnadeResult *rows, int column) {
     return !nulls || !memchr(nulls, 1, colonnade_row_count(rows) * sizeof *nulls);
 }
 
-static void fill_from_arrays(Picture picture, const int32_t *x, const int32_t *y, const int32_t *rgb,
-                             int count) {
-    for (int i = 0; i < count; i++) put(picture, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
+static void place_arrays(Target target, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
+    /* The usual case gets a loop of its own, in which the size of a pixel is a constant. */
+    if (target.times == 1)
+        for (int i = 0; i < count; i++)
+            put((Target){target.corner, target.pitch, target.width, target.height, 1}, (uint32_t)x[i],
+                (uint32_t)y[i], rgb[i]);
+    else
+        for (int i = 0; i < count; i++) put(target, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
 }
 
-void picture_fill(Picture *picture, const ColonnadeResult *rows) {
+void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement) {
+    size_t pitch = (size_t)picture->width * 3;
+    Target target = {picture->bytes + placement.top * pitch + placement.left * 3, pitch, placement.width,
+                     placement.height, placement.times};
     int count = colonnade_row_count(rows);
-    memset(picture->bytes, 0, picture_size(picture));
     if (count && is_plain_integer(rows, X) && is_plain_integer(rows, Y) && is_plain_integer(rows, RGB)) {
-        fill_from_arrays(*picture, colonnade_column_values(rows, X), colonnade_column_values(rows, Y),
-                         colonnade_column_values(rows, RGB), count);
+        place_arrays(target, colonnade_column_values(rows, X), colonnade_column_values(rows, Y),
+                     colonnade_column_values(rows, RGB), count);
         return;
     }
     for (int row = 0; row < count; row++)
         if (!has_null(rows, row))
-            put(*picture, colonnade_integer(rows, row, X), colonnade_integer(rows, row, Y),
+            put(target, colonnade_integer(rows, row, X), colonnade_integer(rows, row, Y),
                 (uint32_t)colonnade_integer(rows, row, RGB));
+}
+
+void picture_fill(Picture *picture, const ColonnadeResult *rows) {
+    picture_clear(picture);
+    picture_place(picture, rows, (Placement){0, 0, picture->width, picture->height, 1});
 }
 
 static bool is_integer(ColonnadeType type) {

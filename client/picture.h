@@ -21,8 +21,19 @@ static inline size_t picture_size(const Picture *picture) {
     return (size_t)picture->width * picture->height * 3;
 }
 
-/* Takes the first three columns of `rows`, in any order of rows. A pixel with no row is black, and a row
- * that lies outside or holds a NULL is dropped. */
+void picture_clear(Picture *picture);
+/* Stretches or shrinks `source` to the size that `picture` has. */
+void picture_sample(Picture *picture, const Picture *source);
+
+/* A part of a picture, which shows `width` by `height` pixels, each `times` as large. */
+typedef struct Placement {
+    int left, top, width, height, times;
+} Placement;
+
+/* Takes the first three columns of `rows`, in any order of rows. A row that lies outside or holds a NULL is
+ * dropped. */
+void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement);
+/* The same for the whole picture. A pixel with no row is black. */
 void picture_fill(Picture *picture, const ColonnadeResult *rows);
 /* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
 bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);

@@ -6,7 +6,7 @@
 #include <SDL_mixer.h>
 #include <unistd.h>
 
-enum { SAMPLE_RATE = 44100, BUFFER_FRAMES = 1024, CHANNEL_COUNT = 32, MOST_SAMPLES = 1024, NAME_SIZE = 16 };
+enum { SAMPLE_RATE = 44100, BUFFER_FRAMES = 1024, MOST_SAMPLES = 1024, NAME_SIZE = 16 };
 
 typedef struct Sample {
     char lump[NAME_SIZE];
@@ -18,7 +18,7 @@ struct Audio {
     bool has_effects, has_music, has_warned_of_music;
     Sample samples[MOST_SAMPLES];
     int sample_count;
-    int64_t origins[CHANNEL_COUNT];
+    Voice voices[AUDIO_CHANNELS];
     char song[NAME_SIZE];
     Buffer midi; /* SDL_mixer may read it for as long as it plays */
     Mix_Music *music;
@@ -38,7 +38,7 @@ Audio *audio_open(const Game *game, bool has_effects, bool has_music) {
         report_warning("playing without sound: %s", Mix_GetError());
         return NULL;
     }
-    Mix_AllocateChannels(CHANNEL_COUNT);
+    Mix_AllocateChannels(AUDIO_CHANNELS);
     choose_soundfont();
     Audio *audio = calloc(1, sizeof *audio);
     if (audio) *audio = (Audio){game, has_effects, has_music};
@@ -75,29 +75,42 @@ static Mix_Chunk *load_chunk(const Game *game, const char *lump) {
 static Mix_Chunk *find_chunk(Audio *audio, const char *lump) {
     for (int i = 0; i < audio->sample_count; i++)
         if (!strcasecmp(audio->samples[i].lump, lump)) return audio->samples[i].chunk;
-    if (audio->sample_count == MOST_SAMPLES || strlen(lump) >= NAME_SIZE) return NULL;
+    if (audio->sample_count == MOST_SAMPLES) return NULL;
     Sample *sample = &audio->samples[audio->sample_count++];
     strcpy(sample->lump, lump);
     return sample->chunk = load_chunk(audio->game, lump);
 }
 
-static int choose_channel(const Audio *audio, int64_t origin) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (Mix_Playing(channel) && audio->origins[channel] == origin) return channel;
+static int choose_channel(const Audio *audio, int origin) {
+    for (int channel = 0; channel < AUDIO_CHANNELS; channel++)
+        if (Mix_Playing(channel) && audio->voices[channel].origin == origin) return channel;
     int channel = Mix_GroupAvailable(-1);
     return channel >= 0 ? channel : SDL_max(0, Mix_GroupOldest(-1));
 }
 
-void audio_play(Audio *audio, const char *lump, int64_t origin, int volume, int pan) {
-    Mix_Chunk *chunk = audio && audio->has_effects && lump ? find_chunk(audio, lump) : NULL;
-    if (!chunk) return;
-    int channel = choose_channel(audio, origin);
+void audio_move(Audio *audio, int channel, int volume, int pan) {
     volume = SDL_clamp(volume, 0, AUDIO_LOUDEST), pan = SDL_clamp(pan, 0, AUDIO_RIGHTMOST);
-    audio->origins[channel] = origin;
+    if (audio)
+        Mix_SetPanning(channel, (Uint8)((AUDIO_RIGHTMOST - pan) * volume / AUDIO_LOUDEST),
+                       (Uint8)(pan * volume / AUDIO_LOUDEST));
+}
+
+void audio_play(Audio *audio, const char *sound, Voice voice, int volume, int pan) {
+    if (!audio || !audio->has_effects || !sound) return;
+    char lump[NAME_SIZE];
+    snprintf(lump, sizeof lump, "DS%s", sound);
+    Mix_Chunk *chunk = find_chunk(audio, lump);
+    if (!chunk) return;
+    int channel = choose_channel(audio, voice.origin);
+    audio->voices[channel] = voice;
     Mix_HaltChannel(channel); /* This drops its panning, so it comes first. */
-    Mix_SetPanning(channel, (Uint8)((AUDIO_RIGHTMOST - pan) * volume / AUDIO_LOUDEST),
-                   (Uint8)(pan * volume / AUDIO_LOUDEST));
+    audio_move(audio, channel, volume, pan);
     Mix_PlayChannel(channel, chunk, 0);
+}
+
+bool audio_voice_at(const Audio *audio, int channel, Voice *voice) {
+    if (audio) *voice = audio->voices[channel];
+    return audio && Mix_Playing(channel);
 }
 
 static void start_song(Audio *audio, bool loops) {

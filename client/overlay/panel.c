@@ -3,6 +3,8 @@
 #include "client/utf8.h"
 #include "client/window/stage.h"
 
+#include <limits.h>
+
 enum { SMALLEST_FONT = 10, LINES_A_WINDOW = 46, MARGIN = 6 };
 
 static const SDL_Color plain = {222, 222, 214, 255}, typed = {255, 214, 110, 255},

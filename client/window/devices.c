@@ -2,18 +2,18 @@
 
 enum { TRIGGER_THRESHOLD = 12000 };
 
-static void queue_key_event(Stage *stage, int button, bool is_down) {
+static void queue_key_event(Stage *stage, int player, int button, bool is_down) {
     if (stage->key_event_count == MOST_KEY_EVENTS) return;
     SDL_Keycode code = button < BUTTON_MOUSE ? SDL_GetKeyFromScancode(button) : 0;
-    stage->key_events[stage->key_event_count++] =
-        (KeyEvent){button_name(button), {(char)(code >= ' ' && code <= '~' ? code : 0)}, is_down};
+    ButtonName name = code >= ' ' && code <= '~' ? (ButtonName){{(char)code}} : button_name(button);
+    stage->key_events[stage->key_event_count++] = (KeyEvent){name, player, button, is_down};
 }
 
 static int set_button(Stage *stage, int player, int button, bool is_down) {
     if (player < 0 || button == BUTTON_NONE) return BUTTON_NONE;
     bool is_press = is_down && !stage->input.hands[player].is_down[button];
     input_set(&stage->input, player, button, is_down);
-    queue_key_event(stage, button, is_down);
+    queue_key_event(stage, player, button, is_down);
     return is_press ? button : BUTTON_NONE;
 }
 

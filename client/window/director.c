@@ -6,51 +6,41 @@
 /* After a longer stall the clock starts again from the present, and does not race to catch up. */
 #define LONGEST_CATCH_UP 0.25
 
-/* What the other threads left for this turn. */
 typedef struct Turn {
-    Wish wishes[GAME_MAX_PLAYERS];
-    KeyEvent key_events[MOST_KEY_EVENTS];
-    int key_event_count;
-    bool is_halted, wants_step, wants_rewind;
-    bool is_running, is_steering;
-    int level_time, direction;
+    bool is_halted, wants_step, was_steering;
+    bool runs_game, takes_input, shows_level;
+    int direction;
 } Turn;
 
-static void begin_turn(Stage *stage, Turn *turn) {
+static Turn begin_turn(Stage *stage) {
     stage_lock(stage);
-    *turn = (Turn){.key_event_count = stage->key_event_count,
-                   .is_halted = stage->is_halted,
-                   .wants_step = stage->wants_step};
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
-        turn->wants_rewind |=
-            stage->is_steering && input_holds(&stage->input, &stage->settings, player, CONTROL_REWIND);
-    input_take(&stage->input, &stage->settings, turn->wishes);
-    memcpy(turn->key_events, stage->key_events, stage->key_event_count * sizeof(KeyEvent));
-    stage->key_event_count = 0;
+    Turn turn = {stage->is_halted, stage->wants_step, stage->is_steering};
+    stage->is_turning = true;
     stage_unlock(stage);
+    return turn;
 }
 
 static void end_turn(Director *director, const Turn *turn, double time) {
     Stage *stage = director->stage;
     bool is_demo = director->demo_use == DEMO_PLAYING;
     stage_lock(stage);
-    stage->beat = (Beat){stage->beat.serial + 1,
-                         time,
-                         turn->level_time,
-                         turn->direction,
-                         is_demo ? director->demo.options.viewer : 0,
-                         is_demo ? 1 : __builtin_popcount(director->options.players)};
-    stage->is_steering = turn->is_steering && !is_demo;
+    stage->beat =
+        (Beat){stage->beat.serial + 1, time, turn->direction, is_demo ? director->demo.options.viewer : 0,
+               is_demo ? 1 : __builtin_popcount(director->options.players)};
+    stage->is_steering = turn->takes_input && !is_demo;
+    stage->is_turning = false;
     if (turn->wants_step) stage->wants_step = false;
     stage_announce(stage);
 }
 
-static bool read_status(Director *director, Turn *turn) {
+static bool follow_status(Director *director, Turn *turn) {
     const ColonnadeResult *status = errand_run(director, ERRAND_STATUS, "");
     if (!status || !colonnade_row_count(status)) return status;
-    turn->is_running = colonnade_integer(status, 0, 0);
-    turn->is_steering = colonnade_integer(status, 0, 1);
-    turn->level_time = (int)colonnade_integer(status, 0, 2);
+    turn->runs_game = colonnade_integer(status, 0, 0);
+    turn->takes_input = colonnade_integer(status, 0, 1);
+    turn->shows_level = colonnade_integer(status, 0, 2);
+    audio_set_music(director->audio, colonnade_text(status, 0, 3), colonnade_integer(status, 0, 4),
+                    colonnade_integer(status, 0, 5));
     return true;
 }
 
@@ -73,17 +63,17 @@ static bool record(Director *director, GameCommand commands[GAME_MAX_PLAYERS]) {
     return true;
 }
 
-static bool run_players_tic(Director *director, const Turn *turn) {
+static bool run_players_tic(Director *director, const Wish wishes[GAME_MAX_PLAYERS]) {
     Game *game = director->host->game;
     GameCommand commands[GAME_MAX_PLAYERS] = {0};
     int count = __builtin_popcount(director->options.players);
-    for (int player = 0; player < count && turn->is_steering; player++)
-        if (!make_command(director, player, turn->wishes[player], &commands[player])) return false;
+    for (int player = 0; player < count; player++)
+        if (!make_command(director, player, wishes[player], &commands[player])) return false;
     if (director->demo_use == DEMO_RECORDING && !record(director, commands)) return false;
     bool has_run = true;
     for (int player = 0; player < count && has_run; player++)
         has_run = game_command(game, player, commands[player], &director->error);
-    if (has_run && game_tic(game, &director->error)) return rewind_remember(director);
+    if (has_run && game_tic(game, &director->error)) return true;
     if (director->demo_use == DEMO_RECORDING) director->demo.tic_count--;
     return false;
 }
@@ -95,7 +85,7 @@ static bool finish_demo(Director *director) {
         printf("timed %d gametics in %.3f s (%.1f fps)\n", director->demo_tic, seconds,
                director->demo_tic / seconds);
     if (arguments->timedemo || arguments->playdemo) stage_end(director->stage, false);
-    return request_end_of_demo(director) && errand_run(director, ERRAND_ENTER, "t", "title");
+    return request_end_of_demo(director) && errand_run(director, ERRAND_ADVANCE_TITLE, "");
 }
 
 static bool run_demo_tic(Director *director) {
@@ -107,35 +97,40 @@ static bool run_demo_tic(Director *director) {
     return true;
 }
 
-static bool run_screens(Director *director, const Turn *turn) {
-    for (const KeyEvent *event = turn->key_events; event < turn->key_events + turn->key_event_count; event++)
-        if (!errand_run(director, ERRAND_KEY, "tti", event->key.text, event->typed, event->is_down))
-            return false;
-    return errand_run(director, ERRAND_TICK, "") && requests_serve(director) &&
-           game_follow(director->host->game, &director->error);
+/* Past the oldest tic that is kept the statement fails, and the game stands still. */
+static void take_tic_back(Director *director, Turn *turn) {
+    if (!errand_run(director, ERRAND_REWIND, "")) return;
+    turn->direction = -1;
+    if (director->demo_use == DEMO_RECORDING && director->demo.tic_count) director->demo.tic_count--;
 }
 
 static bool move_time(Director *director, Turn *turn) {
-    if (turn->wants_rewind) {
-        bool has_moved;
-        if (!rewind_step(director, &has_moved)) return false;
-        turn->direction = -has_moved;
-        if (has_moved && director->demo_use == DEMO_RECORDING && director->demo.tic_count)
-            director->demo.tic_count--;
-    } else if (turn->wants_step || (turn->is_running && !turn->is_halted)) {
-        if (!(director->demo_use == DEMO_PLAYING ? run_demo_tic(director) : run_players_tic(director, turn)))
-            return false;
+    Stage *stage = director->stage;
+    Wish wishes[GAME_MAX_PLAYERS];
+    bool is_demo = director->demo_use == DEMO_PLAYING, wants_rewind = false;
+    stage_lock(stage);
+    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
+        wants_rewind |= input_holds(&stage->input, &stage->settings, player, CONTROL_REWIND);
+    input_take(&stage->input, &stage->settings, wishes);
+    stage_unlock(stage);
+    if (!turn->takes_input) SDL_zeroa(wishes);
+
+    if (wants_rewind && turn->takes_input && turn->shows_level && !is_demo) {
+        take_tic_back(director, turn);
+    } else if (turn->wants_step || (turn->runs_game && !turn->is_halted)) {
+        if (!(is_demo ? run_demo_tic(director) : run_players_tic(director, wishes))) return false;
         turn->direction = 1;
+        return errand_play_sounds(director);
     }
     return true;
 }
 
 static void take_turn(Director *director, double time) {
-    Turn turn;
-    begin_turn(director->stage, &turn);
-    bool is_well = run_screens(director, &turn) && read_status(director, &turn) &&
-                   move_time(director, &turn) && read_status(director, &turn) &&
-                   errand_mirror_options(director) && errand_play_audio(director, turn.direction > 0);
+    Turn turn = begin_turn(director->stage);
+    bool is_well = keys_deliver(director, turn.was_steering) && follow_status(director, &turn) &&
+                   move_time(director, &turn) && game_follow(director->host->game, &director->error) &&
+                   errand_run(director, ERRAND_TIC, "") && requests_serve(director) &&
+                   errand_mirror_settings(director) && follow_status(director, &turn);
     if (!is_well && (!director->has_faulted || !turn.is_halted || turn.wants_step))
         stage_fault(director->stage, director->error.text);
     if (!is_well && director->arguments->timedemo) stage_end(director->stage, true);
@@ -169,15 +164,16 @@ void *director_run(void *argument) {
 
 static bool begin(Director *director) {
     const Arguments *a = director->arguments;
-    if (a->playdemo || a->timedemo) return request_demo(director, a->playdemo ? a->playdemo : a->timedemo);
-    bool skips_title = arguments_choose_level(a) || a->record || a->save_slot >= 0;
-    if (!request_new_game(director, &director->options, skips_title ? "play" : "title")) return false;
+    const char *demo = a->playdemo ? a->playdemo : a->timedemo;
+    if (!(demo ? request_demo(director, demo) : request_new_game(director, &director->options))) return false;
     if (a->save_slot >= 0) return saves_read(director, a->save_slot);
-    return !a->record || request_recording(director);
+    if (a->record && !request_recording(director)) return false;
+    if (demo || a->record || arguments_choose_level(a)) return request_game_screen(director);
+    return errand_run(director, ERRAND_SHOW_TITLE, "");
 }
 
 bool director_init(Director *director) {
-    return (errand_mirror_options(director) && saves_mirror(director) && begin(director)) ||
+    return (errand_mirror_settings(director) && saves_mirror(director) && begin(director)) ||
            report_lines(stderr, director->error.text);
 }
 

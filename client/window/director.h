@@ -1,5 +1,5 @@
-/* The thread that keeps the game's time. It owns the host's session, and speaks to the game's SQL through the
- * schema `host` (game/doom/host/host.sql). */
+/* The thread that keeps the game's time. It owns the host's session, passes keys and commands to the game's
+ * SQL, and does what that asks of the world outside. Each function that fails leaves the cause in `error`. */
 #pragma once
 
 #include "client/audio/audio.h"
@@ -7,19 +7,26 @@
 #include "client/window/stage.h"
 
 typedef enum Errand {
-    ERRAND_ENTER,
-    ERRAND_KEY,
-    ERRAND_TICK,
+    ERRAND_SHOW_TITLE,
+    ERRAND_ADVANCE_TITLE,
+    ERRAND_SHOW_GAME,
+    ERRAND_SET_COMPANY,
+    ERRAND_PRESS,
+    ERRAND_RELEASE,
+    ERRAND_TIC,
     ERRAND_STATUS,
-    ERRAND_NOTIFY,
-    ERRAND_REQUESTS,
-    ERRAND_OPTIONS,
-    ERRAND_PUT_OPTION,
-    ERRAND_PUT_SAVE,
+    ERRAND_SAY,
+    ERRAND_WIPE,
+    ERRAND_REQUEST,
+    ERRAND_SETTINGS,
+    ERRAND_PUT_SETTING,
+    ERRAND_CLEAR_SLOTS,
+    ERRAND_PUT_SLOT,
+    ERRAND_SKILL,
     ERRAND_NEXT_SLOT,
     ERRAND_SOUNDS,
-    ERRAND_CLEAR_SOUNDS,
-    ERRAND_MUSIC,
+    ERRAND_HEARING,
+    ERRAND_REWIND,
     ERRAND_COUNT,
 } Errand;
 
@@ -32,13 +39,13 @@ typedef struct Director {
     GameOptions options; /* for a new game */
     Audio *audio;
     ColonnadeStatement *errands[ERRAND_COUNT];
-    GameError error;  /* why the last function failed */
+    GameError error;
     bool has_faulted; /* in the last turn, so that a lasting fault is reported once */
     Demo demo;
     DemoUse demo_use;
     int demo_tic;
-    int16_t carried_turns[GAME_MAX_PLAYERS];
     double demo_began;
+    int16_t carried_turns[GAME_MAX_PLAYERS];
 } Director;
 
 /* Starts what the command line asks for, given the first four fields. Reports a failure. */
@@ -48,17 +55,24 @@ void *director_run(void *director);
 /* Writes the demo that was being recorded, and reports a failure to. */
 bool director_fini(Director *director);
 
-/* errands.c. `kinds` has a letter for each parameter: i for an int and t for a text. NULL on failure. */
+/* errands.c */
+/* `kinds` has a letter for each parameter: i for an int, t for a text and p for a Picture's address. */
 const ColonnadeResult *errand_run(Director *director, Errand errand, const char *kinds, ...);
 /* Fails with the session's error. */
 bool errand_fail(Director *director);
-/* Makes host.options agree with the settings. */
-bool errand_mirror_options(Director *director);
-bool errand_play_audio(Director *director, bool has_ticked);
+/* Makes screen.settings and the volumes agree with the settings. */
+bool errand_mirror_settings(Director *director);
+/* Starts the last tic's sounds, and moves those that go on. */
+bool errand_play_sounds(Director *director);
 
-/* requests.c: the things that SQL cannot do for itself. */
+/* keys.c: gives the screens the keys that came since the last turn. */
+bool keys_deliver(Director *director, bool is_steering);
+
+/* requests.c */
 bool requests_serve(Director *director);
-bool request_new_game(Director *director, const GameOptions *options, const char *scene);
+bool request_new_game(Director *director, const GameOptions *options);
+/* Leaves the title or a menu for the game that has just been started or loaded. */
+bool request_game_screen(Director *director);
 /* From a file, or else a lump. */
 bool request_demo(Director *director, const char *name);
 /* Records from now on. A file that cannot be written is refused now, and not after the game. */
@@ -68,10 +82,5 @@ bool request_end_of_demo(Director *director);
 /* saves.c */
 bool saves_write(Director *director, int slot, const char *description);
 bool saves_read(Director *director, int slot);
-/* Makes host.saves agree with the files. */
+/* Makes screen.slots agree with the files. */
 bool saves_mirror(Director *director);
-
-/* rewind.c */
-bool rewind_remember(Director *director);
-/* Takes the last tic back, if it is still known. */
-bool rewind_step(Director *director, bool *has_moved);

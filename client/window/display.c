@@ -60,34 +60,25 @@ int display_rate(const Display *display) {
                : mode.refresh_rate;
 }
 
-void display_load(Display *display, const Frame *frame) {
-    display->view_count = frame->view_count;
-    for (int i = 0; i < frame->view_count; i++) {
-        const Picture *view = &frame->views[i];
-        SDL_Texture **texture = &display->textures[i];
-        int width = 0;
-        if (*texture) SDL_QueryTexture(*texture, NULL, NULL, &width, NULL);
-        if (*texture && width != view->width) SDL_DestroyTexture(*texture);
-        if (width != view->width)
-            *texture = SDL_CreateTexture(display->renderer, SDL_PIXELFORMAT_RGB24,
-                                         SDL_TEXTUREACCESS_STREAMING, view->width, view->height);
-        SDL_UpdateTexture(*texture, NULL, view->bytes, 3 * view->width);
+void display_load(Display *display, const Picture *picture) {
+    if (display->width != picture->width || display->height != picture->height) {
+        if (display->texture) SDL_DestroyTexture(display->texture);
+        display->width = picture->width, display->height = picture->height;
+        display->texture = SDL_CreateTexture(display->renderer, SDL_PIXELFORMAT_RGB24,
+                                             SDL_TEXTUREACCESS_STREAMING, picture->width, picture->height);
     }
+    if (display->texture) SDL_UpdateTexture(display->texture, NULL, picture->bytes, 3 * picture->width);
 }
 
 void display_draw(const Display *display) {
     SDL_SetRenderDrawColor(display->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(display->renderer);
-    int width, height, count = display->view_count, columns = 1, rows = 1, view_width = 0;
+    if (!display->texture) return;
+    int width, height, tall = display->height * SMALLEST_HEIGHT / FRAME_HEIGHT;
     SDL_GetRendererOutputSize(display->renderer, &width, &height);
-    for (int across = count; across >= 1; across--) {
-        int down = (count + across - 1) / across, fitting = SDL_min(width / across, height / down * 4 / 3);
-        if (fitting > view_width) view_width = fitting, columns = across, rows = down;
-    }
-    int view_height = view_width * 3 / 4, left = (width - columns * view_width) / 2,
-        top = (height - rows * view_height) / 2;
-    for (int i = 0; i < count; i++)
-        SDL_RenderCopy(display->renderer, display->textures[i], NULL,
-                       &(SDL_Rect){left + i % columns * view_width, top + i / columns * view_height,
-                                   view_width, view_height});
+    int shown_width = SDL_min(width, height * display->width / tall),
+        shown_height = shown_width * tall / display->width;
+    SDL_RenderCopy(
+        display->renderer, display->texture, NULL,
+        &(SDL_Rect){(width - shown_width) / 2, (height - shown_height) / 2, shown_width, shown_height});
 }

@@ -1,4 +1,4 @@
-/* The window, which shows each view at 4:3 as large as it fits. Main thread only. */
+/* The window, which shows a picture with Doom's tall pixels, as large as it fits. Main thread only. */
 #pragma once
 
 #include "client/window/stage.h"
@@ -6,8 +6,8 @@
 typedef struct Display {
     SDL_Window *window;
     SDL_Renderer *renderer;
-    SDL_Texture *textures[GAME_MAX_PLAYERS];
-    int view_count;
+    SDL_Texture *texture;
+    int width, height; /* of the texture */
     bool is_fullscreen, has_vsync;
 } Display;
 
@@ -17,6 +17,6 @@ void display_close(Display *display);
 void display_follow(Display *display, const Settings *settings);
 /* Frames a second. */
 int display_rate(const Display *display);
-void display_load(Display *display, const Frame *frame);
-/* Draws the last frame that was loaded. The caller presents it. */
+void display_load(Display *display, const Picture *picture);
+/* Draws the last picture that was loaded. The caller presents it. */
 void display_draw(const Display *display);

@@ -15,16 +15,26 @@ void input_set(Input *input, int player, int button, bool is_down) {
     Hands *hands = &input->hands[player];
     if (is_down && !hands->is_down[button]) hands->was_pressed[button] = true;
     hands->is_down[button] = is_down;
+    hands->is_muted[button] &= is_down;
+}
+
+void input_mute(Input *input, int player, int button) {
+    Hands *hands = &input->hands[player];
+    hands->was_pressed[button] = false;
+    hands->is_muted[button] = hands->is_down[button];
+}
+
+static bool works(const Hands *hands, int button, bool only_presses) {
+    return hands->was_pressed[button] ||
+           (hands->is_down[button] && !hands->is_muted[button] && !only_presses);
 }
 
 static bool is_active(const Input *input, const Settings *settings, int player, Control control,
                       bool only_presses) {
     for (int i = 0; i < BUTTONS_PER_CONTROL; i++) {
         int key = settings->bindings[player][control][i], pad = settings->bindings[0][control][i];
-        const Hands *keyboard = &input->hands[0], *own = &input->hands[player];
-        if (key < BUTTON_PAD && (keyboard->was_pressed[key] || (keyboard->is_down[key] && !only_presses)))
-            return true;
-        if (pad >= BUTTON_PAD && (own->was_pressed[pad] || (own->is_down[pad] && !only_presses))) return true;
+        if (key < BUTTON_PAD && works(&input->hands[0], key, only_presses)) return true;
+        if (pad >= BUTTON_PAD && works(&input->hands[player], pad, only_presses)) return true;
     }
     return false;
 }
@@ -59,7 +69,7 @@ static Wish wish_of(Input *input, const Settings *settings, int player) {
     int pace = held[CONTROL_RUN] != settings->options[OPTION_ALWAYS_RUN],
         rightward = held[CONTROL_TURN_RIGHT] - held[CONTROL_TURN_LEFT];
     hands->turning_tics = rightward ? hands->turning_tics + 1 : 0;
-    double mouse = player ? 0 : input->mouse_x * (settings->options[OPTION_MOUSE_SENSITIVITY] + 5) / 10.0;
+    double mouse = player ? 0 : input->mouse_x * (settings->options[OPTION_MOUSE_SPEED] + 5) / 10.0;
     double stick = tilt(hands, SDL_CONTROLLER_AXIS_RIGHTX);
 
     double forward = forward_speeds[pace] *

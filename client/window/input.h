@@ -10,6 +10,7 @@
 typedef struct Hands {
     bool is_down[BUTTON_COUNT];
     bool was_pressed[BUTTON_COUNT]; /* since the last tic, so that no tap is too short */
+    bool is_muted[BUTTON_COUNT];
     int axes[SDL_CONTROLLER_AXIS_MAX];
     int turning_tics;
 } Hands;
@@ -25,6 +26,8 @@ typedef struct Wish {
 } Wish;
 
 void input_set(Input *input, int player, int button, bool is_down);
+/* The screens took this press, so the player does not get it. */
+void input_mute(Input *input, int player, int button);
 bool input_holds(const Input *input, const Settings *settings, int player, Control control);
 /* What each player asks for in this tic. Forgets the taps and the mouse's motion. */
 void input_take(Input *input, const Settings *settings, Wish wishes[GAME_MAX_PLAYERS]);

@@ -2,64 +2,118 @@
 
 #include "client/clock.h"
 
-enum { WHOLE_TIC = 65536 };
+enum { WHOLE_TIC = 65536, LEVEL_COUNT = 256 };
 
-static const ColonnadeResult *run(Painter *painter, ColonnadeStatement **statement, const char *sql) {
-    if (!*statement) *statement = colonnade_prepare(painter->session, sql);
-    return *statement ? colonnade_run(*statement) : NULL;
+/* The state in the middle of a turn, such as a new level before its wipe, is drawn only if the turn drags on.
+ */
+#define PATIENCE_WITH_A_TURN 0.05
+
+static const ColonnadeResult *run(Painter *painter, PainterQuery query) {
+    static const char *const texts[PAINTER_QUERY_COUNT] = {
+        [PAINTER_STATUS] = "SELECT shows_level, has_page FROM screen.status",
+        [PAINTER_VIEW] = FRAME_QUERY,
+        [PAINTER_PAGE] = "SELECT x, y, rgb FROM screen.page",
+        [PAINTER_GAMMA] = "SELECT level, shown FROM screen.gamma",
+    };
+    if (!painter->queries[query]) painter->queries[query] = colonnade_prepare(painter->session, texts[query]);
+    return painter->queries[query] ? colonnade_run(painter->queries[query]) : NULL;
 }
 
-/* How far the picture is from the previous tic to the snapshot's, which may be newer than the beat. */
-static int fraction_of(const Painter *painter, Beat beat, int level_time) {
+static int fraction_of(const Painter *painter, Beat beat) {
     if (!beat.direction || !painter->interpolates) return WHOLE_TIC;
-    double passed =
-        level_time == beat.level_time ? SDL_clamp((clock_now() - beat.time) * GAME_TIC_RATE, 0, 1) : 0;
+    double passed = SDL_clamp((clock_now() - beat.time) * GAME_TIC_RATE, 0, 1);
     return (int)(WHOLE_TIC * (beat.direction > 0 ? passed : 1 - passed));
 }
 
-static bool paint(Painter *painter, Frame *frame, Beat beat, int scale) {
+static bool paint_views(Painter *painter, Picture *picture, Beat beat, int scale) {
     ColonnadeSession *session = painter->session;
-    const ColonnadeResult *clock =
-        colonnade_pin(session) ? run(painter, &painter->clock, "SELECT level_time()") : NULL;
-    if (!clock ||
-        !colonnade_set_integer(session, "render.fraction",
-                               fraction_of(painter, beat, (int)colonnade_integer(clock, 0, 0))) ||
-        !colonnade_set_integer(session, "render.width", FRAME_WIDTH * scale) ||
-        !colonnade_set_integer(session, "render.height", FRAME_HEIGHT * scale))
+    int width = FRAME_WIDTH * scale, height = FRAME_HEIGHT * scale;
+    if (!colonnade_set_integer(session, "render.fraction", fraction_of(painter, beat)) ||
+        !colonnade_set_integer(session, "render.width", width) ||
+        !colonnade_set_integer(session, "render.height", height))
         return false;
     for (int i = 0; i < beat.view_count; i++) {
-        if (!colonnade_set_integer(session, "render.player", beat.first_player + i)) return false;
-        const ColonnadeResult *rows = run(painter, &painter->screen, "SELECT x, y, rgb FROM host.screen");
+        const ColonnadeResult *rows = colonnade_set_integer(session, "render.player", beat.first_player + i)
+                                          ? run(painter, PAINTER_VIEW)
+                                          : NULL;
         if (!rows) return false;
-        if (!picture_resize(&frame->views[i], FRAME_WIDTH * scale, FRAME_HEIGHT * scale)) break;
-        picture_fill(&frame->views[i], rows);
-        frame->view_count = i + 1;
+        picture_place(picture, rows, (Placement){i % 2 * width, i / 2 * height, width, height, 1});
     }
-    return true;
+    return colonnade_set_integer(session, "render.player", beat.first_player);
+}
+
+static bool paint_page(Painter *painter, Picture *picture) {
+    const ColonnadeResult *rows = run(painter, PAINTER_PAGE);
+    int times = picture->height / FRAME_HEIGHT;
+    if (rows)
+        picture_place(
+            picture, rows,
+            (Placement){(picture->width - FRAME_WIDTH * times) / 2, 0, FRAME_WIDTH, FRAME_HEIGHT, times});
+    return rows;
+}
+
+static bool apply_gamma(Painter *painter, Picture *picture) {
+    const ColonnadeResult *rows = run(painter, PAINTER_GAMMA);
+    uint8_t ramp[LEVEL_COUNT] = {0};
+    for (int row = 0; rows && row < colonnade_row_count(rows); row++)
+        ramp[(uint8_t)colonnade_integer(rows, row, 0)] = (uint8_t)colonnade_integer(rows, row, 1);
+    for (uint8_t *at = picture->bytes, *end = at + picture_size(picture); rows && at < end; at++)
+        *at = ramp[*at];
+    return rows;
+}
+
+static bool paint(Painter *painter, Beat beat, const Settings *settings) {
+    Stage *stage = painter->stage;
+    Picture *picture = &stage->frame.picture;
+    const ColonnadeResult *status = run(painter, PAINTER_STATUS);
+    if (!status || !colonnade_row_count(status)) return status;
+    bool shows_level = colonnade_integer(status, 0, 0), has_page = colonnade_integer(status, 0, 1);
+    int scale = shows_level ? settings->options[OPTION_RESOLUTION] : 1,
+        views = shows_level ? beat.view_count : 1;
+    if (!picture_resize(picture, FRAME_WIDTH * scale * (views > 1 ? 2 : 1),
+                        FRAME_HEIGHT * scale * (views > 2 ? 2 : 1)))
+        return true;
+    picture_clear(picture);
+    if ((shows_level && !paint_views(painter, picture, beat, scale)) ||
+        (has_page && !paint_page(painter, picture)))
+        return false;
+    stage_lock(stage);
+    picture_sample(&stage->last_picture, picture);
+    stage_unlock(stage);
+    return !settings->options[OPTION_GAMMA] || apply_gamma(painter, picture);
+}
+
+static bool has_work(const Painter *painter) {
+    const Stage *stage = painter->stage;
+    return stage->frame_state == FRAME_WANTED && stage->beat.serial &&
+           (painter->interpolates || stage->beat.serial != stage->frame.serial);
 }
 
 void *painter_run(void *argument) {
     Painter *painter = argument;
     Stage *stage = painter->stage;
-    for (stage_lock(stage); !stage->is_over;) {
-        bool has_news = painter->interpolates || stage->beat.serial != stage->frame.serial;
-        if (stage->frame_state != FRAME_WANTED || !stage->beat.serial || !has_news) {
-            stage_wait(stage, STAGE_FOREVER);
-            continue;
+    for (;;) {
+        stage_lock(stage);
+        while (!has_work(painter) && stage_wait(stage, STAGE_FOREVER)) {
         }
+        int64_t serial = stage->beat.serial;
+        for (double deadline = clock_now() + PATIENCE_WITH_A_TURN;
+             stage->is_turning && stage->beat.serial == serial && stage_wait(stage, deadline);) {
+        }
+        bool is_over = stage->is_over, is_pinned = !is_over && colonnade_pin(painter->session);
         Beat beat = stage->beat;
-        int scale = stage->settings.options[OPTION_SCALE];
+        Settings settings = stage->settings;
         stage_unlock(stage);
-        bool is_painted = paint(painter, &stage->frame, beat, scale);
+        if (is_over) return NULL;
+
+        bool is_painted = is_pinned && paint(painter, beat, &settings);
         if (!is_painted && !painter->has_failed)
             stage_fault(stage, colonnade_error(painter->session)->formatted);
         painter->has_failed = !is_painted;
-        stage->frame.serial = beat.serial;
+        colonnade_unpin(painter->session);
         stage_lock(stage);
+        stage->frame.serial = beat.serial;
         stage->frame_state = FRAME_READY;
         stage_announce(stage);
-        stage_lock(stage);
     }
-    stage_unlock(stage);
-    return NULL;
 }

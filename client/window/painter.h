@@ -3,11 +3,19 @@
 
 #include "client/window/stage.h"
 
+typedef enum PainterQuery {
+    PAINTER_STATUS,
+    PAINTER_VIEW,
+    PAINTER_PAGE,
+    PAINTER_GAMMA,
+    PAINTER_QUERY_COUNT
+} PainterQuery;
+
 typedef struct Painter {
     Stage *stage;
     ColonnadeSession *session; /* lent to it alone */
     bool interpolates;
-    ColonnadeStatement *screen, *clock;
+    ColonnadeStatement *queries[PAINTER_QUERY_COUNT];
     bool has_failed; /* so that a broken query is reported once */
 } Painter;
 

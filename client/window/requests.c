@@ -38,9 +38,14 @@ bool request_end_of_demo(Director *director) {
     return is_kept;
 }
 
-bool request_new_game(Director *director, const GameOptions *options, const char *scene) {
-    return game_start(director->host->game, options, &director->error) && request_end_of_demo(director) &&
-           errand_run(director, ERRAND_ENTER, "t", scene);
+bool request_game_screen(Director *director) {
+    bool has_company = director->options.players != 1 || director->demo_use != DEMO_UNUSED;
+    return errand_run(director, ERRAND_SHOW_GAME, "") &&
+           errand_run(director, ERRAND_SET_COMPANY, "i", has_company);
+}
+
+bool request_new_game(Director *director, const GameOptions *options) {
+    return game_start(director->host->game, options, &director->error) && request_end_of_demo(director);
 }
 
 static bool read_demo(Director *director, const char *name, bool may_be_file, Demo *demo) {
@@ -55,7 +60,7 @@ static bool read_demo(Director *director, const char *name, bool may_be_file, De
 static bool play_demo(Director *director, const char *name, bool may_be_file) {
     Demo demo;
     if (!read_demo(director, name, may_be_file, &demo)) return false;
-    if (!request_new_game(director, &demo.options, "demo")) {
+    if (!request_new_game(director, &demo.options)) {
         demo_fini(&demo);
         return false;
     }
@@ -67,10 +72,26 @@ static bool play_demo(Director *director, const char *name, bool may_be_file) {
 
 bool request_demo(Director *director, const char *name) { return play_demo(director, name, true); }
 
-static bool start_chosen_game(Director *director, int skill, int episode) {
+static bool start_chosen_game(Director *director, int skill, int episode, int map) {
     GameOptions options = director->options;
-    options.skill = skill, options.episode = episode, options.map = 1;
-    return request_new_game(director, &options, "play");
+    options.skill = skill, options.episode = episode, options.map = map;
+    return request_new_game(director, &options) && request_game_screen(director);
+}
+
+static bool warp(Director *director, int episode, int map) {
+    const ColonnadeResult *skill = errand_run(director, ERRAND_SKILL, "");
+    return skill && start_chosen_game(director, (int)colonnade_integer(skill, 0, 0), episode, map);
+}
+
+static bool wipe(Director *director) {
+    Picture picture = {0};
+    if (!picture_resize(&picture, FRAME_WIDTH, FRAME_HEIGHT)) return true;
+    stage_lock(director->stage);
+    picture_sample(&picture, &director->stage->last_picture);
+    stage_unlock(director->stage);
+    bool has_begun = errand_run(director, ERRAND_WIPE, "p", &picture);
+    picture_fini(&picture);
+    return has_begun;
 }
 
 static void set_option(Stage *stage, const char *name, int value) {
@@ -81,31 +102,33 @@ static void set_option(Stage *stage, const char *name, int value) {
     stage_unlock(stage);
 }
 
-static bool serve(Director *director, const char *kind, int number, int second_number, const char *name) {
+static bool serve(Director *director, const char *verb, int number, const char *words) {
     Stage *stage = director->stage;
-    if (!strcmp(kind, "new_game")) return start_chosen_game(director, number, second_number);
-    if (!strcmp(kind, "save")) return saves_write(director, number, name);
-    if (!strcmp(kind, "load")) return saves_read(director, number);
-    if (!strcmp(kind, "end_demo")) return request_end_of_demo(director);
+    if (!strcmp(verb, "new_game")) return start_chosen_game(director, number % 10, number / 10, 1);
+    if (!strcmp(verb, "warp")) return warp(director, number / 100, number % 100);
+    if (!strcmp(verb, "save")) return saves_write(director, number, words);
+    if (!strcmp(verb, "load")) return saves_read(director, number);
+    if (!strcmp(verb, "wipe")) return wipe(director);
+    if (!strcmp(verb, "stop_demo")) return request_end_of_demo(director);
     /* The title's loop goes on past a demo that is missing or of another version. */
-    if (!strcmp(kind, "play_demo"))
-        return play_demo(director, name, false) || errand_run(director, ERRAND_ENTER, "t", "title");
-    if (!strcmp(kind, "set_option")) set_option(stage, name, number);
-    if (!strcmp(kind, "quit")) stage_end(stage, false);
+    if (!strcmp(verb, "demo"))
+        return play_demo(director, words, false) || errand_run(director, ERRAND_ADVANCE_TITLE, "");
+    if (!strcmp(verb, "sound"))
+        audio_play(director->audio, words, (Voice){0}, AUDIO_LOUDEST, AUDIO_RIGHTMOST / 2);
+    if (!strcmp(verb, "setting")) set_option(stage, words, number);
+    if (!strcmp(verb, "quit")) stage_end(stage, false);
     stage_lock(stage);
-    stage->wants_screenshot |= !strcmp(kind, "screenshot");
+    stage->wants_screenshot |= !strcmp(verb, "screenshot");
     stage_unlock(stage);
     return true;
 }
 
 bool requests_serve(Director *director) {
     for (int i = 0; i < MOST_REQUESTS_A_TURN; i++) {
-        const ColonnadeResult *request = errand_run(director, ERRAND_REQUESTS, "");
+        const ColonnadeResult *request = errand_run(director, ERRAND_REQUEST, "");
         if (!request || !colonnade_row_count(request)) return request;
-        const char *kind = colonnade_text(request, 0, 0), *name = colonnade_text(request, 0, 3);
-        if (kind && name &&
-            !serve(director, kind, (int)colonnade_integer(request, 0, 1),
-                   (int)colonnade_integer(request, 0, 2), name))
+        const char *verb = colonnade_text(request, 0, 0), *words = colonnade_text(request, 0, 2);
+        if (verb && !serve(director, verb, (int)colonnade_integer(request, 0, 1), words ? words : ""))
             return false;
     }
     return true;

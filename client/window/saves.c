@@ -26,8 +26,7 @@ static bool run_on_slot(Director *director, const char *command, int slot) {
 }
 
 bool saves_mirror(Director *director) {
-    bool is_mirrored =
-        colonnade_execute(director->host->session, "DELETE FROM host.saves") || errand_fail(director);
+    bool is_mirrored = errand_run(director, ERRAND_CLEAR_SLOTS, "");
     for (int slot = 0; slot <= LAST_SAVE_SLOT && is_mirrored; slot++) {
         Path path;
         if (!find_slot(director, slot, "save", &path) || access(path.text, F_OK) ||
@@ -35,8 +34,8 @@ bool saves_mirror(Director *director) {
             continue;
         Buffer description = {0};
         buffer_read_file(&description, path.text, LONGEST_DESCRIPTION);
-        is_mirrored = errand_run(director, ERRAND_PUT_SAVE, "it", slot, buffer_text(&description)) ||
-                      errand_run(director, ERRAND_PUT_SAVE, "it", slot, "");
+        is_mirrored = errand_run(director, ERRAND_PUT_SLOT, "it", slot, buffer_text(&description)) ||
+                      errand_run(director, ERRAND_PUT_SLOT, "it", slot, "");
         buffer_fini(&description);
     }
     return is_mirrored;
@@ -46,10 +45,10 @@ bool saves_write(Director *director, int slot, const char *description) {
     if (!run_on_slot(director, "SAVE TO", slot)) return false;
     Path path;
     if (find_slot(director, slot, "txt", &path)) folders_replace_file(path.text, description);
-    return saves_mirror(director) && errand_run(director, ERRAND_NOTIFY, "t", "saved");
+    return saves_mirror(director) && errand_run(director, ERRAND_SAY, "t", "game saved.");
 }
 
 bool saves_read(Director *director, int slot) {
     return run_on_slot(director, "LOAD FROM", slot) && request_end_of_demo(director) &&
-           saves_mirror(director) && errand_run(director, ERRAND_ENTER, "t", "load");
+           saves_mirror(director) && request_game_screen(director);
 }

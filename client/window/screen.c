@@ -1,7 +1,10 @@
 #include "client/window/screen.h"
 
 #include "client/clock.h"
-#include "client/window/screenshot.h"
+#include "client/folders.h"
+#include "client/report.h"
+
+#include <unistd.h>
 
 /* Events and the console go on at least this often, however slow a frame is. */
 #define LONGEST_WAIT 0.02
@@ -39,6 +42,16 @@ static void handle_event(Screen *screen, const SDL_Event *event, const Settings 
     }
 }
 
+static void save_screenshot(const Picture *picture) {
+    Path path;
+    for (int number = 1; folders_user_path(&path, "screenshots/%04d.png", number); number++) {
+        if (!access(path.text, F_OK)) continue;
+        if (picture_write_png(picture, path.text, stderr)) fprintf(stderr, "Wrote %s\n", path.text);
+        return;
+    }
+    report_warning("there is no folder for screenshots");
+}
+
 /* Asks for a frame and gives it a moment to come. */
 static bool fetch_frame(Screen *screen) {
     Stage *stage = screen->stage;
@@ -56,8 +69,8 @@ static bool fetch_frame(Screen *screen) {
         stage->wants_screenshot = false;
     }
     stage_announce(stage);
-    if (is_ready) display_load(&screen->display, &stage->frame);
-    if (wants_screenshot) screenshot_save(&stage->frame);
+    if (is_ready) display_load(&screen->display, &stage->frame.picture);
+    if (wants_screenshot) save_screenshot(&stage->frame.picture);
     return is_ready;
 }
 

@@ -1,5 +1,6 @@
 #include "client/window/settings.h"
 
+#include "client/arguments.h"
 #include "client/buffer.h"
 #include "client/flags.h"
 #include "client/folders.h"
@@ -17,15 +18,15 @@ enum {
 #define SPACES " \t\r"
 
 const OptionRule option_rules[OPTION_COUNT] = {
-    [OPTION_MOUSE_SENSITIVITY] = {"mouse_sensitivity", 0, 100, 5},
+    [OPTION_MOUSE_SPEED] = {"mouse_speed", 0, 9, 5},
     [OPTION_ALWAYS_RUN] = {"always_run", 0, 1, 1},
-    [OPTION_SFX_VOLUME] = {"sfx_volume", 0, LOUDEST_VOLUME, 8},
+    [OPTION_SOUND_VOLUME] = {"sound_volume", 0, LOUDEST_VOLUME, 8},
     [OPTION_MUSIC_VOLUME] = {"music_volume", 0, LOUDEST_VOLUME, 8},
     [OPTION_GAMMA] = {"gamma", 0, 4, 0},
-    [OPTION_SHOW_MESSAGES] = {"show_messages", 0, 1, 1},
+    [OPTION_MESSAGES] = {"messages", 0, 1, 1},
     [OPTION_FULLSCREEN] = {"fullscreen", 0, 1, 0},
     [OPTION_VSYNC] = {"vsync", 0, 1, 1},
-    [OPTION_SCALE] = {"scale", 1, 6, 1},
+    [OPTION_RESOLUTION] = {"resolution", 1, LARGEST_RESOLUTION, 1},
     [OPTION_MAX_FPS] = {"max_fps", 0, 1000, 0},
 };
 
@@ -82,8 +83,9 @@ static int key_named(const char *name) {
 }
 
 Option option_named(const char *name) {
-    int number = key_named(name);
-    return number < OPTION_COUNT ? (Option)number : OPTION_COUNT;
+    Option option = 0;
+    while (option < OPTION_COUNT && (!name || strcmp(name, option_rules[option].name))) option++;
+    return option;
 }
 
 bool settings_binds(const Settings *settings, Control control, int button) {

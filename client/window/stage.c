@@ -5,17 +5,22 @@
 
 enum { LONGEST_TRANSCRIPT = 1 << 20 };
 
-void stage_init(Stage *stage, const Settings *settings) {
+bool stage_init(Stage *stage, const Settings *settings) {
     *stage = (Stage){.lock = PTHREAD_MUTEX_INITIALIZER, .settings = *settings, .beat.view_count = 1};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&stage->changed, &attributes);
     pthread_condattr_destroy(&attributes);
+    if (!picture_resize(&stage->last_picture, FRAME_WIDTH, FRAME_HEIGHT))
+        return report_error(stderr, "out of memory");
+    picture_clear(&stage->last_picture);
+    return true;
 }
 
 void stage_fini(Stage *stage) {
-    for (int i = 0; i < GAME_MAX_PLAYERS; i++) picture_fini(&stage->frame.views[i]);
+    picture_fini(&stage->frame.picture);
+    picture_fini(&stage->last_picture);
     buffer_fini(&stage->transcript);
     pthread_cond_destroy(&stage->changed);
 }

@@ -13,8 +13,8 @@
 enum { MOST_KEY_EVENTS = 256 };
 
 typedef struct KeyEvent {
-    ButtonName key;
-    char typed[2]; /* the printable ASCII character on the key, or nothing */
+    ButtonName name; /* the ASCII character on the key, if it has one */
+    int player, button;
     bool is_down;
 } KeyEvent;
 
@@ -22,14 +22,13 @@ typedef struct KeyEvent {
 typedef struct Beat {
     int64_t serial;
     double time;
-    int level_time;
+
     int direction;                /* 1 if a tic ran, -1 if one was taken back, and otherwise 0 */
     int first_player, view_count; /* whose views are shown */
 } Beat;
 
 typedef struct Frame {
-    Picture views[GAME_MAX_PLAYERS];
-    int view_count;
+    Picture picture;
     int64_t serial; /* of its beat */
 } Frame;
 
@@ -50,7 +49,8 @@ typedef struct Stage {
     int key_event_count;
 
     Beat beat;
-    bool is_halted; /* by the console, or by a fault */
+    bool is_turning; /* the director is between two beats */
+    bool is_halted;  /* by the console, or by a fault */
     int fault_count;
     bool wants_step;  /* until the director has run that tic */
     bool is_steering; /* keys move the player, and work no menu */
@@ -59,12 +59,14 @@ typedef struct Stage {
     Frame frame;
     FrameState frame_state;
     int64_t shown_serial;
+    Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
 
     Buffer transcript; /* what the console shows */
     bool wants_console;
 } Stage;
 
-void stage_init(Stage *stage, const Settings *settings);
+/* False when memory fails. Call stage_fini either way. */
+bool stage_init(Stage *stage, const Settings *settings);
 void stage_fini(Stage *stage);
 void stage_lock(Stage *stage);
 void stage_unlock(Stage *stage);

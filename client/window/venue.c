@@ -12,9 +12,9 @@ bool venue_open(Venue *venue, const Arguments *arguments) {
     int *options = venue->opening.options;
     if (arguments->fullscreen || arguments->window || arguments->geometry)
         options[OPTION_FULLSCREEN] = arguments->fullscreen;
-    if (arguments->scale) options[OPTION_SCALE] = arguments->scale;
+    if (arguments->resolution) options[OPTION_RESOLUTION] = arguments->resolution;
 
-    stage_init(&venue->stage, &venue->opening);
+    if (!stage_init(&venue->stage, &venue->opening)) return false;
     venue->screen = (Screen){
         .stage = &venue->stage,
         .devices = {&venue->stage, arguments->players ? arguments->players : 1},

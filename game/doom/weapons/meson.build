@@ -1,5 +1,5 @@
 doom_sql += files(
   'hands.sql',
   'handling.sql',
-  'firing.sql',
+  'firing.sql', 'cycling.sql',
 )
