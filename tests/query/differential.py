@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Runs generated statements on Colonnade and on PostgreSQL, and reports where the answers differ."""
+import argparse
+import collections
+import random
+import re
+import subprocess
+import sys
+
+import postgres
+import schema
+from statements import Statements
+
+SKIPPED = 77
+BATCH = 500
+MARK = "-- next --"
+Answer = collections.namedtuple("Answer", "rows error")
+
+
+def in_dialect(sql, side):
+    return re.sub("«(.*?)¦(.*?)»", lambda match: match.group(side + 1), sql)
+
+
+def answers(command, setup, statements):
+    """One for each statement that was reached. Errors are in the stream too, so that they keep their place."""
+    script = setup + "".join(f"SELECT '{MARK}';\n{sql};\n" for sql in statements) + f"SELECT '{MARK}';\n"
+    try:
+        output = subprocess.run(command + ["--csv", "-t", "-f", "/dev/stdin"], input=script.encode(), timeout=300,
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    except subprocess.TimeoutExpired as expired:
+        output = expired.stdout or b""
+    before, *parts = output.decode(errors="replace").split(MARK + "\n")
+    if before.strip() or not parts:
+        sys.exit(f"{command[0]} failed to make the tables:\n{before[:2000]}")
+    found = []
+    for part in parts[:-1]:
+        error = re.search("(?:error|ERROR): +(.*)", part)
+        rows = [re.sub('(?<![^,])(-0|"")(?![^,])', lambda m: "0" if m[0] == "-0" else "", row) for row in part.splitlines()]
+        found.append(Answer(rows, error and error[1]))
+    return found
+
+
+def difference(ours, theirs, is_ordered):
+    if ours.error:
+        return f"only Colonnade fails: {ours.error}"
+    if collections.Counter(ours.rows) != collections.Counter(theirs.rows):
+        extra, missing = (list((collections.Counter(a.rows) - collections.Counter(b.rows)).elements())
+                          for a, b in ((ours, theirs), (theirs, ours)))
+        return f"{len(extra)} extra rows {extra[:3]}, {len(missing)} missing {missing[:3]} of {len(theirs.rows)}"
+    return "the order differs" if is_ordered and ours.rows != theirs.rows else None
+
+
+def run_batch(colonnade, psql, seed, count, tally):
+    """Each batch has its own data, and is repeated by its seed alone."""
+    generator = random.Random(seed)
+    setup = schema.script(generator)
+    statements = Statements(generator)
+    cases = [statements.statement() for _ in range(count)]
+    fresh = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public;"
+    judged = answers(psql, fresh + in_dialect(setup, 1) + "ANALYZE;", [in_dialect(sql, 1) for sql, _ in cases])
+    if len(judged) < count:
+        sys.exit(f"PostgreSQL stopped in the batch of seed {seed}")
+    tally["refused by PostgreSQL"] += sum(bool(answer.error) for answer in judged)
+    waiting = [(in_dialect(sql, 0), is_ordered, answer) for (sql, is_ordered), answer in zip(cases, judged) if not answer.error]
+    while waiting:
+        found = answers(colonnade, in_dialect(setup, 0), [sql for sql, _, _ in waiting])
+        found.append(Answer([], "it crashed or hung"))
+        for ours, (sql, is_ordered, theirs) in zip(found, waiting):
+            problem = difference(ours, theirs, is_ordered)
+            tally["different" if problem else "agreed, with rows" if theirs.rows else "agreed, without rows"] += 1
+            if problem:
+                print(f"seed {seed}: {problem}\n{sql};\n", flush=True)
+        waiting = waiting[len(found):]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("colonnade", help="the program to test")
+    parser.add_argument("--count", type=int, default=BATCH, help="how many statements")
+    parser.add_argument("--seed", type=int, default=1, help=f"of the first {BATCH} statements; it then counts up")
+    parser.add_argument("--tables", action="store_true", help="only print the SQL that makes the seed's tables")
+    options = parser.parse_args()
+    if options.tables:
+        print(in_dialect(schema.script(random.Random(options.seed)), 0))
+        return 0
+    programs = postgres.find_programs()
+    if not programs:
+        print("PostgreSQL is not installed")
+        return SKIPPED
+    tally = collections.Counter()
+    with postgres.running(programs) as psql:
+        for number, start in enumerate(range(0, options.count, BATCH)):
+            run_batch([options.colonnade, "sql", "--bare"], psql, options.seed + number, min(BATCH, options.count - start), tally)
+    print(", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
+    return 1 if tally["different"] or tally["refused by PostgreSQL"] > options.count / 10 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

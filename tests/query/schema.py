@@ -1,0 +1,80 @@
+"""The tables, views and functions that generated statements use, and their seeded contents."""
+from dataclasses import dataclass
+
+LIMITS = {"smallint": 2**15 - 1, "integer": 2**31 - 1, "bigint": 2**62}
+WORDS = ["", "a", "ab", "abc", "B", "b%", "é", "z z", "10", "a_c"]
+MOODS = ["sad", "ok", "glad"]
+
+
+@dataclass
+class Value:
+    """An expression. `bound` limits a number's magnitude, so that overflow can be avoided."""
+
+    sql: str
+    type: str
+    bound: int = 0
+    is_column: bool = False
+
+    @property
+    def family(self):
+        return "integer" if self.type in LIMITS else self.type
+
+
+COLUMNS = [
+    Value("id", "integer", 10**7), Value("k", "integer", 12), Value("a", "integer", 20),
+    Value("b", "integer", 2**31 - 1), Value("s", "smallint", 300), Value("g", "bigint", 2**40),
+    Value("d", "float8", 50), Value("t", "text"), Value("f", "boolean"), Value("m", "mood"),
+]
+
+# Name: rows, the step between ids, and whether id is a key and k has an index.
+TABLES = {
+    "none": (0, 1, True), "one": (1, 1, True), "few": (5, 1, True), "heap": (9, 1, False),
+    "sparse": (12, 100003, True), "tens": (40, 1, True), "under": (1023, 1, True), "exact": (1024, 1, False),
+    "over": (1025, 3, True), "many": (2500, 1, True),
+}
+
+DEFINITIONS = """
+CREATE FUNCTION clamp(v BIGINT, low BIGINT, high BIGINT) RETURNS BIGINT RETURN least(greatest(v, low), high);
+CREATE FUNCTION look_up(n BIGINT) RETURNS INTEGER RETURN (SELECT a FROM tens WHERE id = n);
+CREATE FUNCTION tally(n BIGINT) RETURNS BIGINT LANGUAGE sql STRICT AS 'SELECT count(*) FROM few WHERE a < n';
+CREATE FUNCTION first_over(n BIGINT) RETURNS INTEGER LANGUAGE sql
+    AS 'SELECT id FROM tens WHERE a > n ORDER BY id DESC';
+CREATE FUNCTION near(n BIGINT) RETURNS TABLE (id INTEGER, k INTEGER) LANGUAGE sql
+    AS 'WITH close AS (SELECT id, k FROM few WHERE k <= n) SELECT x.id, y.k FROM close x JOIN close y USING (id)';
+CREATE VIEW totals «WITH (shared) ¦»AS SELECT k AS id, count(a)::INTEGER AS k FROM tens GROUP BY k;
+"""
+
+
+def literal(random, column):
+    if column.family == "integer":
+        edge = random.choice([-column.bound, column.bound, 0, 1, -1])
+        span = random.choice([min(column.bound, 20), column.bound])
+        return str(edge if random.random() < 0.1 else random.randint(-span, span))
+    if column.type == "float8":
+        return str(random.randint(-4 * column.bound, 4 * column.bound) / 4)
+    if column.type == "boolean":
+        return random.choice(["true", "false"])
+    return "'%s'" % random.choice(WORDS if column.type == "text" else MOODS)
+
+
+def row(random, number):
+    cells = ["NULL" if random.random() < 0.15 else literal(random, column) for column in COLUMNS[2:]]
+    return "(%d, %d, %s)" % (number, random.randint(0, 12), ", ".join(cells))
+
+
+def script(random):
+    """Some tables are derived, which lets Colonnade's plans rely on their contents."""
+    lines = ["CREATE TYPE mood AS ENUM ('%s');" % "', '".join(MOODS)]
+    for name, (count, step, has_keys) in TABLES.items():
+        lines.append("«SET origin = '%s';¦»" % ("derived" if name in ("tens", "under") else "user"))
+        others = ", ".join(f"{column.sql} {column.type}" for column in COLUMNS[2:])
+        key = "PRIMARY KEY" if has_keys else ""
+        lines.append(f"CREATE TABLE {name} (id INTEGER {key}, k INTEGER NOT NULL, {others});")
+        numbers = [i * step for i in range(count)]
+        if random.random() < 0.4:
+            random.shuffle(numbers)
+        if count:
+            lines.append(f"INSERT INTO {name} VALUES {', '.join(row(random, n) for n in numbers)};")
+        if has_keys:
+            lines.append(f"CREATE INDEX ON {name} (k);")
+    return "\n".join(lines) + "«SET origin = 'user';¦»" + DEFINITIONS
