@@ -1,0 +1,63 @@
+-- The order of the stages, from a level's exit to the next level.
+
+-- An episode's last map has no tally.
+CREATE PROCEDURE screen.begin_interlude() LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM screen.interlude) THEN
+        RETURN;
+    END IF;
+    INSERT INTO screen.interlude (episode, map, is_secret, next_map) SELECT episode, map, is_secret, next_map FROM departure;
+    IF NOT is_commercial() AND EXISTS (SELECT FROM screen.story) THEN
+        CALL screen.enter_stage('story');
+    ELSE
+        CALL screen.begin_tally();
+    END IF;
+END $$;
+
+-- Players in company are not left at the end, but start again.
+CREATE PROCEDURE screen.end_interlude() LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT next_map IS NOT NULL OR is_multiplayer FROM screen.interlude, game) THEN
+        CALL advance_level();
+    ELSIF is_commercial() THEN
+        CALL screen.enter_stage('cast');
+        CALL screen.call_performer(0);
+    ELSE
+        CALL screen.enter_stage('ending');
+    END IF;
+END $$;
+
+CREATE PROCEDURE screen.advance_interlude() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL screen.begin_interlude();
+    UPDATE screen.interlude SET tics = tics + 1;
+
+    IF screen.is_at('tally') THEN
+        CALL screen.count_tallies();
+    ELSIF screen.is_at('route') AND (screen.stage_tics() >= 4 * 35 OR screen.is_hurried()) THEN
+        CALL screen.enter_stage('leaving');
+    ELSIF screen.is_at('leaving') AND screen.stage_tics() >= 10 THEN
+        IF EXISTS (SELECT FROM screen.story) THEN
+            CALL screen.enter_stage('story');
+        ELSE
+            CALL screen.end_interlude();
+        END IF;
+    ELSIF screen.is_at('story') AND screen.story_is_over() THEN
+        CALL screen.end_interlude();
+    ELSIF screen.is_at('ending') THEN
+        INSERT INTO sounds (sound) SELECT 'pistol'::sound FROM screen.panorama WHERE is_shot;
+    ELSIF screen.is_at('cast') THEN
+        CALL screen.perform();
+    END IF;
+
+    TRUNCATE screen.free_buttons;
+    INSERT INTO screen.free_buttons SELECT player, NOT fire, NOT use FROM commands;
+END $$;
+
+CREATE SYSTEM advance_interlude IN between_levels AS CALL screen.advance_interlude();
+
+-- So that there is something to show in the very tic of the exit.
+CREATE SYSTEM show_interlude IN screen_tic WHEN (EXISTS (SELECT FROM level_exit)) AS CALL screen.begin_interlude();
+
+CREATE SYSTEM clear_interlude IN level_reset AS
+TRUNCATE screen.interlude, screen.free_buttons, screen.tallies, screen.performer;

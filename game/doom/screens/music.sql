@@ -1,0 +1,29 @@
+-- Which music plays.
+
+CREATE TABLE screen.map_music (map TEXT PRIMARY KEY, lump TEXT NOT NULL);
+
+INSERT INTO screen.map_music
+SELECT prefix || CASE WHEN prefix = 'MAP' THEN screen.two_digits(map) ELSE map::TEXT END, 'D_' || split_part(tunes, ' ', map)
+FROM (VALUES
+    ('E4M', 9, 'E3M4 E3M2 E3M3 E1M5 E2M7 E2M4 E2M6 E2M5 E1M9'),
+    ('MAP', 32, 'RUNNIN STALKS COUNTD BETWEE DOOM THE_DA SHAWN DDTBLU IN_CIT DEAD STLKS2 THEDA2 DOOM2 DDTBL2 RUNNI2 DEAD2 '
+             || 'STLKS3 ROMERO SHAWN2 MESSAG COUNT2 DDTBL3 AMPIE THEDA3 ADRIAN MESSG2 ROMER2 TENSE SHAWN3 OPENIN EVIL ULTIMA')
+) AS episodes (prefix, map_count, tunes),
+generate_series(1, map_count) AS maps (map);
+
+-- A lump that is named after the map comes before the list.
+CREATE FUNCTION screen.music_of(wanted TEXT) RETURNS TEXT
+RETURN CASE WHEN screen.has_lump('D_' || wanted) THEN 'D_' || wanted
+            ELSE (SELECT lump FROM screen.map_music WHERE map = wanted) END;
+
+CREATE VIEW screen.music AS
+SELECT CASE WHEN s.scene = 'title' THEN CASE WHEN is_commercial() THEN 'D_DM2TTL' ELSE 'D_INTRO' END
+            WHEN i.stage IS NULL THEN coalesce(s.chosen_music, screen.music_of(current_map()))
+            WHEN i.stage <= 'leaving' THEN CASE WHEN is_commercial() THEN 'D_DM2INT' ELSE 'D_INTER' END
+            WHEN i.stage = 'cast' THEN 'D_EVIL'
+            WHEN EXISTS (SELECT FROM screen.panorama) THEN 'D_BUNNY'
+            WHEN is_commercial() THEN 'D_READ_M'
+            ELSE 'D_VICTOR' END AS lump,
+       s.scene <> 'title' AND NOT EXISTS (SELECT FROM screen.panorama) AS loops
+FROM screen.state AS s
+LEFT JOIN screen.interlude AS i ON TRUE;

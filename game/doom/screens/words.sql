@@ -1,0 +1,56 @@
+-- What the screens say, unless a patch has words of its own under the same mnemonic.
+
+INSERT INTO text_defs VALUES
+    ('QUITMSG', 'Leave the demons to it?'),
+    ('DOSY', 'Press Y to quit.'),
+    ('NIGHTMARE', E'At this skill the dead get up again.\nDo you really want it?\n\nPress Y or N.'),
+    ('ENDGAME', E'End this game?\n\nPress Y or N.'),
+    ('QSPROMPT', E'Save over "%s"?\n\nPress Y or N.'),
+    ('QLPROMPT', E'Go back to "%s"?\n\nPress Y or N.'),
+    ('QSAVESPOT', E'Make a quicksave first.\n\nPress a key.'),
+    ('SAVEDEAD', E'There is no level to save.\n\nPress a key.'),
+    ('SWSTRING', E'Your WAD does not have that episode.\n\nPress a key.'),
+    ('EMPTYSTRING', 'Empty'),
+    ('MSGON', 'Messages are on.'),
+    ('MSGOFF', 'Messages are off.'),
+    ('GAMMALVL0', 'Gamma: darkest.'),
+    ('GAMMALVL1', 'Gamma: 1 of 4.'),
+    ('GAMMALVL2', 'Gamma: 2 of 4.'),
+    ('GAMMALVL3', 'Gamma: 3 of 4.'),
+    ('GAMMALVL4', 'Gamma: brightest.'),
+    ('AMSTR_FOLLOWON', 'The map follows you.'),
+    ('AMSTR_FOLLOWOFF', 'The arrow keys move the map.'),
+    ('AMSTR_GRIDON', 'Grid shown.'),
+    ('AMSTR_GRIDOFF', 'Grid hidden.'),
+    ('AMSTR_MARKEDSPOT', 'Marked'),
+    ('AMSTR_MARKSCLEARED', 'The marks are gone.');
+
+-- The stories, and the flats behind them.
+INSERT INTO text_defs VALUES
+    ('E1TEXT', E'The last guardian falls, and the base\nis quiet at last.\n\n'
+            || E'But the gate that they kept still hums,\nand there is no other way out.\n\nYou step through.'),
+    ('E2TEXT', E'The giant lies in pieces.\n\nFrom the rim of the moon you look down,\n'
+            || E'and see what it has been hanging over\nall this time.\n\nYou start to climb.'),
+    ('E3TEXT', E'The mind behind the invasion is dead.\n\nA door opens on green fields, and you\n'
+            || E'walk through it, wondering what else\nmay have found the way.'),
+    ('E4TEXT', E'You have hunted down the last of those\nthat came through.\n\n'
+            || E'Far off, smoke rises over the cities.\nThere is more to do.'),
+    ('C1TEXT', E'The outer defences are behind you.\n\nThe walls ahead were not built by human\nhands. You go on.'),
+    ('C2TEXT', E'The ships are away, and everyone who\ncould be saved is on them.\n\n'
+            || E'You stayed. Somewhere in the city is\nthe hole that all this crawls out of.'),
+    ('C3TEXT', E'Here is the gate, and on this side\nthere is no way to shut it.\n\nThat leaves the other side.'),
+    ('C4TEXT', E'The great face caves in, and the ground\nstops shaking.\n\n'
+            || E'It is over. You begin the long walk\nhome.'),
+    ('C5TEXT', E'You have found a way that was meant\nto stay hidden.\n\nSee where it leads.'),
+    ('C6TEXT', E'A secret within a secret.\n\nFew have come this far.'),
+    ('BGFLATE1', 'FLOOR4_8'), ('BGFLATE2', 'SFLR6_1'), ('BGFLATE3', 'MFLR8_4'), ('BGFLATE4', 'MFLR8_3'),
+    ('BGFLAT06', 'SLIME16'), ('BGFLAT11', 'RROCK14'), ('BGFLAT20', 'RROCK07'), ('BGFLAT30', 'RROCK17'),
+    ('BGFLAT15', 'RROCK13'), ('BGFLAT31', 'RROCK19');
+
+-- A patch's text if it has one, for what has no words of ours.
+CREATE FUNCTION screen.text_or(mnemonic TEXT, fallback TEXT) RETURNS TEXT
+RETURN coalesce(nullif(game_text(mnemonic), mnemonic), fallback);
+
+CREATE FUNCTION screen.map_title() RETURNS TEXT
+RETURN screen.text_or('HUSTR_' || CASE WHEN is_commercial() THEN (SELECT map FROM game)::TEXT ELSE current_map() END,
+                      current_map());
