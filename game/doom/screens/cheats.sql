@@ -23,7 +23,10 @@ INSERT INTO screen.power_letters VALUES
 
 CREATE PROCEDURE screen.cheat_god() LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE players SET is_god = NOT is_god, health = CASE WHEN is_god OR life <> 'alive' THEN health ELSE 100 END WHERE player = 0;
+    UPDATE players
+    SET is_god = NOT is_god,
+        health = CASE WHEN is_god OR life <> 'alive' THEN health ELSE (SELECT god_health FROM player_defs) END
+    WHERE player = 0;
     UPDATE health AS h SET points = pl.health FROM players AS pl
     WHERE pl.player = 0 AND pl.life = 'alive' AND h.entity = pl.entity;
     CALL screen.say((SELECT CASE WHEN is_god THEN 'STSTR_DQDON' ELSE 'STSTR_DQDOFF' END FROM players WHERE player = 0));
@@ -34,11 +37,7 @@ BEGIN
     UPDATE players SET armor = 200, armor_class = 2 WHERE player = 0;
     UPDATE ammunition SET amount = capacity WHERE player = 0;
     INSERT INTO arsenals SELECT 0, id FROM weapon_defs WHERE edition <= game_edition() ON CONFLICT DO NOTHING;
-    INSERT INTO keys
-    SELECT 0, colour::key_colour, is_skull
-    FROM (VALUES ('blue'), ('yellow'), ('red')) AS colours (colour), (VALUES (FALSE), (TRUE)) AS kinds (is_skull)
-    WHERE with_keys
-    ON CONFLICT DO NOTHING;
+    INSERT INTO keys SELECT 0, colour, is_skull FROM all_keys WHERE with_keys ON CONFLICT DO NOTHING;
 END $$;
 
 CREATE PROCEDURE screen.cheat_ghost() LANGUAGE plpgsql AS $$
@@ -53,10 +52,13 @@ CREATE PROCEDURE screen.cheat_power(wanted power) LANGUAGE plpgsql AS $$
 BEGIN
     IF wanted IS NULL THEN
         RETURN;
-    ELSIF has_power(0, wanted) THEN
+    ELSIF NOT has_power(0, wanted) THEN
+        INSERT INTO gifts (player, sprite) SELECT 0, min(sprite) FROM pickup_defs WHERE power = wanted;
+        CALL hand_over_gifts();
+    ELSIF (SELECT tics IS NULL FROM power_defs WHERE power = wanted) THEN
         DELETE FROM powers WHERE player = 0 AND power = wanted;
     ELSE
-        INSERT INTO powers SELECT 0, power, coalesce(tics, 1) FROM power_defs WHERE power = wanted;
+        UPDATE powers SET tics = 1 WHERE player = 0 AND power = wanted;
     END IF;
     CALL screen.say('STSTR_BEHOLDX');
 END $$;

@@ -1,0 +1,1 @@
+frontier_sql += files('metadata.sql', 'land.sql', 'beings.sql', 'growth.sql', 'turn.sql', 'play.sql')
