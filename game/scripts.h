@@ -12,7 +12,7 @@ typedef struct GameScripts {
     int count;
 } GameScripts;
 
-extern const GameScripts doom_scripts;
+extern const GameScripts doom_scripts, frontier_scripts;
 
 /* Each script starts with the origin 'built_in', and the origin is 'user' afterwards. */
 bool game_install(ColonnadeSession *session, const GameScripts *scripts);

@@ -117,7 +117,7 @@ BEGIN
     IF NOT FOUND THEN
         RAISE EXCEPTION 'there is nothing here to take';
     END IF;
-    DELETE FROM entities WHERE entity = find;
+    DELETE FROM entities WHERE id = find;
     CALL beings.receive(its_name, 'You take');
     CALL beings.end_turn('take', its_name);
 END $$;

@@ -53,7 +53,7 @@ BEGIN
     IF wanted IS NULL THEN
         RETURN;
     ELSIF NOT has_power(0, wanted) THEN
-        INSERT INTO gifts (player, sprite) SELECT 0, min(sprite) FROM pickup_defs WHERE power = wanted;
+        INSERT INTO gifts (player, sprite, is_news) SELECT 0, min(sprite), FALSE FROM pickup_defs WHERE power = wanted;
         CALL hand_over_gifts();
     ELSIF (SELECT tics IS NULL FROM power_defs WHERE power = wanted) THEN
         DELETE FROM powers WHERE player = 0 AND power = wanted;
