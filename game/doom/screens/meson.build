@@ -3,6 +3,8 @@ doom_sql += files(
   'words.sql',
   'title.sql',
   'interlude.sql',
+  'tallies.sql',
+  'chart.sql',
   'intermission.sql',
   'finale.sql',
   'cast.sql',
