@@ -43,7 +43,8 @@ INSERT INTO land.modifiers VALUES
 INSERT INTO land.modifiers
 SELECT CASE WHEN is_mirrored THEN b ELSE a END, CASE WHEN is_mirrored THEN a ELSE b END, factor
 FROM (VALUES
-    ('ocean', 'plain', 0), ('ocean', 'forest', 0), ('ocean', 'hills', 0), ('ocean', 'mountain', 0), ('ocean', 'town', 0),
+    ('ocean', 'plain', 0), ('ocean', 'forest', 0), ('ocean', 'hills', 0), ('ocean', 'mountain', 0),
+    ('ocean', 'town', 0),
     ('ocean', 'sand', 4), ('ocean', 'swamp', 1.5), ('mountain', 'hills', 4), ('mountain', 'plain', 0.2),
     ('mountain', 'swamp', 0), ('swamp', 'forest', 2), ('sand', 'forest', 0.3)
 ) AS pairs (a, b, factor), (VALUES (FALSE), (TRUE)) AS ways (is_mirrored);

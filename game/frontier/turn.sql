@@ -21,7 +21,8 @@ JOIN land.types AS t ON t.name = land.at(me.map, me.x, me.y)
 JOIN land.maps AS m ON m.id = me.map
 UNION ALL
 SELECT entity,
-       CASE WHEN loot IS NOT NULL THEN concat('A ', name, ' bars your way (health ', health, ', strength ', strength, ').')
+       CASE WHEN loot IS NOT NULL THEN concat('A ', name, ' bars your way (health ', health, ', strength ', strength,
+                                              ').')
             WHEN health IS NOT NULL THEN name || ' is here.'
             ELSE 'A ' || name || ' lies here.' END
 FROM beings.here;
@@ -40,7 +41,8 @@ WHERE v.entity = me.entity AND me.health < me.full_health;
 
 CREATE SYSTEM tell_rumour IN arriving AFTER recover WHEN (beings.is_at_inn()) AS
 INSERT INTO beings.news (words)
-SELECT concat('You rest until you are whole.', ' They say that a ' || s.reward || ' lies hidden at ' || s.x::TEXT || ', '
+SELECT concat('You rest until you are whole.',
+              ' They say that a ' || s.reward || ' lies hidden at ' || s.x::TEXT || ', '
               || s.y::TEXT || '.')
 FROM beings.me AS me
 LEFT JOIN land.stories AS s
@@ -79,7 +81,8 @@ LIMIT 1;
 CREATE PROCEDURE beings.finish_story() LANGUAGE plpgsql AS $$
 BEGIN
     CALL beings.receive((SELECT reward FROM beings.story_here), 'The rumour was true! You dig up');
-    UPDATE beings.quests SET is_done = TRUE WHERE hero = beings.my_entity() AND town = (SELECT town FROM beings.story_here);
+    UPDATE beings.quests SET is_done = TRUE
+    WHERE hero = beings.my_entity() AND town = (SELECT town FROM beings.story_here);
 END $$;
 
 -- From 1 to the striker's strength.
@@ -89,7 +92,8 @@ RETURN 1 + floor(strength * land.chance(striker, (SELECT turns FROM beings.me), 
 CREATE SYSTEM tell_of_blow IN fighting AS
 INSERT INTO beings.news (words)
 SELECT concat('You hit the ', f.name, ' for ', beings.blow(me.entity, me.strength),
-              CASE WHEN beings.blow(me.entity, me.strength) >= f.health THEN ', and it dies, leaving a ' || f.loot END, '.')
+              CASE WHEN beings.blow(me.entity, me.strength) >= f.health THEN ', and it dies, leaving a ' || f.loot END,
+              '.')
 FROM beings.me AS me, beings.foes AS f;
 
 CREATE SYSTEM wound_foes IN fighting AFTER tell_of_blow AS
@@ -99,7 +103,8 @@ WHERE v.entity = f.entity;
 
 -- A dead monster turns into its loot, by losing the components that made it a monster.
 CREATE SYSTEM drop_loot IN fighting AFTER wound_foes AS
-UPDATE beings.looks AS l SET name = f.loot, symbol = '*' FROM beings.foes AS f WHERE l.entity = f.entity AND f.health <= 0;
+UPDATE beings.looks AS l SET name = f.loot, symbol = '*' FROM beings.foes AS f
+WHERE l.entity = f.entity AND f.health <= 0;
 
 CREATE SYSTEM end_monsters IN fighting AFTER drop_loot AS
 DELETE FROM beings.monster AS m USING beings.foes AS f WHERE m.entity = f.entity AND f.health <= 0;

@@ -39,7 +39,8 @@ RETURN screen.is_in_level() AND (SELECT is_shown FROM screen.automap);
 CREATE FUNCTION screen.units(length BIGINT) RETURNS DOUBLE PRECISION RETURN length / 65536.0;
 
 CREATE VIEW screen.level_box WITH (shared) AS
-SELECT screen.units(min(x)) AS west, screen.units(max(x)) AS east, screen.units(min(y)) AS south, screen.units(max(y)) AS north,
+SELECT screen.units(min(x)) AS west, screen.units(max(x)) AS east, screen.units(min(y)) AS south,
+       screen.units(max(y)) AS north,
        least(320 / (east - west + 1), 168 / (north - south + 1)) AS scale
 FROM wad.vertexes;
 
@@ -75,16 +76,24 @@ JOIN wad.linedefs AS raw ON raw.id = l.id;
 CREATE VIEW screen.grid_strokes AS
 SELECT g.x + 128.0 * n AS x1, v.y - 84 / v.scale AS y1, x1 AS x2, v.y + 84 / v.scale AS y2
 FROM screen.map_view AS v, grid AS g,
-     generate_series(((v.x - 160 / v.scale - g.x) / 128)::INTEGER, ((v.x + 160 / v.scale - g.x) / 128)::INTEGER) AS cells (n)
+     generate_series(((v.x - 160 / v.scale - g.x) / 128)::INTEGER,
+                     ((v.x + 160 / v.scale - g.x) / 128)::INTEGER) AS cells (n)
 WHERE v.has_grid
 UNION ALL
 SELECT v.x - 160 / v.scale, g.y + 128.0 * n, v.x + 160 / v.scale, g.y + 128.0 * n
 FROM screen.map_view AS v, grid AS g,
-     generate_series(((v.y - 84 / v.scale - g.y) / 128)::INTEGER, ((v.y + 84 / v.scale - g.y) / 128)::INTEGER) AS cells (n)
+     generate_series(((v.y - 84 / v.scale - g.y) / 128)::INTEGER,
+                     ((v.y + 84 / v.scale - g.y) / 128)::INTEGER) AS cells (n)
 WHERE v.has_grid;
 
 -- Shapes that face east.
-CREATE TABLE screen.symbols (name TEXT NOT NULL, x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL);
+CREATE TABLE screen.symbols (
+    name TEXT NOT NULL,
+    x1 INTEGER NOT NULL,
+    y1 INTEGER NOT NULL,
+    x2 INTEGER NOT NULL,
+    y2 INTEGER NOT NULL
+);
 INSERT INTO screen.symbols VALUES
     ('arrow', -16, 0, 18, 0), ('arrow', 18, 0, 9, 5), ('arrow', 18, 0, 9, -5), ('arrow', -16, 0, -21, 5),
     ('arrow', -16, 0, -21, -5), ('arrow', -11, 0, -16, 5), ('arrow', -11, 0, -16, -5),
@@ -118,7 +127,8 @@ RETURN (SELECT 84 - floor((at_y - v.y) * v.scale)::INTEGER FROM screen.map_view 
 CREATE VIEW screen.strokes AS
 SELECT *
 FROM (SELECT screen.scenery_layer() + depth AS layer, colour,
-             screen.map_column(s.x1) AS x1, screen.map_row(s.y1) AS y1, screen.map_column(s.x2) AS x2, screen.map_row(s.y2) AS y2
+             screen.map_column(s.x1) AS x1, screen.map_row(s.y1) AS y1, screen.map_column(s.x2) AS x2,
+             screen.map_row(s.y2) AS y2
       FROM (SELECT 0 AS depth, *, 104 AS colour FROM screen.grid_strokes
             UNION ALL SELECT 1, * FROM screen.wall_strokes WHERE colour IS NOT NULL
             UNION ALL SELECT 2, * FROM screen.figure_strokes) AS s) AS placed
@@ -127,7 +137,9 @@ WHERE greatest(x1, x2) >= 0 AND least(x1, x2) < 320 AND greatest(y1, y2) >= 0 AN
 -- The dots of a stroke, one for each step along its longer axis that is on the page.
 CREATE FUNCTION screen.stroke_dots(long1 INTEGER, short1 INTEGER, long2 INTEGER, short2 INTEGER)
 RETURNS TABLE (along INTEGER, across INTEGER) LANGUAGE sql AS $$
-    SELECT step, short1 + coalesce(round((step - long1)::DOUBLE PRECISION * (short2 - short1) / nullif(long2 - long1, 0))::INTEGER, 0)
+    SELECT step,
+           short1 + coalesce(round((step - long1)::DOUBLE PRECISION
+                                       * (short2 - short1) / nullif(long2 - long1, 0))::INTEGER, 0)
     FROM generate_series(greatest(least(long1, long2), 0), least(greatest(long1, long2), 319)) AS steps (step)
 $$;
 
@@ -146,7 +158,8 @@ UNION ALL
 SELECT screen.scenery_layer() + 3, 160, 84, 96 FROM screen.map_view;
 
 CREATE VIEW screen.automap_pictures AS
-SELECT screen.label_layer() AS layer, 'AMMNUM' || (m.number % 10)::TEXT AS picture, screen.map_column(m.x) AS x, screen.map_row(m.y) AS y
+SELECT screen.label_layer() AS layer, 'AMMNUM' || (m.number % 10)::TEXT AS picture, screen.map_column(m.x) AS x,
+       screen.map_row(m.y) AS y
 FROM screen.map_view AS v, screen.marks AS m
 WHERE screen.map_row(m.y) < 162;
 

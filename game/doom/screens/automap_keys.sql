@@ -1,7 +1,12 @@
 -- Moving the automap.
 
 -- The keys that act for as long as they are held: pixels to move, and a factor of zoom, for each tic.
-CREATE TABLE screen.map_motions (key_name TEXT PRIMARY KEY, east INTEGER NOT NULL, north INTEGER NOT NULL, zoom DOUBLE PRECISION NOT NULL);
+CREATE TABLE screen.map_motions (
+    key_name TEXT PRIMARY KEY,
+    east INTEGER NOT NULL,
+    north INTEGER NOT NULL,
+    zoom DOUBLE PRECISION NOT NULL
+);
 INSERT INTO screen.map_motions VALUES
     ('left', -4, 0, 1), ('right', 4, 0, 1), ('up', 0, 4, 1), ('down', 0, -4, 1),
     ('=', 0, 0, 1.02), ('+', 0, 0, 1.02), ('-', 0, 0, 0.98);
@@ -48,7 +53,8 @@ BEGIN
         INSERT INTO screen.held_keys VALUES (pressed) ON CONFLICT DO NOTHING;
     ELSIF pressed = 'f' THEN
         UPDATE screen.automap AS m SET follows = NOT m.follows, x = v.x, y = v.y FROM screen.map_view AS v;
-        CALL screen.say((SELECT CASE WHEN follows THEN 'AMSTR_FOLLOWON' ELSE 'AMSTR_FOLLOWOFF' END FROM screen.automap));
+        CALL screen.say((SELECT CASE WHEN follows THEN 'AMSTR_FOLLOWON' ELSE 'AMSTR_FOLLOWOFF' END
+                         FROM screen.automap));
     ELSIF pressed = 'g' THEN
         UPDATE screen.automap SET has_grid = NOT has_grid;
         CALL screen.say((SELECT CASE WHEN has_grid THEN 'AMSTR_GRIDON' ELSE 'AMSTR_GRIDOFF' END FROM screen.automap));

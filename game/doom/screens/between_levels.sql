@@ -6,7 +6,8 @@ BEGIN
     IF EXISTS (SELECT FROM screen.interlude) THEN
         RETURN;
     END IF;
-    INSERT INTO screen.interlude (episode, map, is_secret, next_map) SELECT episode, map, is_secret, next_map FROM departure;
+    INSERT INTO screen.interlude (episode, map, is_secret, next_map)
+    SELECT episode, map, is_secret, next_map FROM departure;
     IF NOT is_commercial() AND EXISTS (SELECT FROM screen.story) THEN
         CALL screen.enter_stage('story');
     ELSE

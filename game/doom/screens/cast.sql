@@ -1,6 +1,10 @@
 -- The cast call that ends Doom II: each creature walks and attacks until a button kills it.
 
-CREATE TABLE screen.cast_defs (place INTEGER PRIMARY KEY, type INTEGER NOT NULL REFERENCES thing_defs, name TEXT NOT NULL);
+CREATE TABLE screen.cast_defs (
+    place INTEGER PRIMARY KEY,
+    type INTEGER NOT NULL REFERENCES thing_defs,
+    name TEXT NOT NULL
+);
 INSERT INTO screen.cast_defs
 SELECT v.place, t.id, v.mnemonic
 FROM (VALUES

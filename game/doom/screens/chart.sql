@@ -55,7 +55,8 @@ UNION ALL
 SELECT screen.scenery_layer() + 1, 'WISPLAT', p.x, p.y
 FROM screen.intermission AS i
 JOIN screen.map_places AS p ON p.episode = i.episode
-WHERE i.has_chart AND i.stage > 'tally' AND (p.map = i.map OR p.map < CASE WHEN i.map = 9 THEN i.next_map ELSE i.map END)
+WHERE i.has_chart AND i.stage > 'tally'
+  AND (p.map = i.map OR p.map < CASE WHEN i.map = 9 THEN i.next_map ELSE i.map END)
 UNION ALL
 SELECT screen.scenery_layer() + 2, CASE WHEN screen.fits('WIURH0', p.x, p.y) THEN 'WIURH0' ELSE 'WIURH1' END, p.x, p.y
 FROM screen.intermission AS i

@@ -1,7 +1,12 @@
 -- Doom's cheats, which player 0 types. They do not work in company or on the hardest skill.
 
 -- A code may be followed by a few more letters, which say what it is about.
-CREATE TABLE screen.cheat_defs (code TEXT PRIMARY KEY, effect TEXT NOT NULL, more_letters INTEGER NOT NULL, message TEXT);
+CREATE TABLE screen.cheat_defs (
+    code TEXT PRIMARY KEY,
+    effect TEXT NOT NULL,
+    more_letters INTEGER NOT NULL,
+    message TEXT
+);
 INSERT INTO screen.cheat_defs VALUES
     ('iddqd', 'god', 0, NULL),
     ('idfa', 'arms', 0, 'STSTR_FAADDED'),
@@ -90,7 +95,8 @@ BEGIN
         CALL screen.leave_for('warp', screen.map_code(letters));
     ELSIF effect = 'music' THEN
         UPDATE screen.state SET chosen_music = coalesce(screen.music_of(screen.coded_map(letters)), chosen_music);
-        CALL screen.say(CASE WHEN screen.music_of(screen.coded_map(letters)) IS NULL THEN 'STSTR_NOMUS' ELSE 'STSTR_MUS' END);
+        CALL screen.say(CASE WHEN screen.music_of(screen.coded_map(letters)) IS NULL THEN 'STSTR_NOMUS'
+                             ELSE 'STSTR_MUS' END);
     ELSIF effect = 'place' THEN
         CALL screen.say((SELECT concat('x ', x >> 16, ', y ', y >> 16, ', angle ', (angle * 360) >> 32)
                          FROM player_state WHERE player = 0));

@@ -74,9 +74,11 @@ END $$;
 
 -- A menu stops a game, but not a demo.
 CREATE VIEW screen.status AS
-SELECT s.scene <> 'title' AND NOT s.is_paused AND NOT screen.is_wiping() AND NOT (s.scene = 'game' AND has_menu) AS runs_game,
+SELECT s.scene <> 'title' AND NOT s.is_paused AND NOT screen.is_wiping()
+       AND NOT (s.scene = 'game' AND has_menu) AS runs_game,
        s.scene = 'game' AND NOT has_menu AS takes_input,
        s.scene <> 'title' AND NOT EXISTS (SELECT FROM screen.interlude) AS shows_level,
        NOT shows_level OR has_menu OR s.is_paused OR screen.is_wiping() OR screen.shows_automap() AS has_page,
        m.lump AS music, m.loops AS music_loops, s.is_paused
-FROM screen.state AS s, screen.music AS m, LATERAL (SELECT s.menu IS NOT NULL OR s.question IS NOT NULL AS has_menu) AS overlay;
+FROM screen.state AS s, screen.music AS m,
+     LATERAL (SELECT s.menu IS NOT NULL OR s.question IS NOT NULL AS has_menu) AS overlay;

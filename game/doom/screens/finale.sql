@@ -50,7 +50,8 @@ WHERE stage = 'ending' AND episode = 3 AND NOT is_commercial();
 
 CREATE VIEW screen.ending_pictures AS
 SELECT screen.backdrop_layer() AS layer,
-       CASE episode WHEN 1 THEN screen.order_picture() WHEN 2 THEN 'VICTORY2' WHEN 4 THEN 'ENDPIC' ELSE 'CREDIT' END AS picture,
+       CASE episode WHEN 1 THEN screen.order_picture() WHEN 2 THEN 'VICTORY2' WHEN 4 THEN 'ENDPIC'
+            ELSE 'CREDIT' END AS picture,
        screen.centred(picture) AS x, 0 AS y
 FROM screen.shown_stage
 WHERE stage = 'ending' AND NOT EXISTS (SELECT FROM screen.panorama)

@@ -35,10 +35,16 @@ CREATE TABLE screen.requests (
 );
 
 -- The host keeps these two between runs, and writes them again after a load.
-CREATE TABLE screen.settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL, low INTEGER NOT NULL, high INTEGER NOT NULL);
+CREATE TABLE screen.settings (
+    name TEXT PRIMARY KEY,
+    value INTEGER NOT NULL,
+    low INTEGER NOT NULL,
+    high INTEGER NOT NULL
+);
 INSERT INTO screen.settings VALUES
     ('sound_volume', 8, 0, 15), ('music_volume', 8, 0, 15), ('mouse_speed', 5, 0, 9), ('gamma', 0, 0, 4),
-    ('resolution', 1, 1, 3), ('messages', 1, 0, 1), ('always_run', 0, 0, 1), ('fullscreen', 0, 0, 1), ('vsync', 1, 0, 1);
+    ('resolution', 1, 1, 3), ('messages', 1, 0, 1), ('always_run', 0, 0, 1), ('fullscreen', 0, 0, 1),
+    ('vsync', 1, 0, 1);
 
 CREATE TABLE screen.slots (slot INTEGER PRIMARY KEY, description TEXT NOT NULL);
 

@@ -25,7 +25,8 @@ END $$;
 CREATE PROCEDURE screen.save(to_slot INTEGER, title TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     CALL screen.close_menu();
-    INSERT INTO screen.slots VALUES (to_slot, title) ON CONFLICT (slot) DO UPDATE SET description = excluded.description;
+    INSERT INTO screen.slots VALUES (to_slot, title)
+    ON CONFLICT (slot) DO UPDATE SET description = excluded.description;
     UPDATE screen.state SET quick_slot = to_slot;
     CALL screen.request('save', to_slot, title);
 END $$;

@@ -7,7 +7,12 @@ INSERT INTO screen.menu_defs VALUES
     ('sound', 'options', 80, 64), ('load', 'main', 80, 54), ('save', 'main', 80, 54),
     ('help', 'main', 400, 0), ('more help', 'help', 400, 0);
 
-CREATE TABLE screen.menu_titles (menu TEXT NOT NULL REFERENCES screen.menu_defs, picture TEXT NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL);
+CREATE TABLE screen.menu_titles (
+    menu TEXT NOT NULL REFERENCES screen.menu_defs,
+    picture TEXT NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL
+);
 INSERT INTO screen.menu_titles VALUES
     ('main', 'M_DOOM', 94, 2), ('episodes', 'M_EPISOD', 54, 38), ('skills', 'M_NEWG', 96, 14),
     ('skills', 'M_SKILL', 54, 38), ('options', 'M_OPTTTL', 108, 15), ('sound', 'M_SVOL', 60, 38),
@@ -70,7 +75,8 @@ CREATE VIEW screen.items WITH (shared) AS
 SELECT i.*, i.place = c.place AS is_chosen, m.x,
        m.y + CASE WHEN m.name = 'main' AND is_commercial() THEN 8 ELSE 0 END
            + 16 * coalesce(sum(1 + (i.command = 'slide')::INTEGER)
-                               OVER (ORDER BY i.place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0)::INTEGER AS y
+                               OVER (ORDER BY i.place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
+                               0)::INTEGER AS y
 FROM screen.state AS s
 JOIN screen.menu_defs AS m ON m.name = s.menu
 JOIN screen.cursors AS c ON c.menu = m.name
@@ -101,7 +107,8 @@ UNION ALL
 SELECT screen.menu_layer() + 1, CASE WHEN screen.setting(subject) = 1 THEN 'M_MSGON' ELSE 'M_MSGOFF' END, x + 120, y
 FROM screen.items WHERE subject = 'messages'
 UNION ALL
-SELECT screen.menu_layer() + 1, CASE WHEN piece = 0 THEN 'M_THERML' WHEN piece > notches THEN 'M_THERMR' ELSE 'M_THERMM' END,
+SELECT screen.menu_layer() + 1,
+       CASE WHEN piece = 0 THEN 'M_THERML' WHEN piece > notches THEN 'M_THERMR' ELSE 'M_THERMM' END,
        x + 8 * piece, y
 FROM screen.sliders, generate_series(0, notches + 1) AS pieces (piece)
 UNION ALL SELECT screen.menu_layer() + 2, 'M_THERMO', x + 8 + 8 * notch, y FROM screen.sliders
@@ -117,7 +124,8 @@ WHERE i.is_chosen
 UNION ALL SELECT screen.label_layer() + 5, 'M_PAUSE', 126, 4 FROM screen.state WHERE is_paused;
 
 CREATE FUNCTION screen.setting_words(name TEXT) RETURNS TEXT
-RETURN CASE WHEN name = 'resolution' THEN (320 * screen.setting(name))::TEXT || ' x ' || (200 * screen.setting(name))::TEXT
+RETURN CASE WHEN name = 'resolution' THEN (320 * screen.setting(name))::TEXT || ' x '
+    || (200 * screen.setting(name))::TEXT
             WHEN name = 'gamma' THEN screen.setting(name)::TEXT
             WHEN screen.setting(name) = 1 THEN 'On'
             ELSE 'Off' END;
@@ -125,10 +133,12 @@ RETURN CASE WHEN name = 'resolution' THEN (320 * screen.setting(name))::TEXT || 
 CREATE VIEW screen.menu_texts AS
 SELECT screen.menu_layer() + 2 AS layer, words, x, y + 4 AS y, 0 AS spacing FROM screen.items WHERE words IS NOT NULL
 UNION ALL
-SELECT screen.menu_layer() + 2, screen.setting_words(subject), x + 120, y + 4, 0 FROM screen.items WHERE words IS NOT NULL
+SELECT screen.menu_layer() + 2, screen.setting_words(subject), x + 120, y + 4, 0 FROM screen.items
+WHERE words IS NOT NULL
 UNION ALL
 SELECT screen.menu_layer() + 2,
-       coalesce(CASE WHEN i.is_chosen THEN s.draft || '_' END, screen.slot_name(i.place), game_text('EMPTYSTRING')), i.x, i.y, 0
+       coalesce(CASE WHEN i.is_chosen THEN s.draft || '_' END, screen.slot_name(i.place), game_text('EMPTYSTRING')),
+       i.x, i.y, 0
 FROM screen.items AS i, screen.state AS s
 WHERE i.menu IN ('load', 'save')
 UNION ALL SELECT screen.menu_layer(), question, NULL, NULL, 8 FROM screen.state WHERE question IS NOT NULL;

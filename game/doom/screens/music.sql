@@ -3,11 +3,13 @@
 CREATE TABLE screen.map_music (map TEXT PRIMARY KEY, lump TEXT NOT NULL);
 
 INSERT INTO screen.map_music
-SELECT prefix || CASE WHEN prefix = 'MAP' THEN screen.two_digits(map) ELSE map::TEXT END, 'D_' || split_part(tunes, ' ', map)
+SELECT prefix || CASE WHEN prefix = 'MAP' THEN screen.two_digits(map) ELSE map::TEXT END,
+       'D_' || split_part(tunes, ' ', map)
 FROM (VALUES
     ('E4M', 9, 'E3M4 E3M2 E3M3 E1M5 E2M7 E2M4 E2M6 E2M5 E1M9'),
-    ('MAP', 32, 'RUNNIN STALKS COUNTD BETWEE DOOM THE_DA SHAWN DDTBLU IN_CIT DEAD STLKS2 THEDA2 DOOM2 DDTBL2 RUNNI2 DEAD2 '
-             || 'STLKS3 ROMERO SHAWN2 MESSAG COUNT2 DDTBL3 AMPIE THEDA3 ADRIAN MESSG2 ROMER2 TENSE SHAWN3 OPENIN EVIL ULTIMA')
+    ('MAP', 32, 'RUNNIN STALKS COUNTD BETWEE DOOM THE_DA SHAWN DDTBLU IN_CIT DEAD STLKS2 '
+             || 'THEDA2 DOOM2 DDTBL2 RUNNI2 DEAD2 STLKS3 ROMERO SHAWN2 MESSAG COUNT2 DDTBL3 '
+             || 'AMPIE THEDA3 ADRIAN MESSG2 ROMER2 TENSE SHAWN3 OPENIN EVIL ULTIMA')
 ) AS episodes (prefix, map_count, tunes),
 generate_series(1, map_count) AS maps (map);
 
