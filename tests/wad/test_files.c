@@ -102,7 +102,7 @@ static void other_files_are_refused_by_name(void **state) {
         {"PWAD\xFF\xFF\xFF\x7F\x0C\0\0\0", 12, "cut short"},
         {"PWAD\1\0\0\0\x0C\0\0\0\0\0\0\0\xFF\0\0\0LONGLUMP", 28, "LONGLUMP"},
     };
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
         save_file(shop->pwad, files[i].bytes, files[i].size);
         assert_false(open_game(shop));
         assert_mentions(shop->error.text, "added.wad");
@@ -113,7 +113,7 @@ static void other_files_are_refused_by_name(void **state) {
 static void damaged_art_is_refused_by_name(void **state) {
     Workshop *shop = *state;
     static const char *const lumps[] = {"PLAYPAL", "COLORMAP", "TEXTURE1"};
-    for (size_t i = 0; i < sizeof lumps / sizeof *lumps; i++) {
+    for (size_t i = 0; i < COUNT_OF(lumps); i++) {
         put_run(shop, 1, 20);
         end_lump(shop, lumps[i]);
         save_pwad(shop);
