@@ -16,10 +16,9 @@ CREATE FUNCTION land.choose(at_x INTEGER, at_y INTEGER) RETURNS TEXT
 RETURN (SELECT arg_min(name, -ln(land.chance(at_x, at_y, ascii(symbol))) / (base_chance * greatest(pull, 1e-100)))
         FROM land.types,
              LATERAL (SELECT land.factor(land.at(0, at_x - 1, at_y), name)
-                             * land.factor(land.at(0, at_x + 1, at_y), name)
+                           * land.factor(land.at(0, at_x + 1, at_y), name)
                            * land.factor(land.at(0, at_x, at_y - 1), name)
-                               * land.factor(land.at(0, at_x, at_y + 1), name)
-                             AS pull) AS neighbours
+                           * land.factor(land.at(0, at_x, at_y + 1), name) AS pull) AS neighbours
         WHERE base_chance > 0);
 
 CREATE VIEW land.fresh_encounters AS

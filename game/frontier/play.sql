@@ -42,8 +42,8 @@ BEGIN
     INSERT INTO beings.looks VALUES (self, character_name, '@');
     INSERT INTO beings.vitals VALUES (self, 20, 20, 5);
     INSERT INTO beings.place (entity, map, x, y) VALUES (self, 0, 0, 0);
-    INSERT INTO beings.news (words) VALUES ('Welcome, ' || character_name
-                                                || '. SELECT * FROM play.help tells you how to play.');
+    INSERT INTO beings.news (words)
+    VALUES ('Welcome, ' || character_name || '. SELECT * FROM play.help tells you how to play.');
     RUN SCHEDULE arriving;
     CALL beings.end_turn('begin', character_name);
 END $$;

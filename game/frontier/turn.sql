@@ -21,8 +21,8 @@ JOIN land.types AS t ON t.name = land.at(me.map, me.x, me.y)
 JOIN land.maps AS m ON m.id = me.map
 UNION ALL
 SELECT entity,
-       CASE WHEN loot IS NOT NULL THEN concat('A ', name, ' bars your way (health ', health, ', strength ', strength,
-                                              ').')
+       CASE WHEN loot IS NOT NULL
+                THEN concat('A ', name, ' bars your way (health ', health, ', strength ', strength, ').')
             WHEN health IS NOT NULL THEN name || ' is here.'
             ELSE 'A ' || name || ' lies here.' END
 FROM beings.here;
@@ -42,8 +42,7 @@ WHERE v.entity = me.entity AND me.health < me.full_health;
 CREATE SYSTEM tell_rumour IN arriving AFTER recover WHEN (beings.is_at_inn()) AS
 INSERT INTO beings.news (words)
 SELECT concat('You rest until you are whole.',
-              ' They say that a ' || s.reward || ' lies hidden at ' || s.x::TEXT || ', '
-              || s.y::TEXT || '.')
+              ' They say that a ' || s.reward || concat(' lies hidden at ', s.x, ', ', s.y, '.'))
 FROM beings.me AS me
 LEFT JOIN land.stories AS s
   ON s.town = me.map AND NOT EXISTS (SELECT FROM beings.quests WHERE hero = me.entity AND town = me.map AND is_done);
@@ -92,8 +91,8 @@ RETURN 1 + floor(strength * land.chance(striker, (SELECT turns FROM beings.me), 
 CREATE SYSTEM tell_of_blow IN fighting AS
 INSERT INTO beings.news (words)
 SELECT concat('You hit the ', f.name, ' for ', beings.blow(me.entity, me.strength),
-              CASE WHEN beings.blow(me.entity, me.strength) >= f.health THEN ', and it dies, leaving a ' || f.loot END,
-              '.')
+              CASE WHEN beings.blow(me.entity, me.strength) >= f.health
+                   THEN ', and it dies, leaving a ' || f.loot END, '.')
 FROM beings.me AS me, beings.foes AS f;
 
 CREATE SYSTEM wound_foes IN fighting AFTER tell_of_blow AS

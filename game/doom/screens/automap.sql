@@ -39,8 +39,8 @@ RETURN screen.is_in_level() AND (SELECT is_shown FROM screen.automap);
 CREATE FUNCTION screen.units(length BIGINT) RETURNS DOUBLE PRECISION RETURN length / 65536.0;
 
 CREATE VIEW screen.level_box WITH (shared) AS
-SELECT screen.units(min(x)) AS west, screen.units(max(x)) AS east, screen.units(min(y)) AS south,
-       screen.units(max(y)) AS north,
+SELECT screen.units(min(x)) AS west, screen.units(max(x)) AS east,
+       screen.units(min(y)) AS south, screen.units(max(y)) AS north,
        least(320 / (east - west + 1), 168 / (north - south + 1)) AS scale
 FROM wad.vertexes;
 
@@ -127,8 +127,8 @@ RETURN (SELECT 84 - floor((at_y - v.y) * v.scale)::INTEGER FROM screen.map_view 
 CREATE VIEW screen.strokes AS
 SELECT *
 FROM (SELECT screen.scenery_layer() + depth AS layer, colour,
-             screen.map_column(s.x1) AS x1, screen.map_row(s.y1) AS y1, screen.map_column(s.x2) AS x2,
-             screen.map_row(s.y2) AS y2
+             screen.map_column(s.x1) AS x1, screen.map_row(s.y1) AS y1,
+             screen.map_column(s.x2) AS x2, screen.map_row(s.y2) AS y2
       FROM (SELECT 0 AS depth, *, 104 AS colour FROM screen.grid_strokes
             UNION ALL SELECT 1, * FROM screen.wall_strokes WHERE colour IS NOT NULL
             UNION ALL SELECT 2, * FROM screen.figure_strokes) AS s) AS placed
@@ -137,10 +137,9 @@ WHERE greatest(x1, x2) >= 0 AND least(x1, x2) < 320 AND greatest(y1, y2) >= 0 AN
 -- The dots of a stroke, one for each step along its longer axis that is on the page.
 CREATE FUNCTION screen.stroke_dots(long1 INTEGER, short1 INTEGER, long2 INTEGER, short2 INTEGER)
 RETURNS TABLE (along INTEGER, across INTEGER) LANGUAGE sql AS $$
-    SELECT step,
-           short1 + coalesce(round((step - long1)::DOUBLE PRECISION
-                                       * (short2 - short1) / nullif(long2 - long1, 0))::INTEGER, 0)
-    FROM generate_series(greatest(least(long1, long2), 0), least(greatest(long1, long2), 319)) AS steps (step)
+    SELECT step, short1 + round((step - long1) * slope)::INTEGER
+    FROM (SELECT coalesce((short2 - short1)::DOUBLE PRECISION / nullif(long2 - long1, 0), 0) AS slope) AS stroke,
+         generate_series(greatest(least(long1, long2), 0), least(greatest(long1, long2), 319)) AS steps (step)
 $$;
 
 CREATE VIEW screen.automap_dots AS

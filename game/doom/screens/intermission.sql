@@ -36,12 +36,12 @@ LEFT JOIN frag_counts AS f ON f.killer = killer.player AND f.victim = victim.pla
 
 -- Each sign is a picture that ends where the next one starts.
 CREATE VIEW screen.figure_pictures AS
-SELECT picture, (f.x - sum(art.picture_width(picture)) OVER (PARTITION BY f.x, f.y ORDER BY place DESC))::INTEGER AS x,
-       y
+SELECT picture,
+       (f.x - sum(art.picture_width(picture)) OVER (PARTITION BY f.x, f.y ORDER BY place DESC))::INTEGER AS x, y
 FROM screen.figures AS f,
      generate_series(1, length(written)) AS places (place),
-     LATERAL (SELECT CASE substr(written, place, 1) WHEN ':' THEN 'WICOLON' WHEN '-' THEN 'WIMINUS'
-                          WHEN '!' THEN 'WISUCKS'
+     LATERAL (SELECT CASE substr(written, place, 1)
+                          WHEN ':' THEN 'WICOLON' WHEN '-' THEN 'WIMINUS' WHEN '!' THEN 'WISUCKS'
                           ELSE 'WINUM' || substr(written, place, 1) END AS picture) AS signs;
 
 CREATE TABLE screen.score_labels (score screen.score PRIMARY KEY, alone TEXT, x INTEGER, in_company TEXT);

@@ -74,9 +74,8 @@ SET origin = 'built_in';
 CREATE VIEW screen.items WITH (shared) AS
 SELECT i.*, i.place = c.place AS is_chosen, m.x,
        m.y + CASE WHEN m.name = 'main' AND is_commercial() THEN 8 ELSE 0 END
-           + 16 * coalesce(sum(1 + (i.command = 'slide')::INTEGER)
-                               OVER (ORDER BY i.place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
-                               0)::INTEGER AS y
+           + 16 * (sum(1 + (i.command = 'slide')::INTEGER) OVER (ORDER BY i.place)::INTEGER
+                   - 1 - (i.command = 'slide')::INTEGER) AS y
 FROM screen.state AS s
 JOIN screen.menu_defs AS m ON m.name = s.menu
 JOIN screen.cursors AS c ON c.menu = m.name
@@ -124,8 +123,7 @@ WHERE i.is_chosen
 UNION ALL SELECT screen.label_layer() + 5, 'M_PAUSE', 126, 4 FROM screen.state WHERE is_paused;
 
 CREATE FUNCTION screen.setting_words(name TEXT) RETURNS TEXT
-RETURN CASE WHEN name = 'resolution' THEN (320 * screen.setting(name))::TEXT || ' x '
-    || (200 * screen.setting(name))::TEXT
+RETURN CASE WHEN name = 'resolution' THEN concat(320 * screen.setting(name), ' x ', 200 * screen.setting(name))
             WHEN name = 'gamma' THEN screen.setting(name)::TEXT
             WHEN screen.setting(name) = 1 THEN 'On'
             ELSE 'Off' END;

@@ -13,8 +13,8 @@ SELECT layer, x, CASE WHEN x IS NULL THEN substr(whole, 1 + 44 * cut, 44) ELSE w
            + spacing * (row_number() OVER (block ORDER BY line, cut) - 1)::INTEGER AS y
 FROM (SELECT t.layer, t.x, t.y, t.spacing, line, split_part(t.words, E'\n', line) AS whole
       FROM screen.texts AS t,
-           generate_series(1,
-                           least(1 + length(t.words) - length(replace(t.words, E'\n', '')), 24)) AS lines (line)) AS l,
+           LATERAL (SELECT length(t.words) - length(replace(t.words, E'\n', '')) AS breaks) AS counted,
+           generate_series(1, least(breaks + 1, 24)) AS lines (line)) AS l,
      generate_series(0, CASE WHEN x IS NULL THEN least((length(whole) - 1) / 44, 24) ELSE 0 END) AS cuts (cut)
 WINDOW block AS (PARTITION BY l.layer, l.x, l.y);
 
