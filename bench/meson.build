@@ -1,0 +1,2 @@
+bench_sources = files('bench.c', 'crowd.c', 'draft.c', 'horde.c', 'main.c', 'peers.c', 'process.c', 'profile.c',
+  'scene.c', 'walk.c')

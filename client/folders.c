@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -42,3 +43,17 @@ bool folders_replace_file(const char *path, const char *text) {
     errno = cause;
     return false;
 }
+
+bool folders_make_scratch(Path *path) {
+    const char *parent = getenv("TMPDIR");
+    snprintf(path->text, sizeof path->text, "%s/colonnade-XXXXXX",
+             parent && *parent == '/' ? parent : "/tmp");
+    return mkdtemp(path->text);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+void folders_remove(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }

@@ -12,3 +12,7 @@ typedef struct Path {
 bool folders_user_path(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Writes a small file whole, or leaves the old one; then errno says why. A link is followed. */
 bool folders_replace_file(const char *path, const char *text);
+
+/* A new temporary folder, which the caller removes with all that is in it. */
+bool folders_make_scratch(Path *path);
+void folders_remove(const char *path);

@@ -3,7 +3,7 @@ client_dependencies = [game_dependency, sdl, dependency('libpng'), dependency('l
   dependency('SDL2_mixer', include_type: 'system'), dependency('SDL2_ttf', include_type: 'system'),
   dependency('fontconfig', include_type: 'system')]
 
-client_sources = files('arguments.c', 'buffer.c', 'flags.c', 'folders.c', 'host.c', 'picture.c', 'replay.c',
+client_sources = files('arguments.c', 'chars.c', 'flags.c', 'folders.c', 'host.c', 'picture.c', 'replay.c',
   'report.c', 'suggest.c', 'utf8.c')
 client_sources += files('console/commands.c', 'console/complete.c', 'console/console.c', 'console/describe.c',
   'console/history.c', 'console/print.c', 'console/prompt.c', 'console/terminal.c')

@@ -20,7 +20,7 @@ struct Audio {
     int sample_count;
     Voice voices[AUDIO_CHANNELS];
     char song[NAME_SIZE];
-    Buffer midi; /* SDL_mixer may read it for as long as it plays */
+    Chars midi; /* SDL_mixer may read it for as long as it plays */
     Mix_Music *music;
 };
 
@@ -51,7 +51,7 @@ void audio_close(Audio *audio) {
     for (int i = 0; i < audio->sample_count; i++) Mix_FreeChunk(audio->samples[i].chunk);
     Mix_CloseAudio();
     Mix_Quit();
-    buffer_fini(&audio->midi);
+    chars_fini(&audio->midi);
     free(audio);
 }
 
@@ -64,11 +64,11 @@ void audio_set_volumes(Audio *audio, double effects, double music) {
 static Mix_Chunk *load_chunk(const Game *game, const char *lump) {
     size_t size;
     const uint8_t *bytes = game_lump(game, lump, &size);
-    Buffer wave = {0};
+    Chars wave = {0};
     Mix_Chunk *chunk = sound_to_wave(bytes, size, &wave)
                            ? Mix_LoadWAV_RW(SDL_RWFromConstMem(wave.bytes, (int)wave.length), true)
                            : NULL;
-    buffer_fini(&wave);
+    chars_fini(&wave);
     return chunk;
 }
 

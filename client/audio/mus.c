@@ -31,7 +31,7 @@ static const uint8_t controllers[] = {0, 0, 1, 7, 10, 11, 91, 93, 64, 67, 120, 1
 typedef struct Score {
     const uint8_t *at, *end;
     bool is_cut_short, is_out_of_memory;
-    Buffer *midi;
+    Chars *midi;
     uint32_t delay; /* before the next event */
     int volumes[CHANNEL_COUNT];
 } Score;
@@ -51,7 +51,7 @@ static void emit(Score *score, int status, int first, int second) {
     event[size++] = (char)status;
     event[size++] = (char)(first & 0x7F);
     if ((status & 0xF0) != MIDI_PROGRAM) event[size++] = (char)(second > 0x7F ? 0x7F : second);
-    score->is_out_of_memory |= !buffer_append(score->midi, event, size);
+    score->is_out_of_memory |= !chars_append(score->midi, event, size);
     score->delay = 0;
 }
 
@@ -77,12 +77,12 @@ static void read_delay(Score *score) {
     score->delay = (score->delay + delay) & LONGEST_DELAY;
 }
 
-bool mus_to_midi(const uint8_t *bytes, size_t size, Buffer *midi) {
+bool mus_to_midi(const uint8_t *bytes, size_t size, Chars *midi) {
     size_t header_size = sizeof midi_header - 1;
     if (size < MUS_HEADER_SIZE || memcmp(bytes, "MUS\x1A", 4) ||
         (size_t)read_u16(bytes + MUS_SCORE_START) > size)
         return false;
-    if (!buffer_splice(midi, 0, midi->length, midi_header, header_size)) return false;
+    if (!chars_splice(midi, 0, midi->length, midi_header, header_size)) return false;
     Score score = {bytes + read_u16(bytes + MUS_SCORE_START), bytes + size, .midi = midi};
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) score.volumes[channel] = 0x7F;
     while (!score.is_cut_short) {

@@ -42,8 +42,8 @@ static char *without_semicolon(char *argument) {
  * `fallback`. It becomes the previous statement. NULL after it reported that there is none. */
 static const char *take_query(Console *console, const char *argument, const char *fallback) {
     const char *query = *argument ? argument : console->pending.length ? console->pending.bytes : fallback;
-    bool is_kept = query == console->previous.bytes || buffer_set(&console->previous, query ? query : "");
-    buffer_clear(&console->pending);
+    bool is_kept = query == console->previous.bytes || chars_set(&console->previous, query ? query : "");
+    chars_clear(&console->pending);
     if (is_kept && console->previous.length) return console->previous.bytes;
     console_error(console, is_kept ? "there is no query to run" : "out of memory");
     return NULL;
@@ -65,7 +65,7 @@ static void go_expanded(Console *console, char *argument) {
 
 static void reset(Console *console, char *argument) {
     (void)argument;
-    buffer_clear(&console->pending);
+    chars_clear(&console->pending);
 }
 
 static void repeat_query(Console *console, const char *query, double period) {
@@ -133,13 +133,13 @@ static bool is_outside_transaction(Console *console, const char *command) {
 }
 
 static bool run_mod(Console *console, const char *path) {
-    Buffer sql = {0};
-    bool ran = buffer_read_file(&sql, path, LARGEST_MOD) ||
+    Chars sql = {0};
+    bool ran = chars_read_file(&sql, path, LARGEST_MOD) ||
                console_error(console, "cannot read %s: %s", path, strerror(errno));
     if (ran &&
-        !colonnade_run_script(console->session, &(ColonnadeScript){.name = path, .sql = buffer_text(&sql)}))
+        !colonnade_run_script(console->session, &(ColonnadeScript){.name = path, .sql = chars_text(&sql)}))
         ran = console_report(console, colonnade_error(console->session)->formatted);
-    buffer_fini(&sql);
+    chars_fini(&sql);
     return ran;
 }
 

@@ -173,8 +173,8 @@ void completion_find(Completion *completion, ColonnadeSession *session, const ch
     while (first[shared] && !strncasecmp(first + shared, last + shared, 1)) shared++;
     bool is_whole = completion->count == 1 && first[shared - 1] != '/';
     if (completion->count > 1 && shared == cursor - completion->start) first = text + completion->start;
-    if (!buffer_append(&completion->replacement, first, shared) ||
-        !buffer_append(&completion->replacement, " ", is_whole))
+    if (!chars_append(&completion->replacement, first, shared) ||
+        !chars_append(&completion->replacement, " ", is_whole))
         completion_fini(completion);
 }
 
@@ -196,6 +196,6 @@ void completion_print(const Completion *completion, FILE *out, int width) {
 void completion_fini(Completion *completion) {
     for (int i = 0; i < completion->count; i++) free(completion->words[i]);
     free(completion->words);
-    buffer_fini(&completion->replacement);
+    chars_fini(&completion->replacement);
     *completion = (Completion){0};
 }

@@ -1,7 +1,7 @@
 /* What the Tab key offers: commands, keywords, and names from the catalog. */
 #pragma once
 
-#include "client/buffer.h"
+#include "client/chars.h"
 #include "engine/colonnade.h"
 
 #include <stdio.h>
@@ -10,7 +10,7 @@ typedef struct Completion {
     size_t start; /* where the word that is being completed begins */
     char **words; /* sorted, and each once */
     int count;
-    Buffer replacement; /* for the word: what all of them begin with, and a space if there is just one */
+    Chars replacement; /* for the word: what all of them begin with, and a space if there is just one */
 } Completion;
 
 /* Completes the word that ends at byte `cursor` of `text`. A failure leaves nothing on offer. */

@@ -51,8 +51,8 @@ void console_init(Console *console) {
 
 void console_fini(Console *console) {
     colonnade_on_notice(console->session, NULL, NULL);
-    buffer_fini(&console->pending);
-    buffer_fini(&console->previous);
+    chars_fini(&console->pending);
+    chars_fini(&console->previous);
 }
 
 void console_interrupt(Console *console) {
@@ -119,7 +119,7 @@ static void run_piece(Console *console, const char *text, size_t length) {
     size_t skipped = strspn(text, SPACES);
     if (skipped > length) skipped = length;
     console->line += count_lines(text, skipped);
-    if (buffer_splice(&console->previous, 0, console->previous.length, text + skipped, length - skipped))
+    if (chars_splice(&console->previous, 0, console->previous.length, text + skipped, length - skipped))
         console_run_statement(console, console->previous.bytes);
     else
         console_error(console, "out of memory");
@@ -127,23 +127,23 @@ static void run_piece(Console *console, const char *text, size_t length) {
 }
 
 static void drop_pending(Console *console) {
-    console->line += count_lines(buffer_text(&console->pending), console->pending.length);
-    buffer_clear(&console->pending);
+    console->line += count_lines(chars_text(&console->pending), console->pending.length);
+    chars_clear(&console->pending);
 }
 
 static void run_finished_statements(Console *console) {
-    const char *text = buffer_text(&console->pending);
+    const char *text = chars_text(&console->pending);
     size_t done = 0;
     for (size_t length; !has_stopped(console) && (length = colonnade_statement_length(text + done));
          done += length)
         run_piece(console, text + done, length);
-    buffer_remove(&console->pending, 0, done);
+    chars_remove(&console->pending, 0, done);
 }
 
 void console_flush(Console *console) {
-    if (!has_stopped(console) && !colonnade_is_blank(buffer_text(&console->pending))) {
+    if (!has_stopped(console) && !colonnade_is_blank(chars_text(&console->pending))) {
         run_piece(console, console->pending.bytes, console->pending.length);
-        buffer_clear(&console->pending);
+        chars_clear(&console->pending);
     }
     drop_pending(console);
 }
@@ -170,10 +170,10 @@ static char *find_command(char *text, char *from) {
 static void run_command(Console *console, char *backslash) {
     char *command = strdup(backslash);
     size_t at = backslash - console->pending.bytes;
-    buffer_remove(&console->pending, at, console->pending.length - at);
+    chars_remove(&console->pending, at, console->pending.length - at);
     run_finished_statements(console);
-    if (colonnade_is_blank(buffer_text(&console->pending))) drop_pending(console);
-    int line = console->line + count_lines(buffer_text(&console->pending), console->pending.length);
+    if (colonnade_is_blank(chars_text(&console->pending))) drop_pending(console);
+    int line = console->line + count_lines(chars_text(&console->pending), console->pending.length);
     if (!command)
         console_error(console, "out of memory");
     else if (!has_stopped(console))
@@ -182,17 +182,17 @@ static void run_command(Console *console, char *backslash) {
     if (!console->pending.length)
         console->line = line + 1;
     else
-        buffer_append(&console->pending, "\n", 1); /* the command's room is still there */
+        chars_append(&console->pending, "\n", 1); /* the command's room is still there */
 }
 
 void console_feed(Console *console, const char *line) {
-    Buffer *pending = &console->pending;
+    Chars *pending = &console->pending;
     size_t start = pending->length, length = strlen(line);
-    if (start + length > LONGEST_PENDING || !buffer_append(pending, line, length) ||
-        !buffer_append(pending, "\n", 1)) {
+    if (start + length > LONGEST_PENDING || !chars_append(pending, line, length) ||
+        !chars_append(pending, "\n", 1)) {
         console_error(console, "a statement may be at most %d MB long", LONGEST_PENDING >> 20);
         console_interrupt(console);
-        buffer_clear(pending);
+        chars_clear(pending);
         return;
     }
     char *backslash = find_command(pending->bytes, pending->bytes + start);
@@ -200,7 +200,7 @@ void console_feed(Console *console, const char *line) {
         run_command(console, backslash);
     else if (strchr(line, ';'))
         run_finished_statements(console);
-    if (has_stopped(console) || colonnade_is_blank(buffer_text(pending))) drop_pending(console);
+    if (has_stopped(console) || colonnade_is_blank(chars_text(pending))) drop_pending(console);
 }
 
 bool console_is_complete(const char *text) {
@@ -224,7 +224,7 @@ static void feed_stream(Console *console, FILE *stream) {
          is_first = false) {
         if (memchr(line, '\0', length)) {
             console_error(console, "the script holds a NUL byte, so it is not UTF-8 text");
-            buffer_clear(&console->pending);
+            chars_clear(&console->pending);
             break;
         }
         if (line[length - 1] == '\n') line[length - 1] = '\0';
@@ -244,15 +244,15 @@ void console_run_stream(Console *console, FILE *stream, const char *name) {
         console_interrupt(console);
         return;
     }
-    Buffer outer_pending = console->pending;
+    Chars outer_pending = console->pending;
     const char *outer_script = console->script;
     int outer_line = console->line;
-    console->pending = (Buffer){0};
+    console->pending = (Chars){0};
     console->script = name;
     console->line = 1;
     console->script_depth++;
     feed_stream(console, stream);
-    buffer_fini(&console->pending);
+    chars_fini(&console->pending);
     console->script_depth--;
     console->pending = outer_pending;
     console->script = outer_script;

@@ -3,7 +3,7 @@
  * The terminal and the game each own one, lend it a session and two streams, and use it from one thread. */
 #pragma once
 
-#include "client/buffer.h"
+#include "client/chars.h"
 #include "client/console/print.h"
 #include "game/wad/game.h"
 
@@ -27,8 +27,8 @@ typedef struct Console {
 
     bool has_failed, wants_quit;
     atomic_bool is_interrupted;
-    Buffer pending;  /* a statement that is not finished yet */
-    Buffer previous; /* the last statement, for \g, \watch and \png */
+    Chars pending;  /* a statement that is not finished yet */
+    Chars previous; /* the last statement, for \g, \watch and \png */
 
     const char *script; /* the file that is being read, or NULL */
     int line;           /* in the script, where `pending` begins */

@@ -18,7 +18,7 @@ typedef struct Prompt {
     Console *console;
     EditLine *editor;
     History *history;
-    Buffer entry; /* the lines typed for one statement, which are remembered together */
+    Chars entry; /* the lines typed for one statement, which are remembered together */
     pthread_t reader;
     atomic_bool is_over;
 } Prompt;
@@ -41,10 +41,10 @@ static unsigned char complete_word(EditLine *editor, int key) {
     Console *console = prompt_of(editor)->console;
     const LineInfo *line = el_line(editor);
     size_t cursor = console->pending.length + (line->cursor - line->buffer);
-    Buffer text = {0};
+    Chars text = {0};
     Completion completion = {0};
-    if (buffer_set(&text, buffer_text(&console->pending)) &&
-        buffer_append(&text, line->buffer, line->lastchar - line->buffer))
+    if (chars_set(&text, chars_text(&console->pending)) &&
+        chars_append(&text, line->buffer, line->lastchar - line->buffer))
         completion_find(&completion, console->session, text.bytes, cursor);
     unsigned char outcome = completion.count ? CC_REDISPLAY : CC_ERROR;
     if (completion.replacement.length > cursor - completion.start) {
@@ -56,7 +56,7 @@ static unsigned char complete_word(EditLine *editor, int key) {
         completion_print(&completion, stdout, terminal_size().ws_col);
     }
     completion_fini(&completion);
-    buffer_fini(&text);
+    chars_fini(&text);
     return outcome;
 }
 
@@ -113,8 +113,8 @@ static void run_lines(Prompt *prompt, const char *text) {
         size_t length = strcspn(text, "\n");
         char *line = strndup(text, length);
         if (!line) return;
-        if (!prompt->entry.length || buffer_append(&prompt->entry, "\n", 1))
-            buffer_append(&prompt->entry, line, length);
+        if (!prompt->entry.length || chars_append(&prompt->entry, "\n", 1))
+            chars_append(&prompt->entry, line, length);
         console_feed(console, line);
         free(line);
         text += length + (text[length] == '\n');
@@ -130,13 +130,13 @@ static void read_lines(Prompt *prompt) {
         if (text) run_lines(prompt, text);
         if (is_at_end) console->wants_quit = true;
         if (atomic_exchange(&console->is_interrupted, false) || is_at_end) {
-            buffer_clear(&console->pending);
+            chars_clear(&console->pending);
             putchar('\n');
             clearerr(stdout);
         }
         if (console->pending.length) continue;
-        history_remember(prompt->history, buffer_text(&prompt->entry));
-        buffer_clear(&prompt->entry);
+        history_remember(prompt->history, chars_text(&prompt->entry));
+        chars_clear(&prompt->entry);
     }
 }
 
@@ -161,6 +161,6 @@ bool prompt_run(Console *console) {
     }
     if (prompt.editor) el_end(prompt.editor);
     history_close(prompt.history);
-    buffer_fini(&prompt.entry);
+    chars_fini(&prompt.entry);
     return is_ready || report_error(stderr, "cannot set up the prompt");
 }

@@ -63,12 +63,12 @@ void clerk_fini(Clerk *clerk) {
     if (clerk->console.errors) fclose(clerk->console.errors);
     console_fini(&clerk->console);
     completion_fini(&clerk->completion);
-    buffer_fini(&clerk->text);
+    chars_fini(&clerk->text);
 }
 
 bool clerk_give(Clerk *clerk, Job job, const char *text, size_t cursor) {
     stage_lock(clerk->stage);
-    bool is_taken = clerk->job == JOB_NONE && buffer_set(&clerk->text, text);
+    bool is_taken = clerk->job == JOB_NONE && chars_set(&clerk->text, text);
     if (is_taken) {
         completion_fini(&clerk->completion);
         clerk->job = job;

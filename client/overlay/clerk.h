@@ -15,7 +15,7 @@ typedef struct Clerk {
     /* Under the stage's lock. While there is a job, the fields after it are the clerk's. */
     const char *prompt;
     Job job;
-    Buffer text;
+    Chars text;
     size_t cursor;
     Completion completion;
     bool wants_close; /* after \q */

@@ -10,18 +10,18 @@ void editor_init(Editor *editor) { *editor = (Editor){.history = history_open()}
 
 void editor_fini(Editor *editor) {
     history_close(editor->history);
-    buffer_fini(&editor->text);
-    buffer_fini(&editor->draft);
+    chars_fini(&editor->text);
+    chars_fini(&editor->draft);
 }
 
 void editor_clear(Editor *editor) {
-    buffer_clear(&editor->text);
+    chars_clear(&editor->text);
     editor->cursor = editor->age = 0;
 }
 
 static void erase_to(Editor *editor, size_t other) {
     size_t start = SDL_min(editor->cursor, other);
-    buffer_remove(&editor->text, start, SDL_max(editor->cursor, other) - start);
+    chars_remove(&editor->text, start, SDL_max(editor->cursor, other) - start);
     editor->cursor = start;
 }
 
@@ -30,7 +30,7 @@ void editor_replace(Editor *editor, size_t start, const char *text) {
     erase_to(editor, start);
     for (size_t length; *text; text += length + (text[length] == '\r')) {
         length = strcspn(text, "\r");
-        if (buffer_splice(&editor->text, editor->cursor, 0, text, length)) editor->cursor += length;
+        if (chars_splice(&editor->text, editor->cursor, 0, text, length)) editor->cursor += length;
     }
 }
 
@@ -58,9 +58,9 @@ static size_t step_right(const char *text, size_t at, bool by_word) {
 }
 
 static void recall(Editor *editor, int age) {
-    const char *entry = age ? history_recall(editor->history, age) : buffer_text(&editor->draft);
-    if (!entry || (!editor->age && !buffer_set(&editor->draft, buffer_text(&editor->text))) ||
-        !buffer_set(&editor->text, entry))
+    const char *entry = age ? history_recall(editor->history, age) : chars_text(&editor->draft);
+    if (!entry || (!editor->age && !chars_set(&editor->draft, chars_text(&editor->text))) ||
+        !chars_set(&editor->text, entry))
         return;
     editor->age = age;
     editor->cursor = editor->text.length;
@@ -68,7 +68,7 @@ static void recall(Editor *editor, int age) {
 
 /* Past the first or the last line lies the history. */
 static void change_line(Editor *editor, bool is_up) {
-    const char *text = buffer_text(&editor->text);
+    const char *text = chars_text(&editor->text);
     size_t start = line_start(text, editor->cursor), end = line_end(text, editor->cursor);
     if (is_up ? start == 0 : !text[end]) {
         recall(editor, editor->age + (is_up ? 1 : -1));
@@ -88,7 +88,7 @@ static void paste(Editor *editor) {
 }
 
 void editor_press(Editor *editor, SDL_Keysym key) {
-    const char *text = buffer_text(&editor->text);
+    const char *text = chars_text(&editor->text);
     size_t at = editor->cursor;
     bool has_control = key.mod & (KMOD_CTRL | KMOD_GUI);
     if (key.sym >= SDLK_a && key.sym <= SDLK_z && !has_control) return;

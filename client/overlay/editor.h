@@ -1,17 +1,17 @@
 /* The text that is being typed in the game's console: several lines, a cursor and the history. */
 #pragma once
 
-#include "client/buffer.h"
+#include "client/chars.h"
 #include "client/console/history.h"
 
 #include <SDL.h>
 
 typedef struct Editor {
-    Buffer text;
+    Chars text;
     size_t cursor;
     History *history;
-    int age;      /* of the entry that was recalled, or 0 */
-    Buffer draft; /* what was typed before that */
+    int age;     /* of the entry that was recalled, or 0 */
+    Chars draft; /* what was typed before that */
 } Editor;
 
 void editor_init(Editor *editor);

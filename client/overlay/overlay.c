@@ -16,7 +16,7 @@ struct Overlay {
     Clerk clerk;
     pthread_t watching, clerking;
     bool is_watching, is_clerking;
-    Buffer queued; /* entered while the clerk was busy */
+    Chars queued; /* entered while the clerk was busy */
 };
 
 Overlay *overlay_open(Stage *stage, const Host *host, const Arguments *arguments) {
@@ -51,7 +51,7 @@ void overlay_close(Overlay *overlay) {
     watcher_fini(&overlay->watcher);
     font_close(&overlay->panel.font);
     editor_fini(&overlay->editor);
-    buffer_fini(&overlay->queued);
+    chars_fini(&overlay->queued);
     free(overlay);
 }
 
@@ -81,18 +81,18 @@ static void run_queued(Overlay *overlay) {
     if (!prompt || !overlay->queued.length) return;
     echo(overlay, prompt, overlay->queued.bytes);
     clerk_give(&overlay->clerk, JOB_RUN, overlay->queued.bytes, 0);
-    buffer_clear(&overlay->queued);
+    chars_clear(&overlay->queued);
 }
 
 static void enter(Overlay *overlay, bool forces_new_line) {
     Editor *editor = &overlay->editor;
-    const char *text = buffer_text(&editor->text);
+    const char *text = chars_text(&editor->text);
     if (forces_new_line || !console_is_complete(text)) {
         editor_replace(editor, editor->cursor, "\n");
         return;
     }
-    Buffer *queued = &overlay->queued;
-    if ((queued->length && !buffer_append(queued, "\n", 1)) || !buffer_append(queued, text, strlen(text)))
+    Chars *queued = &overlay->queued;
+    if ((queued->length && !chars_append(queued, "\n", 1)) || !chars_append(queued, text, strlen(text)))
         return;
     history_remember(editor->history, text);
     editor_clear(editor);
@@ -104,7 +104,7 @@ static void interrupt(Overlay *overlay) {
     stage_lock(overlay->stage);
     bool is_busy = overlay->clerk.job != JOB_NONE;
     stage_unlock(overlay->stage);
-    buffer_clear(&overlay->queued);
+    chars_clear(&overlay->queued);
     if (is_busy)
         console_interrupt(&overlay->clerk.console);
     else
@@ -124,7 +124,7 @@ static void press(Overlay *overlay, SDL_Keysym key) {
     else if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
         enter(overlay, has_shift);
     else if (key.sym == SDLK_TAB)
-        clerk_give(&overlay->clerk, JOB_COMPLETE, buffer_text(&overlay->editor.text), overlay->editor.cursor);
+        clerk_give(&overlay->clerk, JOB_COMPLETE, chars_text(&overlay->editor.text), overlay->editor.cursor);
     else if (key.sym == SDLK_PAGEUP || key.sym == SDLK_PAGEDOWN)
         scroll(panel, (key.sym == SDLK_PAGEUP ? 1 : -1) * (panel->rows - 1), 0);
     else if (has_shift && (key.sym == SDLK_LEFT || key.sym == SDLK_RIGHT))
@@ -153,7 +153,7 @@ static void take_answers(Overlay *overlay) {
     Editor *editor = &overlay->editor;
     Completion *completion = &clerk->completion;
     if (completion->count && clerk->cursor == editor->cursor &&
-        !strcmp(clerk->text.bytes, buffer_text(&editor->text))) {
+        !strcmp(clerk->text.bytes, chars_text(&editor->text))) {
         if (completion->replacement.length > editor->cursor - completion->start)
             editor_replace(editor, completion->start, completion->replacement.bytes);
         else
@@ -176,6 +176,6 @@ void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
     if (overlay->is_open)
         panel_draw_console(&overlay->panel, &stage->transcript,
                            is_idle ? overlay->clerk.prompt : "running...  ", &overlay->editor);
-    panel_draw_watches(&overlay->panel, buffer_text(&overlay->watcher.output));
+    panel_draw_watches(&overlay->panel, chars_text(&overlay->watcher.output));
     stage_unlock(stage);
 }

@@ -35,7 +35,7 @@ static SDL_Point place_of(const Panel *panel, int column, int row) {
 static int lay_out_typing(Panel *panel, const Editor *editor, int indent, int first_row, int top,
                           int *cursor_row) {
     int row = first_row, column = indent;
-    for (const char *text = buffer_text(&editor->text), *at = text;;) {
+    for (const char *text = chars_text(&editor->text), *at = text;;) {
         if (column >= panel->columns) row++, column = indent;
         SDL_Point place = place_of(panel, column, row);
         bool is_shown = row >= top && row < panel->rows, has_cursor = at == text + editor->cursor;
@@ -67,8 +67,8 @@ static const char *line_before(const char *text, const char *line) {
     return newline ? newline + 1 : text;
 }
 
-static void draw_transcript(Panel *panel, const Buffer *transcript, int row_count) {
-    const char *text = buffer_text(transcript), *line = text + transcript->length;
+static void draw_transcript(Panel *panel, const Chars *transcript, int row_count) {
+    const char *text = chars_text(transcript), *line = text + transcript->length;
     int passed = 0;
     for (; line > text && passed < panel->lines_back + row_count; passed++) line = line_before(text, line);
     panel->lines_back = SDL_max(0, passed - row_count);
@@ -83,7 +83,7 @@ static void draw_transcript(Panel *panel, const Buffer *transcript, int row_coun
     }
 }
 
-void panel_draw_console(Panel *panel, const Buffer *transcript, const char *prompt, const Editor *editor) {
+void panel_draw_console(Panel *panel, const Chars *transcript, const char *prompt, const Editor *editor) {
     panel->bottom = place_of(panel, 0, panel->rows).y + MARGIN;
     fill(panel, (SDL_Rect){0, 0, panel->width, panel->bottom}, shade);
     fill(panel, (SDL_Rect){0, panel->bottom, panel->width, 1}, typed);

@@ -15,5 +15,5 @@ typedef struct Panel {
 
 /* Measures the window. False if there is no font. */
 bool panel_begin(Panel *panel, SDL_Renderer *renderer);
-void panel_draw_console(Panel *panel, const Buffer *transcript, const char *prompt, const Editor *editor);
+void panel_draw_console(Panel *panel, const Chars *transcript, const char *prompt, const Editor *editor);
 void panel_draw_watches(Panel *panel, const char *text);

@@ -10,10 +10,10 @@ typedef struct Watcher {
     ColonnadeSession *session; /* lent to it alone */
 
     /* Under the stage's lock */
-    Buffer queries[MOST_WATCHES];
+    Chars queries[MOST_WATCHES];
     int query_count;
-    int edition;   /* of the list of queries */
-    Buffer output; /* their rows, as text */
+    int edition;  /* of the list of queries */
+    Chars output; /* their rows, as text */
 } Watcher;
 
 /* Takes a Watcher whose first two fields are set, and returns when the play is over. */

@@ -32,11 +32,11 @@ bool saves_mirror(Director *director) {
         if (!find_slot(director, slot, "save", &path) || access(path.text, F_OK) ||
             !find_slot(director, slot, "txt", &path))
             continue;
-        Buffer description = {0};
-        buffer_read_file(&description, path.text, LONGEST_DESCRIPTION);
-        is_mirrored = errand_run(director, ERRAND_PUT_SLOT, "it", slot, buffer_text(&description)) ||
+        Chars description = {0};
+        chars_read_file(&description, path.text, LONGEST_DESCRIPTION);
+        is_mirrored = errand_run(director, ERRAND_PUT_SLOT, "it", slot, chars_text(&description)) ||
                       errand_run(director, ERRAND_PUT_SLOT, "it", slot, "");
-        buffer_fini(&description);
+        chars_fini(&description);
     }
     return is_mirrored;
 }

@@ -1,7 +1,7 @@
 #include "client/window/settings.h"
 
 #include "client/arguments.h"
-#include "client/buffer.h"
+#include "client/chars.h"
 #include "client/flags.h"
 #include "client/folders.h"
 #include "client/report.h"
@@ -158,22 +158,22 @@ static void apply_line(Settings *settings, Line *line, const char *path) {
     }
 }
 
-static bool read_if_there(Buffer *file, const char *path) {
-    if (buffer_read_file(file, path, LARGEST_FILE) || errno == ENOENT) return true;
+static bool read_if_there(Chars *file, const char *path) {
+    if (chars_read_file(file, path, LARGEST_FILE) || errno == ENOENT) return true;
     report_warning("the settings in %s are left alone: %s", path,
                    errno == EILSEQ ? "it is not UTF-8 text" : strerror(errno));
-    buffer_fini(file);
+    chars_fini(file);
     return false;
 }
 
 void settings_read(Settings *settings, const char *path) {
     set_defaults(settings);
-    Buffer file = {0};
+    Chars file = {0};
     read_if_there(&file, path);
     Line line = {0};
-    for (const char *text = buffer_text(&file); next_line(&text, &line);)
+    for (const char *text = chars_text(&file); next_line(&text, &line);)
         if (*line.name) apply_line(settings, &line, path);
-    buffer_fini(&file);
+    chars_fini(&file);
 }
 
 static void print_setting(FILE *out, const Settings *settings, int number) {
@@ -201,14 +201,14 @@ static void print_file(FILE *out, const Settings *settings, const Settings *befo
 }
 
 bool settings_write(const Settings *settings, const Settings *before, const char *path) {
-    Buffer old = {0}, text = {0};
+    Chars old = {0}, text = {0};
     if (!read_if_there(&old, path)) return false;
     FILE *out = open_memstream(&text.bytes, &text.length);
-    if (out) print_file(out, settings, before, buffer_text(&old));
+    if (out) print_file(out, settings, before, chars_text(&old));
     bool is_written = out && !fclose(out) &&
-                      (!strcmp(text.bytes, buffer_text(&old)) || folders_replace_file(path, text.bytes));
+                      (!strcmp(text.bytes, chars_text(&old)) || folders_replace_file(path, text.bytes));
     if (!is_written) report_warning("cannot keep the settings in %s: %s", path, strerror(errno));
-    buffer_fini(&old);
-    buffer_fini(&text);
+    chars_fini(&old);
+    chars_fini(&text);
     return is_written;
 }

@@ -21,7 +21,7 @@ bool stage_init(Stage *stage, const Settings *settings) {
 void stage_fini(Stage *stage) {
     picture_fini(&stage->frame.picture);
     picture_fini(&stage->last_picture);
-    buffer_fini(&stage->transcript);
+    chars_fini(&stage->transcript);
     pthread_cond_destroy(&stage->changed);
 }
 
@@ -48,17 +48,17 @@ void stage_end(Stage *stage, bool has_failed) {
 
 void stage_write(Stage *stage, Ink ink, const char *text, size_t length) {
     stage_lock(stage);
-    Buffer *transcript = &stage->transcript;
+    Chars *transcript = &stage->transcript;
     for (const char *end = text + length, *next; text < end; text = next) {
         const char *newline = memchr(text, '\n', end - text);
         next = newline ? newline + 1 : end;
         bool is_new_line = !transcript->length || transcript->bytes[transcript->length - 1] == '\n';
-        if (!is_new_line || buffer_append(transcript, &(char){ink}, 1))
-            buffer_append(transcript, text, next - text);
+        if (!is_new_line || chars_append(transcript, &(char){ink}, 1))
+            chars_append(transcript, text, next - text);
     }
     if (transcript->length > LONGEST_TRANSCRIPT) {
         const char *cut = strchr(transcript->bytes + transcript->length - LONGEST_TRANSCRIPT / 2, '\n');
-        buffer_remove(transcript, 0, cut ? (size_t)(cut + 1 - transcript->bytes) : transcript->length);
+        chars_remove(transcript, 0, cut ? (size_t)(cut + 1 - transcript->bytes) : transcript->length);
     }
     stage_unlock(stage);
 }

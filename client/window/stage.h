@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "client/buffer.h"
+#include "client/chars.h"
 #include "client/picture.h"
 #include "client/window/input.h"
 
@@ -61,7 +61,7 @@ typedef struct Stage {
     int64_t shown_serial;
     Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
 
-    Buffer transcript; /* what the console shows */
+    Chars transcript; /* what the console shows */
     bool wants_console;
 } Stage;
 

@@ -29,8 +29,8 @@ static int compare_runs(const void *a, const void *b, void *width) {
     return order;
 }
 
-static void add(Buffer *buffer, const char *text, const char *end) {
-    if (!buffer_append(buffer, text, strlen(text)) || !buffer_append(buffer, end, 1)) abort();
+static void add(Chars *chars, const char *text, const char *end) {
+    if (!chars_append(chars, text, strlen(text)) || !chars_append(chars, end, 1)) abort();
 }
 
 void answer_init(Answer *answer, const ColonnadeResult *result, const char *types, Sorting sorting) {
@@ -51,7 +51,7 @@ void answer_init(Answer *answer, const ColonnadeResult *result, const char *type
     free(values);
 
     uint8_t digest[MD5_SIZE];
-    md5_digest(buffer_text(&answer->values), answer->values.length, digest);
+    md5_digest(chars_text(&answer->values), answer->values.length, digest);
     char *end = answer->hash + sprintf(answer->hash, "%d values hashing to ", count);
     for (int i = 0; i < MD5_SIZE; i++) end += sprintf(end, "%02x", digest[i]);
 }
@@ -68,11 +68,11 @@ static bool is_same_text(const char *found, const char *expected, const char *sp
 }
 
 bool answer_matches(const Answer *answer, const char *expected) {
-    return !strcmp(expected, answer->hash) || is_same_text(buffer_text(&answer->values), expected, "") ||
-           is_same_text(buffer_text(&answer->rows), expected, " \t");
+    return !strcmp(expected, answer->hash) || is_same_text(chars_text(&answer->values), expected, "") ||
+           is_same_text(chars_text(&answer->rows), expected, " \t");
 }
 
 void answer_fini(Answer *answer) {
-    buffer_fini(&answer->values);
-    buffer_fini(&answer->rows);
+    chars_fini(&answer->values);
+    chars_fini(&answer->rows);
 }

@@ -1,14 +1,14 @@
 /* A query's result in the forms that a .test file may expect. Its holder calls answer_fini. */
 #pragma once
 
-#include "client/buffer.h"
+#include "client/chars.h"
 #include "engine/colonnade.h"
 
 typedef enum Sorting { SORT_NONE, SORT_ROWS, SORT_VALUES } Sorting;
 
 typedef struct Answer {
-    Buffer values, rows; /* one a line */
-    char hash[80];       /* "N values hashing to H" */
+    Chars values, rows; /* one a line */
+    char hash[80];      /* "N values hashing to H" */
 } Answer;
 
 /* `types` has a letter for each column. */

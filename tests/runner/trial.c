@@ -1,11 +1,12 @@
 #include "tests/runner/trial.h"
 
+#include "client/folders.h"
 #include "client/host.h"
 #include "tests/runner/answer.h"
 #include "tests/runner/record.h"
 
 #include <errno.h>
-#include <ftw.h>
+
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -23,7 +24,7 @@ typedef struct Trial {
         ColonnadeSession *session;
     } others[MOST_SESSIONS];
     int other_count;
-    Buffer labels; /* lines of "label hash" */
+    Chars labels; /* lines of "label hash" */
     bool has_halted;
 } Trial;
 
@@ -126,9 +127,9 @@ static bool run_statement(Trial *trial, const char *outcome, const char *rest) {
 static bool agrees_with_label(Trial *trial, const char *label, const Answer *answer) {
     char line[256];
     size_t key_length = snprintf(line, sizeof line, "\n%.100s ", label);
-    const char *earlier = strstr(buffer_text(&trial->labels), line);
+    const char *earlier = strstr(chars_text(&trial->labels), line);
     strcpy(line + key_length, answer->hash);
-    if (!earlier) return buffer_append(&trial->labels, line, strlen(line));
+    if (!earlier) return chars_append(&trial->labels, line, strlen(line));
     return !strncmp(earlier, line, strlen(line)) ||
            fail(trial, "the result differs from the first one labelled %s", label);
 }
@@ -149,7 +150,7 @@ static bool run_query(Trial *trial, const char *types, char *rest) {
     answer_init(&answer, result, types, sorting);
     bool passed = !expected || answer_matches(&answer, expected) ||
                   fail(trial, "expected:\n%.1500s\nbut got %s:\n%.1500sfrom:", expected, answer.hash,
-                       buffer_text(&answer.rows));
+                       chars_text(&answer.rows));
     if (passed && *label) passed = agrees_with_label(trial, label, &answer);
     answer_fini(&answer);
     return passed;
@@ -171,14 +172,9 @@ static bool run_record(Trial *trial) {
     return trial->has_halted || !strcmp(kind, "hash-threshold") || fail(trial, "unknown record \"%s\"", kind);
 }
 
-static void substitute(Buffer *text, const char *name, const char *value) {
-    for (const char *at; (at = strstr(buffer_text(text), name));)
-        if (!buffer_splice(text, at - text->bytes, strlen(name), value, strlen(value))) abort();
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
+static void substitute(Chars *text, const char *name, const char *value) {
+    for (const char *at; (at = strstr(chars_text(text), name));)
+        if (!chars_splice(text, at - text->bytes, strlen(name), value, strlen(value))) abort();
 }
 
 static Tally run_text(const char *path, char *text) {
@@ -194,24 +190,25 @@ static Tally run_text(const char *path, char *text) {
             tally.failed++;
     }
     close_database(&trial);
-    buffer_fini(&trial.labels);
+    chars_fini(&trial.labels);
     return tally;
 }
 
 Tally trial_run(const char *path) {
-    Buffer text = {0};
-    char folder[] = "/tmp/colonnade-test-XXXXXX", *own_path = realpath(path, NULL);
+    Chars text = {0};
+    Path folder;
+    char *own_path = realpath(path, NULL);
     Tally tally = {.failed = 1};
-    if (own_path && buffer_read_file(&text, path, LARGEST_FILE) && buffer_append(&text, "\n", 1) &&
-        mkdtemp(folder)) {
-        substitute(&text, "__TEMP__", folder);
+    if (own_path && chars_read_file(&text, path, LARGEST_FILE) && chars_append(&text, "\n", 1) &&
+        folders_make_scratch(&folder)) {
+        substitute(&text, "__TEMP__", folder.text);
         substitute(&text, "__HERE__", dirname(own_path));
         tally = run_text(path, text.bytes);
-        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        folders_remove(folder.text);
     } else {
         fprintf(stderr, "%s: %s\n", path, strerror(errno));
     }
     free(own_path);
-    buffer_fini(&text);
+    chars_fini(&text);
     return tally;
 }

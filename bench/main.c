@@ -1,0 +1,105 @@
+/* `colonnade-bench`: reads the command line, and runs the benchmarks that it names. */
+#include "bench/bench.h"
+#include "client/replay.h"
+#include "client/report.h"
+#include "game/wad/search.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct Options {
+    Bench bench;
+    const char *horde_file;
+    bool wants_json, wants_help;
+} Options;
+
+static const struct {
+    const char *name;
+    bool (*run)(Bench *bench);
+    const char *help;
+} benchmarks[] = {
+    {"start", start_run, "from the start to the first frame, beside Chocolate Doom"},
+    {"walk", walk_run, "tics and frames on real maps, beside Chocolate Doom"},
+    {"horde", horde_run, "10,000 and 100,000 awake monsters in a hall, beside dsda-doom"},
+    {"crowd", crowd_run, "the largest map filled with awake monsters, beside dsda-doom"},
+};
+
+enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof *benchmarks };
+
+#define AT(field) offsetof(Options, field)
+
+static const Flag flags[] = {
+    {.commands = 1, .help = "Flags"},
+    {"--json", "", FLAG_SWITCH, AT(wants_json), 1, "prints JSON, and not a table"},
+    {"--svg", "FOLDER", FLAG_TEXT, AT(bench.waterfalls), 1, "draws waterfalls of a tic and of a frame there"},
+    {"--monsters", "N", FLAG_NUMBER, AT(bench.monsters), 1, "the size of the horde", 1, LARGEST_HORDE},
+    {"--write-horde", "FILE", FLAG_TEXT, AT(horde_file), 1,
+     "only writes the horde's map, to play with -file"},
+    {"--threads", "N", FLAG_NUMBER, AT(bench.threads), 1, "frames drawn at once in a replay", 1, 64},
+    {"--no-peers", "", FLAG_SWITCH, AT(bench.skips_peers), 1, "times Colonnade alone"},
+    {"--quick", "", FLAG_SWITCH, AT(bench.is_quick), 1, "tiny sizes, whose figures mean little"},
+    {"-iwad", "FILE", FLAG_TEXT, AT(bench.iwad), 1, "one with Doom II's maps; by default freedoom2.wad"},
+    {"--help", "", FLAG_SWITCH, AT(wants_help), 1, "shows this text"},
+};
+
+static const FlagTable flag_table = {flags, sizeof flags / sizeof *flags, 1, "colonnade-bench"};
+
+static void print_help(void) {
+    puts("Usage: colonnade-bench [BENCHMARK...] [FLAGS]\n\nBenchmarks (by default all):");
+    for (int i = 0; i < BENCHMARK_COUNT; i++) printf("  %-22s%s\n", benchmarks[i].name, benchmarks[i].help);
+    flags_print_help(&flag_table, stdout);
+}
+
+static bool choose(Words names, bool chosen[BENCHMARK_COUNT]) {
+    for (int i = 0; i < BENCHMARK_COUNT; i++) chosen[i] = !names.count;
+    for (int name = 0; name < names.count; name++) {
+        int i = 0;
+        while (i < BENCHMARK_COUNT && strcmp(names.words[name], benchmarks[i].name)) i++;
+        if (i == BENCHMARK_COUNT)
+            return report_error(stderr, "unknown benchmark \"%s\"\nhint: --help lists them.",
+                                names.words[name]);
+        chosen[i] = true;
+    }
+    return true;
+}
+
+/* One that fails does not cost the figures of the others. */
+static bool run_chosen(Options *options, const bool chosen[BENCHMARK_COUNT]) {
+    Bench *bench = &options->bench;
+    if (options->horde_file)
+        return horde_write(bench, bench->monsters ? bench->monsters : USUAL_HORDE, options->horde_file);
+    if (bench->waterfalls && mkdir(bench->waterfalls, 0777) && errno != EEXIST)
+        return report_error(stderr, "cannot make %s: %s", bench->waterfalls, strerror(errno));
+    bool have_all_run = true;
+    for (int i = 0; i < BENCHMARK_COUNT; i++)
+        if (chosen[i] && !benchmarks[i].run(bench)) have_all_run = false;
+    (options->wants_json ? bench_print_json : bench_print_table)(bench, stdout);
+    free(bench->figures);
+    return have_all_run;
+}
+
+int main(int argc, char **argv) {
+    Options options = {.bench = {.iwad = "freedoom2.wad", .threads = replay_default_threads()}};
+    Words names = {0};
+    bool chosen[BENCHMARK_COUNT],
+        is_understood =
+            flags_parse(&flag_table, argc - 1, argv + 1, &options, &names) && choose(names, chosen);
+    words_fini(&names);
+    if (!is_understood) return STATUS_WRONG_CALL;
+    if (options.wants_help) {
+        print_help();
+        return STATUS_SUCCESS;
+    }
+    Path found, iwad;
+    search_file(options.bench.iwad, found.text);
+    if (realpath(found.text, iwad.text)) options.bench.iwad = iwad.text;
+    if (!folders_make_scratch(&options.bench.scratch)) {
+        report_error(stderr, "cannot make a temporary folder: %s", strerror(errno));
+        return STATUS_FAILURE;
+    }
+    bool has_run = run_chosen(&options, chosen);
+    folders_remove(options.bench.scratch.text);
+    return has_run && report_close(stdout, "standard output") ? STATUS_SUCCESS : STATUS_FAILURE;
+}

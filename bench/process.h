@@ -1,0 +1,16 @@
+/* Runs and times other programs, with no window, no sound and the scratch folder for a home. */
+#pragma once
+
+#include "bench/bench.h"
+
+typedef struct Usage {
+    double seconds, cpu_seconds, megabytes;
+} Usage;
+
+/* Looks along PATH and in /usr/games. */
+bool process_find(const char *name, Path *path);
+/* `words` ends with NULL and starts with the program's path. Its output and errors go to the scratch file
+ * "output". Returns its exit status, or -1 if it did not start or was killed. */
+int process_run(const Bench *bench, const char *const *words, Usage *usage);
+/* Whether the last program's output holds `text`. */
+bool process_said(const Bench *bench, const char *text);

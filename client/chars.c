@@ -1,0 +1,64 @@
+#include "client/chars.h"
+
+#include "client/utf8.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool chars_splice(Chars *chars, size_t at, size_t removed, const char *bytes, size_t added) {
+    size_t length = chars->length - removed + added;
+    if (length >= chars->capacity) {
+        size_t capacity = 2 * length + 64;
+        char *grown = realloc(chars->bytes, capacity);
+        if (!grown) return false;
+        chars->bytes = grown;
+        chars->capacity = capacity;
+    }
+    memmove(chars->bytes + at + added, chars->bytes + at + removed, chars->length - at - removed);
+    memcpy(chars->bytes + at, bytes, added);
+    chars->length = length;
+    chars->bytes[length] = '\0';
+    return true;
+}
+
+bool chars_append(Chars *chars, const char *bytes, size_t length) {
+    return chars_splice(chars, chars->length, 0, bytes, length);
+}
+
+bool chars_set(Chars *chars, const char *text) {
+    return chars_splice(chars, 0, chars->length, text, strlen(text));
+}
+
+void chars_remove(Chars *chars, size_t at, size_t length) {
+    if (length) chars_splice(chars, at, length, "", 0);
+}
+
+void chars_clear(Chars *chars) { chars_remove(chars, 0, chars->length); }
+
+void chars_fini(Chars *chars) {
+    free(chars->bytes);
+    *chars = (Chars){0};
+}
+
+bool chars_read_file(Chars *chars, const char *path, size_t limit) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    chars_clear(chars);
+    char block[4096];
+    int cause = 0;
+    for (size_t count; !cause && (count = fread(block, 1, sizeof block, file));) {
+        if (memchr(block, '\0', count))
+            cause = EILSEQ;
+        else if (chars->length + count > limit)
+            cause = EFBIG;
+        else if (!chars_append(chars, block, count))
+            cause = ENOMEM;
+    }
+    if (!cause && ferror(file)) cause = errno;
+    fclose(file);
+    chars_remove(chars, 0, utf8_mark_length(chars_text(chars)));
+    errno = cause;
+    return !cause;
+}
