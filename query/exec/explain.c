@@ -32,7 +32,7 @@ static const char *step_name(const Step *step) {
         [STEP_COUNT] = "count",   [STEP_GATHER] = "gather",       [STEP_GATHER_NULLS] = "nulls",
         [STEP_CARRY] = "carry",   [STEP_FILL] = "fill",           [STEP_RAMP] = "ramp",
         [STEP_FIND] = "find",     [STEP_BROADCAST] = "broadcast", [STEP_RANGES] = "ranges",
-        [STEP_STAGE] = "stage",
+        [STEP_STAGE] = "stage",   [STEP_TASK] = "task",
     };
     if (step->kind == STEP_FUNCTION) return step->call->function->name;
     return step->kind == STEP_KERNEL ? kernel_info(step->kernel_id)->name : names[step->kind];
@@ -81,10 +81,14 @@ void plan_explain(const Plan *plan, void (*line)(void *user, const PlanLine *), 
         const Task *task = plan->tasks.items[i];
         const Stage *stage = task->stage;
         const Rows *rows = stage->result.rows;
-        print(&printer, 0, stage->name ? stage->name : stage_action(stage), rows ? rows->count : 0,
-              task->nanoseconds);
-        if (plan->was_timed && task->was_reused) {
-            print(&printer, 1, "reused", -1, -1);
+        bool ran = task->ran_in == plan->run_number, was_read = ran || task->checked_in == plan->run_number;
+        char title[LINE_SIZE];
+        bool is_lookup = stage->name && stage->kind == STAGE_JOIN_TABLE;
+        snprintf(title, sizeof title, "%s%s", is_lookup ? "join table of " : "",
+                 stage->name ? stage->name : stage_action(stage));
+        print(&printer, 0, title, rows && was_read ? rows->count : 0, ran ? task->nanoseconds : 0);
+        if (plan->was_timed && !ran) {
+            print(&printer, 1, was_read ? "reused" : "not needed", -1, -1);
             continue;
         }
         for (const Step *step = task->root->steps; step; step = step->next)

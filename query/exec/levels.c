@@ -49,7 +49,7 @@ static int filter(Run *run, Level *level, int count) {
 static int next_runs(Level *level, int count, int *row, int32_t *done) {
     const int32_t *lengths = level->input->data;
     int32_t *parents = level->runs.parents, *starts = level->runs.starts;
-    int stride = !level->input->is_scalar, capacity = level->is_scalar ? 1 : BATCH_SIZE;
+    int stride = !level->input->is_scalar, capacity = BATCH_SIZE;
     int at = *row, filled = 0, run_count = 0;
     int32_t skipped = level->runs.skipped = *done;
     for (; at < count; at++, skipped = 0) {

@@ -23,6 +23,9 @@ typedef struct Relation {
     int input;          /* -1 unless it is one */
     int32_t replan_above;
     Stage *stage;
+    /* Only while planning. */
+    int32_t planned_size;
+    struct Node *producer;
     Level *home; /* the level during whose vector the rows stay the same; NULL if for the whole run */
 } Relation;
 
@@ -42,6 +45,7 @@ typedef enum StepKind {
     STEP_RANGES,   /* gives starts; `second` gets lengths */
     STEP_FUNCTION, /* the last operand flags rows to skip; `second` gets the result's nulls */
     STEP_STAGE,    /* the operands are its limit and offset */
+    STEP_TASK,     /* brings another task's result up to date */
 } StepKind;
 
 typedef struct IndexProbe {
@@ -56,6 +60,11 @@ typedef struct Call {
     const Function *function;
     Type types[FUNCTION_MAX_ARGUMENTS], result;
 } Call;
+
+typedef struct TaskRead {
+    Task *task;
+    uint64_t seen; /* the stamp of its result when the reader last ran; 0 if it was not needed */
+} TaskRead;
 
 /* One operation, and the vector that holds its result. */
 struct Step {
@@ -76,8 +85,12 @@ struct Step {
         IndexProbe *probe;
         const Call *call;
         Stage *stage;
+        TaskRead *read;
     };
-    Step *second, *last_reader;
+    Step *second;
+    /* Only while planning. */
+    Step *last_reader;
+    size_t offset;
     Step *operands[]; /* at least three */
 };
 
@@ -134,8 +147,9 @@ struct Stage {
     const char *name;
     bool has_origin;  /* input 0 is the number of the row of `base` that each row comes from */
     bool is_distinct; /* RECURSIVE */
-    Level *base;
-    Task *task; /* if it is a task of its own */
+    bool is_single;   /* SORT: `extra` holds the first row of each origin, or -1 */
+    bool is_eager;    /* a subquery that may be run for rows that do not need it */
+    int seed_count;   /* RECURSIVE: how many of the branches give the first round */
     LIST(Branch *) branches;
     LIST(Shape) shapes;
     Relation result, extra;
@@ -164,27 +178,30 @@ typedef struct ParameterRead {
     Lane lane;
 } ParameterRead;
 
-/* A stage that depends on no outer row. It is not run again while what it reads stays the same. */
+/* A stage that depends on no outer row. It runs when it is first needed, and not again while what it reads
+ * stays the same. */
 struct Task {
     Level *root;
     Stage *stage;
     LIST(ColumnRead) columns;
     LIST(ParameterRead) parameters;
-    LIST(Task *) tasks;
-    bool is_volatile, is_fresh, was_reused;
+    LIST(TaskRead *) tasks;
+    bool is_volatile, is_fresh;
+    bool holds_texts;            /* which last only for one run of the plan */
+    uint64_t checked_in, ran_in; /* numbers of runs */
     uint64_t inputs_stamp, result_stamp;
     int64_t nanoseconds;
 };
 
 typedef struct Plan {
-    Arena arena, step_arena;
-    LIST(Task *) tasks; /* in the order to run them; the last gives the result */
+    Arena arena;
+    LIST(Task *) tasks; /* each after those that it reads; the last gives the result */
     LIST(Stage *) stages;
     LIST(Level *) levels;
     LIST(Relation *) tables;
     LIST(int) non_null_parameters;
     bool relies_on_constants, was_timed;
-    uint64_t constant_version, clock;
+    uint64_t constant_version, clock, run_number;
 } Plan;
 
 /* What the plans of a program have learnt, so that the next one does not repeat a wrong guess. */
@@ -197,4 +214,5 @@ typedef struct Experience {
     Arena arena;
     LIST(TableSize) sizes;
     LIST(int) nullable_parameters;
+    bool is_cautious; /* an eager stage raised an error, so subqueries run only for rows that need them */
 } Experience;

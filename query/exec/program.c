@@ -62,13 +62,14 @@ static bool prepare(Program *program, const RunContext *context, Error *error) {
     return program->plan != NULL;
 }
 
-static const Rows *execute(Program *program, const RunContext *context, Error *error) {
+static const Rows *attempt(Program *program, const RunContext *context, Error *error, bool *failed_eagerly) {
     static const atomic_int never;
     if (!prepare(program, context, error)) return NULL;
     Workspace *workspace = program->workspace;
     arena_reset(&program->texts);
     Error function_error;
     Run run = {
+        .plan = program->plan,
         .workspace = workspace,
         .kernels = workspace->kernels,
         .parameters = context->parameters,
@@ -78,7 +79,23 @@ static const Rows *execute(Program *program, const RunContext *context, Error *e
         .function_error = &function_error,
     };
     Plan *plan = program->plan;
-    return tasks_run(&run, plan) ? plan->tasks.items[plan->tasks.count - 1]->stage->result.rows : NULL;
+    if (tasks_run(&run)) return plan->tasks.items[plan->tasks.count - 1]->stage->result.rows;
+    *failed_eagerly = run.failed_eagerly && error->state[0] == '2' && !program->experience.is_cautious;
+    return NULL;
+}
+
+/* A subquery that was run ahead of its guards may have failed for a row that never needed it. A run changes
+ * nothing, so a cautious plan can settle that. */
+static const Rows *execute(Program *program, const RunContext *context, Error *error) {
+    bool failed_eagerly = false;
+    const Rows *rows = attempt(program, context, error, &failed_eagerly);
+    if (!failed_eagerly) return rows;
+    drop_plan(program);
+    program->experience.is_cautious = true;
+    rows = attempt(program, context, error, &failed_eagerly);
+    if (!rows) drop_plan(program);
+    program->experience.is_cautious = rows != NULL;
+    return rows;
 }
 
 const Rows *program_run(Program *program, const RunContext *context, Error *error) {

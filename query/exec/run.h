@@ -4,12 +4,15 @@
 #include "query/exec/workspace.h"
 
 typedef struct Run {
+    Plan *plan;
     Workspace *workspace;
     const KernelSet *kernels;
     const Value *parameters;
     OperatorContext operators;
     bool is_timed;
     bool has_faults;       /* some step may hold faulty rows, so steps take the careful path */
+    bool failed_eagerly;   /* the error came from an eager stage */
+    int64_t task_time;     /* spent so far in finished tasks */
     Error *function_error; /* what FAULT_FUNCTION stands for */
 } Run;
 
@@ -43,8 +46,9 @@ void stage_close(Stage *stage, Memory *memory);
 bool stage_run(Run *run, const Step *step, int count);
 Flow stage_accept(Run *run, Branch *branch, int count);
 
-/* tasks.c: runs all tasks of a plan whose relations are resolved. */
-bool tasks_run(Run *run, Plan *plan);
+/* tasks.c: runs the last task of a plan whose relations are attached, and others as they are read. */
+bool tasks_run(Run *run);
+bool task_read(Run *run, TaskRead *read);
 
 /* explain.c */
 void plan_explain(const Plan *plan, void (*line)(void *user, const PlanLine *), void *user);

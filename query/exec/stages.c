@@ -18,6 +18,12 @@ static bool open_buffers(Stage *stage, Memory *memory) {
                                               buffer_init(&stage->rounds[1], memory, shapes, count));
 }
 
+static bool has_integer_order(const Stage *stage) {
+    for (int i = 0; i < stage->order.count; i++)
+        if (stage->shapes.items[stage->order.items[i].column].lane > LANE_I64) return false;
+    return true;
+}
+
 bool stage_open(Stage *stage, Memory *memory) {
     const Shape *shapes = stage->shapes.items;
     if (stage->kind == STAGE_AGGREGATE) {
@@ -33,7 +39,7 @@ bool stage_open(Stage *stage, Memory *memory) {
         stage->windower = windower_new(memory, shapes, stage->windows.items, stage->windows.count);
         return stage->windower != NULL;
     }
-    if (stage->kind == STAGE_SORT && stage->order.count) {
+    if (stage->kind == STAGE_SORT && stage->order.count && !(stage->is_single && has_integer_order(stage))) {
         stage->sorter = sorter_new(memory, shapes, stage->order.items, stage->order.count);
         return stage->sorter != NULL;
     }
@@ -134,6 +140,37 @@ static bool check_bounds(Run *run, const Step *step, int count) {
     return true;
 }
 
+static bool precedes(const Stage *stage, int32_t row, int32_t other) {
+    for (int i = 0; i < stage->order.count; i++) {
+        SortKey key = stage->order.items[i];
+        Vector column = stage->buffer.rows.columns[key.column];
+        Lane lane = stage->shapes.items[key.column].lane;
+        Value a = vector_get(column, lane, row), b = vector_get(column, lane, other);
+        if (a.is_null != b.is_null) return a.is_null == key.nulls_first;
+        if (!a.is_null && a.integer != b.integer) return (a.integer > b.integer) == key.descending;
+    }
+    return false;
+}
+
+/* LIMIT 1 on integers needs no sorting. */
+static bool run_first(Run *run, Stage *stage, int count) {
+    stage->enough = stage->has_origin || stage->order.count ? INT64_MAX : 1;
+    stage->picks.rows.count = 0;
+    if (!feed(run, stage, count) || !buffer_reserve(&stage->picks, count, &run->operators)) return false;
+    const Rows *rows = &stage->buffer.rows;
+    const int32_t *order = NULL, *origins = stage->has_origin ? rows->columns[0].values : NULL;
+    int32_t total = !origins && rows->count && (stage->sorter || !stage->order.count) ? 1 : rows->count;
+    if (stage->sorter && !(order = sorter_sort(stage->sorter, rows, total, &run->operators))) return false;
+    int32_t *firsts = stage->picks.rows.columns[PICK_ROW].values;
+    memset(firsts, -1, (size_t)count * sizeof *firsts);
+    for (int32_t i = 0; i < total; i++) {
+        int32_t row = order ? order[i] : i, *first = &firsts[origins ? origins[row] : 0];
+        if (*first < 0 || (!order && precedes(stage, row, *first))) *first = row;
+    }
+    stage->picks.rows.count = count;
+    return true;
+}
+
 static bool run_sort(Run *run, const Step *step, int count) {
     Stage *stage = step->stage;
     const Step *limit = step->operands[0], *offset = step->operands[1];
@@ -165,13 +202,15 @@ static bool run_sort(Run *run, const Step *step, int count) {
     return true;
 }
 
-/* Branch 0 gives the first round; branch 1 reads each round, as `extra`, and gives the next. */
+/* The seeds give the first round; the other branches read each round, as `extra`, and give the next. */
 static bool run_recursion(Run *run, Stage *stage, int count) {
     if (stage->seen) row_set_clear(stage->seen);
     for (int64_t round = 0;; round++) {
         Buffer *fresh = stage->target = &stage->rounds[round & 1];
         fresh->rows.count = 0;
-        if (level_push(run, stage->branches.items[round > 0]->first, count) == FLOW_FAILED) return false;
+        for (int i = round ? stage->seed_count : 0; i < (round ? stage->branches.count : stage->seed_count);
+             i++)
+            if (level_push(run, stage->branches.items[i]->first, count) == FLOW_FAILED) return false;
         if (stage->seen && !row_set_keep_new(stage->seen, fresh, &run->operators)) return false;
         if (fresh->rows.count == 0) return true;
         if (run_is_interrupted(run) ||
@@ -181,7 +220,7 @@ static bool run_recursion(Run *run, Stage *stage, int count) {
     }
 }
 
-bool stage_run(Run *run, const Step *step, int count) {
+static inline bool run_stage(Run *run, const Step *step, int count) {
     Stage *stage = step->stage;
     stage->buffer.rows.count = 0;
     switch (stage->kind) {
@@ -189,7 +228,7 @@ bool stage_run(Run *run, const Step *step, int count) {
     case STAGE_OPTIONAL:
         return feed(run, stage, count) && (!stage->has_origin || list_unmatched(run, stage, count));
     case STAGE_EXISTS: return run_exists(run, stage, count);
-    case STAGE_SORT: return run_sort(run, step, count);
+    case STAGE_SORT: return stage->is_single ? run_first(run, stage, count) : run_sort(run, step, count);
     case STAGE_RECURSIVE: return run_recursion(run, stage, count);
     case STAGE_JOIN_TABLE:
         return feed(run, stage, count) &&
@@ -206,4 +245,10 @@ bool stage_run(Run *run, const Step *step, int count) {
         return stage->extra.rows != NULL;
     }
     return true;
+}
+
+bool stage_run(Run *run, const Step *step, int count) {
+    if (run_stage(run, step, count)) return true;
+    run->failed_eagerly |= step->stage->is_eager;
+    return false;
 }

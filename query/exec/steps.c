@@ -118,6 +118,7 @@ static inline bool run_other(Run *run, Step *step, int count) {
     case STEP_PARAMETER_IS_NULL: load_parameter(run, step); break;
     case STEP_FUNCTION: return call_function(run, step, count);
     case STEP_STAGE: return stage_run(run, step, count);
+    case STEP_TASK: return task_read(run, step->read);
     case STEP_KERNEL:
     case STEP_PASSIVE: break;
     }

@@ -1,4 +1,5 @@
-/* Runs a plan's tasks in order, and skips each one whose inputs are as they were when it last ran. */
+/* Runs a plan's tasks as they are needed, and skips each one whose inputs are as they were when it last ran.
+ * Tasks start only from levels of one row, when no vector is in use, so all of them share the same space. */
 #include "query/exec/run.h"
 
 /* A result this small is stamped by its contents, so that readers are spared when it comes out the same. */
@@ -26,16 +27,17 @@ static uint64_t stamp_inputs(const Run *run, const Task *task) {
         ParameterRead read = task->parameters.items[i];
         stamp = mix_value(stamp, run->parameters[read.number], read.lane);
     }
-    for (int i = 0; i < task->tasks.count; i++) stamp = mix(stamp, task->tasks.items[i]->result_stamp);
     return stamp;
 }
 
 static uint64_t stamp_result(Plan *plan, const Stage *stage) {
     const Rows *rows = stage->result.rows;
-    if (stage->kind != STAGE_COLLECT || rows->count > SMALL_RESULT) return mix(0, ++plan->clock);
+    bool is_fold = stage->kind == STAGE_AGGREGATE && stage->spec.key_count == 0;
+    bool is_plain = stage->kind == STAGE_COLLECT || (stage->is_single && !stage->order.count);
+    if (!(is_fold || is_plain) || rows->count > SMALL_RESULT) return mix(0, ++plan->clock);
     uint64_t stamp = mix(2, (uint64_t)rows->count);
-    for (int column = 0; column < stage->shapes.count; column++) {
-        Lane lane = stage->shapes.items[column].lane;
+    for (int column = 0; column < (is_fold ? stage->folds.count : stage->shapes.count); column++) {
+        Lane lane = is_fold ? stage->folds.items[column].result.lane : stage->shapes.items[column].lane;
         for (int row = 0; row < rows->count; row++)
             stamp = mix_value(stamp, vector_get(rows->columns[column], lane, row), lane);
     }
@@ -43,29 +45,50 @@ static uint64_t stamp_result(Plan *plan, const Stage *stage) {
 }
 
 static bool run_task(Run *run, Task *task) {
-    int64_t began = run->is_timed ? run_clock() : 0;
-    Flow flow = level_push(run, task->root, 1);
-    if (run->has_faults) faults_forget(run);
-    if (run->is_timed) task->nanoseconds = run_clock() - began;
-    return flow != FLOW_FAILED;
+    task->is_fresh = false;
+    for (int i = 0; i < task->tasks.count; i++) task->tasks.items[i]->seen = 0;
+    int64_t began = run->is_timed ? run_clock() - run->task_time : 0;
+    if (level_push(run, task->root, 1) == FLOW_FAILED) return false;
+    if (run->is_timed) run->task_time += task->nanoseconds = run_clock() - run->task_time - began;
+    task->ran_in = run->plan->run_number;
+    task->is_fresh = !task->is_volatile;
+    return true;
 }
 
-bool tasks_run(Run *run, Plan *plan) {
+/* Brings the stamp of the task's result up to date. */
+static bool check(Run *run, Task *task) {
+    if (task->checked_in == run->plan->run_number) return true;
+    uint64_t stamp = task->is_volatile ? 0 : stamp_inputs(run, task);
+    bool is_same = task->is_fresh && stamp == task->inputs_stamp;
+    for (int i = 0; is_same && i < task->tasks.count; i++) {
+        const TaskRead *read = task->tasks.items[i];
+        if (!read->seen) continue;
+        if (!check(run, read->task)) return false;
+        is_same = read->seen == read->task->result_stamp;
+    }
+    if (!is_same) {
+        if (!run_task(run, task)) return false;
+        task->inputs_stamp = stamp;
+        task->result_stamp = stamp_result(run->plan, task->stage) | 1;
+    }
+    task->checked_in = run->plan->run_number;
+    return true;
+}
+
+bool task_read(Run *run, TaskRead *read) {
+    Task *task = read->task;
+    if (!check(run, task)) return false;
+    read->seen = task->result_stamp;
+    return !task->holds_texts || task->ran_in == run->plan->run_number || run_task(run, task);
+}
+
+bool tasks_run(Run *run) {
+    Plan *plan = run->plan;
+    plan->run_number++;
     plan->was_timed = run->is_timed;
     for (int i = 0; run->is_timed && i < plan->levels.count; i++)
         plan->levels.items[i]->produced = plan->levels.items[i]->nanoseconds = 0;
-    int last = plan->tasks.count - 1;
-    for (int i = 0; i < last; i++) {
-        Task *task = plan->tasks.items[i];
-        uint64_t stamp = task->is_volatile ? 0 : stamp_inputs(run, task);
-        task->was_reused = task->is_fresh && stamp == task->inputs_stamp;
-        task->nanoseconds = 0;
-        if (task->was_reused) continue;
-        task->is_fresh = false;
-        if (!run_task(run, task)) return false;
-        task->is_fresh = !task->is_volatile;
-        task->inputs_stamp = stamp;
-        task->result_stamp = stamp_result(plan, task->stage);
-    }
-    return run_task(run, plan->tasks.items[last]);
+    bool succeeded = run_task(run, plan->tasks.items[plan->tasks.count - 1]);
+    if (run->has_faults) faults_forget(run);
+    return succeeded;
 }

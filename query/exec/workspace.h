@@ -5,6 +5,18 @@
 
 typedef struct FaultBuffer FaultBuffer;
 
+/* What a column of a built-in or derived table holds. */
+typedef struct ColumnSummary {
+    const Table *table;
+    int column;
+    uint64_t version, column_version;
+    int64_t low, high;
+    int32_t stride; /* if it counts from low to high over and over, the rows for each value; or 0 */
+    bool has_nulls;
+} ColumnSummary;
+
+enum { SUMMARY_COUNT = 1021 };
+
 struct Workspace {
     Memory *memory;
     const KernelSet *kernels;
@@ -13,6 +25,7 @@ struct Workspace {
     FaultBuffer *spare_faults, *used_faults;
     int32_t ascending[BATCH_SIZE + VECTOR_PADDING];
     int64_t zeros[BATCH_SIZE + VECTOR_PADDING];
+    ColumnSummary summaries[SUMMARY_COUNT]; /* a cache for the planner */
 };
 
 struct FaultBuffer {

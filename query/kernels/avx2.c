@@ -179,10 +179,9 @@ static void gather32(void *out, const void *values, int32_t limit, const int32_t
         return;
     }
     for (int i = 0; i < count; i += 8) {
-        __m256i wanted = load(rows, i);
-        store(
-            out, i,
-            _mm256_mask_i32gather_epi32(_mm256_setzero_si256(), values, wanted, is_below(wanted, limit), 4));
+        __m256i wanted = load(rows, i), valid = is_below(wanted, limit);
+        if (i + 8 > count) valid = _mm256_and_si256(valid, first_lanes(count - i));
+        store(out, i, _mm256_mask_i32gather_epi32(_mm256_setzero_si256(), values, wanted, valid, 4));
     }
 }
 

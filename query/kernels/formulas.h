@@ -37,7 +37,7 @@
     X(BELOW32, 2, PADDED, I32, U32, U32, U32, a < b, 0) \
     X(BOTH, 2, PADDED, I32, I32, I32, I32, (a & b), 0) \
     X(EITHER, 2, PADDED, I32, I32, I32, I32, a | b, 0) \
-    X(UNLESS, 2, PADDED, I32, I32, I32, I32, a & ~b, 0) \
+    X(UNLESS, 2, PADDED, I32, I32, I32, I32, a & (b ^ 1), 0) \
     X(NOT, 1, PADDED, I32, I32, I32, I32, a ^ 1, 0) \
     X(SELECT32, 3, PADDED, I32, I32, I32, I32, a ? b : c, 0) \
     X(SELECT64, 3, PADDED, I64, I32, I64, I64, a ? b : c, 0) \

@@ -1,0 +1,216 @@
+#include "query/plan/tables.h"
+
+/* Below this size, a table that grows does not call for a new plan. */
+enum { SMALL_TABLE = 300, GROWTH = 10 };
+
+bool table_is_constant(const Relation *relation) {
+    return relation->data &&
+           (relation->table->origin == ORIGIN_BUILT_IN || relation->table->origin == ORIGIN_DERIVED);
+}
+
+int32_t table_size(const Relation *relation) { return relation->planned_size; }
+
+static int32_t most_rows_seen(Experience *experience, const Table *table, int32_t now) {
+    for (int i = 0; i < experience->sizes.count; i++) {
+        TableSize *size = &experience->sizes.items[i];
+        if (size->table == table) return size->most_rows = now > size->most_rows ? now : size->most_rows;
+    }
+    LIST_ADD(&experience->arena, experience->sizes, (TableSize){table, now});
+    return now;
+}
+
+Relation *table_relation(Planner *planner, const Source *source) {
+    int input = source->kind == SOURCE_INPUT ? source->input : -1;
+    Plan *plan = planner->plan;
+    for (int i = 0; i < plan->tables.count; i++)
+        if (plan->tables.items[i]->table == source->table && plan->tables.items[i]->input == input)
+            return plan->tables.items[i];
+    Relation *relation = PLAN_NEW(planner, Relation);
+    relation->table = source->table;
+    relation->input = input;
+    relation_attach(relation, planner->context);
+    int64_t size = relation->rows->count;
+    if (table_is_constant(relation))
+        plan->relies_on_constants = true;
+    else
+        size = most_rows_seen(planner->experience, source->table, (int32_t)size);
+    int64_t limit = size <= 1 ? 1 : size * GROWTH < SMALL_TABLE ? SMALL_TABLE : size * GROWTH;
+    relation->planned_size = (int32_t)size;
+    relation->replan_above = limit > INT32_MAX ? INT32_MAX : (int32_t)limit;
+    PLAN_ADD(planner, plan->tables, relation);
+    return relation;
+}
+
+Node *relation_count(Planner *planner, Relation *relation, Level *anchor) {
+    if (table_is_constant(relation)) return node_int(planner, relation->rows->count);
+    return node_make(planner, &(Node){.kind = NODE_COUNT,
+                                      .lane = LANE_I32,
+                                      .subject = relation,
+                                      .home = level_deeper(relation->home, anchor)});
+}
+
+static Node *gather(Planner *planner, NodeKind kind, Relation *relation, int column, Lane lane, Node *rows) {
+    if (node_is_constant(rows) && table_is_constant(relation) && lane != LANE_TEXT) {
+        Value value = {0};
+        if (rows->number >= 0 && rows->number < relation->rows->count)
+            value = vector_get(relation->rows->columns[column],
+                               type_lane(relation->table->columns[column].type), rows->number);
+        return node_constant(planner, lane, kind == NODE_GATHER ? value.integer : value.is_null);
+    }
+    return node_make(planner, &(Node){.kind = kind,
+                                      .lane = lane,
+                                      .number = column,
+                                      .subject = relation,
+                                      .home = relation->home,
+                                      .operand_count = 1,
+                                      .operands = &rows});
+}
+
+Node *relation_gather(Planner *planner, Relation *relation, int column, Lane lane, Node *rows) {
+    return gather(planner, NODE_GATHER, relation, column, lane, rows);
+}
+
+Node *relation_gather_nulls(Planner *planner, Relation *relation, int column, Node *rows) {
+    return gather(planner, NODE_GATHER_NULLS, relation, column, LANE_I32, rows);
+}
+
+/* The number of rows for which each value repeats, if the column counts up through its range over and over.
+ */
+static int32_t counting_stride(Vector vector, Lane lane, int32_t count, int64_t low, int64_t high) {
+    int32_t stride = 0, repeats = 0;
+    while (stride < count && vector_get(vector, lane, stride).integer == low) stride++;
+    int64_t expected = low;
+    for (int32_t row = 0; row < count; row++) {
+        if (vector_get(vector, lane, row).integer != expected) return 0;
+        if (++repeats < stride) continue;
+        repeats = 0;
+        expected = expected == high ? low : expected + 1;
+    }
+    return stride;
+}
+
+static void measure(ColumnSummary *summary, Vector vector, Lane lane, int32_t count) {
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    for (int32_t row = 0; row < count; row++) {
+        Value value = vector_get(vector, lane, row);
+        summary->has_nulls |= value.is_null;
+        if (value.is_null) continue;
+        low = value.integer < low ? value.integer : low;
+        high = value.integer > high ? value.integer : high;
+    }
+    summary->low = low <= high ? low : 0;
+    summary->high = low <= high ? high : 0;
+    if (lane_is_integer(lane) && !summary->has_nulls)
+        summary->stride = counting_stride(vector, lane, count, low, high);
+}
+
+static ColumnSummary summarize(Planner *planner, const Relation *relation, int column) {
+    const TableData *data = relation->data;
+    uint64_t place = hash_fold((uint64_t)relation->table->id << 16, (uint64_t)column);
+    ColumnSummary *summary = &planner->workspace->summaries[place % SUMMARY_COUNT];
+    ColumnSummary wanted = {relation->table, column, data->version, data->column_versions[column]};
+    if (summary->table != wanted.table || summary->column != column || summary->version != wanted.version ||
+        summary->column_version != wanted.column_version) {
+        measure(&wanted, data->rows.columns[column], type_lane(relation->table->columns[column].type),
+                data->rows.count);
+        *summary = wanted;
+    }
+    return *summary;
+}
+
+Term table_column(Planner *planner, Relation *relation, int column, Node *rows) {
+    if (column == COLUMN_ROW_NUMBER) return term_in_range(rows, planner->no, 0, INT32_MAX);
+    const Column *definition = &relation->table->columns[column];
+    Lane lane = type_lane(definition->type);
+    Node *node = relation_gather(planner, relation, column, lane, rows);
+    Node *nulls = definition->not_null ? planner->no : relation_gather_nulls(planner, relation, column, rows);
+    if (!table_is_constant(relation) || node_is_constant(node) ||
+        (!lane_is_integer(lane) && definition->not_null))
+        return term_of_type(node, nulls, definition->type);
+    ColumnSummary summary = summarize(planner, relation, column);
+    if (!summary.has_nulls) nulls = planner->no;
+    if (!lane_is_integer(lane)) return term_of_type(node, nulls, definition->type);
+    Term term = term_in_range(node, nulls, summary.low, summary.high);
+    bool counts_rows =
+        summary.stride == 1 && term_fits32(term) && term.high - term.low + 1 == relation->rows->count;
+    if (counts_rows && definition->type.kind != TYPE_BOOLEAN)
+        term.node = node_binary(planner, KERNEL_ADD32, rows, node_int(planner, term.low));
+    return term;
+}
+
+Node *relation_probe(Planner *planner, NodeKind kind, Relation *relation, int index, Node **keys, int count) {
+    const void *which = relation->stage ? (const void *)relation->stage : &relation->table->indexes[index];
+    IndexProbe *probe = memo_find(planner, relation, which);
+    if (!probe) {
+        probe = PLAN_NEW(planner, IndexProbe);
+        probe->relation = relation;
+        probe->index = index;
+        probe->match_rows = (Rows){INT32_MAX, &probe->match_column};
+        probe->matches = (Relation){.rows = &probe->match_rows, .input = -1};
+        memo_set(planner, relation, which, probe);
+    }
+    return node_make(planner, &(Node){.kind = kind,
+                                      .lane = LANE_I32,
+                                      .subject = probe,
+                                      .home = relation->home,
+                                      .operand_count = count,
+                                      .operands = keys});
+}
+
+Term table_key(Planner *planner, Term key, Lane lane) {
+    if (lane != LANE_I32 || term_is_signed32(key)) {
+        key.node = term_in_lane(planner, key, lane);
+        return key;
+    }
+    Term low = term_in_range(node_low(planner, key.node), key.nulls, INT32_MIN, INT32_MAX);
+    Node *differs = term_is_unsigned32(key) ? node_binary(planner, KERNEL_LT32, low.node, planner->no)
+                                            : term_compare(planner, OP_NOT_EQUAL, low, key).node;
+    return term_or_null(planner, low, differs);
+}
+
+/* Whether the rows are every combination of the index's values, in the order of nested counters. */
+static bool is_grid(Planner *planner, const Relation *relation, const Index *index) {
+    int64_t covered = 1;
+    for (int round = 0; round < index->column_count; round++) {
+        for (int i = 0; i < index->column_count; i++) {
+            ColumnSummary summary = summarize(planner, relation, index->columns[i]);
+            if (!summary.stride || summary.low < INT32_MIN || summary.high > INT32_MAX) return false;
+            if (summary.stride == covered) covered *= summary.high - summary.low + 1;
+        }
+    }
+    return covered == relation->rows->count;
+}
+
+static Term find_in_grid(Planner *planner, Relation *relation, const Index *index, const Term *keys) {
+    Node *row = planner->no, *missing = planner->no;
+    for (int i = 0; i < index->column_count; i++) {
+        ColumnSummary summary = summarize(planner, relation, index->columns[i]);
+        Term key = table_key(planner, keys[i], LANE_I32);
+        Node *place = node_binary(planner, KERNEL_SUB32, key.node, node_int(planner, summary.low));
+        missing = node_either(planner, missing, key.nulls);
+        if (key.low < summary.low || key.high > summary.high)
+            missing = node_either(
+                planner, missing,
+                node_not(planner, node_binary(planner, KERNEL_BELOW32, place,
+                                              node_int(planner, summary.high - summary.low + 1))));
+        row = node_binary(planner, KERNEL_ADD32, row,
+                          node_binary(planner, KERNEL_MUL32, place, node_int(planner, summary.stride)));
+    }
+    return term_in_range(row, missing, 0, relation->rows->count - 1);
+}
+
+Term table_find(Planner *planner, Relation *relation, int index, const Term *keys) {
+    const Index *definition = &relation->table->indexes[index];
+    if (table_is_constant(relation) && is_grid(planner, relation, definition))
+        return find_in_grid(planner, relation, definition, keys);
+    Node *nodes[INDEX_MAX_COLUMNS], *missing = planner->no;
+    for (int i = 0; i < definition->column_count; i++) {
+        Term key =
+            table_key(planner, keys[i], type_lane(relation->table->columns[definition->columns[i]].type));
+        nodes[i] = key.node;
+        missing = node_either(planner, missing, key.nulls);
+    }
+    Node *row = relation_probe(planner, NODE_FIND, relation, index, nodes, definition->column_count);
+    missing = node_either(planner, missing, node_binary(planner, KERNEL_LT32, row, planner->no));
+    return term_in_range(row, missing, 0, INT32_MAX);
+}

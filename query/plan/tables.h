@@ -1,0 +1,26 @@
+/* Reading relations, with what the planner may assume of tables: their sizes, and all about the contents of
+ * built-in and derived ones. Each assumption is recorded in the plan, which is dropped when one fails. */
+#pragma once
+
+#include "query/plan/terms.h"
+
+/* The relation of a SOURCE_TABLE or SOURCE_INPUT. */
+Relation *table_relation(Planner *planner, const Source *source);
+/* The most rows that it has been seen to have. If that is 0 or 1, the plan never sees more than 1. */
+int32_t table_size(const Relation *relation);
+bool table_is_constant(const Relation *relation);
+
+/* `anchor`, if any, is the level at which the rows change. */
+Node *relation_count(Planner *planner, Relation *relation, Level *anchor);
+/* A row that is not there gives zero. */
+Node *relation_gather(Planner *planner, Relation *relation, int column, Lane lane, Node *rows);
+Node *relation_gather_nulls(Planner *planner, Relation *relation, int column, Node *rows);
+Term table_column(Planner *planner, Relation *relation, int column, Node *rows);
+
+/* NODE_FIND or NODE_RANGES, in a table's index or a stage's join table. The subject is an IndexProbe. */
+Node *relation_probe(Planner *planner, NodeKind kind, Relation *relation, int index, Node **keys, int count);
+/* The row that a unique index has for the keys, one for each of its columns. It is NULL where there is none.
+ */
+Term table_find(Planner *planner, Relation *relation, int index, const Term *keys);
+/* A key in the lane of an index's column. It is NULL where it could not be in that column. */
+Term table_key(Planner *planner, Term key, Lane lane);
