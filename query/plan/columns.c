@@ -75,7 +75,7 @@ static Term of_optional(Planner *planner, Place at, const Binding *item, const E
 }
 
 Term compile_column(Planner *planner, Place at, const Expr *expr) {
-    const Binding *binding = scope_find(&at.scope, expr->source);
+    const Binding *binding = scope_binding(&at.scope, expr->source);
     if (!binding) planner_refuse(planner, "references to a source that is out of reach");
     if (!planner->experience->is_cautious) at.guard = NULL;
     switch (binding->kind) {
@@ -95,7 +95,7 @@ Level *references_home(Planner *planner, Place at, Facts facts) {
         Reference reference = facts.references[i];
         Scope *scope = at.scope;
         home = level_deeper(home, reference.expr ? term_home(compile_column(planner, at, reference.expr))
-                                                 : scope_find(&scope, reference.owner)->anchor);
+                                                 : scope_binding(&scope, reference.owner)->anchor);
     }
     return home;
 }

@@ -136,7 +136,7 @@ static void join_series(Join *join, Binding *item) {
 static void join_working(Join *join, Binding *item) {
     Planner *planner = join->planner;
     Scope *scope = join->at.scope;
-    const Binding *round = scope_find(&scope, item->source->query);
+    const Binding *round = scope_binding(&scope, item->source->query);
     item->sink = round->sink;
     Stage *stage = item->sink->stage;
     if (stage->has_origin && join->at.level == round->anchor) {

@@ -2,10 +2,11 @@
 #include "query/plan/sinks.h"
 
 enum {
-    MERGE_LIMIT = 96,  /* items, past which subqueries are no longer merged */
-    MOST_COPIES = 8,   /* of the sources that follow a union, */
-    MOST_COPIED = 4,   /* and how many of those there may be */
-    SERIES_GUESS = 32, /* rows */
+    MERGE_LIMIT = 96,       /* items, past which subqueries are no longer merged */
+    MOST_CONDITIONS = 1000, /* past which a conjunction stays whole */
+    MOST_COPIES = 8,        /* of the sources that follow a union, */
+    MOST_COPIED = 4,        /* and how many of those there may be */
+    SERIES_GUESS = 32,      /* rows */
     CORRELATED_GUESS = 4,
 };
 
@@ -24,7 +25,7 @@ bool choices_advance(Choices *choices) {
     return choices->count > 0;
 }
 
-Binding *scope_find(Scope **scope, const void *owner) {
+Binding *scope_binding(Scope **scope, const void *owner) {
     for (; *scope; *scope = (*scope)->outer)
         for (int i = 0; i < (*scope)->bindings.count; i++)
             if ((*scope)->bindings.items[i]->owner == owner) return (*scope)->bindings.items[i];
@@ -108,7 +109,7 @@ Place place_guarded(Planner *planner, Place at, Node *flag) {
 }
 
 static void add_condition(Opener *opener, const Expr *expr) {
-    if (expr->kind == EXPR_CALL && expr->op == OP_AND && !facts_of_expr(opener->planner, expr).is_shared) {
+    if (expr->kind == EXPR_CALL && expr->op == OP_AND && opener->scope->conditions.count < MOST_CONDITIONS) {
         for (int i = 0; i < expr->arguments.count; i++) add_condition(opener, expr->arguments.items[i]);
         return;
     }
@@ -132,10 +133,18 @@ static const Query *choose_arm(Opener *opener, const Query *query) {
     return query;
 }
 
+/* LIMIT 1 means nothing for a join that can give only one row. */
+static bool has_idle_limit(Planner *planner, const Query *query) {
+    if (query->kind != QUERY_SORT || !query_is_single(query)) return false;
+    const Scope *trial = memo_find(planner, query, query);
+    if (!trial) memo_set(planner, query, query, (void *)(trial = scope_open(planner, NULL, query, NULL)));
+    return scope_is_single(trial);
+}
+
 static bool can_merge(Opener *opener, const Query *query) {
     if (query->is_materialized || facts_of_query(opener->planner, query).is_volatile) return false;
     if (query->kind == QUERY_VALUES) return values_row_count(query) == 1;
-    return query->kind == QUERY_SELECT &&
+    return (query->kind == QUERY_SELECT || has_idle_limit(opener->planner, query)) &&
            opener->scope->items.count + opener->later_sources + query->sources.count <= MERGE_LIMIT;
 }
 

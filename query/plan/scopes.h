@@ -100,7 +100,7 @@ bool choices_advance(Choices *choices);
 /* The scope of a query's sources and conditions. Without `choices`, unions stay whole. */
 Scope *scope_open(Planner *planner, Scope *outer, const Query *query, Choices *choices);
 /* Moves `*scope` out to the one that binds `owner`. */
-Binding *scope_find(Scope **scope, const void *owner);
+Binding *scope_binding(Scope **scope, const void *owner);
 /* The innermost scope that binds any of the references; NULL if there are none. */
 Scope *scope_of_references(Scope *scope, Facts facts);
 /* A plain SELECT whose columns are those of `query`: the query itself, if it is one. */
