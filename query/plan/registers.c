@@ -3,7 +3,7 @@
 #include "query/plan/sinks.h"
 
 /* Vectors overrun by up to twice the padding: once in a kernel, and once more when it is read. */
-enum { SLOT_SIZE = BATCH_SIZE * sizeof(int32_t) + 2 * (size_t)VECTOR_PADDING, MAX_SPARE = 64 };
+enum { SLOT_SIZE = BATCH_SIZE * sizeof(int32_t) + 2 * (size_t)VECTOR_PADDING, MAX_SPARE = 24 };
 
 typedef struct Layout {
     char *base; /* NULL while only measuring */
@@ -52,10 +52,7 @@ static void release_operands(Slots *slots, const Step *step) {
 
 /* Returns the top of what the next level must leave alone, and sets `*top` to that of all that it uses. */
 static size_t lay_out_level(Layout *layout, Level *level, size_t *top) {
-    Slots slots;
-    slots.layout = layout;
-    slots.top = *top;
-    slots.spare_count[0] = slots.spare_count[1] = 0;
+    Slots slots = {layout, *top};
     allocate(&slots, level->selection, true);
     if (level->kind == LEVEL_EXPAND || level->kind == LEVEL_MAPPED) {
         level->runs.parents = at_offset(layout, take(&slots, false));
