@@ -2,7 +2,7 @@ project('colonnade', 'c', version: '0.1.0', license: 'GPL-2.0-or-later', meson_v
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
 add_project_arguments('-D_GNU_SOURCE', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wshadow',
-  '-Wno-missing-field-initializers', '-ffp-contract=off', language: 'c')
+  '-Wno-missing-field-initializers', '-ffp-contract=off', '-fno-semantic-interposition', language: 'c')
 
 cc = meson.get_compiler('c')
 root = include_directories('.')
@@ -27,8 +27,26 @@ colonnade_dependency = declare_dependency(link_with: libcolonnade, include_direc
   dependencies: core_dependencies)
 
 subdir('game')
+
+# The installed library offers colonnade.h and nothing else.
+exports = meson.current_source_dir() / 'engine' / 'colonnade.map'
+shared_colonnade = shared_library('colonnade', link_whole: libcolonnade, dependencies: core_dependencies,
+  link_args: '-Wl,--version-script=' + exports, link_depends: exports, version: meson.project_version(),
+  install: true)
+install_headers('engine/colonnade.h')
+import('pkgconfig').generate(shared_colonnade, description: 'A small column store with entities and systems')
+
+sdl = dependency('sdl2', include_type: 'system', required: false)
+if not sdl.found()
+  warning('SDL2 is missing, so only the library is built')
+  subdir_done()
+endif
+
 subdir('client')
 colonnade = executable('colonnade', 'client/main.c', dependencies: client_dependency, install: true)
+install_man('docs/colonnade.6')
+install_data('client/colonnade.desktop', install_dir: get_option('datadir') / 'applications')
+
 subdir('bench')
 colonnade_bench = executable('colonnade-bench', bench_sources, dependencies: client_dependency)
 subdir('tests')

@@ -53,7 +53,9 @@ static const Flag flags[] = {
 
     {.commands = SQL, .help = "The console (colonnade sql)"},
     {"--bare", "", FLAG_SWITCH, AT(bare), SQL, "an empty database, with no game in it"},
-    {"-c", "SQL", FLAG_REPEAT, AT(scripts), SQL, "runs this, then exits; may repeat"},
+    {"--open", "FILE", FLAG_TEXT, AT(save), SQL, "starts from a save; -iwad and -file say where its WADs are now"},
+{"--game", "NAME", FLAG_TEXT, AT(game), SQL, "doom, which is the default, or frontier"},
+{"-c", "SQL", FLAG_REPEAT, AT(scripts), SQL, "runs this, then exits; may repeat"},
     {"--command", "SQL", FLAG_REPEAT, AT(scripts), SQL},
     {"-f", "FILE", FLAG_REPEAT, AT(scripts), SQL,
      "runs a script, then exits; may repeat; - is standard input"},
@@ -126,6 +128,8 @@ bool arguments_choose_level(const Arguments *a) {
            a->deathmatch || a->altdeath || a->players;
 }
 
+bool arguments_choose_frontier(const Arguments *arguments) { return arguments->game && !strcmp(arguments->game, "frontier"); }
+
 static bool read_geometry(Arguments *a) {
     enum { LONGEST_SIDE = 16384 };
     char width[16];
@@ -139,12 +143,16 @@ static bool read_geometry(Arguments *a) {
 
 static bool check_conflicts(const Arguments *a) {
     bool chooses_level = arguments_choose_level(a);
-    bool names_files = a->iwad || a->pwads.count || a->patches.count || a->mods.count;
+    bool names_files = a->iwad || a->pwads.count || a->patches.count;
+if (a->game && strcmp(a->game, "doom") && !arguments_choose_frontier(a)) return report_error(stderr, "--game takes doom or frontier, not \"%s\"", a->game);
     const struct {
         bool happens;
         const char *flags;
     } conflicts[] = {
-        {a->bare && (chooses_level || names_files), "--bare and the flags of a game"},
+        {a->bare && (chooses_level || names_files || a->mods.count), "--bare and the flags of a game"},
+{a->bare + !!a->save + !!a->game > 1, "--bare, --open and --game"},
+{a->save && chooses_level, "--open and the flags that choose a level"},
+{arguments_choose_frontier(a) && (chooses_level || names_files), "--game frontier and the flags of Doom"},
         {a->csv && a->unaligned, "--csv and -A"},
         {a->fullscreen && a->window, "-fullscreen and -window"},
         {!!a->record + !!a->playdemo + !!a->timedemo + (a->save_slot >= 0) > 1,

@@ -13,7 +13,7 @@ typedef struct Arguments {
     bool wants_help, wants_version;
     Words operands;
 
-    const char *iwad, *save;
+    const char *iwad, *save, *game;
     Words pwads, patches, mods, warp;
     int skill, episode, players;
     bool no_monsters, fast, respawn, deathmatch, altdeath;
@@ -35,4 +35,5 @@ bool arguments_parse(Arguments *arguments, int argc, char **argv);
 void arguments_fini(Arguments *arguments);
 /* Whether any flag says which level to play, or how. */
 bool arguments_choose_level(const Arguments *arguments);
+bool arguments_choose_frontier(const Arguments *arguments);
 void arguments_print_help(const Arguments *arguments, FILE *out);

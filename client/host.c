@@ -1,6 +1,7 @@
 #include "client/host.h"
 
 #include "client/report.h"
+#include "game/scripts.h"
 
 #include <limits.h>
 #include <string.h>
@@ -28,11 +29,21 @@ ColonnadeSession *host_open_session(const Host *host) {
     return session;
 }
 
+static bool open_frontier(Host *host, Words mods) {
+    host->is_frontier = true;
+    if (!game_install(host->session, &frontier_scripts)) return report_session(host->session);
+    GameError error;
+    for (int i = 0; i < mods.count; i++)
+        if (!game_run_mod(host->session, mods.words[i], &error)) return report_lines(stderr, error.text);
+    return true;
+}
+
 bool host_open(Host *host, const Arguments *arguments) {
     *host = (Host){.database = colonnade_open(NULL)};
     host->session = host_open_session(host);
     if (!host->session) return false;
     if (arguments->bare) return true;
+if (arguments_choose_frontier(arguments)) return open_frontier(host, arguments->mods);
     GameSetup setup = {
         .iwad = arguments->iwad,
         .pwads = paths_of(arguments->pwads),

@@ -7,7 +7,8 @@
 typedef struct Host {
     Colonnade *database;
     ColonnadeSession *session; /* the game's own */
-    Game *game;                /* NULL in a bare database */
+    Game *game;                /* NULL unless the game is Doom */
+bool is_frontier;
 } Host;
 
 /* Installs the game, its files and its mods, but starts no level. Call host_close either way. */

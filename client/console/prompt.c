@@ -140,7 +140,7 @@ static void read_lines(Prompt *prompt) {
     }
 }
 
-bool prompt_run(Console *console) {
+bool prompt_run(Console *console, const char *advice) {
     Prompt prompt = {
         .console = console,
         .editor = el_init("colonnade", stdin, stdout, stderr),
@@ -152,8 +152,7 @@ bool prompt_run(Console *console) {
     if (is_ready) {
         configure(&prompt);
         if (!console->is_quiet)
-            printf("Colonnade %s. Type \\? for help, \\d for the tables, and \\q to quit.\n",
-                   colonnade_version());
+            printf("Colonnade %s. Type \\? for help, \\d for the tables, and \\q to quit.\n%s", colonnade_version(), advice);
         read_lines(&prompt);
         prompt.is_over = true;
         pthread_kill(waiter, SIGINT);

@@ -4,4 +4,4 @@
 #include "client/console/console.h"
 
 /* Reads and runs lines until \q or the end of input. False if the prompt could not be set up. */
-bool prompt_run(Console *console);
+bool prompt_run(Console *console, const char *advice);

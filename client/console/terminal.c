@@ -39,7 +39,7 @@ static bool run_console(const Host *host, const Arguments *arguments) {
     if (arguments->scripts.count)
         run_scripts(&console, arguments->scripts);
     else if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
-        console.has_failed = !prompt_run(&console);
+        console.has_failed = !prompt_run(&console, host->is_frontier ? "To learn to play: SELECT * FROM play.help;\n" : "");
     else
         console_run_stream(&console, stdin, NULL);
     console_fini(&console);

@@ -19,7 +19,7 @@ enum {
 
 const OptionRule option_rules[OPTION_COUNT] = {
     [OPTION_MOUSE_SPEED] = {"mouse_speed", 0, 9, 5},
-    [OPTION_ALWAYS_RUN] = {"always_run", 0, 1, 1},
+    [OPTION_ALWAYS_RUN] = {"always_run", 0, 1, 0},
     [OPTION_SOUND_VOLUME] = {"sound_volume", 0, LOUDEST_VOLUME, 8},
     [OPTION_MUSIC_VOLUME] = {"music_volume", 0, LOUDEST_VOLUME, 8},
     [OPTION_GAMMA] = {"gamma", 0, 4, 0},
