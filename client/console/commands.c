@@ -7,11 +7,11 @@
 #include "client/suggest.h"
 
 #include <ctype.h>
-#include <errno.h>
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STEPS = 1000000, LARGEST_MOD = 16 << 20, LONGEST_WATCH_PERIOD = 86400, HELP_COLUMN = 24 };
+enum { MOST_STEPS = 1000000, LONGEST_WATCH_PERIOD = 86400, HELP_COLUMN = 24 };
 
 #define SPACES " \t\r\n"
 #define DEFAULT_WATCH_PERIOD 2.0
@@ -133,14 +133,8 @@ static bool is_outside_transaction(Console *console, const char *command) {
 }
 
 static bool run_mod(Console *console, const char *path) {
-    Chars sql = {0};
-    bool ran = chars_read_file(&sql, path, LARGEST_MOD) ||
-               console_error(console, "cannot read %s: %s", path, strerror(errno));
-    if (ran &&
-        !colonnade_run_script(console->session, &(ColonnadeScript){.name = path, .sql = chars_text(&sql)}))
-        ran = console_report(console, colonnade_error(console->session)->formatted);
-    chars_fini(&sql);
-    return ran;
+    GameError error;
+    return game_run_mod(console->session, path, &error) || console_report(console, error.text);
 }
 
 static void reload(Console *console, char *argument) {

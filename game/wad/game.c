@@ -58,14 +58,14 @@ static bool open_files(Archive *archive, const GameSetup *setup, GameError *erro
     return archive_index(archive, error);
 }
 
-static bool run_mod(const char *path, const Import *import) {
+bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error) {
     size_t size;
-    char *sql = (char *)file_read(path, &size, import->error);
+    char *sql = (char *)file_read(path, &size, error);
     if (!sql) return false;
     size_t mark = bytes_start_with((Bytes){(uint8_t *)sql, size}, "\xEF\xBB\xBF") ? 3 : 0;
-    bool ok = strlen(sql) == size || game_fail(import->error, "the mod \"%s\" is not text in UTF-8", path);
-    if (ok && !colonnade_run_script(import->session, &(ColonnadeScript){.name = path, .sql = sql + mark}))
-        ok = game_fail_sql(import->error, import->session);
+    bool ok = strlen(sql) == size || game_fail(error, "the mod \"%s\" is not text in UTF-8", path);
+    if (ok && !colonnade_run_script(session, &(ColonnadeScript){.name = path, .sql = sql + mark}))
+        ok = game_fail_sql(error, session);
     free(sql);
     return ok;
 }
@@ -81,7 +81,7 @@ static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
     if (!layout) return game_fail_sql(import->error, import->session);
     game->is_commercial = colonnade_integer(layout, 0, 0);
     for (int i = 0; i < setup->mods.count; i++)
-        if (!run_mod(setup->mods.paths[i], import)) return false;
+        if (!game_run_mod(import->session, setup->mods.paths[i], import->error)) return false;
     return true;
 }
 

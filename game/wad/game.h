@@ -34,6 +34,9 @@ Game *game_open(ColonnadeSession *session, const GameSetup *setup, GameError *er
 /* Leaves the database as it is. Accepts NULL. */
 void game_close(Game *game);
 
+/* Runs a file of SQL until a statement fails. It needs no Game. */
+bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error);
+
 const char *game_iwad_path(const Game *game);
 /* Whether maps are numbered as in Doom II, without episodes. */
 bool game_is_commercial(const Game *game);
