@@ -95,8 +95,6 @@ void binder_missing(Binder *b, CatalogKind kind, AstPath path) {
     Spelling spelling = {.wanted = path.name};
     spelling_offer_objects(b, &spelling, kind);
     spelling_hint(b, &spelling);
-    if (kind == CATALOG_ENUM && (!strcmp(path.name, "numeric") || !strcmp(path.name, "decimal")))
-        binder_hint(b, "Use BIGINT or DOUBLE PRECISION.");
     binder_fail(b, path.position, kind == CATALOG_ENUM ? "42704" : "42P01", "%s \"%s%s%s\" does not exist",
                 kind == CATALOG_ENUM ? "type" : "relation", path.schema ? path.schema : "",
                 path.schema ? "." : "", path.name);

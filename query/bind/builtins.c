@@ -72,9 +72,12 @@ static Expr *build_join(Binder *b, const Call *call) {
                   cast_try(b, right, TYPE(TEXT), CAST_EXPLICIT));
 }
 
+/* As a cast to text gives it, but for booleans, which are t and f. */
 static Expr *output_form(Binder *b, Expr *value) {
     value = cast_settle(b, value);
-    return value->type.kind == TYPE_TEXT ? value : make_function(b, function_text_cast(), TYPE(TEXT), &value);
+    Expr *text = cast_try(b, value, TYPE(TEXT), CAST_EXPLICIT);
+    if (value->type.kind != TYPE_BOOLEAN) return text;
+    return call_function(b, "left", (Expr *[]){text, make_integer(b, TYPE(INTEGER), 1)}, 2);
 }
 
 /* The arguments from `first` on in their output forms, each after `prefix` if there is one. NULLs are

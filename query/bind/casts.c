@@ -54,11 +54,6 @@ static Expr *convert(Binder *b, Expr *expr, Type type) {
         if (is_integer_type(expr->type) && is_integer_type(type) && fits(expr->value.integer, type))
             return make_constant(b, type, expr->value);
     }
-    if (expr->type.kind == TYPE_BOOLEAN && type.kind == TYPE_TEXT) {
-        Expr *arms[] = {expr, make_text(b, "true"), make_unary(b, OP_NOT, expr), make_text(b, "false"),
-                        make_null(b, type)};
-        return make_call(b, OP_CASE, type, arms, 5);
-    }
     if (expr->type.kind == TYPE_TEXT || type.kind == TYPE_TEXT)
         return make_function(b, function_text_cast(), type, &expr);
     if (type.kind == TYPE_ENUM) {
