@@ -169,6 +169,16 @@ const void *colonnade_bytes(const ColonnadeResult *result, int row, int column, 
 
 /* Bulk loading */
 
+/* Where COPY FROM STDIN reads and COPY TO STDOUT writes. Any of the functions may be NULL. */
+typedef struct ColonnadeCopy {
+    void (*start)(void *user, bool is_from, int column_count);
+    ptrdiff_t (*read)(void *user, char *bytes, size_t size);     /* how many; 0 at the end, or -1 to fail */
+    bool (*write)(void *user, const char *bytes, size_t length); /* one whole row */
+    void *user;
+} ColonnadeCopy;
+
+void colonnade_on_copy(ColonnadeSession *session, const ColonnadeCopy *copy);
+
 typedef struct ColonnadeBytes {
     const void *bytes;
     size_t length;

@@ -3,3 +3,4 @@ core_sources += files('append.c', 'blueprint.c', 'catalog_tables.c', 'command.c'
   'explain.c', 'inputs.c', 'object.c', 'report.c', 'result.c', 'rights.c', 'routine.c', 'rows.c',
   'schedule.c', 'session.c', 'settings.c', 'statement.c', 'steps.c', 'syntax.c', 'transaction.c', 'utility.c',
   'values.c', 'virtual.c', 'write.c')
+core_sources += files('copy.c', 'copy_from.c', 'csv.c')

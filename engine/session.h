@@ -50,6 +50,7 @@ struct ColonnadeSession {
     Report report;
     void (*on_notice)(void *user, const ColonnadeError *notice);
     void *notice_user;
+    ColonnadeCopy copy;
 
     /* Under the database's mutex */
     Session *next, *next_waiter;

@@ -1,5 +1,6 @@
 #include "engine/utility.h"
 
+#include "engine/copy.h"
 #include "engine/ddl.h"
 #include "engine/routine.h"
 
@@ -22,6 +23,7 @@ bool utility_bind(Session *session, Command *command) {
     if (statement->kind == AST_SHOW)
         command->shape = statement->setting.name ? (Shape){1, &statement->setting.name, text_types}
                                                  : (Shape){2, all_names, text_types};
+    if (statement->kind == AST_COPY) return copy_bind(session, command);
     return statement->kind != AST_EXPLAIN || explain_bind(session, command);
 }
 
@@ -71,6 +73,7 @@ bool utility_run(Session *session, Command *command, const Value *variables, Out
     case AST_RESET: return settings_run(session, role, &statement->setting);
     case AST_SHOW: return show(session, command, outcome);
     case AST_EXPLAIN: return explain_run(session, command, variables, outcome);
+    case AST_COPY: return copy_run(session, command, variables, outcome);
     case AST_DEALLOCATE: return true;
     case AST_DISCARD:
         return strcmp(statement->path.name, "all") != 0 || settings_run(session, role, &(AstSetting){0});
