@@ -1,0 +1,4 @@
+foreach name : ['kernels', 'ranges']
+  test('query/' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [colonnade_dependency, cmocka]),
+    suite: 'query', timeout: 120)
+endforeach

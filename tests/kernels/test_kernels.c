@@ -1,0 +1,186 @@
+/* Every form of every kernel, in both builds, against the portable kernel for one row. */
+#include "query/kernels/kernels.h"
+#include "query/program.h"
+#include "tests/unit.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROOM = VECTOR_SIZE + VECTOR_PADDING, TEXT_LENGTH = 300 };
+
+static const int counts[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, VECTOR_SIZE - 1, VECTOR_SIZE};
+
+typedef union Cells {
+    int32_t narrow[ROOM];
+    int64_t wide[ROOM];
+    double real[ROOM];
+    const Text *text[ROOM];
+} Cells;
+
+typedef struct Bench {
+    uint64_t seed;
+    const KernelSet *sets[2];
+    int set_count;
+    Text *text;
+    Cells in[3], out;
+} Bench;
+
+static uint64_t draw(Bench *bench) { return bench->seed = hash_fold(bench->seed, 0x5851F42D4C957F2DU); }
+
+/* Tame numbers raise no fault; the others are of every size, and often at a boundary. */
+static int64_t draw_integer(Bench *bench, bool is_tame) {
+    if (is_tame) return 1 + (int64_t)(draw(bench) % 30);
+    uint64_t size = draw(bench) % 2 ? (uint64_t)1 << draw(bench) % 64 : draw(bench) >> draw(bench) % 64;
+    size += draw(bench) % 3 - 1;
+    return (int64_t)(draw(bench) % 2 ? size : 0 - size);
+}
+
+static void fill(Bench *bench, Cells *cells, Lane lane, int tame_count) {
+    static const double odd[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, 1e308, 0.5, 2.5};
+    for (int i = 0; i < ROOM; i++) {
+        int64_t number = draw_integer(bench, i < tame_count);
+        if (lane == LANE_I32)
+            cells->narrow[i] = (int32_t)number;
+        else if (lane == LANE_I64)
+            cells->wide[i] = number;
+        else if (lane == LANE_F64)
+            cells->real[i] = i >= tame_count && number % 4 == 0 ? odd[draw(bench) % 8] : (double)number / 3;
+        else
+            cells->text[i] = i >= tame_count && number % 4 == 0 ? NULL : bench->text;
+    }
+}
+
+static const void *cell(const Cells *cells, Lane lane, int row) {
+    return (const char *)cells + lane_width(lane) * (size_t)row;
+}
+
+static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int form, int count) {
+    const KernelInfo *info = kernel_info(id);
+    int failed = kernel(&bench->out, &bench->in[0], &bench->in[1], &bench->in[2], count),
+        expected_failure = 0;
+    for (int row = 0; row < count; row++) {
+        const void *in[3];
+        for (int i = 0; i < 3; i++) in[i] = cell(&bench->in[i], info->operands[i], form >> i & 1 ? 0 : row);
+        union {
+            int64_t bits;
+            double real;
+        } expected;
+        int fault = kernels_portable()->find(id, FORM_ONE_ROW)(&expected, in[0], in[1], in[2], 1);
+        expected_failure |= fault;
+        if (fault || (info->result == LANE_F64 && isnan(expected.real) && isnan(bench->out.real[row])))
+            continue;
+        if (memcmp(&expected, cell(&bench->out, info->result, row), lane_width(info->result)) != 0)
+            fail_msg("%s in form %d is wrong in row %d of %d", info->name, form, row, count);
+    }
+    if (!failed != !expected_failure)
+        fail_msg("%s in form %d misreports faults in %d rows", info->name, form, count);
+}
+
+static void kernels_agree_row_by_row(void **state) {
+    Bench *bench = *state;
+    for (KernelId id = 0; id < KERNEL_COUNT; id++) {
+        for (size_t size = 0; size < 3 * sizeof counts / sizeof *counts; size++) {
+            /* Wild rows lie everywhere, in the last place and after it, or only past the end. */
+            int count = counts[size / 3], tame_count = size % 3 == 0 ? 0 : count - (size % 3 == 1);
+            for (int i = 0; i < 3; i++) fill(bench, &bench->in[i], kernel_info(id)->operands[i], tame_count);
+            for (int variant = 0; variant < bench->set_count * FORM_ONE_ROW; variant++) {
+                int form = variant % FORM_ONE_ROW;
+                Kernel kernel = bench->sets[variant / FORM_ONE_ROW]->find(id, form);
+                assert_true(kernel || form != FORM_VECTORS);
+                if (kernel) check_kernel(bench, id, kernel, form, count);
+            }
+        }
+    }
+}
+
+static void selection_lists_the_raised_flags(void **state) {
+    Bench *bench = *state;
+    for (size_t trial = 0; trial < 8 * sizeof counts / sizeof *counts; trial++) {
+        int count = counts[trial / 8], expected = 0;
+        int32_t *flags = bench->in[0].narrow;
+        for (int i = 0; i < ROOM; i++) flags[i] = draw(bench) % 3 < trial / 2 % 4;
+        int kept = bench->sets[trial % 2 % (size_t)bench->set_count]->select(bench->out.narrow, flags, count);
+        for (int i = 0; i < count; i++)
+            if (flags[i]) assert_int_equal(bench->out.narrow[expected++], i);
+        assert_int_equal(kept, expected);
+    }
+}
+
+static int64_t integer_at(const Cells *cells, bool is_wide, int row) {
+    return is_wide ? cells->wide[row] : cells->narrow[row];
+}
+
+static void gathers_give_zero_outside_their_array(void **state) {
+    Bench *bench = *state;
+    for (size_t trial = 0; trial < 4 * sizeof counts / sizeof *counts; trial++) {
+        int count = counts[trial / 4], limit = 20;
+        bool is_wide = trial % 2;
+        int32_t *rows = bench->in[1].narrow;
+        fill(bench, &bench->in[0], is_wide ? LANE_I64 : LANE_I32, 0);
+        fill(bench, &bench->in[1], LANE_I32, count / 2);
+        const KernelSet *set = bench->sets[trial / 2 % 2 % (size_t)bench->set_count];
+        set->gather[is_wide](&bench->out, &bench->in[0], limit, rows, count);
+        for (int i = 0; i < count; i++)
+            assert_int_equal(integer_at(&bench->out, is_wide, i),
+                             rows[i] >= 0 && rows[i] < limit ? integer_at(&bench->in[0], is_wide, rows[i])
+                                                             : 0);
+    }
+}
+
+static void runs_repeat_and_count_from_their_parents(void **state) {
+    Bench *bench = *state;
+    int32_t parents[ROOM], starts[ROOM] = {0};
+    for (int trial = 0; trial < 80; trial++) {
+        bool is_wide = trial % 2, is_ramp = trial / 2 % 2;
+        int form = is_ramp ? trial / 8 % 4 : 0;
+        Runs runs = {parents, starts, 0, (int32_t)(draw(bench) % 3)};
+        for (; starts[runs.count] < VECTOR_SIZE; runs.count++) {
+            int end = starts[runs.count] + 1 + (int)(draw(bench) % (unsigned)(1 + trial));
+            parents[runs.count] = (int32_t)(draw(bench) % VECTOR_SIZE);
+            starts[runs.count + 1] = end < VECTOR_SIZE ? end : VECTOR_SIZE;
+        }
+        for (int i = 0; i < 2; i++) fill(bench, &bench->in[i], is_wide ? LANE_I64 : LANE_I32, ROOM);
+        const KernelSet *set = bench->sets[trial / 4 % 2 % bench->set_count];
+        if (is_ramp)
+            set->ramp[is_wide](&bench->out, &bench->in[0], &bench->in[1], form, &runs);
+        else
+            set->fill[is_wide](&bench->out, &bench->in[0], &runs);
+        for (int run = 0; run < runs.count; run++) {
+            int64_t base = integer_at(&bench->in[0], is_wide, form & 1 ? 0 : parents[run]);
+            int64_t slope = is_ramp ? integer_at(&bench->in[1], is_wide, form & 2 ? 0 : parents[run]) : 0;
+            for (int row = starts[run]; row < starts[run + 1]; row++)
+                assert_int_equal(integer_at(&bench->out, is_wide, row),
+                                 base + slope * (row - starts[run] + (run ? 0 : runs.skipped)));
+        }
+    }
+}
+
+static int open_bench(void **state) {
+    Bench *bench = *state = calloc(1, sizeof *bench);
+    bench->sets[bench->set_count++] = kernels_portable();
+#ifdef __x86_64__
+    if (simd_is_available()) bench->sets[bench->set_count++] = kernels_avx2();
+#endif
+    bench->text = calloc(1, sizeof(Text) + TEXT_LENGTH + TEXT_TAIL);
+    bench->text->length = TEXT_LENGTH;
+    for (int i = 0; i < TEXT_LENGTH; i++) bench->text->bytes[i] = (char)draw(bench);
+    return 0;
+}
+
+static int close_bench(void **state) {
+    Bench *bench = *state;
+    free(bench->text);
+    free(bench);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kernels_agree_row_by_row),
+        cmocka_unit_test(selection_lists_the_raised_flags),
+        cmocka_unit_test(gathers_give_zero_outside_their_array),
+        cmocka_unit_test(runs_repeat_and_count_from_their_parents),
+    };
+    return cmocka_run_group_tests(tests, open_bench, close_bench);
+}
