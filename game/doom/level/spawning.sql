@@ -93,7 +93,7 @@ SELECT player, life = 'reborn' FROM players WHERE player IN (SELECT player FROM 
 -- Of several new bodies, the player steers the last.
 CREATE SYSTEM take_bodies IN embodying AS
 UPDATE players AS pl
-SET entity = p.entity, life = 'alive', attacker = NULL, damage_flash = 0,
+SET entity = p.entity, life = 'alive', attacker = NULL, damage_flash = 0, holds_use = TRUE,
     view_height = eye_height(), view_rise = 0, bob = 0,
     view_z = plus(p.z, eye_height()), previous_view_z = plus(p.z, eye_height())
 FROM (SELECT player, max(entity) AS entity FROM spawns WHERE player IS NOT NULL GROUP BY player) AS newest

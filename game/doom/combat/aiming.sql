@@ -1,0 +1,72 @@
+-- Aiming up and down, which Doom does for players and monsters alike. A slope is a rise for each unit of distance.
+
+CREATE FUNCTION melee_range() RETURNS INTEGER RETURN fixed(64);
+CREATE FUNCTION auto_aim_range() RETURNS INTEGER RETURN fixed(1024);
+CREATE FUNCTION bullet_range() RETURNS INTEGER RETURN fixed(2048);
+
+-- The top of the screen.
+CREATE FUNCTION steepest_aim() RETURNS INTEGER RETURN fixed(100) / 160;
+
+-- One row: the ray of a shot.
+CREATE FUNCTION line_of_fire(shooter INTEGER, direction BIGINT, reach INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, dx INTEGER, dy INTEGER) LANGUAGE sql AS $$
+    SELECT x, y, plus(z, (height >> 1) + fixed(8)),
+           along_x(reach & ~0xFFFF, direction), along_y(reach & ~0xFFFF, direction)
+    FROM things
+    WHERE entity = shooter
+$$;
+
+CREATE FUNCTION slope_to(z INTEGER, muzzle_z INTEGER, reach INTEGER, fraction INTEGER) RETURNS INTEGER
+RETURN fixed_div(minus(z, muzzle_z), fixed_mul(reach, fraction));
+
+-- The lines in a line of fire, each with the slopes that get through it.
+CREATE FUNCTION lines_in_fire(shooter INTEGER, direction BIGINT, reach INTEGER)
+RETURNS TABLE (line INTEGER, fraction INTEGER, bottom INTEGER, top INTEGER) LANGUAGE sql AS $$
+    SELECT c.line, c.fraction,
+           CASE WHEN NOT o.is_two_sided OR o.sill >= o.lintel THEN highest_fixed()
+                WHEN o.has_step THEN slope_to(o.sill, r.z, reach, c.fraction)
+                ELSE lowest_fixed() END,
+           CASE WHEN o.has_overhang THEN slope_to(o.lintel, r.z, reach, c.fraction) ELSE highest_fixed() END
+    FROM line_of_fire(shooter, direction, reach) AS r, line_crossings(r.x, r.y, r.dx, r.dy) AS c
+    JOIN openings AS o ON o.id = c.line
+$$;
+
+-- The things in it, each with the slopes that hit it.
+CREATE FUNCTION things_in_fire(shooter INTEGER, direction BIGINT, reach INTEGER)
+RETURNS TABLE (entity INTEGER, fraction INTEGER, bottom INTEGER, top INTEGER) LANGUAGE sql AS $$
+    SELECT t.entity, c.fraction,
+           slope_to(t.z, r.z, reach, c.fraction), slope_to(plus(t.z, t.height), r.z, reach, c.fraction)
+    FROM line_of_fire(shooter, direction, reach) AS r, things_on_ray(r.x, r.y, r.dx, r.dy) AS c
+    JOIN things AS t ON t.entity = c.entity
+    WHERE t.entity <> shooter
+$$;
+
+-- The nearest thing that shows between the sills and lintels, and the slope to the middle of what shows.
+-- No row if there is none.
+CREATE FUNCTION aim(shooter INTEGER, direction BIGINT, reach INTEGER) RETURNS TABLE (target INTEGER, slope INTEGER)
+LANGUAGE sql AS $$
+    WITH meetings AS (
+        SELECT 0 AS entity, fraction, bottom, top FROM lines_in_fire(shooter, direction, reach)
+        UNION ALL
+        SELECT entity, fraction, bottom, top FROM things_in_fire(shooter, direction, reach)
+    ), gaps AS (
+        SELECT entity, fraction, bottom, top,
+               greatest(max(bottom) FILTER (WHERE entity = 0) OVER (ORDER BY fraction, entity), -steepest_aim()) AS low,
+               least(min(top) FILTER (WHERE entity = 0) OVER (ORDER BY fraction, entity), steepest_aim()) AS high
+        FROM meetings
+    )
+    SELECT arg_min(entity, fraction), arg_min(plus(greatest(bottom, low), least(top, high)) / 2, fraction)
+    FROM gaps
+    WHERE entity <> 0 AND low < high AND top >= low AND bottom <= high
+    HAVING count(*) > 0
+$$;
+
+-- One row: a player's aim, which tries straight ahead, a little to the left, and a little to the right.
+CREATE FUNCTION auto_aim(shooter INTEGER) RETURNS TABLE (angle BIGINT, slope INTEGER) LANGUAGE sql AS $$
+    SELECT coalesce(best.angle, p.angle), coalesce(best.slope, 0)
+    FROM position AS p,
+    LATERAL (SELECT arg_min(wrap(p.angle + tries.turn), tries.nth) AS angle, arg_min(a.slope, tries.nth) AS slope
+             FROM (VALUES (1, 0), (2, 1 << 26), (3, -(1 << 26))) AS tries (nth, turn),
+                  aim(shooter, wrap(p.angle + tries.turn), auto_aim_range()) AS a) AS best
+    WHERE p.entity = shooter
+$$;

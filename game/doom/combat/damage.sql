@@ -1,0 +1,149 @@
+-- The one damage rule. All hits on a victim are added up in order, as far as the one that kills.
+
+CREATE FUNCTION certain_death() RETURNS INTEGER RETURN 10000;
+CREATE FUNCTION invulnerability_limit() RETURNS INTEGER RETURN 1000;
+CREATE FUNCTION full_grudge() RETURNS INTEGER RETURN 100;
+CREATE FUNCTION chainsaw_weapon() RETURNS INTEGER RETURN 7;
+
+-- The floor that ends the first episode leaves a player one point.
+CREATE FUNCTION spares_life(sector_special INTEGER) RETURNS BOOLEAN RETURN sector_special = 11;
+
+SET origin = 'state';
+
+CREATE TABLE wounds (
+    victim INTEGER NOT NULL,
+    player INTEGER,
+    push_x INTEGER NOT NULL,
+    push_y INTEGER NOT NULL,
+    is_felt BOOLEAN NOT NULL,  -- an invulnerable player is only pushed
+    loss INTEGER NOT NULL,     -- of health
+    absorbed INTEGER NOT NULL, -- by armor
+    is_fatal BOOLEAN NOT NULL,
+    is_painful BOOLEAN NOT NULL,
+    last_attacker INTEGER,
+    provoker INTEGER           -- whom the victim now turns on
+);
+
+SET origin = 'built_in';
+
+-- Each hit on something that can be hurt, with what it would do without armor, and the armor's share of that.
+CREATE VIEW blows AS
+SELECT h.id, h.victim, h.inflictor, h.attacker, k.points, pl.player, coalesce(pl.armor, 0) AS armor,
+       CASE WHEN pl.player IS NOT NULL AND is_easiest_skill() THEN h.amount >> 1 ELSE h.amount END AS force,
+       CASE WHEN pl.player IS NOT NULL AND spares_life(s.special) THEN k.points - 1 END AS most_loss,
+       least(force, most_loss) >= invulnerability_limit()
+           OR NOT coalesce(pl.is_god OR has_power(pl.player, 'invulnerability'), FALSE) AS is_felt,
+       CASE WHEN is_felt THEN least(force, most_loss) ELSE 0 END AS harm,
+       CASE pl.armor_class WHEN 1 THEN harm / 3 WHEN 2 THEN harm / 2 ELSE 0 END AS share
+FROM hits AS h
+JOIN things AS t ON t.entity = h.victim
+JOIN health AS k ON k.entity = h.victim
+JOIN sectors AS s ON s.id = t.sector
+LEFT JOIN avatar AS a ON a.entity = h.victim
+LEFT JOIN players AS pl ON pl.player = a.player
+WHERE t.is_shootable AND k.points > 0;
+
+-- Those that find the victim still alive. `loss` and `absorbed` include the blows before.
+CREATE VIEW landed_blows AS
+SELECT *
+FROM (SELECT *,
+             least(shares, armor) AS absorbed,
+             least(harms - absorbed, most_loss) AS loss,
+             points - least(harms - harm - least(shares - share, armor), most_loss) AS points_before
+      FROM (SELECT *,
+                   (row_number() OVER in_turn)::INTEGER AS nth,
+                   sum(harm) OVER in_turn AS harms,
+                   sum(share) OVER in_turn AS shares
+            FROM blows
+            WINDOW in_turn AS (PARTITION BY victim ORDER BY coalesce(inflictor, 0), id)) AS running) AS totals
+WHERE points_before > 0;
+
+-- A blow pushes away from its inflictor, unless it is the chainsaw's. A slight one that kills from far below
+-- may topple the victim forward instead.
+CREATE VIEW blow_effects AS
+SELECT b.*, t.is_charging, k.grudge, d.is_above_feuds,
+       b.force < 40 AND b.force > b.points_before AND minus(t.z, source.z) > fixed(64)
+           AND (roll(b.victim, 'topple', b.nth) & 1) = 1 AS topples,
+       bearing(source.x, source.y, t.x, t.y) + CASE WHEN topples THEN deg(180) ELSE 0 END AS direction,
+       CASE WHEN t.is_ghost OR wielder.weapon = chainsaw_weapon() THEN 0
+            ELSE wrap_signed(b.force::BIGINT * 819200) / greatest(d.mass, 1) * CASE WHEN topples THEN 4 ELSE 1 END
+       END AS thrust,
+       coalesce(along_x(thrust, direction), 0) AS push_x,
+       coalesce(along_y(thrust, direction), 0) AS push_y,
+       b.is_felt AND b.loss < b.points AS is_survived,
+       is_survived AND NOT t.is_charging AND roll(b.victim, 'pain', b.nth) < d.pain_chance AS is_painful,
+       is_survived AND b.attacker <> b.victim AND NOT foe_def.is_above_feuds AS provokes
+FROM landed_blows AS b
+JOIN things AS t ON t.entity = b.victim
+JOIN thing_defs AS d ON d.id = t.type
+LEFT JOIN mind AS k ON k.entity = b.victim
+LEFT JOIN position AS source ON source.entity = b.inflictor
+LEFT JOIN body AS foe ON foe.entity = b.attacker
+LEFT JOIN thing_defs AS foe_def ON foe_def.id = foe.type
+LEFT JOIN avatar AS a ON a.entity = b.attacker
+LEFT JOIN players AS wielder ON wielder.player = a.player;
+
+-- Each blow halts a charging lost soul, so only the last one pushes it.
+CREATE SYSTEM add_up_hits IN hurting AS
+INSERT INTO wounds (victim, player, push_x, push_y, is_felt, loss, absorbed, is_fatal, is_painful, last_attacker,
+                    provoker)
+SELECT victim, min(player),
+       CASE WHEN bool_or(is_charging) THEN arg_max(push_x, nth) ELSE wrap_signed(sum(push_x)) END,
+       CASE WHEN bool_or(is_charging) THEN arg_max(push_y, nth) ELSE wrap_signed(sum(push_y)) END,
+       bool_or(is_felt), least(max(loss), highest_fixed()), max(absorbed), max(loss) >= min(points),
+       bool_or(is_painful), arg_max(attacker, nth),
+       arg_min(attacker, CASE WHEN is_above_feuds THEN -nth ELSE nth END)
+           FILTER (WHERE provokes AND (grudge = 0 OR is_above_feuds))
+FROM blow_effects
+GROUP BY victim;
+
+CREATE SYSTEM forget_hits IN hurting AS TRUNCATE hits RESTART IDENTITY;
+
+CREATE SYSTEM push_victims IN hurting AS
+UPDATE momentum AS m
+SET x = plus(CASE WHEN b.is_charging THEN 0 ELSE m.x END, w.push_x),
+    y = plus(CASE WHEN b.is_charging THEN 0 ELSE m.y END, w.push_y),
+    z = CASE WHEN b.is_charging THEN 0 ELSE m.z END
+FROM wounds AS w
+JOIN body AS b ON b.entity = w.victim
+WHERE m.entity = w.victim;
+
+CREATE SYSTEM lose_health IN hurting AS
+UPDATE health AS h SET points = h.points - w.loss FROM wounds AS w WHERE h.entity = w.victim AND w.is_felt;
+
+CREATE SYSTEM hurt_players IN hurting AS
+UPDATE players AS pl
+SET health = greatest(pl.health - w.loss, 0),
+    armor = greatest(pl.armor - w.absorbed, 0),
+    armor_class = CASE WHEN w.absorbed < pl.armor THEN pl.armor_class ELSE 0 END,
+    damage_flash = least(pl.damage_flash + w.loss, 100),
+    attacker = w.attacker
+FROM (SELECT player, sum(loss) AS loss, sum(absorbed) AS absorbed, arg_max(last_attacker, victim) AS attacker
+      FROM wounds
+      WHERE player IS NOT NULL AND is_felt
+      GROUP BY player) AS w
+WHERE pl.player = w.player;
+
+CREATE SYSTEM provoke IN hurting AS
+UPDATE mind AS k
+SET reaction_time = 0,
+    was_just_hit = k.was_just_hit OR w.is_painful,
+    target = coalesce(w.provoker, k.target),
+    grudge = CASE WHEN w.provoker IS NULL THEN k.grudge ELSE full_grudge() END
+FROM wounds AS w
+WHERE k.entity = w.victim AND w.is_felt;
+
+-- A victim flinches, or else wakes if it was in the first state of its sleep.
+CREATE SYSTEM flinch IN hurting AS
+INSERT INTO state_changes (entity, state)
+SELECT w.victim, CASE WHEN w.is_painful THEN d.pain_state ELSE d.see_state END
+FROM wounds AS w
+JOIN body AS b ON b.entity = w.victim
+JOIN thing_defs AS d ON d.id = b.type
+JOIN animation AS a ON a.entity = w.victim
+WHERE NOT w.is_fatal AND (w.is_painful OR (w.provoker IS NOT NULL AND a.state = d.spawn_state AND d.see_state <> 0));
+
+CREATE SYSTEM find_deaths IN hurting AS
+INSERT INTO deaths (entity, killer) SELECT victim, last_attacker FROM wounds WHERE is_fatal;
+
+CREATE SYSTEM forget_wounds IN hurting AS TRUNCATE wounds;

@@ -1,0 +1,70 @@
+-- What follows a fatal wound: the corpse, the tallies and the dropped weapon.
+
+CREATE PROCEDURE bury() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE dying;
+    TRUNCATE deaths;
+END $$;
+
+CREATE SYSTEM apply_deaths IN hurting AFTER forget_wounds WHEN (EXISTS (SELECT FROM deaths)) AS CALL bury();
+
+CREATE VIEW casualties AS
+SELECT x.entity, x.killer, own.player, killers.player AS killing_player, d.* EXCLUDE (id)
+FROM deaths AS x
+JOIN body AS b ON b.entity = x.entity
+JOIN thing_defs AS d ON d.id = b.type
+LEFT JOIN avatar AS own ON own.entity = x.entity
+LEFT JOIN avatar AS killers ON killers.entity = x.killer;
+
+-- A monster stays solid until it has fallen.
+CREATE SYSTEM become_corpses IN dying AS
+UPDATE body AS b
+SET is_shootable = FALSE, floats = FALSE, is_charging = FALSE, is_corpse = TRUE, drops_off = TRUE,
+    is_weightless = b.is_weightless AND c.dies_aloft, is_solid = b.is_solid AND NOT b.is_player, height = b.height >> 2
+FROM casualties AS c
+WHERE b.entity = c.entity;
+
+-- A thing bursts if it has lost twice the health that it began with.
+CREATE SYSTEM start_dying IN dying AS
+INSERT INTO state_changes (entity, state, haste)
+SELECT c.entity, CASE WHEN h.points < -c.health AND c.gib_state <> 0 THEN c.gib_state ELSE c.death_state END,
+       random_haste(c.entity, 0)
+FROM casualties AS c
+JOIN health AS h ON h.entity = c.entity;
+
+CREATE SYSTEM drop_items IN dying AS
+INSERT INTO spawns (cause, type, x, y, is_dropped)
+SELECT c.entity, c.dropped_type, p.x, p.y, TRUE
+FROM casualties AS c
+JOIN position AS p ON p.entity = c.entity
+WHERE c.dropped_type IS NOT NULL;
+
+-- A player who is alone is credited with every kill.
+CREATE SYSTEM count_kills IN dying AS
+UPDATE players AS pl
+SET kills = pl.kills + n.kills
+FROM (SELECT coalesce(killing_player, (SELECT 0 FROM game WHERE NOT is_multiplayer)) AS player, count(*) AS kills
+      FROM casualties
+      WHERE counts_as_kill
+      GROUP BY 1) AS n
+WHERE pl.player = n.player;
+
+-- Dying by one's own hand, or by the map's, costs a frag.
+CREATE SYSTEM count_frags IN dying AS
+UPDATE players AS pl
+SET frags = pl.frags + n.frags
+FROM (SELECT coalesce(killing_player, player) AS scorer,
+             sum(CASE WHEN killing_player <> player THEN 1 ELSE -1 END) AS frags
+      FROM casualties
+      WHERE player IS NOT NULL AND (killing_player IS NOT NULL OR killer IS NULL)
+      GROUP BY 1) AS n
+WHERE pl.player = n.scorer;
+
+CREATE SYSTEM kill_players IN dying AS
+UPDATE players AS pl SET life = 'dead' FROM casualties AS c WHERE pl.player = c.player;
+
+CREATE SYSTEM fall IN special_acting AS
+UPDATE body AS b
+SET is_solid = FALSE
+FROM actions AS a
+WHERE b.entity = a.entity AND a.action IN ('fall', 'pain_die', 'keen_die');

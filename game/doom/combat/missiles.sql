@@ -1,0 +1,76 @@
+-- Launching missiles, and steering those that home. They fly, hit and explode in movement/.
+
+CREATE FUNCTION muzzle_height() RETURNS INTEGER RETURN fixed(32);
+
+CREATE FUNCTION missile_speed(missile_type INTEGER) RETURNS INTEGER
+RETURN (SELECT CASE WHEN monsters_are_fast() THEN coalesce(fast_speed, speed) ELSE speed END
+        FROM thing_defs WHERE id = missile_type);
+
+-- The vertical speed that covers `rise` by the time that `distance` is flown.
+CREATE FUNCTION climb_rate(rise INTEGER, distance INTEGER, speed INTEGER) RETURNS INTEGER
+RETURN rise / greatest(distance / greatest(speed, 1), 1);
+
+-- One row: a missile on its way from one thing to another, which is hard to aim at if it is a shadow.
+CREATE FUNCTION aimed_missile(shooter INTEGER, target INTEGER, missile_type INTEGER, lift INTEGER, nth INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER, momentum_y INTEGER,
+               momentum_z INTEGER, sound sound, haste INTEGER) LANGUAGE sql AS $$
+    SELECT a.x, a.y, plus(a.z, muzzle_height() + lift),
+           wrap(bearing(a.x, a.y, b.x, b.y)
+                + CASE WHEN b.is_shadow THEN spread(shooter, 'blurred_aim', nth) << 20 ELSE 0 END) AS direction,
+           along_x(missile_speed(d.id), direction), along_y(missile_speed(d.id), direction),
+           climb_rate(minus(b.z, plus(a.z, lift)), rough_distance(a.x, a.y, b.x, b.y), missile_speed(d.id)),
+           d.see_sound, random_haste(shooter, nth)
+    FROM position AS a, things AS b, thing_defs AS d
+    WHERE a.entity = shooter AND b.entity = target AND d.id = missile_type
+$$;
+
+CREATE SYSTEM launch_player_missiles IN launching AS
+INSERT INTO spawns (cause, shooter, type, arrival, x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
+SELECT m.shooter, m.shooter, m.type, 'launched', p.x, p.y, plus(p.z, muzzle_height()), a.angle,
+       along_x(missile_speed(m.type), a.angle), along_y(missile_speed(m.type), a.angle),
+       fixed_mul(missile_speed(m.type), a.slope), d.see_sound, random_haste(m.shooter, 0)
+FROM player_missiles AS m
+JOIN position AS p ON p.entity = m.shooter
+JOIN thing_defs AS d ON d.id = m.type,
+auto_aim(m.shooter) AS a;
+
+CREATE SYSTEM forget_player_missiles IN launching AS TRUNCATE player_missiles;
+
+-- A revenant's missile smokes and steers only on every fourth tic, so those that act on other tics fly straight.
+CREATE SYSTEM guide_missiles IN special_acting WHEN ((level_time() & 3) = 0 AND anyone_does('tracer')) AS
+RUN SCHEDULE homing;
+
+CREATE FUNCTION homing_turn() RETURNS INTEGER RETURN 0xC000000;
+
+CREATE SYSTEM trail_smoke IN homing AS
+INSERT INTO spawns (cause, type, x, y, z, momentum_z, haste)
+SELECT a.entity, CASE WHEN behind = 0 THEN puff_type() ELSE smoke_type() END,
+       minus(p.x, m.x * behind), minus(p.y, m.y * behind),
+       plus(p.z, (spread(a.entity, 'splat_height', 0) << 10) * (1 - behind)), fixed(1), random_haste(a.entity, behind)
+FROM actions AS a
+JOIN position AS p ON p.entity = a.entity
+JOIN momentum AS m ON m.entity = a.entity,
+generate_series(0, 1) AS tics (behind)
+WHERE a.action = 'tracer';
+
+CREATE VIEW homing_missiles AS
+SELECT a.entity, missile_speed(t.type) AS speed, t.angle,
+       wrap(t.angle + clamp(wrap_signed(bearing(t.x, t.y, goal.x, goal.y) - t.angle),
+                            -homing_turn(), homing_turn())) AS new_angle,
+       climb_rate(minus(plus(goal.z, fixed(40)), t.z), rough_distance(t.x, t.y, goal.x, goal.y), speed) AS wanted_climb
+FROM actions AS a
+JOIN things AS t ON t.entity = a.entity
+JOIN projectile AS shot ON shot.entity = a.entity
+JOIN position AS goal ON goal.entity = shot.quarry
+JOIN health AS h ON h.entity = shot.quarry
+WHERE a.action = 'tracer' AND h.points > 0;
+
+CREATE SYSTEM steer_missiles IN homing AS
+UPDATE momentum AS m
+SET x = along_x(h.speed, h.new_angle), y = along_y(h.speed, h.new_angle),
+    z = plus(m.z, CASE WHEN h.wanted_climb < m.z THEN -fixed(1) / 8 ELSE fixed(1) / 8 END)
+FROM homing_missiles AS h
+WHERE m.entity = h.entity;
+
+CREATE SYSTEM turn_missiles IN homing AS
+UPDATE position AS p SET angle = h.new_angle FROM homing_missiles AS h WHERE p.entity = h.entity;

@@ -1,0 +1,89 @@
+-- The last boss: a shooter spits cubes at each target in turn, the cubes become monsters, and the brain explodes.
+
+CREATE FUNCTION brain_blast_state() RETURNS INTEGER RETURN 799;
+
+-- A cube summons the first type whose `below` exceeds a random byte.
+CREATE TABLE summons (below INTEGER PRIMARY KEY, type INTEGER NOT NULL REFERENCES thing_defs);
+INSERT INTO summons
+SELECT below, type_named(monster)
+FROM (VALUES (50, 'imp'), (90, 'demon'), (120, 'spectre'), (130, 'pain elemental'), (160, 'cacodemon'),
+             (162, 'arch-vile'), (172, 'revenant'), (192, 'arachnotron'), (222, 'mancubus'), (246, 'hell knight'),
+             (256, 'baron of hell')) AS odds (below, monster);
+
+CREATE SYSTEM work_brain IN special_acting
+WHEN (EXISTS (SELECT FROM actions
+              WHERE action IN ('brain_spit', 'spawn_sound', 'spawn_fly', 'brain_scream', 'brain_explode'))) AS
+RUN SCHEDULE brain;
+
+-- On the two easiest skills every other turn is skipped. The fuse counts the cube's states until it arrives,
+-- going by the longer leg of its flight.
+CREATE SYSTEM spit_cubes IN brain AS
+INSERT INTO spawns (cause, shooter, quarry, type, arrival, fuse,
+                    x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
+WITH turns AS (
+    SELECT entity, (SELECT spit_turns FROM level) + row_number() OVER (ORDER BY entity) - 1 AS turn
+    FROM actions
+    WHERE action = 'brain_spit'
+), targets AS (
+    SELECT entity, x, y, row_number() OVER (ORDER BY entity) - 1 AS nth, count(*) OVER () AS total
+    FROM things
+    WHERE type = cube_target_type()
+), pace AS (
+    SELECT CASE WHEN skill <= 2 THEN 2 ELSE 1 END AS turns_a_cube FROM game
+)
+SELECT s.entity, s.entity, t.entity, d.id, 'launched',
+       CASE WHEN abs(m.momentum_y) >= fixed(1) THEN minus(t.y, m.y) / m.momentum_y
+            WHEN m.momentum_x <> 0 THEN minus(t.x, m.x) / m.momentum_x
+            ELSE 0 END / greatest(state_tics(d.spawn_state), 1),
+       m.*
+FROM turns AS s, pace, targets AS t, thing_defs AS d, aimed_missile(s.entity, t.entity, d.id, 0, 0) AS m
+WHERE d.id = cube_type() AND s.turn % pace.turns_a_cube = 0 AND t.nth = (s.turn / pace.turns_a_cube) % t.total;
+
+CREATE SYSTEM count_spit_turns IN brain AS
+UPDATE level SET spit_turns = spit_turns + (SELECT count(*) FROM actions WHERE action = 'brain_spit');
+
+CREATE SYSTEM sound_spitting IN brain AS
+INSERT INTO sounds (sound) SELECT 'bospit' FROM spawns WHERE type = cube_type();
+
+CREATE SYSTEM burn_fuses IN brain AS
+UPDATE projectile AS c
+SET fuse = c.fuse - 1
+FROM actions AS a
+WHERE c.entity = a.entity AND a.action IN ('spawn_sound', 'spawn_fly');
+
+CREATE VIEW landed_cubes AS
+SELECT c.entity, p.x, p.y, p.z
+FROM actions AS a
+JOIN projectile AS c ON c.entity = a.entity
+JOIN position AS p ON p.entity = c.quarry
+WHERE a.action IN ('spawn_sound', 'spawn_fly') AND c.fuse <= 0;
+
+CREATE SYSTEM kindle_cubes IN brain AS
+INSERT INTO spawns (cause, type, x, y, z, sound) SELECT entity, cube_fire_type(), x, y, z, 'telept' FROM landed_cubes;
+
+CREATE SYSTEM summon IN brain AS
+INSERT INTO spawns (cause, type, x, y, z, arrival)
+SELECT c.entity, (SELECT arg_min(type, below) FROM summons WHERE below > roll(c.entity, 'summoned_type')),
+       c.x, c.y, c.z, 'summoned'
+FROM landed_cubes AS c;
+
+CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.id = c.entity;
+
+-- A row of explosions crosses the wall in front of the dying brain, and each sets off another nearby.
+CREATE SYSTEM burst_brain IN brain AS
+INSERT INTO spawns (cause, type, state, x, y, z, momentum_z, haste)
+WITH sparks AS (
+    SELECT a.entity, nth, plus(p.x, fixed(8 * nth - 196)) AS x, minus(p.y, fixed(320)) AS y
+    FROM actions AS a
+    JOIN position AS p ON p.entity = a.entity,
+    generate_series(0, 64) AS row_of (nth)
+    WHERE a.action = 'brain_scream'
+    UNION ALL
+    SELECT a.entity, 0, plus(p.x, spread(a.entity, 'brain_blast_place', 0) * 2048), p.y
+    FROM actions AS a
+    JOIN position AS p ON p.entity = a.entity
+    WHERE a.action = 'brain_explode'
+)
+SELECT entity, rocket_type(), brain_blast_state(), x, y, 128 + fixed(2 * roll(entity, 'brain_blast_height', nth)),
+       roll(entity, 'brain_blast_rise', nth) * 512, roll(entity, 'haste', nth) & 7
+FROM sparks;

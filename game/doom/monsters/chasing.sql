@@ -1,0 +1,123 @@
+-- At each step an awake monster attacks its target, walks toward it, or looks for another.
+
+CREATE TYPE tactic AS ENUM (
+    'seek',    -- its target is dead or gone
+    'recover', -- it has just shot, and takes a step before it may again
+    'strike',
+    'shoot',
+    'walk',
+    'switch'   -- it has found another player
+);
+
+SET origin = 'state';
+
+CREATE TABLE chasers (entity INTEGER NOT NULL, tactic tactic NOT NULL, target INTEGER);
+
+SET origin = 'built_in';
+
+CREATE FUNCTION is_chase(deed action) RETURNS BOOLEAN
+RETURN deed IN ('chase', 'vile_chase', 'hoof', 'metal', 'baby_metal');
+
+CREATE FUNCTION is_in_melee_range(thing INTEGER, target INTEGER) RETURNS BOOLEAN
+RETURN (SELECT rough_distance(a.x, a.y, b.x, b.y) < plus(melee_range() - fixed(20), d.radius)
+        FROM position AS a, things AS b
+        JOIN thing_defs AS d ON d.id = b.type
+        WHERE a.entity = thing AND b.entity = target);
+
+-- The further its target, the less often a monster shoots. One that cannot strike shoots more.
+CREATE FUNCTION feels_like_shooting(thing INTEGER, its_type INTEGER, distance INTEGER) RETURNS BOOLEAN
+RETURN (SELECT gap BETWEEN shortest_shot AND longest_shot
+               AND roll(thing, 'missile_urge') >= least(gap >> is_eager::INTEGER, most_reluctance)
+        FROM thing_defs,
+        LATERAL (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 192 ELSE 64 END AS gap) AS gaps
+        WHERE id = its_type);
+
+CREATE SYSTEM choose_tactics IN acting AFTER act_specially AS
+INSERT INTO chasers (entity, target, tactic)
+SELECT a.entity, k.target,
+       CASE WHEN NOT coalesce(goal.is_shootable, FALSE) THEN 'seek'::tactic
+            WHEN k.just_attacked THEN 'recover'
+            WHEN d.melee_state <> 0 AND is_in_melee_range(a.entity, k.target) THEN 'strike'
+            WHEN d.missile_state = 0 OR (k.steps_left <> 0 AND NOT monsters_are_fast()) THEN 'walk'
+            WHEN k.was_just_hit THEN 'shoot'
+            WHEN k.reaction_time <= 1 AND feels_like_shooting(a.entity, t.type, rough_distance(t.x, t.y, aim.x, aim.y))
+                THEN 'shoot'
+            ELSE 'walk' END
+FROM actions AS a
+JOIN mind AS k ON k.entity = a.entity
+JOIN things AS t ON t.entity = a.entity
+JOIN thing_defs AS d ON d.id = t.type
+LEFT JOIN body AS goal ON goal.entity = k.target
+LEFT JOIN position AS aim ON aim.entity = k.target
+WHERE is_chase(a.action);
+
+CREATE SYSTEM chase IN acting AFTER choose_tactics WHEN (EXISTS (SELECT FROM chasers)) AS RUN SCHEDULE chasing;
+
+CREATE SYSTEM count_steps IN chasing AS
+UPDATE mind AS k
+SET reaction_time = greatest(k.reaction_time - 1, 0),
+    grudge = CASE WHEN c.tactic = 'seek' THEN 0 ELSE greatest(k.grudge - 1, 0) END
+FROM chasers AS c
+WHERE k.entity = c.entity AND (k.reaction_time | k.grudge) <> 0;
+
+-- An eighth of a turn at each step.
+CREATE SYSTEM turn_to_headings IN chasing AS
+UPDATE position AS p
+SET angle = wrap((p.angle & deg(315))
+                 - deg(45) * clamp(wrap_signed((p.angle & deg(315)) - deg(45) * k.heading), -1, 1))
+FROM chasers AS c
+JOIN mind AS k ON k.entity = c.entity
+WHERE p.entity = c.entity AND k.heading <> no_heading() AND p.angle <> deg(45) * k.heading;
+
+-- Sight costs most, so it is tested last.
+CREATE SYSTEM check_sight IN chasing AS
+UPDATE chasers SET tactic = 'walk' WHERE tactic IN ('strike', 'shoot') AND NOT can_see(entity, target);
+
+CREATE SYSTEM seek_players IN chasing AS
+UPDATE chasers AS c
+SET tactic = 'switch', target = found.player
+FROM (SELECT c.entity, visible_player(c.entity, TRUE) AS player
+      FROM chasers AS c
+      WHERE CASE WHEN c.tactic = 'seek' THEN TRUE
+                 WHEN c.tactic = 'walk' AND (SELECT is_multiplayer FROM game)
+                     THEN (SELECT grudge = 0 FROM mind WHERE entity = c.entity) AND NOT can_see(c.entity, c.target)
+           END) AS found
+WHERE c.entity = found.entity AND found.player IS NOT NULL;
+
+CREATE VIEW chase_steps AS
+SELECT c.*, d.spawn_state, d.melee_state, d.missile_state, d.attack_sound, d.active_sound
+FROM chasers AS c
+JOIN body AS b ON b.entity = c.entity
+JOIN thing_defs AS d ON d.id = b.type;
+
+CREATE SYSTEM follow_tactics IN chasing AS
+INSERT INTO state_changes (entity, state)
+SELECT entity, CASE tactic WHEN 'strike' THEN melee_state WHEN 'shoot' THEN missile_state ELSE spawn_state END
+FROM chase_steps
+WHERE tactic IN ('strike', 'shoot', 'seek');
+
+CREATE SYSTEM remember_tactics IN chasing AS
+UPDATE mind AS k
+SET target = c.target,
+    just_attacked = c.tactic = 'shoot' OR (k.just_attacked AND c.tactic = 'switch'),
+    was_just_hit = k.was_just_hit AND c.tactic <> 'shoot'
+FROM chasers AS c
+WHERE k.entity = c.entity AND c.tactic IN ('shoot', 'recover', 'switch');
+
+CREATE SYSTEM growl IN chasing AS
+INSERT INTO sounds (sound, entity)
+SELECT CASE WHEN tactic = 'strike' THEN attack_sound ELSE active_sound END, entity
+FROM chase_steps
+WHERE tactic = 'strike' OR (tactic = 'walk' AND roll(entity, 'growl') < 3);
+
+CREATE SYSTEM set_out IN chasing AS
+INSERT INTO walkers (entity, old_heading, steps_left, keeps_course)
+SELECT c.entity, k.heading, CASE WHEN c.tactic = 'walk' THEN greatest(k.steps_left - 1, -1) ELSE k.steps_left END,
+       c.tactic = 'walk' AND k.steps_left > 0
+FROM chasers AS c
+JOIN mind AS k ON k.entity = c.entity
+WHERE c.tactic = 'walk' OR (c.tactic = 'recover' AND NOT monsters_are_fast());
+
+CREATE SYSTEM forget_chasers IN chasing AS TRUNCATE chasers;
+
+CREATE SYSTEM walk IN chasing AS CALL walk();

@@ -1,0 +1,36 @@
+-- Lost souls charge, and pain elementals spit them out.
+
+CREATE FUNCTION charge_speed() RETURNS INTEGER RETURN fixed(20);
+CREATE FUNCTION most_souls() RETURNS INTEGER RETURN 21;
+
+CREATE SYSTEM start_charges IN attacking AFTER face_targets AS
+UPDATE body AS b SET is_charging = TRUE FROM attacks AS a WHERE b.entity = a.entity AND a.action = 'skull_attack';
+
+CREATE SYSTEM aim_charges IN attacking AFTER face_targets AS
+UPDATE momentum AS m
+SET x = along_x(charge_speed(), p.angle), y = along_y(charge_speed(), p.angle),
+    z = climb_rate(minus(plus(goal.z, goal.height >> 1), p.z), rough_distance(p.x, p.y, goal.x, goal.y), charge_speed())
+FROM attacks AS a
+JOIN position AS p ON p.entity = a.entity
+JOIN things AS goal ON goal.entity = a.target
+WHERE m.entity = a.entity AND a.action = 'skull_attack';
+
+-- One ahead for an attack, and one to each other side on death, as long as the level has few enough.
+CREATE SYSTEM spit_souls IN special_acting AFTER attack
+WHEN (EXISTS (SELECT FROM actions WHERE action IN ('pain_attack', 'pain_die'))) AS
+INSERT INTO spawns (cause, shooter, quarry, type, arrival, x, y, z)
+SELECT entity, entity, target, lost_soul_type(), 'spat',
+       plus(x, along_x(gap, direction)), plus(y, along_y(gap, direction)), plus(z, fixed(8))
+FROM (SELECT a.entity, k.target, t.x, t.y, t.z, t.angle + deg(90) * quarter AS direction,
+             fixed(4) + 3 * (d.radius + soul.radius) / 2 AS gap,
+             row_number() OVER (ORDER BY a.entity, quarter) AS nth
+      FROM actions AS a
+      JOIN mind AS k ON k.entity = a.entity
+      JOIN things AS t ON t.entity = a.entity
+      JOIN thing_defs AS d ON d.id = t.type
+      JOIN thing_defs AS soul ON soul.id = lost_soul_type(),
+      generate_series(0, 3) AS quarters (quarter)
+      WHERE CASE WHEN quarter = 0 THEN a.action = 'pain_attack' AND k.target IS NOT NULL
+                 ELSE a.action = 'pain_die' END) AS souls
+WHERE nth + (SELECT count(*) FROM body WHERE type = lost_soul_type()) <= most_souls()
+ORDER BY nth;

@@ -1,0 +1,48 @@
+-- The state machine of every thing. A state lasts some tics, and entering one may call for an action.
+
+CREATE SYSTEM expire_states IN ageing AS
+INSERT INTO state_changes (entity, state)
+SELECT a.entity, s.next_state
+FROM animation AS a
+JOIN state_defs AS s ON s.id = a.state
+WHERE a.tics = 1 AND in_wave(a.entity);
+
+CREATE SYSTEM count_down IN ageing AFTER expire_states AS
+UPDATE animation SET tics = tics - 1 WHERE tics > 1 AND in_wave(entity);
+
+CREATE SYSTEM enter_states IN changing AS
+UPDATE animation AS a
+SET state = c.state, tics = hastened(state_tics(c.state), c.haste)
+FROM state_changes AS c
+WHERE a.entity = c.entity;
+
+CREATE SYSTEM call_actions IN changing AS
+INSERT INTO actions (entity, action)
+SELECT c.entity, s.action
+FROM state_changes AS c
+JOIN state_defs AS s ON s.id = c.state
+WHERE s.action <> 'none' OR state_tics(c.state) = 0;
+
+CREATE SYSTEM remove_expired IN changing AS
+DELETE FROM entities AS e USING state_changes AS c WHERE e.id = c.entity AND c.state = 0;
+
+CREATE SYSTEM forget_state_changes IN changing AS TRUNCATE state_changes;
+
+-- Most actions are looks and steps, so the systems of all the others are passed over together.
+CREATE SYSTEM act_specially IN acting WHEN (EXISTS (SELECT FROM actions WHERE action NOT IN ('look', 'chase'))) AS
+RUN SCHEDULE special_acting;
+
+-- A state of no tics is left at once, unless its action has chosen another.
+CREATE PROCEDURE act() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE acting;
+
+    INSERT INTO state_changes (entity, state)
+    SELECT a.entity, s.next_state
+    FROM actions AS x
+    JOIN animation AS a ON a.entity = x.entity
+    JOIN state_defs AS s ON s.id = a.state
+    WHERE a.tics = 0 AND NOT EXISTS (SELECT FROM state_changes AS c WHERE c.entity = a.entity);
+
+    TRUNCATE actions;
+END $$;

@@ -1,0 +1,212 @@
+-- A monster walks in one of eight headings. When its way is barred, or after some steps, it chooses another.
+-- A set of headings is a byte, with bit 0 for east and the others counterclockwise from there.
+
+CREATE FUNCTION straight_step() RETURNS INTEGER RETURN 65536;
+CREATE FUNCTION diagonal_step() RETURNS INTEGER RETURN 47000;
+
+-- A step for each unit of a monster's speed.
+CREATE TABLE headings (heading INTEGER PRIMARY KEY, dx INTEGER NOT NULL, dy INTEGER NOT NULL);
+INSERT INTO headings
+SELECT heading, east * length, north * length
+FROM (VALUES (0, 1, 0), (1, 1, 1), (2, 0, 1), (3, -1, 1), (4, -1, 0), (5, -1, -1), (6, 0, -1), (7, 1, -1), (8, 0, 0))
+         AS compass (heading, east, north),
+     LATERAL (SELECT CASE WHEN heading % 2 = 0 THEN straight_step() ELSE diagonal_step() END AS length) AS steps;
+
+CREATE FUNCTION includes(set_of INTEGER, heading INTEGER) RETURNS BOOLEAN RETURN ((set_of >> heading) & 1) = 1;
+
+CREATE TABLE heading_sets (members INTEGER PRIMARY KEY, lowest INTEGER NOT NULL, highest INTEGER NOT NULL);
+INSERT INTO heading_sets
+SELECT members, min(heading), max(heading)
+FROM generate_series(1, 255) AS sets (members), generate_series(0, 7) AS compass (heading)
+WHERE includes(members, heading)
+GROUP BY members
+ORDER BY members;
+
+-- The headings whose step ends less than `reach` east or west of a point that lies `gap` to the east.
+CREATE FUNCTION headings_abreast(gap INTEGER, reach INTEGER, speed INTEGER) RETURNS INTEGER
+RETURN CASE WHEN are_within(gap, speed * straight_step(), reach) THEN 0x01 ELSE 0 END
+     | CASE WHEN are_within(gap, speed * diagonal_step(), reach) THEN 0x82 ELSE 0 END
+     | CASE WHEN are_within(gap, 0, reach) THEN 0x44 ELSE 0 END
+     | CASE WHEN are_within(gap, -speed * diagonal_step(), reach) THEN 0x28 ELSE 0 END
+     | CASE WHEN are_within(gap, -speed * straight_step(), reach) THEN 0x10 ELSE 0 END;
+
+CREATE FUNCTION turned_left(set_of INTEGER) RETURNS INTEGER RETURN ((set_of << 2) | (set_of >> 6)) & 255;
+
+-- The headings in which no solid thing stands in the way, from one look at the neighbours.
+CREATE FUNCTION free_headings(walker INTEGER) RETURNS INTEGER
+RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus(t.radius, other.radius), d.speed)
+                                      & turned_left(headings_abreast(minus(other.y, t.y),
+                                                                     plus(t.radius, other.radius), d.speed))), 0)
+        FROM things AS t
+        JOIN thing_defs AS d ON d.id = t.type,
+        things_touching(t.x, t.y, plus(t.radius, d.speed * straight_step())) AS near
+        JOIN things AS other ON other.entity = near.entity
+        WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid AND other.entity <> walker);
+
+-- Doom's order of choice among the headings in `free`, for a target at (dx, dy): straight at it, along either
+-- axis toward it, as before, any other way, and last of all back.
+CREATE FUNCTION new_heading(walker INTEGER, free INTEGER, old INTEGER, dx INTEGER, dy INTEGER) RETURNS INTEGER
+RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN diagonal
+                    WHEN includes(onward, north_south) AND (prefers_north_south OR NOT includes(onward, east_west))
+                        THEN north_south
+                    WHEN includes(onward, east_west) THEN east_west
+                    WHEN includes(onward, old) THEN old
+                    WHEN onward <> 0 THEN CASE WHEN (roll(walker, 'search_order') & 1) = 1 THEN s.lowest ELSE s.highest END
+                    WHEN free <> 0 THEN old # 4
+                    ELSE no_heading() END
+        FROM (SELECT free & ~(1 << (old # 4)) AS onward,
+                     CASE WHEN dx > fixed(10) THEN 0 WHEN dx < fixed(-10) THEN 4 ELSE no_heading() END AS east_west,
+                     CASE WHEN dy > fixed(10) THEN 2 WHEN dy < fixed(-10) THEN 6 ELSE no_heading() END AS north_south,
+                     CASE WHEN east_west = no_heading() OR north_south = no_heading() THEN no_heading()
+                          WHEN dy > 0 THEN 1 + (east_west >> 1)
+                          ELSE 7 - (east_west >> 1) END AS diagonal,
+                     roll(walker, 'axis_order') > 200 OR abs(dy::BIGINT) > abs(dx::BIGINT) AS prefers_north_south
+             ) AS options
+        LEFT JOIN heading_sets AS s ON s.members = onward);
+
+CREATE TYPE stride AS ENUM (
+    'forward',
+    'vertical', -- a floater rises or sinks toward an opening
+    'to_door',
+    'barred',   -- it tries another heading
+    'none'      -- there is none left
+);
+
+SET origin = 'state';
+
+-- The monsters that have yet to find their step. `free` is the set of headings that have not failed.
+CREATE TABLE walkers (
+    entity INTEGER NOT NULL,
+    old_heading INTEGER NOT NULL,
+    steps_left INTEGER NOT NULL,
+    keeps_course BOOLEAN NOT NULL,
+    free INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE steps (
+    entity INTEGER NOT NULL,
+    old_heading INTEGER NOT NULL,
+    steps_left INTEGER NOT NULL,
+    keeps_course BOOLEAN NOT NULL,
+    free INTEGER NOT NULL,
+    heading INTEGER NOT NULL,
+    stride stride NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    sector INTEGER NOT NULL,
+    floor_z INTEGER NOT NULL,
+    ceiling_z INTEGER NOT NULL,
+    meets_special BOOLEAN NOT NULL
+);
+
+SET origin = 'built_in';
+
+CREATE FUNCTION doors_met(walker INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (line INTEGER) LANGUAGE sql AS $$
+    SELECT line FROM lines_met(walker, at_x, at_y) AS m WHERE monster_can_use(m.line)
+$$;
+
+CREATE SYSTEM survey_neighbours IN walking AS UPDATE walkers SET free = free_headings(entity);
+
+CREATE SYSTEM try_headings IN stepping AS
+INSERT INTO steps (entity, old_heading, steps_left, keeps_course, free, heading, stride, x, y, sector, floor_z,
+                   ceiling_z, meets_special)
+WITH choices AS (
+    SELECT w.entity, w.old_heading, w.steps_left, w.free, t.x, t.y, t.floats, d.speed,
+           w.keeps_course AND includes(w.free, w.old_heading) AS stays_on_course,
+           CASE WHEN stays_on_course THEN w.old_heading
+                ELSE new_heading(w.entity, w.free, w.old_heading, minus(goal.x, t.x), minus(goal.y, t.y)) END AS heading
+    FROM walkers AS w
+    JOIN things AS t ON t.entity = w.entity
+    JOIN thing_defs AS d ON d.id = t.type
+    JOIN mind AS k ON k.entity = w.entity
+    JOIN position AS goal ON goal.entity = k.target
+), aims AS (
+    SELECT c.*, plus(c.x, c.speed::BIGINT * h.dx) AS to_x, plus(c.y, c.speed::BIGINT * h.dy) AS to_y
+    FROM choices AS c
+    JOIN headings AS h ON h.heading = c.heading
+)
+SELECT a.entity, a.old_heading, a.steps_left, a.stays_on_course, a.free, a.heading,
+       CASE WHEN a.heading = no_heading() THEN 'none'::stride
+            WHEN p.is_open THEN 'forward'
+            WHEN a.floats AND p.has_room THEN 'vertical'
+            WHEN p.meets_special AND EXISTS (SELECT FROM doors_met(a.entity, a.to_x, a.to_y)) THEN 'to_door'
+            ELSE 'barred' END,
+       a.to_x, a.to_y, p.sector, p.floor_z, p.ceiling_z, p.meets_special
+FROM aims AS a, passage(a.entity, a.to_x, a.to_y) AS p;
+
+CREATE SYSTEM forget_walkers IN stepping AS TRUNCATE walkers;
+
+-- A monster that is stopped at a special line forgets which way it came.
+CREATE SYSTEM retry_barred IN stepping AS
+INSERT INTO walkers (entity, old_heading, steps_left, keeps_course, free)
+SELECT entity, CASE WHEN keeps_course AND meets_special THEN no_heading() ELSE old_heading END, steps_left, FALSE,
+       free & ~(1 << heading)
+FROM steps
+WHERE stride = 'barred';
+
+CREATE SYSTEM forget_barred IN stepping AS DELETE FROM steps WHERE stride = 'barred';
+
+CREATE PROCEDURE find_steps() LANGUAGE plpgsql AS $$
+BEGIN
+    WHILE EXISTS (SELECT FROM walkers) LOOP
+        RUN SCHEDULE stepping;
+    END LOOP;
+END $$;
+
+CREATE SYSTEM choose_steps IN walking AS CALL find_steps();
+
+CREATE SYSTEM propose_steps IN walking AS
+INSERT INTO outcomes (entity, x, y, sector, floor_z, ceiling_z, is_allowed, is_step, meets_special)
+SELECT s.entity, s.x, s.y, s.sector, s.floor_z, s.ceiling_z, TRUE, NOT b.floats, s.meets_special
+FROM steps AS s
+JOIN body AS b ON b.entity = s.entity
+WHERE s.stride = 'forward';
+
+CREATE SYSTEM make_steps IN walking AS RUN SCHEDULE moving;
+
+CREATE SYSTEM retry_clashes IN walking AS
+INSERT INTO walkers (entity, old_heading, steps_left, keeps_course)
+SELECT s.entity, s.old_heading, s.steps_left, s.keeps_course
+FROM steps AS s
+WHERE s.entity IN (SELECT entity FROM outcomes WHERE NOT is_allowed);
+
+CREATE SYSTEM forget_step_outcomes IN walking AS TRUNCATE outcomes;
+
+CREATE SYSTEM set_headings IN walking AS
+UPDATE mind AS k
+SET heading = CASE WHEN s.stride = 'to_door' THEN no_heading() ELSE s.heading END,
+    steps_left = CASE WHEN s.keeps_course OR s.stride = 'none' THEN s.steps_left
+                      ELSE roll(s.entity, 'step_count') & 15 END
+FROM steps AS s
+WHERE k.entity = s.entity;
+
+CREATE SYSTEM float_to_openings IN walking AS
+UPDATE position AS p
+SET z = plus(p.z, CASE WHEN p.z < s.floor_z THEN float_speed() ELSE -float_speed() END)
+FROM steps AS s
+WHERE p.entity = s.entity AND s.stride = 'vertical';
+
+CREATE SYSTEM note_climbers IN walking AS
+UPDATE body AS b
+SET is_climbing = NOT b.is_climbing
+FROM steps AS s
+WHERE b.entity = s.entity AND s.stride = CASE WHEN b.is_climbing THEN 'forward'::stride ELSE 'vertical' END;
+
+CREATE SYSTEM open_doors IN walking AS
+INSERT INTO line_triggers (line, entity, kind)
+SELECT DISTINCT d.line, s.entity, 'use'::trigger_kind
+FROM steps AS s, doors_met(s.entity, s.x, s.y) AS d
+WHERE s.stride = 'to_door'
+ORDER BY 2, 1;
+
+CREATE SYSTEM forget_steps IN walking AS TRUNCATE steps;
+
+-- Those who lose a place to another get a second try, among the new positions.
+CREATE PROCEDURE walk() LANGUAGE plpgsql AS $$
+BEGIN
+    FOR attempt IN 1..2 LOOP
+        EXIT WHEN NOT EXISTS (SELECT FROM walkers);
+        RUN SCHEDULE walking;
+    END LOOP;
+    TRUNCATE walkers;
+END $$;

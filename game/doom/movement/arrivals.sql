@@ -1,0 +1,79 @@
+-- The first move of a thing that is launched, spat or summoned, made as part of spawning.
+
+CREATE SYSTEM make_arrivals IN spawning AFTER count_spawns BEFORE forget_spawns
+WHEN (EXISTS (SELECT FROM spawns WHERE arrival IN ('launched', 'spat', 'summoned'))) AS
+RUN SCHEDULE arriving;
+
+-- A missile begins half a tic along its way, so that one fired at a wall explodes in front of it.
+CREATE SYSTEM clear_muzzles IN arriving AS
+UPDATE position AS p
+SET x = plus(p.x, s.momentum_x >> 1), y = plus(p.y, s.momentum_y >> 1), z = plus(p.z, s.momentum_z >> 1)
+FROM spawns AS s
+WHERE p.entity = s.entity AND s.arrival = 'launched';
+
+CREATE SYSTEM try_first_places IN arriving AS
+INSERT INTO moves (entity, x, y)
+SELECT p.entity, p.x, p.y
+FROM spawns AS s
+JOIN position AS p ON p.entity = s.entity
+WHERE s.arrival IN ('launched', 'spat');
+
+CREATE SYSTEM judge_first_places IN arriving AS RUN SCHEDULE colliding;
+
+CREATE VIEW first_outcomes AS
+SELECT s.*, o.is_allowed
+FROM outcomes AS o
+JOIN spawns AS s ON s.entity = o.entity;
+
+CREATE SYSTEM burst_at_muzzle IN arriving AS
+INSERT INTO stops (entity) SELECT entity FROM first_outcomes WHERE arrival = 'launched' AND NOT is_allowed;
+
+CREATE SYSTEM apply_veer IN arriving AS
+UPDATE momentum AS m
+SET x = along_x(missile_speed(s.type), s.angle + s.veer), y = along_y(missile_speed(s.type), s.angle + s.veer)
+FROM spawns AS s
+WHERE m.entity = s.entity AND s.veer <> 0;
+
+CREATE SYSTEM apply_head_start IN arriving AS
+UPDATE position AS p
+SET angle = wrap(p.angle + s.veer),
+    x = plus(p.x, s.momentum_x * (s.has_head_start AND s.is_allowed)::INTEGER),
+    y = plus(p.y, s.momentum_y * (s.has_head_start AND s.is_allowed)::INTEGER)
+FROM first_outcomes AS s
+WHERE p.entity = s.entity AND (s.veer <> 0 OR s.has_head_start);
+
+CREATE SYSTEM kill_misfit_souls IN arriving AS
+INSERT INTO hits (victim, amount, inflictor, attacker)
+SELECT entity, certain_death(), shooter, shooter FROM first_outcomes WHERE arrival = 'spat' AND NOT is_allowed;
+
+CREATE SYSTEM inherit_targets IN arriving AS
+UPDATE mind AS k
+SET target = s.quarry
+FROM first_outcomes AS s
+WHERE k.entity = s.entity AND s.arrival = 'spat' AND s.is_allowed;
+
+CREATE SYSTEM send_souls IN arriving AS
+INSERT INTO actions (entity, action)
+SELECT entity, 'skull_attack' FROM first_outcomes WHERE arrival = 'spat' AND is_allowed;
+
+CREATE SYSTEM forget_first_outcomes IN arriving AS TRUNCATE outcomes;
+
+CREATE SYSTEM stomp_on_summons IN arriving AS
+INSERT INTO hits (victim, amount, inflictor, attacker)
+SELECT v.entity, certain_death(), s.entity, s.entity
+FROM spawns AS s, stomped_by(s.entity, s.x, s.y) AS v
+WHERE s.arrival = 'summoned' AND may_stomp(s.entity);
+
+CREATE SYSTEM alert_summoned IN arriving AS
+UPDATE mind AS k
+SET target = visible_player(s.entity, TRUE)
+FROM spawns AS s
+WHERE k.entity = s.entity AND s.arrival = 'summoned';
+
+CREATE SYSTEM rouse_summoned IN arriving AS
+INSERT INTO state_changes (entity, state)
+SELECT s.entity, d.see_state
+FROM spawns AS s
+JOIN mind AS k ON k.entity = s.entity
+JOIN thing_defs AS d ON d.id = s.type
+WHERE s.arrival = 'summoned' AND k.target IS NOT NULL;

@@ -1,0 +1,89 @@
+-- The one collision test: what a thing would meet if it stood at (at_x, at_y).
+
+CREATE FUNCTION highest_step() RETURNS INTEGER RETURN fixed(24);
+CREATE FUNCTION last_rank() RETURNS BIGINT RETURN 9223372036854775807;
+
+-- The lines that the thing would touch, and whether each stops it whatever the heights.
+CREATE FUNCTION lines_met(thing INTEGER, at_x INTEGER, at_y INTEGER)
+RETURNS TABLE (line INTEGER, rank BIGINT, is_wall BOOLEAN) LANGUAGE sql AS $$
+    SELECT t.line, t.rank,
+           NOT l.has_back OR (NOT b.is_missile AND (l.is_impassable OR (l.blocks_monsters AND NOT b.is_player)))
+    FROM body AS b, lines_touching(at_x, at_y, b.radius) AS t
+    JOIN lines AS l ON l.id = t.line
+    WHERE b.entity = thing AND NOT b.is_ghost
+$$;
+
+-- One row: the floor and ceiling that it would have, going by the lines before `rank_limit`.
+CREATE FUNCTION footing(thing INTEGER, at_x INTEGER, at_y INTEGER, rank_limit BIGINT)
+RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, lowest_floor INTEGER,
+               is_walled BOOLEAN, meets_special BOOLEAN, meets_sky BOOLEAN) LANGUAGE sql AS $$
+    SELECT s.id, greatest(s.floor_height, edges.sill), least(s.ceiling_height, edges.lintel),
+           least(s.floor_height, edges.lower_floor), edges.walls > 0, edges.specials > 0,
+           coalesce(edges.sky_lintel = edges.lintel AND edges.lintel < s.ceiling_height, FALSE)
+    FROM (SELECT sector_at(at_x, at_y) AS id) AS centre
+    JOIN sectors AS s ON s.id = centre.id,
+    LATERAL (SELECT max(o.sill) AS sill, min(o.lintel) AS lintel, min(o.lower_floor) AS lower_floor,
+                    min(o.lintel) FILTER (WHERE o.has_sky_behind) AS sky_lintel,
+                    count(*) FILTER (WHERE m.is_wall) AS walls,
+                    count(x.line) AS specials
+             FROM lines_met(thing, at_x, at_y) AS m
+             JOIN openings AS o ON o.id = m.line
+             LEFT JOIN special_lines AS x ON x.line = m.line
+             WHERE m.rank < rank_limit) AS edges
+$$;
+
+-- One row: whether there is room for it there at some height, and whether it can get there from its own.
+CREATE FUNCTION passage(thing INTEGER, at_x INTEGER, at_y INTEGER)
+RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, meets_special BOOLEAN, meets_sky BOOLEAN,
+               has_room BOOLEAN, is_open BOOLEAN) LANGUAGE sql AS $$
+    SELECT f.sector, f.floor_z, f.ceiling_z, f.meets_special, f.meets_sky,
+           NOT f.is_walled AND minus(f.ceiling_z, f.floor_z) >= t.height AS has_room,
+           t.is_ghost OR (has_room
+                          AND minus(f.ceiling_z, t.z) >= t.height
+                          AND minus(f.floor_z, t.z) <= highest_step()
+                          AND (t.drops_off OR t.floats OR minus(f.floor_z, f.lowest_floor) <= highest_step()))
+    FROM things AS t, footing(thing, at_x, at_y, last_rank()) AS f
+    WHERE t.entity = thing
+$$;
+
+-- One row: the first thing in its way, or NULLs. Only a missile can pass over or under another thing.
+CREATE FUNCTION obstacle_at(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (entity INTEGER, rank BIGINT)
+LANGUAGE sql AS $$
+    SELECT arg_min(other.entity, near.rank), min(near.rank)
+    FROM things AS mover
+    LEFT JOIN projectile AS shot ON shot.entity = mover.entity,
+    things_touching(at_x, at_y, mover.radius) AS near
+    JOIN things AS other ON other.entity = near.entity
+    WHERE mover.entity = thing AND NOT mover.is_ghost AND other.entity <> thing
+      AND CASE WHEN mover.is_charging THEN other.is_solid OR other.is_shootable OR other.is_pickup
+               WHEN mover.is_missile THEN (other.is_solid OR other.is_shootable)
+                                          AND other.entity <> coalesce(shot.shooter, 0)
+                                          AND mover.z <= plus(other.z, other.height)
+                                          AND plus(mover.z, mover.height) >= other.z
+               ELSE other.is_solid END
+$$;
+
+-- Whether no solid thing overlaps a square.
+CREATE FUNCTION is_vacant(at_x INTEGER, at_y INTEGER, reach INTEGER) RETURNS BOOLEAN
+RETURN NOT EXISTS (SELECT FROM things_touching(at_x, at_y, reach) AS near
+                   JOIN body AS b ON b.entity = near.entity
+                   WHERE b.is_solid);
+
+-- Whether it would overlap neither a thing nor a wall, for the dead who are about to rise.
+CREATE FUNCTION is_unobstructed(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS BOOLEAN
+RETURN (SELECT entity IS NULL FROM obstacle_at(thing, at_x, at_y))
+   AND NOT EXISTS (SELECT FROM lines_met(thing, at_x, at_y) WHERE is_wall);
+
+-- What a living player's body would pick up on its way to the obstacle of rank `rank_limit`.
+CREATE FUNCTION pickups_met(thing INTEGER, at_x INTEGER, at_y INTEGER, rank_limit BIGINT)
+RETURNS TABLE (item INTEGER, rank BIGINT) LANGUAGE sql AS $$
+    SELECT item.entity, near.rank
+    FROM things AS toucher
+    JOIN health AS h ON h.entity = toucher.entity,
+    things_touching(at_x, at_y, toucher.radius) AS near
+    JOIN things AS item ON item.entity = near.entity
+    WHERE toucher.entity = thing AND toucher.is_player AND NOT toucher.is_ghost AND h.points > 0
+      AND item.is_pickup
+      AND near.rank <= coalesce(rank_limit, last_rank())
+      AND minus(item.z, toucher.z) BETWEEN fixed(-8) AND toucher.height
+$$;

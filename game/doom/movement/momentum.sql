@@ -1,0 +1,130 @@
+-- Things glide by their momentum, in two halves if they are fast, and friction slows them.
+
+CREATE FUNCTION top_speed() RETURNS INTEGER RETURN fixed(30);
+CREATE FUNCTION friction() RETURNS INTEGER RETURN 0xE800;
+CREATE FUNCTION stopping_speed() RETURNS INTEGER RETURN 0x1000;
+
+CREATE FUNCTION limited(speed INTEGER) RETURNS INTEGER RETURN clamp(speed, -top_speed(), top_speed());
+
+-- A quirk kept on purpose: only speed to the east or north makes a glide take two rounds.
+CREATE FUNCTION needs_two_rounds(dx INTEGER, dy INTEGER) RETURNS BOOLEAN RETURN greatest(dx, dy) > top_speed() / 2;
+
+SET origin = 'state';
+
+-- The things under way, with the momentum that they set out with.
+CREATE TABLE gliders (entity INTEGER NOT NULL, dx INTEGER NOT NULL, dy INTEGER NOT NULL);
+
+SET origin = 'built_in';
+
+-- Players go first, as they mostly do in Doom.
+CREATE PROCEDURE move_by_momentum() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO gliders (entity, dx, dy)
+    SELECT m.entity, limited(m.x), limited(m.y)
+    FROM avatar AS a
+    JOIN momentum AS m ON m.entity = a.entity
+    WHERE (m.x | m.y) <> 0 AND in_wave(m.entity);
+    IF FOUND THEN
+        RUN SCHEDULE movement;
+    END IF;
+
+    INSERT INTO stops (entity, ends_charge)
+    SELECT b.entity, TRUE
+    FROM body AS b
+    JOIN momentum AS m ON m.entity = b.entity
+    WHERE b.is_charging AND (m.x | m.y) = 0 AND in_wave(b.entity);
+    IF FOUND THEN
+        CALL settle();
+    END IF;
+
+    INSERT INTO gliders (entity, dx, dy)
+    SELECT m.entity, limited(m.x), limited(m.y)
+    FROM momentum AS m
+    JOIN body AS b ON b.entity = m.entity
+    WHERE (m.x | m.y) <> 0 AND in_wave(m.entity) AND NOT b.is_player;
+    IF FOUND THEN
+        RUN SCHEDULE movement;
+    END IF;
+END $$;
+
+CREATE SYSTEM limit_speed IN movement AS
+UPDATE momentum AS m
+SET x = g.dx, y = g.dy
+FROM gliders AS g
+WHERE m.entity = g.entity AND (m.x <> g.dx OR m.y <> g.dy);
+
+-- A player who is refused slides along the wall, and anything else stops.
+CREATE PROCEDURE glide_round() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE colliding;
+    IF EXISTS (SELECT FROM outcomes WHERE NOT is_allowed) THEN
+        INSERT INTO stops (entity, ends_charge, meets_sky)
+        SELECT o.entity, o.obstacle IS NOT NULL, o.meets_sky
+        FROM outcomes AS o
+        JOIN body AS b ON b.entity = o.entity
+        WHERE NOT o.is_allowed AND NOT b.is_player;
+
+        INSERT INTO slides (entity)
+        SELECT o.entity FROM outcomes AS o JOIN avatar AS a ON a.entity = o.entity WHERE NOT o.is_allowed;
+    END IF;
+    CALL end_round();
+    IF EXISTS (SELECT FROM slides) THEN
+        CALL slide();
+    END IF;
+END $$;
+
+-- The first half rounds toward zero and the second downward.
+CREATE PROCEDURE glide() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO moves (entity, x, y)
+    SELECT g.entity,
+           plus(p.x, CASE WHEN needs_two_rounds(g.dx, g.dy) THEN g.dx / 2 ELSE g.dx END),
+           plus(p.y, CASE WHEN needs_two_rounds(g.dx, g.dy) THEN g.dy / 2 ELSE g.dy END)
+    FROM gliders AS g
+    JOIN position AS p ON p.entity = g.entity;
+    CALL glide_round();
+
+    INSERT INTO moves (entity, x, y)
+    SELECT g.entity, plus(p.x, g.dx >> 1), plus(p.y, g.dy >> 1)
+    FROM gliders AS g
+    JOIN position AS p ON p.entity = g.entity
+    WHERE needs_two_rounds(g.dx, g.dy);
+    IF FOUND THEN
+        CALL glide_round();
+    END IF;
+END $$;
+
+CREATE SYSTEM apply_momentum IN movement AFTER limit_speed AS CALL glide();
+
+-- The gliders that rest on the floor. A corpse that hangs over a ledge keeps sliding until it falls.
+CREATE VIEW grounded_gliders AS
+SELECT g.entity,
+       greatest(abs(m.x), abs(m.y)) < stopping_speed() AND NOT coalesce(pl.is_walking, FALSE) AS comes_to_rest
+FROM gliders AS g
+JOIN things AS t ON t.entity = g.entity
+JOIN momentum AS m ON m.entity = g.entity
+JOIN sectors AS s ON s.id = t.sector
+LEFT JOIN avatar AS a ON a.entity = g.entity
+LEFT JOIN players AS pl ON pl.player = a.player
+WHERE t.z <= t.floor_z
+  AND NOT (t.is_missile OR t.is_charging)
+  AND NOT (t.is_corpse AND t.floor_z <> s.floor_height AND greatest(abs(m.x), abs(m.y)) > fixed(1) / 4);
+
+-- A player's walk is the four states from the see state on.
+CREATE SYSTEM stop_walking IN movement AFTER apply_momentum AS
+INSERT INTO state_changes (entity, state)
+SELECT g.entity, d.spawn_state
+FROM grounded_gliders AS g
+JOIN players AS pl ON pl.entity = g.entity
+JOIN animation AS a ON a.entity = g.entity
+JOIN thing_defs AS d ON d.id = player_type()
+WHERE g.comes_to_rest AND a.state BETWEEN d.see_state AND d.see_state + 3;
+
+CREATE SYSTEM apply_friction IN movement AFTER stop_walking AS
+UPDATE momentum AS m
+SET x = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.x, friction()) END,
+    y = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.y, friction()) END
+FROM grounded_gliders AS g
+WHERE m.entity = g.entity;
+
+CREATE SYSTEM forget_gliders IN movement AFTER apply_friction AS TRUNCATE gliders;

@@ -1,0 +1,101 @@
+-- A round of moves. Each is judged against the positions from before the round, and those that pass are made.
+
+SET origin = 'state';
+
+-- Where things want to go, at most one row for each. The schedule `colliding` turns them into outcomes.
+CREATE TABLE moves (entity INTEGER NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL);
+
+-- The schedule `moving` makes those that are allowed. Whoever began the round reads them, then empties the table.
+CREATE TABLE outcomes (
+    entity INTEGER NOT NULL,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    sector INTEGER NOT NULL,
+    floor_z INTEGER NOT NULL,
+    ceiling_z INTEGER NOT NULL,
+    is_allowed BOOLEAN NOT NULL,
+    is_step BOOLEAN NOT NULL DEFAULT FALSE, -- a walker's feet follow the floor at once
+    meets_special BOOLEAN NOT NULL,
+    meets_sky BOOLEAN NOT NULL DEFAULT FALSE,
+    obstacle INTEGER,
+    obstacle_rank BIGINT
+);
+
+SET origin = 'built_in';
+
+CREATE SYSTEM judge_moves IN colliding AS
+INSERT INTO outcomes (entity, x, y, sector, floor_z, ceiling_z, is_allowed, meets_special, meets_sky,
+                      obstacle, obstacle_rank)
+SELECT m.entity, m.x, m.y, p.sector, p.floor_z, p.ceiling_z, p.is_open AND o.entity IS NULL, p.meets_special,
+       p.meets_sky AND o.entity IS NULL, o.entity, o.rank
+FROM moves AS m, passage(m.entity, m.x, m.y) AS p, obstacle_at(m.entity, m.x, m.y) AS o;
+
+CREATE SYSTEM forget_moves IN colliding AS TRUNCATE moves;
+
+-- Even a move that is refused picks things up.
+CREATE SYSTEM touch_pickups IN colliding AS
+INSERT INTO touches (toucher, item, rank)
+SELECT o.entity, p.item, p.rank
+FROM outcomes AS o
+JOIN avatar AS a ON a.entity = o.entity,
+pickups_met(o.entity, o.x, o.y, o.obstacle_rank) AS p;
+
+CREATE PROCEDURE take_pickups() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE touching;
+    TRUNCATE touches;
+END $$;
+
+CREATE SYSTEM take_touched IN colliding WHEN (EXISTS (SELECT FROM touches)) AS CALL take_pickups();
+
+CREATE SYSTEM make_moves IN colliding AS RUN SCHEDULE moving;
+
+CREATE VIEW solid_moves AS
+SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
+FROM outcomes AS o
+JOIN body AS b ON b.entity = o.entity
+WHERE o.is_allowed AND b.is_solid AND NOT b.is_ghost;
+
+-- Of two solid things that are bound for one place, the lower entity gets it.
+CREATE SYSTEM refuse_clashes IN moving WHEN ((SELECT count(*) > 1 FROM outcomes)) AS
+UPDATE outcomes
+SET is_allowed = FALSE
+WHERE entity IN (
+    SELECT mover.entity
+    FROM solid_moves AS mover, cells_around(mover.x, mover.y, plus(mover.radius, widest_radius())) AS c
+    JOIN solid_moves AS rival ON rival.cell = c.cell
+    WHERE rival.entity < mover.entity
+      AND are_within(rival.x, mover.x, plus(rival.radius, mover.radius))
+      AND are_within(rival.y, mover.y, plus(rival.radius, mover.radius)));
+
+CREATE SYSTEM cross_lines IN moving AS
+INSERT INTO line_triggers (line, entity, kind, from_back)
+SELECT m.line, o.entity, 'cross', is_behind(p.x, p.y, m.line) AS from_back
+FROM outcomes AS o
+JOIN position AS p ON p.entity = o.entity,
+lines_met(o.entity, o.x, o.y) AS m
+JOIN special_lines AS s ON s.line = m.line
+WHERE o.is_allowed AND o.meets_special
+  AND is_behind(p.x, p.y, m.line) <> is_behind(o.x, o.y, m.line)
+GROUP BY o.entity, m.line, is_behind(p.x, p.y, m.line)
+ORDER BY o.entity, min(m.rank) DESC;
+
+-- A thing that is out of the blockmap only for being off the map comes back into it.
+CREATE FUNCTION cell_for(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
+RETURN (SELECT CASE WHEN d.is_intangible THEN -1 ELSE cell_at(at_x, at_y) END
+        FROM body AS b
+        JOIN thing_defs AS d ON d.id = b.type
+        WHERE b.entity = thing);
+
+CREATE SYSTEM move_horizontally IN moving AS
+UPDATE position AS p
+SET x = o.x, y = o.y, z = CASE WHEN o.is_step THEN o.floor_z ELSE p.z END,
+    floor_z = o.floor_z, ceiling_z = o.ceiling_z, sector = o.sector, cell = cell_for(o.entity, o.x, o.y)
+FROM outcomes AS o
+WHERE p.entity = o.entity AND o.is_allowed;
+
+CREATE PROCEDURE end_round() LANGUAGE plpgsql AS $$
+BEGIN
+    TRUNCATE outcomes;
+    CALL settle();
+END $$;

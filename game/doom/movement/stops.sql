@@ -1,0 +1,53 @@
+-- What becomes of a thing that runs into something: it loses its momentum, a missile explodes, and a charge ends.
+
+-- Whether two types of thing are proof against each other's missiles. Players never are.
+CREATE FUNCTION are_kin(a INTEGER, b INTEGER) RETURNS BOOLEAN
+RETURN coalesce(b <> player_type() AND (a = b OR (SELECT kin = b FROM thing_defs WHERE id = a)), FALSE);
+
+CREATE SYSTEM strike_obstacles IN colliding AFTER forget_moves BEFORE make_moves AS
+INSERT INTO hits (victim, amount, inflictor, attacker)
+SELECT o.obstacle, (roll(o.entity, 'impact_damage') % 8 + 1) * d.damage, o.entity,
+       CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END
+FROM outcomes AS o
+JOIN body AS b ON b.entity = o.entity
+JOIN thing_defs AS d ON d.id = b.type
+JOIN body AS victim ON victim.entity = o.obstacle
+LEFT JOIN projectile AS shot ON shot.entity = o.entity
+LEFT JOIN body AS shooter ON shooter.entity = shot.shooter
+WHERE o.obstacle IS NOT NULL AND (b.is_charging OR (b.is_missile AND NOT are_kin(shooter.type, victim.type)));
+
+CREATE SYSTEM vanish_into_sky IN stopping AS
+DELETE FROM entities AS e
+USING stops AS s JOIN body AS b ON b.entity = s.entity
+WHERE e.id = s.entity AND s.meets_sky AND b.is_missile;
+
+CREATE VIEW stopped_things AS
+SELECT s.entity, b.is_missile AS explodes, b.is_charging AND s.ends_charge AS ends_charge,
+       d.spawn_state, d.death_state, d.death_sound
+FROM stops AS s
+JOIN body AS b ON b.entity = s.entity
+JOIN thing_defs AS d ON d.id = b.type;
+
+CREATE SYSTEM lose_momentum IN stopping AS
+UPDATE momentum AS m
+SET x = 0, y = 0, z = CASE WHEN s.explodes OR s.ends_charge THEN 0 ELSE m.z END
+FROM stopped_things AS s
+WHERE m.entity = s.entity;
+
+CREATE SYSTEM end_flights IN stopping AS
+INSERT INTO state_changes (entity, state, haste)
+SELECT entity, CASE WHEN explodes THEN death_state ELSE spawn_state END,
+       CASE WHEN explodes THEN random_haste(entity, 0) ELSE 0 END
+FROM stopped_things
+WHERE explodes OR ends_charge;
+
+CREATE SYSTEM sound_explosions IN stopping AS
+INSERT INTO sounds (sound, entity) SELECT death_sound, entity FROM stopped_things WHERE explodes;
+
+CREATE SYSTEM disarm IN stopping AS
+UPDATE body AS b
+SET is_missile = FALSE, is_charging = FALSE
+FROM stopped_things AS s
+WHERE b.entity = s.entity AND (s.explodes OR s.ends_charge);
+
+CREATE SYSTEM forget_stops IN stopping AS TRUNCATE stops;

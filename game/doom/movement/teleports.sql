@@ -1,0 +1,77 @@
+-- Teleporting: a player kills what stands at the exit, and a monster waits for it to leave.
+
+CREATE FUNCTION teleport_daze() RETURNS INTEGER RETURN 18;
+
+-- Monsters may too in the last level, where cubes summon them.
+CREATE FUNCTION may_stomp(thing INTEGER) RETURNS BOOLEAN
+RETURN (SELECT is_player FROM body WHERE entity = thing) OR (SELECT map = 30 FROM game);
+
+CREATE FUNCTION stomped_by(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (entity INTEGER) LANGUAGE sql AS $$
+    SELECT other.entity
+    FROM body AS b, things_touching(at_x, at_y, b.radius) AS near
+    JOIN body AS other ON other.entity = near.entity
+    WHERE b.entity = thing AND other.is_shootable AND other.entity <> thing
+$$;
+
+CREATE SYSTEM wait_for_exits IN teleporting AS
+DELETE FROM teleports AS t
+WHERE NOT may_stomp(t.entity) AND EXISTS (SELECT FROM stomped_by(t.entity, t.x, t.y));
+
+CREATE SYSTEM queue_for_exits IN teleporting AS
+DELETE FROM teleports AS t
+USING body AS b
+WHERE b.entity = t.entity AND NOT may_stomp(t.entity)
+  AND EXISTS (SELECT FROM teleports AS rival
+              JOIN body AS r ON r.entity = rival.entity
+              WHERE rival.entity < t.entity
+                AND are_within(rival.x, t.x, plus(r.radius, b.radius))
+                AND are_within(rival.y, t.y, plus(r.radius, b.radius)));
+
+CREATE VIEW teleport_ends AS
+SELECT t.*, s.id AS sector, s.floor_height, s.ceiling_height
+FROM teleports AS t
+JOIN sectors AS s ON s.id = sector_at(t.x, t.y);
+
+CREATE SYSTEM raise_fog IN teleporting AS
+INSERT INTO spawns (cause, type, x, y, z, sound)
+SELECT t.entity, teleport_fog_type(), p.x, p.y, p.z, 'telept'::sound
+FROM teleports AS t
+JOIN position AS p ON p.entity = t.entity
+UNION ALL
+SELECT entity, teleport_fog_type(), plus(x, along_x(fixed(20), angle)), plus(y, along_y(fixed(20), angle)),
+       floor_height, 'telept'::sound
+FROM teleport_ends;
+
+CREATE SYSTEM teleport IN teleporting AS
+UPDATE position AS p
+SET x = t.x, y = t.y, z = t.floor_height, angle = t.angle, floor_z = t.floor_height, ceiling_z = t.ceiling_height,
+    sector = t.sector, cell = cell_for(t.entity, t.x, t.y),
+    previous_x = t.x, previous_y = t.y, previous_z = t.floor_height, previous_angle = t.angle
+FROM teleport_ends AS t
+WHERE p.entity = t.entity;
+
+-- Of two who arrive together, the higher entity comes last, and survives.
+CREATE SYSTEM telefrag IN teleporting AS
+INSERT INTO hits (victim, amount, inflictor, attacker)
+SELECT v.entity, certain_death(), t.entity, t.entity
+FROM teleports AS t, stomped_by(t.entity, t.x, t.y) AS v
+WHERE NOT EXISTS (SELECT FROM teleports AS later WHERE later.entity = v.entity AND later.entity > t.entity);
+
+CREATE SYSTEM halt_teleported IN teleporting AS
+UPDATE momentum AS m SET x = 0, y = 0, z = 0 FROM teleports AS t WHERE m.entity = t.entity;
+
+CREATE SYSTEM daze_teleported IN teleporting AS
+UPDATE mind AS k
+SET reaction_time = teleport_daze()
+FROM teleports AS t
+JOIN avatar AS a ON a.entity = t.entity
+WHERE k.entity = t.entity;
+
+CREATE SYSTEM teleport_views IN teleporting AS
+UPDATE players AS pl
+SET view_z = plus(p.z, pl.view_height), previous_view_z = plus(p.z, pl.view_height)
+FROM teleports AS t
+JOIN position AS p ON p.entity = t.entity
+WHERE pl.entity = t.entity;
+
+CREATE SYSTEM forget_teleports IN teleporting AS TRUNCATE teleports;
