@@ -14,7 +14,7 @@ FROM (SELECT id, row_number() OVER (ORDER BY cause, id) AS nth FROM spawns) AS n
 WHERE n.id = s.id;
 
 CREATE SYSTEM create_entities IN spawning AS
-INSERT INTO entities (id) SELECT entity FROM spawns;
+INSERT INTO entities (entity) SELECT entity FROM spawns;
 
 CREATE SYSTEM give_positions IN spawning AS
 INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell,

@@ -67,7 +67,7 @@ SELECT c.entity, (SELECT arg_min(type, below) FROM summons WHERE below > roll(c.
        c.x, c.y, c.z, 'summoned'
 FROM landed_cubes AS c;
 
-CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.id = c.entity;
+CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.entity = c.entity;
 
 -- A row of explosions crosses the wall in front of the dying brain, and each sets off another nearby.
 CREATE SYSTEM burst_brain IN brain AS

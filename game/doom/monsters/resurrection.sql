@@ -128,6 +128,6 @@ JOIN map_things AS t ON t.id = r.map_thing,
 generate_series(0, 1) AS ends (there);
 
 CREATE SYSTEM remove_respawned IN respawning AS
-DELETE FROM entities AS e USING respawns AS r WHERE e.id = r.corpse;
+DELETE FROM entities AS e USING respawns AS r WHERE e.entity = r.corpse;
 
 CREATE SYSTEM forget_respawns IN respawning AS TRUNCATE respawns;

@@ -24,7 +24,7 @@ JOIN state_defs AS s ON s.id = c.state
 WHERE s.action <> 'none' OR state_tics(c.state) = 0;
 
 CREATE SYSTEM remove_expired IN changing AS
-DELETE FROM entities AS e USING state_changes AS c WHERE e.id = c.entity AND c.state = 0;
+DELETE FROM entities AS e USING state_changes AS c WHERE e.entity = c.entity AND c.state = 0;
 
 CREATE SYSTEM forget_state_changes IN changing AS TRUNCATE state_changes;
 

@@ -83,6 +83,6 @@ FROM squeezed_things AS s
 WHERE b.entity = s.entity AND s.is_dead;
 
 CREATE SYSTEM crush_dropped IN refitting AS
-DELETE FROM entities AS e USING squeezed_things AS s WHERE e.id = s.entity AND s.is_dropped;
+DELETE FROM entities AS e USING squeezed_things AS s WHERE e.entity = s.entity AND s.is_dropped;
 
 CREATE SYSTEM forget_refits IN refitting AS TRUNCATE refits;

@@ -19,7 +19,7 @@ WHERE o.obstacle IS NOT NULL AND (b.is_charging OR (b.is_missile AND NOT are_kin
 CREATE SYSTEM vanish_into_sky IN stopping AS
 DELETE FROM entities AS e
 USING stops AS s JOIN body AS b ON b.entity = s.entity
-WHERE e.id = s.entity AND s.meets_sky AND b.is_missile;
+WHERE e.entity = s.entity AND s.meets_sky AND b.is_missile;
 
 CREATE VIEW stopped_things AS
 SELECT s.entity, b.is_missile AS explodes, b.is_charging AND s.ends_charge AS ends_charge,

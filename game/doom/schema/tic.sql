@@ -66,6 +66,10 @@ END $$;
 CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE tic_start;
+    IF EXISTS (SELECT FROM level_exit) THEN
+        RUN SCHEDULE between_levels;
+        RETURN;
+    END IF;
 
     RUN SCHEDULE player_motion;
     CALL settle();
