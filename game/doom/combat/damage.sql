@@ -27,7 +27,7 @@ CREATE TABLE wounds (
 SET origin = 'built_in';
 
 -- Each hit on something that can be hurt, with what it would do without armor, and the armor's share of that.
-CREATE VIEW blows AS
+CREATE VIEW dealt_blows AS
 SELECT h.id, h.victim, h.inflictor, h.attacker, k.points, pl.player, coalesce(pl.armor, 0) AS armor,
        CASE WHEN pl.player IS NOT NULL AND is_easiest_skill() THEN h.amount >> 1 ELSE h.amount END AS force,
        CASE WHEN pl.player IS NOT NULL AND spares_life(s.special) THEN k.points - 1 END AS most_loss,
@@ -54,7 +54,7 @@ FROM (SELECT *,
                    (row_number() OVER in_turn)::INTEGER AS nth,
                    sum(harm) OVER in_turn AS harms,
                    sum(share) OVER in_turn AS shares
-            FROM blows
+            FROM dealt_blows
             WINDOW in_turn AS (PARTITION BY victim ORDER BY coalesce(inflictor, 0), id)) AS running) AS totals
 WHERE points_before > 0;
 

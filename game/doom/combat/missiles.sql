@@ -24,7 +24,7 @@ RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER
     WHERE a.entity = shooter AND b.entity = target AND d.id = missile_type
 $$;
 
-CREATE SYSTEM launch_player_missiles IN launching AS
+CREATE SYSTEM aim_player_missiles IN launching AS
 INSERT INTO spawns (cause, shooter, type, arrival, x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
 SELECT m.shooter, m.shooter, m.type, 'launched', p.x, p.y, plus(p.z, muzzle_height()), a.angle,
        along_x(missile_speed(m.type), a.angle), along_y(missile_speed(m.type), a.angle),

@@ -73,7 +73,7 @@ SET radius = r.radius, height = r.height, is_solid = r.is_solid, is_shootable = 
 FROM rising_corpses AS r
 WHERE b.entity = r.corpse;
 
-CREATE SYSTEM restore_health IN raising AS
+CREATE SYSTEM heal_corpses IN raising AS
 UPDATE health AS h SET points = r.health FROM rising_corpses AS r WHERE h.entity = r.corpse;
 
 CREATE SYSTEM restore_minds IN raising AS
