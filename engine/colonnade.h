@@ -196,3 +196,37 @@ typedef struct ColonnadeColumn {
 /* One INSERT of `row_count` rows into "table" or "schema.table". Other columns take their defaults. */
 bool colonnade_append(ColonnadeSession *session, const char *table, const ColonnadeColumn *columns,
                       int column_count, int row_count);
+
+/* Saves. A save holds how the database differs from the one that its application installs. */
+
+/* SAVE TO and LOAD FROM. */
+bool colonnade_save(ColonnadeSession *session, const char *path);
+bool colonnade_load(ColonnadeSession *session, const char *path);
+
+typedef struct ColonnadeApplication {
+    const char *name;    /* a save loads only into the application that wrote it */
+    const char *sources; /* any text about the files that derived tables come from; may be NULL */
+    /* May be NULL. Called in the transaction of a load, once the saved rows are in, to check `saved_sources`
+     * and fill the derived tables through `session`. What it does to saved tables is undone. To refuse the
+     * load, it writes a message and returns false. */
+    bool (*derive)(void *user, ColonnadeSession *session, const char *saved_sources, char *message,
+                   size_t size);
+    void *user;
+} ColonnadeApplication;
+
+/* Declares the database's present objects and rows to be the application's own. The texts are copied. */
+bool colonnade_mark_installed(ColonnadeSession *session, const ColonnadeApplication *application);
+
+typedef struct ColonnadeLabel {
+    char application[64]; /* empty for a bare database */
+    char sources[16384];
+} ColonnadeLabel;
+
+/* Tells what must be installed before a save can be loaded. */
+bool colonnade_read_label(ColonnadeSession *session, const char *path, ColonnadeLabel *label);
+
+/* History, for REWIND TO and AS OF. The clock is an integer column of a table with one row. Each commit that
+ * advances it is remembered, as far back as `moments` of them and `bytes` of old contents reach. Setting the
+ * clock back, loading a save or changing the definition of a table forgets the past. */
+bool colonnade_keep_history(ColonnadeSession *session, const char *table, const char *column, int moments,
+                            size_t bytes);

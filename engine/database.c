@@ -1,6 +1,7 @@
 #include "engine/database.h"
 
 #include "engine/catalog_tables.h"
+#include "engine/save.h"
 #include "engine/session.h"
 
 #include <stdlib.h>
@@ -77,6 +78,7 @@ static bool install_built_ins(Colonnade *database) {
                                  "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY)";
     Session *session = colonnade_session_open(database);
     bool ok = session && colonnade_execute(session, script) && catalog_tables_install(session);
+    ok = ok && colonnade_mark_installed(session, &(ColonnadeApplication){0});
     colonnade_session_close(session);
     return ok;
 }
@@ -104,6 +106,7 @@ void colonnade_close(Colonnade *database) {
     pthread_mutex_unlock(&database->mutex);
     if (database->has_watchdog) pthread_join(database->watchdog, NULL);
     if (database->store) store_free(database->store);
+    baselines_free(database);
     definitions_fini(&database->definitions);
     pthread_cond_destroy(&database->writer_changed);
     pthread_cond_destroy(&database->deadline_changed);

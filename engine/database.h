@@ -6,11 +6,17 @@
 
 #include <pthread.h>
 
+/* The column whose value names the moments of history. */
+typedef struct Clock {
+    char table[64], column[64];
+} Clock;
+
 struct Colonnade {
     Memory memory;
     bool uses_simd;
     atomic_bool times_systems;
     atomic_int session_count;
+    struct Baseline *_Atomic baseline; /* what saves differ from */
 
     /* Turns a password into what a role keeps of it. NULL with an error. A server sets this. */
     const char *(*make_verifier)(Arena *arena, const char *password, Error *error);
@@ -19,6 +25,7 @@ struct Colonnade {
     Store *store;
     Definitions definitions;
     bool is_published;
+    Clock clock;
 
     /* Under `mutex` */
     pthread_mutex_t mutex;

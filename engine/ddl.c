@@ -16,6 +16,7 @@ _Noreturn void ddl_stop(Ddl *ddl, int position) {
 
 void ddl_skip_or_stop(Ddl *ddl, bool is_optional, int position) {
     if (!is_optional) ddl_stop(ddl, position);
+    if (ddl->session->is_restoring) return;
     Error notice;
     error_set(&notice, ddl->error->state, "%s, skipping", ddl->error->message);
     report_notice(ddl->session, "notice", &notice);
@@ -82,7 +83,8 @@ Object *ddl_draft(Ddl *ddl, ObjectKind kind) {
     Arena *arena = &object->pool->arena;
     object->named.schema = schema;
     object->named.name = syntax ? ddl->statement->path.name : arena_string(arena, ddl->statement->path.name);
-    object->named.owner = strcmp(ddl->role, OWNER_NAME) == 0 ? OWNER_NAME : arena_string(arena, ddl->role);
+    const char *owner = session->restored_owner ? session->restored_owner : ddl->role;
+    object->named.owner = strcmp(owner, OWNER_NAME) == 0 ? OWNER_NAME : arena_string(arena, owner);
     object->origin = session->settings.origin;
     object->order = ++session->database->definitions.last_order;
     if (kind != OBJECT_TABLE && kind < OBJECT_SCHEMA) object->source = ddl->statement->source;

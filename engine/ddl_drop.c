@@ -75,6 +75,7 @@ static bool depends_on(Ddl *ddl, const Object *object, const Object *used) {
 }
 
 ObjectList ddl_dependents(Ddl *ddl, const Object *object) {
+    if (ddl->session->is_restoring) return (ObjectList){0};
     ObjectList all = directory_list(ddl->directory, &ddl->arena), dependents = {0};
     for (int i = 0; i < all.count; i++)
         if (all.items[i] != object && depends_on(ddl, all.items[i], object))

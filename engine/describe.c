@@ -6,20 +6,35 @@
 #include <stdio.h>
 #include <string.h>
 
-void sql_add(Sql *sql, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
+__attribute__((format(printf, 2, 0))) static void add_formatted(Sql *sql, const char *format,
+                                                                va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
     if (sql->length + length >= sql->capacity) {
-        sql->capacity = 2 * (sql->length + length) + 32;
+        sql->capacity = 2 * sql->length + length + 32;
         char *larger = arena_alloc_raw(sql->arena, sql->capacity);
         sql->text = sql->length ? memcpy(larger, sql->text, sql->length) : larger;
     }
-    va_start(arguments, format);
     vsnprintf(sql->text + sql->length, length + 1, format, arguments);
-    va_end(arguments);
     sql->length += length;
+}
+
+void sql_add(Sql *sql, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(sql, format, arguments);
+    va_end(arguments);
+}
+
+const char *sql_text(Arena *arena, const char *format, ...) {
+    Sql sql = {arena};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&sql, format, arguments);
+    va_end(arguments);
+    return sql.text;
 }
 
 static void add_quoted(Sql *sql, const char *text, char quote) {

@@ -10,6 +10,7 @@ typedef struct Sql {
 } Sql;
 
 void sql_add(Sql *sql, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *sql_text(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* In double quotes if it needs them. */
 void sql_add_name(Sql *sql, const char *name);
 void sql_add_string(Sql *sql, const char *string);

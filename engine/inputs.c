@@ -1,6 +1,7 @@
 #include "engine/inputs.h"
 
 #include "engine/catalog_tables.h"
+#include "engine/history.h"
 #include "storage/snapshot.h"
 
 #include <string.h>
@@ -90,7 +91,7 @@ static bool fill_parameters(Session *session, const Command *command, const Valu
 static const Rows *recall(Session *session, Feed *feed, const Table *table, const RunContext *context) {
     const Rows *moment = program_run(feed->moment, context, &session->error);
     if (!moment) return NULL;
-    error_set(&session->error, "0A000", "AS OF is not supported");
+    feed->recalled = history_as_of(session, table, vector_get(moment->columns[0], LANE_I64, 0));
     return feed->recalled ? &snapshot_table(feed->recalled, table)->rows : NULL;
 }
 

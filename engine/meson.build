@@ -4,3 +4,5 @@ core_sources += files('append.c', 'blueprint.c', 'catalog_tables.c', 'command.c'
   'schedule.c', 'session.c', 'settings.c', 'statement.c', 'steps.c', 'syntax.c', 'transaction.c', 'utility.c',
   'values.c', 'virtual.c', 'write.c')
 core_sources += files('copy.c', 'copy_from.c', 'csv.c')
+core_sources += files('history.c', 'save.c', 'save_capture.c', 'save_codec.c', 'save_file.c', 'save_outline.c',
+  'save_rows.c')

@@ -1,47 +1,19 @@
 /* Saves. A Save is how a database differs from its Baseline, the state in which its application installed
- * it. docs/save-format.md describes the file. */
+ * it. docs/save-format.md describes the file. All arenas here have an escape. */
 #pragma once
 
 #include "engine/session.h"
 
 enum { SAVE_VERSION = 1 };
 
-typedef struct SavedName {
-    ObjectKind kind;
-    const char *schema, *name;
-    const char *signature; /* the types of a routine's arguments */
-} SavedName;
-
-typedef struct SavedRole {
-    const char *name;
-    Role role;
-} SavedRole;
-
 typedef struct SavedStatement {
     Origin origin;
+    const char *owner;
+    const char *role; /* the one that it defines, or empty */
     const char *sql;
 } SavedStatement;
 
-/* What a CREATE statement does not say. */
-typedef struct SavedProperties {
-    SavedName name;
-    const char *owner;
-    bool flag; /* a system is enabled; a table is a component */
-    LIST(Grant) grants;
-} SavedProperties;
-
-typedef struct SavedKeyColumn {
-    const char *name, *parent_name;
-} SavedKeyColumn;
-
-typedef struct SavedKey {
-    const char *name;
-    SavedName table, parent;
-    LIST(SavedKeyColumn) columns;
-    DeleteAction on_delete;
-} SavedKey;
-
-typedef LIST(SavedKey) SavedKeyList;
+typedef LIST(SavedStatement) SavedStatements;
 
 typedef struct SavedColumn {
     const char *name;
@@ -53,7 +25,7 @@ typedef struct SavedColumn {
 typedef enum RowsMeaning { ROWS_WHOLE, ROWS_DELETED, ROWS_CHANGED, ROWS_ADDED } RowsMeaning;
 
 typedef struct SavedRows {
-    SavedName table;
+    const char *schema, *table;
     RowsMeaning meaning;
     int64_t sequence;
     int32_t count;
@@ -63,17 +35,39 @@ typedef struct SavedRows {
 /* The lists are in the order in which they are applied. */
 typedef struct Save {
     const char *application, *sources, *writer_version;
-    LIST(SavedRole) roles;
-    LIST(SavedName) drops;
-    LIST(SavedStatement) statements;
-    LIST(SavedProperties) properties;
+    SavedStatements definitions;
     LIST(SavedRows) rows;
-    SavedKeyList dropped_keys, added_keys;
+    SavedStatements rules;
 } Save;
 
+/* save_outline.c: all definitions as text, and the statements that lead from one outline to another. */
+
+/* An index, foreign key, grant or the like. */
+typedef struct OutlineRule {
+    const char *make, *unmake;
+    int64_t parent; /* of a foreign key: the order of the table that it refers to */
+} OutlineRule;
+
+typedef struct OutlineEntry {
+    int64_t order;
+    ObjectKind kind;
+    SavedStatement create;
+    const char *drop;
+    LIST(OutlineRule) rules;
+} OutlineEntry;
+
+typedef LIST(OutlineEntry) Outline;
+
+Outline outline_of(const Directory *directory, Arena *arena);
+/* Whether the object with this order is in both, and need not be dropped on the way. */
+bool outlines_share(Outline old, Outline new, int64_t order);
+/* Sets the save's definitions and rules. */
+void outlines_compare(Outline old, Outline new, Save *save, Arena *arena);
+
+/* save_capture.c */
+
 typedef struct BaselineTable {
-    const Object *object; /* whose Table may be gone */
-    Table definition;
+    int64_t order;
     SavedRows rows;
     uint64_t version; /* see table_latest_version */
 } BaselineTable;
@@ -81,47 +75,21 @@ typedef struct BaselineTable {
 typedef struct Baseline {
     Arena arena;
     ColonnadeApplication application;
-    Directory directory; /* holds its objects */
-    LIST(BaselineTable) tables;
-    SavedKeyList keys;
+    Outline outline;
+    LIST(BaselineTable) tables; /* but for the derived ones */
+    struct Baseline *previous;  /* kept for sessions that may be reading it */
 } Baseline;
 
-/* All arenas here have an escape. All functions that see a database are for the holder of its writer. */
-
-/* save_baseline.c */
-
-/* NULL when memory fails. `application` may be NULL. */
-Baseline *baseline_new(Colonnade *database, const ColonnadeApplication *application);
-void baseline_free(Baseline *baseline);
-const BaselineTable *baseline_table(const Baseline *baseline, const Object *object);
-/* Returns all objects and all rows but the derived ones to the baseline, and leaves no foreign key. */
-bool baseline_restore(Session *session, const Baseline *baseline, Arena *arena);
-
-SavedName saved_name(Arena *arena, const Object *object);
-const Object *saved_name_find(const Directory *directory, Arena *arena, SavedName name);
-SavedKeyList saved_keys(Colonnade *database, Arena *arena);
-bool saved_keys_hold(SavedKeyList keys, const SavedKey *key);
-/* The table's own arrays. */
-SavedRows saved_rows(Colonnade *database, Arena *arena, const Object *object);
-/* For each of `rows`, the table's row with its key in a unique index, or -1. `columns` are the key's in `rows`. */
-int32_t *saved_rows_find(Colonnade *database, Arena *arena, const Table *table, int index, const SavedRows *rows,
-                         const int *columns);
+/* These take the state that the session sees. */
+void baseline_capture(Baseline *baseline, const Session *session);
+Save save_capture(const Session *session, const Baseline *baseline, Arena *arena);
 /* Moves on whenever the table's contents change. */
-uint64_t table_latest_version(Colonnade *database, const Table *table);
+uint64_t table_latest_version(const Snapshot *snapshot, const Table *table);
 /* The number of its index, or -1. */
 int table_primary_key(const Object *object);
-
-/* save_tables.c */
-
-/* Adds the statements that make `object` out of `base`, or out of nothing if that is NULL. */
-void save_table_definition(Save *save, Arena *arena, const Directory *directory, const Object *object,
-                           const BaselineTable *base);
-void save_schema_definition(Save *save, Arena *arena, const Object *object);
-char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* save_capture.c */
-
-Save save_capture(Colonnade *database, Arena *arena);
+/* For each of `count` keys, which have a vector for each column of a unique index, its row or -1. */
+int32_t *table_find_keys(const Snapshot *snapshot, const Table *table, int index, const Vector *keys,
+                         int32_t count, Arena *arena);
 
 /* save_codec.c */
 
@@ -130,24 +98,23 @@ typedef struct SaveBytes {
     size_t size;
 } SaveBytes;
 
-/* These two leave out the file's header and checksum. Decoding returns false if the bytes make no sense. */
+/* These two leave out the file's header. Decoding returns false if the bytes make no sense. */
 SaveBytes save_encode(const Save *save, Arena *arena);
 bool save_decode(Save *save, SaveBytes bytes, Arena *arena);
 
 /* save_file.c */
 
 bool save_file_write(const char *path, SaveBytes body, Error *error);
-/* The arena may escape while no file is open. */
 bool save_file_read(const char *path, Arena *arena, Save *save, Error *error);
 
 /* save_rows.c */
 
-/* Rows of a table or column that this database lacks are left out, with a warning if `warns`. */
-bool save_apply_rows(Session *session, Arena *arena, const SavedRows *rows, bool warns);
-/* Gives tables and columns the names that saves.renames has for them now. */
-void save_rename(Session *session, Arena *arena, Save *save);
+/* Gives tables and columns the names that they have now, and drops those that are gone, with a warning. */
+void save_migrate(Session *session, Save *save, Arena *arena);
+bool save_apply_rows(Session *session, const SavedRows *rows, Arena *arena);
 
-/* save.c: the statements, which stand outside session_enter. They report their errors. */
+/* save.c */
 
-bool save_to(Session *session, const char *path);
-bool load_from(Session *session, const char *path);
+/* SAVE TO, within a statement. */
+bool save_to(Session *session, const char *role, const char *path);
+void baselines_free(Colonnade *database);

@@ -1,63 +1,130 @@
-/* Finds how a database differs from its baseline. */
+/* Takes a database's baseline, and finds how it differs from that later. */
 #include "engine/rows.h"
 #include "engine/save.h"
 
 #include <string.h>
 
-typedef struct Capture {
-    Save save;
-    Colonnade *database;
-    const Baseline *baseline;
-    const Directory *directory;
-    Arena *arena;
-} Capture;
+uint64_t table_latest_version(const Snapshot *snapshot, const Table *table) {
+    const TableData *data = snapshot_table(snapshot, table);
+    uint64_t latest = data->version;
+    for (int i = 0; i < table->column_count; i++)
+        if (data->column_versions[i] > latest) latest = data->column_versions[i];
+    return latest;
+}
 
-/* The same object in the other directory, perhaps altered, but not one that was dropped and made again. */
-static const Object *counterpart(const Capture *capture, const Directory *other, const Object *object) {
-    const Object *found = saved_name_find(other, capture->arena, saved_name(capture->arena, object));
-    return found && found->order == object->order && found->kind == object->kind ? found : NULL;
+int table_primary_key(const Object *object) {
+    const Table *table = object->table.table;
+    for (int i = 0; object->primary_key && i < table->index_count; i++)
+        if (strcmp(table->indexes[i].name, object->primary_key) == 0) return i;
+    return -1;
+}
+
+int32_t *table_find_keys(const Snapshot *snapshot, const Table *table, int index, const Vector *keys,
+                         int32_t count, Arena *arena) {
+    const Index *definition = &table->indexes[index];
+    int32_t *rows = ARENA_ARRAY(arena, int32_t, count + VECTOR_PADDING);
+    for (int32_t first = 0; first < count; first += VECTOR_SIZE) {
+        Vector some[INDEX_MAX_COLUMNS];
+        for (int k = 0; k < definition->column_count; k++) {
+            size_t width = lane_width(type_lane(table->columns[definition->columns[k]].type));
+            some[k] = (Vector){(char *)keys[k].values + (size_t)first * width};
+        }
+        index_find(snapshot_table(snapshot, table), index, some,
+                   count - first < VECTOR_SIZE ? count - first : VECTOR_SIZE, rows + first);
+    }
+    return rows;
+}
+
+/* In the table's own arrays. */
+static SavedRows rows_of(const Snapshot *snapshot, const Object *object, Arena *arena) {
+    const Table *table = object->table.table;
+    const TableData *data = snapshot_table(snapshot, table);
+    SavedRows rows = {arena_string(arena, object->named.schema), arena_string(arena, object->named.name),
+                      ROWS_WHOLE, data->sequence, data->rows.count};
+    for (int i = 0; i < table->column_count; i++)
+        LIST_ADD(arena, rows.columns,
+                 (SavedColumn){arena_string(arena, table->columns[i].name), table->columns[i].type,
+                               data->rows.columns[i]});
+    return rows;
+}
+
+static void *copy_array(Arena *arena, const void *array, size_t size) {
+    return array ? memcpy(arena_alloc(arena, size + VECTOR_PADDING), array, size) : NULL;
+}
+
+static void detach_column(SavedColumn *column, int32_t count, Arena *arena) {
+    Lane lane = type_lane(column->type);
+    column->vector = (Vector){copy_array(arena, column->vector.values, (size_t)count * lane_width(lane)),
+                              copy_array(arena, column->vector.nulls, (size_t)count * sizeof(int32_t))};
+    const Text **texts = column->vector.values;
+    for (int32_t row = 0; lane == LANE_TEXT && row < count; row++)
+        if (texts[row]) texts[row] = text_new(arena, texts[row]->bytes, (size_t)texts[row]->length);
+}
+
+void baseline_capture(Baseline *baseline, const Session *session) {
+    Arena *arena = &baseline->arena;
+    baseline->outline = outline_of(session->directory, arena);
+    for (DirectoryCursor cursor = {0}; directory_next(session->directory, &cursor);) {
+        const Object *object = cursor.object;
+        if (!object_is_stored_table(object) || object->origin == ORIGIN_DERIVED) continue;
+        SavedRows rows = rows_of(session->snapshot, object, arena);
+        for (int i = 0; i < rows.columns.count; i++) detach_column(&rows.columns.items[i], rows.count, arena);
+        LIST_ADD(arena, baseline->tables,
+                 (BaselineTable){object->order, rows,
+                                 table_latest_version(session->snapshot, object->table.table)});
+    }
 }
 
 /* Rule edits */
 
-static bool same_value(Vector a, int32_t a_row, Vector b, int32_t b_row, Lane lane) {
-    Value x = vector_get(a, lane, a_row), y = vector_get(b, lane, b_row);
-    if (x.is_null || y.is_null) return x.is_null == y.is_null;
-    return lane == LANE_TEXT ? text_compare(x.text, y.text) == 0 : x.integer == y.integer;
-}
-
-static bool same_rows(const SavedRows *a, const SavedRows *b) {
-    for (int i = 0; i < a->columns.count && a->count == b->count; i++) {
-        SavedColumn x = a->columns.items[i], y = b->columns.items[i];
-        for (int32_t row = 0; row < a->count; row++)
-            if (!same_value(x.vector, row, y.vector, row, type_lane(x.type))) return false;
-    }
-    return a->count == b->count;
-}
+typedef struct Capture {
+    Save save;
+    const Snapshot *snapshot;
+    Arena *arena;
+} Capture;
 
 typedef LIST(int32_t) RowList;
 
 enum { ONLY_THE_KEY = -1, ALL_COLUMNS = -2 };
 
-static void add_edit(Capture *capture, const SavedRows *from, const Index *key, RowsMeaning meaning, RowList rows,
-                     int wanted) {
+static bool same_value(SavedColumn a, int32_t a_row, SavedColumn b, int32_t b_row) {
+    Lane lane = type_lane(a.type);
+    Value x = vector_get(a.vector, lane, a_row), y = vector_get(b.vector, lane, b_row);
+    if (x.is_null || y.is_null) return x.is_null == y.is_null;
+    return lane == LANE_TEXT ? text_compare(x.text, y.text) == 0 : x.integer == y.integer;
+}
+
+static bool same_rows(const SavedRows *a, const SavedRows *b) {
+    for (int i = 0; i < a->columns.count && a->count == b->count; i++)
+        for (int32_t row = 0; row < a->count; row++)
+            if (!same_value(a->columns.items[i], row, b->columns.items[i], row)) return false;
+    return a->count == b->count;
+}
+
+static void add_edit(Capture *capture, const SavedRows *from, const Index *key, RowsMeaning meaning,
+                     RowList rows, int wanted) {
     if (!rows.count) return;
-    SavedRows edit = {from->table, meaning, from->sequence, rows.count};
+    SavedRows edit = {from->schema, from->table, meaning, from->sequence, rows.count};
     for (int i = 0; i < from->columns.count; i++) {
         bool is_wanted = wanted == ALL_COLUMNS || wanted == i;
         for (int k = 0; k < key->column_count; k++) is_wanted |= key->columns[k] == i;
         if (!is_wanted) continue;
         SavedColumn column = from->columns.items[i];
-        column.vector = vector_gather(capture->arena, column.vector, type_lane(column.type), rows.items, rows.count);
+        column.vector =
+            vector_gather(capture->arena, column.vector, type_lane(column.type), rows.items, rows.count);
         LIST_ADD(capture->arena, edit.columns, column);
     }
     LIST_ADD(capture->arena, capture->save.rows, edit);
 }
 
-static void add_edits(Capture *capture, const Table *table, int key, const SavedRows *old, const SavedRows *now) {
+static void add_edits(Capture *capture, const Object *object, const SavedRows *old, const SavedRows *now) {
     Arena *arena = capture->arena;
-    const Index *index = &table->indexes[key];
-    const int32_t *found = saved_rows_find(capture->database, arena, table, key, old, index->columns);
+    const Table *table = object->table.table;
+    const Index *key = &table->indexes[table_primary_key(object)];
+    Vector keys[INDEX_MAX_COLUMNS];
+    for (int k = 0; k < key->column_count; k++) keys[k] = old->columns.items[key->columns[k]].vector;
+    const int32_t *found =
+        table_find_keys(capture->snapshot, table, table_primary_key(object), keys, old->count, arena);
     bool *is_old = ARENA_ARRAY(arena, bool, now->count);
     RowList deleted = {0}, added = {0};
     for (int32_t row = 0; row < old->count; row++) {
@@ -66,107 +133,53 @@ static void add_edits(Capture *capture, const Table *table, int key, const Saved
         else
             is_old[found[row]] = true;
     }
-    add_edit(capture, old, index, ROWS_DELETED, deleted, ONLY_THE_KEY);
+    add_edit(capture, old, key, ROWS_DELETED, deleted, ONLY_THE_KEY);
     for (int i = 0; i < table->column_count; i++) {
-        SavedColumn before = old->columns.items[i], after = now->columns.items[i];
         RowList changed = {0};
         for (int32_t row = 0; row < old->count; row++)
-            if (found[row] >= 0 && !same_value(before.vector, row, after.vector, found[row], type_lane(after.type)))
+            if (found[row] >= 0 && !same_value(old->columns.items[i], row, now->columns.items[i], found[row]))
                 LIST_ADD(arena, changed, found[row]);
-        add_edit(capture, now, index, ROWS_CHANGED, changed, i);
+        add_edit(capture, now, key, ROWS_CHANGED, changed, i);
     }
     for (int32_t row = 0; row < now->count; row++)
         if (!is_old[row]) LIST_ADD(arena, added, row);
-    add_edit(capture, now, index, ROWS_ADDED, added, ALL_COLUMNS);
+    add_edit(capture, now, key, ROWS_ADDED, added, ALL_COLUMNS);
 }
 
 /* Edits come back a column at a time, which could break a unique key of several columns on the way. */
-static bool can_be_edited(const Object *object, const BaselineTable *base) {
+static bool can_be_edited(const Object *object) {
     const Table *table = object->table.table;
     int key = table_primary_key(object);
     for (int i = 0; i < table->index_count; i++)
         if (i != key && table->indexes[i].is_unique && table->indexes[i].column_count > 1) return false;
-    for (int i = 0; i < table->column_count; i++)
-        if (strcmp(table->columns[i].name, base->definition.columns[i].name) != 0) return false;
     return key >= 0;
 }
 
-static void capture_table(Capture *capture, const Object *object, const Object *original) {
-    const BaselineTable *base = original ? baseline_table(capture->baseline, original) : NULL;
-    const Table *table = object->table.table;
-    int statement_count = capture->save.statements.count;
-    if (object != original) save_table_definition(&capture->save, capture->arena, capture->directory, object, base);
-    bool is_as_installed = base && statement_count == capture->save.statements.count;
-    SavedRows rows = saved_rows(capture->database, capture->arena, object);
-    if (is_as_installed && table->origin == ORIGIN_DERIVED) return;
-    if (is_as_installed && table->origin == ORIGIN_BUILT_IN) {
-        if (base->version == table_latest_version(capture->database, table)) return;
-        if (can_be_edited(object, base)) {
-            add_edits(capture, table, table_primary_key(object), &base->rows, &rows);
-            return;
-        }
-        if (same_rows(&base->rows, &rows)) return;
-    }
-    LIST_ADD(capture->arena, capture->save.rows, rows);
+static void capture_rows(Capture *capture, const Object *object, const BaselineTable *installed) {
+    bool is_rule = installed && object->origin == ORIGIN_BUILT_IN;
+    if (is_rule && installed->version == table_latest_version(capture->snapshot, object->table.table)) return;
+    SavedRows rows = rows_of(capture->snapshot, object, capture->arena);
+    if (is_rule && can_be_edited(object))
+        add_edits(capture, object, &installed->rows, &rows);
+    else if (!is_rule || !same_rows(&installed->rows, &rows))
+        LIST_ADD(capture->arena, capture->save.rows, rows);
 }
 
-/* Objects */
-
-static bool flag_of(const Object *object) {
-    return object->kind == OBJECT_SYSTEM ? object->system.is_enabled : object->kind == OBJECT_TABLE && object->is_component;
-}
-
-static bool same_properties(const Object *a, const Object *b) {
-    bool is_same = flag_of(a) == flag_of(b) && strcmp(a->named.owner, b->named.owner) == 0 && a->grants.count == b->grants.count;
-    for (int i = 0; is_same && i < a->grants.count; i++)
-        is_same = a->grants.items[i].privileges == b->grants.items[i].privileges &&
-                  strcmp(a->grants.items[i].role, b->grants.items[i].role) == 0;
-    return is_same;
-}
-
-static void capture_object(Capture *capture, const Object *object) {
-    Save *save = &capture->save;
-    Arena *arena = capture->arena;
-    const Object *original = counterpart(capture, &capture->baseline->directory, object);
-    if (object->kind == OBJECT_ROLE) {
-        if (object != original) LIST_ADD(arena, save->roles, (SavedRole){object->named.name, object->role});
-        return;
-    }
-    if (object_is_stored_table(object))
-        capture_table(capture, object, original);
-    else if (object->kind == OBJECT_SCHEMA && !original)
-        save_schema_definition(save, arena, object);
-    else if (object->source.text && (!original || strcmp(object->source.text, original->source.text) != 0))
-        LIST_ADD(arena, save->statements, (SavedStatement){object->origin, object->source.text});
-    if (!original || !same_properties(object, original))
-        LIST_ADD(arena, save->properties,
-                 (SavedProperties){saved_name(arena, object), object->named.owner, flag_of(object),
-                                   {object->grants.items, object->grants.count}});
-}
-
-static SavedKeyList keys_lacking(Arena *arena, SavedKeyList keys, SavedKeyList others) {
-    SavedKeyList lacking = {0};
-    for (int i = 0; i < keys.count; i++)
-        if (!saved_keys_hold(others, &keys.items[i])) LIST_ADD(arena, lacking, keys.items[i]);
-    return lacking;
-}
-
-Save save_capture(Colonnade *database, Arena *arena) {
-    /* A statement may need the objects of the kinds before its own. */
-    static const ObjectKind kinds[] = {OBJECT_ROLE, OBJECT_SCHEMA, OBJECT_ENUM,  OBJECT_ROUTINE,
-                                       OBJECT_VIEW, OBJECT_TABLE,  OBJECT_SYSTEM};
-    const Baseline *baseline = database->baseline;
+Save save_capture(const Session *session, const Baseline *baseline, Arena *arena) {
     Capture capture = {{baseline->application.name, baseline->application.sources, COLONNADE_VERSION},
-                       database, baseline, &database->definitions.directory, arena};
-    for (DirectoryCursor cursor = {0}; directory_next(&baseline->directory, &cursor);)
-        if (!counterpart(&capture, capture.directory, cursor.object))
-            LIST_ADD(arena, capture.save.drops, saved_name(arena, cursor.object));
-    ObjectList objects = directory_list(capture.directory, arena);
-    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
-        for (int i = 0; i < objects.count; i++)
-            if (objects.items[i]->kind == kinds[k]) capture_object(&capture, objects.items[i]);
-    SavedKeyList keys = saved_keys(database, arena);
-    capture.save.dropped_keys = keys_lacking(arena, baseline->keys, keys);
-    capture.save.added_keys = keys_lacking(arena, keys, baseline->keys);
+                       session->snapshot,
+                       arena};
+    Outline outline = outline_of(session->directory, arena);
+    outlines_compare(baseline->outline, outline, &capture.save, arena);
+    ObjectList objects = directory_list(session->directory, arena);
+    for (int i = 0; i < objects.count; i++) {
+        const Object *object = objects.items[i];
+        if (!object_is_stored_table(object)) continue;
+        bool is_installed = outlines_share(baseline->outline, outline, object->order);
+        const BaselineTable *installed = NULL;
+        for (int k = 0; is_installed && k < baseline->tables.count; k++)
+            if (baseline->tables.items[k].order == object->order) installed = &baseline->tables.items[k];
+        if (installed || !is_installed) capture_rows(&capture, object, installed);
+    }
     return capture.save;
 }

@@ -88,58 +88,11 @@ static void code_string(Codec *codec, const char **string) {
     put_bytes(codec, given, strlen(given));
 }
 
-static void code_name(Codec *codec, SavedName *name) {
-    NUMBER(codec, name->kind, OBJECT_TABLE, OBJECT_ROLE);
-    code_string(codec, &name->schema);
-    code_string(codec, &name->name);
-    code_string(codec, &name->signature);
-}
-
-static void code_setting(Codec *codec, RoleSetting *setting) {
-    code_string(codec, &setting->name);
-    code_string(codec, &setting->value);
-}
-
-static void code_role(Codec *codec, SavedRole *saved) {
-    Role *role = &saved->role;
-    code_string(codec, &saved->name);
-    NUMBER(codec, role->can_log_in, 0, 1);
-    NUMBER(codec, role->is_superuser, 0, 1);
-    NUMBER(codec, role->connection_limit, -1, INT32_MAX);
-    code_string(codec, &role->verifier);
-    ITEMS(codec, role->groups, code_string);
-    ITEMS(codec, role->settings, code_setting);
-}
-
 static void code_statement(Codec *codec, SavedStatement *statement) {
     NUMBER(codec, statement->origin, ORIGIN_USER, ORIGIN_DERIVED);
+    code_string(codec, &statement->owner);
+    code_string(codec, &statement->role);
     code_string(codec, &statement->sql);
-}
-
-static void code_grant(Codec *codec, Grant *grant) {
-    code_string(codec, &grant->role);
-    NUMBER(codec, grant->privileges, 0, AST_MAY_ALL);
-}
-
-static void code_properties(Codec *codec, SavedProperties *properties) {
-    code_name(codec, &properties->name);
-    code_string(codec, &properties->owner);
-    NUMBER(codec, properties->flag, 0, 1);
-    ITEMS(codec, properties->grants, code_grant);
-}
-
-static void code_key_column(Codec *codec, SavedKeyColumn *column) {
-    code_string(codec, &column->name);
-    code_string(codec, &column->parent_name);
-}
-
-static void code_key(Codec *codec, SavedKey *key) {
-    code_string(codec, &key->name);
-    code_name(codec, &key->table);
-    code_name(codec, &key->parent);
-    ITEMS(codec, key->columns, code_key_column);
-    NUMBER(codec, key->on_delete, DELETE_RESTRICT, DELETE_SET_NULL);
-    codec->is_bad |= key->columns.count < 1 || key->columns.count > INDEX_MAX_COLUMNS;
 }
 
 static void code_type(Codec *codec, Type *type) {
@@ -201,7 +154,8 @@ static void code_column(Codec *codec, SavedColumn *column, int32_t count) {
 }
 
 static void code_rows(Codec *codec, SavedRows *rows) {
-    code_name(codec, &rows->table);
+    code_string(codec, &rows->schema);
+    code_string(codec, &rows->table);
     NUMBER(codec, rows->meaning, ROWS_WHOLE, ROWS_ADDED);
     NUMBER(codec, rows->sequence, INT64_MIN, INT64_MAX);
     NUMBER(codec, rows->count, 0, TABLE_MAX_ROWS);
@@ -213,13 +167,9 @@ static void code_save(Codec *codec, Save *save) {
     code_string(codec, &save->application);
     code_string(codec, &save->sources);
     code_string(codec, &save->writer_version);
-    ITEMS(codec, save->roles, code_role);
-    ITEMS(codec, save->drops, code_name);
-    ITEMS(codec, save->statements, code_statement);
-    ITEMS(codec, save->properties, code_properties);
+    ITEMS(codec, save->definitions, code_statement);
     ITEMS(codec, save->rows, code_rows);
-    ITEMS(codec, save->dropped_keys, code_key);
-    ITEMS(codec, save->added_keys, code_key);
+    ITEMS(codec, save->rules, code_statement);
 }
 
 SaveBytes save_encode(const Save *save, Arena *arena) {

@@ -12,7 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAGIC "\x89" "COLSAVE"
+#define MAGIC                                                                                                \
+    "\x89"                                                                                                   \
+    "COLSAVE"
 
 /* Numbers are little-endian. */
 typedef struct Header {
@@ -36,14 +38,18 @@ static uint32_t checksum_of(SaveBytes body) {
     for (; i + sizeof word <= body.size; i += sizeof word) {
         memcpy(&word, body.bytes + i, sizeof word);
         word = le32toh(word) ^ crc;
-        crc = tables[3][word & 255] ^ tables[2][word >> 8 & 255] ^ tables[1][word >> 16 & 255] ^ tables[0][word >> 24];
+        crc = tables[3][word & 255] ^ tables[2][word >> 8 & 255] ^ tables[1][word >> 16 & 255] ^
+              tables[0][word >> 24];
     }
     for (; i < body.size; i++) crc = crc >> 8 ^ tables[0][(crc ^ body.bytes[i]) & 255];
     return ~crc;
 }
 
 static bool fail_system(Error *error, const char *action, const char *path) {
-    const char *state = errno == ENOENT ? "58P01" : errno == EACCES ? "42501" : errno == ENOSPC ? "53100" : "58030";
+    const char *state = errno == ENOENT   ? "58P01"
+                        : errno == EACCES ? "42501"
+                        : errno == ENOSPC ? "53100"
+                                          : "58030";
     return error_set(error, state, "could not %s \"%s\": %m", action, path);
 }
 
@@ -106,7 +112,8 @@ static bool read_body(FILE *file, const char *path, Arena *arena, SaveBytes *bod
     if (memcmp(header.magic, MAGIC, sizeof header.magic) != 0)
         return error_set(error, "XX001", "\"%s\" is not a Colonnade save", path);
     if (has_header && le32toh(header.version) > SAVE_VERSION) {
-        error_set(error, "0A000", "the save \"%s\" has format version %u, which is newer than this program's %d", path,
+        error_set(error, "0A000",
+                  "the save \"%s\" has format version %u, which is newer than this program's %d", path,
                   le32toh(header.version), SAVE_VERSION);
         error_hint(error, "Open it with the version of Colonnade that wrote it, or a later one.");
         return false;
@@ -123,7 +130,8 @@ static bool read_body(FILE *file, const char *path, Arena *arena, SaveBytes *bod
     arena->escape = escape;
     if (!body->bytes) return error_out_of_memory(error);
     if (fread(body->bytes, 1, body->size, file) != body->size) return fail_system(error, "read", path);
-    return checksum_of(*body) == le32toh(header.checksum) || fail_damaged(error, path, "its checksum is wrong");
+    return checksum_of(*body) == le32toh(header.checksum) ||
+           fail_damaged(error, path, "its checksum is wrong");
 }
 
 bool save_file_read(const char *path, Arena *arena, Save *save, Error *error) {

@@ -24,8 +24,9 @@ struct ColonnadeSession {
     uint64_t generation; /* of those definitions */
     bool is_writing;     /* it holds the writer until its transaction ends */
     bool is_timed;
-    bool is_restoring; /* a save, whose definitions come in any order and are not checked */
-    int depth;         /* of routines and schedules */
+    bool is_restoring;          /* a save, whose definitions come in any order and are not checked */
+    const char *restored_owner; /* of the object that a save is defining */
+    int depth;                  /* of routines and schedules */
     atomic_int interrupt;
     Colonnade *database;
 
@@ -77,6 +78,9 @@ bool session_enter(Session *session);
 /* Ends it: commits unless a transaction is open, or if `ok` is false rolls back and reports. Returns `ok`. */
 bool session_leave(Session *session, bool ok);
 bool session_start_writing(Session *session);
+/* The writer's lock alone, which leaves what the session sees as it is. */
+bool session_take_writer(Session *session);
+void session_release_writer(Session *session);
 /* Makes the session the writer, which may show it a later state and other definitions. */
 static inline bool session_write(Session *session) {
     return session->is_writing || session_start_writing(session);

@@ -219,6 +219,8 @@ const ColonnadeResult *colonnade_run(ColonnadeStatement *statement) {
     if (!statement->ast) return result;
     if (is_control(statement->ast))
         return (result->control_tag = session_control(session, statement->ast)) ? result : NULL;
+    if (statement->ast->kind == AST_LOAD)
+        return colonnade_load(session, statement->ast->file) ? result : NULL;
     return session_leave(session, session_enter(session) && execute(statement)) ? result : NULL;
 }
 

@@ -1,4 +1,5 @@
 /* Who writes, what each statement sees, and when its changes become everyone's. */
+#include "engine/history.h"
 #include "engine/routine.h"
 #include "engine/session.h"
 #include "storage/snapshot.h"
@@ -54,7 +55,7 @@ static bool wait_for_writer(Session *session) {
     return false;
 }
 
-static bool take_writer(Session *session) {
+bool session_take_writer(Session *session) {
     Colonnade *database = session->database;
     pthread_mutex_lock(&database->mutex);
     if (!database->writer) database->writer = session;
@@ -63,7 +64,7 @@ static bool take_writer(Session *session) {
     return session->holds_writer;
 }
 
-static void release_writer(Session *session) {
+void session_release_writer(Session *session) {
     pthread_mutex_lock(&session->database->mutex);
     hand_on(session->database);
     pthread_mutex_unlock(&session->database->mutex);
@@ -89,9 +90,9 @@ static bool resume_writing(Session *session) {
 
 bool session_with_store(Session *session, void (*use)(void *user), void *user) {
     bool borrows = !session->holds_writer;
-    if (borrows && !take_writer(session)) return false;
+    if (borrows && !session_take_writer(session)) return false;
     use(user);
-    if (borrows) release_writer(session);
+    if (borrows) session_release_writer(session);
     return true;
 }
 
@@ -108,9 +109,9 @@ static bool publish(Colonnade *database) {
 static const Snapshot *acquire_snapshot(Session *session) {
     Colonnade *database = session->database;
     const Snapshot *snapshot = snapshot_acquire(database->store);
-    if (snapshot || !take_writer(session)) return snapshot;
+    if (snapshot || !session_take_writer(session)) return snapshot;
     if (database->is_published || publish(database)) snapshot = snapshot_acquire(database->store);
-    release_writer(session);
+    session_release_writer(session);
     if (!snapshot) session_out_of_memory(session);
     return snapshot;
 }
@@ -143,7 +144,7 @@ static bool choose_snapshot(Session *session) {
         if (!session->repeatable) session->repeatable = acquire_snapshot(session);
         published = session->repeatable;
     } else if (atomic_load(&session->database->session_count) == 1) {
-        take_writer(session);
+        session_take_writer(session);
     } else {
         published = session->held = acquire_snapshot(session);
     }
@@ -161,7 +162,7 @@ static bool is_latest(Colonnade *database, const Snapshot *snapshot) {
 bool session_start_writing(Session *session) {
     if (session->pinned || session->is_read_only)
         return error_set(&session->error, "25006", "cannot write in a read-only transaction");
-    if (!session->holds_writer && !take_writer(session)) return false;
+    if (!session->holds_writer && !session_take_writer(session)) return false;
     if (session->repeatable && !is_latest(session->database, session->repeatable))
         return error_set(&session->error, "40001", "could not serialize access due to concurrent update");
     session->is_writing = true;
@@ -174,6 +175,7 @@ bool session_start_writing(Session *session) {
 static void commit_changes(Colonnade *database) {
     if (!store_has_changes(database->store)) return;
     store_commit(database->store);
+    history_note_commit(database);
     if (atomic_load(&database->session_count) > 1) {
         publish(database);
     } else if (database->is_published) {
@@ -185,7 +187,7 @@ static void commit_changes(Colonnade *database) {
 static void end_transaction(Session *session, bool commits) {
     if (session->is_writing && commits) commit_changes(session->database);
     if (session->is_writing && !commits) store_rollback(session->database->store);
-    if (session->holds_writer) release_writer(session);
+    if (session->holds_writer) session_release_writer(session);
     drop_snapshot(&session->repeatable);
     if (session->settings.has_changes) settings_end_transaction(session, commits);
     session->is_repeatable = false;
@@ -218,7 +220,7 @@ bool session_leave(Session *session, bool ok) {
     else if (session->is_writing)
         set_writer_idle(session, true);
     else if (session->holds_writer)
-        release_writer(session);
+        session_release_writer(session);
     if (ok) return true;
     if (session->transaction != COLONNADE_IDLE) session->transaction = COLONNADE_FAILED_TRANSACTION;
     return report_failure(session);

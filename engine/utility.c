@@ -2,7 +2,9 @@
 
 #include "engine/copy.h"
 #include "engine/ddl.h"
+#include "engine/history.h"
 #include "engine/routine.h"
+#include "engine/save.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,6 +22,7 @@ bool utility_bind_inner(Session *session, Command *command, const AstStatement *
 bool utility_bind(Session *session, Command *command) {
     static const char *const all_names[] = {"name", "setting"};
     const AstStatement *statement = command->wording.statement;
+    if (statement->kind == AST_REWIND) return rewind_bind(session, command);
     if (statement->kind == AST_SHOW)
         command->shape = statement->setting.name ? (Shape){1, &statement->setting.name, text_types}
                                                  : (Shape){2, all_names, text_types};
@@ -74,6 +77,9 @@ bool utility_run(Session *session, Command *command, const Value *variables, Out
     case AST_SHOW: return show(session, command, outcome);
     case AST_EXPLAIN: return explain_run(session, command, variables, outcome);
     case AST_COPY: return copy_run(session, command, variables, outcome);
+    case AST_SAVE: return save_to(session, role, statement->file);
+    case AST_REWIND: return rewind_run(session, command, variables);
+    case AST_LOAD: return error_set(&session->error, "42501", "a routine cannot load a save");
     case AST_DEALLOCATE: return true;
     case AST_DISCARD:
         return strcmp(statement->path.name, "all") != 0 || settings_run(session, role, &(AstSetting){0});

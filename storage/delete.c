@@ -151,7 +151,7 @@ static bool queue_losses(Deletion *deletion, const TableStore *table, RowSet row
     const Links *links = deletion->store->links;
     Rows keys = {0};
     int kept_index = -1;
-    for (int i = 0; i < links->count; i++) {
+    for (int i = 0; i < links->count && !deletion->store->suspends_links; i++) {
         const Link *link = &links->items[i];
         if (link->key.parent != table->table.id || !deletion->store->tables[link->key.table]->data.rows.count)
             continue;

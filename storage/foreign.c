@@ -102,7 +102,7 @@ int32_t link_find_broken(const Store *store, const Link *link, RowSet rows) {
 }
 
 static bool check_rows(const Store *store, const Link *link, RowSet rows, Error *error) {
-    int32_t row = link_find_broken(store, link, rows);
+    int32_t row = store->suspends_links ? NO_ROW : link_find_broken(store, link, rows);
     return row == NO_ROW || violation_by_child(store, link, row, error);
 }
 
@@ -190,6 +190,15 @@ static bool check_types(const Store *store, const ForeignKey *key, Error *error)
 static bool check_all_rows(const Store *store, const Link *link, Error *error) {
     RowSet rows = {.count = store->tables[link->key.table]->data.rows.count};
     return check_types(store, &link->key, error) && check_rows(store, link, rows, error);
+}
+
+void store_suspend_foreign_keys(Store *store) { store->suspends_links = true; }
+
+bool store_resume_foreign_keys(Store *store, Error *error) {
+    store->suspends_links = false;
+    for (int i = 0; i < store->links->count; i++)
+        if (!check_all_rows(store, &store->links->items[i], error)) return false;
+    return true;
 }
 
 bool store_add_foreign_key(Store *store, const ForeignKey *key, Error *error) {

@@ -54,15 +54,20 @@ int64_t store_moment_label(const Store *store, int moment) {
     return moment_at(&store->history, moment)->label;
 }
 
+bool store_forget_at_commit(Store *store, Error *error) {
+    return store_add_definition(store, NULL, NULL, NULL, error);
+}
+
 static bool check_moment(const Store *store, int moment, Error *error) {
-    if (store_has_changes(store))
-        return error_set(error, "25001", "history is out of reach once a transaction has written");
     return (moment >= 0 && moment < store->history.count) ||
            error_set(error, "22023", "that moment is not remembered");
 }
 
 bool store_rewind(Store *store, int moment, Error *error) {
-    if (!check_moment(store, moment, error)) return false;
+    if (store_has_changes(store))
+        return error_set(error, "25001", "cannot rewind once a transaction has written");
+    if (!check_moment(store, moment, error) || !store_add_action(store, NULL, NULL, NULL, error))
+        return false;
     store->committed_position = moment_at(&store->history, moment)->log_position;
     store->history.count = moment + 1;
     store_undo(store, store->committed_position);
@@ -73,42 +78,33 @@ static TableStore *clone_table(const TableStore *table) {
     TableStore *copy = table_new(table->store, &table->table, table->capacity);
     if (!copy) return NULL;
     for (int i = 0; i < table->table.column_count; i++) table_copy_column(copy, i, table, i);
+    copy->data.rows.count = table->data.rows.count;
+    copy->data.sequence = table->data.sequence;
     return copy;
 }
 
-/* Gives each table that has changed since `position` a stand-in with its contents of then. */
-static bool make_stand_ins(Store *store, uint64_t position, TableStore **changed) {
-    LogCursor cursor = log_end(&store->log);
-    for (const Record *record; (record = log_previous(&cursor, position));) {
-        TableStore *table = record->table;
-        if (!table->stand_in) {
-            table->stand_in = clone_table(table);
-            if (!table->stand_in) return false;
-            table->next = *changed;
-            *changed = table;
-        }
-        table_restore(table->stand_in, record);
-    }
-    return true;
+static bool is_redefining(const Store *store) {
+    for (int i = store->committed_action_count; i < store->action_count; i++)
+        if (store->actions[i].is_definition) return true;
+    return false;
 }
 
-const Snapshot *store_recall(Store *store, int moment, Error *error) {
+const Snapshot *store_recall(Store *store, int moment, const Table *table, Error *error) {
     if (!check_moment(store, moment, error)) return NULL;
-    store_release(store);
-    TableStore *changed = NULL;
-    const Snapshot *snapshot = NULL;
-    if (make_stand_ins(store, moment_at(&store->history, moment)->log_position, &changed)) {
-        uint64_t constant_version = store->snapshot.constant_version;
-        for (TableStore *table = changed; table; table = table->next) {
-            table_rebuild_stale_indexes(table->stand_in);
-            if (table->is_constant) constant_version = ++store->version;
-        }
-        snapshot = snapshots_of_stand_ins(store, constant_version);
+    if (is_redefining(store) || store_table(store, table->id) != table) {
+        error_set(error, "55000", "history does not reach back past a change to the definition of a table");
+        return NULL;
     }
-    for (; changed; changed = changed->next) {
-        if (!snapshot) table_free(changed->stand_in);
-        changed->stand_in = NULL;
+    snapshots_retire(store);
+    TableStore *copy = clone_table(table->store);
+    if (copy) {
+        LogCursor cursor = log_end(&store->log);
+        uint64_t stop = moment_at(&store->history, moment)->log_position;
+        for (const Record *record; (record = log_previous(&cursor, stop));)
+            if (record->table == table->store) table_restore(copy, record);
+        table_rebuild_stale_indexes(copy);
     }
+    const Snapshot *snapshot = copy ? snapshots_adopt(store, copy) : NULL;
     if (!snapshot) error_out_of_memory(error);
     return snapshot;
 }

@@ -23,10 +23,10 @@ typedef struct TableStore {
     bool has_parents, has_children; /* by foreign keys */
     Table table;
 
-    Arena arena;                 /* holds all that has a fixed size */
-    struct TableCopy *copies;    /* for snapshots */
-    struct TableStore *stand_in; /* while the log is read back: where its old contents go */
-    struct TableStore *next;     /* in the list of those that have a stand-in */
+    Arena arena;              /* holds all that has a fixed size */
+    struct TableCopy *copies; /* for snapshots */
+    bool is_restored;         /* while the log is undone, it is in a list by `next` */
+    struct TableStore *next;
 } TableStore;
 
 /* The payload of a RECORD_TABLE. */
@@ -80,6 +80,7 @@ struct Store {
     TableStore **tables;
     int table_limit;
     Links *links;
+    bool suspends_links;
     /* Those of committed transactions, which wait for snapshots to be released, come first. */
     Action *actions;
     int action_count, committed_action_count;
@@ -171,8 +172,8 @@ bool violation_by_parent(const Store *store, const Link *link, int32_t child_row
 
 /* snapshot.c */
 
-/* A snapshot of each table's stand-in, which it takes over, or else of the table. NULL when memory fails. */
-const Snapshot *snapshots_of_stand_ins(Store *store, uint64_t constant_version);
+/* A held snapshot of one private table, which it takes over even if memory fails. */
+const Snapshot *snapshots_adopt(Store *store, TableStore *table);
 /* Retires the snapshots that nobody can read, and returns the commit count of the oldest that is left. */
 uint64_t snapshots_retire(Store *store);
 void snapshots_mark_texts(const Store *store);

@@ -18,19 +18,15 @@ typedef struct TableCopy {
     ArrayCopy **arrays;
 } TableCopy;
 
-typedef struct Entry {
-    TableCopy *copy;
-    TableStore *stand_in; /* instead of a copy, and owned */
-} Entry;
-
 typedef struct Published {
     Snapshot snapshot;
     struct Published *next;
     atomic_int holders;
     void *tag;
     uint64_t commit_count;
+    TableStore *adopted; /* instead of any copies */
     int table_count;
-    Entry entries[];
+    TableCopy *copies[];
 } Published;
 
 /* Table copies */
@@ -136,17 +132,17 @@ void snapshots_drop_copies(TableStore *table) {
 /* Snapshots */
 
 static void published_retire(Store *store, Published *published) {
-    for (int id = 0; id < published->table_count; id++) {
-        if (published->entries[id].copy) copy_release(published->entries[id].copy);
-        if (published->entries[id].stand_in) table_free(published->entries[id].stand_in);
-    }
+    for (int id = 0; id < published->table_count; id++)
+        if (published->copies[id]) copy_release(published->copies[id]);
+    if (published->adopted) table_free(published->adopted);
     memory_free(store->memory, store->spare_published);
     store->spare_published = published;
 }
 
+/* Empty, and in the store's list, which retires it unless it is held or made current. */
 static Published *published_new(Store *store) {
     size_t count = (size_t)store->table_limit;
-    size_t size = sizeof(Published) + count * (sizeof(Entry) + sizeof(TableData *));
+    size_t size = sizeof(Published) + count * (sizeof(TableCopy *) + sizeof(TableData *));
     Published *published = store->spare_published;
     if (memory_size(published) >= size)
         store->spare_published = NULL;
@@ -154,33 +150,23 @@ static Published *published_new(Store *store) {
         return NULL;
     memset(published, 0, size);
     published->snapshot =
-        (Snapshot){(const TableData **)(published->entries + count), store->snapshot.constant_version};
+        (Snapshot){(const TableData **)(published->copies + count), store->snapshot.constant_version};
     published->commit_count = store->commit_count;
     published->table_count = store->table_limit;
-    for (int id = 0; id < store->table_limit; id++) {
-        TableStore *table = store->tables[id];
-        if (!table || table->stand_in) continue;
-        TableCopy *copy = published->entries[id].copy = table_share(table);
-        if (!copy) {
-            published_retire(store, published);
-            return NULL;
-        }
-        published->snapshot.tables[id] = &copy->data;
-    }
     published->next = store->published;
     return store->published = published;
 }
 
-const Snapshot *snapshots_of_stand_ins(Store *store, uint64_t constant_version) {
+const Snapshot *snapshots_adopt(Store *store, TableStore *table) {
     Published *published = published_new(store);
-    if (!published) return NULL;
-    published->snapshot.constant_version = constant_version;
-    atomic_store(&published->holders, 1);
-    for (int id = 0; id < store->table_limit; id++) {
-        TableStore *stand_in = store->tables[id] ? store->tables[id]->stand_in : NULL;
-        published->entries[id].stand_in = stand_in;
-        if (stand_in) published->snapshot.tables[id] = &stand_in->data;
+    if (!published) {
+        table_free(table);
+        return NULL;
     }
+    published->adopted = table;
+    published->snapshot.tables[table->table.id] = &table->data;
+    published->snapshot.constant_version = ++store->version;
+    atomic_store(&published->holders, 1);
     return &published->snapshot;
 }
 
@@ -201,11 +187,10 @@ uint64_t snapshots_retire(Store *store) {
 
 void snapshots_mark_texts(const Store *store) {
     for (const Published *published = store->published; published; published = published->next) {
-        for (int id = 0; id < published->table_count; id++) {
-            Entry entry = published->entries[id];
-            if (entry.copy) table_mark_texts(entry.copy->table, &entry.copy->data.rows);
-            if (entry.stand_in) table_mark_texts(entry.stand_in, &entry.stand_in->data.rows);
-        }
+        if (published->adopted) table_mark_texts(published->adopted, &published->adopted->data.rows);
+        for (int id = 0; id < published->table_count; id++)
+            if (published->copies[id])
+                table_mark_texts(published->copies[id]->table, &published->copies[id]->data.rows);
     }
 }
 
@@ -220,6 +205,12 @@ bool store_publish(Store *store, void *tag) {
     snapshots_retire(store);
     Published *published = published_new(store);
     if (!published) return false;
+    for (int id = 0; id < store->table_limit; id++) {
+        if (!store->tables[id]) continue;
+        published->copies[id] = table_share(store->tables[id]);
+        if (!published->copies[id]) return false;
+        published->snapshot.tables[id] = &published->copies[id]->data;
+    }
     published->tag = tag;
     make_current(store, published);
     return true;

@@ -104,13 +104,13 @@ void store_undo(Store *store, uint64_t position) {
         if (record->kind != RECORD_TABLE) continue;
         int32_t capacity = ((const TableState *)record_payload(record))->capacity;
         if (table->capacity - capacity > LEAST_WORTH_SHRINKING) table_shrink(table, capacity);
-        if (table->stand_in) continue;
-        table->stand_in = table;
+        if (table->is_restored) continue;
+        table->is_restored = true;
         table->next = restored;
         restored = table;
     }
     for (; restored; restored = restored->next) {
-        restored->stand_in = NULL;
+        restored->is_restored = false;
         table_rebuild_stale_indexes(restored);
         table_new_version(restored);
     }
@@ -120,6 +120,7 @@ void store_undo(Store *store, uint64_t position) {
 
 void store_rollback_to(Store *store, Savepoint savepoint) {
     store_undo(store, savepoint.log_position);
+    store->suspends_links = false;
     while (pending_action_count(store) > savepoint.action_count) {
         Action action = store->actions[--store->action_count];
         if (action.undo) action.undo(action.user);

@@ -83,6 +83,11 @@ bool store_drop_foreign_key(Store *store, const ForeignKey *key, Error *error);
 /* Lists all foreign keys: the first for NULL, and NULL after the last. Valid until a definition changes. */
 const ForeignKey *store_next_foreign_key(const Store *store, const ForeignKey *previous);
 
+/* For loading tables in any order: no foreign key acts until a rollback, or until all are checked on
+ * resuming. */
+void store_suspend_foreign_keys(Store *store);
+bool store_resume_foreign_keys(Store *store, Error *error);
+
 /* Memory, in bytes. */
 
 typedef struct TableUsage {

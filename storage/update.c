@@ -239,7 +239,7 @@ static int32_t list_rekeyed_rows(const Change *change, const Index *index, int32
 static bool check_links(const Change *change, const RowSet *rekeyed) {
     const Store *store = change->table->store;
     int id = change->table->table.id;
-    for (int i = 0; i < store->links->count; i++) {
+    for (int i = 0; i < store->links->count && !store->suspends_links; i++) {
         const Link *link = &store->links->items[i];
         if (link->key.table == id && sets_any(&change->update, link->key.columns, link->key.column_count)) {
             int32_t row =

@@ -11,14 +11,18 @@
 enum { KEY_TEXT_LENGTH = 44, SALT_SIZE = 16, NONCE_SIZE = 18, LONGEST_CLIENT_NONCE = 128 };
 
 static bool sign(const unsigned char *key, const char *text, unsigned char signature[SCRAM_KEY_SIZE]) {
-    return HMAC(EVP_sha256(), key, SCRAM_KEY_SIZE, (const unsigned char *)text, strlen(text), signature, NULL);
+    return HMAC(EVP_sha256(), key, SCRAM_KEY_SIZE, (const unsigned char *)text, strlen(text), signature,
+                NULL);
 }
 
-static void encode(char *text, const unsigned char *bytes, int size) { EVP_EncodeBlock((unsigned char *)text, bytes, size); }
+static void encode(char *text, const unsigned char *bytes, int size) {
+    EVP_EncodeBlock((unsigned char *)text, bytes, size);
+}
 
 static bool decode_key(const char *text, unsigned char key[SCRAM_KEY_SIZE]) {
     unsigned char padded[SCRAM_KEY_SIZE + 1];
-    if (strlen(text) != KEY_TEXT_LENGTH || EVP_DecodeBlock(padded, (const unsigned char *)text, KEY_TEXT_LENGTH) != sizeof padded)
+    if (strlen(text) != KEY_TEXT_LENGTH ||
+        EVP_DecodeBlock(padded, (const unsigned char *)text, KEY_TEXT_LENGTH) != sizeof padded)
         return false;
     memcpy(key, padded, SCRAM_KEY_SIZE);
     return true;
@@ -37,7 +41,8 @@ bool scram_challenge(Scram *scram, const char *verifier, const unsigned char sec
     unsigned char random[SCRAM_KEY_SIZE];
     *scram = (Scram){0};
     scram->has_keys = verifier &&
-                      sscanf(verifier, "SCRAM-SHA-256$%10[0-9]:%100[^$]$%50[^:]:%50s", iterations, salt, stored, server) == 4 &&
+                      sscanf(verifier, "SCRAM-SHA-256$%10[0-9]:%100[^$]$%50[^:]:%50s", iterations, salt,
+                             stored, server) == 4 &&
                       decode_key(stored, scram->stored_key) && decode_key(server, scram->server_key);
     if (!scram->has_keys) {
         if (!sign(secret, role, random)) return false;
@@ -45,11 +50,13 @@ bool scram_challenge(Scram *scram, const char *verifier, const unsigned char sec
         strcpy(iterations, "4096");
     }
 
-    if (!copy_message(first, message, length) || (strncmp(first, "n,,n=", 5) != 0 && strncmp(first, "y,,n=", 5) != 0))
+    if (!copy_message(first, message, length) ||
+        (strncmp(first, "n,,n=", 5) != 0 && strncmp(first, "y,,n=", 5) != 0))
         return false;
     const char *bare = first + 3, *nonce = strstr(bare, ",r=");
     size_t nonce_length = nonce ? strcspn(nonce + 3, ",") : 0;
-    if (!nonce_length || nonce_length > LONGEST_CLIENT_NONCE || RAND_bytes(random, NONCE_SIZE) != 1) return false;
+    if (!nonce_length || nonce_length > LONGEST_CLIENT_NONCE || RAND_bytes(random, NONCE_SIZE) != 1)
+        return false;
     encode(own_nonce, random, NONCE_SIZE);
     scram->binding = first[0];
     snprintf(scram->nonce, sizeof scram->nonce, "%.*s%s", (int)nonce_length, nonce + 3, own_nonce);
@@ -62,7 +69,8 @@ bool scram_verify(Scram *scram, const char *message, size_t length) {
     char last[SCRAM_TEXT_SIZE], expected[SCRAM_TEXT_SIZE], signature_text[KEY_TEXT_LENGTH + 1];
     unsigned char key[SCRAM_KEY_SIZE], signature[SCRAM_KEY_SIZE], hash[SCRAM_KEY_SIZE];
     char *proof = copy_message(last, message, length) ? strstr(last, ",p=") : NULL;
-    int prefix = snprintf(expected, sizeof expected, "c=%s,r=%s,", scram->binding == 'n' ? "biws" : "eSws", scram->nonce);
+    int prefix = snprintf(expected, sizeof expected, "c=%s,r=%s,", scram->binding == 'n' ? "biws" : "eSws",
+                          scram->nonce);
     if (!proof || strncmp(last, expected, (size_t)prefix) != 0 || !decode_key(proof + 3, key)) return false;
     *proof = '\0';
     size_t used = strlen(scram->transcript);
@@ -70,8 +78,10 @@ bool scram_verify(Scram *scram, const char *message, size_t length) {
 
     if (!sign(scram->stored_key, scram->transcript, signature)) return false;
     for (int i = 0; i < SCRAM_KEY_SIZE; i++) key[i] ^= signature[i];
-    bool is_proved = SHA256(key, sizeof key, hash) && CRYPTO_memcmp(hash, scram->stored_key, sizeof hash) == 0;
-    if (!is_proved || !scram->has_keys || !sign(scram->server_key, scram->transcript, signature)) return false;
+    bool is_proved =
+        SHA256(key, sizeof key, hash) && CRYPTO_memcmp(hash, scram->stored_key, sizeof hash) == 0;
+    if (!is_proved || !scram->has_keys || !sign(scram->server_key, scram->transcript, signature))
+        return false;
     encode(signature_text, signature, sizeof signature);
     snprintf(scram->answer, sizeof scram->answer, "v=%s", signature_text);
     return true;

@@ -15,8 +15,8 @@ typedef struct Scram {
     char answer[SCRAM_TEXT_SIZE]; /* to send after each step */
 } Scram;
 
-/* `verifier` is in PostgreSQL's form. Without one the exchange goes on to fail, with a salt made from `secret`
- * and `role`, so that nobody learns which roles exist. False if the message is malformed. */
+/* `verifier` is in PostgreSQL's form. Without one the exchange goes on to fail, with a salt made from
+ * `secret` and `role`, so that nobody learns which roles exist. False if the message is malformed. */
 bool scram_challenge(Scram *scram, const char *verifier, const unsigned char secret[SCRAM_KEY_SIZE],
                      const char *role, const char *message, size_t length);
 /* Whether the client's last message proves that it knows the password. */

@@ -6,9 +6,10 @@
 typedef struct ColonnadeServer ColonnadeServer;
 
 typedef struct ColonnadeServerOptions {
-    const char *address;           /* NULL: 127.0.0.1 */
-    int port;                      /* 0: any that is free */
-    const char *certificate, *key; /* PEM files; with them, clients must use TLS unless they are on loopback */
+    const char *address; /* NULL: 127.0.0.1 */
+    int port;            /* 0: any that is free */
+    const char *certificate,
+        *key; /* PEM files; with them, clients must use TLS unless they are on loopback */
 
     /* These may be NULL, and are called on the connections' threads. */
     void (*on_log)(void *user, const char *line);
@@ -20,8 +21,8 @@ typedef struct ColonnadeServerOptions {
 } ColonnadeServerOptions;
 
 /* Listens at once, and serves in the background. NULL with a message in `error`. */
-ColonnadeServer *colonnade_server_start(Colonnade *database, const ColonnadeServerOptions *options, char *error,
-                                        size_t error_size);
+ColonnadeServer *colonnade_server_start(Colonnade *database, const ColonnadeServerOptions *options,
+                                        char *error, size_t error_size);
 int colonnade_server_port(const ColonnadeServer *server);
 /* Cancels all statements, closes all connections, and waits for their threads. Accepts NULL. */
 void colonnade_server_stop(ColonnadeServer *server);

@@ -78,14 +78,16 @@ Arrival wire_receive(Wire *wire, bool has_type, size_t longest, Message *message
     if (!fill(wire, has_type + length)) return HUNG_UP;
     const char *start = wire->in.bytes + wire->consumed;
     wire->consumed += has_type + length;
-    *message = (Message){has_type ? *start : 0, false, start + has_type + sizeof length, start + has_type + length};
+    *message =
+        (Message){has_type ? *start : 0, false, start + has_type + sizeof length, start + has_type + length};
     return ARRIVED;
 }
 
 bool wire_start_tls(Wire *wire, SSL_CTX *context) {
     wire->tls = wire->consumed == wire->in.length ? SSL_new(context) : NULL;
     wire->is_broken |= !wire->tls || !SSL_set_fd(wire->tls, wire->socket);
-    for (int result; !wire->is_broken && (result = SSL_accept(wire->tls)) != 1;) await(wire, result, 0, wire->deadline);
+    for (int result; !wire->is_broken && (result = SSL_accept(wire->tls)) != 1;)
+        await(wire, result, 0, wire->deadline);
     return !wire->is_broken;
 }
 
@@ -97,7 +99,8 @@ const char *message_bytes(Message *message, size_t length) {
 }
 
 const char *message_string(Message *message) {
-    const char *string = message_bytes(message, strnlen(message->next, (size_t)(message->end - message->next)) + 1);
+    const char *string =
+        message_bytes(message, strnlen(message->next, (size_t)(message->end - message->next)) + 1);
     return string ? string : "";
 }
 

@@ -46,7 +46,9 @@ const char *message_string(Message *message);
 int32_t message_int32(Message *message);
 uint16_t message_count(Message *message);
 char message_byte(Message *message);
-static inline bool message_is_whole(const Message *message) { return !message->is_bad && message->next == message->end; }
+static inline bool message_is_whole(const Message *message) {
+    return !message->is_bad && message->next == message->end;
+}
 
 void wire_begin(Wire *wire, char type);
 /* Room for `length` more bytes of the message, or NULL. */

@@ -161,6 +161,7 @@ void model_check(const Model *model, const Snapshot *snapshot, Arena *arena) {
     for (const Table *table = model_tables; table < model_tables + MODEL_TABLES; table++) {
         const ModelTable *rows = &model->tables[table->id];
         const TableData *data = snapshot_table(snapshot, table);
+        if (!data) continue; /* a recalled snapshot has one table */
         assert_int_equal(data->rows.count, rows->count);
         assert_int_equal(data->sequence, rows->sequence);
         for (int i = 0; i < table->column_count; i++)

@@ -200,12 +200,13 @@ static void commit(Trial *trial) {
     int moment = below(store_moment_count(store)), choice = below(8);
     const Model *then =
         store_moment_count(store) ? &trial->moments[store_moment_label(store, moment) % MOMENTS] : NULL;
-    if (choice == 0 && then) {
-        assert_true(store_rewind(store, moment, &trial->error));
+    if (choice == 0 && then && store_rewind(store, moment, &trial->error)) {
+        store_commit(store);
         trial->now = *then;
         trial->moment_label = store_moment_label(store, moment);
     } else if (choice == 1 && then) {
-        hold(trial, store_recall(store, moment, &trial->error), then);
+        hold(trial, store_recall(store, moment, store_table(store, below(MODEL_TABLES)), &trial->error),
+             then);
     } else if (choice < 5) {
         store_remember(store, ++trial->moment_label);
         trial->moments[trial->moment_label % MOMENTS] = trial->now;
