@@ -62,7 +62,7 @@ static bool append(const Batch *batch, const Import *import) {
         [FIELD_BOOLEAN] = COLONNADE_BOOLEAN, [FIELD_NAME] = COLONNADE_TEXT,
         [FIELD_TEXT] = COLONNADE_TEXT,       [FIELD_BYTES] = COLONNADE_BYTEA,
     };
-    ColonnadeColumn columns[BATCH_MAX_FIELDS];
+    ColonnadeColumn columns[BATCH_MAX_FIELDS] = {0};
     void *made[BATCH_MAX_FIELDS] = {0};
     int count = field_count(batch);
     bool ok = true;
