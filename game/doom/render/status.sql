@@ -69,7 +69,7 @@ JOIN render.status_page AS dot ON dot.place = down * 320 / render.width() * 320 
 CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
 
 CREATE VIEW render.message_fragments WITH (shared) AS
-SELECT y * render.width() + x AS pixel, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
+SELECT y * render.width() + places.x AS pixel, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
 FROM render.message AS m,
      art.letters(m.text) AS letter,
      art.picture_pixels(letter.picture, letter.x, 0) AS dot (page_x, page_y, colour),
