@@ -5,15 +5,7 @@
 
 #include <string.h>
 
-#define ADD_ROW(rows, ...) virtual_add(rows, (const Value[]){__VA_ARGS__})
-#define TEXT(string) virtual_text(rows, string)
-#define FOR_EACH_OBJECT(object)                                                                              \
-    ObjectList all_ = directory_list(rows->session->directory, rows->arena);                                 \
-    for (const Object **at_ = all_.items, *object; at_ < all_.items + all_.count && (object = *at_); at_++)
-
 static const Value null = {.is_null = true};
-
-static Value integer(int64_t number) { return (Value){.integer = number}; }
 
 static Value milliseconds(int64_t nanoseconds) {
     return nanoseconds < 0 ? null : (Value){.real = (double)nanoseconds / 1e6};
@@ -43,7 +35,7 @@ static void fill_tables(VirtualRows *rows) {
         bool is_stored = object_is_stored_table(object);
         ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name),
                 TEXT(is_stored ? object_kind_name(object) : "view"),
-                is_stored ? integer(stored_rows(rows, object)->count) : null,
+                is_stored ? virtual_integer(stored_rows(rows, object)->count) : null,
                 TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object));
     }
 }
@@ -71,8 +63,8 @@ static void add_view_columns(VirtualRows *rows, const Object *view) {
     arena_fini(&arena);
     if (!ok) longjmp(*escape, ARENA_EXHAUSTED);
     for (int i = 0; i < count; i++)
-        ADD_ROW(rows, TEXT(view->named.schema), TEXT(view->named.name), TEXT(columns[i].name), integer(i + 1),
-                type_text(rows, columns[i].type), integer(false), null, null);
+        ADD_ROW(rows, TEXT(view->named.schema), TEXT(view->named.name), TEXT(columns[i].name),
+                virtual_integer(i + 1), type_text(rows, columns[i].type), virtual_integer(false), null, null);
 }
 
 static void fill_columns(VirtualRows *rows) {
@@ -82,7 +74,7 @@ static void fill_columns(VirtualRows *rows) {
             const Column *column = &object->table.table->columns[i];
             CatalogColumn rule = object->table.columns ? object->table.columns[i] : (CatalogColumn){0};
             ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(column->name),
-                    integer(i + 1), type_text(rows, column->type), integer(column->not_null),
+                    virtual_integer(i + 1), type_text(rows, column->type), virtual_integer(column->not_null),
                     TEXT(rule.identity ? "identity" : rule.default_value.source.text),
                     TEXT(rule.generated.source.text));
         }
@@ -98,12 +90,18 @@ static void fill_indexes(VirtualRows *rows) {
             for (int j = 0; j < index->column_count; j++)
                 sql_add(&columns, "%s%s", j ? ", " : "", table->columns[index->columns[j]].name);
             ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(index->name),
-                    TEXT(columns.text), integer(index->is_unique));
+                    TEXT(columns.text), virtual_integer(index->is_unique));
         }
     }
 }
 
-static Value result_text(VirtualRows *rows, const Object *object) {
+Value catalog_arguments(VirtualRows *rows, const Object *object) {
+    Sql sql = {rows->arena, ""};
+    sql_add_fields(&sql, object->routine.arguments, object->routine.argument_count);
+    return TEXT(sql.text);
+}
+
+Value catalog_result(VirtualRows *rows, const Object *object) {
     const CatalogRoutine *routine = &object->routine;
     if (!routine->result_count) return null;
     if (object->declaration->result.kind == AST_TYPE_VOID) return TEXT("void");
@@ -118,18 +116,17 @@ static Value result_text(VirtualRows *rows, const Object *object) {
 static void fill_routines(VirtualRows *rows) {
     FOR_EACH_OBJECT(object) {
         if (object->kind != OBJECT_ROUTINE) continue;
-        Sql arguments = {rows->arena, ""};
-        sql_add_fields(&arguments, object->routine.arguments, object->routine.argument_count);
+
         ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(object_kind_name(object)),
-                TEXT(arguments.text), result_text(rows, object), TEXT(origin_name(object->origin)),
-                TEXT(object->named.owner), definition(rows, object));
+                catalog_arguments(rows, object), catalog_result(rows, object),
+                TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object));
     }
 }
 
 static void fill_enums(VirtualRows *rows) {
     FOR_EACH_OBJECT(object) {
         for (int i = 0; object->kind == OBJECT_ENUM && i < object->enumeration.type.label_count; i++)
-            ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), integer(i),
+            ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), virtual_integer(i),
                     {.text = object->enumeration.type.labels[i]});
     }
 }
@@ -142,9 +139,9 @@ static void add_schedule(VirtualRows *rows, const char *name) {
         const Object *system = order.items[i];
         const SystemStatistics *statistics = system->system.statistics;
         int64_t runs = atomic_load(&statistics->timed_runs);
-        ADD_ROW(rows, TEXT(name), integer(i + 1), TEXT(system->named.name),
-                integer(system->system.is_enabled), integer(atomic_load(&statistics->rows)),
-                milliseconds(atomic_load(&statistics->nanoseconds)), integer(runs),
+        ADD_ROW(rows, TEXT(name), virtual_integer(i + 1), TEXT(system->named.name),
+                virtual_integer(system->system.is_enabled), virtual_integer(atomic_load(&statistics->rows)),
+                milliseconds(atomic_load(&statistics->nanoseconds)), virtual_integer(runs),
                 milliseconds(runs ? atomic_load(&statistics->total_nanoseconds) : -1),
                 TEXT(origin_name(system->origin)), definition(rows, system));
     }
@@ -216,13 +213,13 @@ static void fill_memory(VirtualRows *rows) {
         for (int j = 0; j < 4; j++) {
             if (!sizes[j]) continue;
             ADD_ROW(rows, TEXT(parts[j]), TEXT(table->named.schema), TEXT(table->named.name),
-                    integer((int64_t)sizes[j]));
+                    virtual_integer((int64_t)sizes[j]));
             rest -= (int64_t)sizes[j];
         }
     }
-    ADD_ROW(rows, TEXT("undo and history"), null, null, integer((int64_t)usage.store.log));
-    ADD_ROW(rows, TEXT("this session"), null, null, integer(own));
-    ADD_ROW(rows, TEXT("definitions and other sessions"), null, null, integer(rest > 0 ? rest : 0));
+    ADD_ROW(rows, TEXT("undo and history"), null, null, virtual_integer((int64_t)usage.store.log));
+    ADD_ROW(rows, TEXT("this session"), null, null, virtual_integer(own));
+    ADD_ROW(rows, TEXT("definitions and other sessions"), null, null, virtual_integer(rest > 0 ? rest : 0));
 }
 
 static void fill_roles(VirtualRows *rows) {
@@ -232,8 +229,10 @@ static void fill_roles(VirtualRows *rows) {
         Sql groups = {rows->arena, ""};
         for (int i = 0; i < role->groups.count; i++)
             sql_add(&groups, "%s%s", i ? ", " : "", role->groups.items[i]);
-        ADD_ROW(rows, TEXT(object->named.name), integer(role->can_log_in), integer(role->is_superuser),
-                role->connection_limit < 0 ? null : integer(role->connection_limit), TEXT(groups.text));
+        ADD_ROW(rows, TEXT(object->named.name), virtual_integer(role->can_log_in),
+                virtual_integer(role->is_superuser),
+                role->connection_limit < 0 ? null : virtual_integer(role->connection_limit),
+                TEXT(groups.text));
     }
 }
 
@@ -301,5 +300,5 @@ bool catalog_tables_install(Session *session) {
     bool ok = session_enter(session);
     for (size_t i = 0; ok && i < sizeof tables / sizeof *tables; i++)
         ok = virtual_table_define(session, CATALOG_SCHEMA, &tables[i]);
-    return session_leave(session, ok);
+    return session_leave(session, ok && pg_catalog_install(session));
 }

@@ -32,6 +32,20 @@ Value virtual_text(VirtualRows *rows, const char *text);
 /* Gives up, with the session's error. */
 _Noreturn void virtual_fail(VirtualRows *rows);
 
+static inline Value virtual_integer(int64_t number) { return (Value){.integer = number}; }
+
+/* For a `fill` whose argument is named `rows`. */
+#define ADD_ROW(rows, ...) virtual_add(rows, (const Value[]){__VA_ARGS__})
+#define TEXT(string) virtual_text(rows, string)
+#define FOR_EACH_OBJECT(object)                                                                              \
+    ObjectList all_ = directory_list(rows->session->directory, rows->arena);                                 \
+    for (const Object **at_ = all_.items, *object; at_ < all_.items + all_.count && (object = *at_); at_++)
+
+/* A routine's, as text. */
+Value catalog_arguments(VirtualRows *rows, const Object *object);
+Value catalog_result(VirtualRows *rows, const Object *object);
+
 bool catalog_tables_install(Session *session);
+bool pg_catalog_install(Session *session);
 /* NULL with an error. */
 const Rows *catalog_table_rows(Session *session, const Object *table, Arena *arena);

@@ -75,7 +75,8 @@ static bool install_built_ins(Colonnade *database) {
                                  "GRANT USAGE ON SCHEMA " PUBLIC_NAME " TO PUBLIC;"
                                  "CREATE SCHEMA " CATALOG_SCHEMA ";"
                                  "SET origin = 'state';"
-                                 "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY)";
+                                 "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY);"
+                                 "SET origin = 'built_in'";
     Session *session = colonnade_session_open(database);
     bool ok = session && colonnade_execute(session, script) && catalog_tables_install(session);
     ok = ok && colonnade_mark_installed(session, &(ColonnadeApplication){0});

@@ -57,8 +57,9 @@ static void drop_column(Blueprint *blueprint, int column) {
         Catalog catalog;
         BindRequest request = bind_request(ddl->session, &catalog, &ddl->arena, ddl->role, (AstSource){0});
         definition.store = blueprint->old->table.table->store;
-        if (!bind_table_rules(&request, &trial, -1, ddl->error) && strcmp(ddl->error->state, "42703") == 0)
-            REMOVE_AT(blueprint->checks, i);
+        if (bind_table_rules(&request, &trial, -1, ddl->error)) continue;
+        ddl_require(ddl, strcmp(ddl->error->state, "42703") == 0);
+        REMOVE_AT(blueprint->checks, i);
     }
 }
 

@@ -83,7 +83,8 @@ void ddl_set_for_role(Ddl *ddl) {
     ddl_require_superuser(ddl, "alter a role");
     const Object *old = find_role(ddl, ast->role);
     if (ast->name) ddl_require(ddl, settings_check(ddl->session, ast->name, ast->value));
-    if (ast->name && strcasecmp(ast->name, "role") == 0)
+    if (ast->name &&
+        (strcasecmp(ast->name, "role") == 0 || strcasecmp(ast->name, "session_authorization") == 0))
         DDL_FAIL(ddl, -1, "0A000", "a role cannot start as another");
     Object *object = ddl_clone(ddl, old);
     Arena *arena = &object->pool->arena;

@@ -188,7 +188,7 @@ void definitions_fini(Definitions *definitions) {
 
 static const CatalogObject *catalog_find(void *user, CatalogKind kind, const char *schema, const char *name) {
     const Object *object = directory_find(user, (ObjectKind)kind, schema, name);
-    if (!object && !schema) object = directory_find(user, (ObjectKind)kind, "pg_catalog", name);
+    if (!object && !schema) object = directory_find(user, (ObjectKind)kind, PG_CATALOG_NAME, name);
     return object ? &object->named : NULL;
 }
 

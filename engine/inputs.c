@@ -20,18 +20,6 @@ struct Inputs {
     Arena arena; /* for virtual tables */
 };
 
-static bool bind_parameter(Session *session, Command *command, int number) {
-    const Parameter *parameter = &command->bound->parameters.items[number];
-    Inputs *inputs = command->inputs;
-    if (parameter->kind == PARAMETER_SETTING)
-        return (inputs->settings[number] = settings_find(session, parameter->setting));
-    if (parameter->kind != PARAMETER_SESSION_USER && parameter->kind != PARAMETER_CURRENT_USER) return true;
-    const char *name =
-        parameter->kind == PARAMETER_SESSION_USER ? session->user : command->wording.scope.role;
-    inputs->values[number].text = text_new(&command->arena, name, strlen(name));
-    return inputs->values[number].text || session_out_of_memory(session);
-}
-
 bool inputs_bind(Session *session, Command *command) {
     const Bound *bound = command->bound;
     int variable_count = command->wording.scope.variable_count;
@@ -50,8 +38,11 @@ bool inputs_bind(Session *session, Command *command) {
     command->inputs = inputs;
     command->has_inputs = true;
 
-    for (int i = variable_count; i < bound->parameters.count; i++)
-        if (!bind_parameter(session, command, i)) return false;
+    for (int i = variable_count; i < bound->parameters.count; i++) {
+        if (bound->parameters.items[i].kind != PARAMETER_SETTING) continue;
+        inputs->settings[i] = settings_find(session, bound->parameters.items[i].setting);
+        if (!inputs->settings[i]) return false;
+    }
     for (int i = 0; i < inputs->count; i++) {
         const Query *as_of = bound->inputs.items[i].as_of;
         if (!as_of) continue;
@@ -83,6 +74,9 @@ static bool fill_parameters(Session *session, const Command *command, const Valu
             const Setting *setting = inputs->settings[i];
             if (!parameter->is_optional && !settings_value(session, setting)) return false;
             inputs->values[i] = (Value){.is_null = !setting->value, .text = setting->value};
+        } else {
+            bool is_session = parameter->kind == PARAMETER_SESSION_USER;
+            inputs->values[i].text = interned_text(is_session ? session->user : command->wording.scope.role);
         }
     }
     return true;

@@ -6,3 +6,4 @@ core_sources += files('append.c', 'blueprint.c', 'catalog_tables.c', 'command.c'
 core_sources += files('copy.c', 'copy_from.c', 'csv.c')
 core_sources += files('history.c', 'save.c', 'save_capture.c', 'save_codec.c', 'save_file.c', 'save_outline.c',
   'save_rows.c')
+core_sources += files('pg_catalog.c')

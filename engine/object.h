@@ -91,6 +91,7 @@ typedef struct Object {
 } Object;
 
 #define PUBLIC_NAME "public" /* both the default schema and the group of all roles */
+#define PG_CATALOG_NAME "pg_catalog"
 #define OWNER_NAME "owner"
 #define ENTITIES_NAME "entities"
 

@@ -8,6 +8,7 @@
 
 typedef struct InternedName {
     struct InternedName *next;
+    int32_t length; /* with `text`, a Text */
     char text[];
 } InternedName;
 
@@ -15,12 +16,13 @@ const char *session_intern(Session *session, const char *name) {
     for (InternedName *known = session->names; known; known = known->next)
         if (strcmp(known->text, name) == 0) return known->text;
     size_t size = strlen(name) + 1;
-    InternedName *fresh = memory_alloc(&session->memory, sizeof *fresh + size);
+    InternedName *fresh = memory_zeroed(&session->memory, sizeof *fresh + size + TEXT_TAIL);
     if (!fresh) {
         session_out_of_memory(session);
         return NULL;
     }
     fresh->next = session->names;
+    fresh->length = (int32_t)size - 1;
     session->names = fresh;
     return memcpy(fresh->text, name, size);
 }
@@ -40,7 +42,7 @@ Session *colonnade_session_open(Colonnade *database) {
     atomic_fetch_add(&database->session_count, 1);
     pthread_mutex_unlock(&database->mutex);
 
-    session->user = session->role = session_intern(session, OWNER_NAME);
+    session->login = session->user = session->role = session_intern(session, OWNER_NAME);
     session->workspace = workspace_new(&session->memory, database->uses_simd);
     if (session->user && session->workspace) return session;
     colonnade_session_close(session);
@@ -76,7 +78,7 @@ static bool become(Session *session, const char *name) {
     if (!object) return error_set(&session->error, "28000", "role \"%s\" does not exist", name);
     const char *user = session_intern(session, name);
     if (!user) return false;
-    session->user = session->role = user;
+    session->login = session->user = session->role = user;
     for (int i = 0; i < object->role.settings.count; i++) {
         RoleSetting setting = object->role.settings.items[i];
         if (!settings_set_initial(session, setting.name, setting.value)) return false;

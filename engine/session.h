@@ -37,7 +37,7 @@ struct ColonnadeSession {
     const Snapshot *repeatable; /* until the transaction ends */
     const Snapshot *pinned;     /* until colonnade_unpin */
 
-    const char *user, *role; /* from session_intern */
+    const char *login, *user, *role; /* from session_intern; each is the one before unless it was SET */
     Settings settings;
     Memory memory;
     Workspace *workspace;
@@ -61,6 +61,9 @@ struct ColonnadeSession {
 
 /* A copy that lasts as long as the session, at the same address for the same name. NULL with an error. */
 const char *session_intern(Session *session, const char *name);
+static inline const Text *interned_text(const char *name) {
+    return (const Text *)(name - offsetof(Text, bytes));
+}
 static inline bool session_out_of_memory(Session *session) { return error_out_of_memory(&session->error); }
 
 /* Makes a new session that of `role`, with the role's settings. The caller has checked who is asking.

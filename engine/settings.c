@@ -19,6 +19,7 @@ typedef enum Meaning {
     MEANS_ENCODING,
     MEANS_SEARCH_PATH,
     MEANS_ROLE,
+    MEANS_SESSION_USER,
     MEANS_READ_ONLY,
     MEANS_LOCK_TIMEOUT,
     MEANS_STATEMENT_TIMEOUT,
@@ -43,6 +44,7 @@ static const KnownSetting known_settings[] = {
     {"memory_limit", "0", MEANS_MEMORY_LIMIT, "The most that the session's plans and results may take"},
     {"origin", "user", MEANS_ORIGIN, "Marks new objects as user, state, built_in or derived"},
     {"role", "none", MEANS_ROLE, "The role whose rights apply"},
+    {"session_authorization", "none", MEANS_SESSION_USER, "Act as if another role had logged in"},
     {"statement_timeout", "0", MEANS_STATEMENT_TIMEOUT, "Cancel a statement that takes longer"},
     {"time_systems", "off", MEANS_TIME_SYSTEMS, "Time each system, in all sessions, for catalog.systems"},
     {"application_name", "", MEANS_NOTHING},
@@ -112,7 +114,8 @@ static int64_t read_meaning(const KnownSetting *known, const char *text) {
     static const char *const paths[] = {PUBLIC_NAME, "$user, public", "\"$user\", public", NULL};
     switch (known->meaning) {
     case MEANS_NOTHING:
-    case MEANS_ROLE: return 0;
+    case MEANS_ROLE:
+    case MEANS_SESSION_USER: return 0;
     case MEANS_FIXED: return strcasecmp(text, known->fallback) == 0 ? 0 : -1;
     case MEANS_ENCODING: return read_choice(text, encodings);
     case MEANS_SEARCH_PATH: return read_choice(text, paths);
@@ -128,6 +131,15 @@ static int64_t read_meaning(const KnownSetting *known, const char *text) {
     }
 }
 
+/* The name was interned when it was set, so this cannot fail. */
+static const char *chosen_role(Session *session, Meaning meaning, const char *otherwise) {
+    for (const Setting *setting = session->settings.all; setting; setting = setting->next)
+        if (setting->known && setting->known->meaning == meaning &&
+            strcmp(setting->value->bytes, "none") != 0)
+            return session_intern(session, setting->value->bytes);
+    return otherwise;
+}
+
 static void take_effect(Session *session, const Setting *setting) {
     if (!setting->known) return;
     Settings *settings = &session->settings;
@@ -135,7 +147,9 @@ static void take_effect(Session *session, const Setting *setting) {
     int64_t value = read_meaning(setting->known, text);
     switch (setting->known->meaning) {
     case MEANS_ROLE:
-        session->role = strcmp(text, "none") == 0 ? session->user : session_intern(session, text);
+    case MEANS_SESSION_USER:
+        session->user = chosen_role(session, MEANS_SESSION_USER, session->login);
+        session->role = chosen_role(session, MEANS_ROLE, session->user);
         break;
     case MEANS_READ_ONLY: settings->is_read_only = value; break;
     case MEANS_LOCK_TIMEOUT: settings->lock_timeout = value; break;
@@ -233,13 +247,20 @@ void settings_fini(Session *session) {
 
 /* Changes */
 
-static bool may_become(Session *session, const char *role) {
+static bool is_identity(const Setting *setting) {
+    return setting->known &&
+           (setting->known->meaning == MEANS_ROLE || setting->known->meaning == MEANS_SESSION_USER);
+}
+
+static bool may_become(Session *session, Meaning meaning, const char *role) {
     const Directory *directory = session->directory;
     if (strcmp(role, "none") == 0) return true;
     if (!directory_find(directory, OBJECT_ROLE, NULL, role))
         return error_set(&session->error, "22023", "role \"%s\" does not exist", role);
-    if (!rights_is_superuser(directory, session->user) && !rights_is_member(directory, session->user, role))
-        return error_set(&session->error, "42501", "permission denied to set role \"%s\"", role);
+    bool is_allowed = meaning == MEANS_SESSION_USER ? rights_is_superuser(directory, session->login)
+                                                    : rights_is_superuser(directory, session->user) ||
+                                                          rights_is_member(directory, session->user, role);
+    if (!is_allowed) return error_set(&session->error, "42501", "permission denied to set role \"%s\"", role);
     return session_intern(session, role);
 }
 
@@ -247,7 +268,7 @@ static bool may_become(Session *session, const char *role) {
 static bool may_set(Session *session, const char *role, const Setting *setting, const char *value) {
     const KnownSetting *known = setting->known;
     if (!known || !value) return true;
-    if (known->meaning == MEANS_ROLE) return may_become(session, value);
+    if (is_identity(setting)) return may_become(session, known->meaning, value);
     bool is_open = known->meaning < MEANS_MEMORY_LIMIT;
     if (known->meaning == MEANS_STATEMENT_TIMEOUT) {
         int64_t most = read_meaning(known, setting->initial->bytes), wanted = read_meaning(known, value);
@@ -268,7 +289,8 @@ static void change(Session *session, Setting *setting, Text *text, bool is_local
 bool settings_run(Session *session, const char *role, const AstSetting *statement) {
     if (!statement->name) {
         for (Setting *setting = session->settings.all; setting; setting = setting->next)
-            if (setting->value != setting->initial) change(session, setting, setting->initial, false);
+            if (setting->value != setting->initial && !is_identity(setting))
+                change(session, setting, setting->initial, false);
         return true;
     }
     if (!settings_check(session, statement->name, statement->value)) return false;

@@ -257,9 +257,14 @@ static const char *begin(Session *session, const AstStatement *statement) {
             warn(session, "25001", "there is already a transaction in progress");
         session->transaction = COLONNADE_IN_TRANSACTION;
     }
+    bool is_repeatable = statement->transaction.isolation >= AST_REPEATABLE_READ;
     if (session->transaction != COLONNADE_IDLE) {
         session->is_read_only |= statement->transaction.is_read_only;
-        session->is_repeatable |= statement->transaction.isolation >= AST_REPEATABLE_READ;
+        session->is_repeatable |= is_repeatable;
+    } else if (is_repeatable || statement->transaction.is_read_only) {
+        error_set(&session->error, "25P01", "these modes can be set only inside a transaction");
+        error_hint(&session->error, "Give them to BEGIN, or SET default_transaction_read_only = on.");
+        return NULL;
     }
     return statement->kind == AST_BEGIN ? "BEGIN" : "SET";
 }

@@ -82,7 +82,9 @@ bool utility_run(Session *session, Command *command, const Value *variables, Out
     case AST_LOAD: return error_set(&session->error, "42501", "a routine cannot load a save");
     case AST_DEALLOCATE: return true;
     case AST_DISCARD:
-        return strcmp(statement->path.name, "all") != 0 || settings_run(session, role, &(AstSetting){0});
+        return strcmp(statement->path.name, "all") != 0 ||
+               (settings_run(session, role, &(AstSetting){0}) &&
+                settings_run(session, role, &(AstSetting){"role"}));
     default:
         return error_set(&session->error, "0A000", "%s is not supported here",
                          statement_tag(statement, buffer));

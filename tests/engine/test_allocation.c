@@ -87,6 +87,7 @@ static size_t memory_after_workload(bool fails, bool has_reader, char **descript
         else
             run(session, workload[i]);
     }
+    run(session, "RESET ALL");
     *description = describe(reader ? reader : session);
     colonnade_session_close(reader);
     colonnade_session_close(session);
