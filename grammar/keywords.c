@@ -17,7 +17,8 @@ typedef struct Keyword {
 static const Keyword keywords[] = {
     {"abort", TK_ABORT}, {"action", TK_ACTION}, {"add", TK_ADD}, {"after", TK_AFTER}, {"all", TK_ALL},
     {"alter", TK_ALTER}, {"always", TK_ALWAYS}, {"analyse", TK_ANALYZE}, {"analyze", TK_ANALYZE},
-    {"and", TK_AND}, {"any", TK_ANY}, {"as", TK_AS}, {"asc", TK_ASC}, {"before", TK_BEFORE},
+    {"and", TK_AND}, {"any", TK_ANY}, {"as", TK_AS}, {"asc", TK_ASC},
+    {"authorization", TK_AUTHORIZATION}, {"before", TK_BEFORE},
     {"begin", TK_BEGIN}, {"between", TK_BETWEEN}, {"both", TK_BOTH}, {"by", TK_BY}, {"call", TK_CALL},
     {"cascade", TK_CASCADE}, {"case", TK_CASE}, {"cast", TK_CAST}, {"characteristics", TK_CHARACTERISTICS},
     {"check", TK_CHECK}, {"collate", TK_COLLATE}, {"column", TK_COLUMN}, {"commit", TK_COMMIT},

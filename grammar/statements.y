@@ -322,6 +322,8 @@ granted(A) ::= ALL name(N) IN SCHEMA objects(L).     { A = build_schema_wide(b, 
 nestable(A) ::= SET setting(S).          { A = STATEMENT(AST_SET, .setting = S); }
 nestable(A) ::= SET SESSION setting(S).  { A = STATEMENT(AST_SET, .setting = S); }
 nestable(A) ::= SET LOCAL setting(S).    { S.is_local = true, A = STATEMENT(AST_SET, .setting = S); }
+nestable(A) ::= SET SESSION AUTHORIZATION word(W). { A = STATEMENT(AST_SET, .setting = {"session_authorization", W.text}); }
+nestable(A) ::= SET SESSION AUTHORIZATION DEFAULT. { A = STATEMENT(AST_SET, .setting = {"session_authorization"}); }
 nestable(A) ::= RESET subject(S).        { A = STATEMENT(AST_RESET, .setting = {S}); }
 statement(A) ::= SHOW subject(S).        { A = STATEMENT(AST_SHOW, .setting = {S}); }
 setting(A) ::= dotted(D) TO|EQ words(L). { A = (AstSetting){build_join_text(b, D, "."), build_join_text(b, L, ", ")}; }
@@ -332,6 +334,7 @@ setting(A) ::= ROLE TO|EQ word(W).       { A = (AstSetting){"role", W.text}; }
 subject(A) ::= dotted(D).                { A = build_join_text(b, D, "."); }
 subject(A) ::= ALL.                      { A = NULL; }
 subject(A) ::= TIME ZONE.                { A = "timezone"; }
+subject(A) ::= SESSION AUTHORIZATION.    { A = "session_authorization"; }
 subject(A) ::= TRANSACTION ISOLATION LEVEL.  { A = "transaction_isolation"; }
 word(A) ::= NAME|STRING|INTEGER|DECIMAL|TRUE|FALSE|ON(T).  { A = build_word(b, T); }
 word(A) ::= MINUS INTEGER|DECIMAL(T).    { A = build_negative_word(b, T); }
