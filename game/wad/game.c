@@ -5,6 +5,7 @@
 #include "game/wad/dehacked.h"
 #include "game/wad/map.h"
 #include "game/wad/search.h"
+#include "game/wad/sources.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,16 +71,68 @@ bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error)
     return ok;
 }
 
+/* Saves */
+
+static bool open_saved_files(Archive *archive, const GameSetup *setup, const Import *import) {
+    ColonnadeLabel label;
+    if (!colonnade_read_label(import->session, setup->save, &label))
+        return game_fail_sql(import->error, import->session);
+    if (strcmp(label.application, GAME_NAME) != 0)
+        return game_fail(import->error, "\"%s\" is not a save of Doom", setup->save);
+    return sources_open(archive, label.sources, setup, import->error) &&
+           archive_index(archive, import->error);
+}
+
+/* Imports the map in the last row of `names`, and derives what depends on it alone. */
+static bool import_map(const Game *game, const ColonnadeResult *names, const Import *import) {
+    const char *name = colonnade_text(names, colonnade_row_count(names) - 1, 0);
+    char copy[64];
+    if (!name) return game_fail_memory(import->error);
+    snprintf(copy, sizeof copy, "%s", name);
+    return map_import(&game->archive, copy, import) &&
+           import_execute(import,
+                          "TRUNCATE wad.current_map; INSERT INTO wad.current_map SELECT name FROM wad.map; "
+                          "CALL load_level(); CALL render.load_level()");
+}
+
+static bool derive_saved_level(void *user, ColonnadeSession *session, const char *sources, char *message,
+                               size_t size) {
+    const Game *game = user;
+    GameError error;
+    Import import = {session, &error};
+    bool ok = sources_check(&game->archive, sources, &error);
+    const ColonnadeResult *names = ok ? colonnade_execute(session, "SELECT name FROM wad.current_map") : NULL;
+    if (ok && !names) ok = game_fail_sql(&error, session);
+    if (ok && (!colonnade_row_count(names) || import_map(game, names, &import))) return true;
+    snprintf(message, size, "%s", error.text + strlen("error: "));
+    return false;
+}
+
+static bool mark_installed(Game *game, const Import *import) {
+    char *sources = sources_describe(&game->archive);
+    if (!sources) return game_fail_memory(import->error);
+    bool ok = colonnade_mark_installed(import->session,
+                                       &(ColonnadeApplication){GAME_NAME, sources, derive_saved_level, game});
+    free(sources);
+    return ok || game_fail_sql(import->error, import->session);
+}
+
+/* Opening */
+
 static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
-    if (!open_files(&game->archive, setup, import->error)) return false;
+    if (!(setup->save ? open_saved_files(&game->archive, setup, import)
+                      : open_files(&game->archive, setup, import->error)))
+        return false;
     if (!game_install(import->session, &doom_scripts)) return game_fail_sql(import->error, import->session);
-    if (!archive_import(&game->archive, import) || !art_import(&game->archive, import) ||
-        !dehacked_import(&game->archive, setup->patches, import) ||
+    if (!mark_installed(game, import) || !archive_import(&game->archive, import) ||
+        !art_import(&game->archive, import) || !dehacked_import(&game->archive, setup->patches, import) ||
         !import_execute(import, "RUN SCHEDULE files_loaded"))
         return false;
     const ColonnadeResult *layout = colonnade_execute(import->session, "SELECT is_commercial()");
     if (!layout) return game_fail_sql(import->error, import->session);
     game->is_commercial = colonnade_integer(layout, 0, 0);
+    if (setup->save && !colonnade_load(import->session, setup->save))
+        return game_fail_sql(import->error, import->session);
     for (int i = 0; i < setup->mods.count; i++)
         if (!game_run_mod(import->session, setup->mods.paths[i], import->error)) return false;
     return true;
@@ -120,12 +173,8 @@ static bool enter_requested_map(Game *game, const Import *import) {
     const ColonnadeResult *request = call(game, CALL_MAP_REQUEST, NULL, import->error);
     if (!request) return false;
     if (colonnade_row_count(request) == 0) return true;
-    const char *name = colonnade_text(request, colonnade_row_count(request) - 1, 0);
-    if (!name) return game_fail_memory(import->error);
-    return map_import(&game->archive, name, import) &&
-           import_execute(
-               import,
-               "TRUNCATE wad.map_request; CALL load_level(); CALL render.load_level(); CALL start_level()");
+    return import_map(game, request, import) &&
+           import_execute(import, "TRUNCATE wad.map_request; CALL start_level()");
 }
 
 /* All or nothing: in a transaction of its own, unless the session is in one already. */

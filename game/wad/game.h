@@ -6,6 +6,8 @@
 
 #include "engine/colonnade.h"
 
+#define GAME_NAME "doom" /* in its saves */
+
 enum { GAME_MAX_PLAYERS = 4, GAME_TIC_RATE = 35 };
 
 /* Lines for people, with no newline at the end. They start with "error: " and name the file at fault. */
@@ -25,13 +27,14 @@ typedef struct GameSetup {
     GamePaths pwads, patches, mods;                      /* -file, -deh and --mod */
     void (*on_warning)(void *user, const char *message); /* may be NULL; the message has no prefix */
     void *user;
+    const char *save; /* may be NULL; it is loaded before the mods, and names any WADs that are not given */
 } GameSetup;
 
 typedef struct Game Game;
 
 /* Installs the game in an empty database, imports its files, then runs the mods. No level is started. */
 Game *game_open(ColonnadeSession *session, const GameSetup *setup, GameError *error);
-/* Leaves the database as it is. Accepts NULL. */
+/* Leaves the database as it is, though no save may be loaded into it afterwards. Accepts NULL. */
 void game_close(Game *game);
 
 /* Runs a file of SQL until a statement fails. It needs no Game. */

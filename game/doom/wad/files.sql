@@ -3,15 +3,14 @@
 
 CREATE SCHEMA wad;
 
--- The IWAD, then each PWAD. A save keeps these rows, so that it can find its files again.
-SET origin = 'state';
+SET origin = 'derived';
+
+-- The IWAD, then each PWAD.
 CREATE TABLE wad.files (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
     hash TEXT NOT NULL
 );
-
-SET origin = 'derived';
 
 -- The lumps in force: of those that share a section and a name, the last.
 CREATE TYPE wad.section AS ENUM ('global', 'flats', 'sprites', 'maps');

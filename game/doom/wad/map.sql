@@ -6,6 +6,9 @@
 SET origin = 'state';
 CREATE TABLE wad.map_request (name TEXT NOT NULL);
 
+-- The map that the tables below hold. A save keeps only this name, and loading it imports the map again.
+CREATE TABLE wad.current_map (name TEXT NOT NULL);
+
 SET origin = 'derived';
 
 -- One row. The grid's origin is the one in the BLOCKMAP lump's header, or NULL if there is none.
