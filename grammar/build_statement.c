@@ -81,6 +81,7 @@ void build_body(Builder *b, AstRoutine *routine, AstSource body, bool is_express
     if (is_expression && routine->language != AST_LANGUAGE_SQL)
         build_fail(b, "42P13", body.start, "RETURN as a body is only valid for language sql");
     if (is_expression) routine->language = AST_LANGUAGE_EXPRESSION;
+    b->parameter_count = 0; /* a $n in the body is an argument */
     routine->body = body;
 }
 

@@ -1,7 +1,7 @@
 cmocka = dependency('cmocka', required: false)
 
 if cmocka.found()
-  foreach area : ['storage', 'grammar', 'functions', 'binder', 'operators', 'kernels', 'query', 'engine', 'runner',
+  foreach area : ['storage', 'grammar', 'functions', 'binder', 'operators', 'kernels', 'engine', 'runner', 'query',
                   'wad', 'game', 'client', 'bench', 'server', 'layout', 'fuzz']
     if import('fs').is_file(area / 'meson.build')
       subdir(area)

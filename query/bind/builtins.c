@@ -132,6 +132,11 @@ static Expr *build_format(Binder *b, const Call *call) {
     return whole;
 }
 
+static Expr *build_quote(Binder *b, const Call *call) {
+    Expr *text = cast_try(b, call->arguments[0], TYPE(TEXT), CAST_EXPLICIT);
+    return call_function(b, "quote_literal", &text, 1);
+}
+
 static Expr *build_typeof(Binder *b, const Call *call) {
     return make_text(b, shown_type(call->arguments[0]));
 }
@@ -186,6 +191,7 @@ static const struct {
     {"concat", 1, MANY, build_concat},
     {"concat_ws", 2, MANY, build_concat_ws},
     {"format", 1, MANY, build_format},
+    {"quote_literal", 1, 1, build_quote},
     {"pg_typeof", 1, 1, build_typeof},
     {"current_setting", 1, 2, build_setting},
     {"current_user", 0, 0, build_current_user},

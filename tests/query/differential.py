@@ -14,6 +14,7 @@ from statements import Statements
 SKIPPED = 77
 BATCH = 500
 MARK = "-- next --"
+CRASH = "it crashed or hung"
 Answer = collections.namedtuple("Answer", "rows error")
 
 
@@ -40,14 +41,16 @@ def answers(command, setup, statements):
     return found
 
 
-def difference(ours, theirs, is_ordered):
+def difference(case, ours, theirs):
+    if theirs.error:
+        return None if ours.error and ours.error != CRASH else f"only PostgreSQL fails: {theirs.error}"
     if ours.error:
         return f"only Colonnade fails: {ours.error}"
     if collections.Counter(ours.rows) != collections.Counter(theirs.rows):
         extra, missing = (list((collections.Counter(a.rows) - collections.Counter(b.rows)).elements())
                           for a, b in ((ours, theirs), (theirs, ours)))
         return f"{len(extra)} extra rows {extra[:3]}, {len(missing)} missing {missing[:3]} of {len(theirs.rows)}"
-    return "the order differs" if is_ordered and ours.rows != theirs.rows else None
+    return "the order differs" if case.is_ordered and ours.rows != theirs.rows else None
 
 
 def run_batch(colonnade, psql, seed, count, tally):
@@ -55,21 +58,22 @@ def run_batch(colonnade, psql, seed, count, tally):
     generator = random.Random(seed)
     setup = schema.script(generator)
     statements = Statements(generator)
-    cases = [statements.statement() for _ in range(count)]
+    cases = [statements.case() for _ in range(count)]
     fresh = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public;"
-    judged = answers(psql, fresh + in_dialect(setup, 1) + "ANALYZE;", [in_dialect(sql, 1) for sql, _ in cases])
+    judged = answers(psql, fresh + in_dialect(setup, 1) + "ANALYZE;", [in_dialect(case.sql, 1) for case in cases])
     if len(judged) < count:
         sys.exit(f"PostgreSQL stopped in the batch of seed {seed}")
-    tally["refused by PostgreSQL"] += sum(bool(answer.error) for answer in judged)
-    waiting = [(in_dialect(sql, 0), is_ordered, answer) for (sql, is_ordered), answer in zip(cases, judged) if not answer.error]
+    waiting = [(case, answer) for case, answer in zip(cases, judged) if case.may_fail or not answer.error]
+    tally["refused by PostgreSQL"] += count - len(waiting)
     while waiting:
-        found = answers(colonnade, in_dialect(setup, 0), [sql for sql, _, _ in waiting])
-        found.append(Answer([], "it crashed or hung"))
-        for ours, (sql, is_ordered, theirs) in zip(found, waiting):
-            problem = difference(ours, theirs, is_ordered)
-            tally["different" if problem else "agreed, with rows" if theirs.rows else "agreed, without rows"] += 1
+        found = answers(colonnade, in_dialect(setup, 0), [in_dialect(case.sql, 0) for case, _ in waiting])
+        found.append(Answer([], CRASH))
+        for ours, (case, theirs) in zip(found, waiting):
+            problem = difference(case, ours, theirs)
+            outcome = "an error" if theirs.error else "rows" if theirs.rows else "no rows"
+            tally["different" if problem else f"agreed on {outcome}"] += 1
             if problem:
-                print(f"seed {seed}: {problem}\n{sql};\n", flush=True)
+                print(f"seed {seed}: {problem}\n{in_dialect(case.sql, 0)};\n", flush=True)
         waiting = waiting[len(found):]
 
 

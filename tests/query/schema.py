@@ -33,13 +33,18 @@ TABLES = {
     "over": (1025, 3, True), "many": (2500, 1, True),
 }
 
+EDGES = [0, 1, -1, 2, 255, 32767, -32768, 46341, 65535, 65536, -65536, 2**31 - 1, -2**31, 2**31, 2**32 - 1, 2**32,
+         3037000500, 2**62, 2**63 - 1, -2**63]
+
 DEFINITIONS = """
+CREATE TABLE log (line TEXT);
 CREATE FUNCTION clamp(v BIGINT, low BIGINT, high BIGINT) RETURNS BIGINT RETURN least(greatest(v, low), high);
-CREATE FUNCTION look_up(n BIGINT) RETURNS INTEGER RETURN (SELECT a FROM tens WHERE id = n);
-CREATE FUNCTION tally(n BIGINT) RETURNS BIGINT LANGUAGE sql STRICT AS 'SELECT count(*) FROM few WHERE a < n';
-CREATE FUNCTION first_over(n BIGINT) RETURNS INTEGER LANGUAGE sql
+CREATE FUNCTION look_up(n BIGINT) RETURNS INTEGER STABLE RETURN (SELECT a FROM tens WHERE id = n);
+CREATE FUNCTION tally(n BIGINT) RETURNS BIGINT LANGUAGE sql STABLE STRICT
+    AS 'SELECT count(*) FROM few WHERE a < n';
+CREATE FUNCTION first_over(n BIGINT) RETURNS INTEGER LANGUAGE sql STABLE
     AS 'SELECT id FROM tens WHERE a > n ORDER BY id DESC';
-CREATE FUNCTION near(n BIGINT) RETURNS TABLE (id INTEGER, k INTEGER) LANGUAGE sql
+CREATE FUNCTION near(n BIGINT) RETURNS TABLE (id INTEGER, k INTEGER) LANGUAGE sql STABLE
     AS 'WITH close AS (SELECT id, k FROM few WHERE k <= n) SELECT x.id, y.k FROM close x JOIN close y USING (id)';
 CREATE VIEW totals «WITH (shared) ¦»AS SELECT k AS id, count(a)::INTEGER AS k FROM tens GROUP BY k;
 """
@@ -62,6 +67,16 @@ def row(random, number):
     return "(%d, %d, %s)" % (number, random.randint(0, 12), ", ".join(cells))
 
 
+def edge_table(random, name):
+    """Each column has a few extremes, none of them NULL, so that its range differs from seed to seed."""
+    types = ["smallint", "integer", "integer", "bigint", "bigint"]
+    limits = [{"smallint": 2**15, "integer": 2**31, "bigint": 2**63}[type] for type in types]
+    pools = [random.sample([n for n in EDGES if -limit <= n < limit], 4) for limit in limits]
+    rows = ", ".join(str((i, *(random.choice(pool) for pool in pools))) for i in range(12))
+    columns = ", ".join(f"e{i} {type} NOT NULL" for i, type in enumerate(types))
+    return f"CREATE TABLE {name} (id INTEGER PRIMARY KEY, {columns}); INSERT INTO {name} VALUES {rows};"
+
+
 def script(random):
     """Some tables are derived, which lets Colonnade's plans rely on their contents."""
     lines = ["CREATE TYPE mood AS ENUM ('%s');" % "', '".join(MOODS)]
@@ -77,4 +92,5 @@ def script(random):
             lines.append(f"INSERT INTO {name} VALUES {', '.join(row(random, n) for n in numbers)};")
         if has_keys:
             lines.append(f"CREATE INDEX ON {name} (k);")
-    return "\n".join(lines) + "«SET origin = 'user';¦»" + DEFINITIONS
+    lines += ["«SET origin = 'derived';¦»", edge_table(random, "fixed_edges"), "«SET origin = 'user';¦»", edge_table(random, "edges")]
+    return "\n".join(lines) + DEFINITIONS

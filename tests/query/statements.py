@@ -5,6 +5,15 @@ import schema
 from expressions import COMPARISONS, Expressions, Scope, merged, reduced
 from schema import Value
 
+KEYED = ["none", "one", "few", "sparse", "over"]
+
+
+@dataclass
+class Case:
+    sql: str
+    is_ordered: bool = False
+    may_fail: bool = False  # and must then fail on both
+
 
 @dataclass
 class Rows:
@@ -41,7 +50,7 @@ class Statements(Expressions):
 
     def table(self, budget, names=None):
         fitting = [name for name in names or schema.TABLES if schema.TABLES[name][0] <= max(budget, 5)]
-        name = self.random.choices(fitting, [0.3 if name in ("none", "one") else 1 for name in fitting])[0]
+        name = self.random.choices(fitting, [0.15 if name in ("none", "one") else 1 for name in fitting])[0]
         rows = self.aliased(name, schema.COLUMNS, schema.TABLES[name][0], [c.sql for c in schema.COLUMNS])
         return replace(rows, sql=rows.sql.split(" (")[0], identity=rows.columns[:1])
 
@@ -146,7 +155,7 @@ class Statements(Expressions):
             merged(f"(nth_value({x.sql}, 2) OVER {rows_frame})", x))
 
     def filters(self, scope, rows, inside):
-        tests = [self.condition(inside) for _ in range(self.pick(0, 0, 1, 1, 2))]
+        tests = [self.condition(inside) for _ in range(self.pick(0, 0, 0, 0, 1, 1, 2))]
         if scope.values and self.chance(0.7):
             tests.append(self.equality(rows.columns, scope.values))
         tests = [test for test in tests if test]
@@ -259,11 +268,8 @@ class Statements(Expressions):
         value = reduced(value, column.bound) if column.bound else value
         return f"coalesce(abs({value.sql}), 0)" if column.sql == "k" else value.sql
 
-    def write(self):
-        """A write, and a query that shows what it left."""
-        target = self.table(3000, ["none", "one", "few", "sparse", "over"])
+    def change(self, target):
         other = self.table(40)
-        name = target.sql.split()[0]
         own = Scope(target.columns, 40000 / max(target.count, 1), 1)
         both = replace(own, values=target.columns + other.columns)
         changed = self.random.sample(schema.COLUMNS[1:], self.pick(1, 2, 3))
@@ -274,7 +280,7 @@ class Statements(Expressions):
                   f"{', '.join(self.stored(source, schema.COLUMNS[i]) for i in (1, 2, 7))} FROM {other.sql} WHERE {self.condition(source)}")
         excluded = [Value(f"excluded.{c.sql}", c.type, c.bound, True) for c in schema.COLUMNS]
         upsert = replace(own, values=target.columns + excluded)
-        sql = self.pick(
+        return self.pick(
             lambda: f"UPDATE {target.sql} SET {assign(own)} WHERE {self.condition(own)}",
             lambda: f"UPDATE {target.sql} SET {assign(both)} FROM {other.sql} WHERE {link}",
             lambda: f"DELETE FROM {target.sql} WHERE {self.condition(own)}",
@@ -282,14 +288,42 @@ class Statements(Expressions):
             lambda: f"{insert} ON CONFLICT DO NOTHING",
             lambda: f"{insert} ON CONFLICT (id) DO UPDATE SET {assign(upsert)} WHERE {self.condition(upsert)}",
         )()
+
+    def write(self):
+        """A write, and queries that show what it left in the table and its index."""
+        target = self.table(3000, KEYED)
+        sql, name = self.change(target), target.sql.split()[0]
         returned = listed(self.random.sample(target.columns, 2))
         return (f"BEGIN;\n{sql} RETURNING {returned};\nSELECT * FROM {name};\n"
                 f"SELECT x.id, n FROM generate_series(0, 3) AS n JOIN {name} AS x ON x.k = n;\nROLLBACK")
 
-    def statement(self):
-        """Its text, and whether the order of its rows is defined."""
+    def repetition(self):
+        """One plan, run again and again with other arguments while its tables change."""
+        parameters = [Value("p", "integer", 12, True), Value("q", "text", 0, True)]
+        query = self.query(Scope(parameters, 4000), self.families())
+        values = self.aliased(f"({query.sql})", query.columns, 0)
+        cells = ", ".join(f"quote_literal({c.sql}{' + 0' if c.type == 'float8' else ''})" for c in values.columns)
+        steps = [f"CREATE PROCEDURE note(round INTEGER, p INTEGER, q TEXT) LANGUAGE plpgsql AS $$ BEGIN "
+                 f"INSERT INTO log SELECT concat_ws(' ', round, {cells}) FROM {values.sql}; END $$"]
+        read = [name for name in KEYED + ["tens"] if f"{name} AS" in query.sql] or ["few"]
+        arguments = "1, 'a'"
+        for number in range(6):
+            if self.chance(0.4):
+                arguments = f"{self.pick(0, 1, 2, 12, 'NULL')}, {self.constant('text').sql}"
+            steps.append(f"CALL note({number}, {arguments})")
+            name = self.pick(*read)
+            steps += self.pick([], [f"DELETE FROM {name}"], *[[self.change(self.table(3000, [name]))]] * 4,
+                               [f"INSERT INTO {name} SELECT * FROM under WHERE id < 60 ON CONFLICT DO NOTHING"])
+        return ";\n".join(["BEGIN", *steps, "SELECT * FROM log", "ROLLBACK"])
+
+    def case(self):
         self.names = 0
         if self.chance(0.08):
-            return self.write(), False
+            return Case(self.write())
+        if self.chance(0.06):
+            return Case(self.repetition())
+        if self.chance(0.12):
+            rows = self.pick("", f" WHERE id = {self.random.randrange(12)}", f" WHERE id % 6 = {self.random.randrange(6)}")
+            return Case(f"SELECT {self.unbounded(self.pick(1, 2, 2, 3))} FROM {self.pick('edges', 'fixed_edges')}{rows}", may_fail=True)
         query = self.query(Scope(), self.families())
-        return (self.ordered(query, "").sql, True) if self.chance(0.15) else (query.sql, False)
+        return Case(self.ordered(query, "").sql, is_ordered=True) if self.chance(0.15) else Case(query.sql)
