@@ -10,10 +10,9 @@ $$;
 -- Volume runs from 0 to 127: full within 200 units, and nothing beyond 1,200, except that on a boss map all is
 -- faintly heard. Pan runs from 0 on the left to 255 on the right.
 CREATE FUNCTION hearing(who INTEGER, origin INTEGER) RETURNS TABLE (volume INTEGER, pan INTEGER) LANGUAGE sql AS $$
-    SELECT CASE WHEN distance IS NULL THEN 127
-                ELSE faintest + (127 - faintest) * clamp(1200 - (distance >> 16), 0, 1000) / 1000 END,
+    SELECT faintest + (127 - faintest) * clamp(1200 - (distance >> 16), 0, 1000) / 1000,
            CASE WHEN distance > 0 THEN 128 - along_y(96, direction) ELSE 128 END
-    FROM (SELECT rough_distance(ear.x, ear.y, place.x, place.y) AS distance,
+    FROM (SELECT CASE WHEN origin = 0 THEN 0 ELSE rough_distance(ear.x, ear.y, place.x, place.y) END AS distance,
                  bearing(ear.x, ear.y, place.x, place.y) - ear.angle AS direction,
                  (SELECT CASE WHEN map = 8 THEN 15 ELSE 0 END FROM game) AS faintest
           FROM players AS pl

@@ -57,7 +57,8 @@ RETURN (SELECT min(b.entity) FROM body AS b JOIN thing_defs AS d ON d.id = b.typ
 CREATE PROCEDURE lab.trip(new_special INTEGER, who INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO special_lines VALUES (0, new_special) ON CONFLICT (line) DO UPDATE SET special = excluded.special;
-    INSERT INTO line_triggers (line, entity, kind) SELECT 0, who, kind FROM line_special_defs WHERE id = new_special;
+    INSERT INTO line_triggers (line, entity, kind) SELECT 0, who, kind FROM line_special_defs
+    WHERE id = new_special AND kind IS NOT NULL;
     CALL settle();
 END $$;
 
