@@ -6,7 +6,7 @@ RETURNS TABLE (x INTEGER, y INTEGER, colour INTEGER) LANGUAGE sql AS $$
     SELECT at_x - p.left_offset + across, at_y - p.top_offset + post.top + down,
            get_byte(t.bytes, post.first_texel + down)
     FROM wad.texels AS t
-    JOIN wad.pictures AS p ON NOT p.is_sprite AND p.name = picture_name
+    JOIN wad.pictures AS p ON p.is_sprite = FALSE AND p.name = picture_name
     CROSS JOIN generate_series(0, p.width - 1) AS places (across)
     JOIN wad.columns AS c ON c.id = p.first_column + across
     CROSS JOIN generate_series(c.first_post, c.last_post) AS posts (post_id)
@@ -15,7 +15,7 @@ RETURNS TABLE (x INTEGER, y INTEGER, colour INTEGER) LANGUAGE sql AS $$
 $$;
 
 CREATE FUNCTION art.picture_width(picture_name TEXT) RETURNS INTEGER
-RETURN (SELECT width FROM wad.pictures WHERE NOT is_sprite AND name = picture_name);
+RETURN (SELECT width FROM wad.pictures WHERE is_sprite = FALSE AND name = picture_name);
 
 -- The font has the capitals and signs from '!' to '_'.
 CREATE FUNCTION art.letter_picture(letter TEXT) RETURNS TEXT

@@ -44,8 +44,8 @@ RETURN substring((SELECT bytes FROM wad.texels), first_texel + 1, size);
 -- The picture that each patch names. A sprite will do if there is no other of that name.
 CREATE VIEW art.patches AS
 SELECT tp.id, tp.texture, tp.x, tp.y, tp.picture AS name,
-       coalesce((SELECT id FROM wad.pictures WHERE NOT is_sprite AND name = tp.picture),
-                (SELECT id FROM wad.pictures WHERE is_sprite AND name = tp.picture)) AS picture
+       coalesce((SELECT id FROM wad.pictures WHERE is_sprite = FALSE AND name = tp.picture),
+                (SELECT id FROM wad.pictures WHERE is_sprite = TRUE AND name = tp.picture)) AS picture
 FROM wad.texture_patches AS tp;
 
 -- Each column of a patch, in the texture column where it lands. Doom ignores the height at which a patch is

@@ -1,12 +1,11 @@
 -- Stage 6: what has holes in it, and so is laid over the rest: sprites, see-through walls and the weapon.
 
--- Numbered from the front, from 1.
-CREATE VIEW render.masked_walls WITH (shared) AS
-SELECT wall, row_number() OVER (ORDER BY wall)::INTEGER AS rank FROM render.walls WHERE masked_texture <> 0;
-
 -- The layers go down from the weapon's. After each sprite there is room for every see-through wall.
+CREATE VIEW render.layer_room WITH (shared) AS
+SELECT coalesce(max(masked_rank), 0) + 1 AS count FROM render.wall_columns;
+
 CREATE FUNCTION render.layer_behind(sprite INTEGER, wall_rank INTEGER) RETURNS INTEGER
-RETURN greatest(render.weapon_layer() - 1 - sprite * ((SELECT count(*) FROM render.masked_walls) + 1) - wall_rank,
+RETURN greatest(render.weapon_layer() - 1 - sprite::BIGINT * (SELECT count FROM render.layer_room) - wall_rank,
                 render.plane_layer() + 1);
 
 -- The posts in one column of a sprite, `steps` columns from its left edge.
@@ -39,10 +38,9 @@ SELECT w.x, w.beyond_top AS clip_top, w.beyond_bottom AS clip_bottom, w.scale,
        plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(greatest(w.front_floor, w.back_floor), fixed(t.height))
                              ELSE least(w.front_ceiling, w.back_ceiling) END) AS v_origin,
        w.v_step, 0 AS uniform, FALSE AS is_shadow,
-       render.ink(render.layer_behind(cover.sprite, m.rank), w.shade) AS ink, run.top, run.length,
+       render.ink(render.layer_behind(cover.sprite, w.masked_rank), w.shade) AS ink, run.top, run.length,
        coalesce(run.first_texel, 0) AS first_texel
-FROM render.dressed_columns AS w
-JOIN render.masked_walls AS m ON m.wall = w.wall
+FROM render.wall_columns AS w
 JOIN art.textures AS t ON t.id = w.masked_texture
 CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
                     FROM render.sprite_columns AS s
@@ -50,7 +48,7 @@ CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
                       AND NOT render.is_behind(s.scale, w.near_scale, w.far_scale, minus(s.map_x, w.line_x),
                                                minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS cover
 JOIN art.texture_runs AS run ON run.texture_column = t.first_column + art.wrapped(w.u, t.width)
-WHERE w.beyond_top <= w.beyond_bottom AND run.first_texel IS NOT NULL;
+WHERE w.masked_texture <> 0 AND w.beyond_top <= w.beyond_bottom AND run.first_texel IS NOT NULL;
 
 -- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom.
 CREATE VIEW render.masked_strips WITH (shared) AS

@@ -4,88 +4,74 @@
 -- the edge of each sheet (its "visplane"). Equal surfaces share a sheet, until a leaf would show its surface in
 -- a column that has shown it already: from that wall on, the leaf has a sheet of its own.
 
--- The floor and the ceiling in front of each wall. `surface` is the same for those that look the same.
-CREATE VIEW render.planes WITH (shared) AS
-SELECT *, min(plane) OVER (PARTITION BY z, flat, light_level) AS surface
-FROM (SELECT 2 * wall AS plane, 2 * leaf AS leaf_side, front_floor AS z, floor_flat AS flat, light_level
-      FROM render.walls
-      WHERE shows_floor
-      UNION ALL
-      SELECT 2 * wall + 1, 2 * leaf + 1, front_ceiling, ceiling_flat, light_level
-      FROM render.walls
-      WHERE shows_ceiling) AS shown;
-
--- The open rows below and above each wall column. There may be none.
-CREATE VIEW render.plane_columns AS
-SELECT x, y1, y2, p.*
-FROM (SELECT 2 * wall AS plane, x, greatest(bottom_row + 1, open_top) AS y1, open_bottom AS y2
-      FROM render.wall_columns
-      UNION ALL
-      SELECT 2 * wall + 1, x, open_top, least(top_row - 1, open_bottom)
-      FROM render.wall_columns) AS extents
-JOIN render.planes AS p ON p.plane = extents.plane;
+-- The open rows below and above each wall column. There may be none. A plane is the floor or the ceiling in front
+-- of one wall.
+CREATE VIEW render.plane_columns WITH (shared) AS
+SELECT x, greatest(bottom_row + 1, open_top) AS y1, open_bottom AS y2, 2 * wall AS plane, 2 * leaf AS leaf_side,
+       floor_surface AS surface, front_floor AS z, floor_flat AS flat, light_level
+FROM render.wall_columns
+WHERE shows_floor
+UNION ALL
+SELECT x, open_top, least(top_row - 1, open_bottom), 2 * wall + 1, 2 * leaf + 1,
+       ceiling_surface, front_ceiling, ceiling_flat, light_level
+FROM render.wall_columns
+WHERE shows_ceiling;
 
 -- The sky is a texture wrapped four times around the camera, at full brightness.
 CREATE VIEW render.sky_strips AS
 SELECT p.x, p.y1, p.y2, render.ink(render.plane_layer(), 0) AS ink, sky.height,
        fixed(320) / render.width() AS v_step,
-       sky.first_texel + (wrap(c.angle::BIGINT + ray.direction) >> 22)::INTEGER % sky.width * sky.height AS first_texel,
+       sky.first_texel + (wrap(c.angle::BIGINT + render.ray(p.x)) >> 22)::INTEGER % sky.width * sky.height
+           AS first_texel,
        fixed(100) AS v_origin
-FROM render.camera AS c
-CROSS JOIN render.sky AS sky
-CROSS JOIN render.plane_columns AS p
-JOIN render.rays AS ray ON ray.x = p.x
-WHERE p.y1 <= p.y2 AND p.flat = sky_flat();
+FROM render.camera AS c, render.sky AS sky, render.plane_columns AS p
+WHERE p.flat = sky_flat() AND p.y1 <= p.y2;
 
 -- A column of a surface or a sheet as one number. Columns of different sheets are never adjacent.
-CREATE FUNCTION render.place(sheet INTEGER, x INTEGER) RETURNS INTEGER RETURN sheet * (render.width() + 1) + x;
+CREATE FUNCTION render.place(sheet INTEGER, x INTEGER) RETURNS INTEGER
+RETURN plus(sheet::BIGINT * (render.width() + 1), x);
 
-CREATE VIEW render.flat_columns WITH (shared) AS
-SELECT plane, x, y1, y2, render.place(surface, x) AS place FROM render.plane_columns WHERE flat <> sky_flat();
-
-CREATE VIEW render.sheets WITH (shared) AS
-WITH claims AS (
-    SELECT place, min(plane) AS plane FROM render.flat_columns WHERE y1 <= y2 GROUP BY place
-),
-clashes AS (
-    SELECT p.leaf_side, min(c.plane) AS plane
-    FROM render.flat_columns AS c
-    JOIN claims ON claims.place = c.place AND claims.plane < c.plane
-    JOIN render.planes AS p ON p.plane = c.plane
-    GROUP BY p.leaf_side
-)
-SELECT p.plane, CASE WHEN p.plane >= clash.plane THEN clash.plane ELSE p.surface END AS sheet
-FROM render.planes AS p
-LEFT JOIN clashes AS clash ON clash.leaf_side = p.leaf_side;
+-- The first plane of each leaf that comes to a column in which a nearer one has shown the same surface.
+CREATE VIEW render.clashes AS
+SELECT p.leaf_side, min(p.plane) AS plane
+FROM render.plane_columns AS p
+JOIN (SELECT render.place(surface, x) AS place, min(plane) AS plane
+      FROM render.plane_columns
+      WHERE y1 <= y2 AND flat <> sky_flat()
+      GROUP BY place) AS claim ON claim.place = render.place(p.surface, p.x)
+WHERE claim.plane < p.plane
+GROUP BY p.leaf_side;
 
 -- Each column with the rows of its sheet one column to either side. A first row past the last stands for none.
 CREATE VIEW render.sheet_columns WITH (shared) AS
-SELECT plane, x, y1, y2,
+SELECT x, y1, y2, z, flat, light_level,
        CASE WHEN lag(place, 1, -2) OVER across = place - 1 THEN lag(y1, 1, 0) OVER across ELSE y2 + 1 END AS left_y1,
        CASE WHEN lead(place, 1, -2) OVER across = place + 1 THEN lead(y1, 1, 0) OVER across ELSE y2 + 1 END AS right_y1,
        lag(y2, 1, 0) OVER across AS left_y2,
        lead(y2, 1, 0) OVER across AS right_y2
-FROM (SELECT c.plane, c.x, c.y1, c.y2, render.place(s.sheet, c.x) AS place
-      FROM render.flat_columns AS c
-      JOIN render.sheets AS s ON s.plane = c.plane
-      WHERE c.y1 <= c.y2) AS placed
+FROM (SELECT p.*, render.place(coalesce(CASE WHEN p.plane >= clash.plane THEN clash.plane END, p.surface), p.x) AS place
+      FROM render.plane_columns AS p
+      LEFT JOIN render.clashes AS clash ON clash.leaf_side = p.leaf_side
+      WHERE p.y1 <= p.y2 AND p.flat <> sky_flat()) AS placed
 WINDOW across AS (ORDER BY place);
 
 -- Rows that stick out past the left neighbour open a span, and those past the right neighbour close one.
 CREATE VIEW render.span_borders AS
-SELECT plane, x, y, opens
-FROM (SELECT plane, x, TRUE AS opens, y1, least(y2, left_y1 - 1) AS y2 FROM render.sheet_columns
-      UNION ALL
-      SELECT plane, x, TRUE, greatest(y1, left_y1, left_y2 + 1), y2 FROM render.sheet_columns
-      UNION ALL
-      SELECT plane, x + 1, FALSE, y1, least(y2, right_y1 - 1) FROM render.sheet_columns
-      UNION ALL
-      SELECT plane, x + 1, FALSE, greatest(y1, right_y1, right_y2 + 1), y2 FROM render.sheet_columns) AS borders,
-     generate_series(borders.y1, borders.y2) AS places (y);
+SELECT x, TRUE AS opens, y, z, flat, light_level
+FROM render.sheet_columns, generate_series(y1, least(y2, left_y1 - 1)) AS above (y)
+UNION ALL
+SELECT x, TRUE, y, z, flat, light_level
+FROM render.sheet_columns, generate_series(greatest(y1, left_y1, left_y2 + 1), y2) AS below (y)
+UNION ALL
+SELECT x + 1, FALSE, y, z, flat, light_level
+FROM render.sheet_columns, generate_series(y1, least(y2, right_y1 - 1)) AS above (y)
+UNION ALL
+SELECT x + 1, FALSE, y, z, flat, light_level
+FROM render.sheet_columns, generate_series(greatest(y1, right_y1, right_y2 + 1), y2) AS below (y);
 
 -- A span runs from its opening to the next border in its row.
 CREATE VIEW render.span_extents AS
-SELECT plane, x, y, lead(x, 1, 0) OVER (PARTITION BY y ORDER BY x, opens) - x AS width
+SELECT *, lead(x, 1, 0) OVER (PARTITION BY y ORDER BY x, opens) - x AS width
 FROM render.span_borders
 QUALIFY opens;
 
@@ -104,16 +90,15 @@ RETURN CASE WHEN render.width() <= 320 THEN fixed_mul(distance, heading / render
 CREATE VIEW render.spans AS
 SELECT s.x, s.y, s.width, f.first_texel,
        render.ink(render.plane_layer(),
-                  render.lit(c.fixed_shade, render.shade_at_distance((p.light_level >> 4) + c.extra_light, distance)))
+                  render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)))
            AS ink,
        render.pack_uv(plus(c.x, along_x(reach, heading)), minus(-c.y::BIGINT, along_y(reach, heading))) AS uv,
        render.pack_uv(render.flat_step(distance, cosine(c.angle - deg(90))),
                       render.flat_step(distance, -sine(c.angle - deg(90)))) AS uv_step
 FROM render.camera AS c
 CROSS JOIN render.span_extents AS s
-JOIN render.planes AS p ON p.plane = s.plane
-JOIN art.flats AS f ON f.id = render.shown_flat(p.flat)
-JOIN render.rays AS ray ON ray.x = s.x,
-     LATERAL (SELECT fixed_mul(abs(p.z), fixed(2 * render.half_width()) / abs(2 * (s.y - render.middle_row()) + 1))
+JOIN art.flats AS f ON f.id = render.shown_flat(s.flat),
+     LATERAL (SELECT fixed_mul(abs(s.z), fixed(2 * render.half_width()) / abs(2 * (s.y - render.middle_row()) + 1))
                          AS distance) AS depth,
-     LATERAL (SELECT fixed_mul(distance, ray.stretch) AS reach, c.angle::BIGINT + ray.direction AS heading) AS sighting;
+     LATERAL (SELECT fixed_mul(distance, fixed_div(fixed(1), abs(cosine(render.ray(s.x))))) AS reach,
+                     c.angle::BIGINT + render.ray(s.x) AS heading) AS sighting;

@@ -30,19 +30,25 @@ CREATE FUNCTION render.last_row() RETURNS INTEGER RETURN render.view_height() - 
 CREATE FUNCTION render.middle_row() RETURNS INTEGER RETURN render.view_height() >> 1;
 CREATE FUNCTION render.half_width() RETURNS INTEGER RETURN render.width() >> 1;
 
+-- The pixels of the view are numbered row by row.
+CREATE FUNCTION render.pixel(x INTEGER, y INTEGER) RETURNS INTEGER RETURN plus(y::BIGINT * render.width(), x);
+
 -- The first column to the right of a direction, which is measured to the left of the view's axis.
 CREATE FUNCTION render.column_at(direction BIGINT) RETURNS INTEGER
 RETURN clamp(minus(fixed(render.half_width()) + 65535,
                    fixed_mul(tangent(direction), fixed_div(fixed(render.half_width()), tangent(deg(45))))) >> 16,
              0, render.width());
 
--- Each column's direction, and the length of its ray for each unit ahead.
+-- Each column's direction: the rightmost of the tables' angles that falls in it.
 CREATE VIEW render.rays WITH (shared) AS
-SELECT x, direction, fixed_div(fixed(1), abs(cosine(direction))) AS stretch
-FROM (SELECT x, min(slot << 19) AS direction
-      FROM generate_series(0, render.width() - 1) AS places (x), generate_series(-1100, 1100) AS slots (slot)
-      WHERE render.column_at(slot << 19) <= x
-      GROUP BY x) AS directions;
+SELECT x, min(slot << 19) AS direction
+FROM generate_series(-1100, 1100) AS slots (slot),
+     generate_series(render.column_at(slot << 19),
+                     least(render.column_at((slot - 1) << 19), render.width() - 1)) AS places (x)
+GROUP BY x;
+
+CREATE FUNCTION render.ray(at_x INTEGER) RETURNS INTEGER
+RETURN coalesce((SELECT direction FROM render.rays WHERE x = at_x), 0);
 
 -- Half the field of view, which Doom's tables make a little over 45 degrees.
 CREATE FUNCTION render.half_view() RETURNS INTEGER RETURN (SELECT coalesce(max(direction), 0) FROM render.rays);
@@ -59,7 +65,7 @@ CREATE FUNCTION render.shade_at_distance(brightness INTEGER, distance INTEGER) R
 RETURN render.shade(brightness, 80 / (clamp(distance >> 20, 0, 127) + 1));
 
 -- Ink is a layer and a tone in one integer, so that the greatest ink on a pixel is the one in front.
-CREATE FUNCTION render.ink(layer INTEGER, shade INTEGER) RETURNS INTEGER RETURN layer * 16384 + art.tone(shade, 0);
+CREATE FUNCTION render.ink(layer INTEGER, shade INTEGER) RETURNS INTEGER RETURN (layer << 14) | art.tone(shade, 0);
 CREATE FUNCTION render.tone_of(ink INTEGER) RETURNS INTEGER RETURN ink & 16383;
 CREATE FUNCTION render.wall_layer() RETURNS INTEGER RETURN 0;
 CREATE FUNCTION render.plane_layer() RETURNS INTEGER RETURN 1;

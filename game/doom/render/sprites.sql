@@ -56,7 +56,7 @@ SELECT x, near_scale, far_scale, line_x, line_y, line_dx, line_dy, is_solid,
        CASE WHEN front_floor > back_floor THEN front_floor
             WHEN back_floor > 0 OR masked_texture <> 0 THEN highest_fixed()
             ELSE lowest_fixed() END AS foot_room
-FROM render.dressed_columns
+FROM render.wall_columns
 WHERE is_solid OR masked_texture <> 0
    OR front_ceiling < back_ceiling OR back_ceiling < 0 OR front_floor > back_floor OR back_floor > 0;
 

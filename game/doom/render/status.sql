@@ -56,20 +56,20 @@ FROM (SELECT (dot.y - 168) * 320 + dot.x AS place, p.layer * 256 + dot.colour AS
       SELECT place, 0 FROM generate_series(0, 320 * 32 - 1) AS places (place)) AS dots
 GROUP BY place;
 
-CREATE VIEW render.palette WITH (shared) AS
-SELECT coalesce(max(palette), 0) AS palette FROM player_tints WHERE player = render.viewer();
+CREATE VIEW render.tint WITH (shared) AS SELECT palette FROM player_tints WHERE player = render.viewer();
+
+CREATE FUNCTION render.palette() RETURNS INTEGER RETURN clamp((SELECT palette FROM render.tint), 0, 13);
 
 CREATE VIEW render.status_bar WITH (shared) AS
-SELECT x, render.view_height() + down AS y, art.rgb(p.palette, art.tone(art.unlit(), dot.colour)) AS rgb
-FROM render.palette AS p
-CROSS JOIN generate_series(0, render.magnified(32) - 1) AS lines (down)
+SELECT x, render.view_height() + down AS y, art.rgb(render.palette(), art.tone(art.unlit(), dot.colour)) AS rgb
+FROM generate_series(0, render.magnified(32) - 1) AS lines (down)
 CROSS JOIN generate_series(0, render.width() - 1) AS places (x)
 JOIN render.status_page AS dot ON dot.place = down * 320 / render.width() * 320 + x * 320 / render.width();
 
 CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
 
 CREATE VIEW render.message_fragments WITH (shared) AS
-SELECT y * render.width() + places.x AS pixel, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
+SELECT render.pixel(places.x, y) AS pixel, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
 FROM render.message AS m,
      art.letters(m.text) AS letter,
      art.picture_pixels(letter.picture, letter.x, 0) AS dot (page_x, page_y, colour),

@@ -2,7 +2,7 @@
 
 -- The length of a vector, from its longer leg and its angle.
 CREATE FUNCTION render.hypotenuse(longer BIGINT, shorter BIGINT) RETURNS INTEGER
-RETURN fixed_div(longer, cosine(octant_angle(0, (shorter * 2048 / greatest(longer, 1))::INTEGER)));
+RETURN fixed_div(longer, cosine(octant_angle(0, least(shorter * 2048 / greatest(longer, 1), 2048))));
 
 -- The scale where a ray meets a wall. These are sines of shifted angles, since cosine() rounds a few differently.
 CREATE FUNCTION render.wall_scale(ray INTEGER, distance INTEGER, twist INTEGER) RETURNS INTEGER
@@ -13,15 +13,13 @@ RETURN clamp(fixed_div(render.half_width() * sine(deg(90) + ray + twist),
 -- The perpendicular from the camera to each wall's line: its length, how far along the seg it lands, and the
 -- angle from it to the view's axis (twist). The scale is exact at a wall's two ends, and linear between them.
 CREATE VIEW render.wall_geometry AS
-SELECT w.wall, w.first_x, w.last_x, w.is_solid, s.* EXCLUDE (id), c.z AS eye_z, c.extra_light, twist, distance,
+SELECT w.wall, w.first_x, w.last_x, w.is_solid, s.* EXCLUDE (id), c.z AS eye_z, c.extra_light, c.fixed_shade, twist, distance,
        fixed_mul(reach, sine(abs(skew))) * CASE WHEN skew < 0 THEN 1 ELSE -1 END AS along,
-       render.wall_scale(first_ray.direction, distance, twist) AS first_scale,
-       render.wall_scale(last_ray.direction, distance, twist) AS last_scale
+       render.wall_scale(render.ray(w.first_x), distance, twist) AS first_scale,
+       render.wall_scale(render.ray(w.last_x), distance, twist) AS last_scale
 FROM render.camera AS c
 CROSS JOIN render.wall_runs AS w
-JOIN render.segs AS s ON s.id = w.seg
-JOIN render.rays AS first_ray ON first_ray.x = w.first_x
-JOIN render.rays AS last_ray ON last_ray.x = w.last_x,
+JOIN render.segs AS s ON s.id = w.seg,
      LATERAL (SELECT abs(minus(s.x1, c.x)::BIGINT) AS dx, abs(minus(s.y1, c.y)::BIGINT) AS dy) AS offsets,
      LATERAL (SELECT render.hypotenuse(greatest(dx, dy), least(dx, dy)) AS reach,
                      minus(c.angle, s.angle + deg(90)) AS twist,
@@ -30,7 +28,7 @@ JOIN render.rays AS last_ray ON last_ray.x = w.last_x,
 
 -- Heights are measured from the eye. A one-sided wall is an upper texture that comes down to the floor. Between
 -- two skies, the top of a wall is the ceiling behind it. Walls that run north are lighter than those that run east.
-CREATE VIEW render.walls WITH (shared) AS
+CREATE VIEW render.wall_faces AS
 SELECT w.wall, w.leaf, w.first_x, w.last_x, w.is_solid, w.twist, w.distance, w.first_scale,
        (w.last_scale - w.first_scale) / greatest(w.last_x - w.first_x, 1) AS scale_step,
        least(w.first_scale, w.last_scale) AS far_scale,
@@ -39,6 +37,7 @@ SELECT w.wall, w.leaf, w.first_x, w.last_x, w.is_solid, w.twist, w.distance, w.f
        f.floor_flat, f.ceiling_flat, f.light_level,
        (f.light_level >> 4) + w.extra_light + CASE WHEN w.y1 = w.y2 THEN -1 WHEN w.x1 = w.x2 THEN 1 ELSE 0 END
            AS brightness,
+       w.fixed_shade,
        front_floor, front_ceiling, back_floor, back_ceiling, top,
        front_floor < 0
            AND (w.is_solid OR back_floor <> front_floor OR b.floor_flat <> f.floor_flat
@@ -65,3 +64,11 @@ JOIN sides AS d ON d.id = w.side,
                      f.ceiling_flat = sky_flat() AS has_sky) AS heights,
      LATERAL (SELECT CASE WHEN w.has_back AND has_sky AND b.ceiling_flat = sky_flat() THEN back_ceiling
                           ELSE front_ceiling END AS top) AS tops;
+
+-- Floors that look the same get the same number, and so do ceilings. See-through walls are counted from 1.
+CREATE VIEW render.walls AS
+SELECT *,
+       2 * min(wall) OVER (PARTITION BY front_floor, floor_flat, light_level) AS floor_surface,
+       2 * min(wall) OVER (PARTITION BY front_ceiling, ceiling_flat, light_level) + 1 AS ceiling_surface,
+       sum((masked_texture <> 0)::INTEGER) OVER (ORDER BY wall)::INTEGER AS masked_rank
+FROM render.wall_faces;
