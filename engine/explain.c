@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Lines {
     RowBuilder builder;
@@ -16,14 +17,12 @@ static const Type text_type = {TYPE_TEXT};
 static double milliseconds(int64_t nanoseconds) { return (double)nanoseconds / 1e6; }
 
 __attribute__((format(printf, 2, 3))) static void add_line(Lines *lines, const char *format, ...) {
-    va_list arguments, again;
+    char line[1024];
+    va_list arguments;
     va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    Text *text = text_new(lines->builder.arena, NULL, length);
-    if (text) vsnprintf(text->bytes, length + 1, format, again);
-    va_end(again);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    const Text *text = text_new(lines->builder.arena, line, strlen(line));
     lines->ok = lines->ok && text && row_builder_add(&lines->builder, &(Value){.text = text});
 }
 
@@ -31,7 +30,7 @@ static void add_plan_line(void *user, const PlanLine *line) {
     char rows[32] = "", time[32] = "";
     if (line->rows >= 0) snprintf(rows, sizeof rows, "  rows=%" PRId64, line->rows);
     if (line->nanoseconds >= 0) snprintf(time, sizeof time, "  ms=%.3f", milliseconds(line->nanoseconds));
-    add_line(user, "%*s%s%s%s", 2 * line->depth, "", line->text, rows, time);
+    add_line(user, "%*s%.900s%s%s", 2 * line->depth, "", line->text, rows, time);
 }
 
 /* With ANALYZE, the lines are asked for once before the run too, so that planning is timed apart. */

@@ -79,6 +79,8 @@ static int fail_each_allocation(Colonnade *database, ColonnadeSession *session, 
 
 static size_t memory_after_workload(bool fails, bool has_reader, char **description) {
     Colonnade *database = colonnade_open(NULL);
+    Memory outer = {.used = colonnade_memory_used(database)};
+    database->memory.parent = &outer;
     ColonnadeSession *session = colonnade_session_open(database);
     ColonnadeSession *reader = has_reader ? colonnade_session_open(database) : NULL;
     for (size_t i = 0; i < sizeof workload / sizeof *workload; i++) {
@@ -91,13 +93,8 @@ static size_t memory_after_workload(bool fails, bool has_reader, char **descript
     *description = describe(reader ? reader : session);
     colonnade_session_close(reader);
     colonnade_session_close(session);
-    store_free(database->store);
-    definitions_fini(&database->definitions);
-    database->store = NULL;
-    definitions_init(&database->definitions, &database->memory, NULL);
-    size_t left = colonnade_memory_used(database);
     colonnade_close(database);
-    return left;
+    return atomic_load(&outer.used);
 }
 
 static void failures_change_nothing_and_leak_nothing(void **state) {
