@@ -16,7 +16,7 @@ CREATE FUNCTION lines_between(from_x INTEGER, from_y INTEGER, run_x INTEGER, run
 RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
     SELECT id, crossing(start_x, start_y, dx, dy, run_x, run_y)
     FROM (SELECT l.id, l.dx, l.dy, minus(l.x, from_x) AS start_x, minus(l.y, from_y) AS start_y
-          FROM cells_along(from_x, from_y, run_x, run_y, 0) AS c
+          FROM cells_along(from_x, from_y, run_x, run_y, fixed(1)) AS c
           JOIN cell_lines AS k ON k.cell = c.cell
           JOIN lines AS l ON l.id = k.line) AS nearby
     WHERE side_of(start_x, start_y, run_x, run_y) <> side_of(plus(start_x, dx), plus(start_y, dy), run_x, run_y)

@@ -60,13 +60,18 @@ RETURNS TABLE (cell INTEGER) LANGUAGE sql AS $$
                          plus(greatest(s.entry_y, s.exit_y), margin)) AS c
 $$;
 
+-- As is_left(), but where the signs alone decide, Doom goes by them even for a point on the line.
+CREATE FUNCTION is_left_of_partition(dx INTEGER, dy INTEGER, line_dx INTEGER, line_dy INTEGER) RETURNS BOOLEAN
+RETURN CASE WHEN line_dx <> 0 AND line_dy <> 0 AND (line_dx # line_dy # dx # dy) < 0 THEN (line_dy # dx) < 0
+            ELSE is_left(dx, dy, line_dx, line_dy) END;
+
 -- The sector at a point, which lies in the given branch of the partition tree.
 CREATE FUNCTION sector_in_branch(first_branch INTEGER, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
 RETURN (
     WITH RECURSIVE descent (branch) AS (
         SELECT first_branch
         UNION ALL
-        SELECT CASE WHEN is_left(minus(at_x, p.x), minus(at_y, p.y), p.dx, p.dy)
+        SELECT CASE WHEN is_left_of_partition(minus(at_x, p.x), minus(at_y, p.y), p.dx, p.dy)
                     THEN p.left_branch ELSE p.right_branch END
         FROM descent AS d
         JOIN partitions AS p ON p.id = d.branch

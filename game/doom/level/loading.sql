@@ -66,10 +66,9 @@ WITH extent AS (
 SELECT x, y, ((east - x) >> 7) + 1, ((north - y) >> 7) + 1, branch_of(coalesce((SELECT max(id) FROM wad.nodes), -1))
 FROM corner;
 
--- The margin covers the rounding in both a line's cells and a ray's.
 CREATE SYSTEM derive_cell_lines IN level_loading AS
 INSERT INTO cell_lines (cell, line)
-SELECT c.cell, l.id FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, fixed(1)) AS c ORDER BY c.cell, l.id;
+SELECT c.cell, l.id FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, 0) AS c ORDER BY c.cell, l.id;
 
 -- A cell goes down the tree for as long as its four corners agree. One without lines has a single sector,
 -- so it counts as a point.
