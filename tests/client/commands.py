@@ -1,0 +1,142 @@
+"""`colonnade sql` and `colonnade replay`, as a user at a shell meets them."""
+import csv
+import io
+import os
+import pty
+import re
+import select
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = Path(sys.argv.pop(1)).resolve()
+DOCS = Path(__file__).parents[2] / "docs"
+GAME = ("-iwad", "freedoom1.wad")
+FRAME_SIZE = 320 * 200 * 3
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")}
+        self.env |= {"XDG_DATA_HOME": folder.name, "XDG_RUNTIME_DIR": folder.name, "TERM": "dumb"}
+
+    def call(self, *words, status=0, stdin=""):
+        done = subprocess.run([PROGRAM, *words], cwd=self.folder, env=self.env, input=stdin, capture_output=True, text=True, timeout=100)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return name
+
+
+class Flags(Case):
+    def test_wrong_calls_exit_with_2_and_say_why(self):
+        for words, cause in [
+            (["-nomonster"], 'Did you mean "-nomonsters"'),
+            (["sqll"], 'Did you mean "sql"'),
+            (["-skill", "6"], "from 1 to 5"),
+            (["-geometry", "wide"], "such as"),
+            (["replay"], "demo is missing"),
+            (["sql", "-c"], "needs a value"),
+            (["sql", "--bare", "-warp", "1"], "cannot be used together"),
+            (["sql", "--game", "heretic"], "doom or frontier"),
+            (["sql", *GAME, "-warp", "MAP01"], "-warp E1M3"),
+        ]:
+            self.assertIn(cause, self.call(*words, status=2).stderr)
+
+    def test_missing_files_exit_with_1_and_are_named(self):
+        for words in (["sql", "-iwad", "gone"], ["sql", "--bare", "-f", "gone"], ["replay", "gone"], ["sql", "--open", "gone"]):
+            self.assertIn("gone", self.call(*words, status=1).stderr)
+
+    def test_without_a_display_it_says_what_to_do(self):
+        self.assertIn("colonnade sql", self.call(*GAME, status=1).stderr)
+
+    def test_every_flag_is_in_the_manual_page(self):
+        manual = (DOCS / "colonnade.6").read_text().replace("\\-", "-")
+        flags = re.findall(r"^  (-[-\w]+)", self.call("--help").stdout, re.M)
+        self.assertGreater(len(flags), 30)
+        self.assertEqual([flag for flag in flags if not re.search(rf"\s{flag}\s", manual)], [])
+
+
+class Console(Case):
+    def test_a_script_goes_on_after_an_error_and_names_its_line(self):
+        script = self.write("s.sql", "\ufeffSELECT 1;\r\n\r\nSELECT nothing;\r\nSELECT\r\n2")
+        done = self.call("sql", "--bare", "--csv", "-t", "-f", script, "-c", "SELECT 3", status=1)
+        self.assertEqual(done.stdout, "1\n2\n3\n")
+        self.assertIn("s.sql:3: error", done.stderr)
+
+    def test_csv_holds_rows_and_nothing_else(self):
+        sql = "CREATE TABLE t (a TEXT, b BOOLEAN); INSERT INTO t VALUES (E'x,\"y\"\\n;\\\\q', true), (NULL, false); TABLE t"
+        rows = list(csv.reader(io.StringIO(self.call("sql", "--bare", "--csv", stdin=sql).stdout)))
+        self.assertEqual(rows, [["a", "b"], ['x,"y"\n;\\q', "t"], ["", "f"]])
+
+    def test_tables_look_like_psql(self):
+        done = self.call("sql", "--bare", "-c", "SELECT 10 AS n, 'é' AS text UNION ALL SELECT 2, NULL")
+        self.assertEqual(done.stdout, " n  | text \n----+------\n 10 | é\n  2 | \n(2 rows)\n\n")
+
+    def test_backslash_commands_read_the_game(self):
+        done = self.call("sql", *GAME, stdin="\\d weapon_defs\n\\sf random_byte\n\\ds *friction\n\\step 3\nSELECT level_time() AS t \\gx\n\\png a.png\n")
+        for text in ("pellet_count", "CREATE FUNCTION random_byte", "apply_friction", "t | 3", "320 x 200"):
+            self.assertIn(text, done.stdout)
+        self.assertTrue((self.folder / "a.png").read_bytes().startswith(b"\x89PNG"))
+
+    def test_a_broken_mod_is_reloaded_whole_or_not_at_all(self):
+        mod = self.write("m.sql", "INSERT INTO t VALUES (1); INSERT INTO t VALUES (NULL);")
+        script = f"CREATE TABLE t (a INT NOT NULL);\n\\reload {mod}\nSELECT count(*) FROM t;"
+        self.assertEqual(self.call("sql", "--bare", "--csv", "-t", stdin=script, status=1).stdout, "0\n")
+
+    def test_each_kind_of_save_opens_again(self):
+        for start in (["--bare"], GAME, ["--game", "frontier"]):
+            self.call("sql", *start, "-c", "CREATE TABLE notes AS SELECT 7 AS n; SAVE TO 'it''s'")
+            self.assertEqual(self.call("sql", "--open", "it's", "--csv", "-t", "-c", "TABLE notes").stdout, "7\n")
+
+    def test_the_prompt_completes_and_cancels(self):
+        ours, theirs = pty.openpty()
+        child = subprocess.Popen(["setsid", "--ctty", "--wait", PROGRAM, "sql", "--bare"], stdin=theirs, stdout=theirs, stderr=theirs, env=self.env)
+        os.close(theirs)
+        self.addCleanup(child.wait, 10)
+        self.addCleanup(os.close, ours)
+
+        def exchange(typed, *wanted):
+            os.write(ours, typed.encode())
+            seen = ""
+            while not re.search(".*".join(wanted), seen, re.S):
+                self.assertTrue(select.select([ours], [], [], 30)[0], seen)
+                seen += os.read(ours, 4096).decode()
+
+        exchange("", "=> ")
+        exchange("CREATE TABLE lighthouses AS SELECT 6 * 7;\n", "SELECT 1", "=> ")
+        exchange("SELECT * FROM lighth\t;\n", " 42", "=> ")
+        exchange("DO $$ BEGIN RAISE NOTICE 'began %', 1; LOOP PERFORM 1; END LOOP; END $$;\n", "began 1")
+        exchange("\x03", "cancel", "=> ")
+        os.write(ours, b"\\q\n")
+        self.assertEqual(child.wait(30), 0)
+
+
+class Replay(Case):
+    def demo(self, tics):
+        (self.folder / "d.lmp").write_bytes(bytes([109, 2, 1, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0] + [50, 0, 1, 0] * tics + [0x80]))
+        return "d.lmp"
+
+    def test_a_query_runs_after_each_tic(self):
+        self.assertEqual(self.call("replay", self.demo(3), *GAME, "--query", "SELECT level_time(), true").stdout, "1,t\n2,t\n3,t\n")
+
+    def test_frames_do_not_depend_on_threads(self):
+        for threads in "13":
+            self.call("replay", self.demo(12), *GAME, "--frames", threads, "--threads", threads)
+        frames = (self.folder / "1").read_bytes()
+        self.assertEqual(len(frames), 12 * FRAME_SIZE)
+        self.assertTrue(frames[:FRAME_SIZE] != frames[-FRAME_SIZE:])
+        self.assertTrue(frames == (self.folder / "3").read_bytes())
+
+    def test_a_full_disk_is_an_error(self):
+        self.assertIn("/dev/full", self.call("replay", self.demo(3), *GAME, "--frames", "/dev/full", status=1).stderr)
+
+
+unittest.main()

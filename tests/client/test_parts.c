@@ -1,0 +1,191 @@
+/* The parts of the window that need no screen: settings, input, controllers, the editor and audio formats. */
+#include "client/audio/formats.h"
+#include "client/folders.h"
+#include "client/overlay/editor.h"
+#include "client/window/devices.h"
+#include "tests/unit.h"
+
+static Settings settings_from(const Path *folder, const char *text, Path *path) {
+    snprintf(path->text, sizeof path->text, "%.3000s/settings.cfg", folder->text);
+    assert_true(folders_replace_file(path->text, text));
+    Settings settings;
+    settings_read(&settings, path->text);
+    return settings;
+}
+
+static void settings_are_read_as_people_write_them(void **state) {
+    Path path;
+    Settings settings = settings_from(*state,
+                                      "\xEF\xBB\xBF Gamma\t=\t2 # brighter\r\n\r\nvsync 0\rmouse_speed "
+                                      "99\nfire = =  F1\nuse = no_such_key\nback =",
+                                      &path);
+    assert_int_equal(settings.options[OPTION_GAMMA], 2);
+    assert_int_equal(settings.options[OPTION_VSYNC], 0);
+    assert_int_equal(settings.options[OPTION_MOUSE_SPEED], option_rules[OPTION_MOUSE_SPEED].usual);
+    assert_true(settings_binds(&settings, CONTROL_FIRE, SDL_SCANCODE_EQUALS) &&
+                settings_binds(&settings, CONTROL_FIRE, SDL_SCANCODE_F1));
+    assert_true(settings_binds(&settings, CONTROL_USE, SDL_SCANCODE_SPACE));
+    assert_false(settings_binds(&settings, CONTROL_BACK, SDL_SCANCODE_S));
+}
+
+static void written_settings_read_back_and_keep_other_lines(void **state) {
+    Path path;
+    Settings before = settings_from(*state, "# mine\nfrom_a_later_version 1\ngamma 1\n", &path),
+             after = before, again;
+    after.options[OPTION_GAMMA] = 3;
+    assert_true(settings_write(&after, &before, path.text));
+    settings_read(&again, path.text);
+    assert_memory_equal(again.options, after.options, sizeof after.options);
+    assert_memory_equal(again.bindings, after.bindings, sizeof after.bindings);
+    Chars text = {0};
+    assert_true(chars_read_file(&text, path.text, 1 << 16));
+    assert_non_null(strstr(text.bytes, "# mine\nfrom_a_later_version 1\ngamma = 3\n"));
+    chars_fini(&text);
+}
+
+static GameCommand command_of(Input *input, const Settings *settings, int player) {
+    Wish wishes[GAME_MAX_PLAYERS];
+    input_take(input, settings, wishes);
+    return wishes[player].command;
+}
+
+static void keys_become_commands(void **state) {
+    Settings settings = settings_from(*state, "", &(Path){0});
+    Input input = {0};
+    input_set(&input, 0, SDL_SCANCODE_SPACE, true);
+    input_set(&input, 0, SDL_SCANCODE_SPACE, false);
+    input_set(&input, 0, SDL_SCANCODE_W, true);
+    input_set(&input, 0, SDL_SCANCODE_LEFT, true);
+    GameCommand command = command_of(&input, &settings, 0);
+    assert_true(command.buttons == GAME_BUTTON_USE && command.forward == 25 && command.turn == 320);
+
+    input_set(&input, 0, SDL_SCANCODE_LSHIFT, true);
+    for (int tic = 0; tic < 6; tic++) command = command_of(&input, &settings, 0);
+    assert_true(command.buttons == 0 && command.forward == 50 && command.turn == 1280);
+
+    input_mute(&input, 0, SDL_SCANCODE_W);
+    input.mouse_x = 1000000;
+    command = command_of(&input, &settings, 0);
+    assert_true(command.forward == 0 && command.turn == -INT16_MAX);
+}
+
+static void pass_events(Devices *devices) {
+    for (SDL_Event event; SDL_PollEvent(&event);) devices_handle(devices, &event);
+}
+
+static void a_controller_comes_and_goes(void **state) {
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
+    if (SDL_NumJoysticks()) skip(); /* A real one would take the seat. */
+    Settings settings = settings_from(*state, "", &(Path){0});
+    Stage stage;
+    assert_true(stage_init(&stage, &settings));
+    Devices devices = {&stage, 2};
+    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          SDL_CONTROLLER_BUTTON_MAX, 0);
+    pass_events(&devices);
+    assert_true(devices.pads[1] && !devices.pads[0]);
+
+    SDL_Joystick *stick = SDL_GameControllerGetJoystick(devices.pads[1]);
+    SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_TRIGGERLEFT, -SDL_JOYSTICK_AXIS_MAX);
+    SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, -SDL_JOYSTICK_AXIS_MAX);
+    pass_events(&devices);
+    command_of(&stage.input, &settings, 1);
+    SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_LEFTY, -SDL_JOYSTICK_AXIS_MAX);
+    SDL_JoystickSetVirtualButton(stick, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    pass_events(&devices);
+    GameCommand command = command_of(&stage.input, &settings, 1);
+    assert_int_equal(command.forward, 25);
+    assert_int_equal(command.buttons, GAME_BUTTON_USE);
+    assert_int_equal(command_of(&stage.input, &settings, 0).buttons, 0);
+
+    SDL_JoystickDetachVirtual(index);
+    pass_events(&devices);
+    command = command_of(&stage.input, &settings, 1);
+    assert_true(!devices.pads[1] && command.forward == 0 && command.buttons == 0);
+    stage_fini(&stage);
+    SDL_Quit();
+}
+
+static void press(Editor *editor, SDL_Keycode key, Uint16 modifiers) {
+    editor_press(editor, (SDL_Keysym){.sym = key, .mod = modifiers});
+}
+
+static void the_editor_moves_by_characters_lines_and_history(void **state) {
+    (void)state;
+    Editor editor;
+    editor_init(&editor);
+    history_remember(editor.history, "earlier");
+    editor_replace(&editor, 0, "aéb cd\r\nxy");
+    press(&editor, SDLK_UP, 0);
+    press(&editor, SDLK_BACKSPACE, 0);
+    press(&editor, SDLK_END, 0);
+    press(&editor, SDLK_w, KMOD_LCTRL);
+    assert_string_equal(editor.text.bytes, "ab \nxy");
+    press(&editor, SDLK_UP, 0);
+    assert_string_equal(editor.text.bytes, "earlier");
+    press(&editor, SDLK_DOWN, 0);
+    press(&editor, SDLK_DOWN, 0);
+    assert_string_equal(editor.text.bytes, "ab \nxy");
+    editor_fini(&editor);
+}
+
+static void mus_becomes_midi(void **state) {
+    (void)state;
+    /* An instrument, a note that is held for 200 ticks, a drum, and the end. */
+    static const uint8_t mus[] =
+        "MUS\x1A\0\0\20\0\0\0\0\0\0\0\0\0\x40\0\x1E\x90\xBC\x64\x81\x48\0\x3C\x1F\x23\x60";
+    static const char track[] =
+        "MTrk\0\0\0\24\0\xC0\x1E\0\x90\x3C\x64\x81\x48\x80\x3C\0\0\x99\x23\x7F\0\xFF\x2F";
+    Chars midi = {0};
+    assert_true(mus_to_midi(mus, sizeof mus - 1, &midi));
+    assert_int_equal(midi.length, 14 + sizeof track);
+    assert_memory_equal(midi.bytes + 14, track, sizeof track);
+    for (size_t size = 16; size < sizeof mus; size++) {
+        assert_true(mus_to_midi(mus, size, &midi));
+        assert_memory_equal(midi.bytes + midi.length - 3, "\xFF\x2F", 3);
+    }
+    assert_false(mus_to_midi((const uint8_t *)track, sizeof track, &midi));
+    chars_fini(&midi);
+}
+
+static void sounds_lose_their_padding(void **state) {
+    (void)state;
+    uint8_t sound[8 + 36] = {3, 0, 0x11, 0x2B, 36, [24] = 1, 2, 3, 4};
+    Chars wave = {0};
+    assert_true(sound_to_wave(sound, sizeof sound, &wave));
+    SDL_AudioSpec format;
+    Uint8 *samples;
+    Uint32 length;
+    assert_non_null(
+        SDL_LoadWAV_RW(SDL_RWFromConstMem(wave.bytes, (int)wave.length), true, &format, &samples, &length));
+    assert_true(format.freq == 11025 && format.format == AUDIO_U8 && length == 4);
+    assert_memory_equal(samples, "\1\2\3\4", 4);
+    SDL_FreeWAV(samples);
+    assert_false(sound_to_wave(sound, 4, &wave));
+    chars_fini(&wave);
+}
+
+static int set_up(void **state) {
+    Path *folder = *state = malloc(sizeof *folder);
+    return !folders_make_scratch(folder) || setenv("XDG_DATA_HOME", folder->text, true);
+}
+
+static int tear_down(void **state) {
+    folders_remove(((Path *)*state)->text);
+    free(*state);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(settings_are_read_as_people_write_them),
+        cmocka_unit_test(written_settings_read_back_and_keep_other_lines),
+        cmocka_unit_test(keys_become_commands),
+        cmocka_unit_test(a_controller_comes_and_goes),
+        cmocka_unit_test(the_editor_moves_by_characters_lines_and_history),
+        cmocka_unit_test(mus_becomes_midi),
+        cmocka_unit_test(sounds_lose_their_padding),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}

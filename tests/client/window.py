@@ -1,0 +1,193 @@
+"""Drives the real window on a private Xvfb. A mod reports the game's state, so no step waits for a fixed time."""
+import array
+import os
+import queue
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import unittest
+from pathlib import Path
+
+PROGRAM = Path(sys.argv.pop(1)).resolve()
+PATIENCE = 40
+REPORTER = """
+CREATE PROCEDURE report() LANGUAGE plpgsql AS $$
+DECLARE
+    line TEXT;
+BEGIN
+    SELECT 'scene=' || s.scene::TEXT || ' menu=' || coalesce(s.menu, '') || ' asks=' || (s.question IS NOT NULL)::TEXT
+           || ' runs=' || u.runs_game::TEXT || ' level=' || u.shows_level::TEXT || ' map=' || g.map || ' tic=' || level_time()
+           || ' x=' || (SELECT x FROM player_state WHERE player = 0) || ' bullets=' || ammo_left(0, 'bullets')
+           || ' second=' || coalesce((SELECT x FROM player_state WHERE player = 1), 0)
+           || ' slots=' || (SELECT count(*) FROM screen.slots) || ' volume=' || (SELECT value FROM screen.settings WHERE name = 'sound_volume')
+    INTO line FROM screen.state AS s, screen.status AS u, game AS g;
+    RAISE NOTICE 'state %', line;
+END $$;
+CREATE SYSTEM report IN screen_tic AS CALL report();
+"""
+
+
+@unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb or xdotool is not installed")
+class Window(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        (self.folder / "report.sql").write_text(REPORTER)
+        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.addCleanup(server.communicate)
+        self.addCleanup(server.terminate)
+        self.env = os.environ | {
+            "DISPLAY": ":" + server.stdout.readline().strip(),
+            "XDG_DATA_HOME": folder.name,
+            "SDL_VIDEODRIVER": "x11",
+            "SDL_RENDER_DRIVER": "software",
+            "SDL_FRAMEBUFFER_ACCELERATION": "0",
+            "SDL_AUDIODRIVER": "disk",
+            "SDL_DISKAUDIOFILE": str(self.folder / "sound.raw"),
+            "ASAN_OPTIONS": "detect_leaks=0",  # X11 and FluidSynth keep memory of their own to the end
+        }
+
+    def start(self, *flags):
+        command = [PROGRAM, "-iwad", "freedoom1.wad", "--mod", "report.sql", "-nomouse", *flags]
+        self.game = game = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.addCleanup(game.stdout.close)
+        self.addCleanup(game.wait)
+        self.addCleanup(game.kill)
+        self.lines = lines = queue.Queue()
+        self.said = []
+        self.reader = threading.Thread(target=lambda: [*map(lines.put, game.stdout), lines.put(None)], daemon=True)
+        self.reader.start()
+
+    def until(self, test=lambda state: True, **wanted):
+        deadline, state = time.monotonic() + PATIENCE, {}
+        while time.monotonic() < deadline and (line := self.lines.get(timeout=PATIENCE)):
+            if "notice: state" not in line:
+                self.said.append(line)
+                continue
+            state = {name: int(value) if re.fullmatch(r"-?\d+", value) else value for name, value in re.findall(r"(\w+)=(\S*)", line)}
+            if wanted.items() <= state.items() and test(state):
+                return state
+        self.fail(f"waited for {wanted}, and last saw {state}\n{''.join(self.said[-20:])}")
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *words], env=self.env, check=True)
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def hold(self, key, *test, **wanted):
+        self.xdotool("keydown", key)
+        state = self.until(*test, **wanted)
+        self.xdotool("keyup", key)
+        return state
+
+    def enter(self, line):
+        self.xdotool("type", "--delay", "2", line + "\n")
+
+    def quit(self):
+        self.until(runs="true", level="true")
+        self.press("F10")
+        self.until(asks="true")
+        self.press("y")
+        self.assertEqual(self.game.wait(PATIENCE), 0)
+        self.reader.join()
+
+    def loudest_sample(self):
+        return max(array.array("h", (self.folder / "sound.raw").read_bytes()))
+
+    def test_from_the_title_through_a_save_and_the_exit_to_the_next_level(self):
+        self.start("-nosfx")
+        self.until(scene="title")
+        for menu in ("main", "episode", "skill"):
+            self.press("Return")
+            self.until(menu=menu)
+        self.press("Return")
+        start = self.until(scene="game", runs="true")
+        self.press("F2")
+        self.until(menu="save")
+        self.press("Return", "a", "Return")
+        self.until(slots=1, runs="true")
+        self.hold("w", lambda state: state["x"] != start["x"])
+        self.press("F3")
+        self.until(menu="load")
+        self.press("Return")
+        self.until(x=start["x"], menu="", runs="true")
+
+        self.press("grave")
+        self.enter("INSERT INTO level_exit (is_secret) VALUES (false);")
+        self.until(level="false", runs="true")
+        self.press("grave")
+        for _ in range(20):
+            self.press("space")
+            ticks = iter(range(10, -1, -1))
+            if self.until(lambda state: not next(ticks))["map"] == 2:
+                break
+        self.until(map=2, level="true", runs="true")
+        self.quit()
+        self.assertEqual((self.folder / "colonnade/saves/freedoom1.wad/0.txt").read_text().lower(), "a")
+        self.assertGreater(self.loudest_sample(), 200, "the music is silent")
+
+    def test_a_recording_with_a_rewind_in_it_replays_exactly(self):
+        self.start("-warp", "1", "1", "-record", "mine", "-nomusic")
+        self.until(lambda state: state["tic"] > 20)
+        self.hold("ctrl", bullets=49)
+        ahead = self.hold("w", lambda state: state["tic"] > 70)
+        self.hold("BackSpace", lambda state: state["tic"] < ahead["tic"] - 15)
+        self.hold("s", lambda state: state["tic"] > 100)
+        self.press("F10")
+        last = self.until(asks="true")
+        self.press("y")
+        self.assertEqual(self.game.wait(PATIENCE), 0)
+        query = "SELECT level_time(), x, bullets FROM player_state"
+        replayed = subprocess.check_output([PROGRAM, "replay", "mine.lmp", "-iwad", "freedoom1.wad", "--query", query], cwd=self.folder, text=True)
+        self.assertEqual(replayed.split()[-1], "{tic},{x},{bullets}".format(**last))
+        self.assertGreater(self.loudest_sample(), 1000, "the pistol is silent")
+
+        self.start("-timedemo", "mine", "-nosound")
+        self.assertEqual(self.game.wait(4 * PATIENCE), 0)
+        self.reader.join()
+        self.assertIn(f"timed {last['tic']} gametics", "".join(filter(None, self.lines.queue)))
+
+    def test_the_console_outlives_slow_queries_and_broken_systems(self):
+        self.start("-warp", "1", "1", "-nosound")
+        began = self.until(runs="true")
+        self.press("grave")
+        self.enter("SELECT count(*) FROM generate_series(1, 2000000000) a, generate_series(1, 2000000000) b WHERE a # b = -1;")
+        self.until(lambda state: state["tic"] > began["tic"] + 70)
+        self.press("ctrl+c")
+        self.enter("CREATE SYSTEM broken IN tic_end AS UPDATE game SET seed = 1 / seed * seed;")
+        self.until(lambda state: any('"broken"' in line for line in self.said))
+        stopped = self.until()
+        self.enter("DROP SYSTEM broken; UPDATE ammunition SET amount = 7;")
+        self.assertEqual(self.until(bullets=7)["tic"], stopped["tic"])
+        self.enter("\\step 2")
+        self.until(tic=stopped["tic"] + 2)
+        self.enter("\\resume")
+        self.press("grave")
+        self.quit()
+
+    def test_settings_persist_and_two_players_share_the_keys(self):
+        settings = self.folder / "mine.cfg"
+        settings.write_text("# mine\nresolution 2\nplayer2.forward = t\n")
+        self.start("--players", "2", "-config", "mine.cfg", "-nosound")
+        start = self.until(runs="true")
+        moved = self.hold("t", lambda state: state["second"] != start["second"])
+        self.assertEqual(moved["x"], start["x"])
+        self.press("F12", "F4")
+        self.until(menu="sound")
+        self.press("Right")
+        self.until(volume=9)
+        self.press("Escape")
+        self.quit()
+        self.assertRegex(settings.read_text(), "(?s)^# mine\nresolution 2\n.*sound_volume = 9\n")
+        self.assertEqual(struct.unpack_from(">II", (self.folder / "colonnade/screenshots/0001.png").read_bytes(), 16), (1280, 400))
+
+
+unittest.main()
