@@ -3,10 +3,9 @@
 #include "client/report.h"
 #include "game/scripts.h"
 
-#include <limits.h>
 #include <string.h>
 
-enum { DEFAULT_SKILL = 3, LAST_EPISODE = 9, LAST_MAP = 99 };
+enum { DEFAULT_SKILL = 3, LAST_EPISODE = 9, LAST_MAP = 99, REWIND_SECONDS = 10, REWIND_BYTES = 64 << 20 };
 
 static void print_warning(void *user, const char *message) {
     (void)user;
@@ -29,9 +28,11 @@ ColonnadeSession *host_open_session(const Host *host) {
     return session;
 }
 
-static bool open_frontier(Host *host, Words mods) {
-    host->is_frontier = true;
-    if (!game_install(host->session, &frontier_scripts)) return report_session(host->session);
+/* A bare database or Frontier. */
+static bool open_without_wads(Host *host, const char *save, Words mods) {
+    if ((host->is_frontier && !game_install(host->session, &frontier_scripts)) ||
+        (save && !colonnade_load(host->session, save)))
+        return report_session(host->session);
     GameError error;
     for (int i = 0; i < mods.count; i++)
         if (!game_run_mod(host->session, mods.words[i], &error)) return report_lines(stderr, error.text);
@@ -42,9 +43,14 @@ bool host_open(Host *host, const Arguments *arguments) {
     *host = (Host){.database = colonnade_open(NULL)};
     host->session = host_open_session(host);
     if (!host->session) return false;
-    if (arguments->bare) return true;
-if (arguments_choose_frontier(arguments)) return open_frontier(host, arguments->mods);
+    ColonnadeLabel label = {0};
+    if (arguments->save && !colonnade_read_label(host->session, arguments->save, &label))
+        return report_session(host->session);
+    host->is_frontier = arguments_choose_frontier(arguments) || !strcmp(label.application, "frontier");
+    if (arguments->bare || host->is_frontier || (arguments->save && !*label.application))
+        return open_without_wads(host, arguments->save, arguments->mods);
     GameSetup setup = {
+        .save = arguments->save,
         .iwad = arguments->iwad,
         .pwads = paths_of(arguments->pwads),
         .patches = paths_of(arguments->patches),
@@ -105,12 +111,17 @@ bool host_start(Host *host, const GameOptions *options) {
     return game_start(host->game, options, &error) || report_lines(stderr, error.text);
 }
 
-bool host_run_on_file(Host *host, const char *command, const char *path) {
-    char sql[2 * PATH_MAX + 64], *end = stpcpy(stpcpy(sql, command), " E'");
-    for (const char *at = path; *at && at < path + PATH_MAX; at++) {
-        if (*at == '\'' || *at == '\\') *end++ = '\\';
-        *end++ = *at;
-    }
-    strcpy(end, "'");
-    return colonnade_execute(host->session, sql);
+bool host_keep_history(Host *host) {
+    return colonnade_keep_history(host->session, "level", "tics", REWIND_SECONDS * GAME_TIC_RATE,
+                                  REWIND_BYTES) ||
+           report_session(host->session);
+}
+
+int host_open_for_queries(Host *host, const Arguments *arguments) {
+    if (!host_open(host, arguments)) return STATUS_FAILURE;
+    if (!host->game) return STATUS_SUCCESS;
+    GameOptions options;
+    if (!host_choose_level(host, arguments, &options)) return STATUS_WRONG_CALL;
+    return (arguments->save || host_start(host, &options)) && host_keep_history(host) ? STATUS_SUCCESS
+                                                                                      : STATUS_FAILURE;
 }

@@ -8,7 +8,7 @@ typedef struct Host {
     Colonnade *database;
     ColonnadeSession *session; /* the game's own */
     Game *game;                /* NULL unless the game is Doom */
-bool is_frontier;
+    bool is_frontier;
 } Host;
 
 /* Installs the game, its files and its mods, but starts no level. Call host_close either way. */
@@ -17,7 +17,10 @@ void host_close(Host *host);
 /* What the game flags ask for. It fails for a -warp that does not fit the IWAD, which is a wrong call. */
 bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions *options);
 bool host_start(Host *host, const GameOptions *options);
-/* Runs a command such as SAVE TO on a file of any name. A failure is left in the session. */
-bool host_run_on_file(Host *host, const char *command, const char *path);
+/* From now on, for rewinding and AS OF. */
+bool host_keep_history(Host *host);
+/* In place of host_open: also makes a level stand at tic 0, or where its save left it. Returns an exit
+ * status. */
+int host_open_for_queries(Host *host, const Arguments *arguments);
 /* Another session, whose notices go to standard error. */
 ColonnadeSession *host_open_session(const Host *host);

@@ -44,13 +44,37 @@ static void print_notice(void *user, const ColonnadeError *notice) {
     report_lines(console->errors, notice->formatted);
 }
 
+/* A line at a time, so that a script goes on after the line that ends the rows. */
+static ptrdiff_t read_copied(void *user, char *bytes, size_t size) {
+    Console *console = user;
+    size_t count = 0;
+    for (int byte = 0; count < size && byte != '\n' && (byte = getc(console->in)) != EOF;)
+        bytes[count++] = (char)byte;
+    bool is_whole_line = console->copied_bytes == 0;
+    console->copied_bytes = count && bytes[count - 1] == '\n' ? 0 : console->copied_bytes + count;
+    console->line += count && !console->copied_bytes;
+    if (ferror(console->in)) return -1;
+    bool is_end = is_whole_line && count >= 2 && count <= 4 && !memcmp(bytes, "\\.", 2) &&
+                  (count == 2 || strchr("\r\n", bytes[2]));
+    console->is_copying = count && !is_end;
+    return console->is_copying ? (ptrdiff_t)count : 0;
+}
+
+static bool write_copied(void *user, const char *bytes, size_t length) {
+    return fwrite(bytes, 1, length, ((Console *)user)->out) == length;
+}
+
 void console_init(Console *console) {
+    colonnade_on_copy(
+        console->session,
+        &(ColonnadeCopy){.read = console->in ? read_copied : NULL, .write = write_copied, .user = console});
     console->style.stop = &console->is_interrupted;
     colonnade_on_notice(console->session, print_notice, console);
 }
 
 void console_fini(Console *console) {
     colonnade_on_notice(console->session, NULL, NULL);
+    colonnade_on_copy(console->session, &(ColonnadeCopy){0});
     chars_fini(&console->pending);
     chars_fini(&console->previous);
 }
@@ -99,6 +123,10 @@ void console_run_statement(Console *console, const char *sql) {
     double began = clock_now();
     const ColonnadeResult *result = console_query(console, sql);
     double milliseconds = (clock_now() - began) * 1e3;
+    /* The rows that a failed COPY left unread are no SQL. */
+    for (char rest[256]; console->is_copying && read_copied(console, rest, sizeof rest) > 0;) {
+    }
+    console->is_copying = false;
     if (result) print_outcome(console, result);
     if (console->shows_timing)
         fprintf(console->style.format == FORMAT_CSV ? console->errors : console->out, "Time: %.3f ms\n",
@@ -247,6 +275,8 @@ void console_run_stream(Console *console, FILE *stream, const char *name) {
     Chars outer_pending = console->pending;
     const char *outer_script = console->script;
     int outer_line = console->line;
+    FILE *outer_in = console->in;
+    if (name) console->in = stream;
     console->pending = (Chars){0};
     console->script = name;
     console->line = 1;
@@ -257,6 +287,7 @@ void console_run_stream(Console *console, FILE *stream, const char *name) {
     console->pending = outer_pending;
     console->script = outer_script;
     console->line = outer_line;
+    console->in = outer_in;
 }
 
 static void run_and_close(Console *console, FILE *stream, const char *name) {

@@ -18,6 +18,7 @@ typedef struct ConsoleHooks {
 
 typedef struct Console {
     ColonnadeSession *session;
+    FILE *in; /* where COPY FROM STDIN reads; may be NULL */
     FILE *out, *errors;
     ConsoleHooks hooks;
     GamePaths mods; /* for \reload */
@@ -33,6 +34,8 @@ typedef struct Console {
     const char *script; /* the file that is being read, or NULL */
     int line;           /* in the script, where `pending` begins */
     int script_depth;
+    bool is_copying;
+    size_t copied_bytes; /* of the line that COPY is reading */
 } Console;
 
 /* Fill in the fields above the first blank line, and zero the rest. The console must not move afterwards. */

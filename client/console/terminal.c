@@ -24,6 +24,7 @@ static void run_scripts(Console *console, Words scripts) {
 static bool run_console(const Host *host, const Arguments *arguments) {
     Console console = {
         .session = host->session,
+        .in = stdin,
         .out = stdout,
         .errors = stderr,
         .mods = {arguments->mods.words, arguments->mods.count},
@@ -36,26 +37,23 @@ static bool run_console(const Host *host, const Arguments *arguments) {
     };
     if (host->game) console.hooks = (ConsoleHooks){.user = host->game, .follow = follow, .step = step};
     console_init(&console);
+    bool is_interactive = !arguments->scripts.count && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    if (is_interactive) colonnade_set(host->session, "time_systems", "on");
     if (arguments->scripts.count)
         run_scripts(&console, arguments->scripts);
-    else if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
-        console.has_failed = !prompt_run(&console, host->is_frontier ? "To learn to play: SELECT * FROM play.help;\n" : "");
+    else if (is_interactive)
+        console.has_failed =
+            !prompt_run(&console, host->is_frontier ? "To learn to play: SELECT * FROM play.help;\n" : "");
     else
         console_run_stream(&console, stdin, NULL);
     console_fini(&console);
     return !console.has_failed;
 }
 
-static int run_in_host(Host *host, const Arguments *arguments) {
-    GameOptions options;
-    if (host->game && !host_choose_level(host, arguments, &options)) return STATUS_WRONG_CALL;
-    if (host->game && !host_start(host, &options)) return STATUS_FAILURE;
-    return run_console(host, arguments) ? STATUS_SUCCESS : STATUS_FAILURE;
-}
-
 int terminal_main(const Arguments *arguments) {
     Host host;
-    int status = host_open(&host, arguments) ? run_in_host(&host, arguments) : STATUS_FAILURE;
+    int status = host_open_for_queries(&host, arguments);
+    if (status == STATUS_SUCCESS && !run_console(&host, arguments)) status = STATUS_FAILURE;
     host_close(&host);
     return status;
 }

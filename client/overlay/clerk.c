@@ -89,6 +89,9 @@ void *clerk_run(void *argument) {
             continue;
         }
         stage_unlock(clerk->stage);
+        /* The first use of the console switches on the timings that \ds shows. */
+        if (!clerk->has_begun) colonnade_set(console->session, "time_systems", "on");
+        clerk->has_begun = true;
         if (job == JOB_RUN)
             console_run_text(console, clerk->text.bytes);
         else

@@ -11,6 +11,7 @@ typedef struct Clerk {
     Stage *stage;
     Watcher *watcher;
     Console console;
+    bool has_begun;
 
     /* Under the stage's lock. While there is a job, the fields after it are the clerk's. */
     const char *prompt;

@@ -173,8 +173,9 @@ static bool begin(Director *director) {
 }
 
 bool director_init(Director *director) {
-    return (errand_mirror_settings(director) && saves_mirror(director) && begin(director)) ||
-           report_lines(stderr, director->error.text);
+    if (!errand_mirror_settings(director) || !saves_mirror(director) || !begin(director))
+        return report_lines(stderr, director->error.text);
+    return director->arguments->timedemo || host_keep_history(director->host);
 }
 
 bool director_fini(Director *director) {

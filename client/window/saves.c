@@ -19,10 +19,10 @@ static bool find_slot(Director *director, int slot, const char *ending, Path *pa
     return false;
 }
 
-static bool run_on_slot(Director *director, const char *command, int slot) {
+static bool run_on_slot(Director *director, bool (*run)(ColonnadeSession *, const char *), int slot) {
     Path path;
     return find_slot(director, slot, "save", &path) &&
-           (host_run_on_file(director->host, command, path.text) || errand_fail(director));
+           (run(director->host->session, path.text) || errand_fail(director));
 }
 
 bool saves_mirror(Director *director) {
@@ -42,13 +42,13 @@ bool saves_mirror(Director *director) {
 }
 
 bool saves_write(Director *director, int slot, const char *description) {
-    if (!run_on_slot(director, "SAVE TO", slot)) return false;
+    if (!run_on_slot(director, colonnade_save, slot)) return false;
     Path path;
     if (find_slot(director, slot, "txt", &path)) folders_replace_file(path.text, description);
     return saves_mirror(director) && errand_run(director, ERRAND_SAY, "t", "game saved.");
 }
 
 bool saves_read(Director *director, int slot) {
-    return run_on_slot(director, "LOAD FROM", slot) && request_end_of_demo(director) &&
+    return run_on_slot(director, colonnade_load, slot) && request_end_of_demo(director) &&
            saves_mirror(director) && request_game_screen(director);
 }

@@ -76,6 +76,11 @@ class Console(Case):
         rows = list(csv.reader(io.StringIO(self.call("sql", "--bare", "--csv", stdin=sql).stdout)))
         self.assertEqual(rows, [["a", "b"], ['x,"y"\n;\\q', "t"], ["", "f"]])
 
+    def test_copy_reads_from_the_script_and_skips_the_rows_of_a_failure(self):
+        copy = "COPY t FROM STDIN (FORMAT csv);\n"
+        script = f"CREATE TABLE t (a INT);\n{copy}x\nDROP TABLE t;\n\\.\n{copy}1\n\\.\nCOPY t TO STDOUT (FORMAT csv);"
+        self.assertEqual(self.call("sql", "--bare", "-q", stdin=script, status=1).stdout, "1\n")
+
     def test_tables_look_like_psql(self):
         done = self.call("sql", "--bare", "-c", "SELECT 10 AS n, 'é' AS text UNION ALL SELECT 2, NULL")
         self.assertEqual(done.stdout, " n  | text \n----+------\n 10 | é\n  2 | \n(2 rows)\n\n")

@@ -2,6 +2,7 @@
 
 #include "client/folders.h"
 #include "client/host.h"
+#include "client/report.h"
 #include "tests/runner/answer.h"
 #include "tests/runner/record.h"
 
@@ -45,12 +46,8 @@ static void close_database(Trial *trial) {
 
 static bool open_database(Trial *trial, const Arguments *arguments) {
     close_database(trial);
-    GameOptions options;
-    Host *host = &trial->host;
-    trial->has_halted =
-        !host_open(host, arguments) ||
-        (host->game && !(host_choose_level(host, arguments, &options) && host_start(host, &options)));
-    trial->session = host->session;
+    trial->has_halted = host_open_for_queries(&trial->host, arguments) != STATUS_SUCCESS;
+    trial->session = trial->host.session;
     return !trial->has_halted || fail(trial, "the database could not be set up");
 }
 
