@@ -30,9 +30,11 @@ ColonnadeSession *host_open_session(const Host *host) {
 
 /* A bare database or Frontier. */
 static bool open_without_wads(Host *host, const char *save, Words mods) {
-    if ((host->is_frontier && !game_install(host->session, &frontier_scripts)) ||
-        (save && !colonnade_load(host->session, save)))
-        return report_session(host->session);
+    ColonnadeSession *session = host->session;
+    if (host->is_frontier && !(game_install(session, &frontier_scripts) &&
+                               colonnade_mark_installed(session, &(ColonnadeApplication){"frontier"})))
+        return report_session(session);
+    if (save && !colonnade_load(session, save)) return report_session(session);
     GameError error;
     for (int i = 0; i < mods.count; i++)
         if (!game_run_mod(host->session, mods.words[i], &error)) return report_lines(stderr, error.text);
