@@ -15,11 +15,16 @@ JOIN sectors AS s ON s.id = t.sector
 WHERE t.type = teleport_exit_type()
 QUALIFY row_number() OVER (PARTITION BY s.tag ORDER BY s.id, t.entity) = 1;
 
-CREATE SYSTEM use_teleporters IN activating WHEN (is_activated('teleport')) AS
-INSERT INTO teleports (entity, x, y, angle)
-SELECT a.entity, e.x, e.y, e.angle
+CREATE VIEW teleportations AS
+SELECT a.id, a.entity, e.x, e.y, e.angle
 FROM activations AS a
 JOIN teleport_exits AS e ON e.tag = a.tag
 JOIN body AS b ON b.entity = a.entity
-WHERE a.effect = 'teleport' AND NOT a.from_back AND NOT b.is_missile
-QUALIFY row_number() OVER (PARTITION BY a.entity ORDER BY a.id) = 1;
+WHERE a.effect = 'teleport' AND NOT a.from_back AND NOT b.is_missile;
+
+-- A thing that is taken away never reaches the other lines of its step.
+CREATE SYSTEM cut_steps_short IN triggering AFTER accept_triggers BEFORE activate_lines WHEN (is_activated('teleport')) AS
+DELETE FROM activations AS a USING teleportations AS t WHERE a.entity = t.entity AND a.id > t.id;
+
+CREATE SYSTEM use_teleporters IN activating WHEN (is_activated('teleport')) AS
+INSERT INTO teleports (entity, x, y, angle) SELECT entity, x, y, angle FROM teleportations;
