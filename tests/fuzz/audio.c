@@ -5,10 +5,10 @@
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Buffer converted = {0};
+    Chars converted = {0};
     if (mus_to_midi(data, size, &converted))
         fuzz_require(!memcmp(converted.bytes + converted.length - 3, "\xFF\x2F", 3), "a track has an end");
     if (sound_to_wave(data, size, &converted)) fuzz_require(converted.length > 0, "a sound is not empty");
-    buffer_fini(&converted);
+    chars_fini(&converted);
     return 0;
 }

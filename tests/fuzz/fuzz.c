@@ -53,7 +53,8 @@ const char *fuzz_file(const void *data, size_t size) {
         file = memfd_create("fuzz", 0);
         snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     }
-    fuzz_require(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size, "a file is written");
+    fuzz_require(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size,
+                 "a file is written");
     return path;
 }
 

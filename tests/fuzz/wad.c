@@ -19,7 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     GameError error;
     Import import = {.session = fuzz_open(), .error = &error};
     for (int i = 0; i < doom_scripts.count; i++)
-        if (strstr(doom_scripts.scripts[i].name, "wad/")) fuzz_execute(import.session, doom_scripts.scripts[i].sql);
+        if (strstr(doom_scripts.scripts[i].name, "wad/"))
+            fuzz_execute(import.session, doom_scripts.scripts[i].sql);
     Archive archive = {0};
     const char *path = fuzz_file(data, size);
     if (size >= 4 && !memcmp(data + 1, "WAD", 3))

@@ -195,18 +195,19 @@ class Expressions:
             lambda: f"{part('text').sql} {no}LIKE '{self.pick('a%', '_', '%b%', 'a_c')}'",
         )()
 
-    def unbounded(self, size):
-        """The one kind that may overflow or divide by zero. It reads the edge tables."""
+    def unbounded(self, size, parts):
+        """The one kind that may overflow or divide by zero. It reads the edge tables, and lists its parts."""
         if size <= 0:
             return f"e{self.random.randrange(5)}" if self.chance(0.65) else f"({self.pick(*schema.EDGES[:-1])})"
-        x, y = self.unbounded(size - 1), self.unbounded(size - self.pick(1, 2, 3))
-        return self.pick(
+        x, y = self.unbounded(size - 1, parts), self.unbounded(size - self.pick(1, 2, 3), parts)
+        parts.append(self.pick(
             *[f"({x}{self.pick('', '::bigint')} {op} {y})" for op in "++--**/%&&|#"],
             f"({x} >> {self.pick(1, 15, 16, 31, 32, 33, 63)})", f"({x} << {self.pick(1, 15, 16, 31, 32, 33, 63)})",
             f"({x} {self.pick('<<', '>>')} ({y} & 63)::integer)", f"({x} & {self.pick(255, 65535, 4294967295)})",
-            f"((({x}::bigint + 2147483648) & 4294967295) - 2147483648)::integer", f"(({x}::bigint * {y}) >> 16)",
+            f"({x}::bigint + 2147483648)", f"(({x} & 4294967295) - 2147483648)::integer",
             f"{self.pick('abs', '-', '~')}({x})".join("()"), f"{x}::{self.pick(*LIMITS)}", f"{x}::float8::bigint",
-            f"{self.pick('least', 'greatest')}({x}, {y})", f"({x} {self.pick(*COMPARISONS)} {y})::integer")
+            f"{self.pick('least', 'greatest')}({x}, {y})", f"({x} {self.pick(*COMPARISONS)} {y})::integer"))
+        return parts[-1]
 
     def direction(self):
         return self.pick("", "", " DESC") + self.pick("", "", "", " NULLS FIRST", " NULLS LAST")

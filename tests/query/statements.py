@@ -316,6 +316,13 @@ class Statements(Expressions):
                                [f"INSERT INTO {name} SELECT * FROM under WHERE id < 60 ON CONFLICT DO NOTHING"])
         return ";\n".join(["BEGIN", *steps, "SELECT * FROM log", "ROLLBACK"])
 
+    def arithmetic_at_edges(self):
+        """Every part is a column, since an error that cannot affect the result need not be raised."""
+        parts = []
+        self.unbounded(self.pick(1, 2, 2, 3), parts)
+        rows = self.pick("", f" WHERE id = {self.random.randrange(12)}", f" WHERE id % 6 = {self.random.randrange(6)}")
+        return f"SELECT {', '.join(parts)} FROM {self.pick('edges', 'fixed_edges')}{rows}"
+
     def case(self):
         self.names = 0
         if self.chance(0.08):
@@ -323,7 +330,6 @@ class Statements(Expressions):
         if self.chance(0.06):
             return Case(self.repetition())
         if self.chance(0.12):
-            rows = self.pick("", f" WHERE id = {self.random.randrange(12)}", f" WHERE id % 6 = {self.random.randrange(6)}")
-            return Case(f"SELECT {self.unbounded(self.pick(1, 2, 2, 3))} FROM {self.pick('edges', 'fixed_edges')}{rows}", may_fail=True)
+            return Case(self.arithmetic_at_edges(), may_fail=True)
         query = self.query(Scope(), self.families())
         return Case(self.ordered(query, "").sql, is_ordered=True) if self.chance(0.15) else Case(query.sql)

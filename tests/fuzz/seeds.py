@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Writes a target's first inputs: seeds.py TARGET FOLDER COLONNADE. Then runs COMMAND... on them, if one follows."""
+import pathlib
+import random
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+import zlib
+
+TESTS = pathlib.Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(TESTS / "query"))
+import differential  # noqa: E402
+import statements  # noqa: E402
+
+PATCH = b"""Patch File for DeHackEd v3.0
+Doom version = 19
+
+Thing 2 (Trooper)
+Hit points = 50
+Bits = SOLID+SHOOTABLE
+
+Pointer 5 (Frame 12)
+Codep Frame = 3
+
+Text 4 5
+TROOPOSS
+
+[PARS]
+par 1 1 30 # seconds
+
+[STRINGS]
+GOTARMOR = Two \\
+  lines\\n
+"""
+
+
+def words(*numbers):
+    return b"".join(struct.pack("<H", number & 0xFFFF) for number in numbers)
+
+
+def longs(*numbers):
+    return struct.pack(f"<{len(numbers)}I", *numbers)
+
+
+def name(text):
+    return text.encode().ljust(8, b"\0")
+
+
+def archive(lumps):
+    body, directory = b"", b""
+    for title, content in lumps.items():
+        directory += longs(12 + len(body), len(content)) + name(title)
+        body += content
+    return b"IWAD" + longs(len(lumps), 12 + len(body)) + body + directory
+
+
+def wad(colonnade):
+    node = words(0, 0, 256, 256, 256, 0, 0, 256, 256, 0, 0, 256)
+    room = {
+        "E1M1": b"", "THINGS": words(128, 128, 0, 1, 7),
+        "LINEDEFS": b"".join(words(i, (i + 1) % 4, 1, 0, 0, 0, -1) for i in range(4)),
+        "SIDEDEFS": words(0, 0) + name("-") * 2 + name("WALL") + words(0), "VERTEXES": words(0, 0, 0, 256, 256, 256, 256, 0),
+        "SEGS": b"".join(words(i, (i + 1) % 4, 0x4000 * (1 - i), i, 0, 0) for i in range(4)),
+        "SSECTORS": words(2, 0, 2, 2), "NODES": node + words(0x8001, 0x8000),
+        "SECTORS": words(0, 128) + name("FLOOR") * 2 + words(255, 0, 0), "REJECT": b"\0",
+        "BLOCKMAP": words(-8, -8, 1, 1, 5, 0, 1, -1),
+    }
+    segs = b"".join(longs(i, (i + 1) % 4) + words(i) + b"\0" for i in range(4))
+    extended = longs(4, 1, 5, 5, 2, 2, 2, 4) + segs + longs(1) + node + longs(0x80000001, 0x80000000)
+    picture = words(2, 3, 0, 0) + longs(16, 16) + bytes([0, 3, 0, 1, 2, 3, 0, 255])
+    art = {
+        "PNAMES": longs(1) + name("PLAIN"), "TEXTURE1": longs(1, 8) + name("WALL") + words(0, 0, 4, 4, 0, 0, 1, 1, 1, 0, 0, 0),
+        "PLAIN": picture, "STBAR": picture, "S_START": b"", "TROOA1": picture, "TROOA2A8": picture, "S_END": b"",
+        "F_START": b"", "FLOOR": bytes(4096), "F_END": b"", "DEHACKED": PATCH, "PLAYPAL": bytes(768), "COLORMAP": bytes(34 * 256),
+    }
+    return [archive(room), archive(room | {"NODES": b"XNOD" + extended}),
+            archive(room | {"NODES": b"ZNOD" + zlib.compress(extended)}), archive(art), PATCH]
+
+
+def sql(colonnade):
+    """Each SQL test that needs no game, in pieces after its first record, and some generated statements."""
+    for path in sorted([*TESTS.glob("sql/query/*.test"), *TESTS.glob("sql/engine/*.test"), *TESTS.glob("sql/plan/*.test")]):
+        records = re.findall(r"^(?:statement|query).*\n((?:(?!----).+\n)+)", path.read_text(), re.M)
+        for start in range(1, len(records), 4):
+            yield ";".join(records[:1] + records[start:start + 4]).encode()
+    generator = statements.Statements(random.Random(1))
+    for _ in range(100):
+        text = differential.in_dialect(generator.case().sql, 0)
+        yield re.sub(r"\b(none|one|heap|sparse|tens|under|exact|over)\b", "few", text).encode()
+
+
+def save(colonnade):
+    script = """
+        CREATE TYPE mood AS ENUM ('sad', 'glad'); CREATE ROLE guest; CREATE COMPONENT mind (m mood NOT NULL);
+        CREATE TABLE things (id SERIAL PRIMARY KEY, t TEXT UNIQUE, d REAL CHECK (d > 0), b BYTEA, g BIGINT,
+                             up INTEGER REFERENCES things);
+        CREATE FUNCTION f(n INTEGER) RETURNS INTEGER RETURN n + 1; CREATE VIEW v AS SELECT f(id) FROM things;
+        CREATE SYSTEM s IN step AS DELETE FROM mind; GRANT SELECT ON v TO guest; CREATE INDEX ON things (up);
+        INSERT INTO entities VALUES (1), (7); INSERT INTO mind VALUES (7, 'glad');
+        INSERT INTO things (t, d, b, g, up) VALUES ('a', 0.5, '\\x00', -1, NULL), (NULL, NULL, NULL, NULL, 1);
+        SAVE TO 'seed'"""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([colonnade, "sql", "--bare", "--csv", "-c", script], cwd=folder, check=True)
+        return [pathlib.Path(folder, "seed").read_bytes()]
+
+
+def csv(colonnade):
+    return [b'\0' b'1,"a ""b""\r\nc",0.5,\\x00\r\n,,,\n', b"\1" b"1\ta\\tb\\101\t\\N\t\\\\x01\n\\.\n",
+            b"\2\xef\xbb\xbf" b"n,t,d,b\n-7,\xc3\xa9,1e9,ab", b"\3" b"nil;'a\\'b';NaN;''\n", b"\4" b"head\n1,a\\,b,2,\n"]
+
+
+def demo(colonnade):
+    return [bytes([109, 2, 1, 1, 0, 0, 0, 0, 0, 1, 0, 1, 0]) + bytes([25, 0, 1, 1] * 6) + b"\x80"]
+
+
+def audio(colonnade):
+    score = bytes([0x40, 0, 30, 0x90, 0xBC, 100, 0x81, 5, 0x00, 60, 0x2F, 128, 0x30, 11, 0x60])
+    return [b"MUS\x1a" + words(len(score), 16, 1, 0, 0, 0) + score, words(3, 11025) + longs(64) + bytes(range(64))]
+
+
+def main(target, folder, colonnade, *command):
+    pathlib.Path(folder).mkdir(parents=True, exist_ok=True)
+    paths = []
+    for number, seed in enumerate(globals()[target](pathlib.Path(colonnade).resolve())):
+        paths.append(pathlib.Path(folder, f"seed-{number}"))
+        paths[-1].write_bytes(seed)
+    return subprocess.run([*command, *paths]).returncode if command else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
