@@ -13,8 +13,7 @@ CREATE SYSTEM apply_blasts IN blasting AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT victim, amount, origin, attacker
 FROM (SELECT t.entity AS victim, b.origin, b.attacker,
-             b.strength - greatest(minus(greatest(abs(minus(t.x, p.x)), abs(minus(t.y, p.y))), t.radius) >> 16, 0)
-                 AS amount
+             b.strength - greatest(minus(square_distance(t.x, t.y, p.x, p.y), t.radius) >> 16, 0) AS amount
       FROM blasts AS b
       JOIN position AS p ON p.entity = b.origin,
       cells_around(p.x, p.y, fixed(b.strength)) AS c

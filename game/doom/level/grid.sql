@@ -110,5 +110,6 @@ LANGUAGE sql AS $$
     FROM cells_around(at_x, at_y, plus(reach, widest_radius())) AS c
     JOIN position AS p ON p.cell = c.cell
     JOIN body AS b ON b.entity = p.entity
-    WHERE are_within(p.x, at_x, plus(reach, b.radius)) AND are_within(p.y, at_y, plus(reach, b.radius))
+    WHERE square_distance(p.x, p.y, at_x, at_y) < plus(reach, widest_radius())
+      AND square_distance(p.x, p.y, at_x, at_y) < plus(reach, b.radius)
 $$;

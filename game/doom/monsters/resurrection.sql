@@ -27,7 +27,7 @@ JOIN thing_defs AS was ON was.id = c.type
 JOIN animation AS rest ON rest.entity = c.entity
 WHERE a.action = 'vile_chase' AND k.heading <> no_heading()
   AND c.is_corpse AND rest.tics = -1 AND was.raise_state <> 0
-  AND are_within(c.x, step.x, d.radius + was.radius + 1) AND are_within(c.y, step.y, d.radius + was.radius + 1)
+  AND square_distance(c.x, c.y, step.x, step.y) <= d.radius + was.radius
   AND is_vacant(c.x, c.y, was.radius) AND is_unobstructed(c.entity, c.x, c.y)
 GROUP BY a.entity;
 
@@ -40,7 +40,7 @@ WHERE EXISTS (SELECT FROM raisings AS rival
               things AS b
               JOIN thing_defs AS db ON db.id = b.type
               WHERE b.entity = r.corpse AND rival.healer < r.healer
-                AND are_within(a.x, b.x, da.radius + db.radius) AND are_within(a.y, b.y, da.radius + db.radius));
+                AND square_distance(a.x, a.y, b.x, b.y) < da.radius + db.radius);
 
 CREATE VIEW rising_corpses AS
 SELECT r.*, d.* EXCLUDE (id)

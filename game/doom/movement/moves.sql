@@ -64,9 +64,8 @@ WHERE entity IN (
     SELECT mover.entity
     FROM solid_moves AS mover, cells_around(mover.x, mover.y, plus(mover.radius, widest_radius())) AS c
     JOIN solid_moves AS rival ON rival.cell = c.cell
-    WHERE rival.entity < mover.entity
-      AND are_within(rival.x, mover.x, plus(rival.radius, mover.radius))
-      AND are_within(rival.y, mover.y, plus(rival.radius, mover.radius)));
+    WHERE square_distance(rival.x, rival.y, mover.x, mover.y) < plus(rival.radius, mover.radius)
+      AND rival.entity < mover.entity);
 
 CREATE SYSTEM cross_lines IN moving AS
 INSERT INTO line_triggers (line, entity, kind, from_back)

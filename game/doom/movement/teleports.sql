@@ -23,9 +23,7 @@ USING body AS b
 WHERE b.entity = t.entity AND NOT may_stomp(t.entity)
   AND EXISTS (SELECT FROM teleports AS rival
               JOIN body AS r ON r.entity = rival.entity
-              WHERE rival.entity < t.entity
-                AND are_within(rival.x, t.x, plus(r.radius, b.radius))
-                AND are_within(rival.y, t.y, plus(r.radius, b.radius)));
+              WHERE rival.entity < t.entity AND square_distance(rival.x, rival.y, t.x, t.y) < plus(r.radius, b.radius));
 
 CREATE VIEW teleport_ends AS
 SELECT t.*, s.id AS sector, s.floor_height, s.ceiling_height

@@ -27,6 +27,10 @@ RETURN CASE WHEN (abs(a) >> 14) < abs(b) THEN wrap_signed(a * 65536 / b)
 CREATE FUNCTION are_within(a INTEGER, b INTEGER, reach INTEGER) RETURNS BOOLEAN
 RETURN minus(a, b) < reach AND minus(b, a) < reach;
 
+-- The half side of the smallest square around one point that holds the other.
+CREATE FUNCTION square_distance(from_x INTEGER, from_y INTEGER, to_x INTEGER, to_y INTEGER) RETURNS INTEGER
+RETURN greatest(minus(to_x, from_x), minus(from_x, to_x), minus(to_y, from_y), minus(from_y, to_y));
+
 -- The longer leg and half the shorter, which is at most 12% too long.
 CREATE FUNCTION rough_distance(dx BIGINT, dy BIGINT) RETURNS INTEGER
 RETURN least(abs(dx) + abs(dy) - (least(abs(dx), abs(dy)) >> 1), highest_fixed());
