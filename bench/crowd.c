@@ -20,7 +20,7 @@ enum {
     SECTOR_SPECIAL = 11
 };
 enum { BLOCKS_SOUND = 64, PITCH = 80, CLEARANCE = 32, HEADROOM = 72, CLEARING = 256, LAST_MAP = 32 };
-enum { CROWD_TICS = 700, QUICK_TICS = 50, QUICK_PITCH = 640 };
+enum { CROWD_TICS = 700, QUICK_TICS = 50, QUICK_PITCH = 320 };
 
 static const size_t record_sizes[MAP_LUMP_COUNT] = {THING_SIZE, LINE_SIZE, SIDE_SIZE,
                                                     VERTEX_SIZE, [SECTORS] = SECTOR_SIZE};

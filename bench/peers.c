@@ -28,12 +28,17 @@ bool peer_play(const Bench *bench, const Scene *scene, int tic_count, bool draws
                               "screenblocks 10\nshow_diskicon 0\nshow_endoom 0\nstartup_delay 0\n"))
         return false;
     /* With -noblit it draws each frame but does not scale it to a window, which `replay` does not either. */
-    const char *words[24] = {program.text, "-iwad",   bench->iwad,
-                             "-timedemo",  demo.text, "-nosound",
-                             "-nogui",     "-window", draws ? "-noblit" : "-nodraw"};
-    int count = 9;
+    const char *words[24] = {program.text,
+                             "-iwad",
+                             bench->iwad,
+                             "-timedemo",
+                             demo.text,
+                             "-nosound",
+                             draws ? "-noblit" : "-nodraw"};
+    int count = 7;
     if (scene->pwad) words[count++] = "-file", words[count++] = scene->pwad;
     if (scene->peer == PEER_CHOCOLATE) {
+        words[count++] = "-nogui", words[count++] = "-window";
         words[count++] = "-mb", words[count++] = "64";
         words[count++] = "-config", words[count++] = config.text;
         words[count++] = "-extraconfig", words[count++] = config.text;
