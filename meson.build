@@ -8,21 +8,24 @@ cc = meson.get_compiler('c')
 root = include_directories('.')
 core_dependencies = [cc.find_library('m'), dependency('threads')]
 
-# Each room adds its files to core_sources, and those that need AVX2 to avx2_sources.
+# Each room adds its files to core_sources, and those that need SIMD to avx2_sources or avx512_sources.
 core_sources = []
 avx2_sources = []
+avx512_sources = []
 subdir('storage')
 subdir('grammar')
 subdir('query')
 subdir('engine')
 
-avx2_objects = []
-if host_machine.cpu_family() == 'x86_64' and avx2_sources.length() > 0
-  avx2_objects = static_library('colonnade-avx2', avx2_sources, include_directories: root,
-    c_args: ['-mavx2', '-mbmi2', '-mpopcnt', '-O3'])
+simd_objects = []
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mbmi2', '-mpopcnt', '-O3']
+  simd_objects += static_library('colonnade-avx2', avx2_sources, include_directories: root, c_args: avx2_flags)
+  simd_objects += static_library('colonnade-avx512', avx512_sources, include_directories: root,
+    c_args: avx2_flags + ['-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=512'])
 endif
 libcolonnade = static_library('colonnade', core_sources, include_directories: root,
-  link_whole: avx2_objects, dependencies: core_dependencies)
+  link_whole: simd_objects, dependencies: core_dependencies)
 colonnade_dependency = declare_dependency(link_with: libcolonnade, include_directories: root,
   dependencies: core_dependencies)
 

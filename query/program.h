@@ -1,4 +1,5 @@
-/* A query made ready to run. A program belongs to one thread at a time, and keeps its buffers between runs. */
+/* A query made ready to run. A program belongs to one thread at a time, and keeps its buffers between runs.
+ */
 #pragma once
 
 #include "query/logical.h"
@@ -10,7 +11,8 @@ typedef struct Program Program;
 /* Vector space that all programs of one session share, so that it stays in the cache. */
 typedef struct Workspace Workspace;
 
-/* `use_simd` is honoured only where the processor has AVX2. NULL when memory fails. */
+/* `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512 where there is that too,
+ * unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
 Workspace *workspace_new(Memory *memory, bool use_simd);
 void workspace_free(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */

@@ -67,6 +67,11 @@ static int next_runs(Level *level, int count, int *row, int32_t *done) {
     }
     starts[run_count] = filled;
     level->runs.count = run_count;
+    level->has_selection = run_count == filled && filled;
+    if (level->has_selection) {
+        level->selection->data = parents;
+        level->selection->sequence = parents[filled - 1] - parents[0] == filled - 1 ? parents[0] : -1;
+    }
     *row = at;
     *done = skipped;
     return filled;

@@ -110,6 +110,7 @@ struct Level {
     Level *parent;
     Branch *branch;
     Runs runs;
+    bool has_selection; /* EXPAND: `selection` lists the parent of each row, which pays when runs are short */
     Relation *origins;
     int depth;
     const char *action, *subject; /* for EXPLAIN */

@@ -14,14 +14,36 @@ static inline void gather(Run *run, Step *step, void *values, int32_t limit, con
     }
 }
 
-static void carry(Run *run, Step *step, int count) {
-    const Step *outer = step->operands[0], *rows = step->operands[1];
-    gather(run, step, outer->data, BATCH_SIZE, rows, count);
+static inline void carry(Run *run, Step *step, const Step *rows, int count) {
+    const Step *outer = step->operands[0];
+    gather(run, step, outer->data, outer->level->count, rows, count);
     step->sequence = (outer->sequence | rows->sequence) < 0 ? -1 : outer->sequence + rows->sequence;
 }
 
-static void ramp(Run *run, Step *step) {
+static void fill(Run *run, Step *step, int count) {
+    enum { SHORT_RUN = 4, MANY_RUNS = 16 };
+    Level *level = step->level;
+    if (!level->has_selection && level->runs.count >= MANY_RUNS && count <= SHORT_RUN * level->runs.count) {
+        Step *selection = level->selection;
+        run->kernels->fill[0](selection->data = selection->space, run->workspace->ascending, &level->runs);
+        selection->sequence = -1;
+        level->has_selection = true;
+    }
+    if (level->has_selection) {
+        carry(run, step, level->selection, count);
+    } else {
+        run->kernels->fill[step->is_wide](step->data = step->space, step->operands[0]->data, &level->runs);
+        step->sequence = -1;
+    }
+}
+
+static void ramp(Run *run, Step *step, int count) {
     const Runs *runs = &step->level->runs;
+    if (runs->count == count && step->level->has_selection && !runs->skipped && !(step->form & 1)) {
+        carry(run, step, step->level->selection, count);
+        return;
+    }
+    step->data = step->space;
     run->kernels->ramp[step->is_wide](step->data, step->operands[0]->data, step->operands[1]->data,
                                       step->form, runs);
     const int32_t *values = step->data;
@@ -103,11 +125,9 @@ static inline bool run_other(Run *run, Step *step, int count) {
         gather(run, step, rows->columns[step->number].nulls,
                rows->columns[step->number].nulls ? rows->count : 0, step->operands[0], count);
         break;
-    case STEP_CARRY: carry(run, step, count); break;
-    case STEP_FILL:
-        run->kernels->fill[step->is_wide](step->data, step->operands[0]->data, &step->level->runs);
-        break;
-    case STEP_RAMP: ramp(run, step); break;
+    case STEP_CARRY: carry(run, step, step->operands[1], count); break;
+    case STEP_FILL: fill(run, step, count); break;
+    case STEP_RAMP: ramp(run, step, count); break;
     case STEP_BROADCAST:
         run->kernels->broadcast[step->is_wide](step->data, step->operands[0]->data, count);
         break;

@@ -1,5 +1,8 @@
 #include "query/exec/workspace.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct WorkspaceBlock {
     struct WorkspaceBlock *next;
     size_t size;
@@ -8,12 +11,11 @@ typedef struct WorkspaceBlock {
 
 enum { SMALLEST_BLOCK = 256 * 1024 };
 
-bool simd_is_available(void) {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-#else
-    return false;
-#endif
+bool simd_is_available(void) { return kernels_at(1) != NULL; }
+
+static const KernelSet *best_kernels(void) {
+    const char *wanted = getenv("COLONNADE_SIMD");
+    return kernels_at(2) && !(wanted && strcmp(wanted, "avx2") == 0) ? kernels_at(2) : kernels_at(1);
 }
 
 Workspace *workspace_new(Memory *memory, bool use_simd) {
@@ -21,10 +23,7 @@ Workspace *workspace_new(Memory *memory, bool use_simd) {
     if (!workspace) return NULL;
     workspace->memory = memory;
     workspace->use_simd = use_simd && simd_is_available();
-    workspace->kernels = kernels_portable();
-#ifdef __x86_64__
-    if (workspace->use_simd) workspace->kernels = kernels_avx2();
-#endif
+    workspace->kernels = workspace->use_simd ? best_kernels() : kernels_portable();
     for (int i = 0; i < BATCH_SIZE; i++) workspace->ascending[i] = i;
     return workspace;
 }

@@ -1,15 +1,5 @@
 /* The kernels for AVX2: the plain loops, and intrinsics for those that the compiler cannot vectorize. */
-#include "query/kernels/loops.h"
-
-#include <immintrin.h>
-
-ALWAYS_INLINE __m256i load(const void *values, int at) {
-    return _mm256_loadu_si256((const __m256i *)((const I32 *)values + at));
-}
-
-ALWAYS_INLINE void store(void *values, int at, __m256i block) {
-    _mm256_storeu_si256((__m256i *)((I32 *)values + at), block);
-}
+#include "query/kernels/simd.h"
 
 ALWAYS_INLINE __m256i operand(const void *values, int at, bool is_scalar) {
     return is_scalar ? _mm256_set1_epi32(*(const I32 *)values) : load(values, at);
@@ -100,27 +90,30 @@ ALWAYS_INLINE int divide64(I64 *restrict out, const I64 *a, const I64 *b, int co
     return faults | loop_DIV64(out + i, form & 1 ? a : a + i, form & 2 ? b : b + i, b, count - i, form);
 }
 
-static int get_bytes(void *out, const void *a, const void *b, const void *c, int count) {
-    (void)c;
-    const Text *text = *(const Text *const *)a;
-    if (text_length(text) == 0) return GET_BYTE_1(out, a, b, b, count);
-    const __m256i last = _mm256_set1_epi32(text->length - 1), byte = _mm256_set1_epi32(255);
-    __m256i faults = _mm256_setzero_si256();
+/* Returns whether some place was not below the limit, which must not be 0. */
+ALWAYS_INLINE bool gather_all(void *out, const void *values, I32 limit, const I32 *places, int count,
+                              size_t scale) {
+    const __m256i kept = _mm256_set1_epi32(scale == 1 ? 255 : -1);
+    __m256i outside = _mm256_setzero_si256();
     for (int i = 0; i < count; i += 8) {
-        __m256i wanted = load(b, i);
-        if (i + 8 > count) wanted = _mm256_and_si256(wanted, first_lanes(count - i));
-        __m256i safe = _mm256_min_epu32(wanted, last);
-        faults = _mm256_or_si256(faults, _mm256_xor_si256(wanted, safe));
-        store(out, i, _mm256_and_si256(_mm256_i32gather_epi32((const int *)text->bytes, safe, 1), byte));
+        __m256i wanted = load(places, i), valid = is_below(wanted, limit), words;
+        if (__builtin_expect(_mm256_movemask_epi8(valid) == -1 && i + 8 <= count, 1)) {
+            words = gather_eight(values, places + i, scale);
+        } else {
+            __m256i live = first_lanes(count - i);
+            outside = _mm256_or_si256(outside, _mm256_andnot_si256(valid, live));
+            words = gather_some(values, wanted, _mm256_and_si256(valid, live), scale);
+        }
+        store(out, i, _mm256_and_si256(words, kept));
     }
-    return any(faults);
+    return any(outside);
 }
 
-#define SPECIAL(name, call)                                                                                  \
-    static int name(void *out, const void *a, const void *b, const void *c, int count) {                     \
-        (void)c;                                                                                             \
-        return call;                                                                                         \
-    }
+static int get_bytes(void *out, const void *a, const void *b, const void *c, int count) {
+    const Text *text = *(const Text *const *)a;
+    if (text_length(text) == 0) return GET_BYTE_1(out, a, b, c, count);
+    return gather_all(out, text->bytes, text->length, b, count, 1);
+}
 
 SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))
 SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))
@@ -174,15 +167,10 @@ static int select_rows(int32_t *rows, const int32_t *flags, int count) {
 }
 
 static void gather32(void *out, const void *values, int32_t limit, const int32_t *rows, int count) {
-    if (count < 4) {
+    if (count < 4 || limit == 0)
         plain_gather32(out, values, limit, rows, count);
-        return;
-    }
-    for (int i = 0; i < count; i += 8) {
-        __m256i wanted = load(rows, i), valid = is_below(wanted, limit);
-        if (i + 8 > count) valid = _mm256_and_si256(valid, first_lanes(count - i));
-        store(out, i, _mm256_mask_i32gather_epi32(_mm256_setzero_si256(), values, wanted, valid, 4));
-    }
+    else
+        gather_all(out, values, limit, rows, count, sizeof(I32));
 }
 
 const KernelSet *kernels_avx2(void) {

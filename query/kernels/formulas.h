@@ -1,7 +1,7 @@
 /* What each kernel computes for one row, from its operands a, b and c.
  *
- * X(id, arity, loop, result type, three operand types, value, fault). A PADDED loop runs on to a multiple of
- * eight rows so that it needs no scalar tail; an EXACT one is too slow, or unsafe, on leftover values. */
+ * X(id, arity, loop, result type, three operand types, value, fault). A PADDED loop runs on to a whole SIMD
+ * register so that it needs no scalar tail; an EXACT one is too slow, or unsafe, on leftover values. */
 #pragma once
 
 // clang-format off

@@ -1,4 +1,4 @@
-/* The loops that do a query's work on vectors. Each exists in a portable and an AVX2 build.
+/* The loops that do a query's work on vectors. Each exists in a portable, an AVX2 and an AVX-512 build.
  *
  * A kernel never traps, whatever its input: it reports a fault and leaves that row's result arbitrary. It may
  * read and write up to VECTOR_PADDING bytes past `count`, and its output never overlaps an input. */
@@ -55,7 +55,7 @@ typedef struct KernelSet {
     Kernel (*find)(KernelId id, int form);
     /* Lists the rows whose flag is 1, and returns how many. */
     int (*select)(int32_t *rows, const int32_t *flags, int count);
-    /* A row outside 0 to `limit` - 1 gives zero. */
+    /* A row outside 0 to `limit` - 1 gives zero. `values` is padded, unless `limit` is 0. */
     void (*gather[2])(void *out, const void *values, int32_t limit, const int32_t *rows, int count);
     void (*broadcast[2])(void *out, const void *value, int count);
     void (*fill[2])(void *out, const void *values, const Runs *runs);
@@ -65,3 +65,6 @@ typedef struct KernelSet {
 
 const KernelSet *kernels_portable(void);
 const KernelSet *kernels_avx2(void);
+const KernelSet *kernels_avx512(void);
+/* The builds that this processor can run, from 0, which is the portable one; NULL past the best. */
+const KernelSet *kernels_at(int number);

@@ -16,7 +16,11 @@ typedef uint64_t U64;
 typedef double F64;
 typedef const Text *TEXT;
 
-enum { EXACT = 0, PADDED = 7 };
+#ifndef BLOCK_SIZE
+#define BLOCK_SIZE 32 /* bytes in one SIMD register */
+#endif
+
+enum { EXACT, PADDED };
 
 ALWAYS_INLINE bool fits32(I64 value) { return (U32)(((U64)value + 0x80000000U) >> 32) == 0; }
 ALWAYS_INLINE bool float_fits64(F64 value) { return value >= -0x1p63 && value < 0x1p63; }
@@ -49,7 +53,9 @@ ALWAYS_INLINE U64 series_length(I64 start, I64 stop, I64 step) {
 #define LOOP(id, arity, padding, Out, A, B, C, value, fault)                                                 \
     ALWAYS_INLINE int loop_##id(Out *restrict out, const A *restrict as, const B *restrict bs,               \
                                 const C *restrict cs, int count, int form) {                                 \
-        int end = form == FORM_ONE_ROW ? 1 : (count + (padding)) & ~(padding);                               \
+        const bool is_narrow = (sizeof(Out) | sizeof(A) | sizeof(B) | sizeof(C)) == 4;                       \
+        const int spare = (padding) == EXACT ? 0 : is_narrow ? BLOCK_SIZE / 4 - 1 : 7;                       \
+        int end = form == FORM_ONE_ROW ? 1 : (count + spare) & ~spare;                                       \
         int faults = 0;                                                                                      \
         for (int i = 0; i < end; i++) {                                                                      \
             __attribute__((unused)) A a = as[form & 1 ? 0 : i];                                              \
@@ -79,16 +85,15 @@ static const Kernel plain_kernels[KERNEL_COUNT][FORM_COUNT] = {FORMULAS(ENTRIES)
 
 /* Runs are written 64 bytes at a time; each one overwrites what the one before spilled. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define RUN_LOOPS(bits, Item, ...)                                                                           \
-    typedef Item Block##bits __attribute__((vector_size(32), aligned(4), may_alias));                        \
+#define RUN_LOOPS(bits, Item)                                                                                \
+    typedef Item Block##bits __attribute__((vector_size(BLOCK_SIZE), aligned(4), may_alias));                \
     ALWAYS_INLINE void write_run##bits(Item *at, const Item *end, Item first, Item slope) {                  \
-        const Item width = 32 / sizeof(Item);                                                                \
-        Block##bits block = first + (Block##bits){__VA_ARGS__} * slope;                                      \
+        static const Item counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};               \
+        const Item width = BLOCK_SIZE / sizeof(Item);                                                        \
+        Block##bits block = first + *(const Block##bits *)counting * slope;                                  \
         do {                                                                                                 \
-            *(Block##bits *)at = block;                                                                      \
-            *(Block##bits *)(at + width) = block + width * slope;                                            \
-            block += 2 * width * slope;                                                                      \
-            at += 2 * width;                                                                                 \
+            for (int i = 0; i < 64 / BLOCK_SIZE; i++, at += width, block += width * slope)                   \
+                *(Block##bits *)at = block;                                                                  \
         } while (at < end);                                                                                  \
     }                                                                                                        \
     static void broadcast##bits(void *out, const void *value, int count) {                                   \
@@ -123,5 +128,5 @@ static const Kernel plain_kernels[KERNEL_COUNT][FORM_COUNT] = {FORMULAS(ENTRIES)
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-RUN_LOOPS(32, U32, 0, 1, 2, 3, 4, 5, 6, 7)
-RUN_LOOPS(64, U64, 0, 1, 2, 3)
+RUN_LOOPS(32, U32)
+RUN_LOOPS(64, U64)

@@ -34,3 +34,14 @@ const KernelSet *kernels_portable(void) {
     };
     return &set;
 }
+
+const KernelSet *kernels_at(int number) {
+#ifdef __x86_64__
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    if (number == 1 && has_avx2) return kernels_avx2();
+    if (number == 2 && has_avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq"))
+        return kernels_avx512();
+#endif
+    return number == 0 ? kernels_portable() : NULL;
+}

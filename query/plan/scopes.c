@@ -148,6 +148,29 @@ static bool can_merge(Opener *opener, const Query *query) {
            opener->scope->items.count + opener->later_sources + query->sources.count <= MERGE_LIMIT;
 }
 
+/* A shared query that only picks columns of another's result need not copy them: each of its users may read
+ * that result. Each gets a source of its own, since two may meet in one join. */
+static const Query *without_copying(Planner *planner, const Query *query) {
+    if (query->kind != QUERY_SELECT || !query->is_materialized || query->sources.count != 1 ||
+        query->conditions.count || facts_of_query(planner, query).count)
+        return query;
+    const Source *source = query->sources.items[0];
+    if (source->kind != SOURCE_QUERY || source->is_optional) return query;
+    QueryKind kind = source->query->kind;
+    if (kind != QUERY_AGGREGATE && kind != QUERY_WINDOW && !source->query->is_materialized) return query;
+    for (int i = 0; i < query->outputs.count; i++)
+        if (query->outputs.items[i]->kind != EXPR_COLUMN) return query;
+    Query *picks = (Query *)select_all(planner, source->query);
+    picks->sources.items[0]->name = query->name;
+    Expr **all = picks->outputs.items;
+    picks->outputs.items = SCRATCH_ARRAY(planner, Expr *, query->outputs.count);
+    picks->outputs.count = picks->types.count = query->outputs.count;
+    picks->types.items = query->types.items;
+    for (int i = 0; i < query->outputs.count; i++)
+        picks->outputs.items[i] = all[query->outputs.items[i]->number];
+    return picks;
+}
+
 static BindingKind kind_of(const Source *source, const Query *query) {
     if (source->kind == SOURCE_SERIES) return BINDING_SERIES;
     if (source->kind == SOURCE_WORKING) return BINDING_WORKING;
@@ -165,7 +188,7 @@ static void add_source(Opener *opener, const Source *source, bool is_optional) {
     binding->query = source->query;
     SCRATCH_ADD(planner, scope->bindings, binding);
     if (source->kind == SOURCE_QUERY && !is_optional) {
-        binding->query = choose_arm(opener, source->query);
+        binding->query = without_copying(planner, choose_arm(opener, source->query));
         if (can_merge(opener, binding->query)) {
             binding->reaches = SCRATCH_ARRAY(planner, Reach *, binding->query->outputs.count);
             add_body(opener, binding->query);
@@ -293,6 +316,7 @@ static void describe(Planner *planner, Scope *scope, Binding *item) {
     case BINDING_SINK:
         item->is_correlated = query_is_inline(planner, item->query);
         if (!item->is_correlated) item->sink = sink_of_query(planner, (Place){0}, item->query);
+        if (item->sink && !item->sink->stage->name) item->sink->stage->name = source->name;
         item->is_single = item->sink ? item->sink->is_single : query_is_single(item->query);
         item->rows = item->sink ? item->sink->rows : CORRELATED_GUESS;
         break;

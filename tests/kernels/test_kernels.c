@@ -1,6 +1,5 @@
-/* Every form of every kernel, in both builds, against the portable kernel for one row. */
+/* Every form of every kernel, in each build, against the portable kernel for one row. */
 #include "query/kernels/kernels.h"
-#include "query/program.h"
 #include "tests/unit.h"
 
 #include <math.h>
@@ -20,7 +19,6 @@ typedef union Cells {
 
 typedef struct Bench {
     uint64_t seed;
-    const KernelSet *sets[2];
     int set_count;
     Text *text;
     Cells in[3], out;
@@ -80,13 +78,13 @@ static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int form, int
 static void kernels_agree_row_by_row(void **state) {
     Bench *bench = *state;
     for (KernelId id = 0; id < KERNEL_COUNT; id++) {
-        for (size_t size = 0; size < 3 * sizeof counts / sizeof *counts; size++) {
+        for (size_t size = 0; size < 3 * COUNT_OF(counts); size++) {
             /* Wild rows lie everywhere, in the last place and after it, or only past the end. */
             int count = counts[size / 3], tame_count = size % 3 == 0 ? 0 : count - (size % 3 == 1);
             for (int i = 0; i < 3; i++) fill(bench, &bench->in[i], kernel_info(id)->operands[i], tame_count);
             for (int variant = 0; variant < bench->set_count * FORM_ONE_ROW; variant++) {
                 int form = variant % FORM_ONE_ROW;
-                Kernel kernel = bench->sets[variant / FORM_ONE_ROW]->find(id, form);
+                Kernel kernel = kernels_at(variant / FORM_ONE_ROW)->find(id, form);
                 assert_true(kernel || form != FORM_VECTORS);
                 if (kernel) check_kernel(bench, id, kernel, form, count);
             }
@@ -96,11 +94,11 @@ static void kernels_agree_row_by_row(void **state) {
 
 static void selection_lists_the_raised_flags(void **state) {
     Bench *bench = *state;
-    for (size_t trial = 0; trial < 8 * sizeof counts / sizeof *counts; trial++) {
-        int count = counts[trial / 8], expected = 0;
+    for (size_t trial = 0; trial < 12 * COUNT_OF(counts); trial++) {
+        int count = counts[trial / 12], expected = 0;
         int32_t *flags = bench->in[0].narrow;
-        for (int i = 0; i < ROOM; i++) flags[i] = draw(bench) % 3 < trial / 2 % 4;
-        int kept = bench->sets[trial % 2 % (size_t)bench->set_count]->select(bench->out.narrow, flags, count);
+        for (int i = 0; i < ROOM; i++) flags[i] = draw(bench) % 3 < trial / 3 % 4;
+        int kept = kernels_at((int)trial % bench->set_count)->select(bench->out.narrow, flags, count);
         for (int i = 0; i < count; i++)
             if (flags[i]) assert_int_equal(bench->out.narrow[expected++], i);
         assert_int_equal(kept, expected);
@@ -111,16 +109,22 @@ static int64_t integer_at(const Cells *cells, bool is_wide, int row) {
     return is_wide ? cells->wide[row] : cells->narrow[row];
 }
 
+/* Rows are wild, scattered around the array, or ascending through it by small or large strides. */
 static void gathers_give_zero_outside_their_array(void **state) {
+    static const int limits[] = {0, 1, 16, 17, 32, 33, 64, 65, 128, 129, 700};
     Bench *bench = *state;
-    for (size_t trial = 0; trial < 4 * sizeof counts / sizeof *counts; trial++) {
-        int count = counts[trial / 4], limit = 20;
-        bool is_wide = trial % 2;
+    for (int trial = 0; trial < 6000; trial++) {
+        int count = counts[draw(bench) % COUNT_OF(counts)], limit = limits[draw(bench) % COUNT_OF(limits)];
+        int pattern = (int)(draw(bench) % 12), row = (int)(draw(bench) % 4) - 1;
+        bool is_wide = draw(bench) % 4 == 0;
         int32_t *rows = bench->in[1].narrow;
-        fill(bench, &bench->in[0], is_wide ? LANE_I64 : LANE_I32, 0);
-        fill(bench, &bench->in[1], LANE_I32, count / 2);
-        const KernelSet *set = bench->sets[trial / 2 % 2 % (size_t)bench->set_count];
-        set->gather[is_wide](&bench->out, &bench->in[0], limit, rows, count);
+        if (trial % 100 == 0) fill(bench, &bench->in[0], LANE_I64, 0);
+        if (pattern == 0) fill(bench, &bench->in[1], LANE_I32, count / 2);
+        for (int i = 0; pattern && i < count; i++) {
+            rows[i] = pattern == 1 ? (int)(draw(bench) % (unsigned)(limit + 2)) - 1 : row;
+            row = (row + (int)(draw(bench) % (unsigned)pattern) - (draw(bench) % 50 == 0)) % (limit + 2);
+        }
+        kernels_at(trial % bench->set_count)->gather[is_wide](&bench->out, &bench->in[0], limit, rows, count);
         for (int i = 0; i < count; i++)
             assert_int_equal(integer_at(&bench->out, is_wide, i),
                              rows[i] >= 0 && rows[i] < limit ? integer_at(&bench->in[0], is_wide, rows[i])
@@ -131,9 +135,9 @@ static void gathers_give_zero_outside_their_array(void **state) {
 static void runs_repeat_and_count_from_their_parents(void **state) {
     Bench *bench = *state;
     int32_t parents[ROOM], starts[ROOM] = {0};
-    for (int trial = 0; trial < 80; trial++) {
+    for (int trial = 0; trial < 96; trial++) {
         bool is_wide = trial % 2, is_ramp = trial / 2 % 2;
-        int form = is_ramp ? trial / 8 % 4 : 0;
+        int form = is_ramp ? trial / 12 % 4 : 0;
         Runs runs = {parents, starts, 0, (int32_t)(draw(bench) % 3)};
         for (; starts[runs.count] < VECTOR_SIZE; runs.count++) {
             int end = starts[runs.count] + 1 + (int)(draw(bench) % (unsigned)(1 + trial));
@@ -141,7 +145,7 @@ static void runs_repeat_and_count_from_their_parents(void **state) {
             starts[runs.count + 1] = end < VECTOR_SIZE ? end : VECTOR_SIZE;
         }
         for (int i = 0; i < 2; i++) fill(bench, &bench->in[i], is_wide ? LANE_I64 : LANE_I32, ROOM);
-        const KernelSet *set = bench->sets[trial / 4 % 2 % bench->set_count];
+        const KernelSet *set = kernels_at(trial / 4 % bench->set_count);
         if (is_ramp)
             set->ramp[is_wide](&bench->out, &bench->in[0], &bench->in[1], form, &runs);
         else
@@ -158,10 +162,7 @@ static void runs_repeat_and_count_from_their_parents(void **state) {
 
 static int open_bench(void **state) {
     Bench *bench = *state = calloc(1, sizeof *bench);
-    bench->sets[bench->set_count++] = kernels_portable();
-#ifdef __x86_64__
-    if (simd_is_available()) bench->sets[bench->set_count++] = kernels_avx2();
-#endif
+    while (kernels_at(bench->set_count)) bench->set_count++;
     bench->text = calloc(1, sizeof(Text) + TEXT_LENGTH + TEXT_TAIL);
     bench->text->length = TEXT_LENGTH;
     for (int i = 0; i < TEXT_LENGTH; i++) bench->text->bytes[i] = (char)draw(bench);

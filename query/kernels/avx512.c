@@ -1,0 +1,140 @@
+/* The kernels for AVX-512: the plain loops at twice the width, and gathers that are permutations wherever the
+ * values lie close together. Some kernels are shared with AVX2. */
+#define BLOCK_SIZE 64
+#include "query/kernels/simd.h"
+
+ALWAYS_INLINE __m512i load_wide(const void *values, size_t at) {
+    return _mm512_loadu_si512((const I32 *)values + at);
+}
+ALWAYS_INLINE void store_wide(void *values, int at, __m512i block) {
+    _mm512_storeu_si512((I32 *)values + at, block);
+}
+ALWAYS_INLINE __mmask16 first_lanes(int count) {
+    return (__mmask16)_bzhi_u32(0xFFFF, count < 16 ? (U32)count : 16);
+}
+
+ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *b, const void *c, int count,
+                                 int form, bool is_checked) {
+    int shift = *(const I32 *)c & 31;
+    __m512i right = _mm512_set1_epi64(shift), left = _mm512_set1_epi64(32 - shift);
+    __m512i rest = _mm512_set1_epi32(shift ? shift - 1 : 0);
+    __mmask16 faults = 0;
+    for (int i = 0; i < count; i += 16) {
+        __m512i x = load_wide(a, i), y = form & 2 ? _mm512_set1_epi32(*(const I32 *)b) : load_wide(b, i);
+        __m512i even = _mm512_mul_epi32(x, y),
+                odd = _mm512_mul_epi32(_mm512_srli_epi64(x, 32), _mm512_srli_epi64(y, 32));
+        __m512i result =
+            _mm512_mask_blend_epi32(0xAAAA, _mm512_srlv_epi64(even, right), _mm512_sllv_epi64(odd, left));
+        store_wide(out, i, result);
+        if (!is_checked) continue;
+        __m512i high =
+            _mm512_srav_epi32(_mm512_mask_blend_epi32(0xAAAA, _mm512_srli_epi64(even, 32), odd), rest);
+        faults |= _mm512_mask_cmpneq_epi32_mask(first_lanes(count - i), high, _mm512_srai_epi32(result, 31));
+    }
+    return faults;
+}
+
+/* A reciprocal that is a shade too large, so that exact multiples do not round down. */
+ALWAYS_INLINE int divide_by_one_value(void *restrict out, const void *a, const void *b, int count,
+                                      bool wants_remainder) {
+    I32 divisor = *(const I32 *)b;
+    if (divisor == 0 || divisor == -1) return (wants_remainder ? MOD32_2 : DIV32_2)(out, a, b, b, count);
+    __m512d reciprocal = _mm512_set1_pd((1 + 0x1p-40) / divisor);
+    for (int i = 0; i < count; i += 8) {
+        __m256i x = load(a, i),
+                quotient = _mm512_cvttpd_epi32(_mm512_mul_pd(_mm512_cvtepi32_pd(x), reciprocal));
+        store(out, i,
+              wants_remainder ? _mm256_sub_epi32(x, _mm256_mullo_epi32(quotient, _mm256_set1_epi32(divisor)))
+                              : quotient);
+    }
+    return 0;
+}
+
+SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))
+SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))
+SPECIAL(mul_shift_checked_4, multiply_shift(out, a, b, c, count, 4, true))
+SPECIAL(mul_shift_checked_6, multiply_shift(out, a, b, c, count, 6, true))
+SPECIAL(div32_2, divide_by_one_value(out, a, b, count, false))
+SPECIAL(mod32_2, divide_by_one_value(out, a, b, count, true))
+
+static Kernel find(KernelId id, int form) {
+    static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
+        [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},
+        [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6},
+        [KERNEL_DIV32] = {[2] = div32_2},
+        [KERNEL_MOD32] = {[2] = mod32_2},
+    };
+    if (special[id][form]) return special[id][form];
+    bool is_shared = id == KERNEL_DIV32 || id == KERNEL_MOD32 || id == KERNEL_DIV64 || id == KERNEL_GET_BYTE;
+    return is_shared ? kernels_avx2()->find(id, form) : plain_kernels[id][form];
+}
+
+static int select_rows(int32_t *rows, const int32_t *flags, int count) {
+    __m512i places = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    int kept = 0;
+    for (int i = 0; i < count; i += 16) {
+        __mmask16 mask =
+            _mm512_mask_test_epi32_mask(first_lanes(count - i), load_wide(flags, i), _mm512_set1_epi32(1));
+        store_wide(rows, kept, _mm512_mask_compress_epi32(places, mask, places));
+        places = _mm512_add_epi32(places, _mm512_set1_epi32(16));
+        kept += __builtin_popcount(mask);
+    }
+    return kept;
+}
+
+ALWAYS_INLINE U32 at_most(U32 value, U32 limit) { return value < limit ? value : limit; }
+
+/* Picks among the values from 0 to `last`, which is below 64. No load starts past that one. */
+ALWAYS_INLINE __m512i pick(const I32 *values, U32 last, __m512i places) {
+    __m512i low =
+        _mm512_permutex2var_epi32(load_wide(values, 0), places, load_wide(values, at_most(16, last)));
+    __m512i high = _mm512_permutex2var_epi32(load_wide(values, at_most(32, last)), places,
+                                             load_wide(values, at_most(48, last)));
+    return _mm512_mask_blend_epi32(_mm512_test_epi32_mask(places, _mm512_set1_epi32(32)), low, high);
+}
+
+static void gather_from_few(I32 *restrict out, const I32 *restrict values, I32 limit, const I32 *rows,
+                            int count) {
+    for (int i = 0; i < count; i += 16) {
+        __m512i wanted = load_wide(rows, i);
+        store_wide(out, i,
+                   _mm512_maskz_mov_epi32(_mm512_cmplt_epu32_mask(wanted, _mm512_set1_epi32(limit)),
+                                          pick(values, (U32)limit - 1, wanted)));
+    }
+}
+
+static void gather32(void *out, const void *values, int32_t limit, const int32_t *rows, int count) {
+    if (limit && limit <= 64) {
+        gather_from_few(out, values, limit, rows, count);
+        return;
+    }
+    int i = 0;
+    for (; limit && i + 4 <= count; i += 16) {
+        __mmask16 live = first_lanes(count - i);
+        __m512i wanted = load_wide(rows, i);
+        __mmask16 valid = _mm512_mask_cmplt_epu32_mask(live, wanted, _mm512_set1_epi32(limit));
+        U32 first = (U32)rows[i], span = (U32)rows[at_most((U32)i + 15, (U32)count - 1)] - first;
+        __m512i places = _mm512_sub_epi32(wanted, _mm512_set1_epi32((I32)first));
+        if (span < 64 && _mm512_mask_cmple_epu32_mask(valid, places, _mm512_set1_epi32((I32)span)) == live) {
+            store_wide(out, i, pick((const I32 *)values + first, span, places));
+        } else if (valid == 0xFFFF) {
+            store(out, i, gather_eight(values, rows + i, sizeof(I32)));
+            store(out, i + 8, gather_eight(values, rows + i + 8, sizeof(I32)));
+        } else {
+            store_wide(out, i, _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), valid, wanted, values, 4));
+        }
+    }
+    if (i < count) plain_gather32((I32 *)out + i, values, limit, rows + i, count - i);
+}
+
+const KernelSet *kernels_avx512(void) {
+    static const KernelSet set = {
+        find,
+        select_rows,
+        {gather32, plain_gather64},
+        {broadcast32, broadcast64},
+        {fill32, fill64},
+        {ramp32, ramp64},
+    };
+    return &set;
+}
