@@ -14,6 +14,7 @@ foreach folder : [
   'patches',
   'art',
   'render',
+  'screens',
 ]
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)

@@ -48,6 +48,4 @@ BEGIN
     CALL go_to_map(this_episode, following);
 END $$;
 
-CREATE SYSTEM leave_level IN tic_end WHEN (EXISTS (SELECT FROM level_exit)) AS CALL advance_level();
-
 CREATE SYSTEM forget_exit IN level_start AS TRUNCATE level_exit;

@@ -6,7 +6,7 @@ SET life = 'reborn'
 FROM commands AS c
 WHERE pl.life = 'dead' AND c.player = pl.player AND c.use;
 
-CREATE SYSTEM restart_level IN tic_end BEFORE leave_level
+CREATE SYSTEM restart_level IN tic_end
 WHEN (EXISTS (SELECT FROM players WHERE life = 'reborn' AND entity <> 0) AND (SELECT NOT is_multiplayer FROM game)) AS
 INSERT INTO wad.map_request (name) VALUES (current_map());
 
