@@ -1,30 +1,47 @@
 -- Doom's cheats, which player 0 types. They do not work in company or on the hardest skill.
 
--- A code may be followed by a few more letters, which say what it is about.
+-- A code may be followed by digits. `name` is DeHackEd's.
 CREATE TABLE screen.cheat_defs (
-    code TEXT PRIMARY KEY,
-    effect TEXT NOT NULL,
-    more_letters INTEGER NOT NULL,
-    message TEXT
+    name TEXT PRIMARY KEY,
+    code TEXT NOT NULL,
+    effect TEXT,
+    message TEXT,
+    digits INTEGER NOT NULL DEFAULT 0 CHECK (digits BETWEEN 0 AND 2),
+    power power
 );
-INSERT INTO screen.cheat_defs VALUES
-    ('iddqd', 'god', 0, NULL),
-    ('idfa', 'arms', 0, 'STSTR_FAADDED'),
-    ('idkfa', 'arms and keys', 0, 'STSTR_KFAADDED'),
-    ('idclip', 'ghost', 0, NULL),
-    ('idspispopd', 'ghost', 0, NULL),
-    ('idchoppers', 'chainsaw', 0, 'STSTR_CHOPPERS'),
-    ('idbehold', 'power', 1, NULL),
-    ('idbehol', 'power hint', 1, NULL),
-    ('idclev', 'warp', 2, NULL),
-    ('idmus', 'music', 2, NULL),
-    ('idmypos', 'place', 0, NULL),
-    ('iddt', 'reveal', 0, NULL);
+INSERT INTO screen.cheat_defs (name, code, effect, message, digits) VALUES
+    ('god mode',        'iddqd',      'god',           NULL,             0),
+    ('ammo',            'idfa',       'arms',          'STSTR_FAADDED',  0),
+    ('ammo & keys',     'idkfa',      'arms and keys', 'STSTR_KFAADDED', 0),
+    ('no clipping 1',   'idspispopd', 'ghost',         NULL,             0),
+    ('no clipping 2',   'idclip',     'ghost',         NULL,             0),
+    ('chainsaw',        'idchoppers', 'chainsaw',      'STSTR_CHOPPERS', 0),
+    ('behold menu',     'idbehold',   NULL,            'STSTR_BEHOLD',   0),
+    ('level warp',      'idclev',     'warp',          NULL,             2),
+    ('change music',    'idmus',      'music',         NULL,             2),
+    ('player position', 'idmypos',    'place',         NULL,             0),
+    ('map cheat',       'iddt',       'reveal',        NULL,             0);
+INSERT INTO screen.cheat_defs (name, code, effect, message, power)
+SELECT name, 'idbehold' || letter, 'power', 'STSTR_BEHOLDX', power::power
+FROM (VALUES
+    ('invincibility', 'v', 'invulnerability'), ('berserk', 's', 'strength'), ('invisibility', 'i', 'invisibility'),
+    ('radiation suit', 'r', 'radiation_suit'), ('auto-map', 'a', 'map'), ('lite-amp goggles', 'l', 'light_amplifier')
+) AS powers (name, letter, power);
 
-CREATE TABLE screen.power_letters (letter TEXT PRIMARY KEY, power power NOT NULL);
-INSERT INTO screen.power_letters VALUES
-    ('v', 'invulnerability'), ('s', 'strength'), ('i', 'invisibility'), ('r', 'radiation_suit'), ('a', 'map'),
-    ('l', 'light_amplifier');
+-- Patches may end a code with the byte 255.
+CREATE VIEW screen.patched_cheats AS
+SELECT id, key AS name, lower(btrim(value, ' ' || chr(255))) AS code
+FROM wad.patch_entries
+WHERE section = 'cheat' AND key IN (SELECT name FROM screen.cheat_defs) AND length(code) BETWEEN 1 AND 14;
+
+CREATE SYSTEM patch_cheats IN files_loaded BEFORE apply_patches AS
+UPDATE screen.cheat_defs AS c
+SET code = p.code
+FROM (SELECT name, arg_max(code, id) AS code FROM screen.patched_cheats GROUP BY name) AS p
+WHERE p.name = c.name;
+
+CREATE SYSTEM note_patched_cheats IN files_loaded BEFORE apply_patches AS
+INSERT INTO patch.applied SELECT id FROM screen.patched_cheats;
 
 CREATE PROCEDURE screen.cheat_god() LANGUAGE plpgsql AS $$
 BEGIN
@@ -55,9 +72,7 @@ END $$;
 
 CREATE PROCEDURE screen.cheat_power(wanted power) LANGUAGE plpgsql AS $$
 BEGIN
-    IF wanted IS NULL THEN
-        RETURN;
-    ELSIF NOT has_power(0, wanted) THEN
+    IF NOT has_power(0, wanted) THEN
         INSERT INTO gifts (player, sprite, is_news) SELECT 0, min(sprite), FALSE FROM pickup_defs WHERE power = wanted;
         CALL hand_over_gifts();
     ELSIF (SELECT tics IS NULL FROM power_defs WHERE power = wanted) THEN
@@ -65,7 +80,6 @@ BEGIN
     ELSE
         UPDATE powers SET tics = 1 WHERE player = 0 AND power = wanted;
     END IF;
-    CALL screen.say('STSTR_BEHOLDX');
 END $$;
 
 -- Two digits name a map: its number in Doom II, or else its episode and its number. The result is as for `warp`.
@@ -77,7 +91,7 @@ RETURN CASE WHEN btrim(digits, '0123456789') <> '' THEN NULL
 CREATE FUNCTION screen.coded_map(digits TEXT) RETURNS TEXT
 RETURN map_name(screen.map_code(digits) / 100, screen.map_code(digits) % 100);
 
-CREATE PROCEDURE screen.cheat(effect TEXT, letters TEXT) LANGUAGE plpgsql AS $$
+CREATE PROCEDURE screen.cheat(effect TEXT, wanted power, digits TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     IF effect = 'god' THEN
         CALL screen.cheat_god();
@@ -87,15 +101,13 @@ BEGIN
         CALL screen.cheat_ghost();
     ELSIF effect = 'chainsaw' THEN
         INSERT INTO arsenals SELECT 0, id FROM weapon_defs WHERE name = 'chainsaw' ON CONFLICT DO NOTHING;
-    ELSIF effect = 'power hint' AND letters = 'd' THEN
-        CALL screen.say('STSTR_BEHOLD');
     ELSIF effect = 'power' THEN
-        CALL screen.cheat_power((SELECT power FROM screen.power_letters WHERE letter = letters));
-    ELSIF effect = 'warp' AND has_map(screen.coded_map(letters)) THEN
-        CALL screen.leave_for('warp', screen.map_code(letters));
+        CALL screen.cheat_power(wanted);
+    ELSIF effect = 'warp' AND has_map(screen.coded_map(digits)) THEN
+        CALL screen.leave_for('warp', screen.map_code(digits));
     ELSIF effect = 'music' THEN
-        UPDATE screen.state SET chosen_music = coalesce(screen.music_of(screen.coded_map(letters)), chosen_music);
-        CALL screen.say(CASE WHEN screen.music_of(screen.coded_map(letters)) IS NULL THEN 'STSTR_NOMUS'
+        UPDATE screen.state SET chosen_music = coalesce(screen.music_of(screen.coded_map(digits)), chosen_music);
+        CALL screen.say(CASE WHEN screen.music_of(screen.coded_map(digits)) IS NULL THEN 'STSTR_NOMUS'
                              ELSE 'STSTR_MUS' END);
     ELSIF effect = 'place' THEN
         CALL screen.say((SELECT concat('x ', x >> 16, ', y ', y >> 16, ', angle ', (angle * 360) >> 32)
@@ -108,16 +120,18 @@ END $$;
 CREATE PROCEDURE screen.watch_for_cheats(pressed TEXT) LANGUAGE plpgsql AS $$
 DECLARE
     its_effect TEXT;
-    its_letters TEXT;
+    its_power power;
+    its_digits TEXT;
     its_message TEXT;
 BEGIN
     UPDATE screen.state SET typed = right(typed || pressed, 16);
-    SELECT c.effect, right(s.typed, c.more_letters), c.message INTO its_effect, its_letters, its_message
+    SELECT c.effect, c.power, right(s.typed, c.digits), c.message INTO its_effect, its_power, its_digits, its_message
     FROM screen.state AS s, game AS g, screen.cheat_defs AS c
     WHERE NOT s.has_company AND NOT g.is_multiplayer AND (NOT is_nightmare() OR c.effect IN ('warp', 'reveal'))
-      AND s.typed LIKE '%' || c.code || repeat('_', c.more_letters);
+      AND left(right(s.typed, length(c.code) + c.digits), length(c.code)) = c.code
+      AND length(s.typed) >= length(c.code) + c.digits;
     IF FOUND THEN
-        CALL screen.cheat(its_effect, its_letters);
+        CALL screen.cheat(its_effect, its_power, its_digits);
     END IF;
     IF its_message IS NOT NULL THEN
         CALL screen.say(its_message);

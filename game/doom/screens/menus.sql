@@ -140,3 +140,9 @@ SELECT screen.menu_layer() + 2,
 FROM screen.items AS i, screen.state AS s
 WHERE i.menu IN ('load', 'save')
 UNION ALL SELECT screen.menu_layer(), question, NULL, NULL, 8 FROM screen.state WHERE question IS NOT NULL;
+
+-- Small letters are hard to read on a picture, so they get a black ground.
+CREATE VIEW screen.menu_dots AS
+SELECT screen.menu_layer() AS layer, i.x + across AS x, i.y + down AS y, 0 AS colour
+FROM screen.items AS i, generate_series(0, 15) AS lines (down), generate_series(-3, 199) AS places (across)
+WHERE i.words IS NOT NULL;

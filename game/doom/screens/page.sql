@@ -32,6 +32,7 @@ FROM screen.text_lines AS t, art.letters(t.words) AS letter;
 
 CREATE VIEW screen.dots AS
 SELECT p.layer, dot.x, dot.y, dot.colour FROM screen.pictures AS p, art.picture_pixels(p.picture, p.x, p.y) AS dot
+UNION ALL SELECT * FROM screen.menu_dots
 UNION ALL SELECT * FROM screen.story_dots
 UNION ALL SELECT * FROM screen.cast_dots
 UNION ALL SELECT * FROM screen.automap_dots;
