@@ -12,7 +12,8 @@ static uint64_t mix(uint64_t stamp, uint64_t value) {
 }
 
 static uint64_t mix_value(uint64_t stamp, Value value, Lane lane) {
-    if (value.is_null) return mix(~stamp, 1);
+    stamp = mix(stamp, value.is_null);
+    if (value.is_null) return stamp;
     return mix(stamp, lane == LANE_TEXT ? text_hash(value.text) : (uint64_t)value.integer);
 }
 
@@ -34,7 +35,7 @@ static uint64_t stamp_result(Plan *plan, const Stage *stage) {
     const Rows *rows = stage->result.rows;
     bool is_fold = stage->kind == STAGE_AGGREGATE && stage->spec.key_count == 0;
     bool is_plain = stage->kind == STAGE_COLLECT || (stage->is_single && !stage->order.count);
-    if (!(is_fold || is_plain) || rows->count > SMALL_RESULT) return mix(0, ++plan->clock);
+    if (!(is_fold || is_plain) || rows->count > SMALL_RESULT) return mix(mix(2, UINT64_MAX), ++plan->clock);
     uint64_t stamp = mix(2, (uint64_t)rows->count);
     for (int column = 0; column < (is_fold ? stage->folds.count : stage->shapes.count); column++) {
         Lane lane = is_fold ? stage->folds.items[column].result.lane : stage->shapes.items[column].lane;

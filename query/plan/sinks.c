@@ -7,7 +7,7 @@ Sink *sink_new(Planner *planner, StageKind kind, Level *base, const char *name) 
     stage->kind = kind;
     stage->name = name;
     stage->enough = INT64_MAX;
-    stage->is_eager = planner->subquery_depth > 0;
+    stage->is_eager = planner->subquery_depth > 0 || base;
     stage->has_origin = base && !base->is_scalar;
     sink->base = base ? base : level_new(planner, NULL, LEVEL_ENTER, NULL, 1);
     Node *producer = sink->node = node_make(
@@ -25,7 +25,7 @@ Sink *sink_new(Planner *planner, StageKind kind, Level *base, const char *name) 
 
 Level *sink_base(Planner *planner, Place at, const Query *query, bool needs_place) {
     Facts facts = facts_of_query(planner, query);
-    if (facts.is_volatile || (planner->experience->is_cautious && planner->subquery_depth)) return at.level;
+    if (facts.is_volatile || planner->experience->is_cautious) return at.level;
     Level *base = level_cheapest(at.level, references_home(planner, at, facts));
     return needs_place && !base->is_scalar ? at.level : base;
 }
