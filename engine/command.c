@@ -127,6 +127,7 @@ static bool bind_program(Session *session, Command *command) {
     if (bound->routine) {
         command->action = ACTION_CALL;
         command->shape.types = bound->routine->result_count ? &bound->routine->results[0].type : NULL;
+        if (!bound->routine->argument_count) return true;
     } else if (command->wording.form == FORM_CONDITION) {
         query = as_filter(command, query);
     }
@@ -220,6 +221,7 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
         command_close_run(command);
         return ok;
     }
+    if (command->action == ACTION_CALL) return call(session, command, NULL, outcome);
     *outcome = (Outcome){0};
     if (command->action == ACTION_TRUNCATE) return truncate_run(session, command, outcome);
     if (command->action == ACTION_SCHEDULE) return schedule_run(session, command->schedule);
