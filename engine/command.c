@@ -7,6 +7,8 @@
 #include "engine/utility.h"
 #include "engine/write.h"
 
+enum { LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
+
 static Action action_of(const Wording *wording) {
     if (wording->form == FORM_LOAD || wording->form == FORM_RULES) return ACTION_WRITE;
     if (wording->form != FORM_STATEMENT) return ACTION_READ;
@@ -210,15 +212,31 @@ static bool start_writing(Session *session, Command *command) {
     return (is_owner || command_bind(session, command)) && session_start_writing(session);
 }
 
+/* A program keeps its buffers, which pays only if it soon runs again. A large write that has not run lately,
+ * such as one that loads a level, gives them back. */
+static void shed_buffers(Session *session, Command *command) {
+    bool is_frequent = command->last_shed && session->statement_count - command->last_shed < LATELY;
+    command->last_shed = session->statement_count;
+    Program *fresh =
+        is_frequent || command->shape.count ? NULL : program_new(session->workspace, command->bound->query);
+    if (!fresh) return;
+    program_free(command->program);
+    command->program = fresh;
+}
+
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
     if (command->writes && !session->is_writing && !start_writing(session, command)) return false;
     if (command->epoch != session->epoch && !command_bind(session, command)) return false;
     if (command->program) {
+        size_t used = atomic_load_explicit(&session->memory.used, memory_order_relaxed);
         RunContext context;
         bool ok = command_open_run(session, command, variables, &context);
         const Rows *rows = ok ? program_run(command->program, &context, &session->error) : NULL;
         ok = rows && command_apply(session, command, rows, outcome);
         command_close_run(command);
+        if (command->action == ACTION_WRITE &&
+            atomic_load_explicit(&session->memory.used, memory_order_relaxed) > used + LARGE_BUFFERS)
+            shed_buffers(session, command);
         return ok;
     }
     if (command->action == ACTION_CALL) return call(session, command, NULL, outcome);

@@ -62,7 +62,7 @@ typedef struct Command {
     };
     struct Inputs *inputs;
     ObjectList dependencies; /* held; for TRUNCATE, its tables */
-    uint64_t rights_generation;
+    uint64_t rights_generation, last_shed;
     bool is_superuser;
     Arena arena;   /* for the binding */
     Arena scratch; /* for one run */

@@ -201,11 +201,13 @@ static bool run_system(Session *session, Runner *runner) {
     return true;
 }
 
+/* A system's time leaves out the systems that it runs. */
 static bool time_system(Session *session, Runner *runner) {
     SystemStatistics *statistics = runner->system->system.statistics;
-    int64_t start = clock_now();
+    int64_t start = clock_now() - session->timed_nanoseconds;
     if (!run_system(session, runner)) return false;
-    int64_t elapsed = clock_now() - start;
+    int64_t elapsed = clock_now() - session->timed_nanoseconds - start;
+    session->timed_nanoseconds += elapsed;
     atomic_store_explicit(&statistics->nanoseconds, elapsed, memory_order_relaxed);
     atomic_fetch_add_explicit(&statistics->total_nanoseconds, elapsed, memory_order_relaxed);
     atomic_fetch_add_explicit(&statistics->timed_runs, 1, memory_order_relaxed);

@@ -201,6 +201,7 @@ static bool refuse_in_failed_transaction(Session *session) {
 }
 
 bool session_enter(Session *session) {
+    session->statement_count++;
     report_clear(session);
     atomic_store_explicit(&session->interrupt, INTERRUPT_NONE, memory_order_relaxed);
     session->is_timed = atomic_load_explicit(&session->database->times_systems, memory_order_relaxed);
