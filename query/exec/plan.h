@@ -20,7 +20,8 @@ typedef struct Relation {
     const Rows *rows;
     const TableData *data;
     const Table *table; /* of a table or an input */
-    int input;          /* -1 unless it is one */
+    int table_id;
+    int input; /* -1 unless it is one */
     int32_t replan_above;
     Stage *stage;
     /* Only while planning. */
@@ -66,19 +67,25 @@ typedef struct TaskRead {
     uint64_t seen; /* the stamp of its result when the reader last ran; 0 if it was not needed */
 } TaskRead;
 
-/* One operation, and the vector that holds its result. */
+/* One operation, and the vector that holds its result. A plan's steps lie in the order in which they run. */
 struct Step {
     Kernel kernel;
     void *data;
     Step *next;
-    int32_t *faults;  /* by row, when some row has one */
     int32_t sequence; /* if not negative, the values count up from it */
     uint8_t kind, lane, form, kernel_id;
     bool is_scalar, is_wide;
     bool is_pinned; /* read by another level, so its space is never reused */
-    int16_t number; /* a column or a parameter */
-    int16_t operand_count;
-    void *space; /* where `data` points, unless it borrows other memory */
+    uint8_t operand_count;
+    int32_t number; /* a column or a parameter */
+    union {
+        void *space;   /* where `data` points, unless it borrows other memory */
+        size_t offset; /* while planning */
+    };
+    union {
+        int32_t *faults;   /* by row, when some row has one */
+        Step *last_reader; /* while planning */
+    };
     Level *level;
     union {
         Relation *relation;
@@ -88,10 +95,7 @@ struct Step {
         TaskRead *read;
     };
     Step *second;
-    /* Only while planning. */
-    Step *last_reader;
-    size_t offset;
-    Step *operands[]; /* at least three */
+    Step *operands[]; /* a kernel has three */
 };
 
 typedef enum LevelKind {
@@ -119,6 +123,7 @@ struct Level {
     double estimate;
     struct Node *input_node;
     Step *last_step;
+    size_t runs_offset;
 };
 
 /* A chain of levels that feeds a stage. */

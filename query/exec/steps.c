@@ -8,6 +8,8 @@ static inline void gather(Run *run, Step *step, void *values, int32_t limit, con
     int32_t first = step->is_scalar ? *(const int32_t *)rows->data : rows->sequence;
     if (first >= 0 && first <= limit - count) {
         step->data = (char *)values + ((size_t)first << (2 + step->is_wide));
+    } else if (step->is_scalar) {
+        step->data = run->workspace->zeros;
     } else {
         step->data = step->space;
         run->kernels->gather[step->is_wide](step->data, values, limit, rows->data, count);

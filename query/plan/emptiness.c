@@ -12,9 +12,9 @@ static const Arms never_empty = {1, {0}};
 
 static Arms of_table(Emptiness *emptiness, const Table *table) {
     int at = 0;
-    while (at < emptiness->table_count && emptiness->tables[at] != table) at++;
+    while (at < emptiness->table_count && emptiness->table_ids[at] != table->id) at++;
     if (at == EMPTINESS_MAX_TABLES) return never_empty;
-    if (at == emptiness->table_count) emptiness->tables[emptiness->table_count++] = table;
+    if (at == emptiness->table_count) emptiness->table_ids[emptiness->table_count++] = table->id;
     return (Arms){1, {1U << at}};
 }
 

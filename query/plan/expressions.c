@@ -33,7 +33,6 @@ static Term compile_parameter(Planner *planner, const Expr *expr) {
     }
     if (!is_nullable && !lists(plan->non_null_parameters.items, plan->non_null_parameters.count, number))
         PLAN_ADD(planner, plan->non_null_parameters, number);
-    if (number > INT16_MAX) planner_refuse(planner, "parameters");
     Node *node =
         node_make(planner, &(Node){.kind = NODE_PARAMETER, .lane = type_lane(expr->type), .number = number});
     Node *nulls = is_nullable ? node_make(planner, &(Node){.kind = NODE_PARAMETER_IS_NULL, .number = number})

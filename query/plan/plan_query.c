@@ -20,7 +20,7 @@ static void build(Planner *planner, const Query *query) {
     sink_feed(planner, result, (Place){0}, body, NULL);
     for (int i = 0; i < body->outputs.count; i++) sink_add(planner, result, body->outputs.items[i], USE_TYPE);
     schedule_task(planner, result);
-    registers_assign(planner);
+    steps_pack(planner, registers_assign(planner));
     Plan *plan = planner->plan;
     for (int i = 0; i < plan->stages.count; i++)
         if (!stage_open(plan->stages.items[i], plan->arena.memory)) longjmp(planner->escape, ARENA_EXHAUSTED);

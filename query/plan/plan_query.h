@@ -12,7 +12,7 @@ static inline void relation_attach(Relation *relation, const RunContext *context
     if (relation->input >= 0) {
         relation->rows = context->inputs[relation->input];
     } else {
-        relation->data = snapshot_table(context->snapshot, relation->table);
+        relation->data = context->snapshot->tables[relation->table_id];
         relation->rows = &relation->data->rows;
     }
 }

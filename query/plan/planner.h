@@ -27,7 +27,7 @@ typedef struct Planner {
     int depth, placing_depth, level_count;
     int subquery_depth; /* of the subqueries in expressions that are being planned */
     bool used_guard;    /* the expression being compiled holds only where its guard does */
-    LIST(Step *) scalars;
+    LIST(Step *) steps;
 } Planner;
 
 enum { PLANNER_REFUSED = ARENA_EXHAUSTED + 1 };

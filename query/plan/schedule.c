@@ -35,15 +35,15 @@ static Step *nearest(const Node *node, const Level *level) {
 
 static Step *step_new(Planner *planner, StepKind kind, Lane lane, Level *level, int operand_count) {
     int room = operand_count < 3 ? 3 : operand_count;
-    Step *step = arena_alloc(&planner->plan->arena, sizeof *step + sizeof(Step *) * (size_t)room);
+    Step *step = arena_alloc(&planner->scratch, sizeof *step + sizeof(Step *) * (size_t)room);
     step->kind = (uint8_t)kind;
     step->lane = (uint8_t)lane;
     step->is_wide = lane != LANE_I32;
     step->is_scalar = !level || level->is_scalar || kind == STEP_COUNT || kind == STEP_STAGE;
     step->level = level;
     step->sequence = -1;
-    step->operand_count = (int16_t)operand_count;
-    if (step->is_scalar) SCRATCH_ADD(planner, planner->scalars, step);
+    step->operand_count = (uint8_t)operand_count;
+    SCRATCH_ADD(planner, planner->steps, step);
     return step;
 }
 
@@ -232,7 +232,7 @@ static Step *compute_read(Scheduler *scheduler, const Node *node, Level *level) 
     StepKind kind = !rows ? STEP_COUNT : node->kind == NODE_GATHER ? STEP_GATHER : STEP_GATHER_NULLS;
     Step *step = append(scheduler->planner, kind, node->lane, level, &rows, rows != NULL);
     step->relation = node->subject;
-    step->number = (int16_t)node->number;
+    step->number = (int32_t)node->number;
     return step;
 }
 
@@ -263,7 +263,7 @@ static Step *compute(Scheduler *scheduler, Node *node, Level *level) {
         note_parameter(scheduler, node);
         step = append(planner, node->kind == NODE_PARAMETER ? STEP_PARAMETER : STEP_PARAMETER_IS_NULL,
                       node->lane, level, NULL, 0);
-        step->number = (int16_t)node->number;
+        step->number = (int32_t)node->number;
         return step;
     default: return compute_with_second(scheduler, node, level);
     }

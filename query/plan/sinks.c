@@ -113,7 +113,6 @@ Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, Lane lane
     if (use != USE_KEY && use != USE_TYPE) output.column = find_input(sink, values, terms);
     if (output.column >= 0 && sink->stage->shapes.items[output.column].nullable == is_nullable) return output;
     output.column = sink->stage->shapes.count;
-    if (output.column == INT16_MAX) planner_refuse(planner, "columns");
     PLAN_ADD(planner, sink->stage->shapes, output.shape);
     for (int i = 0; i < count; i++) {
         SCRATCH_ADD(planner, sink->pipes.items[i]->values, values[i]);

@@ -27,6 +27,7 @@ Relation *table_relation(Planner *planner, const Source *source) {
             return plan->tables.items[i];
     Relation *relation = PLAN_NEW(planner, Relation);
     relation->table = source->table;
+    relation->table_id = source->table->id;
     relation->input = input;
     relation_attach(relation, planner->context);
     int64_t size = relation->rows->count;
