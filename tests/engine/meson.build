@@ -5,3 +5,10 @@ endforeach
 
 test('the C example', executable('fireworks', meson.project_source_root() / 'docs' / 'examples' / 'fireworks.c',
   dependencies: colonnade_dependency))
+
+foreach page : ['schema', 'modding']
+  test('examples of docs/' + page + '.md', find_program('../query/manual.py'),
+    args: [colonnade, files('../../docs/' + page + '.md'), '-iwad', 'freedoom2.wad', '-warp', '1'])
+endforeach
+test('the example queries', colonnade,
+  args: ['sql', '-iwad', 'freedoom2.wad', '-warp', '1', '-f', files('../../docs/examples/queries.sql')])
