@@ -84,7 +84,7 @@ LEFT JOIN beings.monster AS m ON m.entity = p.entity;
 CREATE VIEW beings.foes AS SELECT * FROM beings.here WHERE loot IS NOT NULL;
 CREATE VIEW beings.finds AS SELECT entity, name FROM beings.here WHERE health IS NULL;
 
--- Adds so many entities, and returns the number before the first.
+-- Adds so many entities, and returns the number of the first.
 CREATE FUNCTION beings.add_entities(amount INTEGER) RETURNS INTEGER LANGUAGE plpgsql AS $$
 DECLARE
     latest INTEGER := (SELECT last_entity FROM land.world);
@@ -92,5 +92,5 @@ BEGIN
     UPDATE land.world SET last_entity = latest + amount;
     INSERT INTO entities SELECT latest + n FROM generate_series(1, amount) AS numbers (n);
     CALL metadata.debug('beings', concat('adding ', amount, ' entities'));
-    RETURN latest;
+    RETURN latest + 1;
 END $$;

@@ -14,31 +14,31 @@ RETURN coalesce((SELECT factor FROM land.modifiers WHERE neighbour = beside AND 
 -- every type, the base chances decide.
 CREATE FUNCTION land.choose(at_x INTEGER, at_y INTEGER) RETURNS TEXT
 RETURN (SELECT arg_min(name, -ln(land.chance(at_x, at_y, ascii(symbol))) / (base_chance * greatest(pull, 1e-100)))
-        FROM land.types,
-             LATERAL (SELECT land.factor(land.at(0, at_x - 1, at_y), name)
-                           * land.factor(land.at(0, at_x + 1, at_y), name)
-                           * land.factor(land.at(0, at_x, at_y - 1), name)
-                           * land.factor(land.at(0, at_x, at_y + 1), name) AS pull) AS neighbours
+        FROM (SELECT land.at(0, at_x - 1, at_y) AS west, land.at(0, at_x + 1, at_y) AS east,
+                     land.at(0, at_x, at_y - 1) AS south, land.at(0, at_x, at_y + 1) AS north) AS beside,
+             land.types,
+             LATERAL (SELECT land.factor(west, name) * land.factor(east, name)
+                           * land.factor(south, name) * land.factor(north, name) AS pull) AS neighbours
         WHERE base_chance > 0);
 
-CREATE VIEW land.fresh_encounters AS
-SELECT f.x, f.y, c.*
-FROM land.fresh AS f
-JOIN land.types AS t ON t.name = land.at(0, f.x, f.y)
-JOIN land.creatures AS c ON c.habitat = t.name AND c.is_special = (land.chance(f.x, f.y, 1) < t.special_chance)
-WHERE land.chance(f.x, f.y, 1) < t.special_chance + t.encounter_chance
-QUALIFY row_number() OVER (PARTITION BY f.x, f.y ORDER BY land.chance(f.x, f.y, -ascii(c.symbol)), c.name) = 1;
+-- The creatures of the new land, numbered from 0.
+CREATE VIEW land.fresh_encounters WITH (shared) AS
+SELECT row_number() OVER (ORDER BY x, y) - 1 AS number, *
+FROM (SELECT f.x, f.y, c.*
+      FROM land.fresh AS f
+      JOIN land.types AS t ON t.name = land.at(0, f.x, f.y)
+      JOIN land.creatures AS c ON c.habitat = t.name AND c.is_special = (land.chance(f.x, f.y, 1) < t.special_chance)
+      WHERE land.chance(f.x, f.y, 1) < t.special_chance + t.encounter_chance
+      QUALIFY row_number() OVER (PARTITION BY f.x, f.y ORDER BY land.chance(f.x, f.y, -ascii(c.symbol))) = 1) AS met;
 
 CREATE PROCEDURE land.place_creatures() LANGUAGE plpgsql AS $$
 DECLARE
-    latest INTEGER := beings.add_entities((SELECT count(*)::INTEGER FROM land.fresh_encounters));
+    first_entity INTEGER := beings.add_entities((SELECT count(*)::INTEGER FROM land.fresh_encounters));
 BEGIN
-    INSERT INTO beings.place (entity, map, x, y)
-    SELECT latest + row_number() OVER (ORDER BY x, y), 0, x, y FROM land.fresh_encounters;
-    INSERT INTO beings.looks SELECT latest + row_number() OVER (ORDER BY x, y), name, symbol FROM land.fresh_encounters;
-    INSERT INTO beings.monster SELECT latest + row_number() OVER (ORDER BY x, y), loot FROM land.fresh_encounters;
-    INSERT INTO beings.vitals
-    SELECT latest + row_number() OVER (ORDER BY x, y), health, health, strength FROM land.fresh_encounters;
+    INSERT INTO beings.place (entity, map, x, y) SELECT first_entity + number, 0, x, y FROM land.fresh_encounters;
+    INSERT INTO beings.looks SELECT first_entity + number, name, symbol FROM land.fresh_encounters;
+    INSERT INTO beings.vitals SELECT first_entity + number, health, health, strength FROM land.fresh_encounters;
+    INSERT INTO beings.monster SELECT first_entity + number, loot FROM land.fresh_encounters;
 END $$;
 
 CREATE SYSTEM place_creatures IN settling AS CALL land.place_creatures();

@@ -118,7 +118,7 @@ BEGIN
     IF NOT FOUND THEN
         RAISE EXCEPTION 'there is nothing here to take';
     END IF;
-    DELETE FROM entities WHERE id = find;
+    DELETE FROM entities WHERE entity = find;
     CALL beings.receive(its_name, 'You take');
     CALL beings.end_turn('take', its_name);
 END $$;

@@ -92,10 +92,10 @@ BEGIN
     UPDATE screen.state SET question = game_text(mnemonic), on_yes = command;
 END $$;
 
--- A message in the corner of a level, or else in the middle of the page.
+-- Shows a mnemonic's text, or any words, in the corner of a level. Long words, or no level, call for the middle.
 CREATE PROCEDURE screen.say(mnemonic TEXT) LANGUAGE plpgsql AS $$
 BEGIN
-    IF screen.is_in_level() AND length(game_text(mnemonic)) <= 44 THEN
+    IF screen.is_in_level() AND length(mnemonic) <= 44 THEN
         INSERT INTO announcements (player, name) VALUES (0, mnemonic);
     ELSE
         CALL screen.ask(mnemonic, NULL);
