@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-enum { SMALLEST_FONT = 10, LINES_A_WINDOW = 46, MARGIN = 6 };
+enum { SMALLEST_FONT = 8, SMALLEST_USUAL_FONT = 13, LINES_A_WINDOW = 46, MARGIN = 6 };
 
 static const SDL_Color plain = {222, 222, 214, 255}, typed = {255, 214, 110, 255},
                        faulty = {255, 128, 112, 255}, shade = {12, 12, 20, 224};
@@ -13,7 +13,8 @@ static const SDL_Color plain = {222, 222, 214, 255}, typed = {255, 214, 110, 255
 bool panel_begin(Panel *panel, SDL_Renderer *renderer) {
     SDL_GetRendererOutputSize(renderer, &panel->width, &panel->height);
     if (!font_fit(&panel->font, renderer,
-                  SDL_max(SMALLEST_FONT, panel->height / LINES_A_WINDOW + panel->zoom)))
+                  SDL_max(SMALLEST_FONT,
+                          SDL_max(SMALLEST_USUAL_FONT, panel->height / LINES_A_WINDOW) + panel->zoom)))
         return false;
     panel->columns = SDL_max(1, (panel->width - 2 * MARGIN) / panel->font.cell_width);
     panel->rows = SDL_max(2, panel->height * 3 / 5 / panel->font.cell_height);
