@@ -45,6 +45,7 @@ if not sdl.found()
   subdir_done()
 endif
 
+subdir('engine/server')
 subdir('client')
 colonnade = executable('colonnade', 'client/main.c', dependencies: client_dependency, install: true)
 install_man('docs/colonnade.6')

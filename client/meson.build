@@ -1,4 +1,4 @@
-client_dependencies = [game_dependency, sdl, dependency('libpng'), dependency('libedit', include_type: 'system'),
+client_dependencies = [game_dependency, server_dependency, sdl, dependency('libpng'), dependency('libedit', include_type: 'system'),
   dependency('SDL2_mixer', include_type: 'system'), dependency('SDL2_ttf', include_type: 'system'),
   dependency('fontconfig', include_type: 'system')]
 

@@ -1,6 +1,7 @@
 #include "engine/database.h"
 
 #include "engine/catalog_tables.h"
+#include "engine/inbox.h"
 #include "engine/save.h"
 #include "engine/session.h"
 
@@ -64,6 +65,7 @@ static void init_locks(Colonnade *database) {
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&database->writer_changed, &attributes);
     pthread_cond_init(&database->deadline_changed, &attributes);
+    pthread_cond_init(&database->inbox.delivered, &attributes);
     pthread_condattr_destroy(&attributes);
     pthread_mutex_init(&database->mutex, NULL);
 }
@@ -74,7 +76,9 @@ static bool install_built_ins(Colonnade *database) {
                                  "CREATE SCHEMA " PUBLIC_NAME ";"
                                  "GRANT USAGE ON SCHEMA " PUBLIC_NAME " TO PUBLIC;"
                                  "CREATE SCHEMA " CATALOG_SCHEMA ";"
-                                 "SET origin = 'state';"
+                                 "CREATE SCHEMA " INBOX_SCHEMA ";"
+"CREATE PROCEDURE " INBOX_SCHEMA ".wait() LANGUAGE sql AS '';"
+"SET origin = 'state';"
                                  "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY);"
                                  "SET origin = 'built_in'";
     Session *session = colonnade_session_open(database);
@@ -108,6 +112,8 @@ void colonnade_close(Colonnade *database) {
     if (database->has_watchdog) pthread_join(database->watchdog, NULL);
     if (database->store) store_free(database->store);
     baselines_free(database);
+    inbox_free(database);
+    pthread_cond_destroy(&database->inbox.delivered);
     definitions_fini(&database->definitions);
     pthread_cond_destroy(&database->writer_changed);
     pthread_cond_destroy(&database->deadline_changed);

@@ -11,12 +11,23 @@ typedef struct Clock {
     char table[64], column[64];
 } Clock;
 
+/* See inbox.h. Deliveries are counted from 1. */
+typedef struct Inbox {
+    atomic_ullong started;
+    bool is_delivering; /* the writer's */
+    /* Under the database's mutex */
+    struct Letter *letters;
+    uint64_t finished;
+    pthread_cond_t delivered;
+} Inbox;
+
 struct Colonnade {
     Memory memory;
     bool uses_simd;
     atomic_bool times_systems;
     atomic_int session_count;
     struct Baseline *_Atomic baseline; /* what saves differ from */
+    Inbox inbox;
 
     /* Turns a password into what a role keeps of it. NULL with an error. A server sets this. */
     const char *(*make_verifier)(Arena *arena, const char *password, Error *error);

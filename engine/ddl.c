@@ -125,6 +125,7 @@ void ddl_replace(Ddl *ddl, const Object *old, Object *fresh) {
     }
     ddl_require(ddl, definitions_replace(&ddl->session->database->definitions, old, fresh, ddl->error));
     session_see_definitions(ddl->session);
+    ddl->session->definition_count++;
 }
 
 /* Checks */

@@ -7,3 +7,4 @@ core_sources += files('copy.c', 'copy_from.c', 'csv.c')
 core_sources += files('history.c', 'save.c', 'save_capture.c', 'save_codec.c', 'save_file.c', 'save_outline.c',
   'save_rows.c')
 core_sources += files('pg_catalog.c')
+core_sources += files('inbox.c')

@@ -73,17 +73,23 @@ void colonnade_session_close(Session *session) {
     memory_free(&database->memory, session);
 }
 
+/* A role's own settings overrule those of its groups. */
+static bool take_settings(Session *session, const Object *role) {
+    for (int i = 0; role && i < role->role.groups.count; i++)
+        if (!take_settings(session, directory_find(session->directory, OBJECT_ROLE, NULL, role->role.groups.items[i])))
+            return false;
+    for (int i = 0; role && i < role->role.settings.count; i++)
+        if (!settings_set_initial(session, role->role.settings.items[i].name, role->role.settings.items[i].value)) return false;
+    return true;
+}
+
 static bool become(Session *session, const char *name) {
     const Object *object = directory_find(session->directory, OBJECT_ROLE, NULL, name);
     if (!object) return error_set(&session->error, "28000", "role \"%s\" does not exist", name);
     const char *user = session_intern(session, name);
     if (!user) return false;
     session->login = session->user = session->role = user;
-    for (int i = 0; i < object->role.settings.count; i++) {
-        RoleSetting setting = object->role.settings.items[i];
-        if (!settings_set_initial(session, setting.name, setting.value)) return false;
-    }
-    return true;
+    return take_settings(session, object);
 }
 
 bool session_log_in(Session *session, const char *role) {

@@ -24,6 +24,7 @@ struct ColonnadeSession {
     uint64_t generation; /* of those definitions */
     bool is_writing;     /* it holds the writer until its transaction ends */
     bool is_timed;
+    uint64_t definition_count; /* how many it has made, altered or dropped */
     bool is_restoring;          /* a save, whose definitions come in any order and are not checked */
     const char *restored_owner; /* of the object that a save is defining */
     int depth;                  /* of routines and schedules */
@@ -91,6 +92,8 @@ static inline bool session_write(Session *session) {
 }
 /* Calls `use` while no other session writes, without changing what this one sees. */
 bool session_with_store(Session *session, void (*use)(void *user), void *user);
+/* Moves a reader on to the latest commit in the middle of a statement, unless it is bound to its snapshot. */
+bool session_catch_up(Session *session);
 /* To be called after the writer has changed the definitions. */
 void session_see_definitions(Session *session);
 /* Sets the error of an interrupt, and returns false. */

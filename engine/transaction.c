@@ -1,5 +1,6 @@
 /* Who writes, what each statement sees, and when its changes become everyone's. */
 #include "engine/history.h"
+#include "engine/inbox.h"
 #include "engine/routine.h"
 #include "engine/session.h"
 #include "storage/snapshot.h"
@@ -153,6 +154,15 @@ static bool choose_snapshot(Session *session) {
     return true;
 }
 
+bool session_catch_up(Session *session) {
+    if (!session->held) return true;
+    const Snapshot *latest = acquire_snapshot(session);
+    if (!latest) return false;
+    drop_snapshot(&session->held);
+    see(session, session->held = latest);
+    return true;
+}
+
 static bool is_latest(Colonnade *database, const Snapshot *snapshot) {
     const Snapshot *latest = snapshot_acquire(database->store);
     if (latest) snapshot_release(latest);
@@ -187,6 +197,7 @@ static void commit_changes(Colonnade *database) {
 static void end_transaction(Session *session, bool commits) {
     if (session->is_writing && commits) commit_changes(session->database);
     if (session->is_writing && !commits) store_rollback(session->database->store);
+    if (session->is_writing) inbox_note_end(session->database, commits);
     if (session->holds_writer) session_release_writer(session);
     drop_snapshot(&session->repeatable);
     if (session->settings.has_changes) settings_end_transaction(session, commits);

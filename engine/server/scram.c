@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { KEY_TEXT_LENGTH = 44, SALT_SIZE = 16, NONCE_SIZE = 18, LONGEST_CLIENT_NONCE = 128 };
+enum { ITERATIONS = 4096, KEY_TEXT_LENGTH = 44, SALT_SIZE = 16, NONCE_SIZE = 18, LONGEST_CLIENT_NONCE = 128 };
 
 static bool sign(const unsigned char *key, const char *text, unsigned char signature[SCRAM_KEY_SIZE]) {
     return HMAC(EVP_sha256(), key, SCRAM_KEY_SIZE, (const unsigned char *)text, strlen(text), signature,
@@ -47,7 +47,7 @@ bool scram_challenge(Scram *scram, const char *verifier, const unsigned char sec
     if (!scram->has_keys) {
         if (!sign(secret, role, random)) return false;
         encode(salt, random, SALT_SIZE);
-        strcpy(iterations, "4096");
+        snprintf(iterations, sizeof iterations, "%d", ITERATIONS);
     }
 
     if (!copy_message(first, message, length) ||
@@ -84,5 +84,19 @@ bool scram_verify(Scram *scram, const char *message, size_t length) {
         return false;
     encode(signature_text, signature, sizeof signature);
     snprintf(scram->answer, sizeof scram->answer, "v=%s", signature_text);
+    return true;
+}
+
+bool scram_make_verifier(const char *password, char verifier[SCRAM_TEXT_SIZE]) {
+    unsigned char salt[SALT_SIZE], salted[SCRAM_KEY_SIZE], client[SCRAM_KEY_SIZE], stored[SCRAM_KEY_SIZE], server[SCRAM_KEY_SIZE];
+    char salt_text[2 * SALT_SIZE], stored_text[KEY_TEXT_LENGTH + 1], server_text[KEY_TEXT_LENGTH + 1];
+    if (RAND_bytes(salt, sizeof salt) != 1 ||
+        !PKCS5_PBKDF2_HMAC(password, -1, salt, sizeof salt, ITERATIONS, EVP_sha256(), sizeof salted, salted) ||
+        !sign(salted, "Client Key", client) || !SHA256(client, sizeof client, stored) || !sign(salted, "Server Key", server))
+        return false;
+    encode(salt_text, salt, sizeof salt);
+    encode(stored_text, stored, sizeof stored);
+    encode(server_text, server, sizeof server);
+    snprintf(verifier, SCRAM_TEXT_SIZE, "SCRAM-SHA-256$%d:%s$%s:%s", ITERATIONS, salt_text, stored_text, server_text);
     return true;
 }

@@ -21,3 +21,5 @@ bool scram_challenge(Scram *scram, const char *verifier, const unsigned char sec
                      const char *role, const char *message, size_t length);
 /* Whether the client's last message proves that it knows the password. */
 bool scram_verify(Scram *scram, const char *message, size_t length);
+/* What a role keeps of its password, with a fresh salt. */
+bool scram_make_verifier(const char *password, char verifier[SCRAM_TEXT_SIZE]);

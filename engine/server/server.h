@@ -6,23 +6,31 @@
 typedef struct ColonnadeServer ColonnadeServer;
 
 typedef struct ColonnadeServerOptions {
-    const char *address; /* NULL: 127.0.0.1 */
-    int port;            /* 0: any that is free */
-    const char *certificate,
-        *key; /* PEM files; with them, clients must use TLS unless they are on loopback */
+    const char *address;           /* NULL: 127.0.0.1 */
+    int port;                      /* 0: any that is free */
+    const char *certificate, *key; /* PEM files; with them, every client must use TLS */
 
     /* These may be NULL, and are called on the connections' threads. */
     void (*on_log)(void *user, const char *line);
-    void (*on_last_logout)(void *user, const char *role);
-    /* Called when a session has committed a change to roles or rights, before its client is told. An answer
-     * of false sends the session's error instead. */
-    bool (*on_rights_changed)(void *user, ColonnadeSession *session);
+    /* Called after a change to roles or other definitions is committed, and before its client is told. If it
+     * writes a message and returns false, the client gets that as an error. */
+    bool (*on_definitions_changed)(void *user, char *message, size_t size);
     void *user;
 } ColonnadeServerOptions;
 
-/* Listens at once, and serves in the background. NULL with a message in `error`. */
-ColonnadeServer *colonnade_server_start(Colonnade *database, const ColonnadeServerOptions *options,
-                                        char *error, size_t error_size);
+/* Lets CREATE ROLE and ALTER ROLE take passwords. Call it before other threads use the database. */
+void colonnade_enable_passwords(Colonnade *database);
+
+/* Takes the port, but leaves clients waiting. NULL with a message. */
+ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServerOptions *options, char *message,
+                                       size_t size);
 int colonnade_server_port(const ColonnadeServer *server);
+/* Serves in the background from now on. False if no thread can be started. */
+bool colonnade_server_start(ColonnadeServer *server);
 /* Cancels all statements, closes all connections, and waits for their threads. Accepts NULL. */
-void colonnade_server_stop(ColonnadeServer *server);
+void colonnade_server_close(ColonnadeServer *server);
+
+/* For clients. After SET server.results = packed, a result of INTEGER columns comes as one
+ * row, with a BYTEA for each column, which is NULL if the column holds one. This reads one, and returns its number of values, or -1 if it is malformed
+ * or has more than `capacity`. */
+int colonnade_unpack(const void *bytes, size_t length, int32_t *values, int capacity);

@@ -38,6 +38,10 @@ typedef enum Arrival { ARRIVED, HUNG_UP, BAD_LENGTH, TOO_LONG } Arrival;
 void wire_fini(Wire *wire);
 /* The message is valid until the next. A client's first message has no type. */
 Arrival wire_receive(Wire *wire, bool has_type, size_t longest, Message *message);
+/* Whether a message of this type has arrived, and is next. */
+static inline bool wire_holds(const Wire *wire, char type) {
+    return wire->consumed < wire->in.length && wire->in.bytes[wire->consumed] == type;
+}
 /* Fails if the client has sent more than its request, which would pass for encrypted. */
 bool wire_start_tls(Wire *wire, SSL_CTX *context);
 

@@ -1,0 +1,186 @@
+#include "engine/inbox.h"
+
+#include "engine/rights.h"
+#include "engine/values.h"
+#include "storage/write.h"
+
+#include <string.h>
+
+enum { MAX_WAITING = 64, MAX_LETTER_BYTES = 1 << 16, POLL_NANOSECONDS = 50000000 };
+
+/* One row, followed by its texts. */
+typedef struct Letter {
+    struct Letter *next;
+    const Session *sender; /* only to be compared */
+    const Table *table;    /* likewise, until it is found in the store */
+    int table_id, column_count;
+    struct Field {
+        Type type;
+        Value value;
+    } fields[];
+} Letter;
+
+bool inbox_is_target(const AstStatement *statement) {
+    return statement && statement->kind == AST_INSERT && statement->write.table.schema &&
+           strcmp(statement->write.table.schema, INBOX_SCHEMA) == 0 && statement->write.conflict.action == AST_CONFLICT_FAIL;
+}
+
+static size_t text_size(struct Field field) {
+    bool is_text = type_lane(field.type) == LANE_TEXT && !field.value.is_null && field.value.text;
+    return is_text ? (sizeof(Text) + (size_t)field.value.text->length + TEXT_TAIL + 3) / 4 * 4 : 0;
+}
+
+static struct Field field_of(const Table *table, const Rows *rows, int column, int32_t row) {
+    Type type = table->columns[column].type;
+    return (struct Field){type, vector_get(rows->columns[column], type_lane(type), row)};
+}
+
+static Letter *letter_new(Session *session, const Table *table, const Rows *rows, int32_t row) {
+    size_t head = sizeof(Letter) + (size_t)table->column_count * sizeof(struct Field), size = head;
+    for (int i = 0; i < table->column_count; i++) {
+        struct Field field = field_of(table, rows, i, row);
+        size += text_size(field);
+        if (!field.value.is_null || !table->columns[i].not_null) continue;
+        error_set(&session->error, "23502", "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+                  table->columns[i].name, table->name);
+        return NULL;
+    }
+    Letter *letter = size <= MAX_LETTER_BYTES ? memory_zeroed(&session->database->memory, size) : NULL;
+    if (!letter) {
+        error_set(&session->error, "53200", "out of memory for the inbox, whose rows may have %d bytes", MAX_LETTER_BYTES);
+        return NULL;
+    }
+    *letter = (Letter){NULL, session, table, table->id, table->column_count};
+    char *texts = (char *)letter + head;
+    for (int i = 0; i < table->column_count; i++) {
+        struct Field *field = &letter->fields[i];
+        *field = field_of(table, rows, i, row);
+        if (text_size(*field)) field->value.text = memcpy(texts, field->value.text, sizeof(Text) + (size_t)field->value.text->length);
+        texts += text_size(*field);
+    }
+    return letter;
+}
+
+/* By the table's first index, if that is unique. */
+static bool same_key(const Table *table, const Letter *a, const Letter *b) {
+    if (a->table != b->table || a->column_count != b->column_count || !table->index_count || !table->indexes->is_unique) return false;
+    for (int k = 0; k < table->indexes->column_count; k++) {
+        struct Field x = a->fields[table->indexes->columns[k]], y = b->fields[table->indexes->columns[k]];
+        if (x.value.is_null || y.value.is_null || !type_equals(x.type, y.type)) return false;
+        if (type_lane(x.type) == LANE_TEXT ? text_compare(x.value.text, y.value.text) != 0 : x.value.integer != y.value.integer)
+            return false;
+    }
+    return true;
+}
+
+/* Takes over the letter. */
+static bool enqueue(Session *session, const Table *table, Letter *letter) {
+    Colonnade *database = session->database;
+    Letter *dropped = NULL, **link = &database->inbox.letters;
+    int waiting = 0;
+    pthread_mutex_lock(&database->mutex);
+    while (*link) {
+        if (!dropped && same_key(table, letter, *link)) {
+            dropped = *link;
+            *link = dropped->next;
+        } else {
+            waiting += (*link)->sender == session;
+            link = &(*link)->next;
+        }
+    }
+    if (dropped || waiting < MAX_WAITING)
+        *link = letter;
+    else
+        dropped = letter;
+    pthread_mutex_unlock(&database->mutex);
+    bool is_taken = dropped != letter;
+    memory_free(&database->memory, dropped);
+    return is_taken || error_set(&session->error, "53400", "a session may have %d rows waiting in the inbox", MAX_WAITING);
+}
+
+/* A letter for a table that has since changed is dropped. One whose key is taken replaces that row. */
+static bool deliver(Session *session, const Letter *letter) {
+    Store *store = session->database->store;
+    const Table *table = store_table(store, letter->table_id);
+    if (table != letter->table || table->column_count != letter->column_count) return true;
+    int64_t cells[table->column_count + 1][1 + VECTOR_PADDING / 8];
+    int32_t nulls[table->column_count + 1], taken[1 + VECTOR_PADDING / 4] = {-1};
+    Vector columns[table->column_count + 1], key[INDEX_MAX_COLUMNS];
+    for (int i = 0; i < table->column_count; i++) {
+        if (!type_equals(table->columns[i].type, letter->fields[i].type)) return true;
+        columns[i] = (Vector){cells[i], &nulls[i]};
+        vector_set(columns[i], type_lane(table->columns[i].type), 0, letter->fields[i].value);
+    }
+    if (same_key(table, letter, letter)) {
+        for (int k = 0; k < table->indexes->column_count; k++) key[k] = columns[table->indexes->columns[k]];
+        index_find(snapshot_table(session->snapshot, table), 0, key, 1, taken);
+    }
+    return store_delete(store, table, taken, taken[0] >= 0, &session->error) >= 0 &&
+           store_insert_skipping(store, table, &(Rows){1, columns}, ANY_UNIQUE_INDEX, &session->error);
+}
+
+bool inbox_post(Session *session, const Table *table, const Rows *rows) {
+    bool waits = atomic_load(&session->database->inbox.started) && !session->is_writing;
+    for (int32_t row = 0; row < rows->count; row++) {
+        Letter *letter = letter_new(session, table, rows, row);
+        if (!letter) return false;
+        bool ok = waits ? enqueue(session, table, letter) : session_write(session) && deliver(session, letter);
+        if (!waits) memory_free(&session->database->memory, letter);
+        if (!ok) return false;
+    }
+    return true;
+}
+
+static void free_letters(Colonnade *database, Letter *letter) {
+    for (Letter *next; letter; letter = next) {
+        next = letter->next;
+        memory_free(&database->memory, letter);
+    }
+}
+
+void inbox_free(Colonnade *database) { free_letters(database, database->inbox.letters); }
+
+static bool deliver_all(Session *session) {
+    Colonnade *database = session->database;
+    if (!rights_require_superuser(session->directory, session->role, "deliver the inbox", &session->error) || !session_write(session))
+        return false;
+    pthread_mutex_lock(&database->mutex);
+    Letter *letters = database->inbox.letters;
+    database->inbox.letters = NULL;
+    atomic_fetch_add(&database->inbox.started, 1);
+    pthread_mutex_unlock(&database->mutex);
+    database->inbox.is_delivering = true;
+    bool ok = true;
+    for (const Letter *letter = letters; ok && letter; letter = letter->next) ok = deliver(session, letter);
+    free_letters(database, letters);
+    return ok;
+}
+
+bool colonnade_deliver(Session *session) { return session_leave(session, session_enter(session) && deliver_all(session)); }
+
+void inbox_note_end(Colonnade *database, bool is_committed) {
+    Inbox *inbox = &database->inbox;
+    if (!inbox->is_delivering) return;
+    inbox->is_delivering = false;
+    if (!is_committed) return;
+    pthread_mutex_lock(&database->mutex);
+    inbox->finished = atomic_load(&inbox->started);
+    pthread_cond_broadcast(&inbox->delivered);
+    pthread_mutex_unlock(&database->mutex);
+}
+
+bool inbox_is_wait(const CatalogRoutine *routine) {
+    return strcmp(routine->object.schema, INBOX_SCHEMA) == 0 && strcmp(routine->object.name, "wait") == 0;
+}
+
+bool inbox_wait(Session *session) {
+    Colonnade *database = session->database;
+    Inbox *inbox = &database->inbox;
+    bool ok = true;
+    if (session->holds_writer || !atomic_load(&inbox->started)) return true;
+    pthread_mutex_lock(&database->mutex);
+    for (uint64_t wanted = atomic_load(&inbox->started) + 1; ok && inbox->finished < wanted; ok = session_may_go_on(session))
+        database_wait(database, &inbox->delivered, clock_now() + POLL_NANOSECONDS);
+    pthread_mutex_unlock(&database->mutex);
+    return ok && session_catch_up(session);
+}

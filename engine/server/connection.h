@@ -1,0 +1,130 @@
+/* What the server's files share. */
+#pragma once
+
+#include "engine/server/scram.h"
+#include "engine/server/server.h"
+#include "engine/server/wire.h"
+#include "engine/statement.h"
+
+enum { MAX_CONNECTIONS = 100, PEER_SIZE = 64 };
+
+struct ColonnadeServer {
+    Colonnade *database;
+    ColonnadeServerOptions options;
+    SSL_CTX *tls;
+    int socket, port;
+    unsigned char secret[SCRAM_KEY_SIZE];
+    bool is_started;
+    pthread_t listener;
+    atomic_bool is_closing;
+    
+
+    pthread_mutex_t mutex; /* guards the list, and each connection's `session`, `role` and `is_over` */
+    struct Connection *connections;
+    int32_t last_id;
+};
+
+typedef struct Prepared {
+    struct Prepared *next;
+    ColonnadeStatement *statement;
+    int parameter_count;
+    Message oids; /* those that the client gave for its parameters */
+    uint64_t described; /* the shape_digest of what the client was last told, or 0 */
+    struct Portal *last_run; /* whose rows its result holds */
+    const char *name, *sql;
+} Prepared;
+
+typedef struct Portal {
+    struct Portal *next;
+    Prepared *prepared;
+    const char *name;
+    Message parameters, formats; /* parts of a copy of the Bind message */
+    const ColonnadeResult *result;
+    int sent; /* rows */
+} Portal;
+
+typedef struct Connection {
+    struct Connection *next;
+    ColonnadeServer *server;
+    pthread_t thread;
+    int32_t id, cancel_key;
+    char peer[PEER_SIZE], role[NAME_SIZE];
+    bool is_over;
+    Session *session;
+
+    /* Its own thread's */
+    Wire wire;
+    size_t longest_message;
+    int64_t nanoseconds_per_statement, allowed_at;
+    Setting *results;
+    Prepared *prepared;
+    Portal *portals;
+    bool is_implicit;   /* the open transaction lasts only for a query string, or until Sync */
+    bool skips_to_sync; /* after an error */
+    bool has_defined; /* anything, in the open transaction */
+    bool is_copying_out;
+    Message copy_data;
+    Arena arena;
+    struct Packer *packer;
+} Connection;
+
+/* listener.c */
+
+void server_log(const Connection *connection, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void server_cancel(ColonnadeServer *server, int32_t id, int32_t key);
+
+/* login.c. False if the connection is to be closed. */
+bool login(Connection *connection);
+
+/* queries.c. Serves until the connection is to be closed. */
+void queries_serve(Connection *connection);
+
+/* prepared.c. Those that return false have sent an error. */
+
+bool prepared_parse(Connection *connection, Message *message);
+bool prepared_bind(Connection *connection, Message *message);
+bool prepared_describe(Connection *connection, Message *message);
+bool prepared_close(Connection *connection, Message *message);
+Portal *portal_find(Connection *connection, const char *name);
+/* Gives the portal's statement its parameters. */
+bool portal_load(Connection *connection, const Portal *portal);
+/* A NULL name closes all but the unnamed one. False if there is none of that name. */
+bool prepared_forget(Connection *connection, const char *name);
+void portals_forget(Connection *connection);
+uint64_t shape_digest(Shape shape);
+
+/* replies.c. The three that send errors return false. */
+
+/* `sql` is the text that the error's position counts in, or NULL. */
+bool reply_session_error(Connection *connection, const char *sql);
+/* Fails an open transaction, as any error does. */
+bool reply_error(Connection *connection, const char *state, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Breaks the wire after sending. */
+bool reply_fatal(Connection *connection, const char *state, const char *format, ...) __attribute__((format(printf, 3, 4)));
+static inline bool reply_malformed(Connection *connection) { return reply_fatal(connection, "08P01", "invalid message format"); }
+void reply_notice(void *connection, const ColonnadeError *notice);
+void reply_ready(Connection *connection);
+/* `formats` is a count and that many codes, as in Bind, or empty for text. */
+void reply_shape(Connection *connection, Shape shape, Message formats);
+void reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats);
+bool format_is_binary(Message formats, int column);
+
+/* formats.c */
+
+int32_t type_oid(Type type);
+/* -1 if it varies. */
+int type_binary_size(Type type);
+/* False for an unknown type, whose parameter takes the type of its use. */
+bool type_of_oid(int32_t oid, Type *type);
+/* Adds a value with its length. */
+void value_send(Connection *connection, Value value, Type type, bool is_binary);
+/* Binds parameter `number`, from 1. False with an error sent. */
+bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, int32_t oid, Message value, bool is_binary);
+
+/* packed.c */
+
+/* Whether the session has asked for packed results, and this shape allows them. */
+bool packs(const Connection *connection, Shape shape);
+/* In the connection's arena. NULL when memory fails. */
+const Text *packed_make(Connection *connection, const int32_t *values, int count);
+void packer_free(Connection *connection);

@@ -1,0 +1,242 @@
+/* From a client's first bytes until its session is ready. */
+#include "engine/rights.h"
+#include "engine/server/connection.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    PROTOCOL_3 = 3 << 16,
+    CANCEL_REQUEST = 80877102,
+    TLS_REQUEST = 80877103,
+    GSS_REQUEST = 80877104,
+    LONGEST_GREETING = 10000,
+    LOGIN_SECONDS = 10,
+
+    /* Unless a role or one of its groups says otherwise. Superusers have no limit but the server's. */
+    DEFAULT_CONNECTION_LIMIT = 20,
+    DEFAULT_MESSAGE_BYTES = 1 << 18,
+    DEFAULT_STATEMENTS_PER_SECOND = 2000,
+    DEFAULT_NICENESS = 5,
+    LONGEST_MESSAGE = 65 << 20,
+    KEPT_FOR_SUPERUSERS = 3,
+};
+
+typedef struct Account {
+    char name[NAME_SIZE], verifier[SCRAM_TEXT_SIZE];
+    bool is_superuser;
+    int connection_limit;
+} Account;
+
+/* Answers requests for encryption, and gives the parameters of the message that starts a session. */
+static bool greet(Connection *connection, Message *greeting) {
+    Wire *wire = &connection->wire;
+    SSL_CTX *tls = connection->server->tls;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        Arrival arrival = wire_receive(wire, false, LONGEST_GREETING, greeting);
+        if (arrival != ARRIVED) return arrival != HUNG_UP && reply_fatal(connection, "08P01", "invalid length of startup packet");
+        int32_t code = message_int32(greeting);
+        if (code == CANCEL_REQUEST) {
+            int32_t id = message_int32(greeting), key = message_int32(greeting);
+            if (message_is_whole(greeting)) server_cancel(connection->server, id, key);
+            return false;
+        }
+        if (code == TLS_REQUEST || code == GSS_REQUEST) {
+            bool agrees = code == TLS_REQUEST && tls && !wire->tls;
+            wire_bytes(wire, agrees ? "S" : "N", 1);
+            wire_flush(wire);
+            if (agrees && !wire_start_tls(wire, tls)) return false;
+            continue;
+        }
+        if (code >> 16 != PROTOCOL_3 >> 16) return reply_fatal(connection, "0A000", "unsupported frontend protocol: this server speaks 3.0");
+        if (tls && !wire->tls) return reply_fatal(connection, "28000", "this server takes only connections with TLS");
+        if (code != PROTOCOL_3) {
+            wire_begin(wire, 'v');
+            wire_int32(wire, PROTOCOL_3);
+            wire_int32(wire, 0);
+            wire_end(wire);
+        }
+        return true;
+    }
+    return reply_malformed(connection);
+}
+
+static bool read_user(Connection *connection, Message parameters, Account *account) {
+    for (const char *name; *(name = message_string(&parameters));) {
+        const char *value = message_string(&parameters);
+        if (strcmp(name, "user") == 0) snprintf(account->name, sizeof account->name, "%s", value);
+    }
+    if (!message_is_whole(&parameters)) return reply_malformed(connection);
+    return *account->name || reply_fatal(connection, "28000", "no user name was given");
+}
+
+/* A role without a limit of its own has that of its group. */
+static int connection_limit_of(const Directory *directory, const Object *role) {
+    int limit = role->role.connection_limit;
+    for (int i = 0; limit < 0 && i < role->role.groups.count; i++) {
+        const Object *group = directory_find(directory, OBJECT_ROLE, NULL, role->role.groups.items[i]);
+        if (group) limit = group->role.connection_limit;
+    }
+    return limit >= 0 ? limit : role->role.is_superuser ? MAX_CONNECTIONS : DEFAULT_CONNECTION_LIMIT;
+}
+
+static bool look_up(Session *session, Account *account) {
+    bool ok = session_enter(session);
+    const Object *role = ok ? directory_find(session->directory, OBJECT_ROLE, NULL, account->name) : NULL;
+    if (role && role->role.can_log_in && role->role.verifier) {
+        snprintf(account->verifier, sizeof account->verifier, "%s", role->role.verifier);
+        account->is_superuser = role->role.is_superuser;
+        account->connection_limit = connection_limit_of(session->directory, role);
+    }
+    return session_leave(session, ok);
+}
+
+static void send_authentication(Wire *wire, int32_t code, const char *data, size_t length) {
+    wire_begin(wire, 'R');
+    wire_int32(wire, code);
+    wire_bytes(wire, data, length);
+    wire_end(wire);
+}
+
+static bool receive_answer(Connection *connection, Message *answer) {
+    wire_flush(&connection->wire);
+    Arrival arrival = wire_receive(&connection->wire, true, LONGEST_GREETING, answer);
+    return arrival != HUNG_UP && ((arrival == ARRIVED && answer->type == 'p') || reply_malformed(connection));
+}
+
+static bool authenticate(Connection *connection, const Account *account) {
+    enum { OK = 0, SASL = 10, SASL_CONTINUE = 11, SASL_FINAL = 12 };
+    static const char mechanisms[] = "SCRAM-SHA-256\0";
+    Wire *wire = &connection->wire;
+    Message answer;
+    Scram scram;
+    send_authentication(wire, SASL, mechanisms, sizeof mechanisms);
+    if (!receive_answer(connection, &answer)) return false;
+    bool is_scram = strcmp(message_string(&answer), mechanisms) == 0;
+    size_t length = (size_t)message_int32(&answer);
+    const char *first = message_bytes(&answer, length);
+    if (!is_scram || !message_is_whole(&answer) ||
+        !scram_challenge(&scram, account->verifier, connection->server->secret, account->name, first, length))
+        return reply_fatal(connection, "08P01", "malformed SCRAM message");
+    send_authentication(wire, SASL_CONTINUE, scram.answer, strlen(scram.answer));
+    if (!receive_answer(connection, &answer)) return false;
+    if (!scram_verify(&scram, answer.next, (size_t)(answer.end - answer.next)))
+        return reply_fatal(connection, "28P01", "password authentication failed for user \"%s\"", account->name);
+    send_authentication(wire, SASL_FINAL, scram.answer, strlen(scram.answer));
+    send_authentication(wire, OK, NULL, 0);
+    return true;
+}
+
+static bool take_place(Connection *connection, const Account *account) {
+    ColonnadeServer *server = connection->server;
+    int total = 0, own = 0;
+    pthread_mutex_lock(&server->mutex);
+    for (const Connection *other = server->connections; other; other = other->next) {
+        total += *other->role && !other->is_over;
+        own += strcmp(other->role, account->name) == 0 && !other->is_over;
+    }
+    bool is_full = total >= MAX_CONNECTIONS - (account->is_superuser ? 0 : KEPT_FOR_SUPERUSERS);
+    bool has_place = !is_full && own < account->connection_limit;
+    if (has_place) memcpy(connection->role, account->name, sizeof connection->role);
+    pthread_mutex_unlock(&server->mutex);
+    return has_place || (is_full ? reply_fatal(connection, "53300", "sorry, too many clients already")
+                                 : reply_fatal(connection, "53300", "too many connections for role \"%s\"", account->name));
+}
+
+/* As the role was given it, whatever the session sets. */
+static long role_number(Session *session, const char *name, long fallback) {
+    const Setting *setting = settings_find(session, name);
+    long number = setting && setting->initial ? strtol(setting->initial->bytes, NULL, 10) : 0;
+    return number > 0 ? number : fallback;
+}
+
+static void apply_limits(Connection *connection, const Account *account) {
+    Session *session = connection->session;
+    long rate = role_number(session, "server.statements_per_second", account->is_superuser ? 0 : DEFAULT_STATEMENTS_PER_SECOND);
+    long bytes = role_number(session, "server.message_bytes", account->is_superuser ? LONGEST_MESSAGE : DEFAULT_MESSAGE_BYTES);
+    connection->nanoseconds_per_statement = rate ? 1000000000 / rate : 0;
+    connection->longest_message = (size_t)(bytes < LONGEST_MESSAGE ? bytes : LONGEST_MESSAGE);
+    /* Clients give way to the threads of the host, which keep time. A superuser may hold the writer, so does not. */
+    long niceness = role_number(session, "server.niceness", account->is_superuser ? 0 : DEFAULT_NICENESS);
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + (int)(niceness % 40));
+}
+
+/* "-c name=value" and "--name=value", as in PGOPTIONS. */
+static bool apply_options(Session *session, char *options) {
+    char *rest;
+    for (char *word = strtok_r(options, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        char *value = strchr(word, '=');
+        if (!value) continue;
+        *value = '\0';
+        if (!colonnade_set(session, word + (*word == '-' && word[1] ? 2 : 0), value + 1)) return false;
+    }
+    return true;
+}
+
+static bool apply_parameters(Connection *connection, Message parameters) {
+    for (const char *name; *(name = message_string(&parameters));) {
+        char *value = (char *)message_string(&parameters);
+        if (strcmp(name, "user") == 0 || strcmp(name, "database") == 0) continue;
+        if (!(strcmp(name, "options") == 0 ? apply_options(connection->session, value) : colonnade_set(connection->session, name, value)))
+            return false;
+    }
+    return true;
+}
+
+static void report_parameter(Wire *wire, const char *name, const char *value) {
+    wire_begin(wire, 'S');
+    wire_string(wire, name);
+    wire_string(wire, value);
+    wire_end(wire);
+}
+
+static void welcome(Connection *connection, const Account *account) {
+    static const char *const reported[] = {"application_name", "client_encoding", "DateStyle", "integer_datetimes", "IntervalStyle",
+                                           "server_encoding", "server_version", "standard_conforming_strings", "TimeZone"};
+    Wire *wire = &connection->wire;
+    for (size_t i = 0; i < sizeof reported / sizeof *reported; i++) {
+        const Setting *setting = settings_find(connection->session, reported[i]);
+        if (setting) report_parameter(wire, reported[i], text_bytes(setting->value));
+    }
+    report_parameter(wire, "is_superuser", account->is_superuser ? "on" : "off");
+    report_parameter(wire, "session_authorization", account->name);
+    wire_begin(wire, 'K');
+    wire_int32(wire, connection->id);
+    wire_int32(wire, connection->cancel_key);
+    wire_end(wire);
+    reply_ready(connection);
+}
+
+static bool refuse_for_session(Connection *connection) {
+    const ColonnadeError *error = colonnade_error(connection->session);
+    return reply_fatal(connection, error->state, "%s", error->message);
+}
+
+bool login(Connection *connection) {
+    ColonnadeServer *server = connection->server;
+    Account account = {0};
+    Message greeting;
+    char parameters[LONGEST_GREETING];
+    connection->wire.deadline = clock_now() + LOGIN_SECONDS * (int64_t)1000000000;
+    if (!greet(connection, &greeting) || !read_user(connection, greeting, &account)) return false;
+    size_t length = (size_t)(greeting.end - greeting.next);
+    greeting = (Message){.next = memcpy(parameters, greeting.next, length), .end = parameters + length};
+
+    Session *session = colonnade_session_open(server->database);
+    if (!session) return reply_fatal(connection, "53200", "out of memory");
+    pthread_mutex_lock(&server->mutex);
+    connection->session = session;
+    pthread_mutex_unlock(&server->mutex);
+    if (!look_up(session, &account)) return refuse_for_session(connection);
+    if (!authenticate(connection, &account) || !take_place(connection, &account)) return false;
+    if (!session_log_in(session, account.name) || !apply_parameters(connection, greeting)) return refuse_for_session(connection);
+    apply_limits(connection, &account);
+    connection->results = settings_find(session, "server.results");
+    connection->wire.deadline = 0;
+    server_log(connection, "%s logged in", account.name);
+    welcome(connection, &account);
+    return true;
+}

@@ -1,0 +1,132 @@
+/* Errors, notices and rows on their way to the client. */
+#include "engine/server/connection.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void add_field(Wire *wire, char code, const char *text) {
+    if (!text || !*text) return;
+    wire_bytes(wire, &code, 1);
+    wire_string(wire, text);
+}
+
+static void send_report(Wire *wire, char type, const char *severity, const ColonnadeError *report, const char *sql) {
+    char position[16] = "";
+    if (sql && report->position >= 0) {
+        int characters = 1;
+        for (int i = 0; i < report->position && sql[i]; i++) characters += (sql[i] & 0xC0) != 0x80;
+        snprintf(position, sizeof position, "%d", characters);
+    }
+    wire_begin(wire, type);
+    add_field(wire, 'S', severity);
+    add_field(wire, 'V', severity);
+    add_field(wire, 'C', report->state);
+    add_field(wire, 'M', report->message);
+    add_field(wire, 'H', report->hint);
+    add_field(wire, 'P', position);
+    add_field(wire, 'W', report->context);
+    wire_bytes(wire, "", 1);
+    wire_end(wire);
+}
+
+bool reply_session_error(Connection *connection, const char *sql) {
+    send_report(&connection->wire, 'E', "ERROR", colonnade_error(connection->session), sql);
+    return false;
+}
+
+bool reply_error(Connection *connection, const char *state, const char *format, ...) {
+    char message[ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    Session *session = connection->session;
+    if (session->transaction == COLONNADE_IN_TRANSACTION) {
+        session_rollback(session);
+        session->transaction = COLONNADE_FAILED_TRANSACTION;
+    }
+    send_report(&connection->wire, 'E', "ERROR", &(ColonnadeError){.state = state, .message = message}, NULL);
+    return false;
+}
+
+bool reply_fatal(Connection *connection, const char *state, const char *format, ...) {
+    char message[ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (!connection->wire.is_broken) server_log(connection, "%s", message);
+    send_report(&connection->wire, 'E', "FATAL", &(ColonnadeError){.state = state, .message = message}, NULL);
+    wire_flush(&connection->wire);
+    connection->wire.is_broken = true;
+    return false;
+}
+
+void reply_notice(void *connection, const ColonnadeError *notice) {
+    const char *severity = strcmp(notice->severity, "warning") == 0 ? "WARNING" : "NOTICE";
+    send_report(&((Connection *)connection)->wire, 'N', severity, notice, NULL);
+}
+
+void reply_ready(Connection *connection) {
+    wire_begin(&connection->wire, 'Z');
+    wire_bytes(&connection->wire, &"ITE"[connection->session->transaction], 1);
+    wire_end(&connection->wire);
+    wire_flush(&connection->wire);
+}
+
+bool format_is_binary(Message formats, int column) {
+    if (message_count(&formats) > 1) message_bytes(&formats, 2 * (size_t)column);
+    return message_count(&formats) == 1;
+}
+
+void reply_shape(Connection *connection, Shape shape, Message formats) {
+    Wire *wire = &connection->wire;
+    bool is_packed = packs(connection, shape);
+    wire_begin(wire, 'T');
+    wire_int16(wire, shape.count);
+    for (int i = 0; i < shape.count; i++) {
+        Type type = is_packed ? (Type){TYPE_BYTEA} : shape.types[i];
+        wire_string(wire, shape.names[i]);
+        wire_int32(wire, 0); /* its table and column */
+        wire_int16(wire, 0);
+        wire_int32(wire, type_oid(type));
+        wire_int16(wire, type_binary_size(type));
+        wire_int32(wire, -1); /* no modifier */
+        wire_int16(wire, format_is_binary(formats, i));
+    }
+    wire_end(wire);
+}
+
+static void send_packed(Connection *connection, const Rows *rows, int column_count, Message formats) {
+    wire_begin(&connection->wire, 'D');
+    wire_int16(&connection->wire, column_count);
+    for (int i = 0; i < column_count; i++) {
+        Value value = {0};
+        for (int32_t row = 0; rows->columns[i].nulls && row < rows->count; row++) value.is_null |= rows->columns[i].nulls[row];
+        if (!value.is_null) value.text = packed_make(connection, rows->columns[i].values, rows->count);
+        connection->wire.is_broken |= !value.is_null && !value.text;
+        value_send(connection, value, (Type){TYPE_BYTEA}, format_is_binary(formats, i));
+        arena_reset(&connection->arena);
+    }
+    wire_end(&connection->wire);
+}
+
+void reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats) {
+    Wire *wire = &connection->wire;
+    Shape shape = result->shape;
+    if (packs(connection, shape)) {
+        if (first == 0) send_packed(connection, result->rows, shape.count, formats);
+        return;
+    }
+    bool is_binary[shape.count + 1];
+    for (int i = 0; i < shape.count; i++) is_binary[i] = format_is_binary(formats, i);
+    for (int row = first; row < end && !wire->is_broken; row++) {
+        wire_begin(wire, 'D');
+        wire_int16(wire, shape.count);
+        for (int i = 0; i < shape.count; i++)
+            value_send(connection, vector_get(result->rows->columns[i], type_lane(shape.types[i]), row), shape.types[i], is_binary[i]);
+        wire_end(wire);
+        arena_reset(&connection->arena);
+    }
+}
