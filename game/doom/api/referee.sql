@@ -1,0 +1,33 @@
+-- When a level of a match ends, and what follows it.
+
+CREATE SYSTEM referee IN tic_end BEFORE leave_level WHEN (EXISTS (SELECT FROM match.members)) AS RUN SCHEDULE refereeing;
+
+CREATE SYSTEM forget_echoes IN refereeing AS DELETE FROM match.echoes WHERE tic < match.now() - match.tics_per_second() / 2;
+
+CREATE SYSTEM keep_echoes IN refereeing AS
+INSERT INTO match.echoes SELECT match.now(), player, sound, origin, volume, pan FROM audible_sounds;
+
+CREATE SYSTEM call_the_limit IN refereeing AS
+INSERT INTO level_exit (is_secret)
+SELECT FALSE
+FROM match.rules AS r
+WHERE (r.minutes > 0 AND level_time() + 1 >= r.minutes * 60 * match.tics_per_second())
+   OR (r.frag_limit > 0 AND (SELECT max(frags) FROM players) >= r.frag_limit);
+
+-- The first after the present map, and after the last the first of all.
+CREATE VIEW match.next_map AS
+SELECT episode, map
+FROM match.rotation
+ORDER BY turn <= (SELECT max(turn) FROM match.rotation WHERE map_name(episode, map) = current_map()), turn
+LIMIT 1;
+
+CREATE PROCEDURE match.rotate() LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM match.rotation) THEN
+        CALL go_to_map((SELECT episode FROM match.next_map), (SELECT map FROM match.next_map));
+    ELSE
+        CALL advance_level();
+    END IF;
+END $$;
+
+CREATE SYSTEM rotate_maps IN refereeing WHEN (EXISTS (SELECT FROM level_exit)) AS CALL match.rotate();

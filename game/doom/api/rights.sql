@@ -1,0 +1,21 @@
+-- A player reaches `api` and nothing else. A spectator reads the whole match, and changes nothing.
+
+CREATE ROLE player;
+CREATE ROLE spectator;
+
+ALTER ROLE player SET statement_timeout = '2s';
+ALTER ROLE player SET memory_limit = '128MB';
+ALTER ROLE spectator SET statement_timeout = '10s';
+ALTER ROLE spectator SET memory_limit = '256MB';
+ALTER ROLE spectator SET server.niceness = 15;
+
+REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA public, api FROM PUBLIC;
+
+GRANT USAGE ON SCHEMA api TO player, spectator;
+GRANT EXECUTE ON ALL ROUTINES IN SCHEMA api TO player;
+GRANT SELECT ON ALL TABLES IN SCHEMA api TO player, spectator;
+
+GRANT USAGE ON SCHEMA match TO spectator;
+GRANT SELECT ON ALL TABLES IN SCHEMA public, match TO spectator;
+GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO spectator;
+GRANT EXECUTE ON PROCEDURE api.next_tic TO spectator;
