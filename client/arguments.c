@@ -9,7 +9,8 @@ enum {
     PLAY = 1 << COMMAND_PLAY,
     SQL = 1 << COMMAND_SQL,
     REPLAY = 1 << COMMAND_REPLAY,
-    ALL = PLAY | SQL | REPLAY,
+    SERVE = 1 << COMMAND_SERVE,
+    ALL = PLAY | SQL | REPLAY | SERVE,
 };
 
 #define AT(field) offsetof(Arguments, field)
@@ -21,15 +22,15 @@ static const Flag flags[] = {
     {"-deh", "FILE...", FLAG_LIST, AT(patches), ALL, "applies DeHackEd patches"},
     {"--mod", "FILE.sql", FLAG_REPEAT, AT(mods), ALL, "runs SQL before the level starts; may repeat"},
 
-    {.commands = PLAY | SQL, .help = "The game"},
-    {"-warp", "[E] M", FLAG_LIST, AT(warp), PLAY | SQL, "starts on a map: 7, 1 3, MAP07 or E1M3"},
-    {"-episode", "N", FLAG_NUMBER, AT(episode), PLAY | SQL, "starts on an episode's first map", 1, 9},
-    {"-skill", "N", FLAG_NUMBER, AT(skill), PLAY | SQL, "1 to 5; by default 3", 1, 5},
-    {"-nomonsters", "", FLAG_SWITCH, AT(no_monsters), PLAY | SQL, "leaves the monsters out"},
-    {"-fast", "", FLAG_SWITCH, AT(fast), PLAY | SQL, "makes monsters and their missiles fast"},
-    {"-respawn", "", FLAG_SWITCH, AT(respawn), PLAY | SQL, "brings dead monsters back"},
-    {"-deathmatch", "", FLAG_SWITCH, AT(deathmatch), PLAY | SQL, "a deathmatch in which weapons stay"},
-    {"-altdeath", "", FLAG_SWITCH, AT(altdeath), PLAY | SQL, "a deathmatch in which items return"},
+    {.commands = PLAY | SQL | SERVE, .help = "The game"},
+    {"-warp", "[E] M", FLAG_LIST, AT(warp), PLAY | SQL | SERVE, "starts on a map: 7, 1 3, MAP07 or E1M3"},
+    {"-episode", "N", FLAG_NUMBER, AT(episode), PLAY | SQL | SERVE, "starts on an episode's first map", 1, 9},
+    {"-skill", "N", FLAG_NUMBER, AT(skill), PLAY | SQL | SERVE, "1 to 5; by default 3", 1, 5},
+    {"-nomonsters", "", FLAG_SWITCH, AT(no_monsters), PLAY | SQL | SERVE, "leaves the monsters out"},
+    {"-fast", "", FLAG_SWITCH, AT(fast), PLAY | SQL | SERVE, "makes monsters and their missiles fast"},
+    {"-respawn", "", FLAG_SWITCH, AT(respawn), PLAY | SQL | SERVE, "brings dead monsters back"},
+    {"-deathmatch", "", FLAG_SWITCH, AT(deathmatch), PLAY | SQL | SERVE, "a deathmatch in which weapons stay"},
+    {"-altdeath", "", FLAG_SWITCH, AT(altdeath), PLAY | SQL | SERVE, "a deathmatch in which items return"},
     {"--players", "N", FLAG_NUMBER, AT(players), PLAY | SQL, "1 to 4 players, on a split screen", 1, 4},
 
     {.commands = PLAY, .help = "Saves and demos"},
@@ -69,6 +70,18 @@ static const Flag flags[] = {
     {"-q", "", FLAG_SWITCH, AT(quiet), SQL, "drops the tags of commands, such as INSERT 0 1"},
     {"--quiet", "", FLAG_SWITCH, AT(quiet), SQL},
 
+    {.commands = SERVE, .help = "The server (colonnade serve)"},
+    {"--listen", "ADDRESS", FLAG_TEXT, AT(listen), SERVE, "by default 127.0.0.1; 0.0.0.0 is every network"},
+    {"--port", "N", FLAG_NUMBER, AT(port), SERVE, "by default 5432; 0 is any that is free", 0, 65535},
+    {"--data", "FILE", FLAG_TEXT, AT(data), SERVE, "keeps roles and the world in this file"},
+    {"--init", "FILE.sql", FLAG_TEXT, AT(init), SERVE, "runs as the owner before the first connection"},
+    {"--game", "NAME", FLAG_TEXT, AT(game), SERVE, "doom, which is the default, or frontier"},
+    {"--seats", "N", FLAG_NUMBER, AT(seats), SERVE, "1 to 16 players at once; by default 4", 1, 16},
+    {"--frags", "N", FLAG_NUMBER, AT(frag_limit), SERVE, "ends a level when a player has this many", 1, 100000},
+    {"-timer", "N", FLAG_NUMBER, AT(minutes), SERVE, "ends a level after this many minutes", 1, 100000},
+    {"--tls-cert", "FILE", FLAG_TEXT, AT(certificate), SERVE, "requires TLS, with this PEM certificate"},
+    {"--tls-key", "FILE", FLAG_TEXT, AT(key), SERVE, "its key, unless that is in the same file"},
+
     {.commands = REPLAY, .help = "After each tic (colonnade replay)"},
     {"--query", "SQL", FLAG_TEXT, AT(query), REPLAY, "prints this query's rows as CSV, with no header"},
     {"--frames", "FILE", FLAG_TEXT, AT(frames), REPLAY, "adds the frame to FILE: 320 x 200 x 3 bytes"},
@@ -89,6 +102,7 @@ static const struct {
     [COMMAND_PLAY] = {"play", "colonnade", "", "plays; the backquote key opens a SQL console"},
     [COMMAND_SQL] = {"sql", "colonnade sql", "", "the console in a terminal, with the level at tic 0"},
     [COMMAND_REPLAY] = {"replay", "colonnade replay", "DEMO.lmp ", "plays a demo without a window or sound"},
+    [COMMAND_SERVE] = {"serve", "colonnade serve", "", "hosts a match for PostgreSQL clients"},
 };
 
 static FlagTable flag_table(const Arguments *arguments) {
@@ -145,8 +159,9 @@ static bool check_conflicts(const Arguments *a) {
     bool chooses_level = arguments_choose_level(a);
     bool names_files = a->iwad || a->pwads.count || a->patches.count;
 if (a->game && strcmp(a->game, "doom") && !arguments_choose_frontier(a)) return report_error(stderr, "--game takes doom or frontier, not \"%s\"", a->game);
+    if (a->key && !a->certificate) return report_error(stderr, "--tls-key needs --tls-cert");
     const struct {
-        bool happens;
+ bool happens;
         const char *flags;
     } conflicts[] = {
         {a->bare && (chooses_level || names_files || a->mods.count), "--bare and the flags of a game"},
@@ -165,7 +180,7 @@ if (a->game && strcmp(a->game, "doom") && !arguments_choose_frontier(a)) return 
 }
 
 bool arguments_parse(Arguments *arguments, int argc, char **argv) {
-    *arguments = (Arguments){.has_command = argc > 1 && argv[1][0] != '-', .save_slot = -1};
+    *arguments = (Arguments){.has_command = argc > 1 && argv[1][0] != '-', .save_slot = -1, .port = -1};
     if (arguments->has_command && !find_command(arguments, argv[1])) return false;
     int first = 1 + arguments->has_command;
     FlagTable table = flag_table(arguments);

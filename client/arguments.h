@@ -3,7 +3,7 @@
 
 #include "client/flags.h"
 
-typedef enum Command { COMMAND_PLAY, COMMAND_SQL, COMMAND_REPLAY, COMMAND_COUNT } Command;
+typedef enum Command { COMMAND_PLAY, COMMAND_SQL, COMMAND_REPLAY, COMMAND_SERVE, COMMAND_COUNT } Command;
 
 enum { LAST_SAVE_SLOT = 5, LARGEST_RESOLUTION = 3 };
 
@@ -28,6 +28,10 @@ typedef struct Arguments {
 
     const char *query, *frames;
     int threads;
+
+    const char *listen, *data, *init, *certificate, *key;
+    int port; /* -1 when not given */
+    int seats, frag_limit, minutes;
 } Arguments;
 
 /* Reports a wrong call on standard error. Call arguments_fini either way. */

@@ -1,6 +1,7 @@
 #include "client/host.h"
 
 #include "client/report.h"
+#include "engine/server/server.h"
 #include "game/scripts.h"
 
 #include <string.h>
@@ -45,6 +46,7 @@ bool host_open(Host *host, const Arguments *arguments) {
     *host = (Host){.database = colonnade_open(NULL)};
     host->session = host_open_session(host);
     if (!host->session) return false;
+    colonnade_enable_passwords(host->database);
     ColonnadeLabel label = {0};
     if (arguments->save && !colonnade_read_label(host->session, arguments->save, &label))
         return report_session(host->session);

@@ -2,6 +2,7 @@
 #include "client/console/terminal.h"
 #include "client/replay.h"
 #include "client/report.h"
+#include "client/serve.h"
 #include "client/window/play.h"
 
 #include <locale.h>
@@ -17,6 +18,7 @@ static int run(const Arguments *arguments) {
     }
     switch (arguments->command) {
     case COMMAND_SQL: return terminal_main(arguments);
+    case COMMAND_SERVE: return serve_main(arguments);
     case COMMAND_REPLAY: return replay_main(arguments);
     default: return play_main(arguments);
     }

@@ -4,6 +4,7 @@ client_dependencies = [game_dependency, server_dependency, sdl, dependency('libp
 
 client_sources = files('arguments.c', 'chars.c', 'flags.c', 'folders.c', 'host.c', 'picture.c', 'replay.c',
   'report.c', 'suggest.c', 'utf8.c')
+client_sources += files('serve.c', 'serve_keeper.c')
 client_sources += files('console/commands.c', 'console/complete.c', 'console/console.c', 'console/describe.c',
   'console/history.c', 'console/print.c', 'console/prompt.c', 'console/terminal.c')
 client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')

@@ -19,6 +19,7 @@ typedef struct Service {
     Host host;
     Keeper keeper;
     ColonnadeServer *server;
+    ColonnadeStatement *tic;
     sigset_t stop_signals;
     bool is_resumed, has_bad_init;
 } Service;
@@ -42,10 +43,13 @@ static int start_match(Service *service) {
     options.players = 0;
     if (service->is_resumed && arguments_choose_level(arguments))
         report_warning("the match in \"%s\" goes on, with its own level and options", arguments->data);
-    bool ok = (service->is_resumed || host_start(&service->host, &options)) && set_rule(service, "seats", arguments->seats) &&
-              set_rule(service, "frag_limit", arguments->frag_limit) && set_rule(service, "minutes", arguments->minutes) &&
-              run(service, "SET evict_after = '250ms'");
-    return ok ? STATUS_SUCCESS : STATUS_FAILURE;
+    bool ok = (service->is_resumed || host_start(&service->host, &options)) &&
+              set_rule(service, "seats", arguments->seats) &&
+              set_rule(service, "frag_limit", arguments->frag_limit) &&
+              set_rule(service, "minutes", arguments->minutes) && run(service, "SET evict_after = '250ms'");
+    service->tic = ok ? colonnade_prepare(service->host.session, "CALL match.tic()") : NULL;
+    if (ok && !service->tic) report_session(service->host.session);
+    return service->tic ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
 /* What the script made in an earlier run is still there. */
@@ -58,12 +62,13 @@ static void note_init_error(void *user, const ColonnadeError *error) {
 
 static bool run_init(Service *service, const char *path) {
     GameError error;
-    char *sql = file_read_text(path, &error);
+    char *sql = file_read_script(path, &error);
     if (!sql) return report_lines(stderr, error.text);
     ColonnadeSession *session = host_open_session(&service->host);
     if (session) colonnade_run_script(session, &(ColonnadeScript){path, sql, NULL, note_init_error, service});
     bool ok = session && !service->has_bad_init &&
-              (colonnade_transaction(session) == COLONNADE_IDLE || report_error(stderr, "\"%s\" leaves a transaction open", path));
+              (colonnade_transaction(session) == COLONNADE_IDLE ||
+               report_error(stderr, "\"%s\" leaves a transaction open", path));
     if (session) colonnade_session_close(session);
     free(sql);
     return ok;
@@ -76,11 +81,13 @@ static void print_log(void *user, const char *line) {
 
 static void greet(Service *service) {
     const Arguments *arguments = service->arguments;
-    const ColonnadeResult *logins = colonnade_execute(service->host.session, "SELECT FROM catalog.roles WHERE can_log_in AND has_password");
+    const ColonnadeResult *logins = colonnade_execute(
+        service->host.session, "SELECT FROM catalog.roles WHERE can_log_in AND has_password");
     if (logins && !colonnade_row_count(logins))
         report_warning("nobody can log in\nhint: Give --init a file with a line such as:\n"
                        "  CREATE USER ann PASSWORD 'secret' IN ROLE player;");
-    fprintf(stderr, "listening on %s port %d\n", arguments->listen ? arguments->listen : "127.0.0.1", colonnade_server_port(service->server));
+    fprintf(stderr, "listening on %s port %d\n", arguments->listen ? arguments->listen : "127.0.0.1",
+            colonnade_server_port(service->server));
 }
 
 static int open_service(Service *service) {
@@ -91,30 +98,40 @@ static int open_service(Service *service) {
     if (service->is_resumed) {
         arguments.save = arguments.data;
         arguments.mods = (Words){0};
-        if (service->arguments->mods.count) report_warning("\"%s\" has its mods already, so --mod is not run", arguments.data);
+        if (service->arguments->mods.count)
+            report_warning("\"%s\" has its mods already, so --mod is not run", arguments.data);
     }
     if (!host_open(&service->host, &arguments)) return STATUS_FAILURE;
-    ColonnadeServerOptions options = {arguments.listen, arguments.port < 0 ? DEFAULT_PORT : arguments.port, arguments.certificate,
-                                      arguments.key, print_log, keeper_save, &service->keeper};
+    ColonnadeServerOptions options = {arguments.listen,
+                                      arguments.port < 0 ? DEFAULT_PORT : arguments.port,
+                                      arguments.certificate,
+                                      arguments.key,
+                                      print_log,
+                                      keeper_save,
+                                      &service->keeper};
     service->server = colonnade_server_open(service->host.database, &options, message, sizeof message);
     if (!service->server) return report_error(stderr, "%s", message), STATUS_FAILURE;
     int status = service->host.game ? start_match(service) : STATUS_SUCCESS;
     if (status != STATUS_SUCCESS) return status;
-    if ((arguments.init && !run_init(service, arguments.init)) || !keeper_start(&service->keeper, service->host.database) ||
-        (service->host.game && !colonnade_deliver(service->host.session) && !report_session(service->host.session)))
+    if ((arguments.init && !run_init(service, arguments.init)) ||
+        !keeper_start(&service->keeper, service->host.database) ||
+        (service->host.game && !colonnade_deliver(service->host.session) &&
+         !report_session(service->host.session)))
         return STATUS_FAILURE;
     greet(service);
-    return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread") ? STATUS_SUCCESS : STATUS_FAILURE;
+    return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread")
+               ? STATUS_SUCCESS
+               : STATUS_FAILURE;
 }
 
 /* The referee */
 
 /* One tic is one transaction, and starts with the clients' latest input. */
-static bool play_tic(Host *host, GameError *error) {
+static bool play_tic(Host *host, ColonnadeStatement *tic, GameError *error) {
     ColonnadeSession *session = host->session;
     *error->text = '\0';
-    if (colonnade_execute(session, "BEGIN") && colonnade_deliver(session) && game_tic(host->game, error) &&
-        colonnade_execute(session, "COMMIT"))
+    if (colonnade_execute(session, "BEGIN") && colonnade_deliver(session) && game_follow(host->game, error) &&
+        colonnade_run(tic) && colonnade_execute(session, "COMMIT"))
         return true;
     if (!*error->text) snprintf(error->text, sizeof error->text, "%s", colonnade_error(session)->formatted);
     if (colonnade_transaction(session) != COLONNADE_IDLE) colonnade_execute(session, "ROLLBACK");
@@ -127,15 +144,16 @@ static bool is_told_to_stop(const Service *service, double until) {
     return sigtimedwait(&service->stop_signals, NULL, &duration) > 0;
 }
 
-/* Late tics are made up for, unless they are very late. After a failure the match stands still, and each second
- * tries whether the owner has mended it. */
+/* Late tics are made up for, unless they are very late. After a failure the match stands still, and each
+ * second tries whether the owner has mended it. */
 static void keep_time(Service *service) {
     bool is_stuck = false;
     for (double due = clock_now(); !is_told_to_stop(service, due);) {
         GameError error;
-        bool ok = !service->host.game || play_tic(&service->host, &error);
+        bool ok = !service->host.game || play_tic(&service->host, service->tic, &error);
         if (!ok && !is_stuck) report_lines(stderr, error.text);
-        if (ok == is_stuck) fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
+        if (ok == is_stuck)
+            fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
         is_stuck = !ok;
         due += ok && service->host.game ? 1.0 / GAME_TIC_RATE : 1;
         if (clock_now() - due > (double)MOST_TICS_BEHIND / GAME_TIC_RATE) due = clock_now();

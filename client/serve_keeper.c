@@ -16,7 +16,8 @@ bool keeper_open(Keeper *keeper, const char *path) {
     snprintf(name, sizeof name, "%s.lock", path);
     keeper->lock = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (keeper->lock < 0) return report_error(stderr, "cannot write beside \"%s\": %m", path);
-    return flock(keeper->lock, LOCK_EX | LOCK_NB) == 0 || report_error(stderr, "another server is using \"%s\"", path);
+    return flock(keeper->lock, LOCK_EX | LOCK_NB) == 0 ||
+           report_error(stderr, "another server is using \"%s\"", path);
 }
 
 static bool save(Keeper *keeper) { return colonnade_save(keeper->session, keeper->path); }

@@ -232,7 +232,7 @@ static void fill_roles(VirtualRows *rows) {
         ADD_ROW(rows, TEXT(object->named.name), virtual_integer(role->can_log_in),
                 virtual_integer(role->is_superuser),
                 role->connection_limit < 0 ? null : virtual_integer(role->connection_limit),
-                TEXT(groups.text));
+                TEXT(groups.text), virtual_integer(role->verifier != NULL));
     }
 }
 
@@ -286,7 +286,7 @@ static const VirtualTable tables[] = {
         {"part", TYPE_TEXT}, {"schema", TYPE_TEXT}, {"table_name", TYPE_TEXT}, {"bytes", TYPE_BIGINT}}},
     {"roles", fill_roles, {
         {"name", TYPE_TEXT}, {"can_log_in", TYPE_BOOLEAN}, {"is_superuser", TYPE_BOOLEAN},
-        {"connection_limit", TYPE_INTEGER}, {"member_of", TYPE_TEXT}}},
+        {"connection_limit", TYPE_INTEGER}, {"member_of", TYPE_TEXT}, {"has_password", TYPE_BOOLEAN}}},
     {"grants", fill_grants, {
         {"kind", TYPE_TEXT}, {"schema", TYPE_TEXT}, {"name", TYPE_TEXT}, {"role", TYPE_TEXT},
         {"privilege", TYPE_TEXT}}},

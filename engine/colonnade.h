@@ -231,6 +231,7 @@ bool colonnade_read_label(ColonnadeSession *session, const char *path, Colonnade
 bool colonnade_keep_history(ColonnadeSession *session, const char *table, const char *column, int moments,
                             size_t bytes);
 
-/* Moves the rows that wait in the schema `inbox` into their tables. From the first call on, an INSERT into such
- * a table does not wait for the writer, and no rollback takes it back. A row replaces one with the same key. */
+/* Moves the rows that wait in the schema `inbox` into their tables. From the first call on, an INSERT into
+ * such a table does not wait for the writer, and no rollback takes it back. A row replaces one with the same
+ * key. */
 bool colonnade_deliver(ColonnadeSession *session);

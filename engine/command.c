@@ -28,7 +28,8 @@ static Action action_of(const Wording *wording) {
 void command_init(Command *command, Session *session, const Wording *wording) {
     Action action = action_of(wording);
     *command = (Command){.action = action, .wording = *wording};
-    command->writes = action != ACTION_READ && action != ACTION_UTILITY && !inbox_is_target(wording->statement);
+    command->writes =
+        action != ACTION_READ && action != ACTION_UTILITY && !inbox_is_target(wording->statement);
     arena_init(&command->arena, &session->memory);
     arena_init(&command->scratch, &session->memory);
 }
@@ -197,7 +198,9 @@ static bool call(Session *session, Command *command, const Rows *arguments, Outc
         *outcome = (Outcome){0};
         return inbox_wait(session);
     }
-    if (!command->callee) command->callee = routine_find(session, object_of(command->bound->routine), command->wording.scope.role);
+    if (!command->callee)
+        command->callee =
+            routine_find(session, object_of(command->bound->routine), command->wording.scope.role);
     if (!command->callee) return false;
     *outcome = (Outcome){0};
     return routine_call(session, command->callee, arguments, &command->scratch, outcome);

@@ -77,8 +77,8 @@ static bool install_built_ins(Colonnade *database) {
                                  "GRANT USAGE ON SCHEMA " PUBLIC_NAME " TO PUBLIC;"
                                  "CREATE SCHEMA " CATALOG_SCHEMA ";"
                                  "CREATE SCHEMA " INBOX_SCHEMA ";"
-"CREATE PROCEDURE " INBOX_SCHEMA ".wait() LANGUAGE sql AS '';"
-"SET origin = 'state';"
+                                 "CREATE PROCEDURE " INBOX_SCHEMA ".wait() LANGUAGE sql AS '';"
+                                 "SET origin = 'state';"
                                  "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY);"
                                  "SET origin = 'built_in'";
     Session *session = colonnade_session_open(database);

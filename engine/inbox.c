@@ -22,7 +22,8 @@ typedef struct Letter {
 
 bool inbox_is_target(const AstStatement *statement) {
     return statement && statement->kind == AST_INSERT && statement->write.table.schema &&
-           strcmp(statement->write.table.schema, INBOX_SCHEMA) == 0 && statement->write.conflict.action == AST_CONFLICT_FAIL;
+           strcmp(statement->write.table.schema, INBOX_SCHEMA) == 0 &&
+           statement->write.conflict.action == AST_CONFLICT_FAIL;
 }
 
 static size_t text_size(struct Field field) {
@@ -41,13 +42,15 @@ static Letter *letter_new(Session *session, const Table *table, const Rows *rows
         struct Field field = field_of(table, rows, i, row);
         size += text_size(field);
         if (!field.value.is_null || !table->columns[i].not_null) continue;
-        error_set(&session->error, "23502", "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+        error_set(&session->error, "23502",
+                  "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
                   table->columns[i].name, table->name);
         return NULL;
     }
     Letter *letter = size <= MAX_LETTER_BYTES ? memory_zeroed(&session->database->memory, size) : NULL;
     if (!letter) {
-        error_set(&session->error, "53200", "out of memory for the inbox, whose rows may have %d bytes", MAX_LETTER_BYTES);
+        error_set(&session->error, "53200", "out of memory for the inbox, whose rows may have %d bytes",
+                  MAX_LETTER_BYTES);
         return NULL;
     }
     *letter = (Letter){NULL, session, table, table->id, table->column_count};
@@ -55,7 +58,9 @@ static Letter *letter_new(Session *session, const Table *table, const Rows *rows
     for (int i = 0; i < table->column_count; i++) {
         struct Field *field = &letter->fields[i];
         *field = field_of(table, rows, i, row);
-        if (text_size(*field)) field->value.text = memcpy(texts, field->value.text, sizeof(Text) + (size_t)field->value.text->length);
+        if (text_size(*field))
+            field->value.text =
+                memcpy(texts, field->value.text, sizeof(Text) + (size_t)field->value.text->length);
         texts += text_size(*field);
     }
     return letter;
@@ -63,11 +68,14 @@ static Letter *letter_new(Session *session, const Table *table, const Rows *rows
 
 /* By the table's first index, if that is unique. */
 static bool same_key(const Table *table, const Letter *a, const Letter *b) {
-    if (a->table != b->table || a->column_count != b->column_count || !table->index_count || !table->indexes->is_unique) return false;
+    if (a->table != b->table || a->column_count != b->column_count || !table->index_count ||
+        !table->indexes->is_unique)
+        return false;
     for (int k = 0; k < table->indexes->column_count; k++) {
         struct Field x = a->fields[table->indexes->columns[k]], y = b->fields[table->indexes->columns[k]];
         if (x.value.is_null || y.value.is_null || !type_equals(x.type, y.type)) return false;
-        if (type_lane(x.type) == LANE_TEXT ? text_compare(x.value.text, y.value.text) != 0 : x.value.integer != y.value.integer)
+        if (type_lane(x.type) == LANE_TEXT ? text_compare(x.value.text, y.value.text) != 0
+                                           : x.value.integer != y.value.integer)
             return false;
     }
     return true;
@@ -95,7 +103,8 @@ static bool enqueue(Session *session, const Table *table, Letter *letter) {
     pthread_mutex_unlock(&database->mutex);
     bool is_taken = dropped != letter;
     memory_free(&database->memory, dropped);
-    return is_taken || error_set(&session->error, "53400", "a session may have %d rows waiting in the inbox", MAX_WAITING);
+    return is_taken || error_set(&session->error, "53400", "a session may have %d rows waiting in the inbox",
+                                 MAX_WAITING);
 }
 
 /* A letter for a table that has since changed is dropped. One whose key is taken replaces that row. */
@@ -124,7 +133,8 @@ bool inbox_post(Session *session, const Table *table, const Rows *rows) {
     for (int32_t row = 0; row < rows->count; row++) {
         Letter *letter = letter_new(session, table, rows, row);
         if (!letter) return false;
-        bool ok = waits ? enqueue(session, table, letter) : session_write(session) && deliver(session, letter);
+        bool ok =
+            waits ? enqueue(session, table, letter) : session_write(session) && deliver(session, letter);
         if (!waits) memory_free(&session->database->memory, letter);
         if (!ok) return false;
     }
@@ -142,7 +152,8 @@ void inbox_free(Colonnade *database) { free_letters(database, database->inbox.le
 
 static bool deliver_all(Session *session) {
     Colonnade *database = session->database;
-    if (!rights_require_superuser(session->directory, session->role, "deliver the inbox", &session->error) || !session_write(session))
+    if (!rights_require_superuser(session->directory, session->role, "deliver the inbox", &session->error) ||
+        !session_write(session))
         return false;
     pthread_mutex_lock(&database->mutex);
     Letter *letters = database->inbox.letters;
@@ -156,7 +167,9 @@ static bool deliver_all(Session *session) {
     return ok;
 }
 
-bool colonnade_deliver(Session *session) { return session_leave(session, session_enter(session) && deliver_all(session)); }
+bool colonnade_deliver(Session *session) {
+    return session_leave(session, session_enter(session) && deliver_all(session));
+}
 
 void inbox_note_end(Colonnade *database, bool is_committed) {
     Inbox *inbox = &database->inbox;
@@ -179,7 +192,8 @@ bool inbox_wait(Session *session) {
     bool ok = true;
     if (session->holds_writer || !atomic_load(&inbox->started)) return true;
     pthread_mutex_lock(&database->mutex);
-    for (uint64_t wanted = atomic_load(&inbox->started) + 1; ok && inbox->finished < wanted; ok = session_may_go_on(session))
+    for (uint64_t wanted = atomic_load(&inbox->started) + 1; ok && inbox->finished < wanted;
+         ok = session_may_go_on(session))
         database_wait(database, &inbox->delivered, clock_now() + POLL_NANOSECONDS);
     pthread_mutex_unlock(&database->mutex);
     return ok && session_catch_up(session);

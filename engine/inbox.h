@@ -1,5 +1,6 @@
-/* The inbox. Once a host delivers it, an INSERT into a table of this schema does not take the writer: its rows
- * wait outside any transaction for the next colonnade_deliver. CALL inbox.wait() returns when that is committed. */
+/* The inbox. Once a host delivers it, an INSERT into a table of this schema does not take the writer: its
+ * rows wait outside any transaction for the next colonnade_deliver. CALL inbox.wait() returns when that is
+ * committed. */
 #pragma once
 
 #include "engine/command.h"

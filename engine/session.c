@@ -76,10 +76,13 @@ void colonnade_session_close(Session *session) {
 /* A role's own settings overrule those of its groups. */
 static bool take_settings(Session *session, const Object *role) {
     for (int i = 0; role && i < role->role.groups.count; i++)
-        if (!take_settings(session, directory_find(session->directory, OBJECT_ROLE, NULL, role->role.groups.items[i])))
+        if (!take_settings(session,
+                           directory_find(session->directory, OBJECT_ROLE, NULL, role->role.groups.items[i])))
             return false;
     for (int i = 0; role && i < role->role.settings.count; i++)
-        if (!settings_set_initial(session, role->role.settings.items[i].name, role->role.settings.items[i].value)) return false;
+        if (!settings_set_initial(session, role->role.settings.items[i].name,
+                                  role->role.settings.items[i].value))
+            return false;
     return true;
 }
 
@@ -89,6 +92,7 @@ static bool become(Session *session, const char *name) {
     const char *user = session_intern(session, name);
     if (!user) return false;
     session->login = session->user = session->role = user;
+    session->is_guest = !object->role.is_superuser;
     return take_settings(session, object);
 }
 

@@ -24,7 +24,8 @@ struct ColonnadeSession {
     uint64_t generation; /* of those definitions */
     bool is_writing;     /* it holds the writer until its transaction ends */
     bool is_timed;
-    uint64_t definition_count; /* how many it has made, altered or dropped */
+    bool is_guest;              /* its login is no superuser */
+    uint64_t definition_count;  /* how many it has made, altered or dropped */
     bool is_restoring;          /* a save, whose definitions come in any order and are not checked */
     const char *restored_owner; /* of the object that a save is defining */
     int depth;                  /* of routines and schedules */

@@ -41,7 +41,8 @@ static bool wait_for_writer(Session *session) {
     bool ok = true;
     for (int64_t start = clock_now(); ok && database->writer != session;) {
         int64_t now = clock_now(), waited = (now - start) / NANOSECONDS_PER_MILLISECOND;
-        if (settings->evict_after && waited >= settings->evict_after) evict_writer(database);
+        bool outranks = database->writer->is_guest && !session->is_guest && waited > 0;
+        if (settings->evict_after && (outranks || waited >= settings->evict_after)) evict_writer(database);
         if (database->writer == session) break;
         ok = session_may_go_on(session);
         if (settings->lock_timeout && waited >= settings->lock_timeout) {

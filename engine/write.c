@@ -1,5 +1,6 @@
 #include "engine/write.h"
 
+#include "engine/inbox.h"
 #include "engine/rights.h"
 #include "storage/write.h"
 
@@ -15,6 +16,7 @@ typedef struct Writer {
     int changed_count;
     int *changed;    /* the columns that an update sets */
     Vector *vectors; /* room for all columns */
+    bool posts;      /* to the inbox */
 } Writer;
 
 /* Some of a program's rows, by number; all of them if `rows` is NULL. */
@@ -55,6 +57,7 @@ bool write_bind(Session *session, Command *command) {
     if (writer->kind == WRITE_UPDATE || writer->kind == WRITE_UPSERT)
         for (int i = 0; i < table->column_count; i++)
             if (bound->values[i] >= 0 && bound->is_changed[i]) changed[writer->changed_count++] = i;
+    writer->posts = inbox_is_target(command->wording.statement);
     command->writer = writer;
     return true;
 }
@@ -140,6 +143,7 @@ static bool insert(const Writing *writing, Selection selection) {
     Rows rows = {selection.count, writer->vectors};
     Error *error = &writing->session->error;
     if (!select_values(writing, NULL, writer->table->column_count, selection)) return false;
+    if (writer->posts) return inbox_post(writing->session, writer->table, &rows);
     int arbiter = writer->bound->conflict_index < 0 ? ANY_UNIQUE_INDEX : writer->bound->conflict_index;
     bool ok = writer->kind == WRITE_SKIPPING
                   ? store_insert_skipping(writing->store, writer->table, &rows, arbiter, error)

@@ -17,7 +17,6 @@ struct ColonnadeServer {
     bool is_started;
     pthread_t listener;
     atomic_bool is_closing;
-    
 
     pthread_mutex_t mutex; /* guards the list, and each connection's `session`, `role` and `is_over` */
     struct Connection *connections;
@@ -28,8 +27,8 @@ typedef struct Prepared {
     struct Prepared *next;
     ColonnadeStatement *statement;
     int parameter_count;
-    Message oids; /* those that the client gave for its parameters */
-    uint64_t described; /* the shape_digest of what the client was last told, or 0 */
+    Message oids;            /* those that the client gave for its parameters */
+    uint64_t described;      /* the shape_digest of what the client was last told, or 0 */
     struct Portal *last_run; /* whose rows its result holds */
     const char *name, *sql;
 } Prepared;
@@ -61,7 +60,7 @@ typedef struct Connection {
     Portal *portals;
     bool is_implicit;   /* the open transaction lasts only for a query string, or until Sync */
     bool skips_to_sync; /* after an error */
-    bool has_defined; /* anything, in the open transaction */
+    bool has_defined;   /* anything, in the open transaction */
     bool is_copying_out;
     Message copy_data;
     Arena arena;
@@ -98,10 +97,14 @@ uint64_t shape_digest(Shape shape);
 /* `sql` is the text that the error's position counts in, or NULL. */
 bool reply_session_error(Connection *connection, const char *sql);
 /* Fails an open transaction, as any error does. */
-bool reply_error(Connection *connection, const char *state, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool reply_error(Connection *connection, const char *state, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* Breaks the wire after sending. */
-bool reply_fatal(Connection *connection, const char *state, const char *format, ...) __attribute__((format(printf, 3, 4)));
-static inline bool reply_malformed(Connection *connection) { return reply_fatal(connection, "08P01", "invalid message format"); }
+bool reply_fatal(Connection *connection, const char *state, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+static inline bool reply_malformed(Connection *connection) {
+    return reply_fatal(connection, "08P01", "invalid message format");
+}
 void reply_notice(void *connection, const ColonnadeError *notice);
 void reply_ready(Connection *connection);
 /* `formats` is a count and that many codes, as in Bind, or empty for text. */
@@ -119,7 +122,8 @@ bool type_of_oid(int32_t oid, Type *type);
 /* Adds a value with its length. */
 void value_send(Connection *connection, Value value, Type type, bool is_binary);
 /* Binds parameter `number`, from 1. False with an error sent. */
-bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, int32_t oid, Message value, bool is_binary);
+bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, int32_t oid,
+                   Message value, bool is_binary);
 
 /* packed.c */
 

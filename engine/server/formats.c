@@ -11,12 +11,14 @@ enum { OID_NUMERIC = 1700 };
 static const struct {
     int32_t oid;
     TypeKind kind;
-} oids[] = {{16, TYPE_BOOLEAN}, {21, TYPE_SMALLINT}, {23, TYPE_INTEGER}, {20, TYPE_BIGINT}, {700, TYPE_REAL},
-            {701, TYPE_DOUBLE}, {25, TYPE_TEXT},     {17, TYPE_BYTEA},   {25, TYPE_ENUM},   {1043, TYPE_TEXT},
-            {1042, TYPE_TEXT},  {19, TYPE_TEXT},     {26, TYPE_INTEGER}, {OID_NUMERIC, TYPE_DOUBLE}};
+} oids[] = {{16, TYPE_BOOLEAN}, {21, TYPE_SMALLINT},       {23, TYPE_INTEGER}, {20, TYPE_BIGINT},
+            {700, TYPE_REAL},   {701, TYPE_DOUBLE},        {25, TYPE_TEXT},    {17, TYPE_BYTEA},
+            {25, TYPE_ENUM},    {1043, TYPE_TEXT},         {1042, TYPE_TEXT},  {19, TYPE_TEXT},
+            {26, TYPE_INTEGER}, {OID_NUMERIC, TYPE_DOUBLE}};
 
-static const size_t binary_sizes[TYPE_ENUM + 1] = {[TYPE_BOOLEAN] = 1, [TYPE_SMALLINT] = 2, [TYPE_INTEGER] = 4,
-                                                   [TYPE_BIGINT] = 8,  [TYPE_REAL] = 4,     [TYPE_DOUBLE] = 8};
+static const size_t binary_sizes[TYPE_ENUM + 1] = {
+    [TYPE_BOOLEAN] = 1, [TYPE_SMALLINT] = 2, [TYPE_INTEGER] = 4,
+    [TYPE_BIGINT] = 8,  [TYPE_REAL] = 4,     [TYPE_DOUBLE] = 8};
 
 int32_t type_oid(Type type) {
     size_t i = 0;
@@ -99,7 +101,8 @@ static Value read_binary_number(Message *value, int32_t oid, TypeKind kind) {
     return (Value){.real = real};
 }
 
-bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, int32_t oid, Message value, bool is_binary) {
+bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, int32_t oid,
+                   Message value, bool is_binary) {
     Type type = statement_parameter_type(statement, number - 1);
     size_t length = (size_t)(value.end - value.next);
     bool ok;
@@ -108,7 +111,8 @@ bool value_receive(Connection *connection, ColonnadeStatement *statement, int nu
     } else if (is_binary && binary_sizes[type.kind]) {
         Value read = read_binary_number(&value, oid, type.kind);
         if (!message_is_whole(&value))
-            return reply_error(connection, "22P03", "incorrect binary data format in bind parameter %d", number);
+            return reply_error(connection, "22P03", "incorrect binary data format in bind parameter %d",
+                               number);
         ok = type_lane(type) == LANE_F64 ? colonnade_bind_double(statement, number, read.real)
                                          : colonnade_bind_integer(statement, number, read.integer);
     } else if (is_binary && type.kind == TYPE_BYTEA) {

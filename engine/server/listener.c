@@ -89,8 +89,11 @@ static void limit_strangers(ColonnadeServer *server) {
 
 /* A peer that has vanished is noticed within a minute. */
 static void tune(int socket) {
-    static const int options[][3] = {{IPPROTO_TCP, TCP_NODELAY, 1},    {SOL_SOCKET, SO_KEEPALIVE, 1}, {IPPROTO_TCP, TCP_KEEPIDLE, 30},
-                                     {IPPROTO_TCP, TCP_KEEPINTVL, 10}, {IPPROTO_TCP, TCP_KEEPCNT, 3}};
+    static const int options[][3] = {{IPPROTO_TCP, TCP_NODELAY, 1},
+                                     {SOL_SOCKET, SO_KEEPALIVE, 1},
+                                     {IPPROTO_TCP, TCP_KEEPIDLE, 30},
+                                     {IPPROTO_TCP, TCP_KEEPINTVL, 10},
+                                     {IPPROTO_TCP, TCP_KEEPCNT, 3}};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++)
         setsockopt(socket, options[i][0], options[i][1], &options[i][2], sizeof(int));
 }
@@ -101,10 +104,12 @@ static bool admit(ColonnadeServer *server) {
     int socket = accept4(server->socket, (struct sockaddr *)&address, &length, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket < 0) return errno == EAGAIN || errno == ECONNABORTED;
     Connection *connection = calloc(1, sizeof *connection);
-    bool ok = connection && RAND_bytes((unsigned char *)&connection->cancel_key, sizeof connection->cancel_key) == 1;
+    bool ok = connection &&
+              RAND_bytes((unsigned char *)&connection->cancel_key, sizeof connection->cancel_key) == 1;
     if (ok) {
         tune(socket);
-        getnameinfo((struct sockaddr *)&address, length, connection->peer, PEER_SIZE, NULL, 0, NI_NUMERICHOST);
+        getnameinfo((struct sockaddr *)&address, length, connection->peer, PEER_SIZE, NULL, 0,
+                    NI_NUMERICHOST);
         connection->server = server;
         connection->wire = (Wire){socket, .memory = &server->database->memory};
         arena_init(&connection->arena, &server->database->memory);
@@ -127,7 +132,8 @@ static void *listen_for_clients(void *argument) {
     while (!atomic_load(&server->is_closing)) {
         bool has_client = poll(&(struct pollfd){server->socket, POLLIN}, 1, SWEEP_MILLISECONDS) > 0;
         sweep(server);
-        if (has_client && !admit(server) && !atomic_load(&server->is_closing)) poll(NULL, 0, SWEEP_MILLISECONDS);
+        if (has_client && !admit(server) && !atomic_load(&server->is_closing))
+            poll(NULL, 0, SWEEP_MILLISECONDS);
     }
     return NULL;
 }
@@ -145,8 +151,10 @@ static bool open_socket(ColonnadeServer *server, char *message, size_t size) {
     struct sockaddr_storage bound;
     socklen_t length = sizeof bound;
     server->socket = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    bool ok = server->socket >= 0 && setsockopt(server->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-              bind(server->socket, address->ai_addr, address->ai_addrlen) == 0 && listen(server->socket, SOMAXCONN) == 0 &&
+    bool ok = server->socket >= 0 &&
+              setsockopt(server->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+              bind(server->socket, address->ai_addr, address->ai_addrlen) == 0 &&
+              listen(server->socket, SOMAXCONN) == 0 &&
               getsockname(server->socket, (struct sockaddr *)&bound, &length) == 0 &&
               getnameinfo((struct sockaddr *)&bound, length, NULL, 0, port, sizeof port, NI_NUMERICSERV) == 0;
     if (!ok) snprintf(message, size, "cannot listen on port %s of %s: %m", port, host);
@@ -156,15 +164,20 @@ static bool open_socket(ColonnadeServer *server, char *message, size_t size) {
 }
 
 static bool load_certificate(ColonnadeServer *server, char *message, size_t size) {
-    const char *certificate = server->options.certificate, *key = server->options.key ? server->options.key : certificate;
+    const char *certificate = server->options.certificate,
+               *key = server->options.key ? server->options.key : certificate;
     SSL_CTX *tls = server->tls = SSL_CTX_new(TLS_server_method());
-    const char *bad = !tls || SSL_CTX_use_certificate_chain_file(tls, certificate) != 1 ? certificate
-                      : SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1 || SSL_CTX_check_private_key(tls) != 1 ? key
-                                                                                        : NULL;
+    const char *bad =
+        !tls || SSL_CTX_use_certificate_chain_file(tls, certificate) != 1 ? certificate
+        : SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1 || SSL_CTX_check_private_key(tls) != 1
+            ? key
+            : NULL;
     if (bad) {
         unsigned long code = ERR_get_error();
-        const char *reason = ERR_SYSTEM_ERROR(code) ? strerror(ERR_GET_REASON(code)) : ERR_reason_error_string(code);
-        snprintf(message, size, "cannot use \"%s\" for TLS: %s", bad, reason ? reason : "it is not in PEM form");
+        const char *reason =
+            ERR_SYSTEM_ERROR(code) ? strerror(ERR_GET_REASON(code)) : ERR_reason_error_string(code);
+        snprintf(message, size, "cannot use \"%s\" for TLS: %s", bad,
+                 reason ? reason : "it is not in PEM form");
         return false;
     }
     SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
@@ -173,7 +186,8 @@ static bool load_certificate(ColonnadeServer *server, char *message, size_t size
     return true;
 }
 
-ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServerOptions *options, char *message, size_t size) {
+ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServerOptions *options,
+                                       char *message, size_t size) {
     ColonnadeServer *server = calloc(1, sizeof *server);
     snprintf(message, size, "%s", server ? "there is no source of randomness" : "out of memory");
     if (!server) return NULL;
@@ -182,7 +196,8 @@ ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServe
     server->socket = -1;
     pthread_mutex_init(&server->mutex, NULL);
     if (RAND_bytes(server->secret, sizeof server->secret) == 1 &&
-        (!options->certificate || load_certificate(server, message, size)) && open_socket(server, message, size))
+        (!options->certificate || load_certificate(server, message, size)) &&
+        open_socket(server, message, size))
         return server;
     colonnade_server_close(server);
     return NULL;

@@ -37,7 +37,8 @@ static bool greet(Connection *connection, Message *greeting) {
     SSL_CTX *tls = connection->server->tls;
     for (int attempt = 0; attempt < 3; attempt++) {
         Arrival arrival = wire_receive(wire, false, LONGEST_GREETING, greeting);
-        if (arrival != ARRIVED) return arrival != HUNG_UP && reply_fatal(connection, "08P01", "invalid length of startup packet");
+        if (arrival != ARRIVED)
+            return arrival != HUNG_UP && reply_fatal(connection, "08P01", "invalid length of startup packet");
         int32_t code = message_int32(greeting);
         if (code == CANCEL_REQUEST) {
             int32_t id = message_int32(greeting), key = message_int32(greeting);
@@ -51,8 +52,10 @@ static bool greet(Connection *connection, Message *greeting) {
             if (agrees && !wire_start_tls(wire, tls)) return false;
             continue;
         }
-        if (code >> 16 != PROTOCOL_3 >> 16) return reply_fatal(connection, "0A000", "unsupported frontend protocol: this server speaks 3.0");
-        if (tls && !wire->tls) return reply_fatal(connection, "28000", "this server takes only connections with TLS");
+        if (code >> 16 != PROTOCOL_3 >> 16)
+            return reply_fatal(connection, "0A000", "unsupported frontend protocol: this server speaks 3.0");
+        if (tls && !wire->tls)
+            return reply_fatal(connection, "28000", "this server takes only connections with TLS");
         if (code != PROTOCOL_3) {
             wire_begin(wire, 'v');
             wire_int32(wire, PROTOCOL_3);
@@ -124,7 +127,8 @@ static bool authenticate(Connection *connection, const Account *account) {
     send_authentication(wire, SASL_CONTINUE, scram.answer, strlen(scram.answer));
     if (!receive_answer(connection, &answer)) return false;
     if (!scram_verify(&scram, answer.next, (size_t)(answer.end - answer.next)))
-        return reply_fatal(connection, "28P01", "password authentication failed for user \"%s\"", account->name);
+        return reply_fatal(connection, "28P01", "password authentication failed for user \"%s\"",
+                           account->name);
     send_authentication(wire, SASL_FINAL, scram.answer, strlen(scram.answer));
     send_authentication(wire, OK, NULL, 0);
     return true;
@@ -143,7 +147,8 @@ static bool take_place(Connection *connection, const Account *account) {
     if (has_place) memcpy(connection->role, account->name, sizeof connection->role);
     pthread_mutex_unlock(&server->mutex);
     return has_place || (is_full ? reply_fatal(connection, "53300", "sorry, too many clients already")
-                                 : reply_fatal(connection, "53300", "too many connections for role \"%s\"", account->name));
+                                 : reply_fatal(connection, "53300", "too many connections for role \"%s\"",
+                                               account->name));
 }
 
 /* As the role was given it, whatever the session sets. */
@@ -155,11 +160,14 @@ static long role_number(Session *session, const char *name, long fallback) {
 
 static void apply_limits(Connection *connection, const Account *account) {
     Session *session = connection->session;
-    long rate = role_number(session, "server.statements_per_second", account->is_superuser ? 0 : DEFAULT_STATEMENTS_PER_SECOND);
-    long bytes = role_number(session, "server.message_bytes", account->is_superuser ? LONGEST_MESSAGE : DEFAULT_MESSAGE_BYTES);
+    long rate = role_number(session, "server.statements_per_second",
+                            account->is_superuser ? 0 : DEFAULT_STATEMENTS_PER_SECOND);
+    long bytes = role_number(session, "server.message_bytes",
+                             account->is_superuser ? LONGEST_MESSAGE : DEFAULT_MESSAGE_BYTES);
     connection->nanoseconds_per_statement = rate ? 1000000000 / rate : 0;
     connection->longest_message = (size_t)(bytes < LONGEST_MESSAGE ? bytes : LONGEST_MESSAGE);
-    /* Clients give way to the threads of the host, which keep time. A superuser may hold the writer, so does not. */
+    /* Clients give way to the threads of the host, which keep time. A superuser may hold the writer, so does
+     * not. */
     long niceness = role_number(session, "server.niceness", account->is_superuser ? 0 : DEFAULT_NICENESS);
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + (int)(niceness % 40));
 }
@@ -180,7 +188,8 @@ static bool apply_parameters(Connection *connection, Message parameters) {
     for (const char *name; *(name = message_string(&parameters));) {
         char *value = (char *)message_string(&parameters);
         if (strcmp(name, "user") == 0 || strcmp(name, "database") == 0) continue;
-        if (!(strcmp(name, "options") == 0 ? apply_options(connection->session, value) : colonnade_set(connection->session, name, value)))
+        if (!(strcmp(name, "options") == 0 ? apply_options(connection->session, value)
+                                           : colonnade_set(connection->session, name, value)))
             return false;
     }
     return true;
@@ -194,8 +203,10 @@ static void report_parameter(Wire *wire, const char *name, const char *value) {
 }
 
 static void welcome(Connection *connection, const Account *account) {
-    static const char *const reported[] = {"application_name", "client_encoding", "DateStyle", "integer_datetimes", "IntervalStyle",
-                                           "server_encoding", "server_version", "standard_conforming_strings", "TimeZone"};
+    static const char *const reported[] = {
+        "application_name", "client_encoding", "DateStyle",      "integer_datetimes",
+        "IntervalStyle",    "server_encoding", "server_version", "standard_conforming_strings",
+        "TimeZone"};
     Wire *wire = &connection->wire;
     for (size_t i = 0; i < sizeof reported / sizeof *reported; i++) {
         const Setting *setting = settings_find(connection->session, reported[i]);
@@ -232,7 +243,8 @@ bool login(Connection *connection) {
     pthread_mutex_unlock(&server->mutex);
     if (!look_up(session, &account)) return refuse_for_session(connection);
     if (!authenticate(connection, &account) || !take_place(connection, &account)) return false;
-    if (!session_log_in(session, account.name) || !apply_parameters(connection, greeting)) return refuse_for_session(connection);
+    if (!session_log_in(session, account.name) || !apply_parameters(connection, greeting))
+        return refuse_for_session(connection);
     apply_limits(connection, &account);
     connection->results = settings_find(session, "server.results");
     connection->wire.deadline = 0;

@@ -1,5 +1,5 @@
-/* A column of integers in few bytes: a form, a count, and a zlib stream of what the form describes. All numbers
- * are four bytes, little-endian. */
+/* A column of integers in few bytes: a form, a count, and a zlib stream of what the form describes. All
+ * numbers are four bytes, little-endian. */
 #include "engine/server/connection.h"
 
 #include <endian.h>
@@ -8,11 +8,17 @@
 #include <zlib.h>
 
 typedef enum Form {
-    PACKED_RUNS,       /* pairs of a step and a length: so many values, each that much above the last, from 0 */
+    PACKED_RUNS, /* pairs of a step and a length: so many values, each that much above the last, from 0 */
     PACKED_DICTIONARY, /* DICTIONARY_SIZE values, then a byte for each row that picks one */
 } Form;
 
-enum { HEADER_SIZE = 5, DICTIONARY_SIZE = 256, DICTIONARY_BYTES = 4 * DICTIONARY_SIZE, SLOT_BITS = 12, RUN_BYTES = 8 };
+enum {
+    HEADER_SIZE = 5,
+    DICTIONARY_SIZE = 256,
+    DICTIONARY_BYTES = 4 * DICTIONARY_SIZE,
+    SLOT_BITS = 12,
+    RUN_BYTES = 8
+};
 
 typedef struct Packer {
     z_stream stream;
@@ -65,7 +71,8 @@ static ptrdiff_t write_dictionary(const uint32_t *values, int count, uint8_t *ou
 }
 
 static z_stream *fresh_stream(Connection *connection) {
-    if (connection->packer) return deflateReset(&connection->packer->stream) == Z_OK ? &connection->packer->stream : NULL;
+    if (connection->packer)
+        return deflateReset(&connection->packer->stream) == Z_OK ? &connection->packer->stream : NULL;
     Packer *packer = calloc(1, sizeof *packer);
     if (packer && deflateInit2(&packer->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) == Z_OK)
         return &(connection->packer = packer)->stream;
@@ -85,7 +92,8 @@ const Text *packed_make(Connection *connection, const int32_t *values, int count
     if (!stream) return NULL;
     Form form = PACKED_RUNS;
     ptrdiff_t size = write_runs((const uint32_t *)values, count, plain, count / 4 + DICTIONARY_BYTES);
-    if (size < 0 && (size = write_dictionary((const uint32_t *)values, count, plain)) >= 0) form = PACKED_DICTIONARY;
+    if (size < 0 && (size = write_dictionary((const uint32_t *)values, count, plain)) >= 0)
+        form = PACKED_DICTIONARY;
     if (size < 0) size = write_runs((const uint32_t *)values, count, plain, most);
 
     uLong room = deflateBound(stream, (uLong)size);
@@ -105,7 +113,8 @@ const Text *packed_make(Connection *connection, const int32_t *values, int count
 static bool expand(Form form, const uint8_t *plain, size_t size, int32_t *values, uint32_t count) {
     if (form == PACKED_DICTIONARY) {
         if (size != DICTIONARY_BYTES + (size_t)count) return false;
-        for (uint32_t i = 0; i < count; i++) values[i] = (int32_t)word_at(plain + 4 * plain[DICTIONARY_BYTES + i]);
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = (int32_t)word_at(plain + 4 * plain[DICTIONARY_BYTES + i]);
         return true;
     }
     uint32_t filled = 0, value = 0;

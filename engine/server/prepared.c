@@ -71,7 +71,8 @@ static bool check_new_statement(Connection *connection, const char *name) {
             return reply_error(connection, "42P05", "prepared statement \"%.63s\" already exists", name);
     }
     return !*name || (count < MAX_PREPARED && bytes < MESSAGES_KEPT * connection->longest_message) ||
-           reply_error(connection, "54000", "a connection may keep %d prepared statements, of %zu bytes in all", MAX_PREPARED,
+           reply_error(connection, "54000",
+                       "a connection may keep %d prepared statements, of %zu bytes in all", MAX_PREPARED,
                        MESSAGES_KEPT * connection->longest_message);
 }
 
@@ -90,11 +91,13 @@ static int32_t parameter_oid(const Prepared *prepared, int parameter) {
 
 static bool compile(Connection *connection, Prepared *prepared) {
     int offset = 0;
-    ColonnadeStatement *statement = prepared->statement = statement_parse(connection->session, prepared->sql, &offset);
+    ColonnadeStatement *statement = prepared->statement =
+        statement_parse(connection->session, prepared->sql, &offset);
     if (!statement) return reply_session_error(connection, prepared->sql);
     if (!colonnade_is_blank(prepared->sql + offset + strspn(prepared->sql + offset, "; \t\r\n")))
         return reply_error(connection, "42601", "cannot insert multiple commands into a prepared statement");
-    if (prepared->parameter_count < statement->parameter_count) prepared->parameter_count = statement->parameter_count;
+    if (prepared->parameter_count < statement->parameter_count)
+        prepared->parameter_count = statement->parameter_count;
     Type type;
     for (int i = 0; i < statement->parameter_count; i++)
         if (type_of_oid(given_oid(prepared, i), &type)) statement->variables[i] = (BindVariable){NULL, type};
@@ -110,8 +113,8 @@ bool prepared_parse(Connection *connection, Message *message) {
     prepared->oids = *message;
     message_bytes(message, 4 * (size_t)prepared->parameter_count);
     if (!*prepared->name) prepared_forget(connection, "");
-    if (!(message_is_whole(message) || reply_malformed(connection)) || !check_new_statement(connection, prepared->name) ||
-        !compile(connection, prepared)) {
+    if (!(message_is_whole(message) || reply_malformed(connection)) ||
+        !check_new_statement(connection, prepared->name) || !compile(connection, prepared)) {
         colonnade_statement_free(prepared->statement);
         memory_free(&connection->session->memory, prepared);
         return false;
@@ -143,7 +146,8 @@ bool portal_load(Connection *connection, const Portal *portal) {
     Message message = portal->parameters, formats = take_formats(&message);
     message_count(&message);
     for (int i = 0; i < statement->parameter_count; i++)
-        if (!value_receive(connection, statement, i + 1, parameter_oid(portal->prepared, i), take_value(&message), format_is_binary(formats, i)))
+        if (!value_receive(connection, statement, i + 1, parameter_oid(portal->prepared, i),
+                           take_value(&message), format_is_binary(formats, i)))
             return false;
     return true;
 }
@@ -164,15 +168,17 @@ static bool read_binding(Connection *connection, Message *message, Portal *porta
     if (!message_is_whole(message)) return reply_malformed(connection);
     if (!(portal->prepared = find_prepared(connection, statement_name))) return false;
     if (count != portal->prepared->parameter_count || !formats_fit(formats, count))
-        return reply_error(connection, "08P01", "bind message supplies %d parameters, but the prepared statement requires %d", count,
-                           portal->prepared->parameter_count);
+        return reply_error(connection, "08P01",
+                           "bind message supplies %d parameters, but the prepared statement requires %d",
+                           count, portal->prepared->parameter_count);
     if (!formats_fit(portal->formats, portal->prepared->statement->command.shape.count))
         return reply_error(connection, "08P01", "bind message does not have a result format for each column");
     if (!*portal->name) close_portals(connection, NULL, "");
     for (const Portal *other = connection->portals; other; other = other->next, open++)
         if (strcmp(other->name, portal->name) == 0)
             return reply_error(connection, "42P03", "portal \"%.63s\" already exists", portal->name);
-    return open < MAX_PORTALS || reply_error(connection, "54000", "a connection may keep %d portals", MAX_PORTALS);
+    return open < MAX_PORTALS ||
+           reply_error(connection, "54000", "a connection may keep %d portals", MAX_PORTALS);
 }
 
 bool prepared_bind(Connection *connection, Message *message) {
@@ -202,7 +208,8 @@ bool prepared_describe(Connection *connection, Message *message) {
     const Portal *portal = is_portal ? portal_find(connection, name) : NULL;
     Prepared *prepared = portal ? portal->prepared : is_portal ? NULL : find_prepared(connection, name);
     if (!prepared) return false;
-    if (!prepared->last_run && !statement_describe(prepared->statement)) return reply_session_error(connection, prepared->sql);
+    if (!prepared->last_run && !statement_describe(prepared->statement))
+        return reply_session_error(connection, prepared->sql);
     if (!portal) {
         wire_begin(wire, 't');
         wire_int16(wire, prepared->parameter_count);

@@ -18,7 +18,8 @@ static void pace(Connection *connection) {
 static bool receive(Connection *connection, Message *message) {
     Arrival arrival = wire_receive(&connection->wire, true, connection->longest_message, message);
     if (arrival == TOO_LONG)
-        return reply_fatal(connection, "54000", "a message may be at most %zu bytes long", connection->longest_message);
+        return reply_fatal(connection, "54000", "a message may be at most %zu bytes long",
+                           connection->longest_message);
     return arrival == ARRIVED || (arrival == BAD_LENGTH && reply_malformed(connection));
 }
 
@@ -67,18 +68,21 @@ static bool keep_definitions(Connection *connection) {
     connection->has_defined = false;
     return !server->options.on_definitions_changed ||
            server->options.on_definitions_changed(server->options.user, message, sizeof message) ||
-           reply_error(connection, "58030", "the change is in force, but would not survive a restart: %s", message);
+           reply_error(connection, "58030", "the change is in force, but would not survive a restart: %s",
+                       message);
 }
 
 static bool end_implicit(Connection *connection) {
     if (!connection->is_implicit) return true;
     connection->is_implicit = false;
     if (connection->session->transaction == COLONNADE_IDLE) return true;
-    return (session_control(connection->session, &(AstStatement){AST_COMMIT}) || reply_session_error(connection, NULL)) &&
+    return (session_control(connection->session, &(AstStatement){AST_COMMIT}) ||
+            reply_session_error(connection, NULL)) &&
            keep_definitions(connection);
 }
 
-static const ColonnadeResult *run(Connection *connection, ColonnadeStatement *statement, const char *sql, bool has_company) {
+static const ColonnadeResult *run(Connection *connection, ColonnadeStatement *statement, const char *sql,
+                                  bool has_company) {
     Session *session = connection->session;
     AstStatementKind kind = statement->ast->kind;
     pace(connection);
@@ -164,7 +168,8 @@ static bool start_portal(Connection *connection, Portal *portal) {
     portal->result = run(connection, prepared->statement, prepared->sql, !wire_holds(&connection->wire, 'S'));
     if (!portal->result) return false;
     prepared->last_run = portal;
-    return !portal->result->rows || !prepared->described || prepared->described == shape_digest(portal->result->shape) ||
+    return !portal->result->rows || !prepared->described ||
+           prepared->described == shape_digest(portal->result->shape) ||
            reply_error(connection, "0A000", "cached plan must not change result type");
 }
 
@@ -180,7 +185,8 @@ static bool execute(Connection *connection, Message *message) {
     }
     if (!portal->result && !start_portal(connection, portal)) return false;
     if (portal->prepared->last_run != portal)
-        return reply_error(connection, "55000", "portal \"%.63s\" lost its rows when its statement ran again", portal->name);
+        return reply_error(connection, "55000", "portal \"%.63s\" lost its rows when its statement ran again",
+                           portal->name);
     int count = colonnade_row_count(portal->result), first = portal->sent;
     portal->sent = most > 0 && most < count - first ? first + most : count;
     if (portal->result->rows) reply_rows(connection, portal->result, first, portal->sent, portal->formats);
@@ -209,7 +215,9 @@ static bool dispatch(Connection *connection, Message *message) {
     case 'd':
     case 'c':
     case 'f': return true; /* the rest of a COPY that has failed */
-    default: return reply_fatal(connection, "08P01", "invalid frontend message type %d", (unsigned char)message->type);
+    default:
+        return reply_fatal(connection, "08P01", "invalid frontend message type %d",
+                           (unsigned char)message->type);
     }
 }
 

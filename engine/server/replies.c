@@ -11,7 +11,8 @@ static void add_field(Wire *wire, char code, const char *text) {
     wire_string(wire, text);
 }
 
-static void send_report(Wire *wire, char type, const char *severity, const ColonnadeError *report, const char *sql) {
+static void send_report(Wire *wire, char type, const char *severity, const ColonnadeError *report,
+                        const char *sql) {
     char position[16] = "";
     if (sql && report->position >= 0) {
         int characters = 1;
@@ -103,7 +104,8 @@ static void send_packed(Connection *connection, const Rows *rows, int column_cou
     wire_int16(&connection->wire, column_count);
     for (int i = 0; i < column_count; i++) {
         Value value = {0};
-        for (int32_t row = 0; rows->columns[i].nulls && row < rows->count; row++) value.is_null |= rows->columns[i].nulls[row];
+        for (int32_t row = 0; rows->columns[i].nulls && row < rows->count; row++)
+            value.is_null |= rows->columns[i].nulls[row];
         if (!value.is_null) value.text = packed_make(connection, rows->columns[i].values, rows->count);
         connection->wire.is_broken |= !value.is_null && !value.text;
         value_send(connection, value, (Type){TYPE_BYTEA}, format_is_binary(formats, i));
@@ -125,7 +127,8 @@ void reply_rows(Connection *connection, const ColonnadeResult *result, int first
         wire_begin(wire, 'D');
         wire_int16(wire, shape.count);
         for (int i = 0; i < shape.count; i++)
-            value_send(connection, vector_get(result->rows->columns[i], type_lane(shape.types[i]), row), shape.types[i], is_binary[i]);
+            value_send(connection, vector_get(result->rows->columns[i], type_lane(shape.types[i]), row),
+                       shape.types[i], is_binary[i]);
         wire_end(wire);
         arena_reset(&connection->arena);
     }

@@ -88,15 +88,19 @@ bool scram_verify(Scram *scram, const char *message, size_t length) {
 }
 
 bool scram_make_verifier(const char *password, char verifier[SCRAM_TEXT_SIZE]) {
-    unsigned char salt[SALT_SIZE], salted[SCRAM_KEY_SIZE], client[SCRAM_KEY_SIZE], stored[SCRAM_KEY_SIZE], server[SCRAM_KEY_SIZE];
+    unsigned char salt[SALT_SIZE], salted[SCRAM_KEY_SIZE], client[SCRAM_KEY_SIZE], stored[SCRAM_KEY_SIZE],
+        server[SCRAM_KEY_SIZE];
     char salt_text[2 * SALT_SIZE], stored_text[KEY_TEXT_LENGTH + 1], server_text[KEY_TEXT_LENGTH + 1];
     if (RAND_bytes(salt, sizeof salt) != 1 ||
-        !PKCS5_PBKDF2_HMAC(password, -1, salt, sizeof salt, ITERATIONS, EVP_sha256(), sizeof salted, salted) ||
-        !sign(salted, "Client Key", client) || !SHA256(client, sizeof client, stored) || !sign(salted, "Server Key", server))
+        !PKCS5_PBKDF2_HMAC(password, -1, salt, sizeof salt, ITERATIONS, EVP_sha256(), sizeof salted,
+                           salted) ||
+        !sign(salted, "Client Key", client) || !SHA256(client, sizeof client, stored) ||
+        !sign(salted, "Server Key", server))
         return false;
     encode(salt_text, salt, sizeof salt);
     encode(stored_text, stored, sizeof stored);
     encode(server_text, server, sizeof server);
-    snprintf(verifier, SCRAM_TEXT_SIZE, "SCRAM-SHA-256$%d:%s$%s:%s", ITERATIONS, salt_text, stored_text, server_text);
+    snprintf(verifier, SCRAM_TEXT_SIZE, "SCRAM-SHA-256$%d:%s$%s:%s", ITERATIONS, salt_text, stored_text,
+             server_text);
     return true;
 }

@@ -22,8 +22,8 @@ typedef struct ColonnadeServerOptions {
 void colonnade_enable_passwords(Colonnade *database);
 
 /* Takes the port, but leaves clients waiting. NULL with a message. */
-ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServerOptions *options, char *message,
-                                       size_t size);
+ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServerOptions *options,
+                                       char *message, size_t size);
 int colonnade_server_port(const ColonnadeServer *server);
 /* Serves in the background from now on. False if no thread can be started. */
 bool colonnade_server_start(ColonnadeServer *server);
@@ -31,6 +31,6 @@ bool colonnade_server_start(ColonnadeServer *server);
 void colonnade_server_close(ColonnadeServer *server);
 
 /* For clients. After SET server.results = packed, a result of INTEGER columns comes as one
- * row, with a BYTEA for each column, which is NULL if the column holds one. This reads one, and returns its number of values, or -1 if it is malformed
- * or has more than `capacity`. */
+ * row, with a BYTEA for each column, which is NULL if the column holds one. This reads one, and returns its
+ * number of values, or -1 if it is malformed or has more than `capacity`. */
 int colonnade_unpack(const void *bytes, size_t length, int32_t *values, int capacity);

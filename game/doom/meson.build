@@ -15,6 +15,7 @@ foreach folder : [
   'art',
   'render',
   'screens',
+  'api',
 ]
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)

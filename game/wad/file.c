@@ -48,3 +48,14 @@ bool bytes_start_with(Bytes bytes, const char *prefix) {
     size_t length = strlen(prefix);
     return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
 }
+
+char *file_read_script(const char *path, GameError *error) {
+    size_t size;
+    char *sql = (char *)file_read(path, &size, error);
+    if (!sql) return NULL;
+    size_t mark = bytes_start_with((Bytes){(uint8_t *)sql, size}, "\xEF\xBB\xBF") ? 3 : 0;
+    if (strlen(sql) == size) return memmove(sql, sql + mark, size - mark + 1);
+    game_fail(error, "the script \"%s\" is not text in UTF-8", path);
+    free(sql);
+    return NULL;
+}

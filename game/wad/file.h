@@ -13,6 +13,9 @@ enum { FILE_SIZE_LIMIT = 1 << 30 };
 /* Returns the contents with a NUL after them, for the caller to free, or NULL. */
 uint8_t *file_read(const char *path, size_t *size, GameError *error);
 
+/* The same for SQL, which must be text, and loses any byte order mark. */
+char *file_read_script(const char *path, GameError *error);
+
 static inline int32_t read_u16(const uint8_t *at) { return at[0] | at[1] << 8; }
 static inline int32_t read_i16(const uint8_t *at) { return (int16_t)read_u16(at); }
 static inline uint32_t read_u32(const uint8_t *at) {

@@ -60,13 +60,10 @@ static bool open_files(Archive *archive, const GameSetup *setup, GameError *erro
 }
 
 bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error) {
-    size_t size;
-    char *sql = (char *)file_read(path, &size, error);
+    char *sql = file_read_script(path, error);
     if (!sql) return false;
-    size_t mark = bytes_start_with((Bytes){(uint8_t *)sql, size}, "\xEF\xBB\xBF") ? 3 : 0;
-    bool ok = strlen(sql) == size || game_fail(error, "the mod \"%s\" is not text in UTF-8", path);
-    if (ok && !colonnade_run_script(session, &(ColonnadeScript){.name = path, .sql = sql + mark}))
-        ok = game_fail_sql(error, session);
+    bool ok = colonnade_run_script(session, &(ColonnadeScript){.name = path, .sql = sql}) ||
+              game_fail_sql(error, session);
     free(sql);
     return ok;
 }

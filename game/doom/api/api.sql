@@ -56,5 +56,5 @@ CREATE VIEW api.status AS
 SELECT match.own_seat() AS player,
        (SELECT place FROM match.queue WHERE role = session_user) AS place_in_queue,
        match.now() AS clock, current_map() AS map, screen.music_of(current_map()) AS music, level_time() AS level_time,
-       g.deathmatch, r.seats, r.frag_limit, r.minutes
+       EXISTS (SELECT FROM level_exit) AS is_over, g.deathmatch, r.seats, r.frag_limit, r.minutes
 FROM game AS g, match.rules AS r;

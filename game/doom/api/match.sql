@@ -9,6 +9,7 @@ CREATE TABLE match.rules (
     seats INTEGER NOT NULL DEFAULT 4 CHECK (seats BETWEEN 1 AND 16),
     frag_limit INTEGER NOT NULL DEFAULT 0 CHECK (frag_limit >= 0),
     minutes INTEGER NOT NULL DEFAULT 0 CHECK (minutes BETWEEN 0 AND 100000),
+    rest_seconds INTEGER NOT NULL DEFAULT 5 CHECK (rest_seconds BETWEEN 0 AND 100000),
     idle_seconds INTEGER NOT NULL DEFAULT 120 CHECK (idle_seconds BETWEEN 1 AND 100000)
 );
 INSERT INTO match.rules (seats) VALUES (4);
@@ -22,8 +23,11 @@ CREATE TABLE match.rotation (
 );
 
 -- One row. Unlike a level's time, this goes on from map to map.
-CREATE TABLE match.clock (tics INTEGER NOT NULL);
-INSERT INTO match.clock VALUES (0);
+CREATE TABLE match.clock (
+    tics INTEGER NOT NULL,
+    rested INTEGER NOT NULL -- tics since the level ended
+);
+INSERT INTO match.clock VALUES (0, 0);
 
 -- Those who have joined. Without a seat, they are in the queue.
 CREATE TABLE match.members (

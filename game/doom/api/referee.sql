@@ -1,8 +1,7 @@
--- When a level of a match ends, and what follows it.
+-- A server's tic, when a level of a match ends, and what follows it.
 
-CREATE SYSTEM referee IN tic_end BEFORE leave_level WHEN (EXISTS (SELECT FROM match.members)) AS RUN SCHEDULE refereeing;
-
-CREATE SYSTEM forget_echoes IN refereeing AS DELETE FROM match.echoes WHERE tic < match.now() - match.tics_per_second() / 2;
+CREATE SYSTEM forget_echoes IN reception AS
+DELETE FROM match.echoes WHERE tic < match.now() - match.tics_per_second() / 2;
 
 CREATE SYSTEM keep_echoes IN refereeing AS
 INSERT INTO match.echoes SELECT match.now(), player, sound, origin, volume, pan FROM audible_sounds;
@@ -11,7 +10,7 @@ CREATE SYSTEM call_the_limit IN refereeing AS
 INSERT INTO level_exit (is_secret)
 SELECT FALSE
 FROM match.rules AS r
-WHERE (r.minutes > 0 AND level_time() + 1 >= r.minutes * 60 * match.tics_per_second())
+WHERE (r.minutes > 0 AND level_time() >= r.minutes * 60 * match.tics_per_second())
    OR (r.frag_limit > 0 AND (SELECT max(frags) FROM players) >= r.frag_limit);
 
 -- The first after the present map, and after the last the first of all.
@@ -30,4 +29,17 @@ BEGIN
     END IF;
 END $$;
 
-CREATE SYSTEM rotate_maps IN refereeing WHEN (EXISTS (SELECT FROM level_exit)) AS CALL match.rotate();
+-- The final scores stand for a while before the next map.
+CREATE PROCEDURE match.tic() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE reception;
+    IF NOT EXISTS (SELECT FROM level_exit) THEN
+        CALL tic();
+        RUN SCHEDULE refereeing;
+    ELSIF (SELECT c.rested < r.rest_seconds * match.tics_per_second() FROM match.clock AS c, match.rules AS r) THEN
+        UPDATE match.clock SET rested = rested + 1;
+    ELSE
+        UPDATE match.clock SET rested = 0;
+        CALL match.rotate();
+    END IF;
+END $$;

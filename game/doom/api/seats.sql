@@ -1,8 +1,4 @@
--- Joining, waiting, leaving and steering, all at the start of a tic.
-
-CREATE SYSTEM receive_clients IN tic_start BEFORE embody_late_players
-WHEN (EXISTS (SELECT FROM match.members) OR EXISTS (SELECT FROM inbox.wishes)) AS
-RUN SCHEDULE reception;
+-- Joining, waiting, leaving and steering, all before the game's own tic.
 
 CREATE SYSTEM advance_match_clock IN reception AS UPDATE match.clock SET tics = tics + 1;
 

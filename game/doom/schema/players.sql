@@ -72,7 +72,13 @@ RETURN EXISTS (SELECT FROM powers WHERE player = who AND power = wanted);
 CREATE FUNCTION ammo_left(who INTEGER, wanted ammo) RETURNS INTEGER
 RETURN coalesce((SELECT amount FROM ammunition WHERE player = who AND kind = wanted), 0);
 
--- Takes a command as a demo holds it. With the top bit set, the buttons mean pause or save instead.
+-- The buttons of a demo. With the top bit set, they mean pause or save instead.
+CREATE FUNCTION presses_fire(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 129) = 1;
+CREATE FUNCTION presses_use(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 130) = 2;
+CREATE FUNCTION pressed_slot(buttons INTEGER) RETURNS INTEGER
+RETURN CASE WHEN (buttons & 132) = 4 THEN ((buttons >> 3) & 7) + 1 END;
+
+-- Takes a command as a demo holds it.
 CREATE PROCEDURE give_command(who INTEGER, new_forward INTEGER, new_strafe INTEGER, new_turn INTEGER, buttons INTEGER)
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -80,9 +86,9 @@ BEGIN
     SET forward = new_forward,
         strafe = new_strafe,
         turn = new_turn,
-        fire = (buttons & 129) = 1,
-        use = (buttons & 130) = 2,
-        slot = CASE WHEN (buttons & 132) = 4 THEN ((buttons >> 3) & 7) + 1 END
+        fire = presses_fire(buttons),
+        use = presses_use(buttons),
+        slot = pressed_slot(buttons)
     WHERE player = who;
 END $$;
 
