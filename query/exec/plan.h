@@ -199,6 +199,13 @@ struct Task {
     int64_t nanoseconds;
 };
 
+/* Two unique columns that hold the same values in the same order, as the keys of components often do. A row
+ * that is found in one table is then found in the other. */
+typedef struct Alignment {
+    Relation *relations[2];
+    int columns[2];
+} Alignment;
+
 typedef struct Plan {
     Arena arena;
     LIST(Task *) tasks; /* each after those that it reads; the last gives the result */
@@ -206,6 +213,7 @@ typedef struct Plan {
     LIST(Level *) levels;
     LIST(Relation *) tables;
     LIST(int) non_null_parameters;
+    LIST(Alignment) alignments;
     bool relies_on_constants, was_timed;
     uint64_t constant_version, clock, run_number;
 } Plan;
@@ -220,5 +228,6 @@ typedef struct Experience {
     Arena arena;
     LIST(TableSize) sizes;
     LIST(int) nullable_parameters;
+    int broken_alignments;
     bool is_cautious; /* an eager stage raised an error, so subqueries run only for rows that need them */
 } Experience;

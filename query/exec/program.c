@@ -55,8 +55,18 @@ static bool attach(Plan *plan, const RunContext *context) {
     return suits;
 }
 
+static bool keeps_alignments(Program *program) {
+    const Plan *plan = program->plan;
+    for (int i = 0; i < plan->alignments.count; i++) {
+        if (workspace_is_aligned(program->workspace, &plan->alignments.items[i])) continue;
+        program->experience.broken_alignments++;
+        return false;
+    }
+    return true;
+}
+
 static bool prepare(Program *program, const RunContext *context, Error *error) {
-    if (program->plan && attach(program->plan, context)) return true;
+    if (program->plan && attach(program->plan, context) && keeps_alignments(program)) return true;
     drop_plan(program);
     program->plan = plan_query(program->query, program->workspace, &program->experience, context, error);
     return program->plan != NULL;

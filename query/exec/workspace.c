@@ -51,3 +51,22 @@ char *workspace_reserve(Workspace *workspace, size_t size) {
     workspace->blocks = block;
     return block->bytes;
 }
+
+bool workspace_is_aligned(Workspace *workspace, const Alignment *alignment) {
+    const TableData *a = alignment->relations[0]->data, *b = alignment->relations[1]->data;
+    const int *columns = alignment->columns;
+    if (a->rows.count != b->rows.count) return false;
+    uint64_t place = 0;
+    for (int i = 0; i < 2; i++)
+        place = place << 32 | (uint64_t)alignment->relations[i]->table_id << 12 | (uint64_t)columns[i];
+    Comparison *known = &workspace->comparisons[place % COMPARISON_COUNT];
+    uint64_t versions[4] = {a->version, b->version, a->column_versions[columns[0]],
+                            b->column_versions[columns[1]]};
+    if (known->place != place || memcmp(known->versions, versions, sizeof versions) != 0) {
+        known->place = place;
+        memcpy(known->versions, versions, sizeof versions);
+        known->are_equal = memcmp(a->rows.columns[columns[0]].values, b->rows.columns[columns[1]].values,
+                                  (size_t)a->rows.count * sizeof(int32_t)) == 0;
+    }
+    return known->are_equal;
+}

@@ -15,7 +15,13 @@ typedef struct ColumnSummary {
     bool has_nulls;
 } ColumnSummary;
 
-enum { SUMMARY_COUNT = 1021 };
+/* Whether two columns were equal at these versions. */
+typedef struct Comparison {
+    uint64_t place, versions[4];
+    bool are_equal;
+} Comparison;
+
+enum { SUMMARY_COUNT = 1021, COMPARISON_COUNT = 251 };
 
 struct Workspace {
     Memory *memory;
@@ -25,6 +31,7 @@ struct Workspace {
     FaultBuffer *spare_faults, *used_faults;
     int32_t ascending[BATCH_SIZE + VECTOR_PADDING];
     int64_t zeros[BATCH_SIZE + VECTOR_PADDING];
+    Comparison comparisons[COMPARISON_COUNT];
     ColumnSummary summaries[SUMMARY_COUNT]; /* a cache for the planner */
 };
 
@@ -36,3 +43,5 @@ struct FaultBuffer {
 
 /* At least `size` bytes, aligned to 64 and valid as long as the workspace; NULL when memory fails. */
 char *workspace_reserve(Workspace *workspace, size_t size);
+/* Whether it holds for the attached tables. The answer is kept until they change. */
+bool workspace_is_aligned(Workspace *workspace, const Alignment *alignment);

@@ -100,6 +100,8 @@ static Node *simplify_flags(Planner *planner, KernelId id, Node *a, Node *b) {
     switch (id) {
     case KERNEL_BOTH:
         if (node_is_constant(b) || a == b) return b == planner->no ? b : a;
+        if (node_runs(a, KERNEL_BOTH) && (a->operands[0] == b || a->operands[1] == b)) return a;
+        if (node_runs(b, KERNEL_BOTH) && (b->operands[0] == a || b->operands[1] == a)) return b;
         if (node_runs(b, KERNEL_NOT)) return node_unless(planner, a, b->operands[0]);
         return node_runs(a, KERNEL_NOT) ? node_unless(planner, b, a->operands[0]) : NULL;
     case KERNEL_EITHER:

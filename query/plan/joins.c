@@ -15,9 +15,24 @@ typedef struct Join {
     bool is_in_place;
 } Join;
 
-static void require(Join *join, Node *flag) { join->pending = node_both(join->planner, join->pending, flag); }
+static bool implies(const Node *flags, const Node *flag, int depth) {
+    return flags == flag ||
+           (depth && node_runs(flags, KERNEL_BOTH) &&
+            (implies(flags->operands[0], flag, depth - 1) || implies(flags->operands[1], flag, depth - 1)));
+}
+
+/* Joins often find the same row twice, so a flag may have passed a filter already. */
+static void require(Join *join, Node *flag) {
+    enum { SEARCH_DEPTH = 4 };
+    for (const Level *level = join->is_in_place ? NULL : join->at.level; level && (!flag->home || level->depth > flag->home->depth);
+         level = level->parent)
+        if (level->kind == LEVEL_FILTER && implies(level->input_node, flag, SEARCH_DEPTH)) return;
+    if (!implies(join->pending, flag, SEARCH_DEPTH))
+        join->pending = node_both(join->planner, join->pending, flag);
+}
 
 static void filter(Join *join) {
+    join->is_selective &= join->pending != join->planner->yes;
     if (join->is_in_place || join->pending == join->planner->yes) return;
     join->at.level = level_new(join->planner, join->at.level, LEVEL_FILTER, join->pending,
                                join->is_selective ? 0.6 : 0.99);

@@ -1,5 +1,7 @@
 #include "query/plan/tables.h"
 
+#include <string.h>
+
 /* Below this size, a table that grows does not call for a new plan. */
 enum { SMALL_TABLE = 300, GROWTH = 10 };
 
@@ -200,6 +202,65 @@ static Term find_in_grid(Planner *planner, Relation *relation, const Index *inde
     return term_in_range(row, missing, 0, relation->rows->count - 1);
 }
 
+/* One of the look-ups that have been made with a key. */
+typedef struct Search {
+    Relation *relation;
+    int column;
+    Node *row;
+    const struct Search *next;
+} Search;
+
+static Term found_row(Planner *planner, Node *row, Node *missing) {
+    missing = node_either(planner, missing, node_binary(planner, KERNEL_LT32, row, planner->no));
+    return term_in_range(row, missing, 0, INT32_MAX);
+}
+
+static bool is_key_column(const Relation *relation, int column) {
+    const Table *table = relation->table;
+    if (!relation->data || !table->columns[column].not_null ||
+        type_lane(table->columns[column].type) != LANE_I32)
+        return false;
+    for (int i = 0; i < table->index_count; i++)
+        if (table->indexes[i].is_unique && table->indexes[i].column_count == 1 &&
+            table->indexes[i].columns[0] == column)
+            return true;
+    return false;
+}
+
+/* If the columns are aligned, the plan comes to rely on it. Small tables agree too often by chance. */
+static bool align(Planner *planner, Relation *a, int a_column, Relation *b, int b_column) {
+    enum { FEWEST_ROWS = 8, MOST_MISTAKES = 2 };
+    if (!is_key_column(a, a_column) || !is_key_column(b, b_column)) return false;
+    if (a == b) return a_column == b_column;
+    bool is_swapped = a->table_id > b->table_id;
+    Alignment wanted = {{is_swapped ? b : a, is_swapped ? a : b},
+                        {is_swapped ? b_column : a_column, is_swapped ? a_column : b_column}};
+    Plan *plan = planner->plan;
+    for (int i = 0; i < plan->alignments.count; i++)
+        if (memcmp(&plan->alignments.items[i], &wanted, sizeof wanted) == 0) return true;
+    if (a->rows->count < FEWEST_ROWS || planner->experience->broken_alignments >= MOST_MISTAKES ||
+        !workspace_is_aligned(planner->workspace, &wanted))
+        return false;
+    PLAN_ADD(planner, plan->alignments, wanted);
+    return true;
+}
+
+/* The row for a key that was read from an aligned table, or has been looked up in one; or NULL. */
+static Term *find_again(Planner *planner, Relation *relation, int column, Term key) {
+    Term *row = SCRATCH_NEW(planner, Term);
+    if (key.node->kind == NODE_GATHER &&
+        align(planner, key.node->subject, (int)key.node->number, relation, column)) {
+        *row = term_in_range(key.node->operands[0], key.nulls, 0, INT32_MAX);
+        return row;
+    }
+    for (const Search *search = memo_find(planner, key.node, NULL); search; search = search->next) {
+        if (!align(planner, search->relation, search->column, relation, column)) continue;
+        *row = found_row(planner, search->row, key.nulls);
+        return row;
+    }
+    return NULL;
+}
+
 Term table_find(Planner *planner, Relation *relation, int index, const Term *keys) {
     const Index *definition = &relation->table->indexes[index];
     if (table_is_constant(relation) && is_grid(planner, relation, definition))
@@ -211,7 +272,16 @@ Term table_find(Planner *planner, Relation *relation, int index, const Term *key
         nodes[i] = key.node;
         missing = node_either(planner, missing, key.nulls);
     }
-    Node *row = relation_probe(planner, NODE_FIND, relation, index, nodes, definition->column_count);
-    missing = node_either(planner, missing, node_binary(planner, KERNEL_LT32, row, planner->no));
-    return term_in_range(row, missing, 0, INT32_MAX);
+    int column = definition->columns[0];
+    if (definition->column_count > 1)
+        return found_row(planner,
+                         relation_probe(planner, NODE_FIND, relation, index, nodes, definition->column_count),
+                         missing);
+    const Term *known = find_again(planner, relation, column, (Term){nodes[0], missing});
+    if (known) return *known;
+    Search *search = SCRATCH_NEW(planner, Search);
+    *search = (Search){relation, column, relation_probe(planner, NODE_FIND, relation, index, nodes, 1),
+                       memo_find(planner, nodes[0], NULL)};
+    memo_set(planner, nodes[0], NULL, search);
+    return found_row(planner, search->row, missing);
 }
