@@ -44,6 +44,8 @@ bool start_run(Bench *bench);
 bool walk_run(Bench *bench);
 bool horde_run(Bench *bench);
 bool crowd_run(Bench *bench);
+bool micro_run(Bench *bench);
+bool frontier_run(Bench *bench);
 
 enum { USUAL_HORDE = 10000, LARGEST_HORDE = 120000 };
 

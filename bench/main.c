@@ -24,6 +24,8 @@ static const struct {
     {"walk", walk_run, "tics and frames on real maps, beside Chocolate Doom"},
     {"horde", horde_run, "10,000 and 100,000 awake monsters in a hall, beside dsda-doom"},
     {"crowd", crowd_run, "the largest map filled with awake monsters, beside dsda-doom"},
+    {"micro", micro_run, "1,000,000 rows moved, scanned, joined, grouped and sorted, beside C and DuckDB"},
+    {"frontier", frontier_run, "a move in Frontier on 1,000,000 tiles, beside one on 10,000"},
 };
 
 enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof *benchmarks };

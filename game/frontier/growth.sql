@@ -10,15 +10,13 @@ SET origin = 'built_in';
 CREATE FUNCTION land.factor(beside TEXT, candidate TEXT) RETURNS DOUBLE PRECISION
 RETURN coalesce((SELECT factor FROM land.modifiers WHERE neighbour = beside AND land = candidate), 1);
 
--- Each type runs a race, at a speed that is its weight, and so wins in proportion to it. If the neighbours forbid
--- every type, the base chances decide.
-CREATE FUNCTION land.choose(at_x INTEGER, at_y INTEGER) RETURNS TEXT
+-- The type of a tile whose neighbours are a to d. Each type runs a race, at a speed that is its weight, and so wins in
+-- proportion to it. If the neighbours forbid every type, the base chances decide.
+CREATE FUNCTION land.choose(at_x INTEGER, at_y INTEGER, a TEXT, b TEXT, c TEXT, d TEXT) RETURNS TEXT
 RETURN (SELECT arg_min(name, -ln(land.chance(at_x, at_y, ascii(symbol))) / (base_chance * greatest(pull, 1e-100)))
-        FROM (SELECT land.at(0, at_x - 1, at_y) AS west, land.at(0, at_x + 1, at_y) AS east,
-                     land.at(0, at_x, at_y - 1) AS south, land.at(0, at_x, at_y + 1) AS north) AS beside,
-             land.types,
-             LATERAL (SELECT land.factor(west, name) * land.factor(east, name)
-                           * land.factor(south, name) * land.factor(north, name) AS pull) AS neighbours
+        FROM land.types,
+             LATERAL (SELECT land.factor(a, name) * land.factor(b, name)
+                           * land.factor(c, name) * land.factor(d, name) AS pull) AS neighbours
         WHERE base_chance > 0);
 
 -- The creatures of the new land, numbered from 0.
@@ -83,10 +81,14 @@ BEGIN
     WHERE land.at(0, x, y) IS NULL;
 
     FOR diagonal IN west + south .. east + north LOOP
-        INSERT INTO land.map (map, x, y, land)
-        SELECT 0, x, diagonal - x, land.choose(x, diagonal - x)
-        FROM generate_series(greatest(west, diagonal - north), least(east, diagonal - south)) AS places (x)
-        WHERE land.at(0, x, diagonal - x) IS NULL;
+        WITH gaps AS MATERIALIZED (
+            SELECT x, y, land.at(0, x - 1, y) AS a, land.at(0, x + 1, y) AS b,
+                   land.at(0, x, y - 1) AS c, land.at(0, x, y + 1) AS d
+            FROM generate_series(greatest(west, diagonal - north), least(east, diagonal - south)) AS places (x),
+                 LATERAL (SELECT diagonal - x AS y) AS across
+            WHERE land.at(0, x, y) IS NULL
+        )
+        INSERT INTO land.map (map, x, y, land) SELECT 0, x, y, land.choose(x, y, a, b, c, d) FROM gaps;
     END LOOP;
 
     RUN SCHEDULE settling;
