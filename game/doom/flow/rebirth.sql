@@ -17,7 +17,7 @@ CREATE FUNCTION deathmatch_start_number() RETURNS INTEGER RETURN 11;
 CREATE VIEW starts AS
 SELECT t.id, t.x, t.y, t.angle, t.player,
        (t.player IS NULL) = (SELECT deathmatch > 0 FROM game) AS suits_game,
-       EXISTS (SELECT FROM things_touching(t.x, t.y, d.radius) AS near
+       EXISTS (SELECT FROM things_touching(0, t.x, t.y, d.radius) AS near
                JOIN body AS b ON b.entity = near.entity
                WHERE b.is_solid) AS is_taken
 FROM map_things AS t

@@ -103,13 +103,13 @@ $$;
 
 CREATE FUNCTION widest_radius() RETURNS INTEGER RETURN (SELECT widest_radius FROM level);
 
--- The things that overlap a square. Doom meets them in order of `rank`.
-CREATE FUNCTION things_touching(at_x INTEGER, at_y INTEGER, reach INTEGER) RETURNS TABLE (entity INTEGER, rank BIGINT)
-LANGUAGE sql AS $$
+-- The things that overlap a square, other than `thing`. Doom meets them in order of `rank`.
+CREATE FUNCTION things_touching(thing INTEGER, at_x INTEGER, at_y INTEGER, reach INTEGER)
+RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
     SELECT p.entity, (c.cell::BIGINT << 32) - p.entity
     FROM cells_around(at_x, at_y, plus(reach, widest_radius())) AS c
     JOIN position AS p ON p.cell = c.cell
     JOIN body AS b ON b.entity = p.entity
-    WHERE square_distance(p.x, p.y, at_x, at_y) < plus(reach, widest_radius())
+    WHERE square_distance(p.x, p.y, at_x, at_y) < plus(reach, widest_radius()) AND p.entity <> thing
       AND square_distance(p.x, p.y, at_x, at_y) < plus(reach, b.radius)
 $$;

@@ -1,7 +1,9 @@
 -- Turns the rows of `spawns` into things. What an arrival does next is in movement/arrivals.sql.
 
-CREATE FUNCTION hastened(tics INTEGER, haste INTEGER) RETURNS INTEGER
-RETURN CASE WHEN tics > 0 THEN greatest(tics - haste, 1) ELSE tics END;
+-- When a state that a thing enters now will end. This tic counts, unless the thing has had it already.
+CREATE FUNCTION last_tic_of(thing INTEGER, length INTEGER, haste INTEGER) RETURNS INTEGER
+RETURN CASE WHEN length < 0 THEN never()
+            ELSE plus(level_time(), greatest(minus(length, haste), 1) - (thing > (SELECT last_aged FROM level))::INTEGER) END;
 
 -- So that things which start together do not end together.
 CREATE FUNCTION random_haste(thing INTEGER, nth INTEGER) RETURNS INTEGER RETURN roll(thing, 'haste', nth) & 3;
@@ -17,13 +19,12 @@ CREATE SYSTEM create_entities IN spawning AS
 INSERT INTO entities (entity) SELECT entity FROM spawns;
 
 CREATE SYSTEM give_positions IN spawning AS
-INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell,
-                      previous_x, previous_y, previous_z, previous_angle)
+INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell, previous_x, previous_y, previous_z)
 SELECT s.entity, s.x, s.y,
        coalesce(s.z, CASE WHEN d.hangs THEN minus(c.ceiling_height, d.height) ELSE c.floor_height END) AS first_z,
        s.angle, c.floor_height, c.ceiling_height, s.sector,
        CASE WHEN d.is_intangible THEN -1 ELSE cell_at(s.x, s.y) END,
-       s.x, s.y, first_z, s.angle
+       s.x, s.y, first_z
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type
 JOIN sectors AS c ON c.id = s.sector;
@@ -40,10 +41,10 @@ FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type;
 
 CREATE SYSTEM give_animations IN spawning AS
-INSERT INTO animation (entity, state, tics)
+INSERT INTO animation (entity, state, last_tic)
 SELECT entity, state,
-       CASE WHEN arrival = 'placed' AND tics > 0 THEN 1 + roll(entity, 'first_tics') % tics
-            ELSE hastened(tics, haste) END
+       last_tic_of(entity, CASE WHEN arrival = 'placed' AND tics > 0 THEN 1 + roll(entity, 'first_tics') % tics
+                                ELSE tics END, haste)
 FROM (SELECT s.entity, s.arrival, s.haste,
              coalesce(s.state, d.spawn_state) AS state,
              state_tics(coalesce(s.state, d.spawn_state)) AS tics
@@ -95,7 +96,7 @@ CREATE SYSTEM take_bodies IN embodying AS
 UPDATE players AS pl
 SET entity = p.entity, life = 'alive', attacker = NULL, damage_flash = 0, holds_use = TRUE,
     view_height = eye_height(), view_rise = 0, bob = 0,
-    view_z = plus(p.z, eye_height()), previous_view_z = plus(p.z, eye_height())
+    view_z = plus(p.z, eye_height()), previous_view_z = plus(p.z, eye_height()), previous_angle = p.angle
 FROM (SELECT player, max(entity) AS entity FROM spawns WHERE player IS NOT NULL GROUP BY player) AS newest
 JOIN position AS p ON p.entity = newest.entity
 WHERE pl.player = newest.player;

@@ -37,7 +37,7 @@ CREATE SYSTEM empty_level IN level_reset AS TRUNCATE sectors, sides, special_lin
 CREATE SYSTEM reset_level IN level_reset AS
 UPDATE level
 SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
-    last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, spit_turns = 0, widest_radius = 0;
+    last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, last_aged = 0, spit_turns = 0, widest_radius = 0;
 
 CREATE SYSTEM reset_players IN level_reset AS
 UPDATE players

@@ -74,15 +74,16 @@ CREATE SYSTEM check_sight IN chasing AS
 UPDATE chasers SET tactic = 'walk' WHERE tactic IN ('strike', 'shoot') AND NOT can_see(entity, target);
 
 CREATE SYSTEM seek_players IN chasing AS
+UPDATE chasers SET tactic = 'switch', target = visible_player(entity, TRUE)
+WHERE tactic = 'seek' AND visible_player(entity, TRUE) IS NOT NULL;
+
+-- In company, a monster without a grudge gives up a target that is out of sight for a player who is not.
+CREATE SYSTEM switch_players IN chasing WHEN ((SELECT is_multiplayer FROM game)) AS
 UPDATE chasers AS c
-SET tactic = 'switch', target = found.player
-FROM (SELECT c.entity, visible_player(c.entity, TRUE) AS player
-      FROM chasers AS c
-      WHERE CASE WHEN c.tactic = 'seek' THEN TRUE
-                 WHEN c.tactic = 'walk' AND (SELECT is_multiplayer FROM game)
-                     THEN (SELECT grudge = 0 FROM mind WHERE entity = c.entity) AND NOT can_see(c.entity, c.target)
-           END) AS found
-WHERE c.entity = found.entity AND found.player IS NOT NULL;
+SET tactic = 'switch', target = visible_player(c.entity, TRUE)
+FROM mind AS k
+WHERE k.entity = c.entity AND c.tactic = 'walk' AND k.grudge = 0
+  AND NOT can_see(c.entity, c.target) AND visible_player(c.entity, TRUE) IS NOT NULL;
 
 CREATE VIEW chase_steps AS
 SELECT c.*, d.spawn_state, d.melee_state, d.missile_state, d.attack_sound, d.active_sound

@@ -21,12 +21,12 @@ JOIN thing_defs AS d ON d.id = t.type
 JOIN mind AS k ON k.entity = a.entity
 JOIN headings AS h ON h.heading = k.heading,
 LATERAL (SELECT plus(t.x, d.speed::BIGINT * h.dx) AS x, plus(t.y, d.speed::BIGINT * h.dy) AS y) AS step,
-things_touching(step.x, step.y, d.radius + widest_radius() + 1) AS near
+things_touching(a.entity, step.x, step.y, d.radius + widest_radius() + 1) AS near
 JOIN things AS c ON c.entity = near.entity
 JOIN thing_defs AS was ON was.id = c.type
 JOIN animation AS rest ON rest.entity = c.entity
 WHERE a.action = 'vile_chase' AND k.heading <> no_heading()
-  AND c.is_corpse AND rest.tics = -1 AND was.raise_state <> 0
+  AND c.is_corpse AND rest.last_tic = never() AND was.raise_state <> 0
   AND square_distance(c.x, c.y, step.x, step.y) <= d.radius + was.radius
   AND is_vacant(c.x, c.y, was.radius) AND is_unobstructed(c.entity, c.x, c.y)
 GROUP BY a.entity;
@@ -94,7 +94,7 @@ SELECT a.entity
 FROM animation AS a
 JOIN body AS b ON b.entity = a.entity
 JOIN thing_defs AS d ON d.id = b.type
-WHERE a.tics = -1 AND in_wave(a.entity) AND b.is_corpse AND d.counts_as_kill;
+WHERE a.last_tic = never() AND in_wave(a.entity) AND b.is_corpse AND d.counts_as_kill;
 
 -- A corpse counts its tics of rest in `steps_left`.
 CREATE SYSTEM count_rest IN respawning AS

@@ -5,20 +5,17 @@ INSERT INTO state_changes (entity, state)
 SELECT a.entity, s.next_state
 FROM animation AS a
 JOIN state_defs AS s ON s.id = a.state
-WHERE a.tics = 1 AND in_wave(a.entity);
-
-CREATE SYSTEM count_down IN ageing AFTER expire_states AS
-UPDATE animation SET tics = tics - 1 WHERE tics > 1 AND in_wave(entity);
+WHERE a.last_tic <= level_time() AND in_wave(a.entity);
 
 CREATE SYSTEM enter_states IN changing AS
 UPDATE animation AS a
-SET state = c.state, tics = hastened(state_tics(c.state), c.haste)
+SET state = c.state, last_tic = last_tic_of(c.entity, state_tics(c.state), c.haste)
 FROM state_changes AS c
 WHERE a.entity = c.entity;
 
 CREATE SYSTEM call_actions IN changing AS
-INSERT INTO actions (entity, action)
-SELECT c.entity, s.action
+INSERT INTO actions (entity, action, next_state)
+SELECT c.entity, s.action, CASE WHEN state_tics(c.state) = 0 THEN s.next_state END
 FROM state_changes AS c
 JOIN state_defs AS s ON s.id = c.state
 WHERE s.action <> 'none' OR state_tics(c.state) = 0;
@@ -38,11 +35,9 @@ BEGIN
     RUN SCHEDULE acting;
 
     INSERT INTO state_changes (entity, state)
-    SELECT a.entity, s.next_state
-    FROM actions AS x
-    JOIN animation AS a ON a.entity = x.entity
-    JOIN state_defs AS s ON s.id = a.state
-    WHERE a.tics = 0 AND NOT EXISTS (SELECT FROM state_changes AS c WHERE c.entity = a.entity);
+    SELECT a.entity, a.next_state
+    FROM actions AS a
+    WHERE a.next_state IS NOT NULL AND NOT EXISTS (SELECT FROM state_changes AS c WHERE c.entity = a.entity);
 
     TRUNCATE actions;
 END $$;

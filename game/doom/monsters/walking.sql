@@ -39,9 +39,9 @@ RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus
                                                                      plus(t.radius, other.radius), d.speed))), 0)
         FROM things AS t
         JOIN thing_defs AS d ON d.id = t.type,
-        things_touching(t.x, t.y, plus(t.radius, d.speed * straight_step())) AS near
+        things_touching(walker, t.x, t.y, plus(t.radius, d.speed * straight_step())) AS near
         JOIN things AS other ON other.entity = near.entity
-        WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid AND other.entity <> walker);
+        WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid);
 
 -- Doom's order of choice among the headings in `free`, for a target at (dx, dy): straight at it, along either
 -- axis toward it, as before, any other way, and last of all back.

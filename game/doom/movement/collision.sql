@@ -52,9 +52,9 @@ LANGUAGE sql AS $$
     SELECT arg_min(other.entity, near.rank), min(near.rank)
     FROM things AS mover
     LEFT JOIN projectile AS shot ON shot.entity = mover.entity,
-    things_touching(at_x, at_y, mover.radius) AS near
+    things_touching(thing, at_x, at_y, mover.radius) AS near
     JOIN things AS other ON other.entity = near.entity
-    WHERE mover.entity = thing AND NOT mover.is_ghost AND other.entity <> thing
+    WHERE mover.entity = thing AND NOT mover.is_ghost
       AND CASE WHEN mover.is_charging THEN other.is_solid OR other.is_shootable OR other.is_pickup
                WHEN mover.is_missile THEN (other.is_solid OR other.is_shootable)
                                           AND other.entity <> coalesce(shot.shooter, 0)
@@ -65,7 +65,7 @@ $$;
 
 -- Whether no solid thing overlaps a square.
 CREATE FUNCTION is_vacant(at_x INTEGER, at_y INTEGER, reach INTEGER) RETURNS BOOLEAN
-RETURN NOT EXISTS (SELECT FROM things_touching(at_x, at_y, reach) AS near
+RETURN NOT EXISTS (SELECT FROM things_touching(0, at_x, at_y, reach) AS near
                    JOIN body AS b ON b.entity = near.entity
                    WHERE b.is_solid);
 
@@ -80,7 +80,7 @@ RETURNS TABLE (item INTEGER, rank BIGINT) LANGUAGE sql AS $$
     SELECT item.entity, near.rank
     FROM things AS toucher
     JOIN health AS h ON h.entity = toucher.entity,
-    things_touching(at_x, at_y, toucher.radius) AS near
+    things_touching(thing, at_x, at_y, toucher.radius) AS near
     JOIN things AS item ON item.entity = near.entity
     WHERE toucher.entity = thing AND toucher.is_player AND NOT toucher.is_ghost AND h.points > 0
       AND item.is_pickup

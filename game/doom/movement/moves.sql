@@ -50,22 +50,21 @@ CREATE SYSTEM take_touched IN colliding WHEN (EXISTS (SELECT FROM touches)) AS C
 
 CREATE SYSTEM make_moves IN colliding AS RUN SCHEDULE moving;
 
-CREATE VIEW solid_moves AS
-SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
-FROM outcomes AS o
-JOIN body AS b ON b.entity = o.entity
-WHERE o.is_allowed AND b.is_solid AND NOT b.is_ghost;
-
 -- Of two solid things that are bound for one place, the lower entity gets it.
 CREATE SYSTEM refuse_clashes IN moving WHEN ((SELECT count(*) > 1 FROM outcomes)) AS
-UPDATE outcomes
-SET is_allowed = FALSE
-WHERE entity IN (
+WITH solid_moves AS MATERIALIZED (
+    SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
+    FROM outcomes AS o
+    JOIN body AS b ON b.entity = o.entity
+    WHERE o.is_allowed AND b.is_solid AND NOT b.is_ghost
+), losers AS MATERIALIZED (
     SELECT mover.entity
     FROM solid_moves AS mover, cells_around(mover.x, mover.y, plus(mover.radius, widest_radius())) AS c
     JOIN solid_moves AS rival ON rival.cell = c.cell
-    WHERE square_distance(rival.x, rival.y, mover.x, mover.y) < plus(rival.radius, mover.radius)
-      AND rival.entity < mover.entity);
+    WHERE rival.entity < mover.entity
+      AND square_distance(rival.x, rival.y, mover.x, mover.y) < plus(rival.radius, mover.radius)
+)
+UPDATE outcomes SET is_allowed = FALSE WHERE entity IN (SELECT entity FROM losers);
 
 CREATE SYSTEM cross_lines IN moving AS
 INSERT INTO line_triggers (line, entity, kind, from_back)

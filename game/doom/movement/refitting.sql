@@ -53,7 +53,7 @@ DELETE FROM refits AS r
 WHERE NOT EXISTS (SELECT FROM things AS t WHERE t.entity = r.entity AND minus(t.ceiling_z, t.floor_z) < t.height);
 
 CREATE VIEW squeezed_things AS
-SELECT r.entity, r.sector, r.crushes, t.x, t.y, t.z, t.height, t.is_dropped, h.points <= 0 AS is_dead,
+SELECT r.entity, r.sector, r.crushes, t.x, t.y, t.z, t.height, t.is_dropped, h.points, h.points <= 0 AS is_dead,
        h.points > 0 AND t.is_shootable AND NOT t.is_dropped AS resists,
        resists AND r.crushes AND (level_time() & 3) = 0 AS is_hurt
 FROM refits AS r
@@ -66,9 +66,10 @@ UPDATE moved_sectors AS m SET is_blocked = TRUE FROM squeezed_things AS s WHERE 
 CREATE SYSTEM crush_living IN refitting AS
 INSERT INTO hits (victim, amount) SELECT entity, crush_damage() FROM squeezed_things WHERE is_hurt;
 
+-- From the middle of the body, which is lower if this kills it.
 CREATE SYSTEM spray_crushed IN refitting AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_x, momentum_y)
-SELECT entity, blood_type(), x, y, plus(z, height / 2),
+SELECT entity, blood_type(), x, y, plus(z, CASE WHEN points <= crush_damage() THEN height >> 2 ELSE height END / 2),
        spread(entity, 'crush_spray_x', 0) << 12, spread(entity, 'crush_spray_y', 0) << 12
 FROM squeezed_things
 WHERE is_hurt;

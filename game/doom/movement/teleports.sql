@@ -8,9 +8,9 @@ RETURN (SELECT is_player FROM body WHERE entity = thing) OR (SELECT map = 30 FRO
 
 CREATE FUNCTION stomped_by(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (entity INTEGER) LANGUAGE sql AS $$
     SELECT other.entity
-    FROM body AS b, things_touching(at_x, at_y, b.radius) AS near
+    FROM body AS b, things_touching(thing, at_x, at_y, b.radius) AS near
     JOIN body AS other ON other.entity = near.entity
-    WHERE b.entity = thing AND other.is_shootable AND other.entity <> thing
+    WHERE b.entity = thing AND other.is_shootable
 $$;
 
 CREATE SYSTEM wait_for_exits IN teleporting AS
@@ -44,7 +44,7 @@ CREATE SYSTEM teleport IN teleporting AS
 UPDATE position AS p
 SET x = t.x, y = t.y, z = t.floor_height, angle = t.angle, floor_z = t.floor_height, ceiling_z = t.ceiling_height,
     sector = t.sector, cell = cell_for(t.entity, t.x, t.y),
-    previous_x = t.x, previous_y = t.y, previous_z = t.floor_height, previous_angle = t.angle
+    previous_x = t.x, previous_y = t.y, previous_z = t.floor_height
 FROM teleport_ends AS t
 WHERE p.entity = t.entity;
 
@@ -67,7 +67,7 @@ WHERE k.entity = t.entity;
 
 CREATE SYSTEM teleport_views IN teleporting AS
 UPDATE players AS pl
-SET view_z = plus(p.z, pl.view_height), previous_view_z = plus(p.z, pl.view_height)
+SET view_z = plus(p.z, pl.view_height), previous_view_z = plus(p.z, pl.view_height), previous_angle = p.angle
 FROM teleports AS t
 JOIN position AS p ON p.entity = t.entity
 WHERE pl.entity = t.entity;

@@ -6,7 +6,7 @@ SELECT p.sector,
        render.tween(p.previous_x, p.x) AS x,
        render.tween(p.previous_y, p.y) AS y,
        render.tween(pl.previous_view_z, pl.view_z) AS z,
-       render.tween(p.previous_angle, p.angle) AS angle,
+       render.tween(pl.previous_angle, p.angle) AS angle,
        coalesce(h.extra_light, 0) AS extra_light,
        coalesce(t.fixed_shade, -1) AS fixed_shade,
        coalesce(t.is_shadow, FALSE) AS is_shadow

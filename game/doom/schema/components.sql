@@ -15,8 +15,7 @@ CREATE COMPONENT position (
     cell INTEGER NOT NULL,      -- -1 for a thing that is not in the blockmap
     previous_x INTEGER NOT NULL, -- when the tic began, or on arrival, for drawing between tics
     previous_y INTEGER NOT NULL,
-    previous_z INTEGER NOT NULL,
-    previous_angle BIGINT NOT NULL
+    previous_z INTEGER NOT NULL
 );
 CREATE INDEX blockmap ON position (cell);
 
@@ -43,7 +42,8 @@ CREATE COMPONENT body (
     is_climbing BOOLEAN NOT NULL DEFAULT FALSE  -- a floater that is rising or sinking to pass a ledge
 );
 
-CREATE COMPONENT animation (state INTEGER NOT NULL, tics INTEGER NOT NULL);
+-- `last_tic` is the level time at which the state ends, or never().
+CREATE COMPONENT animation (state INTEGER NOT NULL, last_tic INTEGER NOT NULL);
 
 CREATE COMPONENT health (points INTEGER NOT NULL);
 
@@ -71,6 +71,7 @@ CREATE COMPONENT placement (map_thing INTEGER NOT NULL);
 
 SET origin = 'built_in';
 
+CREATE FUNCTION never() RETURNS INTEGER RETURN 2147483647;
 CREATE FUNCTION no_heading() RETURNS INTEGER RETURN 8;
 
 CREATE VIEW things AS

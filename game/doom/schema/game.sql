@@ -26,6 +26,7 @@ CREATE TABLE level (
     last_entity INTEGER NOT NULL DEFAULT 0,
     wave_first INTEGER NOT NULL DEFAULT 0,   -- the entities whose turn it is
     wave_last INTEGER NOT NULL DEFAULT 0,
+    last_aged INTEGER NOT NULL DEFAULT 0,    -- the entities whose states have had this tic
     spit_turns INTEGER NOT NULL DEFAULT 0,   -- how often the last boss could have spat a cube
     widest_radius INTEGER NOT NULL DEFAULT 0 -- of the things in the blockmap
 );

@@ -50,7 +50,8 @@ CREATE TABLE entrances (player INTEGER NOT NULL, is_reborn BOOLEAN NOT NULL);
 CREATE TABLE state_changes (entity INTEGER NOT NULL, state INTEGER NOT NULL, haste INTEGER NOT NULL DEFAULT 0);
 
 -- Written by the state machine, for the schedule `acting`: the things that have just entered a state with an action.
-CREATE TABLE actions (entity INTEGER NOT NULL, action action NOT NULL);
+-- `next_state` is set if that state lasts no time.
+CREATE TABLE actions (entity INTEGER NOT NULL, action action NOT NULL, next_state INTEGER);
 
 -- Written by anyone; applied by combat/damage.sql, in order of (inflictor, id) for each victim. The victim is
 -- pushed away from the inflictor, and blames the attacker. The floor and crushers have neither.

@@ -16,6 +16,7 @@ CREATE TABLE players (
 
     view_z INTEGER NOT NULL DEFAULT 0,
     previous_view_z INTEGER NOT NULL DEFAULT 0, -- when the tic began
+    previous_angle BIGINT NOT NULL DEFAULT 0,
     view_height INTEGER NOT NULL DEFAULT 0,     -- above the feet; it dips after a fall or a step up
     view_rise INTEGER NOT NULL DEFAULT 0,       -- the speed at which it recovers
     bob INTEGER NOT NULL DEFAULT 0,

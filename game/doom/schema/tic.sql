@@ -50,6 +50,7 @@ BEGIN
     CALL move_by_momentum();
     RUN SCHEDULE falling;
     CALL settle();
+    UPDATE level SET last_aged = wave_last;
     RUN SCHEDULE ageing;
     CALL settle();
 END $$;
@@ -85,19 +86,20 @@ BEGIN
 
     RUN SCHEDULE tic_end;
     CALL settle();
-    UPDATE level SET tics = tics + 1, wave_last = 0;
+    UPDATE level SET tics = tics + 1, wave_last = 0, last_aged = 0;
 END $$;
 
 CREATE SYSTEM forget_sounds IN tic_start AS TRUNCATE sounds;
 
 CREATE SYSTEM remember_positions IN tic_start AS
 UPDATE position
-SET previous_x = x, previous_y = y, previous_z = z, previous_angle = angle
-WHERE previous_x <> x OR previous_y <> y OR previous_z <> z OR previous_angle <> angle;
+SET previous_x = x, previous_y = y, previous_z = z
+WHERE previous_x <> x OR previous_y <> y OR previous_z <> z;
 
 CREATE SYSTEM remember_heights IN tic_start AS
 UPDATE sectors
 SET previous_floor_height = floor_height, previous_ceiling_height = ceiling_height
 WHERE previous_floor_height <> floor_height OR previous_ceiling_height <> ceiling_height;
 
-CREATE SYSTEM remember_views IN tic_start AS UPDATE players SET previous_view_z = view_z;
+CREATE SYSTEM remember_views IN tic_start AS
+UPDATE players AS pl SET previous_view_z = pl.view_z, previous_angle = p.angle FROM position AS p WHERE p.entity = pl.entity;
