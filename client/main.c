@@ -1,5 +1,6 @@
 /* Reads the command line and hands over to the command that it names. */
 #include "client/console/terminal.h"
+#include "client/heap.h"
 #include "client/replay.h"
 #include "client/report.h"
 #include "client/serve.h"
@@ -25,6 +26,7 @@ static int run(const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
+    heap_tune();
     if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "");
     Arguments arguments;
     int status = arguments_parse(&arguments, argc, argv) ? run(&arguments) : STATUS_WRONG_CALL;

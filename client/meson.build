@@ -8,6 +8,7 @@ client_sources += files('serve.c', 'serve_keeper.c')
 client_sources += files('console/commands.c', 'console/complete.c', 'console/console.c', 'console/describe.c',
   'console/history.c', 'console/print.c', 'console/prompt.c', 'console/terminal.c')
 client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
+client_sources += files('heap.c')
 client_sources += files('overlay/clerk.c', 'overlay/editor.c', 'overlay/font.c', 'overlay/overlay.c',
   'overlay/panel.c', 'overlay/watcher.c')
 client_sources += files('window/buttons.c', 'window/devices.c', 'window/director.c', 'window/display.c',

@@ -1,6 +1,8 @@
 /* Bulk loading from the caller's arrays. */
 #include "engine/command.h"
+#include "engine/rights.h"
 #include "engine/values.h"
+#include "storage/write.h"
 
 #include <string.h>
 
@@ -15,13 +17,18 @@ static const Object *find_table(Session *session, Arena *arena, const char *name
     return find_stored_table(session, session->role, (AstSource){0}, path);
 }
 
+/* Whether the caller's values are the column's as they stand. */
+static bool is_plain(ColonnadeType given, Type type) {
+    return (TypeKind)given == type.kind &&
+           (type.kind == TYPE_INTEGER || type.kind == TYPE_BIGINT || type.kind == TYPE_DOUBLE);
+}
+
 static bool fill_column(const ColonnadeColumn *from, Type type, int count, Vector to, Arena *arena,
                         Error *error) {
     Type given = {(TypeKind)from->type};
     Lane lane = type_lane(given);
     for (int row = 0; from->nulls && row < count; row++) to.nulls[row] = from->nulls[row];
-    bool is_plain = given.kind == TYPE_INTEGER || given.kind == TYPE_BIGINT || given.kind == TYPE_DOUBLE;
-    if (is_plain && type_equals(given, type)) {
+    if (is_plain(from->type, type)) {
         if (count) memcpy(to.values, from->values, lane_width(lane) * (size_t)count);
         return true;
     }
@@ -41,6 +48,14 @@ static bool fill_column(const ColonnadeColumn *from, Type type, int count, Vecto
     return true;
 }
 
+/* Then whole rows need no program, and go straight to the store. */
+static bool has_no_rules(const CatalogTable *table) {
+    for (int i = 0; i < table->table->column_count; i++)
+        if (table->columns[i].generated.expr || table->columns[i].identity || table->columns[i].max_length)
+            return false;
+    return table->check_count == 0;
+}
+
 static bool append(Session *session, Arena *arena, const char *name, const ColonnadeColumn *columns,
                    int column_count, int row_count) {
     Error *error = &session->error;
@@ -58,11 +73,25 @@ static bool append(Session *session, Arena *arena, const char *name, const Colon
             return error_set(error, "22023", "give the values of \"%s\" as text or numbers", columns[i].name);
         types[i] = table->columns[numbers[i]].type;
     }
-    Rows *rows = rows_new(arena, types, column_count, row_count);
-    if (!rows) return session_out_of_memory(session);
-    for (int i = 0; i < column_count; i++)
-        if (!fill_column(&columns[i], types[i], row_count, rows->columns[i], arena, error))
+    bool is_direct = column_count == table->column_count && has_no_rules(&object->table);
+    Rows *rows = is_direct ? &(Rows){row_count, ARENA_ARRAY(arena, Vector, column_count)}
+                           : rows_new(arena, types, column_count, row_count);
+    if (!rows || !rows->columns) return session_out_of_memory(session);
+    for (int i = 0; i < column_count; i++) {
+        Vector *vector = &rows->columns[is_direct ? numbers[i] : i];
+        if (is_direct && is_plain(columns[i].type, types[i]) && !columns[i].nulls) {
+            vector->values = (void *)columns[i].values;
+            continue;
+        }
+        const Rows *own = is_direct ? rows_new(arena, &types[i], 1, row_count) : rows;
+        if (!own) return session_out_of_memory(session);
+        if (is_direct) *vector = own->columns[0];
+        if (!fill_column(&columns[i], types[i], row_count, *vector, arena, error))
             return report_context(session, "column \"%s\" of table \"%s\"", columns[i].name, name);
+    }
+    if (is_direct)
+        return rights_require(session->directory, session->role, object, AST_MAY_INSERT, error) &&
+               store_insert(session->database->store, table, rows, error);
     Wording wording = {
         FORM_LOAD, {session->role}, .table = object, .columns = numbers, .count = column_count};
     return command_load(session, &wording, rows);

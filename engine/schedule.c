@@ -56,29 +56,30 @@ static bool place(Sorter *sorter, int number) {
 }
 
 static bool is_in_schedule(const Object *object, const char *name) {
-    return object->kind == OBJECT_SYSTEM && strcmp(object->system.definition->schedule.text, name) == 0;
+    return object && object->kind == OBJECT_SYSTEM &&
+           strcmp(object->system.definition->schedule.text, name) == 0;
 }
 
 bool schedule_order(const Directory *directory, const char *name, Arena *arena, ObjectList *order,
                     Error *error) {
     enum { MAX_SYSTEMS = 2000 };
+    const Object **systems = arena_alloc_raw(arena, sizeof *systems * (size_t)directory->count);
+    if (!systems) return error_out_of_memory(error);
     int count = 0;
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);)
-        count += is_in_schedule(cursor.object, name);
-    if (count > MAX_SYSTEMS)
-        return error_set(error, "54000", "a schedule may have at most %d systems", MAX_SYSTEMS);
-    Sorter sorter = {{ARENA_ARRAY(arena, const Object *, count)},
+    for (int slot = 0; slot < directory->capacity; slot++) {
+        const Object *system = directory->slots[slot];
+        if (!is_in_schedule(system, name)) continue;
+        if (count == MAX_SYSTEMS)
+            return error_set(error, "54000", "a schedule may have at most %d systems", MAX_SYSTEMS);
+        int at = count++;
+        for (; at > 0 && systems[at - 1]->order > system->order; at--) systems[at] = systems[at - 1];
+        systems[at] = system;
+    }
+    Sorter sorter = {{systems, count},
                      {ARENA_ARRAY(arena, const Object *, count)},
                      ARENA_ARRAY(arena, Mark, count),
                      error};
-    const Object **systems = sorter.systems.items;
-    if (!systems || !sorter.order.items || !sorter.marks) return error_out_of_memory(error);
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) {
-        if (!is_in_schedule(cursor.object, name)) continue;
-        int at = sorter.systems.count++;
-        for (; at > 0 && systems[at - 1]->order > cursor.object->order; at--) systems[at] = systems[at - 1];
-        systems[at] = cursor.object;
-    }
+    if (!sorter.order.items || !sorter.marks) return error_out_of_memory(error);
     for (int i = 0; i < count; i++)
         if (!place(&sorter, i)) return false;
     *order = sorter.order;

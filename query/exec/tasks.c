@@ -39,8 +39,11 @@ static uint64_t stamp_result(Plan *plan, const Stage *stage) {
     uint64_t stamp = mix(2, (uint64_t)rows->count);
     for (int column = 0; column < (is_fold ? stage->folds.count : stage->shapes.count); column++) {
         Lane lane = is_fold ? stage->folds.items[column].result.lane : stage->shapes.items[column].lane;
-        for (int row = 0; row < rows->count; row++)
-            stamp = mix_value(stamp, vector_get(rows->columns[column], lane, row), lane);
+        for (int row = 0; row < rows->count; row++) {
+            Value value = vector_get(rows->columns[column], lane, row);
+            bool is_long = lane == LANE_TEXT && !value.is_null && text_length(value.text) > VECTOR_SIZE;
+            stamp = is_long ? mix(stamp, ++plan->clock) : mix_value(stamp, value, lane);
+        }
     }
     return stamp;
 }

@@ -121,6 +121,12 @@ static void appending_is_one_insert(void **state) {
     assert_false(colonnade_append(session, "t", columns, 2, 2));
     assert_string_equal(text_of(session, "SELECT string_agg(concat(id, n, m, d), ' ' ORDER BY id) FROM s.t"),
                         "11cross4 224");
+
+    run(session, "CREATE TABLE plain (n INTEGER PRIMARY KEY, m mood)");
+    assert_true(colonnade_append(session, "plain", columns, 2, 2));
+    assert_false(colonnade_append(session, "plain", columns, 2, 2));
+    assert_string_equal(text_of(session, "SELECT string_agg(concat(n, m), ' ' ORDER BY n) FROM plain"),
+                        "1cross 10");
 }
 
 static void a_pinned_session_stands_still(void **state) {
@@ -148,6 +154,8 @@ static void a_role_keeps_its_limits(void **state) {
     assert_string_equal(text_of(ann, "SELECT session_user"), "ann");
     refused(ann, "SET statement_timeout = 0", "42501");
     refused(ann, "SET ROLE owner", "42501");
+    assert_false(
+        colonnade_append(ann, "t", &(ColonnadeColumn){"a", COLONNADE_INTEGER, (int32_t[]){1}}, 1, 1));
     assert_string_equal(text_of(ann, "SET statement_timeout = '30s'; RESET ALL; SHOW statement_timeout"),
                         "1min");
     ColonnadeStatement *query = prepare(ann, "TABLE t");

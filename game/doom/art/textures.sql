@@ -25,6 +25,13 @@ CREATE TABLE art.texture_runs (
 );
 CREATE INDEX ON art.texture_runs (texture_column);
 
+SET origin = 'state';
+
+-- Textures are composed a batch at a time, so that the work needs little memory. These are empty afterwards.
+CREATE TABLE art.batch (id INTEGER PRIMARY KEY, width INTEGER NOT NULL, height INTEGER NOT NULL, first_column INTEGER NOT NULL);
+CREATE TABLE art.new_runs (texture_column INTEGER NOT NULL, top INTEGER NOT NULL, length INTEGER NOT NULL, first_texel INTEGER);
+CREATE TABLE art.sheets (id SERIAL, texels BYTEA);
+
 SET origin = 'built_in';
 
 CREATE FUNCTION art.flat_size() RETURNS INTEGER RETURN 64 * 64;
@@ -55,13 +62,13 @@ SELECT p.id AS patch, t.first_column + across AS texture_column, t.height,
        picture.first_column + across - p.x AS picture_column,
        CASE WHEN count(*) OVER (PARTITION BY t.first_column + across) > 1 THEN p.y ELSE 0 END AS y
 FROM art.patches AS p
-JOIN art.textures AS t ON t.id = p.texture
+JOIN art.batch AS t ON t.id = p.texture
 JOIN wad.pictures AS picture ON picture.id = p.picture,
      generate_series(greatest(p.x, 0), least(p.x + picture.width, t.width) - 1) AS places (across);
 
 -- The rows from `top` to just before `bottom` that each post paints; row r gets texel `origin` + r.
 CREATE VIEW art.strokes WITH (shared) AS
-SELECT pc.texture_column, pc.patch,
+SELECT pc.texture_column, pc.patch, pc.height,
        clamp(pc.y + post.top, 0, pc.height) AS top,
        clamp(pc.y + post.top + post.length, 0, pc.height) AS bottom,
        post.first_texel - pc.y - post.top AS origin
@@ -73,15 +80,16 @@ JOIN wad.posts AS post ON post.id = post_id;
 -- Every column is cut wherever a stroke starts or ends, and the last patch over each piece gives its texels.
 CREATE VIEW art.composed_runs AS
 WITH cuts AS (
-    SELECT texture_column, top AS cut FROM art.strokes WHERE top > 0
+    SELECT t.first_column + x AS texture_column, t.height, 0 AS cut
+    FROM art.batch AS t, generate_series(0, t.width - 1) AS places (x)
     UNION ALL
-    SELECT texture_column, bottom FROM art.strokes
+    SELECT texture_column, height, top FROM art.strokes WHERE top > 0 AND top < bottom
     UNION ALL
-    SELECT t.first_column + x, t.height * edge
-    FROM art.textures AS t, generate_series(0, t.width - 1) AS places (x), generate_series(0, 1) AS edges (edge)
+    SELECT texture_column, height, bottom FROM art.strokes WHERE bottom < height AND top < bottom
 ),
 pieces AS (
-    SELECT texture_column, cut AS top, lead(cut) OVER (PARTITION BY texture_column ORDER BY cut) - cut AS length
+    SELECT texture_column, cut AS top,
+           coalesce(lead(cut) OVER (PARTITION BY texture_column ORDER BY cut), height) - cut AS length
     FROM cuts
 )
 SELECT p.texture_column, p.top, p.length,
@@ -90,6 +98,18 @@ SELECT p.texture_column, p.top, p.length,
                 WHERE s.texture_column = p.texture_column AND s.top <= p.top AND s.bottom > p.top) AS first_texel
 FROM pieces AS p
 WHERE p.length > 0;
+
+CREATE PROCEDURE art.compose_batch(number INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO art.batch SELECT id, width, height, first_column FROM art.textures WHERE first_column >> 12 = number;
+    INSERT INTO art.new_runs SELECT * FROM art.composed_runs;
+    INSERT INTO art.sheets (texels)
+    SELECT string_agg(coalesce(art.wad_texels(first_texel, length), art.blackness(length)), ''::BYTEA
+                      ORDER BY texture_column, top)
+    FROM art.new_runs
+    WHERE texture_column >= (SELECT min(first_column) FROM art.batch);
+    TRUNCATE art.batch;
+END $$;
 
 CREATE PROCEDURE art.compose_surfaces() LANGUAGE plpgsql AS $$
 DECLARE
@@ -111,15 +131,16 @@ BEGIN
            (flat_count + 1) * art.flat_size() + sum(width * height) OVER so_far - width * height
     FROM wad.textures
     WINDOW so_far AS (ORDER BY id);
-    INSERT INTO art.texture_runs SELECT * FROM art.composed_runs;
 
-    INSERT INTO art.surfaces
-    SELECT art.placeholder()
-        || (SELECT coalesce(string_agg(art.wad_texels(first_texel, art.flat_size()), ''::BYTEA ORDER BY id), ''::BYTEA)
-            FROM wad.flats)
-        || (SELECT coalesce(string_agg(coalesce(art.wad_texels(first_texel, length), art.blackness(length)), ''::BYTEA
-                                       ORDER BY texture_column, top), ''::BYTEA)
-            FROM art.texture_runs);
+    INSERT INTO art.sheets (texels) VALUES (art.placeholder());
+    INSERT INTO art.sheets (texels)
+    SELECT string_agg(art.wad_texels(first_texel, art.flat_size()), ''::BYTEA ORDER BY id) FROM wad.flats;
+    FOR number IN 0..(SELECT coalesce(max(first_column), 0) >> 12 FROM art.textures) LOOP
+        CALL art.compose_batch(number);
+    END LOOP;
+    INSERT INTO art.texture_runs SELECT * FROM art.new_runs;
+    INSERT INTO art.surfaces SELECT string_agg(texels, ''::BYTEA ORDER BY id) FROM art.sheets;
+    TRUNCATE art.new_runs, art.sheets RESTART IDENTITY;
 
     INSERT INTO wad.flats VALUES (flat_count, 'missing', -1, 0);
     INSERT INTO art.flats VALUES (flat_count, 0);

@@ -1,0 +1,6 @@
+/* How the process takes memory from the system. */
+#pragma once
+
+/* Asks for the heap in huge pages, and keeps what is freed for reuse. Starting a game touches over 100 MB,
+ * and faulting that in 4 kB at a time would take as long as all the rest. Call it before anything else. */
+void heap_tune(void);
