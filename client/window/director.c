@@ -112,7 +112,9 @@ static bool move_time(Director *director, Turn *turn) {
     for (int player = 0; player < GAME_MAX_PLAYERS; player++)
         wants_rewind |= input_holds(&stage->input, &stage->settings, player, CONTROL_REWIND);
     input_take(&stage->input, &stage->settings, wishes);
+    bool is_over = stage->is_over;
     stage_unlock(stage);
+    if (is_over) return true;
     if (!turn->takes_input) SDL_zeroa(wishes);
 
     if (wants_rewind && turn->takes_input && turn->shows_level && !is_demo) {
@@ -127,8 +129,9 @@ static bool move_time(Director *director, Turn *turn) {
 
 static void take_turn(Director *director, double time) {
     Turn turn = begin_turn(director->stage);
-    bool is_well = keys_deliver(director, turn.was_steering) && follow_status(director, &turn) &&
-                   move_time(director, &turn) && game_follow(director->host->game, &director->error) &&
+    bool is_well = keys_deliver(director, turn.was_steering) && requests_serve(director) &&
+                   follow_status(director, &turn) && move_time(director, &turn) &&
+                   game_follow(director->host->game, &director->error) &&
                    errand_run(director, ERRAND_TIC, "") && requests_serve(director) &&
                    errand_mirror_settings(director) && follow_status(director, &turn);
     if (!is_well && (!director->has_faulted || !turn.is_halted || turn.wants_step))
