@@ -173,6 +173,7 @@ void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
     if (is_idle) take_answers(overlay);
     if ((!overlay->is_open && !has_watches) || !panel_begin(&overlay->panel, renderer)) return;
     stage_lock(stage);
+    stage->transcript_width = overlay->panel.columns;
     if (overlay->is_open)
         panel_draw_console(&overlay->panel, &stage->transcript,
                            is_idle ? overlay->clerk.prompt : "running...  ", &overlay->editor);

@@ -19,6 +19,18 @@ static void set_console(Screen *screen, bool is_open) {
     overlay_set_open(screen->overlay, is_open);
 }
 
+static bool is_console_key(const SDL_Event *event, const Settings *settings) {
+    return event->type == SDL_KEYDOWN && !(event->key.keysym.mod & KMOD_SHIFT) &&
+           settings_binds(settings, CONTROL_CONSOLE, event->key.keysym.scancode);
+}
+
+/* SDL drops what is typed until text input starts, and a slow frame may pass before the key's event is
+ * handled. */
+static int start_typing_early(void *settings, SDL_Event *event) {
+    if (is_console_key(event, settings) && !event->key.repeat) SDL_StartTextInput();
+    return 0;
+}
+
 static void handle_event(Screen *screen, const SDL_Event *event, const Settings *settings) {
     Stage *stage = screen->stage;
     bool is_key = event->type == SDL_KEYDOWN;
@@ -30,8 +42,7 @@ static void handle_event(Screen *screen, const SDL_Event *event, const Settings 
         stage_lock(stage);
         stage->settings.options[OPTION_FULLSCREEN] ^= !event->key.repeat;
         stage_unlock(stage);
-    } else if (is_key && !(event->key.keysym.mod & KMOD_SHIFT) &&
-               settings_binds(settings, CONTROL_CONSOLE, event->key.keysym.scancode)) {
+    } else if (is_console_key(event, settings)) {
         if (!event->key.repeat) set_console(screen, !is_console_open(screen));
     } else if (is_console_open(screen) && !is_device_change) {
         overlay_handle(screen->overlay, event);
@@ -94,7 +105,9 @@ void screen_run(Screen *screen) {
         if (is_over) return;
 
         if (wants_console) set_console(screen, true);
+        if (screen->overlay) SDL_AddEventWatch(start_typing_early, &settings);
         for (SDL_Event event; SDL_PollEvent(&event);) handle_event(screen, &event, &settings);
+        SDL_DelEventWatch(start_typing_early, &settings);
         if (screen->is_unpaced) settings.options[OPTION_VSYNC] = false;
         display_follow(&screen->display, &settings);
         bool takes_mouse =

@@ -6,7 +6,10 @@
 enum { LONGEST_TRANSCRIPT = 1 << 20 };
 
 bool stage_init(Stage *stage, const Settings *settings) {
-    *stage = (Stage){.lock = PTHREAD_MUTEX_INITIALIZER, .settings = *settings, .beat.view_count = 1};
+    *stage = (Stage){.lock = PTHREAD_MUTEX_INITIALIZER,
+                     .settings = *settings,
+                     .beat.view_count = 1,
+                     .transcript_width = 80};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
@@ -49,12 +52,14 @@ void stage_end(Stage *stage, bool has_failed) {
 void stage_write(Stage *stage, Ink ink, const char *text, size_t length) {
     stage_lock(stage);
     Chars *transcript = &stage->transcript;
-    for (const char *end = text + length, *next; text < end; text = next) {
-        const char *newline = memchr(text, '\n', end - text);
-        next = newline ? newline + 1 : end;
+    for (const char *at = text; at < text + length; at++) {
+        bool is_character = *at != '\n' && (*at & 0xC0) != 0x80;
+        if (is_character && ink != INK_PLAIN && stage->transcript_column >= stage->transcript_width)
+            chars_append(transcript, "\n", 1);
         bool is_new_line = !transcript->length || transcript->bytes[transcript->length - 1] == '\n';
-        if (!is_new_line || chars_append(transcript, &(char){ink}, 1))
-            chars_append(transcript, text, next - text);
+        if (!is_new_line || chars_append(transcript, &(char){ink}, 1)) chars_append(transcript, at, 1);
+        stage->transcript_column =
+            *at == '\n' ? 0 : (is_new_line ? 0 : stage->transcript_column) + is_character;
     }
     if (transcript->length > LONGEST_TRANSCRIPT) {
         const char *cut = strchr(transcript->bytes + transcript->length - LONGEST_TRANSCRIPT / 2, '\n');

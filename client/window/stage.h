@@ -61,7 +61,9 @@ typedef struct Stage {
     int64_t shown_serial;
     Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
 
-    Chars transcript; /* what the console shows */
+    Chars transcript;     /* what the console shows */
+    int transcript_width; /* in characters; errors and typed lines are wrapped to it, and rows are not */
+    int transcript_column;
     bool wants_console;
 } Stage;
 

@@ -105,7 +105,7 @@ class Window(unittest.TestCase):
     def test_from_the_title_through_a_save_and_the_exit_to_the_next_level(self):
         self.start("-nosfx")
         self.until(scene="title")
-        for menu in ("main", "episode", "skill"):
+        for menu in ("main", "episodes", "skills"):
             self.press("Return")
             self.until(menu=menu)
         self.press("Return")
