@@ -13,7 +13,7 @@ RETURN CASE WHEN shade = art.unlit() THEN colour
 CREATE FUNCTION art.channel(byte INTEGER) RETURNS INTEGER RETURN (byte + (byte < 128)::INTEGER) & 0xFC;
 
 -- A tone is a colour in a shade: shade * 256 + colour.
-CREATE FUNCTION art.tone(shade INTEGER, colour INTEGER) RETURNS INTEGER RETURN (shade << 8) | colour;
+CREATE FUNCTION art.tone(shade INTEGER, colour INTEGER) RETURNS INTEGER RETURN shade * 256 + colour;
 CREATE FUNCTION art.tone_count() RETURNS INTEGER RETURN art.tone(art.unlit() + 1, 0);
 
 SET origin = 'derived';
@@ -36,4 +36,4 @@ FROM wad.colours AS c,
                          + 3 * art.shaded(tone >> 8, tone & 255) AS entry) AS entries;
 
 CREATE FUNCTION art.rgb(palette INTEGER, tone INTEGER) RETURNS INTEGER
-RETURN (SELECT rgb FROM art.tones WHERE id = palette * art.tone_count() + clamp(tone, 0, art.tone_count() - 1));
+RETURN (SELECT rgb FROM art.tones WHERE id = palette * art.tone_count() + least(tone, art.tone_count() - 1));

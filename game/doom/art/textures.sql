@@ -2,7 +2,7 @@
 
 SET origin = 'derived';
 
--- One row: the placeholder, the flats, then the textures column by column.
+-- One row: the placeholder, the flats, the textures column by column, and one black texel.
 CREATE TABLE art.surfaces (texels BYTEA NOT NULL);
 
 CREATE TABLE art.flats (id INTEGER PRIMARY KEY, first_texel INTEGER NOT NULL);
@@ -44,6 +44,8 @@ RETURN (SELECT string_agg(CASE WHEN ((texel >> 3) # (texel >> 9)) & 1 = 0 THEN '
 
 CREATE FUNCTION art.blackness(size INTEGER) RETURNS BYTEA
 RETURN substring((SELECT string_agg('\x00'::BYTEA, ''::BYTEA) FROM generate_series(1, 4096) AS texels (texel)), 1, size);
+
+CREATE FUNCTION art.black_texel() RETURNS INTEGER RETURN coalesce((SELECT length(texels) - 1 FROM art.surfaces), 0);
 
 CREATE FUNCTION art.wad_texels(first_texel INTEGER, size INTEGER) RETURNS BYTEA
 RETURN substring((SELECT bytes FROM wad.texels), first_texel + 1, size);
@@ -138,6 +140,7 @@ BEGIN
     FOR number IN 0..(SELECT coalesce(max(first_column), 0) >> 12 FROM art.textures) LOOP
         CALL art.compose_batch(number);
     END LOOP;
+    INSERT INTO art.sheets (texels) VALUES (art.blackness(1));
     INSERT INTO art.texture_runs SELECT * FROM art.new_runs;
     INSERT INTO art.surfaces SELECT string_agg(texels, ''::BYTEA ORDER BY id) FROM art.sheets;
     TRUNCATE art.new_runs, art.sheets RESTART IDENTITY;

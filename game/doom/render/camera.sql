@@ -27,10 +27,10 @@ SELECT id, floor_flat, ceiling_flat, light_level,
 FROM sectors;
 
 CREATE FUNCTION render.shown_texture(texture INTEGER) RETURNS INTEGER
-RETURN coalesce((SELECT shown FROM texture_frames WHERE id = texture), texture);
+RETURN coalesce((SELECT shown FROM texture_frames WHERE id = texture), texture_id('missing'));
 
 CREATE FUNCTION render.shown_flat(flat INTEGER) RETURNS INTEGER
-RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat);
+RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat_id('missing'));
 
 -- Each episode has its sky, and so has each third of Doom II.
 CREATE VIEW render.sky WITH (shared) AS

@@ -24,39 +24,57 @@ SELECT *, plus(first_x, steps) AS x,
             ELSE render.last_row() END AS gap_bottom
 FROM render.walls, generate_series(0, last_x - first_x) AS places (steps);
 
--- Nearer walls leave the rows from open_top to open_bottom open. There may be none.
-CREATE VIEW render.open_columns WITH (shared) AS
+CREATE VIEW render.stacked_edges AS
 SELECT *, max(gap_top) OVER nearer AS nearer_top, min(gap_bottom) OVER nearer AS nearer_bottom
 FROM render.wall_edges
 WINDOW nearer AS (PARTITION BY x ORDER BY wall ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING);
 
--- `u` is the texel along the wall, and `v_step` the texels down it for each row.
-CREATE VIEW render.wall_columns AS
+-- The rows that nearer walls leave open are shared out, from the top, to the ceiling, the upper texture, the gap,
+-- the lower texture and the floor. Each part starts at the row that is named after it, and may be empty.
+-- `u` is the texel along the wall.
+CREATE VIEW render.wall_columns WITH (shared) AS
 SELECT *,
-       greatest(nearer_top, 0) AS open_top,
-       least(nearer_bottom, render.last_row()) AS open_bottom,
-       greatest(open_top, gap_top) AS beyond_top,
-       least(open_bottom, gap_bottom) AS beyond_bottom,
+       greatest(nearer_top, 0) AS ceiling_start,
+       greatest(least(nearer_bottom, render.last_row()) + 1, ceiling_start) AS floor_end,
+       CASE WHEN shows_floor THEN clamp(bottom_row + 1, ceiling_start, floor_end) ELSE floor_end END AS floor_start,
+       CASE WHEN shows_ceiling THEN clamp(top_row, ceiling_start, floor_start) ELSE ceiling_start END AS upper_start,
+       clamp(gap_top, upper_start, floor_start) AS gap_start,
+       clamp(gap_bottom + 1, gap_start, floor_start) AS lower_start,
        minus(x_offset, fixed_mul(tangent(twist::BIGINT + render.ray(x)), distance)) >> 16 AS u,
-       wrap_signed(4294967295 / greatest(scale, 1)) AS v_step,
        render.lit(fixed_shade, render.shade_at_scale(brightness, scale)) AS shade
-FROM render.open_columns;
+FROM render.stacked_edges;
 
--- The textured parts above and below the gap. `v_origin` is the row of the texture that is level with the eye.
+-- Texels for each row.
+CREATE FUNCTION render.wall_step(scale INTEGER) RETURNS INTEGER RETURN wrap_signed(4294967295 / greatest(scale, 1));
+
+-- A strip is the rows y1 to y2 of a column, textured from a column of texels that repeats after `height`.
+-- `v_origin` is the texel that is level with the eye.
 CREATE VIEW render.wall_strips AS
-SELECT w.x, y1, y2, render.ink(render.wall_layer(), w.shade) AS ink, t.height, w.v_step,
-       t.first_texel + art.wrapped(w.u, t.width) * t.height AS first_texel,
+SELECT w.x, w.upper_start AS y1, w.gap_start - 1 AS y2, w.shade, t.height, render.wall_step(w.scale) AS v_step,
+       plus(t.first_texel, art.wrapped(w.u, t.width) * t.height) AS first_texel,
        plus(w.y_offset, CASE WHEN w.is_upper_unpegged THEN w.top ELSE plus(w.back_ceiling, fixed(t.height)) END)
            AS v_origin
 FROM render.wall_columns AS w
-JOIN art.textures AS t ON t.id = w.upper_texture,
-     LATERAL (SELECT greatest(w.top_row, w.open_top) AS y1, least(w.gap_top - 1, w.open_bottom) AS y2) AS extent
-WHERE y1 <= y2
+JOIN art.textures AS t ON t.id = w.upper_texture
+WHERE w.upper_start < w.gap_start
 UNION ALL
-SELECT w.x, y1, y2, render.ink(render.wall_layer(), w.shade), t.height, w.v_step,
-       t.first_texel + art.wrapped(w.u, t.width) * t.height,
+SELECT w.x, w.lower_start, w.floor_start - 1, w.shade, t.height, render.wall_step(w.scale),
+       plus(t.first_texel, art.wrapped(w.u, t.width) * t.height),
        plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN w.top ELSE w.back_floor END)
 FROM render.wall_columns AS w
-JOIN art.textures AS t ON t.id = w.lower_texture,
-     LATERAL (SELECT greatest(w.gap_bottom + 1, w.beyond_top) AS y1, least(w.bottom_row, w.open_bottom) AS y2) AS extent
+JOIN art.textures AS t ON t.id = w.lower_texture
+WHERE w.lower_start < w.floor_start;
+
+-- For each column: the rows that no wall closes, and the scale at or below which a thing is behind a solid wall.
+CREATE VIEW render.far_ends WITH (shared) AS
+SELECT x, max(gap_start) AS y1, min(gap_end) AS y2, max(scale) AS scale
+FROM (SELECT x, gap_start, lower_start - 1 AS gap_end, CASE WHEN is_solid THEN far_scale ELSE 0 END AS scale
+      FROM render.wall_columns
+      UNION ALL
+      SELECT x, 0, render.last_row(), 0 FROM generate_series(0, render.width() - 1) AS places (x)) AS ends
+GROUP BY x;
+
+CREATE VIEW render.void_strips AS
+SELECT x, y1, y2, art.unlit() AS shade, 1 AS height, 0 AS v_step, art.black_texel() AS first_texel, 0 AS v_origin
+FROM render.far_ends
 WHERE y1 <= y2;

@@ -5,8 +5,7 @@ CREATE VIEW render.layer_room WITH (shared) AS
 SELECT coalesce(max(masked_rank), 0) + 1 AS count FROM render.wall_columns;
 
 CREATE FUNCTION render.layer_behind(sprite INTEGER, wall_rank INTEGER) RETURNS INTEGER
-RETURN greatest(render.weapon_layer() - 1 - sprite::BIGINT * (SELECT count FROM render.layer_room) - wall_rank,
-                render.plane_layer() + 1);
+RETURN greatest(render.weapon_layer() - 1 - sprite::BIGINT * (SELECT count FROM render.layer_room) - wall_rank, 1);
 
 -- The posts in one column of a sprite, `steps` columns from its left edge.
 CREATE FUNCTION render.sprite_posts(first_column INTEGER, width INTEGER, is_mirrored BOOLEAN, steps INTEGER, step INTEGER)
@@ -27,17 +26,17 @@ WHERE s.clip_top <= s.clip_bottom;
 
 CREATE VIEW render.weapon_posts AS
 SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale, s.v_origin,
-       fixed(320) / render.width() AS v_step, 0 AS uniform, s.is_shadow, render.ink(s.layer, s.shade) AS ink, post.*
+       render.shrink() AS v_step, 0 AS uniform, s.is_shadow, render.ink(s.layer, s.shade) AS ink, post.*
 FROM render.weapon_sprites AS s,
      generate_series(greatest(s.first_x, 0), least(s.last_x, render.width() - 1)) AS places (x),
-     render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, fixed(320) / render.width()) AS post;
+     render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, render.shrink()) AS post;
 
 -- A column of a see-through wall lies just behind the farthest sprite that stands in front of it.
 CREATE VIEW render.wall_posts AS
-SELECT w.x, w.beyond_top AS clip_top, w.beyond_bottom AS clip_bottom, w.scale,
+SELECT w.x, w.gap_start AS clip_top, w.lower_start - 1 AS clip_bottom, w.scale,
        plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(greatest(w.front_floor, w.back_floor), fixed(t.height))
                              ELSE least(w.front_ceiling, w.back_ceiling) END) AS v_origin,
-       w.v_step, 0 AS uniform, FALSE AS is_shadow,
+       render.wall_step(w.scale) AS v_step, 0 AS uniform, FALSE AS is_shadow,
        render.ink(render.layer_behind(cover.sprite, w.masked_rank), w.shade) AS ink, run.top, run.length,
        coalesce(run.first_texel, 0) AS first_texel
 FROM render.wall_columns AS w
@@ -48,7 +47,7 @@ CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
                       AND NOT render.is_behind(s.scale, w.near_scale, w.far_scale, minus(s.map_x, w.line_x),
                                                minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS cover
 JOIN art.texture_runs AS run ON run.texture_column = t.first_column + art.wrapped(w.u, t.width)
-WHERE w.masked_texture <> 0 AND w.beyond_top <= w.beyond_bottom AND run.first_texel IS NOT NULL;
+WHERE w.masked_texture <> 0 AND w.gap_start < w.lower_start AND run.first_texel IS NOT NULL;
 
 -- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom.
 CREATE VIEW render.masked_strips WITH (shared) AS

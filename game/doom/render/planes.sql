@@ -7,20 +7,20 @@
 -- The open rows below and above each wall column. There may be none. A plane is the floor or the ceiling in front
 -- of one wall.
 CREATE VIEW render.plane_columns WITH (shared) AS
-SELECT x, greatest(bottom_row + 1, open_top) AS y1, open_bottom AS y2, 2 * wall AS plane, 2 * leaf AS leaf_side,
+SELECT x, floor_start AS y1, floor_end - 1 AS y2, 2 * wall AS plane, 2 * leaf AS leaf_side,
        floor_surface AS surface, front_floor AS z, floor_flat AS flat, light_level
 FROM render.wall_columns
 WHERE shows_floor
 UNION ALL
-SELECT x, open_top, least(top_row - 1, open_bottom), 2 * wall + 1, 2 * leaf + 1,
+SELECT x, ceiling_start, upper_start - 1, 2 * wall + 1, 2 * leaf + 1,
        ceiling_surface, front_ceiling, ceiling_flat, light_level
 FROM render.wall_columns
 WHERE shows_ceiling;
 
 -- The sky is a texture wrapped four times around the camera, at full brightness.
 CREATE VIEW render.sky_strips AS
-SELECT p.x, p.y1, p.y2, render.ink(render.plane_layer(), 0) AS ink, sky.height,
-       fixed(320) / render.width() AS v_step,
+SELECT p.x, p.y1, p.y2, 0 AS shade, sky.height,
+       render.shrink() AS v_step,
        sky.first_texel + (wrap(c.angle::BIGINT + render.ray(p.x)) >> 22)::INTEGER % sky.width * sky.height
            AS first_texel,
        fixed(100) AS v_origin
@@ -87,17 +87,15 @@ RETURN CASE WHEN render.width() <= 320 THEN fixed_mul(distance, heading / render
             ELSE fixed_mul(distance, heading) / render.half_width() + 32 END;
 
 -- Where on its flat each span starts, and how it moves.
-CREATE VIEW render.spans AS
-SELECT s.x, s.y, s.width, f.first_texel,
-       render.ink(render.plane_layer(),
-                  render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)))
-           AS ink,
+CREATE VIEW render.spans WITH (shared) AS
+SELECT s.x, s.y, s.width,
+       coalesce((SELECT first_texel FROM art.flats WHERE id = render.shown_flat(s.flat)), 0) AS first_texel,
+       render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)) AS shade,
        render.pack_uv(plus(c.x, along_x(reach, heading)), minus(-c.y::BIGINT, along_y(reach, heading))) AS uv,
        render.pack_uv(render.flat_step(distance, cosine(c.angle - deg(90))),
                       render.flat_step(distance, -sine(c.angle - deg(90)))) AS uv_step
 FROM render.camera AS c
-CROSS JOIN render.span_extents AS s
-JOIN art.flats AS f ON f.id = render.shown_flat(s.flat),
+CROSS JOIN render.span_extents AS s,
      LATERAL (SELECT fixed_mul(abs(s.z), fixed(2 * render.half_width()) / abs(2 * (s.y - render.middle_row()) + 1))
                          AS distance) AS depth,
      LATERAL (SELECT fixed_mul(distance, fixed_div(fixed(1), abs(cosine(render.ray(s.x))))) AS reach,

@@ -47,8 +47,8 @@ WHERE NOT def.is_invisible AND greatest(first_x, 0) <= least(last_x, render.widt
 -- whose head is above `head_room`, or whose foot is below `foot_room`.
 CREATE VIEW render.silhouettes WITH (shared) AS
 SELECT x, near_scale, far_scale, line_x, line_y, line_dx, line_dy, is_solid,
-       CASE WHEN is_solid THEN render.view_height() ELSE beyond_top END AS clip_top,
-       beyond_bottom AS clip_bottom,
+       CASE WHEN is_solid THEN render.view_height() ELSE gap_start END AS clip_top,
+       lower_start - 1 AS clip_bottom,
        CASE WHEN is_solid THEN lowest_fixed()
             WHEN front_ceiling < back_ceiling THEN front_ceiling
             WHEN back_ceiling < 0 OR masked_texture <> 0 THEN lowest_fixed()
@@ -59,10 +59,6 @@ SELECT x, near_scale, far_scale, line_x, line_y, line_dx, line_dy, is_solid,
 FROM render.wall_columns
 WHERE is_solid OR masked_texture <> 0
    OR front_ceiling < back_ceiling OR back_ceiling < 0 OR front_floor > back_floor OR back_floor > 0;
-
--- In each column, the scale at or below which a sprite is certainly behind a solid wall.
-CREATE VIEW render.backdrop WITH (shared) AS
-SELECT x, max(far_scale) AS scale FROM render.silhouettes WHERE is_solid GROUP BY x;
 
 -- Whether a wall stands in front of a thing. If their depths overlap, the side of the wall's line decides.
 CREATE FUNCTION render.is_behind(
@@ -80,7 +76,7 @@ FROM render.sprites AS s,
               WHERE w.x = places.x
                 AND render.is_behind(s.scale, w.near_scale, w.far_scale, minus(s.map_x, w.line_x),
                                      minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS clip
-WHERE s.scale > coalesce((SELECT scale FROM render.backdrop AS b WHERE b.x = places.x), 0);
+WHERE s.scale > coalesce((SELECT scale FROM render.far_ends AS e WHERE e.x = places.x), 0);
 
 -- The weapon and its flash, which are placed on Doom's page and keep to the bottom of the view.
 CREATE VIEW render.weapon_sprites WITH (shared) AS

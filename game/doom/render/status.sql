@@ -58,7 +58,7 @@ GROUP BY place;
 
 CREATE VIEW render.tint WITH (shared) AS SELECT palette FROM player_tints WHERE player = render.viewer();
 
-CREATE FUNCTION render.palette() RETURNS INTEGER RETURN clamp((SELECT palette FROM render.tint), 0, 13);
+CREATE FUNCTION render.palette() RETURNS INTEGER RETURN clamp(coalesce((SELECT palette FROM render.tint), 0), 0, 13);
 
 CREATE VIEW render.status_bar WITH (shared) AS
 SELECT x, render.view_height() + down AS y, art.rgb(render.palette(), art.tone(art.unlit(), dot.colour)) AS rgb
@@ -69,10 +69,13 @@ JOIN render.status_page AS dot ON dot.place = down * 320 / render.width() * 320 
 CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
 
 CREATE VIEW render.message_fragments WITH (shared) AS
-SELECT render.pixel(places.x, y) AS pixel, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
+SELECT places.x, y, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
 FROM render.message AS m,
      art.letters(m.text) AS letter,
      art.picture_pixels(letter.picture, letter.x, 0) AS dot (page_x, page_y, colour),
      generate_series(render.magnified(page_y), render.magnified(page_y + 1) - 1) AS lines (y),
      generate_series(render.magnified(page_x), render.magnified(page_x + 1) - 1) AS places (x)
 WHERE letter.x + letter.width <= 320 AND page_x BETWEEN 0 AND 319 AND y BETWEEN 0 AND render.last_row();
+
+CREATE VIEW render.message_extents WITH (shared) AS
+SELECT x, min(y) AS y1, max(y) AS y2 FROM render.message_fragments GROUP BY x;
