@@ -89,7 +89,8 @@ class Window(unittest.TestCase):
         return state
 
     def enter(self, line):
-        self.xdotool("type", "--delay", "2", line + "\n")
+        self.xdotool("type", "--delay", "2", line)
+        self.press("Return")
 
     def quit(self):
         self.until(runs="true", level="true")

@@ -5,6 +5,6 @@ seeds = find_program('seeds.py')
 foreach name : ['sql', 'wad', 'demo', 'audio', 'csv', 'save']
   target = executable('fuzz_' + name, name + '.c', 'fuzz.c', is_fuzzing ? [] : 'replay.c',
     link_args: is_fuzzing ? '-fsanitize=fuzzer' : [], dependencies: client_dependency)
-  test('fuzz seeds: ' + name, seeds, args: [name, meson.current_build_dir() / 'seeds' / name, colonnade, target],
+  test('fuzz seeds for ' + name, seeds, args: [name, meson.current_build_dir() / 'seeds' / name, colonnade, target],
     timeout: 120)
 endforeach
