@@ -5,12 +5,12 @@
 #include "query/bind/bind.h"
 
 enum {
-    BIND_MAX_NESTING = 2000,      /* of syntax, counted through views and functions */
-    BIND_MAX_HEIGHT = 3000,       /* of the bound graph */
-    BIND_MAX_EXPANSION = 1000000, /* syntax nodes and columns bound on behalf of views, functions and CTEs */
-    BIND_MAX_SOURCES = 128,       /* in one FROM */
-    BIND_MAX_COLUMNS = 1664,      /* in one select list */
-    BIND_MAX_ITEMS = 1000,        /* CTEs, windows, aggregates or keys in one query */
+    BIND_MAX_NESTING = 2000,     /* of syntax, counted through views and functions */
+    BIND_MAX_HEIGHT = 3000,      /* of the bound graph */
+    BIND_MAX_EXPANSION = 200000, /* syntax nodes and columns bound on behalf of views, functions and CTEs */
+    BIND_MAX_SOURCES = 128,      /* in one FROM */
+    BIND_MAX_COLUMNS = 1664,     /* in one select list */
+    BIND_MAX_ITEMS = 1000,       /* CTEs, windows, aggregates or keys in one query */
 };
 
 /* The text being bound: the statement, or a view, function or stored expression that it uses. */

@@ -120,6 +120,27 @@ def audio(colonnade):
     return [b"MUS\x1a" + words(len(score), 16, 1, 0, 0, 0) + score, words(3, 11025) + longs(64) + bytes(range(64))]
 
 
+def wire(colonnade):
+    def message(kind, *parts):
+        body = b"".join(parts)
+        return kind + struct.pack(">I", len(body) + 4) + body
+
+    start = message(b"", b"\0\3\0\0user\0visitor\0options\0-c a.b=1\0\0")
+    login = message(b"p", b"SCRAM-SHA-256\0\0\0\0\x0cn,,n=,r=abcd") + message(b"p", b"c=biws,r=abcd,p=AAAA")
+    parse = message(b"P", b"s\0SELECT n, s, $2::FLOAT8 FROM t WHERE n >= $1\0\0\1\0\0\0\x17")
+    bind = message(b"B", b"p\0s\0\0\2\0\1\0\0\0\2\0\0\0\4\0\0\0\1\0\0\0\0031.5\0\1\0\1")
+    fetch = message(b"E", b"p\0\0\0\0\1")
+    describe, close = (message(kind, b"Ss\0") + message(kind, b"Pp\0") for kind in (b"D", b"C"))
+    return [
+        b"\0" + message(b"", struct.pack(">I", 80877103)) + start + login,
+        b"\0" + message(b"", struct.pack(">III", 80877102, 1, 2)),
+        b"\1" + message(b"Q", b"BEGIN; UPDATE t SET s = 'b' RETURNING *; SELECT 1 / 0\0") + message(b"X"),
+        b"\1" + parse + bind + describe + fetch * 3 + message(b"H") + close + message(b"S"),
+        b"\1" + parse + bind + fetch + message(b"Q", b"DEALLOCATE ALL; DISCARD ALL\0") + fetch + message(b"S"),
+        b"\1" + message(b"Q", b"COPY t FROM STDIN\0") + message(b"d", b"3\tc\n") + message(b"c") + message(b"Q", b"COPY t TO STDOUT\0"),
+    ]
+
+
 def main(target, folder, colonnade, *command):
     pathlib.Path(folder).mkdir(parents=True, exist_ok=True)
     paths = []
