@@ -55,6 +55,7 @@ typedef struct ColonnadeError {
 typedef struct ColonnadeOptions {
     size_t memory_limit; /* bytes; by default 4 GB or half of RAM, whichever is less */
     bool disable_simd;   /* so does COLONNADE_SIMD=off in the environment */
+    int thread_count; /* for one statement, at most 4; by default COLONNADE_THREADS, or one for each core */
 } ColonnadeOptions;
 
 /* An empty database, or NULL when memory fails. `options` may be NULL. */

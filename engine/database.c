@@ -96,9 +96,12 @@ Colonnade *colonnade_open(const ColonnadeOptions *options) {
     database->uses_simd = simd_is_available() && !chosen.disable_simd && !(simd && strcmp(simd, "off") == 0);
     database->memory.limit = chosen.memory_limit ? chosen.memory_limit : default_memory_limit();
     init_locks(database);
+    const char *threads = getenv("COLONNADE_THREADS");
+    if (!chosen.thread_count && threads) chosen.thread_count = (int)strtol(threads, NULL, 10);
+    database->crew = crew_new(&database->memory, chosen.thread_count, database->uses_simd);
     database->store = store_new(&database->memory);
     definitions_init(&database->definitions, &database->memory, database->store);
-    if (database->store && install_built_ins(database)) return database;
+    if (database->crew && database->store && install_built_ins(database)) return database;
     colonnade_close(database);
     return NULL;
 }
@@ -110,6 +113,7 @@ void colonnade_close(Colonnade *database) {
     pthread_cond_signal(&database->deadline_changed);
     pthread_mutex_unlock(&database->mutex);
     if (database->has_watchdog) pthread_join(database->watchdog, NULL);
+    crew_free(database->crew);
     if (database->store) store_free(database->store);
     baselines_free(database);
     inbox_free(database);

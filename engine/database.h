@@ -23,6 +23,7 @@ typedef struct Inbox {
 
 struct Colonnade {
     Memory memory;
+    struct Crew *crew;
     bool uses_simd;
     atomic_bool times_systems;
     atomic_int session_count;

@@ -43,7 +43,7 @@ Session *colonnade_session_open(Colonnade *database) {
     pthread_mutex_unlock(&database->mutex);
 
     session->login = session->user = session->role = session_intern(session, OWNER_NAME);
-    session->workspace = workspace_new(&session->memory, database->uses_simd);
+    session->workspace = workspace_new(&session->memory, database->uses_simd, database->crew);
     if (session->user && session->workspace) return session;
     colonnade_session_close(session);
     return NULL;

@@ -11,9 +11,16 @@ typedef struct Program Program;
 /* Vector space that all programs of one session share, so that it stays in the cache. */
 typedef struct Workspace Workspace;
 
-/* `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512 where there is that too,
- * unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
-Workspace *workspace_new(Memory *memory, bool use_simd);
+/* Threads that help with long scans, for all sessions of a database. `thread_count` includes the session's
+ * own; 0 means one for each core. NULL when memory fails. It must outlive the workspaces that use it. */
+typedef struct Crew Crew;
+enum { MAX_THREADS = 4 };
+Crew *crew_new(Memory *memory, int thread_count, bool use_simd);
+void crew_free(Crew *crew);
+
+/* `crew` may be NULL. `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512 where
+ * there is that too, unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
+Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew);
 void workspace_free(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */
 bool simd_is_available(void);

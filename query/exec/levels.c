@@ -77,7 +77,34 @@ static int next_runs(Level *level, int count, int *row, int32_t *done) {
     return filled;
 }
 
+/* Makes the next vector one run, which starts after `first` rows. */
+static int single_run(Level *level, int32_t first, int32_t end) {
+    int count = end - first < BATCH_SIZE ? end - first : BATCH_SIZE;
+    level->runs.parents[0] = level->runs.starts[0] = 0;
+    level->runs.starts[1] = count;
+    level->runs.count = 1;
+    level->runs.skipped = first;
+    return count;
+}
+
+Flow level_scan(Run *run, Level *level, int32_t first, int32_t end) {
+    Flow flow = FLOW_ON;
+    for (int count; first < end && flow == FLOW_ON; first += count) {
+        count = single_run(level, first, end);
+        if (level->kind == LEVEL_MAPPED)
+            level->selection->data = (int32_t *)level->origins->rows->columns[0].values + first;
+        flow = run_is_interrupted(run) ? FLOW_FAILED : process(run, level, count);
+    }
+    return flow;
+}
+
 static Flow expand(Run *run, Level *level, int count) {
+    enum { FEWEST_SHARED = 256 };
+    if (level->sharing) {
+        int32_t total = *(const int32_t *)level->input->data;
+        bool may_share = total >= FEWEST_SHARED && run->workspace->crew && !run->is_timed;
+        return may_share ? scan_shared(run, level, total) : level_scan(run, level, 0, total);
+    }
     Flow flow = FLOW_ON;
     int32_t done = 0;
     for (int row = 0; row < count && flow == FLOW_ON;) {
@@ -87,26 +114,11 @@ static Flow expand(Run *run, Level *level, int count) {
     return flow;
 }
 
-static Flow follow_origins(Run *run, Level *level) {
-    const Rows *origins = level->origins->rows;
-    Flow flow = FLOW_ON;
-    for (int32_t first = 0; first < origins->count && flow == FLOW_ON; first += BATCH_SIZE) {
-        int count = origins->count - first < BATCH_SIZE ? origins->count - first : BATCH_SIZE;
-        level->selection->data = (int32_t *)origins->columns[0].values + first;
-        level->runs.parents[0] = level->runs.starts[0] = 0;
-        level->runs.starts[1] = count;
-        level->runs.count = 1;
-        level->runs.skipped = first;
-        flow = run_is_interrupted(run) ? FLOW_FAILED : process(run, level, count);
-    }
-    return flow;
-}
-
 Flow level_push(Run *run, Level *level, int count) {
     if (run->has_faults && level->input && !faults_check(run, level->input, NULL, count)) return FLOW_FAILED;
     switch (level->kind) {
     case LEVEL_EXPAND: return expand(run, level, count);
-    case LEVEL_MAPPED: return follow_origins(run, level);
+    case LEVEL_MAPPED: return level_scan(run, level, 0, level->origins->rows->count);
     case LEVEL_FILTER: count = filter(run, level, count); break;
     case LEVEL_ENTER: break;
     }

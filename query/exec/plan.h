@@ -98,6 +98,17 @@ struct Step {
     Step *operands[]; /* a kernel has three */
 };
 
+static inline size_t step_size(const Step *step) {
+    return sizeof *step + sizeof(Step *) * (step->kind == STEP_KERNEL ? 3 : step->operand_count);
+}
+
+/* What a scan knows about being shared among threads. */
+typedef struct Sharing {
+    double row_cost;   /* nanoseconds */
+    int rest, penalty; /* runs to go without sharing, now and after the next disappointment */
+    struct Twin *twins[MAX_THREADS - 1];
+} Sharing;
+
 typedef enum LevelKind {
     LEVEL_ENTER,  /* the same rows as the level before; a task's root has one row */
     LEVEL_FILTER, /* those whose `input` is 1 */
@@ -116,6 +127,7 @@ struct Level {
     Runs runs;
     bool has_selection; /* EXPAND: `selection` lists the parent of each row, which pays when runs are short */
     Relation *origins;
+    Sharing *sharing; /* if this is the first level of its branch with more than one row */
     int depth;
     const char *action, *subject; /* for EXPLAIN */
     int64_t produced, nanoseconds;
@@ -156,23 +168,34 @@ struct Stage {
     bool is_single;   /* SORT: `extra` holds the first row of each origin, or -1 */
     bool is_eager;    /* a subquery that may be run for rows that do not need it */
     int seed_count;   /* RECURSIVE: how many of the branches give the first round */
-    LIST(Branch *) branches;
+    int64_t enough;   /* rows after which the branches may stop */
     LIST(Shape) shapes;
-    Relation result, extra;
-    Buffer buffer, picks, rounds[2];
-    Buffer *target;
-    int64_t enough; /* rows after which the branches may stop */
     LIST(SortKey) order;
     LIST(int) keys;
     LIST(Fold) folds;
     LIST(WindowFold) windows;
     AggregatorSpec spec;
+    /* A twin's copy has its own of all the rest. */
+    LIST(Branch *) branches;
+    Relation result, extra;
+    Buffer buffer, picks, rounds[2];
+    Buffer *target;
     Aggregator *aggregator;
     Windower *windower;
     Sorter *sorter;
     JoinTable *join_table;
     RowSet *seen;
 };
+
+/* A helper's copy of a scan and the levels after it, which collects the rows for the scan's stage. */
+typedef struct Twin {
+    Level *scan;
+    Stage rows;
+    LIST(Step *) probes;
+    Arena texts;
+    uint64_t run_number;
+    bool is_volatile;
+} Twin;
 
 typedef struct ColumnRead {
     Relation *relation;
@@ -214,6 +237,9 @@ typedef struct Plan {
     LIST(Relation *) tables;
     LIST(int) non_null_parameters;
     LIST(Alignment) alignments;
+    LIST(Twin *) twins;
+    char *registers;
+    size_t register_size, step_count;
     bool relies_on_constants, was_timed;
     uint64_t constant_version, clock, run_number;
 } Plan;

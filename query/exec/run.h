@@ -20,6 +20,8 @@ typedef enum Flow { FLOW_FAILED, FLOW_ON, FLOW_ENOUGH } Flow;
 
 /* steps.c: runs a level's steps on its `count` rows. */
 bool steps_run(Run *run, const Level *level);
+/* Runs a look-up. With no rows, it only readies its index, after which threads may share that. */
+void step_probe(Step *step, int count);
 
 /* faults.c: an error in a row is kept beside the row's value, and raised only if that value is used. */
 
@@ -37,6 +39,8 @@ static inline int32_t fault_at(const Step *step, int row) {
 
 /* levels.c: pushes `count` rows of the level before into `level`, and on to the end of its branch. */
 Flow level_push(Run *run, Level *level, int count);
+/* The same for a stretch of the rows that a single row expands to. */
+Flow level_scan(Run *run, Level *level, int32_t first, int32_t end);
 bool run_is_interrupted(Run *run);
 int64_t run_clock(void);
 
@@ -45,6 +49,13 @@ bool stage_open(Stage *stage, Memory *memory);
 void stage_close(Stage *stage, Memory *memory);
 bool stage_run(Run *run, const Step *step, int count);
 Flow stage_accept(Run *run, Branch *branch, int count);
+/* Takes the rows that are in the branch's vectors. */
+Flow stage_add(Run *run, const Branch *branch, int count);
+
+/* sharing.c: scans all rows, with the crew's help if that pays. */
+Flow scan_shared(Run *run, Level *scan, int32_t total);
+/* twins.c: NULL when memory fails. The plan owns the twin. */
+Twin *twin_new(Plan *plan, const Level *scan, const Stage *sink, Workspace *workspace);
 
 /* tasks.c: runs the last task of a plan whose relations are attached, and others as they are read. */
 bool tasks_run(Run *run);

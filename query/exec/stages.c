@@ -84,6 +84,11 @@ Flow stage_accept(Run *run, Branch *branch, int count) {
         if (run->has_faults && !faults_check(run, branch->values[i], nulls, count)) return FLOW_FAILED;
         branch->vectors[i] = (Vector){branch->values[i]->data, nulls ? nulls->data : NULL};
     }
+    return stage_add(run, branch, count);
+}
+
+Flow stage_add(Run *run, const Branch *branch, int count) {
+    Stage *stage = branch->stage;
     if (stage->kind == STAGE_EXISTS) return mark_existing(stage, branch, count);
     if (stage->kind == STAGE_AGGREGATE)
         return aggregator_add(stage->aggregator, branch->vectors, count, &run->operators) ? FLOW_ON

@@ -18,10 +18,11 @@ static const KernelSet *best_kernels(void) {
     return kernels_at(2) && !(wanted && strcmp(wanted, "avx2") == 0) ? kernels_at(2) : kernels_at(1);
 }
 
-Workspace *workspace_new(Memory *memory, bool use_simd) {
+Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew) {
     Workspace *workspace = memory_zeroed(memory, sizeof *workspace);
     if (!workspace) return NULL;
     workspace->memory = memory;
+    workspace->crew = crew;
     workspace->use_simd = use_simd && simd_is_available();
     workspace->kernels = workspace->use_simd ? best_kernels() : kernels_portable();
     for (int i = 0; i < BATCH_SIZE; i++) workspace->ascending[i] = i;

@@ -26,6 +26,7 @@ enum { SUMMARY_COUNT = 1021, COMPARISON_COUNT = 251 };
 struct Workspace {
     Memory *memory;
     const KernelSet *kernels;
+    Crew *crew;
     bool use_simd;
     struct WorkspaceBlock *blocks; /* the largest first; older ones stay, since plans point into them */
     FaultBuffer *spare_faults, *used_faults;

@@ -24,8 +24,8 @@ static bool implies(const Node *flags, const Node *flag, int depth) {
 /* Joins often find the same row twice, so a flag may have passed a filter already. */
 static void require(Join *join, Node *flag) {
     enum { SEARCH_DEPTH = 4 };
-    for (const Level *level = join->is_in_place ? NULL : join->at.level; level && (!flag->home || level->depth > flag->home->depth);
-         level = level->parent)
+    for (const Level *level = join->is_in_place ? NULL : join->at.level;
+         level && (!flag->home || level->depth > flag->home->depth); level = level->parent)
         if (level->kind == LEVEL_FILTER && implies(level->input_node, flag, SEARCH_DEPTH)) return;
     if (!implies(join->pending, flag, SEARCH_DEPTH))
         join->pending = node_both(join->planner, join->pending, flag);

@@ -8,10 +8,6 @@ typedef struct Packer {
     char *next, *registers;
 } Packer;
 
-static size_t step_size(const Step *step) {
-    return sizeof *step + sizeof(Step *) * (step->kind == STEP_KERNEL ? 3 : step->operand_count);
-}
-
 /* Look-ups may write a whole vector's padding, even for one row. */
 static size_t cell_size(const Step *step) {
     bool is_lookup =
@@ -58,11 +54,12 @@ static void pack_levels(Packer *packer, Level *level) {
     }
 }
 
-void steps_pack(Planner *planner, char *registers) {
+void steps_pack(Planner *planner) {
+    planner->plan->step_count = (size_t)planner->steps.count;
     size_t size = VECTOR_PADDING;
     for (int i = 0; i < planner->steps.count; i++)
         size += step_size(planner->steps.items[i]) + cell_size(planner->steps.items[i]);
-    Packer packer = {arena_alloc(&planner->plan->arena, size), registers};
+    Packer packer = {arena_alloc(&planner->plan->arena, size), planner->plan->registers};
     for (int i = 0; i < planner->plan->tasks.count; i++)
         pack_levels(&packer, planner->plan->tasks.items[i]->root);
 }

@@ -7,6 +7,7 @@ void plan_free(Plan *plan) {
     if (!plan) return;
     Memory *memory = plan->arena.memory;
     for (int i = 0; i < plan->stages.count; i++) stage_close(plan->stages.items[i], memory);
+    for (int i = 0; i < plan->twins.count; i++) arena_fini(&plan->twins.items[i]->texts);
     arena_fini(&plan->arena);
     memory_free(memory, plan);
 }
@@ -20,7 +21,8 @@ static void build(Planner *planner, const Query *query) {
     sink_feed(planner, result, (Place){0}, body, NULL);
     for (int i = 0; i < body->outputs.count; i++) sink_add(planner, result, body->outputs.items[i], USE_TYPE);
     schedule_task(planner, result);
-    steps_pack(planner, registers_assign(planner));
+    registers_assign(planner);
+    steps_pack(planner);
     Plan *plan = planner->plan;
     for (int i = 0; i < plan->stages.count; i++)
         if (!stage_open(plan->stages.items[i], plan->arena.memory)) longjmp(planner->escape, ARENA_EXHAUSTED);

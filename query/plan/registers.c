@@ -69,11 +69,11 @@ static void lay_out_branch(size_t *peak, Level *level, size_t bottom) {
     }
 }
 
-char *registers_assign(Planner *planner) {
-    const Plan *plan = planner->plan;
-    size_t peak = 0;
-    for (int i = 0; i < plan->tasks.count; i++) lay_out_branch(&peak, plan->tasks.items[i]->root, 0);
-    char *registers = peak ? workspace_reserve(planner->workspace, peak) : NULL;
-    if (peak && !registers) longjmp(planner->escape, ARENA_EXHAUSTED);
-    return registers;
+void registers_assign(Planner *planner) {
+    Plan *plan = planner->plan;
+    for (int i = 0; i < plan->tasks.count; i++)
+        lay_out_branch(&plan->register_size, plan->tasks.items[i]->root, 0);
+    if (plan->register_size &&
+        !(plan->registers = workspace_reserve(planner->workspace, plan->register_size)))
+        longjmp(planner->escape, ARENA_EXHAUSTED);
 }

@@ -181,6 +181,7 @@ static void link_levels(Scheduler *scheduler, const Pipe *pipe) {
         PLAN_ADD(planner, planner->plan->levels, level);
         Step *input = level->input_node ? place(scheduler, level->input_node, level->parent) : NULL;
         if (input && level->kind != LEVEL_MAPPED) level->input = pinned(input);
+        if (!level->is_scalar && level->parent->is_scalar) level->sharing = PLAN_NEW(planner, Sharing);
         if (!level->is_scalar && level->kind != LEVEL_ENTER)
             level->selection = pinned(step_new(planner, STEP_PASSIVE, LANE_I32, level, 0));
     }

@@ -69,7 +69,7 @@ Output sink_aggregate(Planner *planner, Sink *sink, const Aggregate *call);
 
 /* schedule.c: turns the nodes that a task needs into steps, and adds it to the plan after those it reads. */
 void schedule_task(Planner *planner, Sink *sink);
-/* registers.c: gives every vector its place in the workspace, whose start it returns. */
-char *registers_assign(Planner *planner);
+/* registers.c: gives every vector its place in the workspace. */
+void registers_assign(Planner *planner);
 /* packing.c: moves the steps into the plan. */
-void steps_pack(Planner *planner, char *registers);
+void steps_pack(Planner *planner);

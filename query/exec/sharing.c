@@ -1,0 +1,155 @@
+/* Shares a long scan with the crew. The session takes morsels from the front, and helpers take them from the
+ * back into buffers of their own. Those are handed to the stage in order, so results never depend on the
+ * threads. A morsel that failed is run again by the session, which meets the first error as it would have
+ * alone. */
+#include "query/exec/crew.h"
+#include "query/exec/run.h"
+
+enum {
+    WORTH_SHARING = 70000, /* nanoseconds */
+    SMALLEST_MORSEL = 128,
+    FEW_MORSELS = 12,
+    MOST_MORSELS = 64,
+    MOST_HELD = 1 << 22, /* rows, at which a helper gives up */
+    LONGEST_REST = 256,  /* runs */
+};
+
+typedef struct Morsel {
+    const Twin *twin; /* that holds its rows, if one finished it */
+    int32_t first, end;
+} Morsel;
+
+typedef struct Job {
+    Run run;
+    Crew *crew;
+    Twin **twins;
+    int32_t start, total, size;
+    atomic_uint unclaimed; /* the first morsel in the low half, and one past the last in the high half */
+    Morsel morsels[MOST_MORSELS];
+} Job;
+
+static int claim(Job *job, bool from_back) {
+    unsigned range = job->unclaimed;
+    while ((range & 0xFFFF) < range >> 16)
+        if (atomic_compare_exchange_weak(&job->unclaimed, &range, from_back ? range - 0x10000 : range + 1))
+            return (int)(from_back ? (range >> 16) - 1 : range & 0xFFFF);
+    return -1;
+}
+
+static Flow run_morsel(Run *run, Level *scan, const Job *job, int number) {
+    int64_t first = job->start + (int64_t)number * job->size, end = first + job->size;
+    return level_scan(run, scan, (int32_t)first, end < job->total ? (int32_t)end : job->total);
+}
+
+static void help(void *user, int helper) {
+    Job *job = user;
+    Twin *twin = job->twins[helper];
+    Error error, function_error = {0};
+    Run run = job->run;
+    run.workspace = crew_workspace(job->crew, helper);
+    run.operators.texts = &twin->texts;
+    run.operators.error = &error;
+    run.function_error = &function_error;
+    Rows *rows = &twin->rows.buffer.rows;
+    for (int number; (number = claim(job, true)) >= 0;) {
+        int32_t first = rows->count;
+        if (run_morsel(&run, twin->scan, job, number) != FLOW_ON) break;
+        job->morsels[number] = (Morsel){twin, first, rows->count};
+    }
+    faults_forget(&run);
+}
+
+static Flow hand_over(Run *run, Branch *branch, Morsel morsel) {
+    const Stage *stage = branch->stage;
+    const Vector *columns = morsel.twin->rows.buffer.rows.columns;
+    Flow flow = FLOW_ON;
+    for (int32_t first = morsel.first; first < morsel.end && flow == FLOW_ON; first += BATCH_SIZE) {
+        for (int i = 0; i < stage->shapes.count; i++)
+            branch->vectors[i] =
+                (Vector){(char *)columns[i].values + lane_width(stage->shapes.items[i].lane) * (size_t)first,
+                         columns[i].nulls ? columns[i].nulls + first : NULL};
+        flow = stage_add(run, branch, morsel.end - first < BATCH_SIZE ? morsel.end - first : BATCH_SIZE);
+    }
+    return flow;
+}
+
+static Branch *branch_of(const Level *level) {
+    while (level->next) level = level->next;
+    return level->branch;
+}
+
+static bool ready_twins(Run *run, Level *scan, Crew *crew) {
+    Sharing *sharing = scan->sharing;
+    for (int i = 0; i < crew_size(crew); i++) {
+        if (!sharing->twins[i])
+            sharing->twins[i] = twin_new(run->plan, scan, branch_of(scan)->stage, crew_workspace(crew, i));
+        Twin *twin = sharing->twins[i];
+        if (!twin || twin->is_volatile) return false;
+        twin->rows.buffer.rows.count = 0;
+        twin->rows.enough = MOST_HELD;
+        if (twin->run_number != run->plan->run_number) arena_reset(&twin->texts);
+        twin->run_number = run->plan->run_number;
+    }
+    for (int i = 0; i < sharing->twins[0]->probes.count; i++)
+        step_probe(sharing->twins[0]->probes.items[i], 0);
+    return true;
+}
+
+static int32_t morsel_size(int32_t rows) {
+    int32_t size = rows / FEW_MORSELS;
+    if (size < BATCH_SIZE) return size < SMALLEST_MORSEL ? SMALLEST_MORSEL : (size + 63) & ~63;
+    return (rows / MOST_MORSELS + BATCH_SIZE) & ~(BATCH_SIZE - 1);
+}
+
+/* Sharing that gained little, because the cores are busy or the stage is the slow part, is given a rest. */
+static void judge(Sharing *sharing, int32_t rows, int64_t nanoseconds) {
+    bool paid = (double)nanoseconds < 0.9 * sharing->row_cost * rows;
+    sharing->penalty = paid                              ? sharing->penalty / 2
+                       : sharing->penalty < LONGEST_REST ? 2 * sharing->penalty + 1
+                                                         : LONGEST_REST;
+    sharing->rest = paid ? 0 : sharing->penalty / 2;
+}
+
+static Flow share(Run *run, Level *scan, Crew *crew, int32_t start, int32_t total) {
+    Job job = {*run, crew, scan->sharing->twins, start, total, morsel_size(total - start)};
+    int count = (total - start - 1) / job.size + 1, done = 0;
+    job.unclaimed = (unsigned)count << 16;
+    int64_t began = run_clock();
+    crew_offer(crew, help, &job);
+    Flow flow = FLOW_ON;
+    for (; flow == FLOW_ON && claim(&job, false) >= 0; done++) flow = run_morsel(run, scan, &job, done);
+    if (done)
+        scan->sharing->row_cost =
+            (double)(run_clock() - began) / (done < count ? done * job.size : total - start);
+    job.unclaimed = 0;
+    crew_close(crew);
+    for (; done < count && flow == FLOW_ON; done++)
+        flow = job.morsels[done].twin ? hand_over(run, branch_of(scan), job.morsels[done])
+                                      : run_morsel(run, scan, &job, done);
+    judge(scan->sharing, total - start, run_clock() - began);
+    return flow;
+}
+
+static Flow scan_timed(Run *run, Level *scan, int32_t first, int32_t end) {
+    int64_t began = run_clock();
+    Flow flow = level_scan(run, scan, first, end);
+    scan->sharing->row_cost = (double)(run_clock() - began) / (end - first);
+    return flow;
+}
+
+Flow scan_shared(Run *run, Level *scan, int32_t total) {
+    Sharing *sharing = scan->sharing;
+    Crew *crew = run->workspace->crew;
+    const Stage *stage = branch_of(scan)->stage;
+    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX) return level_scan(run, scan, 0, total);
+    int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
+    Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;
+    if (flow != FLOW_ON) return flow;
+    bool is_worth_it = sharing->row_cost * (total - start) >= WORTH_SHARING;
+    if (is_worth_it && sharing->rest) is_worth_it = false, sharing->rest--;
+    if (!is_worth_it || !crew_claim(crew)) return scan_timed(run, scan, start, total);
+    flow = ready_twins(run, scan, crew) ? share(run, scan, crew, start, total)
+                                        : scan_timed(run, scan, start, total);
+    crew_release(crew);
+    return flow;
+}
