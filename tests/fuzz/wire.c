@@ -49,12 +49,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0 || memmem(data, size, "timeout", 7)) return 0;
     char error[256];
     ColonnadeSession *owner = fuzz_open();
-    ColonnadeServer *server = colonnade_server_start(
+    ColonnadeServer *server = colonnade_server_open(
         fuzz_database(), &(ColonnadeServerOptions){.address = "127.0.0.1"}, error, sizeof error);
     fuzz_require(server, error);
+    colonnade_enable_passwords(fuzz_database());
     fuzz_execute(owner, set_up);
+    fuzz_require(colonnade_server_start(server), "the server starts");
     (data[0] % 4 ? visit_as_user : visit_as_stranger)(colonnade_server_port(server), data + 1, size - 1);
-    colonnade_server_stop(server);
+    colonnade_server_close(server);
     fuzz_execute(owner, "DROP TABLE t");
     fuzz_close(owner);
     return 0;
