@@ -8,3 +8,4 @@ core_sources += files('history.c', 'save.c', 'save_capture.c', 'save_codec.c', '
   'save_rows.c')
 core_sources += files('pg_catalog.c')
 core_sources += files('inbox.c')
+core_sources += files('streaming.c')

@@ -25,12 +25,19 @@ void workspace_free(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */
 bool simd_is_available(void);
 
+/* Takes a query's rows in batches as they are made; the result then holds only the last ones. It is for a
+ * query without subqueries, which is never tried twice. */
+typedef struct Drain {
+    bool (*take)(struct Drain *drain, const Rows *rows); /* it sets the run's error if it fails */
+} Drain;
+
 typedef struct RunContext {
     const Snapshot *snapshot;
     const Value *parameters;
     const Rows *const *inputs;
     const atomic_int *interrupt; /* may be NULL; when it is not 0 the run fails with SQLSTATE 57014 */
     bool is_timed;               /* gather rows and times for program_explain */
+    Drain *drain;                /* may be NULL */
 } RunContext;
 
 /* `query` and its tables must outlive the program. Planning waits for the first run that can give rows, and

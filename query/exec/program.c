@@ -85,6 +85,7 @@ static const Rows *attempt(Program *program, const RunContext *context, Error *e
         .parameters = context->parameters,
         .operators = {workspace->memory, &program->texts, error,
                       context->interrupt ? context->interrupt : &never, workspace->use_simd},
+        .drain = context->drain,
         .is_timed = context->is_timed,
         .function_error = &function_error,
     };

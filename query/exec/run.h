@@ -9,6 +9,7 @@ typedef struct Run {
     const KernelSet *kernels;
     const Value *parameters;
     OperatorContext operators;
+    Drain *drain;
     bool is_timed;
     bool has_faults;       /* some step may hold faulty rows, so steps take the careful path */
     bool failed_eagerly;   /* the error came from an eager stage */

@@ -77,6 +77,13 @@ static Flow mark_existing(Stage *stage, const Branch *branch, int count) {
     return FLOW_ON;
 }
 
+static Flow drain(Run *run, Stage *stage) {
+    if (stage != run->plan->tasks.items[run->plan->tasks.count - 1]->stage) return FLOW_ON;
+    bool is_taken = run->drain->take(run->drain, &stage->buffer.rows);
+    stage->buffer.rows.count = 0;
+    return is_taken ? FLOW_ON : FLOW_FAILED;
+}
+
 Flow stage_accept(Run *run, Branch *branch, int count) {
     Stage *stage = branch->stage;
     for (int i = 0; i < stage->shapes.count; i++) {
@@ -94,6 +101,7 @@ Flow stage_add(Run *run, const Branch *branch, int count) {
         return aggregator_add(stage->aggregator, branch->vectors, count, &run->operators) ? FLOW_ON
                                                                                           : FLOW_FAILED;
     if (!buffer_append(stage->target, branch->vectors, count, &run->operators)) return FLOW_FAILED;
+    if (run->drain && stage->target->rows.count >= VECTOR_SIZE) return drain(run, stage);
     return stage->target->rows.count >= stage->enough ? FLOW_ENOUGH : FLOW_ON;
 }
 
