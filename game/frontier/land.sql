@@ -139,10 +139,12 @@ SET origin = 'built_in';
 CREATE FUNCTION land.at(at_map INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TEXT
 RETURN (SELECT land FROM land.map WHERE map = at_map AND x = at_x AND y = at_y AND z = 0);
 
-CREATE FUNCTION land.stir(bits BIGINT, more BIGINT) RETURNS BIGINT
-RETURN (((bits # (bits >> 15) # more) & 0xFFFFFFFF) * 0x2C1B3C6D + 0x297A2D39) & 0xFFFFFFFF;
+CREATE FUNCTION land.scramble(bits BIGINT) RETURNS BIGINT
+RETURN (((bits # (bits >> 15)) & 0xFFFFFFFF) * 0x2C1B3C6D + 0x297A2D39) & 0xFFFFFFFF;
+
+CREATE FUNCTION land.stir(bits BIGINT, more INTEGER) RETURNS BIGINT
+RETURN land.scramble(land.scramble(land.scramble(bits + more)));
 
 -- The only source of chance: a number between 0 and 1 that follows from the seed and the arguments.
 CREATE FUNCTION land.chance(a INTEGER, b INTEGER, salt INTEGER) RETURNS DOUBLE PRECISION
-RETURN (land.stir(land.stir(land.stir(land.stir(land.stir(0, (SELECT seed FROM land.world)), a), b), salt), 0) + 0.5)
-       / 4294967296.0;
+RETURN (land.stir(land.stir(land.stir(land.stir(0, (SELECT seed FROM land.world)), a), b), salt) + 0.5) / 4294967296.0;
