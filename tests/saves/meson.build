@@ -1,0 +1,6 @@
+foreach name : ['saves', 'history']
+  test('engine-' + name, executable('test_' + name, 'test_' + name + '.c', '../engine/fixture.c',
+    c_args: '-DKEPT_SAVES="@0@"'.format(meson.current_source_dir()),
+    dependencies: [colonnade_dependency, cmocka]), timeout: 120)
+endforeach
+test('saved and rewound games', find_program('games.py'), args: [colonnade], timeout: 120)
