@@ -130,8 +130,8 @@ static int open_service(Service *service) {
 static bool play_tic(Host *host, ColonnadeStatement *tic, GameError *error) {
     ColonnadeSession *session = host->session;
     *error->text = '\0';
-    if (colonnade_execute(session, "BEGIN") && colonnade_deliver(session) && game_follow(host->game, error) &&
-        colonnade_run(tic) && colonnade_execute(session, "COMMIT"))
+    if (colonnade_execute(session, "BEGIN") && colonnade_deliver(session) && colonnade_run(tic) &&
+        game_follow(host->game, error) && colonnade_execute(session, "COMMIT"))
         return true;
     if (!*error->text) snprintf(error->text, sizeof error->text, "%s", colonnade_error(session)->formatted);
     if (colonnade_transaction(session) != COLONNADE_IDLE) colonnade_execute(session, "ROLLBACK");

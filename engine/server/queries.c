@@ -38,12 +38,22 @@ static void start_copy(void *user, bool is_from, int column_count) {
     connection->copy_data = (Message){0};
 }
 
+/* psql passes on the line that ends the data in a script: a backslash and a dot. */
+static void drop_end_mark(Message *data) {
+    const char *end = data->end;
+    if (end == data->next || *--end != '\n') return;
+    if (end > data->next && end[-1] == '\r') end--;
+    if (end - data->next >= 2 && memcmp(end - 2, "\\.", 2) == 0 && (end - 2 == data->next || end[-3] == '\n'))
+        data->end = end - 2;
+}
+
 static ptrdiff_t read_copy(void *user, char *bytes, size_t size) {
     Connection *connection = user;
     Message *data = &connection->copy_data;
     while (data->type != 'd' || data->next == data->end) {
         if (data->type == 'c') return 0;
         if (!receive(connection, data) || !data->type || !strchr("dcHS", data->type)) return -1;
+        if (data->type == 'd') drop_end_mark(data);
     }
     size_t length = (size_t)(data->end - data->next) < size ? (size_t)(data->end - data->next) : size;
     memcpy(bytes, message_bytes(data, length), length);

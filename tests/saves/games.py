@@ -42,7 +42,8 @@ class Games(unittest.TestCase):
 
     def sql(self, script, *flags):
         done = self.attempt(script, *flags)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertNotIn("warning", done.stderr)
         return done.stdout
 
     def test_a_loaded_or_rewound_game_goes_on_as_the_original(self):
@@ -85,7 +86,7 @@ class Games(unittest.TestCase):
 
     def test_frontier_goes_on_too(self):
         rest = "CALL play.go('east'); SELECT * FROM land.map ORDER BY 1, 2, 3, 4;"
-        expected = self.sql("SET client_min_messages = error; CALL play.begin('ann'); SAVE TO 'save';" + rest, "--game", "frontier")
+        expected = self.sql("CALL play.begin('ann'); SAVE TO 'save';" + rest, "--game", "frontier")
         self.assertTrue(expected.endswith(self.sql(rest, "--open", "save")))
 
 

@@ -4,3 +4,5 @@ foreach name : ['saves', 'history']
     dependencies: [colonnade_dependency, cmocka]), timeout: 120)
 endforeach
 test('saved and rewound games', find_program('games.py'), args: [colonnade], timeout: 120)
+test('examples of docs/save-format.md', find_program('../query/manual.py'),
+  args: [colonnade, files('../../docs/save-format.md'), '-iwad', 'freedoom2.wad', '-warp', '1'])

@@ -9,7 +9,7 @@ ALTER ROLE spectator SET statement_timeout = '10s';
 ALTER ROLE spectator SET memory_limit = '256MB';
 ALTER ROLE spectator SET server.niceness = 15;
 
-REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA public, api FROM PUBLIC;
+REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA public, match, api FROM PUBLIC;
 
 GRANT USAGE ON SCHEMA api TO player, spectator;
 GRANT EXECUTE ON ALL ROUTINES IN SCHEMA api TO player;
