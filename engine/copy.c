@@ -68,6 +68,7 @@ static bool read_options(const Wording *wording, CopyOptions *options, Error *er
     for (int i = 0; i < ast->options.count; i++)
         if (!set_option(options, ast->options.items[i], error))
             return error_point(error, wording->source, ast->options.items[i].name.position);
+    options->may_choose_delimiter = dialect->is_csv && !dialect->delimiter;
     if (!dialect->delimiter) dialect->delimiter = dialect->is_csv ? ',' : '\t';
     if (!dialect->escape) dialect->escape = dialect->quote;
     if (!dialect->null) dialect->null = dialect->is_csv ? "" : "\\N";

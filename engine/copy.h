@@ -9,6 +9,7 @@ typedef enum CopyHeader { HEADER_NONE, HEADER_PRESENT, HEADER_MATCH } CopyHeader
 typedef struct CopyOptions {
     CsvDialect dialect;
     CopyHeader header;
+    bool may_choose_delimiter;
     const char *encoding; /* for iconv; NULL unless one is named */
 } CopyOptions;
 

@@ -126,7 +126,9 @@ static bool blame(const Load *load, int field) {
  * where there is one column. */
 static int64_t next_record(Load *load) {
     while (!csv_at_end(&load->reader)) {
-        bool is_empty = *load->reader.at == '\n' || *load->reader.at == '\r';
+        const char *at = load->reader.at, *end = load->reader.end;
+        while (at < end && *at == ' ' && load->reader.dialect.delimiter != ' ') at++;
+        bool is_empty = at == end || *at == '\n' || *at == '\r';
         int capacity = load->table->table.table->column_count + 1;
         int64_t count = csv_read(&load->reader, load->fields, capacity, &load->session->error);
         if (count < 0) blame(load, -1);
@@ -140,10 +142,16 @@ static bool refuse_field_count(const Load *load, int64_t count) {
     error_set(error, "22P04", "expected %d fields, but the line has %" PRId64, load->count, count);
     CsvField first = load->fields[0];
     for (const char *other = "|\t,;"; count < load->count && first.bytes && *other; other++)
-        if (*other != load->options->dialect.delimiter && memchr(first.bytes, *other, first.length))
+        if (*other != load->reader.dialect.delimiter && memchr(first.bytes, *other, first.length))
             error_hint(error, "Try WITH (FORMAT csv, DELIMITER %s).",
                        *other == '\t' ? "E'\\t'" : (char[]){'\'', *other, '\'', 0});
     return blame(load, -1);
+}
+
+static const char *shown_bytes(CsvField field) { return field.bytes ? field.bytes : ""; }
+
+static int shown_length(CsvField field) {
+    return !field.bytes ? 0 : field.length < ERROR_MESSAGE_SIZE ? (int)field.length : ERROR_MESSAGE_SIZE;
 }
 
 static int column_named(const Table *table, CsvField field) {
@@ -159,17 +167,38 @@ static int column_named(const Table *table, CsvField field) {
     return found;
 }
 
+/* The first mark after the header's first name is the delimiter, if that name is a column's. */
+static void choose_delimiter(Load *load) {
+    CsvReader *reader = &load->reader;
+    const char *end = reader->at;
+    while (end < reader->end && *end && !strchr(",;\t|\r\n", *end)) end++;
+    CsvField name = {reader->at, (size_t)(end - reader->at)};
+    if (name.length >= 2 && name.bytes[0] == '"' && end[-1] == '"')
+        name = (CsvField){name.bytes + 1, name.length - 2};
+    if (end < reader->end && *end && strchr(";\t|", *end) &&
+        column_named(load->table->table.table, name) >= 0)
+        reader->dialect.delimiter = *end;
+}
+
 /* Without a list of columns, a header that has only the table's names says which columns the file has. */
 static bool read_header(Load *load) {
     const Table *table = load->table->table.table;
     Error *error = &load->session->error;
+    if (load->options->may_choose_delimiter) choose_delimiter(load);
     int64_t count = next_record(load);
     if (count <= 0) return count == 0;
     bool chooses =
         !load->ast->columns.count && load->options->header != HEADER_MATCH && count <= table->column_count;
     for (int i = 0; chooses && i < count; i++) chooses = column_named(table, load->fields[i]) >= 0;
     if (chooses) load->count = (int)count;
-    if (count != load->count) return refuse_field_count(load, count);
+    if (count != load->count) {
+        refuse_field_count(load, count);
+        for (int i = 0; i < count && i <= table->column_count && !error->hint[0]; i++)
+            if (column_named(table, load->fields[i]) < 0)
+                error_hint(error, "Field %d of the header, \"%.*s\", names no column of the table.", i + 1,
+                           shown_length(load->fields[i]), shown_bytes(load->fields[i]));
+        return false;
+    }
     for (int i = 0; i < count; i++) {
         int named = column_named(table, load->fields[i]);
         if (chooses && !table_list_column(table, table->columns[named].name, load->columns, i, error))
@@ -177,8 +206,8 @@ static bool read_header(Load *load) {
         bool must_match = load->options->header == HEADER_MATCH || (named >= 0 && !load->ast->columns.count);
         if (named == load->columns[i] || !must_match) continue;
         error_set(error, "22P04", "field %d of the header is \"%.*s\", where column \"%s\" is expected",
-                  i + 1, (int)(load->fields[i].length % ERROR_MESSAGE_SIZE),
-                  load->fields[i].bytes ? load->fields[i].bytes : "", column_of(load, i)->name);
+                  i + 1, shown_length(load->fields[i]), shown_bytes(load->fields[i]),
+                  column_of(load, i)->name);
         error_hint(error, "List the columns in the file's order after the table's name.");
         return blame(load, -1);
     }

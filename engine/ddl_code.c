@@ -7,6 +7,7 @@
 #include "engine/values.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_ARGUMENTS = 100, MAX_OVERLOADS = 100, MAX_LABELS = 10000 };
 
@@ -258,6 +259,25 @@ static void require_neighbours(Ddl *ddl, AstNameList names, const char *schedule
     }
 }
 
+/* Among built-in schedules, one that nothing else names is most likely misspelt. */
+static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
+    const char *schedule = system->system.definition->schedule.text;
+    bool has_built_ins = false;
+    for (DirectoryCursor cursor = {0}; directory_next(ddl->directory, &cursor);) {
+        const Object *other = cursor.object;
+        bool is_system = other->kind == OBJECT_SYSTEM;
+        if (other == system || !other->source.text) continue;
+        if (is_system && strcmp(other->system.definition->schedule.text, schedule) == 0) return;
+        for (const char *at = other->source.text; (at = strcasestr(at, "schedule "));)
+            if (strncasecmp(at += strlen("schedule "), schedule, strlen(schedule)) == 0) return;
+        has_built_ins |= is_system && other->origin != ORIGIN_USER;
+    }
+    Error warning;
+    error_set(&warning, "01000", "nothing runs schedule \"%s\" yet", schedule);
+    error_hint(&warning, "SELECT DISTINCT schedule FROM catalog.systems lists the others.");
+    if (has_built_ins) report_notice(ddl->session, "warning", &warning);
+}
+
 void ddl_create_system(Ddl *ddl) {
     const AstSystem *definition = &ddl->statement->system;
     ddl_require_superuser(ddl, "create a system");
@@ -275,6 +295,7 @@ void ddl_create_system(Ddl *ddl) {
     ddl_require(ddl,
                 schedule_order(ddl->directory, definition->schedule.text, &ddl->arena, &order, ddl->error));
     ddl_check(ddl, system);
+    if (system->origin == ORIGIN_USER) warn_of_unknown_schedule(ddl, system);
 }
 
 void ddl_alter_system(Ddl *ddl) {

@@ -64,7 +64,7 @@ static Command *new_command(Compiler *compiler, Wording wording) {
     Command *command = ARENA_NEW(compiler->arena, Command);
     command_init(command, compiler->session, &wording);
     LIST_ADD(compiler->arena, routine->commands, command);
-    routine->writes |= command->writes;
+    if (command->writes && !routine->first_write) routine->first_write = command;
     return command;
 }
 

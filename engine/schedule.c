@@ -222,8 +222,14 @@ static bool blame(Session *session, const Schedule *schedule, const Runner *runn
     return report_context(session, "system \"%s\" in schedule \"%s\"", name, schedule->name);
 }
 
+static void warn_of_emptiness(Session *session, const Schedule *schedule) {
+    error_set(&session->error, "01000", "schedule \"%s\" has no system to run", schedule->name);
+    report_notice(session, "warning", &session->error);
+}
+
 bool schedule_run(Session *session, Schedule *schedule) {
     if (schedule->epoch != session->epoch && !schedule->active && !refresh(session, schedule)) return false;
+    if (!schedule->count && !session->depth) warn_of_emptiness(session, schedule);
     if (!session_descend(session)) return false;
     schedule->active++;
     bool ok = true;

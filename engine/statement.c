@@ -235,16 +235,28 @@ bool statement_run_nested(Session *session, const char *sql) {
 
 /* Scripts */
 
-static bool fits(Session *session, const char *sql) {
+static bool start_script(Session *session, const char *sql) {
+    atomic_store(&session->interrupt, INTERRUPT_NONE);
     if (strnlen(sql, INT_MAX / 2) < INT_MAX / 2) return true;
     error_set(&session->error, "54000", "a script may be at most 1 GB long");
     return refuse(session);
 }
 
+/* A cancel that came too late for one statement stops the next. */
+static const ColonnadeResult *run_in_script(ColonnadeStatement *statement) {
+    if (!statement) return NULL;
+    Session *session = statement->session;
+    if (atomic_load(&session->interrupt) != INTERRUPT_CANCEL) return colonnade_run(statement);
+    session_interrupted(session);
+    refuse(session);
+    colonnade_cancel(session);
+    return NULL;
+}
+
 const ColonnadeResult *colonnade_execute(Session *session, const char *sql) {
     ColonnadeStatement *previous = session->last_executed, *last = NULL; /* `sql` may lie in its result */
     const ColonnadeResult *result = NULL;
-    for (int offset = 0, ok = fits(session, sql); ok;) {
+    for (int offset = 0, ok = start_script(session, sql); ok;) {
         ColonnadeStatement *statement = statement_parse(session, sql, &offset);
         if (statement && !statement->ast && last) {
             colonnade_statement_free(statement);
@@ -252,7 +264,7 @@ const ColonnadeResult *colonnade_execute(Session *session, const char *sql) {
         }
         colonnade_statement_free(last);
         last = statement;
-        result = statement ? colonnade_run(statement) : NULL;
+        result = run_in_script(statement);
         ok = result && sql[offset];
     }
     colonnade_statement_free(previous);
@@ -269,7 +281,7 @@ static void name_script(Session *session, const ColonnadeScript *script, int sta
 
 bool colonnade_run_script(Session *session, const ColonnadeScript *script) {
     bool all_ok = true;
-    if (!fits(session, script->sql)) return false;
+    if (!start_script(session, script->sql)) return false;
     for (int offset = 0;;) {
         int start = offset;
         ColonnadeStatement *statement = statement_parse(session, script->sql, &offset);
@@ -277,7 +289,7 @@ bool colonnade_run_script(Session *session, const ColonnadeScript *script) {
             colonnade_statement_free(statement);
             return all_ok;
         }
-        const ColonnadeResult *result = statement ? colonnade_run(statement) : NULL;
+        const ColonnadeResult *result = run_in_script(statement);
         if (result && script->on_result) script->on_result(script->user, result);
         if (!result) name_script(session, script, statement ? statement->ast->source.start : start);
         colonnade_statement_free(statement);

@@ -1,6 +1,7 @@
 /* Runs the steps of a routine. */
 #include "engine/steps.h"
 
+#include "engine/rights.h"
 #include "engine/values.h"
 #include "query/functions/function.h"
 
@@ -262,8 +263,18 @@ static bool give_result(const Call *call, Arena *arena, Outcome *outcome) {
     return outcome->rows || session_out_of_memory(call->session);
 }
 
+/* A routine that writes takes the writer on entry, so that what it reads stays true until it has written. One
+ * whose role may not write waits for that error instead, and holds nobody up meanwhile. */
+static bool start_writing(Session *session, const Routine *routine) {
+    bool may_write =
+        rights_is_superuser(session->directory, routine->role) || command_bind(session, routine->first_write);
+    return !may_write || session_start_writing(session);
+}
+
 bool routine_call(Session *session, Routine *routine, const Rows *arguments, Arena *arena, Outcome *outcome) {
-    if ((routine->writes && !session_write(session)) || !session_descend(session)) return false;
+    if ((routine->first_write && !session->is_writing && !start_writing(session, routine)) ||
+        !session_descend(session))
+        return false;
     int count = routine->slot_count + 1;
     Value values[count];
     Text *texts[count];

@@ -43,7 +43,8 @@ struct Step {
 struct Routine {
     Steps steps;
     int slot_count, found_slot;
-    bool writes, has_texts, defines;
+    Command *first_write; /* NULL if it has none of its own */
+    bool has_texts, defines;
     bool is_sql, has_result;
     const Object *object; /* held; NULL for DO */
     const char *role;

@@ -106,6 +106,34 @@ static void scripts_can_go_on_and_notices_arrive(void **state) {
     assert_int_equal(colonnade_statement_length("SELECT $$ ; "), 0);
 }
 
+static void cancel(void *session, const ColonnadeResult *result) {
+    (void)result;
+    colonnade_cancel(session);
+}
+
+static void a_cancel_between_statements_stops_the_script(void **state) {
+    ColonnadeSession *session = session_of(state);
+    ColonnadeScript script = {
+        .sql = "SELECT 1; CREATE TABLE t (a INTEGER)", .on_result = cancel, .user = session};
+    assert_false(colonnade_run_script(session, &script));
+    assert_string_equal(colonnade_error(session)->state, "57014");
+    refused(session, "TABLE t", "42P01");
+}
+
+static void misspelt_schedules_get_a_warning(void **state) {
+    ColonnadeSession *session = session_of(state);
+    char last[100] = "";
+    colonnade_on_notice(session, remember, last);
+    run(session,
+        "SET origin = 'built_in'; CREATE SYSTEM a IN step AS RUN SCHEDULE hook; RESET origin;"
+        "CREATE SYSTEM b IN step AS TRUNCATE entities; CREATE SYSTEM c IN hook AS TRUNCATE entities");
+    assert_string_equal(last, "");
+    run(session, "CREATE SYSTEM d IN stpe AS TRUNCATE entities");
+    assert_non_null(strstr(last, "nothing runs schedule \"stpe\""));
+    run(session, "RUN SCHEDULE hok");
+    assert_non_null(strstr(last, "has no system"));
+}
+
 static void appending_is_one_insert(void **state) {
     ColonnadeSession *session = session_of(state);
     run(session, "CREATE SCHEMA s; CREATE TYPE mood AS ENUM ('calm', 'cross');"
@@ -182,6 +210,8 @@ int main(void) {
         TEST(statements_follow_the_schema_and_results_outlive_it),
         TEST(errors_point_at_their_cause),
         TEST(scripts_can_go_on_and_notices_arrive),
+        TEST(a_cancel_between_statements_stops_the_script),
+        TEST(misspelt_schedules_get_a_warning),
         TEST(appending_is_one_insert),
         TEST(a_pinned_session_stands_still),
         TEST(a_role_keeps_its_limits),
