@@ -28,7 +28,8 @@ CREATE SYSTEM give_faces IN player_entry AS
 INSERT INTO faces (player) SELECT player FROM entrances ON CONFLICT DO NOTHING;
 
 CREATE SYSTEM calm_moods IN player_entry AS
-INSERT INTO moods (player, known_health) SELECT pl.player, pl.health FROM entrances AS e JOIN players AS pl USING (player)
+INSERT INTO moods (player, known_health)
+SELECT pl.player, pl.health FROM entrances AS e JOIN players AS pl USING (player)
 ON CONFLICT (player) DO UPDATE SET mood = 'calm', since = -1, expires = 0, firing_tics = 0;
 
 CREATE SYSTEM change_moods IN tic_end AS
@@ -76,7 +77,8 @@ WHERE m.since = level_time();
 
 CREATE PROCEDURE pull_faces() LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE faces AS f SET picture = e.picture FROM expressions AS e WHERE f.player = e.player AND f.picture <> e.picture;
+    UPDATE faces AS f SET picture = e.picture
+    FROM expressions AS e WHERE f.player = e.player AND f.picture <> e.picture;
     UPDATE moods AS m SET known_health = pl.health FROM players AS pl WHERE pl.player = m.player;
     UPDATE hands SET has_new_weapon = FALSE WHERE has_new_weapon;
 END $$;

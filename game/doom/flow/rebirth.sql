@@ -12,8 +12,6 @@ INSERT INTO wad.map_request (name) VALUES (current_map());
 
 CREATE VIEW bodiless_players AS SELECT player, entity FROM players WHERE life = 'reborn' OR entity = 0;
 
-CREATE FUNCTION deathmatch_start_number() RETURNS INTEGER RETURN 11;
-
 CREATE VIEW starts AS
 SELECT t.id, t.x, t.y, t.angle, t.player,
        (t.player IS NULL) = (SELECT deathmatch > 0 FROM game) AS suits_game,
@@ -44,7 +42,7 @@ CREATE FUNCTION most_corpses() RETURNS INTEGER RETURN 32;
 
 CREATE PROCEDURE give_new_bodies() LANGUAGE plpgsql AS $$
 BEGIN
-    LOOP
+    FOR round IN 1..(SELECT count(*) FROM bodiless_players) LOOP
         INSERT INTO spawns (cause, type, x, y, angle, player)
         SELECT player, player_type(), x, y, angle, player FROM chosen_starts;
         EXIT WHEN NOT FOUND;
@@ -66,7 +64,8 @@ BEGIN
                      OFFSET most_corpses());
 END $$;
 
-CREATE SYSTEM embody_first_players IN level_ready WHEN (EXISTS (SELECT FROM bodiless_players)) AS CALL give_new_bodies();
+CREATE SYSTEM embody_first_players IN level_ready WHEN (EXISTS (SELECT FROM bodiless_players)) AS
+CALL give_new_bodies();
 
 CREATE SYSTEM embody_late_players IN tic_start
 WHEN (EXISTS (SELECT FROM bodiless_players) AND (SELECT is_multiplayer FROM game)) AS

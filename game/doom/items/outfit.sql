@@ -2,7 +2,8 @@
 
 CREATE SYSTEM take_away_keys IN player_entry AS DELETE FROM keys AS k USING entrances AS e WHERE k.player = e.player;
 
-CREATE SYSTEM take_away_powers IN player_entry AS DELETE FROM powers AS p USING entrances AS e WHERE p.player = e.player;
+CREATE SYSTEM take_away_powers IN player_entry AS
+DELETE FROM powers AS p USING entrances AS e WHERE p.player = e.player;
 
 CREATE SYSTEM take_away_weapons IN player_entry AS
 DELETE FROM arsenals AS a USING entrances AS e WHERE e.is_reborn AND a.player = e.player;

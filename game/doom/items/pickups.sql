@@ -5,8 +5,8 @@
 CREATE VIEW wanted_touches AS
 WITH offers AS (
     SELECT t.item, t.rank, pl.player, pl.health AS own_health, pl.armor AS own_armor, b.is_dropped, p.*,
-           g.is_multiplayer AND (p.colour IS NOT NULL OR (p.weapon IS NOT NULL AND g.deathmatch < 2 AND NOT b.is_dropped))
-               AS stays,
+           g.is_multiplayer
+               AND (p.colour IS NOT NULL OR (p.weapon IS NOT NULL AND g.deathmatch < 2 AND NOT b.is_dropped)) AS stays,
            p.weapon IS NOT NULL AND NOT owns(pl.player, p.weapon) AS is_new_weapon,
            p.colour IS NOT NULL AND NOT EXISTS (
                SELECT FROM keys AS k WHERE k.player = pl.player AND k.colour = p.colour AND k.is_skull = p.is_skull)
@@ -32,7 +32,8 @@ WHERE o.is_new_weapon OR o.is_new_key
        OR (o.health > 0 AND o.own_health < o.health_limit)
        OR (o.armor > 0 AND o.own_armor < o.armor_limit)
        OR (o.power IS NOT NULL AND NOT has_power(o.player, o.power))
-       OR EXISTS (SELECT FROM ammunition AS a WHERE a.player = o.player AND a.kind = o.ammo AND a.amount < a.capacity)));
+       OR EXISTS (SELECT FROM ammunition AS a WHERE a.player = o.player AND a.kind = o.ammo
+                                               AND a.amount < a.capacity)));
 
 CREATE PROCEDURE take_items() LANGUAGE plpgsql AS $$
 BEGIN
@@ -45,6 +46,10 @@ BEGIN
         FROM firsts
         QUALIFY row_number() OVER (PARTITION BY item ORDER BY player) = 1;
         EXIT WHEN NOT FOUND;
+
+        DELETE FROM touches AS t
+        USING gifts AS g, avatar AS a
+        WHERE t.item = g.item AND a.entity = t.toucher AND a.player = g.player;
 
         RUN SCHEDULE taking;
         CALL hand_over_gifts();

@@ -19,7 +19,7 @@ INSERT INTO state_sequences (first_state, sprite, script, next_state) VALUES
     (149, 'PLAY', 'A -1', 0),                                                            -- player stands
     (150, 'PLAY', 'ABCD 4', 150),                                                        -- player walks
     (154, 'PLAY', 'E 12', 149),                                                          -- player shoots
-    (155, 'PLAY', 'F* 6', 154),                                                          -- player in the light of a shot
+    (155, 'PLAY', 'F* 6', 154),                                                          -- player is lit by a shot
     (156, 'PLAY', 'G 4, G 4 pain', 149),                                                 -- player flinches
     (158, 'PLAY', 'H 10, I 10 player_scream, J 10 fall, KLM 10, N -1', 0),               -- player dies
     (165, 'PLAY', 'O 5, P 5 xscream, Q 5 fall, RSTUV 5, W -1', 0),                       -- player bursts

@@ -84,8 +84,7 @@ WHERE t.name = v.name;
 UPDATE thing_defs SET reaction_time = 0, drops_off = TRUE, picks_up = TRUE, not_in_deathmatch = TRUE
 WHERE name = 'player';
 UPDATE thing_defs SET damage = 3 WHERE name = 'lost soul';
-UPDATE thing_defs SET is_solid = TRUE, is_shootable = TRUE
-WHERE id BETWEEN 0 AND 3 OR id BETWEEN 10 AND 15 OR id BETWEEN 17 AND 25 OR id IN (5, 8, 30);
+UPDATE thing_defs SET is_solid = TRUE, is_shootable = TRUE WHERE death_state <> 0;
 UPDATE thing_defs SET hangs = TRUE WHERE name = 'commander keen';
 UPDATE thing_defs SET is_weightless = TRUE
 WHERE name IN ('cacodemon', 'lost soul', 'pain elemental', 'commander keen');
@@ -93,7 +92,7 @@ UPDATE thing_defs SET floats = TRUE WHERE name IN ('cacodemon', 'lost soul', 'pa
 UPDATE thing_defs SET is_shadow = TRUE WHERE name = 'spectre';
 UPDATE thing_defs SET is_bloodless = TRUE WHERE name = 'barrel';
 UPDATE thing_defs SET counts_as_kill = TRUE
-WHERE id BETWEEN 10 AND 15 OR id BETWEEN 19 AND 24 OR id IN (1, 2, 3, 5, 8, 17);
+WHERE is_shootable AND name NOT IN ('player', 'lost soul', 'boss brain', 'barrel');
 
 -- Missiles. A hit does 1 to 8 times `damage`.
 INSERT INTO thing_defs (id, name, speed, radius, height, damage, spawn_state, death_state, see_sound, death_sound)
@@ -110,7 +109,7 @@ INSERT INTO thing_defs (id, name, speed, radius, height, damage, spawn_state, de
     (36, 'arachnotron bolt',   fixed(25), fixed(13), fixed(8),  5,   667, 669, 'plasma', 'firxpl');
 
 UPDATE thing_defs SET is_intangible = TRUE, is_weightless = TRUE, drops_off = TRUE, is_missile = TRUE
-WHERE id BETWEEN 31 AND 36 OR id IN (6, 9, 16, 28);
+WHERE damage > 0 AND NOT is_shootable;
 UPDATE thing_defs SET is_ghost = TRUE WHERE name = 'cube';
 
 -- Effects and markers.
@@ -130,5 +129,6 @@ INSERT INTO thing_defs (id, name, editor_number, spawn_state) VALUES
 UPDATE thing_defs SET see_state = 785 WHERE name = 'cube shooter';
 UPDATE thing_defs SET height = fixed(32) WHERE name IN ('cube shooter', 'cube target');
 UPDATE thing_defs SET is_invisible = TRUE WHERE name IN ('cube shooter', 'cube target', 'teleport exit');
-UPDATE thing_defs SET is_intangible = TRUE WHERE id BETWEEN 37 AND 42 OR id IN (4, 7, 26, 27, 29);
-UPDATE thing_defs SET is_weightless = TRUE WHERE id IN (4, 7, 29, 37, 39, 40, 42);
+UPDATE thing_defs SET is_intangible = TRUE WHERE NOT is_shootable;
+UPDATE thing_defs SET is_weightless = TRUE
+WHERE name IN ('arch-vile fire', 'smoke', 'cube fire', 'puff', 'teleport fog', 'item fog', 'bfg flash');

@@ -60,4 +60,7 @@ FROM (VALUES
 ) AS episodes (prefix, map_count, times),
 generate_series(1, map_count) AS maps (map);
 
+-- The editor number of the places where players appear in deathmatch.
+CREATE FUNCTION deathmatch_start_number() RETURNS INTEGER RETURN 11;
+
 CREATE FUNCTION current_map() RETURNS TEXT RETURN (SELECT map_name(episode, map) FROM game);

@@ -47,7 +47,8 @@ CREATE TABLE motion_defs (
     stop_sound sound NOT NULL DEFAULT 'none'
 );
 
-INSERT INTO motion_defs (name, family, direction, speed, delay, top, above_top, bottom_wait, top_wait, when_blocked) VALUES
+INSERT INTO motion_defs (name, family, direction, speed, delay, top, above_top, bottom_wait, top_wait, when_blocked)
+VALUES
     ('door',                   'door', 1,  fixed(2), 0,     'lowest_ceiling', -4, NULL, 150,  'reverse'),
     ('open door',              'door', 1,  fixed(2), 0,     'lowest_ceiling', -4, NULL, NULL, 'reverse'),
     ('close door',             'door', -1, fixed(2), 0,     'lowest_ceiling', -4, NULL, NULL, 'persist'),

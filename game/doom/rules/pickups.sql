@@ -59,7 +59,8 @@ INSERT INTO pickup_defs (sprite, message, ammo, clips) VALUES
     ('ROCK', 'GOTROCKET',   'rockets', 1),
     ('BROK', 'GOTROCKBOX',  'rockets', 5);
 
-INSERT INTO pickup_defs (sprite, message, is_always_taken, is_backpack, clips) VALUES ('BPAK', 'GOTBACKPACK', TRUE, TRUE, 1);
+INSERT INTO pickup_defs (sprite, message, is_always_taken, is_backpack, clips)
+VALUES ('BPAK', 'GOTBACKPACK', TRUE, TRUE, 1);
 
 INSERT INTO pickup_defs (sprite, message, sound, weapon, clips) VALUES
     ('SHOT', 'GOTSHOTGUN',  'wpnup', 2, 2),

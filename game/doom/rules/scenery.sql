@@ -39,7 +39,7 @@ INSERT INTO thing_defs (id, name, editor_number, spawn_state, counts_as_item) VA
     (78, 'super shotgun',   82,   885, FALSE);
 
 UPDATE thing_defs SET is_pickup = TRUE WHERE id BETWEEN 43 AND 78;
-UPDATE thing_defs SET not_in_deathmatch = TRUE WHERE id BETWEEN 47 AND 52;
+UPDATE thing_defs SET not_in_deathmatch = TRUE WHERE is_pickup AND (name LIKE '% card' OR name LIKE '% skull');
 
 -- Decorations.
 INSERT INTO thing_defs (id, name, editor_number, spawn_state, radius, height, is_solid, hangs) VALUES
@@ -103,4 +103,4 @@ INSERT INTO thing_defs (id, name, editor_number, spawn_state, radius, height, is
     (136, 'brain stem',                 81,   958, fixed(20), fixed(16), FALSE, FALSE);
 
 UPDATE thing_defs SET is_intangible = TRUE WHERE name IN ('large blood pool', 'small blood pool', 'brain stem');
-UPDATE thing_defs SET is_weightless = TRUE WHERE id BETWEEN 101 AND 110 OR id BETWEEN 128 AND 133;
+UPDATE thing_defs SET is_weightless = TRUE WHERE hangs;

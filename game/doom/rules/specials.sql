@@ -74,7 +74,9 @@ FROM (VALUES
     ('light',              NULL,                     13,   81,   NULL, 138,  NULL, NULL, 255),
     ('light',              NULL,                     35,   79,   NULL, 139,  NULL, NULL, 35)
 ) AS effects (effect, motion, cross_once, cross_again, use_once, use_again, shoot_once, shoot_again, light_level),
-(VALUES (1, 'cross', FALSE), (2, 'cross', TRUE), (3, 'use', FALSE), (4, 'use', TRUE), (5, 'shoot', FALSE), (6, 'shoot', TRUE))
+(VALUES (1, 'cross', FALSE), (2, 'cross', TRUE),
+        (3, 'use', FALSE), (4, 'use', TRUE),
+        (5, 'shoot', FALSE), (6, 'shoot', TRUE))
     AS ways (way, kind, repeats)
 WHERE number IS NOT NULL
 ORDER BY 1;

@@ -7,7 +7,8 @@ CREATE TABLE ammo_defs (
     at_start INTEGER NOT NULL CHECK (at_start >= 0)
 );
 
-INSERT INTO ammo_defs VALUES ('bullets', 10, 200, 50), ('shells', 4, 50, 0), ('cells', 20, 300, 0), ('rockets', 1, 50, 0);
+INSERT INTO ammo_defs
+VALUES ('bullets', 10, 200, 50), ('shells', 4, 50, 0), ('cells', 20, 300, 0), ('rockets', 1, 50, 0);
 
 -- Each edition has all that those before it have.
 CREATE TYPE edition AS ENUM ('shareware', 'registered', 'commercial');

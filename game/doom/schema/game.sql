@@ -62,7 +62,7 @@ CREATE TYPE draw AS ENUM (
     'missile_urge', 'refire', 'blurred_aim', 'attack_damage', 'impact_damage', 'pain', 'topple',
     'pellet_damage', 'pellet_spread', 'pellet_slope', 'splat_height', 'spray_damage', 'respawn',
     'brain_blast_place', 'brain_blast_height', 'brain_blast_rise', 'summoned_type', 'crush_spray_x', 'crush_spray_y',
-    'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot');
+    'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot', 'muzzle_flash');
 
 -- `nth` tells apart the draws that one entity makes for one reason in a tic.
 CREATE FUNCTION roll(entity INTEGER, reason draw, nth INTEGER) RETURNS INTEGER

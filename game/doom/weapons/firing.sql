@@ -19,7 +19,7 @@ RUN SCHEDULE firing;
 
 CREATE VIEW muzzle_flashes AS
 SELECT player, missile_type IS NULL AS lights_body,
-       flash_state + CASE flash WHEN 'either' THEN roll(entity, 'first_tics') & 1
+       flash_state + CASE flash WHEN 'either' THEN roll(entity, 'muzzle_flash') & 1
                                 WHEN 'matching' THEN state - attack_state
                                 ELSE 0 END AS state
 FROM shots
@@ -58,7 +58,8 @@ JOIN position AS p ON p.entity = s.entity
 CROSS JOIN generate_series(0, s.pellet_count - 1) AS numbers (pellet);
 
 CREATE VIEW gun_slopes AS
-SELECT s.entity, a.slope FROM shots AS s, LATERAL auto_aim(s.entity) AS a WHERE s.melee_reach IS NULL AND s.pellet_count > 0;
+SELECT s.entity, a.slope
+FROM shots AS s, LATERAL auto_aim(s.entity) AS a WHERE s.melee_reach IS NULL AND s.pellet_count > 0;
 
 CREATE SYSTEM shoot_pellets IN firing AS
 INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
@@ -94,10 +95,13 @@ INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
 SELECT entity, pellet, angle, slope, reach, damage FROM blows;
 
 -- The saw jerks its holder from one side of the target to the other.
+CREATE FUNCTION saw_jerk() RETURNS BIGINT RETURN deg(90) / 20;
+CREATE FUNCTION saw_miss() RETURNS BIGINT RETURN deg(90) / 21;
+
 CREATE FUNCTION dragged_angle(facing BIGINT, wanted BIGINT) RETURNS BIGINT
 RETURN wrap(CASE WHEN wrap(wanted - facing) > deg(180)
-                 THEN CASE WHEN wrap(facing - wanted) > deg(90) / 20 THEN wanted + deg(90) / 21 ELSE facing - deg(90) / 20 END
-                 ELSE CASE WHEN wrap(wanted - facing) > deg(90) / 20 THEN wanted - deg(90) / 21 ELSE facing + deg(90) / 20 END
+                 THEN CASE WHEN wrap(facing - wanted) > saw_jerk() THEN wanted + saw_miss() ELSE facing - saw_jerk() END
+                 ELSE CASE WHEN wrap(wanted - facing) > saw_jerk() THEN wanted - saw_miss() ELSE facing + saw_jerk() END
             END);
 
 CREATE SYSTEM turn_to_targets IN firing AS

@@ -27,7 +27,8 @@ ON CONFLICT (player) DO UPDATE SET state = excluded.state;
 
 CREATE SYSTEM sound_handling IN handling AS
 INSERT INTO sounds (sound, entity)
-SELECT CASE WHEN h.action = 'weapon_ready' AND h.state = h.ready_state THEN h.idle_sound ELSE s.sound END AS heard, h.entity
+SELECT CASE WHEN h.action = 'weapon_ready' AND h.state = h.ready_state THEN h.idle_sound ELSE s.sound END AS heard,
+       h.entity
 FROM handlings AS h
 LEFT JOIN handling_sounds AS s ON s.action = h.action
 WHERE heard <> 'none';
@@ -66,7 +67,8 @@ BEGIN
     WHERE NOT d.idles AND h.player = d.player;
 END $$;
 
-CREATE SYSTEM pull_triggers IN handling WHEN (EXISTS (SELECT FROM decisions WHERE NOT idles)) AS CALL follow_decisions();
+CREATE SYSTEM pull_triggers IN handling WHEN (EXISTS (SELECT FROM decisions WHERE NOT idles)) AS
+CALL follow_decisions();
 
 CREATE VIEW weapons_put_away AS
 SELECT h.player, h.entity, w.id AS weapon, w.raise_state, w.raise_sound

@@ -17,7 +17,8 @@ CREATE PROCEDURE celebrate_victories() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO level_exit SELECT FALSE FROM victories WHERE motion IS NULL;
 
-    INSERT INTO motion_orders (sector, motion) SELECT s.id, v.motion FROM victories AS v JOIN sectors AS s ON s.tag = v.tag;
+    INSERT INTO motion_orders (sector, motion)
+    SELECT s.id, v.motion FROM victories AS v JOIN sectors AS s ON s.tag = v.tag;
     CALL start_motions();
 END $$;
 

@@ -18,7 +18,8 @@ SET origin = 'built_in';
 
 -- The light that a special would start in a sector now. A strobe with no darker neighbour goes black.
 CREATE FUNCTION new_light(here INTEGER, kind INTEGER)
-RETURNS TABLE (sector INTEGER, pattern light_pattern, darkest INTEGER, brightest INTEGER, dark_tics INTEGER, due INTEGER)
+RETURNS TABLE (sector INTEGER, pattern light_pattern, darkest INTEGER, brightest INTEGER,
+               dark_tics INTEGER, due INTEGER)
 LANGUAGE sql AS $$
     SELECT s.id, d.light,
            CASE WHEN d.light = 'flicker' THEN around + 16

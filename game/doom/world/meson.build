@@ -8,4 +8,5 @@ doom_sql += files(
   'sectors.sql',
   'surfaces.sql',
   'bosses.sql',
+  'unknowns.sql',
 )

@@ -17,7 +17,12 @@ CREATE TABLE movers (
 );
 
 -- For start_motions(). Of the orders for one sector, that of the lowest rank is obeyed.
-CREATE TABLE motion_orders (sector INTEGER NOT NULL, motion TEXT NOT NULL, rank INTEGER NOT NULL DEFAULT 0, model INTEGER);
+CREATE TABLE motion_orders (
+    sector INTEGER NOT NULL,
+    motion TEXT NOT NULL,
+    rank INTEGER NOT NULL DEFAULT 0,
+    model INTEGER -- the sector that a makeover copies
+);
 
 -- This tic's travel of each mover that is under way.
 CREATE TABLE strokes (
@@ -61,7 +66,8 @@ BEGIN
     JOIN sectors AS s ON s.id = o.sector
     ON CONFLICT DO NOTHING;
 
-    IF EXISTS (SELECT FROM motion_orders AS o JOIN motion_defs AS d ON d.name = o.motion WHERE d.makeover <> 'none') THEN
+    IF EXISTS (SELECT FROM motion_orders AS o JOIN motion_defs AS d ON d.name = o.motion
+               WHERE d.makeover <> 'none') THEN
         CALL arrange_makeovers();
     END IF;
 

@@ -24,7 +24,7 @@ WITH candidates AS (
     JOIN lines AS l ON l.front_sector = b.sector
     JOIN sectors AS here ON here.id = b.sector
     JOIN sectors AS behind ON behind.id = l.back_sector
-    WHERE l.has_back AND l.is_two_sided AND behind.floor_flat = here.floor_flat
+    WHERE l.is_two_sided AND behind.floor_flat = here.floor_flat
 )
 SELECT id, arg_min(sector, line) AS sector, arg_min(top, line) AS top
 FROM candidates

@@ -7,12 +7,7 @@ JOIN sectors AS n ON n.id = k.neighbour;
 
 -- Each sector's lines, with the sector across each one that is two-sided.
 CREATE VIEW borders AS
-SELECT front_sector AS sector, id AS line, CASE WHEN has_back AND is_two_sided THEN back_sector END AS across
-FROM lines
-UNION ALL
-SELECT back_sector, id, CASE WHEN is_two_sided THEN front_sector END
-FROM lines
-WHERE back_sector <> front_sector;
+SELECT sector, id AS line, CASE WHEN is_two_sided THEN neighbour END AS across FROM line_faces;
 
 CREATE FUNCTION darkest_around(here INTEGER, own_light INTEGER) RETURNS INTEGER
 RETURN least(own_light, (SELECT min(light_level) FROM neighbours WHERE sector = here));
