@@ -10,7 +10,10 @@ enum {
     SQL = 1 << COMMAND_SQL,
     REPLAY = 1 << COMMAND_REPLAY,
     SERVE = 1 << COMMAND_SERVE,
-    ALL = PLAY | SQL | REPLAY | SERVE,
+    CONNECT = 1 << COMMAND_CONNECT,
+    HOSTS = PLAY | SQL | REPLAY | SERVE,
+    WINDOWS = PLAY | CONNECT,
+    ALL = HOSTS | CONNECT,
 };
 
 #define AT(field) offsetof(Arguments, field)
@@ -19,8 +22,8 @@ static const Flag flags[] = {
     {.commands = ALL, .help = "Files"},
     {"-iwad", "FILE", FLAG_TEXT, AT(iwad), ALL, "the game's data; by default the first IWAD that is found"},
     {"-file", "FILE...", FLAG_LIST, AT(pwads), ALL, "adds PWADs"},
-    {"-deh", "FILE...", FLAG_LIST, AT(patches), ALL, "applies DeHackEd patches"},
-    {"--mod", "FILE.sql", FLAG_REPEAT, AT(mods), ALL, "runs SQL before the level starts; may repeat"},
+    {"-deh", "FILE...", FLAG_LIST, AT(patches), HOSTS, "applies DeHackEd patches"},
+    {"--mod", "FILE.sql", FLAG_REPEAT, AT(mods), HOSTS, "runs SQL before the level starts; may repeat"},
 
     {.commands = PLAY | SQL | SERVE, .help = "The game"},
     {"-warp", "[E] M", FLAG_LIST, AT(warp), PLAY | SQL | SERVE, "starts on a map: 7, 1 3, MAP07 or E1M3"},
@@ -29,7 +32,8 @@ static const Flag flags[] = {
     {"-nomonsters", "", FLAG_SWITCH, AT(no_monsters), PLAY | SQL | SERVE, "leaves the monsters out"},
     {"-fast", "", FLAG_SWITCH, AT(fast), PLAY | SQL | SERVE, "makes monsters and their missiles fast"},
     {"-respawn", "", FLAG_SWITCH, AT(respawn), PLAY | SQL | SERVE, "brings dead monsters back"},
-    {"-deathmatch", "", FLAG_SWITCH, AT(deathmatch), PLAY | SQL | SERVE, "a deathmatch in which weapons stay"},
+    {"-deathmatch", "", FLAG_SWITCH, AT(deathmatch), PLAY | SQL | SERVE,
+     "a deathmatch in which weapons stay"},
     {"-altdeath", "", FLAG_SWITCH, AT(altdeath), PLAY | SQL | SERVE, "a deathmatch in which items return"},
     {"--players", "N", FLAG_NUMBER, AT(players), PLAY | SQL, "1 to 4 players, on a split screen", 1, 4},
 
@@ -40,23 +44,24 @@ static const Flag flags[] = {
     {"-playdemo", "FILE", FLAG_TEXT, AT(playdemo), PLAY, "shows a demo, from a file or a lump"},
     {"-timedemo", "FILE", FLAG_TEXT, AT(timedemo), PLAY, "shows every tic of a demo as fast as it can"},
 
-    {.commands = PLAY, .help = "Window and sound"},
-    {"-fullscreen", "", FLAG_SWITCH, AT(fullscreen), PLAY, "fills the screen"},
-    {"-window", "", FLAG_SWITCH, AT(window), PLAY, "plays in a window"},
-    {"-geometry", "WxH", FLAG_TEXT, AT(geometry), PLAY, "the window's size"},
-    {"--resolution", "N", FLAG_NUMBER, AT(resolution), PLAY, "draws at N times 320 x 200", 1,
+    {.commands = WINDOWS, .help = "Window and sound"},
+    {"-fullscreen", "", FLAG_SWITCH, AT(fullscreen), WINDOWS, "fills the screen"},
+    {"-window", "", FLAG_SWITCH, AT(window), WINDOWS, "plays in a window"},
+    {"-geometry", "WxH", FLAG_TEXT, AT(geometry), WINDOWS, "the window's size"},
+    {"--resolution", "N", FLAG_NUMBER, AT(resolution), WINDOWS, "draws at N times 320 x 200", 1,
      LARGEST_RESOLUTION},
-    {"-nomouse", "", FLAG_SWITCH, AT(no_mouse), PLAY, "leaves the mouse alone"},
-    {"-nosound", "", FLAG_SWITCH, AT(no_sound), PLAY, "no sound at all"},
-    {"-nosfx", "", FLAG_SWITCH, AT(no_effects), PLAY, "no sound effects"},
-    {"-nomusic", "", FLAG_SWITCH, AT(no_music), PLAY, "no music"},
-    {"-config", "FILE", FLAG_TEXT, AT(config), PLAY, "keeps the settings in this file"},
+    {"-nomouse", "", FLAG_SWITCH, AT(no_mouse), WINDOWS, "leaves the mouse alone"},
+    {"-nosound", "", FLAG_SWITCH, AT(no_sound), WINDOWS, "no sound at all"},
+    {"-nosfx", "", FLAG_SWITCH, AT(no_effects), WINDOWS, "no sound effects"},
+    {"-nomusic", "", FLAG_SWITCH, AT(no_music), WINDOWS, "no music"},
+    {"-config", "FILE", FLAG_TEXT, AT(config), WINDOWS, "keeps the settings in this file"},
 
     {.commands = SQL, .help = "The console (colonnade sql)"},
     {"--bare", "", FLAG_SWITCH, AT(bare), SQL, "an empty database, with no game in it"},
-    {"--open", "FILE", FLAG_TEXT, AT(save), SQL, "starts from a save; -iwad and -file say where its WADs are now"},
-{"--game", "NAME", FLAG_TEXT, AT(game), SQL, "doom, which is the default, or frontier"},
-{"-c", "SQL", FLAG_REPEAT, AT(scripts), SQL, "runs this, then exits; may repeat"},
+    {"--open", "FILE", FLAG_TEXT, AT(save), SQL,
+     "starts from a save; -iwad and -file say where its WADs are now"},
+    {"--game", "NAME", FLAG_TEXT, AT(game), SQL, "doom, which is the default, or frontier"},
+    {"-c", "SQL", FLAG_REPEAT, AT(scripts), SQL, "runs this, then exits; may repeat"},
     {"--command", "SQL", FLAG_REPEAT, AT(scripts), SQL},
     {"-f", "FILE", FLAG_REPEAT, AT(scripts), SQL,
      "runs a script, then exits; may repeat; - is standard input"},
@@ -77,7 +82,8 @@ static const Flag flags[] = {
     {"--init", "FILE.sql", FLAG_TEXT, AT(init), SERVE, "runs as the owner before the first connection"},
     {"--game", "NAME", FLAG_TEXT, AT(game), SERVE, "doom, which is the default, or frontier"},
     {"--seats", "N", FLAG_NUMBER, AT(seats), SERVE, "1 to 16 players at once; by default 4", 1, 16},
-    {"--frags", "N", FLAG_NUMBER, AT(frag_limit), SERVE, "ends a level when a player has this many", 1, 100000},
+    {"--frags", "N", FLAG_NUMBER, AT(frag_limit), SERVE, "ends a level when a player has this many", 1,
+     100000},
     {"-timer", "N", FLAG_NUMBER, AT(minutes), SERVE, "ends a level after this many minutes", 1, 100000},
     {"--tls-cert", "FILE", FLAG_TEXT, AT(certificate), SERVE, "requires TLS, with this PEM certificate"},
     {"--tls-key", "FILE", FLAG_TEXT, AT(key), SERVE, "its key, unless that is in the same file"},
@@ -103,6 +109,7 @@ static const struct {
     [COMMAND_SQL] = {"sql", "colonnade sql", "", "the console in a terminal, with the level at tic 0"},
     [COMMAND_REPLAY] = {"replay", "colonnade replay", "DEMO.lmp ", "plays a demo without a window or sound"},
     [COMMAND_SERVE] = {"serve", "colonnade serve", "", "hosts a match for PostgreSQL clients"},
+    [COMMAND_CONNECT] = {"connect", "colonnade connect", "URL ", "plays on postgresql://USER@HOST:PORT/doom"},
 };
 
 static FlagTable flag_table(const Arguments *arguments) {
@@ -128,9 +135,12 @@ static bool find_command(Arguments *arguments, const char *name) {
 }
 
 static bool check_operands(const Arguments *arguments) {
-    int wanted = arguments->command == COMMAND_REPLAY;
+    int wanted = *commands[arguments->command].operand != '\0';
     if (arguments->operands.count < wanted)
-        return report_error(stderr, "the demo is missing: colonnade replay DEMO.lmp [FLAGS]");
+        return report_error(
+            stderr, arguments->command == COMMAND_REPLAY
+                        ? "the demo is missing: colonnade replay DEMO.lmp [FLAGS]"
+                        : "the server is missing: colonnade connect postgresql://USER@HOST:PORT/doom");
     if (arguments->operands.count == wanted) return true;
     report_error(stderr, "unexpected argument \"%s\"", arguments->operands.words[wanted]);
     if (arguments->command == COMMAND_SQL) fputs("hint: Give SQL with -c, and a script with -f.\n", stderr);
@@ -142,7 +152,9 @@ bool arguments_choose_level(const Arguments *a) {
            a->deathmatch || a->altdeath || a->players;
 }
 
-bool arguments_choose_frontier(const Arguments *arguments) { return arguments->game && !strcmp(arguments->game, "frontier"); }
+bool arguments_choose_frontier(const Arguments *arguments) {
+    return arguments->game && !strcmp(arguments->game, "frontier");
+}
 
 static bool read_geometry(Arguments *a) {
     enum { LONGEST_SIDE = 16384 };
@@ -158,16 +170,18 @@ static bool read_geometry(Arguments *a) {
 static bool check_conflicts(const Arguments *a) {
     bool chooses_level = arguments_choose_level(a);
     bool names_files = a->iwad || a->pwads.count || a->patches.count;
-if (a->game && strcmp(a->game, "doom") && !arguments_choose_frontier(a)) return report_error(stderr, "--game takes doom or frontier, not \"%s\"", a->game);
+    if (a->game && strcmp(a->game, "doom") && !arguments_choose_frontier(a))
+        return report_error(stderr, "--game takes doom or frontier, not \"%s\"", a->game);
     if (a->key && !a->certificate) return report_error(stderr, "--tls-key needs --tls-cert");
     const struct {
- bool happens;
+        bool happens;
         const char *flags;
     } conflicts[] = {
         {a->bare && (chooses_level || names_files || a->mods.count), "--bare and the flags of a game"},
-{a->bare + !!a->save + !!a->game > 1, "--bare, --open and --game"},
-{a->save && chooses_level, "--open and the flags that choose a level"},
-{arguments_choose_frontier(a) && (chooses_level || names_files), "--game frontier and the flags of Doom"},
+        {a->bare + !!a->save + !!a->game > 1, "--bare, --open and --game"},
+        {a->save && chooses_level, "--open and the flags that choose a level"},
+        {arguments_choose_frontier(a) && (chooses_level || names_files),
+         "--game frontier and the flags of Doom"},
         {a->csv && a->unaligned, "--csv and -A"},
         {a->fullscreen && a->window, "-fullscreen and -window"},
         {!!a->record + !!a->playdemo + !!a->timedemo + (a->save_slot >= 0) > 1,

@@ -3,7 +3,14 @@
 
 #include "client/flags.h"
 
-typedef enum Command { COMMAND_PLAY, COMMAND_SQL, COMMAND_REPLAY, COMMAND_SERVE, COMMAND_COUNT } Command;
+typedef enum Command {
+    COMMAND_PLAY,
+    COMMAND_SQL,
+    COMMAND_REPLAY,
+    COMMAND_SERVE,
+    COMMAND_CONNECT,
+    COMMAND_COUNT
+} Command;
 
 enum { LAST_SAVE_SLOT = 5, LARGEST_RESOLUTION = 3 };
 

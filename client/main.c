@@ -1,6 +1,7 @@
 /* Reads the command line and hands over to the command that it names. */
 #include "client/console/terminal.h"
 #include "client/heap.h"
+#include "client/remote/connect.h"
 #include "client/replay.h"
 #include "client/report.h"
 #include "client/serve.h"
@@ -19,6 +20,7 @@ static int run(const Arguments *arguments) {
     }
     switch (arguments->command) {
     case COMMAND_SQL: return terminal_main(arguments);
+    case COMMAND_CONNECT: return connect_main(arguments);
     case COMMAND_SERVE: return serve_main(arguments);
     case COMMAND_REPLAY: return replay_main(arguments);
     default: return play_main(arguments);

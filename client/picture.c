@@ -93,6 +93,11 @@ void picture_place(Picture *picture, const ColonnadeResult *rows, Placement plac
                 (uint32_t)colonnade_integer(rows, row, RGB));
 }
 
+void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
+    place_arrays((Target){picture->bytes, (size_t)picture->width * 3, picture->width, picture->height, 1}, x,
+                 y, rgb, count);
+}
+
 void picture_fill(Picture *picture, const ColonnadeResult *rows) {
     picture_clear(picture);
     picture_place(picture, rows, (Placement){0, 0, picture->width, picture->height, 1});

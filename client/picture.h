@@ -35,6 +35,7 @@ typedef struct Placement {
 void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement);
 /* The same for the whole picture. A pixel with no row is black. */
 void picture_fill(Picture *picture, const ColonnadeResult *rows);
+void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count);
 /* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
 bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);
 bool picture_write_png(const Picture *picture, const char *path, FILE *errors);

@@ -14,7 +14,7 @@ typedef struct Sample {
 } Sample;
 
 struct Audio {
-    const Game *game;
+    Lumps lumps;
     bool has_effects, has_music, has_warned_of_music;
     Sample samples[MOST_SAMPLES];
     int sample_count;
@@ -32,7 +32,7 @@ static void choose_soundfont(void) {
         if (!access(paths[i], R_OK) && Mix_SetSoundFonts(paths[i])) return;
 }
 
-Audio *audio_open(const Game *game, bool has_effects, bool has_music) {
+Audio *audio_open(Lumps lumps, bool has_effects, bool has_music) {
     if (!has_effects && !has_music) return NULL;
     if (Mix_OpenAudio(SAMPLE_RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES)) {
         report_warning("playing without sound: %s", Mix_GetError());
@@ -41,7 +41,7 @@ Audio *audio_open(const Game *game, bool has_effects, bool has_music) {
     Mix_AllocateChannels(AUDIO_CHANNELS);
     choose_soundfont();
     Audio *audio = calloc(1, sizeof *audio);
-    if (audio) *audio = (Audio){game, has_effects, has_music};
+    if (audio) *audio = (Audio){lumps, has_effects, has_music};
     return audio;
 }
 
@@ -61,9 +61,9 @@ void audio_set_volumes(Audio *audio, double effects, double music) {
     if (Mix_VolumeMusic(-1) != (int)(music * MIX_MAX_VOLUME)) Mix_VolumeMusic((int)(music * MIX_MAX_VOLUME));
 }
 
-static Mix_Chunk *load_chunk(const Game *game, const char *lump) {
+static Mix_Chunk *load_chunk(Lumps lumps, const char *lump) {
     size_t size;
-    const uint8_t *bytes = game_lump(game, lump, &size);
+    const uint8_t *bytes = lumps.find(lumps.wads, lump, &size);
     Chars wave = {0};
     Mix_Chunk *chunk = sound_to_wave(bytes, size, &wave)
                            ? Mix_LoadWAV_RW(SDL_RWFromConstMem(wave.bytes, (int)wave.length), true)
@@ -78,7 +78,7 @@ static Mix_Chunk *find_chunk(Audio *audio, const char *lump) {
     if (audio->sample_count == MOST_SAMPLES) return NULL;
     Sample *sample = &audio->samples[audio->sample_count++];
     strcpy(sample->lump, lump);
-    return sample->chunk = load_chunk(audio->game, lump);
+    return sample->chunk = load_chunk(audio->lumps, lump);
 }
 
 static int choose_channel(const Audio *audio, int origin) {
@@ -117,7 +117,7 @@ static void start_song(Audio *audio, bool loops) {
     Mix_FreeMusic(audio->music);
     audio->music = NULL;
     size_t size;
-    const void *bytes = game_lump(audio->game, audio->song, &size);
+    const void *bytes = audio->lumps.find(audio->lumps.wads, audio->song, &size);
     if (!*audio->song || !size) return;
     if (mus_to_midi(bytes, size, &audio->midi)) bytes = audio->midi.bytes, size = audio->midi.length;
     audio->music = Mix_LoadMUS_RW(SDL_RWFromConstMem(bytes, (int)size), true);

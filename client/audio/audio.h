@@ -2,7 +2,8 @@
  * Audio, which is silence, and a NULL lump. */
 #pragma once
 
-#include "game/wad/game.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 typedef struct Audio Audio;
 
@@ -13,8 +14,14 @@ typedef struct Voice {
     int listener, origin;
 } Voice;
 
-/* NULL if neither is wanted, or after a warning that there is no device. `game` must outlive it. */
-Audio *audio_open(const Game *game, bool has_effects, bool has_music);
+/* `find` gives NULL and a size of 0 for a lump that is missing. */
+typedef struct Lumps {
+    const void *(*find)(const void *wads, const char *name, size_t *size);
+    const void *wads;
+} Lumps;
+
+/* NULL if neither is wanted, or after a warning that there is no device. The WADs must outlive it. */
+Audio *audio_open(Lumps lumps, bool has_effects, bool has_music);
 void audio_close(Audio *audio);
 /* From 0 to 1. */
 void audio_set_volumes(Audio *audio, double effects, double music);

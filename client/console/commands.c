@@ -127,19 +127,23 @@ static void include(Console *console, char *argument) {
 }
 
 static bool is_outside_transaction(Console *console, const char *command) {
-    return colonnade_transaction(console->session) == COLONNADE_IDLE ||
+    return channel_transaction(console->channel) == COLONNADE_IDLE ||
            console_error(console, "%s cannot run inside a transaction\nhint: COMMIT or ROLLBACK first.",
                          command);
 }
 
 static bool run_mod(Console *console, const char *path) {
     GameError error;
-    return game_run_mod(console->session, path, &error) || console_report(console, error.text);
+    return game_run_mod(console->channel->session, path, &error) || console_report(console, error.text);
 }
 
 static void reload(Console *console, char *argument) {
     const char *path = without_semicolon(take_word(&argument));
     GamePaths mods = *path ? (GamePaths){&path, 1} : console->mods;
+    if (console->channel->mirror) {
+        console_error(console, "mods cannot be loaded into a server from here");
+        return;
+    }
     if (!mods.count) {
         console_error(console, "no mod was given with --mod\nhint: \\reload FILE runs one now.");
         return;
@@ -147,7 +151,7 @@ static void reload(Console *console, char *argument) {
     if (!is_outside_transaction(console, "\\reload") || !console_query(console, "BEGIN")) return;
     bool ran = true;
     for (int i = 0; i < mods.count && ran; i++) ran = run_mod(console, mods.paths[i]);
-    bool is_open = colonnade_transaction(console->session) != COLONNADE_IDLE;
+    bool is_open = channel_transaction(console->channel) != COLONNADE_IDLE;
     if (is_open && !console_query(console, ran ? "COMMIT" : "ROLLBACK")) ran = false;
     if (!ran)
         fputs("The game is as it was before.\n", console->errors);

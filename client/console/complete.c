@@ -42,7 +42,7 @@ static const char keywords[] =
 
 typedef struct Search {
     Completion *completion;
-    ColonnadeSession *session;
+    Channel *channel;
     const char *text;
     const char *word; /* what was typed of it */
     size_t length;
@@ -68,15 +68,14 @@ static bool mentions(const char *text, const char *name) {
 
 /* Offers the first column of a query. A second names a table, which the statement must mention. */
 static void offer_rows(Search *search, const char *query) {
-    ColonnadeStatement *statement = colonnade_prepare(search->session, query);
-    if (!statement) return;
-    const ColonnadeResult *rows = colonnade_run(statement);
+    /* A server may refuse, and that would spoil a transaction. */
+    if (search->channel->mirror && channel_transaction(search->channel) != COLONNADE_IDLE) return;
+    const ColonnadeResult *rows = channel_query(search->channel, query, 0, NULL);
     for (int row = 0; rows && row < colonnade_row_count(rows); row++) {
         const char *name = colonnade_text(rows, row, 0);
         const char *table = colonnade_column_count(rows) > 1 ? colonnade_text(rows, row, 1) : NULL;
         if (name && (!table || mentions(search->text, table))) offer(search, name, strlen(name));
     }
-    colonnade_statement_free(statement);
 }
 
 static void offer_keywords(Search *search) {
@@ -163,9 +162,9 @@ static void sort_words(Completion *completion) {
     completion->count = kept;
 }
 
-void completion_find(Completion *completion, ColonnadeSession *session, const char *text, size_t cursor) {
+void completion_find(Completion *completion, Channel *channel, const char *text, size_t cursor) {
     *completion = (Completion){0};
-    offer_all(&(Search){completion, session, text}, cursor);
+    offer_all(&(Search){completion, channel, text}, cursor);
     if (!completion->count) return;
     sort_words(completion);
     const char *first = completion->words[0], *last = completion->words[completion->count - 1];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/chars.h"
-#include "engine/colonnade.h"
+#include "client/console/channel.h"
 
 #include <stdio.h>
 
@@ -14,7 +14,7 @@ typedef struct Completion {
 } Completion;
 
 /* Completes the word that ends at byte `cursor` of `text`. A failure leaves nothing on offer. */
-void completion_find(Completion *completion, ColonnadeSession *session, const char *text, size_t cursor);
+void completion_find(Completion *completion, Channel *channel, const char *text, size_t cursor);
 /* Lists the words in columns that fit in `width`. */
 void completion_print(const Completion *completion, FILE *out, int width);
 void completion_fini(Completion *completion);

@@ -66,22 +66,22 @@ static bool write_copied(void *user, const char *bytes, size_t length) {
 
 void console_init(Console *console) {
     colonnade_on_copy(
-        console->session,
+        console->channel->session,
         &(ColonnadeCopy){.read = console->in ? read_copied : NULL, .write = write_copied, .user = console});
     console->style.stop = &console->is_interrupted;
-    colonnade_on_notice(console->session, print_notice, console);
+    colonnade_on_notice(console->channel->session, print_notice, console);
 }
 
 void console_fini(Console *console) {
-    colonnade_on_notice(console->session, NULL, NULL);
-    colonnade_on_copy(console->session, &(ColonnadeCopy){0});
+    colonnade_on_notice(console->channel->session, NULL, NULL);
+    colonnade_on_copy(console->channel->session, &(ColonnadeCopy){0});
     chars_fini(&console->pending);
     chars_fini(&console->previous);
 }
 
 void console_interrupt(Console *console) {
     console->is_interrupted = true;
-    colonnade_cancel(console->session);
+    channel_cancel(console->channel);
 }
 
 const char *console_prompt(const Console *console) {
@@ -90,7 +90,7 @@ const char *console_prompt(const Console *console) {
         [COLONNADE_IN_TRANSACTION] = {"colonnade=*> ", "colonnade-*> "},
         [COLONNADE_FAILED_TRANSACTION] = {"colonnade=!> ", "colonnade-!> "},
     };
-    return prompts[colonnade_transaction(console->session)][console->pending.length > 0];
+    return prompts[channel_transaction(console->channel)][console->pending.length > 0];
 }
 
 /* Statements */
@@ -98,8 +98,8 @@ const char *console_prompt(const Console *console) {
 static bool has_stopped(const Console *console) { return console->wants_quit || console->is_interrupted; }
 
 const ColonnadeResult *console_query(Console *console, const char *sql) {
-    const ColonnadeResult *result = colonnade_execute(console->session, sql);
-    if (!result) console_report(console, colonnade_error(console->session)->formatted);
+    const ColonnadeResult *result = channel_query(console->channel, sql, 0, NULL);
+    if (!result) console_report(console, channel_error(console->channel));
     return result;
 }
 
@@ -112,7 +112,7 @@ void console_print(Console *console, const ColonnadeResult *result) {
 }
 
 static void print_outcome(Console *console, const ColonnadeResult *result) {
-    const char *tag = colonnade_tag(result);
+    const char *tag = console->channel->tag;
     bool is_write = !strncmp(tag, "INSERT", 6) || !strncmp(tag, "UPDATE", 6) || !strncmp(tag, "DELETE", 6);
     bool shows_tag = *tag && !console->is_quiet && console->style.format != FORMAT_CSV;
     if (colonnade_has_rows(result)) console_print(console, result);
@@ -132,7 +132,7 @@ void console_run_statement(Console *console, const char *sql) {
         fprintf(console->style.format == FORMAT_CSV ? console->errors : console->out, "Time: %.3f ms\n",
                 milliseconds);
     GameError error;
-    bool has_committed = result && colonnade_transaction(console->session) == COLONNADE_IDLE;
+    bool has_committed = result && channel_transaction(console->channel) == COLONNADE_IDLE;
     if (has_committed && console->hooks.follow && !console->hooks.follow(console->hooks.user, &error))
         console_report(console, error.text);
 }

@@ -1,11 +1,11 @@
 /* The SQL console, apart from any screen: lines go in, and statements and backslash commands are run.
  *
- * The terminal and the game each own one, lend it a session and two streams, and use it from one thread. */
+ * The terminal and the game each own one, lend it a channel and two streams, and use it from one thread. */
 #pragma once
 
 #include "client/chars.h"
+#include "client/console/channel.h"
 #include "client/console/print.h"
-#include "game/wad/game.h"
 
 /* What the console asks of the game around it. A hook is NULL where there is no such thing. */
 typedef struct ConsoleHooks {
@@ -17,7 +17,7 @@ typedef struct ConsoleHooks {
 } ConsoleHooks;
 
 typedef struct Console {
-    ColonnadeSession *session;
+    Channel *channel;
     FILE *in; /* where COPY FROM STDIN reads; may be NULL */
     FILE *out, *errors;
     ConsoleHooks hooks;

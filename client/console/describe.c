@@ -11,18 +11,15 @@ typedef void (*Show)(Console *console, const ColonnadeResult *rows);
 /* Shows the rows of a catalog query. Without any, it reports that no `kind` of that name exists. */
 static void look_up(Console *console, const char *sql, char *pattern, const char *kind, Show show) {
     pattern[strcspn(pattern, "; \t")] = '\0';
-    ColonnadeStatement *statement = colonnade_prepare(console->session, sql);
-    const ColonnadeResult *rows = NULL;
-    if (statement && colonnade_bind_text(statement, 1, *pattern ? pattern : "*"))
-        rows = colonnade_run(statement);
+    const ColonnadeResult *rows =
+        channel_query(console->channel, sql, 1, (const char *[]){*pattern ? pattern : "*"});
     if (!rows)
-        console_report(console, colonnade_error(console->session)->formatted);
+        console_report(console, channel_error(console->channel));
     else if (colonnade_row_count(rows) || !*pattern)
         show(console, rows);
     else
         console_error(console, "no %s is named \"%s\"\nhint: * stands for any text, as in *%s*.", kind,
                       pattern, pattern);
-    if (statement) colonnade_statement_free(statement);
 }
 
 #define LIST_RELATIONS(condition)                                                                            \
@@ -39,24 +36,33 @@ void describe_views(Console *console, char *pattern) {
 }
 
 static void show_columns(Console *console, const ColonnadeResult *relations) {
-    ColonnadeStatement *statement =
-        colonnade_prepare(console->session, "SELECT name AS \"column\", type,"
-                                            " CASE WHEN not_null THEN 'not null' END AS nullable,"
-                                            " default_value AS \"default\" FROM catalog.columns"
-                                            " WHERE schema = $1 AND table_name = $2 ORDER BY position");
-    bool ran = statement;
-    for (int row = 0; ran && row < colonnade_row_count(relations) && !console->is_interrupted; row++) {
-        const char *schema = colonnade_text(relations, row, 0), *name = colonnade_text(relations, row, 1);
-        const ColonnadeResult *columns = NULL;
-        if (colonnade_bind_text(statement, 1, schema) && colonnade_bind_text(statement, 2, name))
-            columns = colonnade_run(statement);
-        ran = columns;
-        if (ran && console->style.format != FORMAT_CSV && !console->style.tuples_only)
-            fprintf(console->out, "%s \"%s.%s\"\n", colonnade_text(relations, row, 2), schema, name);
-        if (ran) console_print(console, columns);
+    /* Each one's schema, name and kind are copied, since a result lasts only until the next query. */
+    Chars names = {0};
+    for (int i = 0; i < 3 * colonnade_row_count(relations); i++) {
+        const char *text = colonnade_text(relations, i / 3, i % 3);
+        if (text && chars_append(&names, text, strlen(text) + 1)) continue;
+        chars_clear(&names);
+        console_error(console, "out of memory");
+        break;
     }
-    if (!ran) console_report(console, colonnade_error(console->session)->formatted);
-    if (statement) colonnade_statement_free(statement);
+    for (size_t at = 0; at < names.length && !console->is_interrupted;) {
+        const char *words[3];
+        for (int i = 0; i < 3; at += strlen(words[i++]) + 1) words[i] = names.bytes + at;
+        const ColonnadeResult *columns =
+            channel_query(console->channel,
+                          "SELECT name AS \"column\", type, CASE WHEN not_null THEN 'not null' END AS "
+                          "nullable, default_value AS \"default\""
+                          " FROM catalog.columns WHERE schema = $1 AND table_name = $2 ORDER BY position",
+                          2, words);
+        if (!columns) {
+            console_report(console, channel_error(console->channel));
+            break;
+        }
+        if (console->style.format != FORMAT_CSV && !console->style.tuples_only)
+            fprintf(console->out, "%s \"%s.%s\"\n", words[2], words[0], words[1]);
+        console_print(console, columns);
+    }
+    chars_fini(&names);
 }
 
 void describe_relation(Console *console, char *pattern) {

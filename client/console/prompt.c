@@ -45,7 +45,7 @@ static unsigned char complete_word(EditLine *editor, int key) {
     Completion completion = {0};
     if (chars_set(&text, chars_text(&console->pending)) &&
         chars_append(&text, line->buffer, line->lastchar - line->buffer))
-        completion_find(&completion, console->session, text.bytes, cursor);
+        completion_find(&completion, console->channel, text.bytes, cursor);
     unsigned char outcome = completion.count ? CC_REDISPLAY : CC_ERROR;
     if (completion.replacement.length > cursor - completion.start) {
         el_deletestr(editor, (int)(cursor - completion.start));
@@ -152,7 +152,8 @@ bool prompt_run(Console *console, const char *advice) {
     if (is_ready) {
         configure(&prompt);
         if (!console->is_quiet)
-            printf("Colonnade %s. Type \\? for help, \\d for the tables, and \\q to quit.\n%s", colonnade_version(), advice);
+            printf("Colonnade %s. Type \\? for help, \\d for the tables, and \\q to quit.\n%s",
+                   colonnade_version(), advice);
         read_lines(&prompt);
         prompt.is_over = true;
         pthread_kill(waiter, SIGINT);

@@ -22,8 +22,9 @@ static void run_scripts(Console *console, Words scripts) {
 }
 
 static bool run_console(const Host *host, const Arguments *arguments) {
+    Channel channel = {host->session};
     Console console = {
-        .session = host->session,
+        .channel = &channel,
         .in = stdin,
         .out = stdout,
         .errors = stderr,
@@ -47,6 +48,7 @@ static bool run_console(const Host *host, const Arguments *arguments) {
     else
         console_run_stream(&console, stdin, NULL);
     console_fini(&console);
+    channel_fini(&channel);
     return !console.has_failed;
 }
 

@@ -42,10 +42,10 @@ static bool step(void *user, GameError *error) {
 
 static bool pin(void *user, const char *query) { return watcher_pin(((Clerk *)user)->watcher, query); }
 
-bool clerk_init(Clerk *clerk, Watcher *watcher, ColonnadeSession *session, GamePaths mods) {
+bool clerk_init(Clerk *clerk, Watcher *watcher, Channel *channel, GamePaths mods) {
     *clerk = (Clerk){watcher->stage, watcher};
     clerk->console = (Console){
-        .session = session,
+        .channel = channel,
         .out = open_stream(clerk->stage, write_plain),
         .errors = open_stream(clerk->stage, write_error),
         .hooks = {clerk, .step = step, .pause = set_paused, .pin = pin},
@@ -53,6 +53,7 @@ bool clerk_init(Clerk *clerk, Watcher *watcher, ColonnadeSession *session, GameP
         .style.row_limit = MOST_PRINTED_ROWS,
         .shows_timing = true,
     };
+    if (channel->mirror) clerk->console.hooks = (ConsoleHooks){clerk, .pin = pin};
     console_init(&clerk->console);
     clerk->prompt = console_prompt(&clerk->console);
     return clerk->console.out && clerk->console.errors;
@@ -90,12 +91,12 @@ void *clerk_run(void *argument) {
         }
         stage_unlock(clerk->stage);
         /* The first use of the console switches on the timings that \ds shows. */
-        if (!clerk->has_begun) colonnade_set(console->session, "time_systems", "on");
+        if (!clerk->has_begun) colonnade_set(console->channel->session, "time_systems", "on");
         clerk->has_begun = true;
         if (job == JOB_RUN)
             console_run_text(console, clerk->text.bytes);
         else
-            completion_find(&clerk->completion, console->session, clerk->text.bytes, clerk->cursor);
+            completion_find(&clerk->completion, console->channel, clerk->text.bytes, clerk->cursor);
         stage_lock(clerk->stage);
         clerk->job = JOB_NONE;
         clerk->prompt = console_prompt(console);

@@ -23,7 +23,7 @@ typedef struct Clerk {
 } Clerk;
 
 /* False when memory fails. Call clerk_fini either way; the clerk must not move in between. */
-bool clerk_init(Clerk *clerk, Watcher *watcher, ColonnadeSession *session, GamePaths mods);
+bool clerk_init(Clerk *clerk, Watcher *watcher, Channel *channel, GamePaths mods);
 void clerk_fini(Clerk *clerk);
 /* Takes a Clerk, and returns when the play is over. */
 void *clerk_run(void *clerk);

@@ -19,16 +19,14 @@ struct Overlay {
     Chars queued; /* entered while the clerk was busy */
 };
 
-Overlay *overlay_open(Stage *stage, const Host *host, const Arguments *arguments) {
+Overlay *overlay_open(Stage *stage, Channel *typing, Channel *watching, GamePaths mods) {
     Overlay *overlay = calloc(1, sizeof *overlay);
     if (!overlay) return NULL;
     overlay->stage = stage;
     editor_init(&overlay->editor);
     stage_write(stage, INK_PLAIN, GREETING, strlen(GREETING));
-    overlay->watcher = (Watcher){stage, host_open_session(host)};
-    ColonnadeSession *session = overlay->watcher.session ? host_open_session(host) : NULL;
-    if (session && clerk_init(&overlay->clerk, &overlay->watcher, session,
-                              (GamePaths){arguments->mods.words, arguments->mods.count})) {
+    overlay->watcher = (Watcher){stage, watching};
+    if (clerk_init(&overlay->clerk, &overlay->watcher, typing, mods)) {
         overlay->is_watching = !pthread_create(&overlay->watching, NULL, watcher_run, &overlay->watcher);
         overlay->is_clerking = !pthread_create(&overlay->clerking, NULL, clerk_run, &overlay->clerk);
     }
@@ -40,14 +38,10 @@ Overlay *overlay_open(Stage *stage, const Host *host, const Arguments *arguments
 
 void overlay_close(Overlay *overlay) {
     if (!overlay) return;
-    ColonnadeSession *session = overlay->clerk.console.session;
-    if (overlay->is_clerking) stage_join(overlay->clerking, session, &overlay->clerk.console.is_interrupted);
-    if (overlay->is_watching) stage_join(overlay->watching, overlay->watcher.session, NULL);
-    if (session) {
-        clerk_fini(&overlay->clerk);
-        colonnade_session_close(session);
-    }
-    if (overlay->watcher.session) colonnade_session_close(overlay->watcher.session);
+    overlay->clerk.console.is_interrupted = true;
+    if (overlay->is_clerking) stage_join(overlay->clerking, overlay->clerk.console.channel);
+    if (overlay->is_watching) stage_join(overlay->watching, overlay->watcher.channel);
+    clerk_fini(&overlay->clerk);
     watcher_fini(&overlay->watcher);
     font_close(&overlay->panel.font);
     editor_fini(&overlay->editor);
@@ -168,7 +162,8 @@ static void take_answers(Overlay *overlay) {
 void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
     Stage *stage = overlay->stage;
     stage_lock(stage);
-    bool is_idle = overlay->clerk.job == JOB_NONE, has_watches = overlay->watcher.output.length;
+    bool is_idle = overlay->clerk.job == JOB_NONE,
+         has_watches = overlay->watcher.output.length || stage->banner.length;
     stage_unlock(stage);
     if (is_idle) take_answers(overlay);
     if ((!overlay->is_open && !has_watches) || !panel_begin(&overlay->panel, renderer)) return;
@@ -177,6 +172,7 @@ void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
     if (overlay->is_open)
         panel_draw_console(&overlay->panel, &stage->transcript,
                            is_idle ? overlay->clerk.prompt : "running...  ", &overlay->editor);
-    panel_draw_watches(&overlay->panel, chars_text(&overlay->watcher.output));
+    panel_draw_box(&overlay->panel, chars_text(&stage->banner));
+    panel_draw_box(&overlay->panel, chars_text(&overlay->watcher.output));
     stage_unlock(stage);
 }

@@ -91,7 +91,7 @@ void panel_draw_console(Panel *panel, const Chars *transcript, const char *promp
     draw_transcript(panel, transcript, draw_typing(panel, prompt, editor));
 }
 
-void panel_draw_watches(Panel *panel, const char *text) {
+void panel_draw_box(Panel *panel, const char *text) {
     int columns = 0, rows = 0, column = 0, row = 1;
     for (const char *at = text; *at;) {
         uint32_t character = utf8_next(&at);
@@ -105,6 +105,7 @@ void panel_draw_watches(Panel *panel, const char *text) {
     SDL_Point size = place_of(panel, SDL_min(columns, panel->columns), rows);
     SDL_Rect box = {panel->width - size.x - MARGIN, panel->bottom + 1, size.x + MARGIN, size.y + MARGIN};
     fill(panel, box, shade);
+    panel->bottom += box.h;
     for (row = 0; row < rows; row++, text = strchrnul(text, '\n') + 1)
         font_draw_line(&panel->font, text, box.x + MARGIN, box.y + place_of(panel, 0, row).y, panel->width,
                        plain);

@@ -9,11 +9,12 @@ typedef struct Panel {
     Font font;
     int zoom;
     int lines_back, columns_right; /* how far the transcript is scrolled */
-    int width, height, bottom;     /* in pixels: the window, and the console's lower edge */
+    int width, height, bottom;     /* in pixels: the window, and the lower edge of what is drawn */
     int columns, rows;
 } Panel;
 
 /* Measures the window. False if there is no font. */
 bool panel_begin(Panel *panel, SDL_Renderer *renderer);
 void panel_draw_console(Panel *panel, const Chars *transcript, const char *prompt, const Editor *editor);
-void panel_draw_watches(Panel *panel, const char *text);
+/* At the right, below what has been drawn. */
+void panel_draw_box(Panel *panel, const char *text);

@@ -4,14 +4,8 @@
 
 enum { MOST_WATCHED_ROWS = 50 };
 
-typedef struct Prepared {
-    Chars queries[MOST_WATCHES];
-    ColonnadeStatement *statements[MOST_WATCHES];
-    int count, edition;
-} Prepared;
-
 bool watcher_pin(Watcher *watcher, const char *query) {
-    if (!query) colonnade_cancel(watcher->session);
+    if (!query) channel_cancel(watcher->channel);
     stage_lock(watcher->stage);
     bool has_room = !query || (watcher->query_count < MOST_WATCHES &&
                                chars_set(&watcher->queries[watcher->query_count], query));
@@ -27,31 +21,21 @@ void watcher_fini(Watcher *watcher) {
     chars_fini(&watcher->output);
 }
 
-static void forget(Prepared *prepared) {
-    for (int i = 0; i < prepared->count; i++) {
-        if (prepared->statements[i]) colonnade_statement_free(prepared->statements[i]);
-        chars_fini(&prepared->queries[i]);
-    }
-    *prepared = (Prepared){0};
-}
-
 /* The session is pinned, so a watched statement cannot write. */
-static Chars run_queries(ColonnadeSession *session, Prepared *prepared) {
+static Chars run_queries(Channel *channel, const Chars *queries, int count) {
     Chars text = {0};
     FILE *out = open_memstream(&text.bytes, &text.length);
     if (!out) return text;
-    bool is_pinned = colonnade_pin(session);
-    for (int i = 0; i < prepared->count; i++) {
-        if (is_pinned && !prepared->statements[i])
-            prepared->statements[i] = colonnade_prepare(session, chars_text(&prepared->queries[i]));
+    bool is_pinned = colonnade_pin(channel->session);
+    for (int i = 0; i < count; i++) {
         const ColonnadeResult *rows =
-            is_pinned && prepared->statements[i] ? colonnade_run(prepared->statements[i]) : NULL;
+            is_pinned ? channel_query(channel, chars_text(&queries[i]), 0, NULL) : NULL;
         if (rows)
             print_rows(out, rows, &(PrintStyle){.row_limit = MOST_WATCHED_ROWS});
         else
-            fprintf(out, "error: %s\n\n", colonnade_error(session)->message);
+            fprintf(out, "%.*s\n\n", (int)strcspn(channel_error(channel), "\n"), channel_error(channel));
     }
-    colonnade_unpin(session);
+    colonnade_unpin(channel->session);
     fclose(out);
     return text;
 }
@@ -59,24 +43,20 @@ static Chars run_queries(ColonnadeSession *session, Prepared *prepared) {
 void *watcher_run(void *argument) {
     Watcher *watcher = argument;
     Stage *stage = watcher->stage;
-    Prepared prepared = {0};
+    Chars queries[MOST_WATCHES] = {0};
     stage_lock(stage);
     for (int64_t serial = 0; stage_wait(stage, STAGE_FOREVER);) {
         if (serial == stage->beat.serial || !watcher->query_count) continue;
         serial = stage->beat.serial;
-        if (prepared.edition != watcher->edition) {
-            forget(&prepared);
-            prepared.edition = watcher->edition;
-            for (; prepared.count < watcher->query_count; prepared.count++)
-                chars_set(&prepared.queries[prepared.count], watcher->queries[prepared.count].bytes);
-        }
+        int count = watcher->query_count, edition = watcher->edition;
+        for (int i = 0; i < count; i++) chars_set(&queries[i], watcher->queries[i].bytes);
         stage_unlock(stage);
-        Chars text = run_queries(watcher->session, &prepared);
+        Chars text = run_queries(watcher->channel, queries, count);
         stage_lock(stage);
-        if (prepared.edition == watcher->edition) chars_set(&watcher->output, chars_text(&text));
+        if (edition == watcher->edition) chars_set(&watcher->output, chars_text(&text));
         chars_fini(&text);
     }
     stage_unlock(stage);
-    forget(&prepared);
+    for (int i = 0; i < MOST_WATCHES; i++) chars_fini(&queries[i]);
     return NULL;
 }

@@ -1,13 +1,14 @@
 /* The thread that runs the queries pinned by \watch, after every beat. */
 #pragma once
 
+#include "client/console/channel.h"
 #include "client/window/stage.h"
 
 enum { MOST_WATCHES = 4 };
 
 typedef struct Watcher {
     Stage *stage;
-    ColonnadeSession *session; /* lent to it alone */
+    Channel *channel; /* lent to it alone */
 
     /* Under the stage's lock */
     Chars queries[MOST_WATCHES];

@@ -5,12 +5,20 @@
 #include "client/window/painter.h"
 #include "client/window/venue.h"
 
+static void close_channel(Channel *channel) {
+    channel_fini(channel);
+    if (channel->session) colonnade_session_close(channel->session);
+}
+
 static bool run_threads(Venue *venue, Director *director, Painter *painter) {
     Stage *stage = &venue->stage;
+    Channel typing = {host_open_session(director->host)}, watching = {host_open_session(director->host)};
+    Words mods = director->arguments->mods;
+    if (typing.session && watching.session)
+        venue->screen.overlay = overlay_open(stage, &typing, &watching, (GamePaths){mods.words, mods.count});
     pthread_t directing, painting;
     bool is_directing = !pthread_create(&directing, NULL, director_run, director);
     bool is_painting = !pthread_create(&painting, NULL, painter_run, painter);
-    venue->screen.overlay = overlay_open(stage, director->host, director->arguments);
     bool has_started = is_directing && is_painting && venue->screen.overlay;
     if (has_started)
         screen_run(&venue->screen);
@@ -19,9 +27,15 @@ static bool run_threads(Venue *venue, Director *director, Painter *painter) {
     stage_end(stage, !has_started);
     /* The console goes first: a transaction left open in it holds up the director. */
     overlay_close(venue->screen.overlay);
-    if (is_painting) stage_join(painting, painter->session, NULL);
-    if (is_directing) stage_join(directing, director->host->session, NULL);
+    close_channel(&typing);
+    close_channel(&watching);
+    if (is_painting) stage_join(painting, &(Channel){painter->session});
+    if (is_directing) stage_join(directing, &(Channel){director->host->session});
     return !stage->has_failed;
+}
+
+static const void *find_lump(const void *game, const char *name, size_t *size) {
+    return game_lump(game, name, size);
 }
 
 static int play_in(Venue *venue, Host *host, const Arguments *arguments) {
@@ -31,8 +45,8 @@ static int play_in(Venue *venue, Host *host, const Arguments *arguments) {
     bool has_played = director_init(&director) && (painter.session = host_open_session(host));
     if (has_played) {
         bool is_silent = arguments->no_sound;
-        director.audio =
-            audio_open(host->game, !is_silent && !arguments->no_effects, !is_silent && !arguments->no_music);
+        director.audio = audio_open((Lumps){find_lump, host->game}, !is_silent && !arguments->no_effects,
+                                    !is_silent && !arguments->no_music);
         has_played = run_threads(venue, &director, &painter);
         audio_close(director.audio);
         colonnade_session_close(painter.session);

@@ -100,6 +100,7 @@ void screen_run(Screen *screen) {
         stage_lock(stage);
         Settings settings = stage->settings;
         bool is_over = stage->is_over, is_steering = stage->is_steering, wants_console = stage->wants_console;
+        bool has_banner = stage->banner.length;
         stage->wants_console = false;
         stage_unlock(stage);
         if (is_over) return;
@@ -115,7 +116,7 @@ void screen_run(Screen *screen) {
         if (takes_mouse != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(takes_mouse);
 
         bool is_new = fetch_frame(screen);
-        if (!is_new && !is_console_open(screen)) continue;
+        if (!is_new && !is_console_open(screen) && !has_banner) continue;
         display_draw(&screen->display);
         if (screen->overlay) overlay_draw(screen->overlay, screen->display.renderer);
         SDL_RenderPresent(screen->display.renderer);

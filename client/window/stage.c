@@ -25,6 +25,7 @@ void stage_fini(Stage *stage) {
     picture_fini(&stage->frame.picture);
     picture_fini(&stage->last_picture);
     chars_fini(&stage->transcript);
+    chars_fini(&stage->banner);
     pthread_cond_destroy(&stage->changed);
 }
 
@@ -82,10 +83,10 @@ bool stage_fault(Stage *stage, const char *lines) {
     return report_lines(stderr, lines);
 }
 
-void stage_join(pthread_t thread, ColonnadeSession *session, atomic_bool *stop) {
+void stage_join(pthread_t thread, Channel *channel) {
     const double patience = 0.1;
-    if (stop) *stop = true;
-    for (;; colonnade_cancel(session)) {
+
+    for (;; channel_cancel(channel)) {
         struct timespec until = clock_timespec(clock_read(CLOCK_REALTIME) + patience);
         if (!pthread_timedjoin_np(thread, NULL, &until)) return;
     }

@@ -4,11 +4,11 @@
 #pragma once
 
 #include "client/chars.h"
+#include "client/console/channel.h"
 #include "client/picture.h"
 #include "client/window/input.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 enum { MOST_KEY_EVENTS = 256 };
 
@@ -61,6 +61,7 @@ typedef struct Stage {
     int64_t shown_serial;
     Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
 
+    Chars banner;         /* what a server's guest is told */
     Chars transcript;     /* what the console shows */
     int transcript_width; /* in characters; errors and typed lines are wrapped to it, and rows are not */
     int transcript_column;
@@ -84,7 +85,7 @@ void stage_write(Stage *stage, Ink ink, const char *text, size_t length);
 /* Halts the game and opens the console with this error, which also goes to standard error. Returns false. */
 bool stage_fault(Stage *stage, const char *lines);
 
-/* Once the play is over, waits for a thread, cancelling whatever its session runs. `stop`, if any, is set. */
-void stage_join(pthread_t thread, ColonnadeSession *session, atomic_bool *stop);
+/* Once the play is over, waits for a thread, cancelling whatever its channel runs. */
+void stage_join(pthread_t thread, Channel *channel);
 
 #define STAGE_FOREVER 1e15

@@ -1,0 +1,34 @@
+/* A connection to a server, through libpq. It belongs to one thread, but any may ask it to stop. */
+#pragma once
+
+#include "game/wad/game.h"
+
+#include <libpq-fe.h>
+#include <stdatomic.h>
+
+typedef struct Address {
+    const char *url;
+    const char *password; /* NULL leaves it to the URL, PGPASSWORD or ~/.pgpass */
+} Address;
+
+/* Set the address, and zero the rest. */
+typedef struct Link {
+    Address address;
+    PGconn *connection; /* NULL while there is none */
+    GameError error;    /* why the last call failed, in lines for people */
+    bool needs_password;
+    atomic_bool wants_cancel;
+} Link;
+
+#define LINK_FOREVER 1e9
+
+/* Does nothing if it is open already. */
+bool link_open(Link *link);
+void link_close(Link *link);
+/* The next result, for PQclear; NULL at the end of a query. A connection that is lost, is silent for
+ * `patience` seconds or ignores a cancellation is closed. */
+PGresult *link_receive(Link *link, double patience);
+/* Whether the result is no error. Accepts NULL, which is one. */
+bool link_check(Link *link, const PGresult *result);
+/* Runs one statement, opening the link if need be. The result is for PQclear; NULL on failure. */
+PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double patience);
