@@ -30,6 +30,14 @@ BEGIN
 END $$;
 CREATE SYSTEM report IN screen_tic AS CALL report();
 """
+SERVER_REPORTER = """
+CREATE USER ann PASSWORD 'secret' IN ROLE player;
+CREATE PROCEDURE report() LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE NOTICE 'state seated=% bullets=%', (SELECT count(*) FROM api.scoreboard), ammo_left(0, 'bullets');
+END $$;
+CREATE SYSTEM report IN refereeing AS CALL report();
+"""
 
 
 @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb or xdotool is not installed")
@@ -55,7 +63,10 @@ class Window(unittest.TestCase):
         }
 
     def start(self, *flags):
-        command = [PROGRAM, "-iwad", "freedoom1.wad", "--mod", "report.sql", "-nomouse", *flags]
+        self.launch("--mod", "report.sql", "-nomouse", *flags)
+
+    def launch(self, *words):
+        command = [PROGRAM, *words, "-iwad", "freedoom1.wad"]
         self.game = game = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.addCleanup(game.stdout.close)
         self.addCleanup(game.wait)
@@ -173,6 +184,32 @@ class Window(unittest.TestCase):
         self.enter("\\resume")
         self.press("grave")
         self.quit()
+
+    def test_a_guest_plays_on_a_server_and_comes_back_after_its_restart(self):
+        (self.folder / "init.sql").write_text(SERVER_REPORTER)
+        self.launch("serve", "--port", "0", "--init", "init.sql")
+        self.until(lambda state: any("listening" in line for line in self.said))
+        port = re.search(r"port (\d+)", "".join(self.said))[1]
+        command = [PROGRAM, "connect", f"postgresql://ann:secret@127.0.0.1:{port}/doom", "-iwad", "freedoom1.wad", "-nomusic"]
+        guest = subprocess.Popen(command, cwd=self.folder, env=self.env, stderr=subprocess.PIPE, text=True)
+        self.addCleanup(guest.kill)
+        self.until(seated=1)
+        self.hold("ctrl", bullets=48)
+        self.press("F12", "grave")
+        self.enter("\\png mine.png SELECT x, y, rgb FROM api.frame WHERE x < 8")
+        self.until(lambda state: all((self.folder / name).exists() for name in ("mine.png", "colonnade/screenshots/0001.png")))
+        self.press("grave")
+
+        self.game.terminate()
+        self.game.wait(PATIENCE)
+        self.launch("serve", "--port", port, "--init", "init.sql")
+        self.until(seated=1)
+        self.press("F10")
+        self.assertIn("Trying again", guest.communicate(timeout=PATIENCE)[1])
+        self.assertEqual(guest.returncode, 0)
+        self.until(seated=0)
+        self.assertGreater(self.loudest_sample(), 1000, "the pistol is silent")
+        self.assertGreater((self.folder / "colonnade/screenshots/0001.png").stat().st_size, 10000, "the frame is blank")
 
     def test_settings_persist_and_two_players_share_the_keys(self):
         settings = self.folder / "mine.cfg"
