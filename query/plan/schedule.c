@@ -270,25 +270,27 @@ static Step *compute(Scheduler *scheduler, Node *node, Level *level) {
     }
 }
 
-/* Brings a vector from an earlier level to the rows of this one. */
-static Step *carry(Scheduler *scheduler, Node *node, Step *from, Level *level) {
+/* Brings a vector from an earlier level to the rows of this one. From afar, only the row numbers come level by
+ * level, and all vectors share them; but filling long runs is faster than gathering for each of their rows. */
+static Step *carry(Scheduler *scheduler, Node *node, Step *from, Level *level, bool may_fill) {
+    enum { LONG_RUN = 8 };
     Planner *planner = scheduler->planner;
-    Step *in[2];
-    if (level->kind == LEVEL_EXPAND) {
-        in[0] = place(scheduler, node, level->parent);
-        return append(planner, STEP_FILL, node->lane, level, in, 1);
-    }
-    bool is_adjacent = level_origin(level->parent) == level_origin(from->level);
-    if (node->kind == NODE_ROW && is_adjacent && level_origin(level->parent) == node->home)
-        return level->selection;
-    if (node->kind == NODE_ROW || is_adjacent) {
-        in[0] = place(scheduler, node, level->parent);
-        in[1] = level->selection;
-    } else {
-        in[0] = from;
-        in[1] = place(scheduler, node_row(planner, from->level), level);
-    }
-    return append(planner, STEP_CARRY, node->lane, level, in, 2);
+    Level *parent = level_origin(level->parent);
+    bool is_adjacent = parent == level_origin(from->level), expands = level->kind == LEVEL_EXPAND;
+    Step *in[2] = {from, level->selection}, *step;
+    if (node->kind == NODE_ROW && !is_adjacent)
+        in[0] = place(scheduler, node, parent);
+    else if (!is_adjacent && expands && may_fill && level->estimate >= LONG_RUN * parent->estimate)
+        in[0] = carry(scheduler, node, from, parent, false);
+    else if (!is_adjacent)
+        in[1] = place(scheduler, node_row(planner, from->level), level), expands = false;
+    if (expands)
+        step = append(planner, STEP_FILL, node->lane, level, in, 1);
+    else if (node->kind == NODE_ROW && parent == node->home)
+        step = level->selection;
+    else
+        step = append(planner, STEP_CARRY, node->lane, level, in, 2);
+    return remember(planner, node, step, level, false);
 }
 
 static Step *place_constant(Planner *planner, Node *node) {
@@ -313,7 +315,7 @@ static Step *place(Scheduler *scheduler, Node *node, Level *level) {
     }
     Level *target = level_origin(level);
     if (!step->is_scalar && target != level_origin(step->level))
-        step = remember(planner, node, carry(scheduler, node, step, target), target, false);
+        step = carry(scheduler, node, step, target, true);
     planner->placing_depth--;
     return step;
 }
