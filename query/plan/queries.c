@@ -241,11 +241,17 @@ static Node *stored_row(Planner *planner, Sink *sink, Node *rows) {
     return relation_gather(planner, &sink->stage->extra, PICK_ROW, LANE_I32, rows);
 }
 
+static bool always_has_row(const Sink *sink) {
+    const Query *body = sink->body;
+    return sink->stage->spec.is_dense ||
+           (sink->task && body->kind == QUERY_SELECT && !body->sources.count && !body->conditions.count);
+}
+
 Term sink_only_row(Planner *planner, Sink *sink) {
     Node *row = node_row(planner, sink->base), *missing = planner->no;
     if (sink->stage->is_single)
         missing = node_binary(planner, KERNEL_LT32, stored_row(planner, sink, row), planner->no);
-    else if (!sink->stage->spec.is_dense)
+    else if (!always_has_row(sink))
         missing =
             node_binary(planner, KERNEL_EQ32, relation_count(planner, sink_listing(sink), NULL), planner->no);
     return term_in_range(row, missing, 0, BATCH_SIZE);

@@ -32,6 +32,17 @@ static void other_formats_are_refused_by_name(void **state) {
     assert_int_equal(colour_at(shop, 160, 84), WALL_COLOUR);
 }
 
+static void a_map_needs_the_first_players_start(void **state) {
+    Workshop *shop = *state;
+    enum { THING_TYPE_OFFSET = 6, SECOND_PLAYER = 2 };
+    add_map(shop, 1);
+    shop->body.data[THING_TYPE_OFFSET] = SECOND_PLAYER;
+    save_pwad(shop);
+    assert_true(open_game(shop));
+    assert_false(start_map(shop, 1));
+    assert_mentions(shop->error.text, "added.wad\": it has no player start");
+}
+
 static uint32_t next_random(uint32_t *seed) {
     *seed = *seed * 1664525 + 1013904223;
     return *seed >> 8;
@@ -69,6 +80,7 @@ static void damaged_maps_draw_or_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORKSHOP_TEST(other_formats_are_refused_by_name),
+        WORKSHOP_TEST(a_map_needs_the_first_players_start),
         WORKSHOP_TEST(damaged_maps_draw_or_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,19 @@ FROM map_things AS t
 JOIN thing_defs AS d ON d.id = player_type()
 WHERE t.player IS NOT NULL OR t.editor_number = deathmatch_start_number();
 
+CREATE PROCEDURE require_start() LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM map_things AS t, game AS g
+                   WHERE t.player = 0
+                      OR (g.is_multiplayer AND (t.player > 0 OR t.editor_number = deathmatch_start_number()))) THEN
+        RAISE EXCEPTION 'cannot play % of "%": it has no player start', current_map(),
+            (SELECT f.path FROM wad.lumps AS l JOIN wad.files AS f ON f.id = l.file
+             WHERE l.section = 'maps' AND l.name = current_map());
+    END IF;
+END $$;
+
+CREATE SYSTEM require_start IN populating AS CALL require_start();
+
 -- A free start is best, then one meant for this kind of game. Deathmatch leaves the rest to chance; in co-operation
 -- a player prefers their own. Of the players who choose one start, the first gets it and the others choose again.
 CREATE VIEW chosen_starts AS

@@ -7,8 +7,8 @@ SELECT p.sector,
        render.tween(p.previous_y, p.y) AS y,
        render.tween(pl.previous_view_z, pl.view_z) AS z,
        render.tween(pl.previous_angle, p.angle) AS angle,
-       coalesce(h.extra_light, 0) AS extra_light,
-       coalesce(t.fixed_shade, -1) AS fixed_shade,
+       clamp(coalesce(h.extra_light, 0), -16, 16) AS extra_light,
+       clamp(coalesce(t.fixed_shade, -1), -1, 32) AS fixed_shade,
        coalesce(t.is_shadow, FALSE) AS is_shadow
 FROM players AS pl
 JOIN position AS p ON p.entity = pl.entity

@@ -45,10 +45,10 @@ GROUP BY p.leaf_side;
 -- Each column with the rows of its sheet one column to either side. A first row past the last stands for none.
 CREATE VIEW render.sheet_columns WITH (shared) AS
 SELECT x, y1, y2, z, flat, light_level,
-       CASE WHEN lag(place, 1, -2) OVER across = place - 1 THEN lag(y1, 1, 0) OVER across ELSE y2 + 1 END AS left_y1,
-       CASE WHEN lead(place, 1, -2) OVER across = place + 1 THEN lead(y1, 1, 0) OVER across ELSE y2 + 1 END AS right_y1,
-       lag(y2, 1, 0) OVER across AS left_y2,
-       lead(y2, 1, 0) OVER across AS right_y2
+       coalesce(CASE WHEN lag(place) OVER across = place - 1 THEN lag(y1) OVER across END, y2 + 1) AS left_y1,
+       coalesce(CASE WHEN lead(place) OVER across = place + 1 THEN lead(y1) OVER across END, y2 + 1) AS right_y1,
+       coalesce(lag(y2) OVER across, 0) AS left_y2,
+       coalesce(lead(y2) OVER across, 0) AS right_y2
 FROM (SELECT p.*, render.place(coalesce(CASE WHEN p.plane >= clash.plane THEN clash.plane END, p.surface), p.x) AS place
       FROM render.plane_columns AS p
       LEFT JOIN render.clashes AS clash ON clash.leaf_side = p.leaf_side
@@ -71,7 +71,7 @@ FROM render.sheet_columns, generate_series(greatest(y1, right_y1, right_y2 + 1),
 
 -- A span runs from its opening to the next border in its row.
 CREATE VIEW render.span_extents AS
-SELECT *, lead(x, 1, 0) OVER (PARTITION BY y ORDER BY x, opens) - x AS width
+SELECT *, coalesce(lead(x) OVER (PARTITION BY y ORDER BY x, opens), x) - x AS width
 FROM render.span_borders
 QUALIFY opens;
 

@@ -20,10 +20,10 @@ SELECT fixed(1) - clamp(render.setting(current_setting('render.fraction', true),
 
 CREATE FUNCTION render.viewer() RETURNS INTEGER RETURN render.setting(current_setting('render.player', true), 0);
 
-CREATE FUNCTION render.width() RETURNS INTEGER RETURN coalesce((SELECT width FROM render.screen), 320);
-CREATE FUNCTION render.view_height() RETURNS INTEGER RETURN coalesce((SELECT view_height FROM render.screen), 168);
-CREATE FUNCTION render.zoom() RETURNS INTEGER RETURN coalesce((SELECT zoom FROM render.screen), 65536);
-CREATE FUNCTION render.shrink() RETURNS INTEGER RETURN coalesce((SELECT shrink FROM render.screen), 65536);
+CREATE FUNCTION render.width() RETURNS INTEGER RETURN (SELECT width FROM render.screen);
+CREATE FUNCTION render.view_height() RETURNS INTEGER RETURN (SELECT view_height FROM render.screen);
+CREATE FUNCTION render.zoom() RETURNS INTEGER RETURN (SELECT zoom FROM render.screen);
+CREATE FUNCTION render.shrink() RETURNS INTEGER RETURN (SELECT shrink FROM render.screen);
 CREATE FUNCTION render.last_row() RETURNS INTEGER RETURN render.view_height() - 1;
 CREATE FUNCTION render.middle_row() RETURNS INTEGER RETURN render.view_height() >> 1;
 CREATE FUNCTION render.half_width() RETURNS INTEGER RETURN render.width() >> 1;
@@ -33,7 +33,7 @@ CREATE FUNCTION render.magnified(length INTEGER) RETURNS INTEGER RETURN length *
 
 -- What a value that changed during the last tic is at the moment that is drawn.
 CREATE FUNCTION render.tween(previous BIGINT, latest BIGINT) RETURNS INTEGER
-RETURN plus(latest, fixed_mul(minus(previous, latest), coalesce((SELECT lag FROM render.moment), 0)));
+RETURN plus(latest, fixed_mul(minus(previous, latest), (SELECT lag FROM render.moment)));
 
 -- The pixels of the view are numbered row by row.
 CREATE FUNCTION render.pixel(x INTEGER, y INTEGER) RETURNS INTEGER RETURN plus(y::BIGINT * render.width(), x);
@@ -41,7 +41,7 @@ CREATE FUNCTION render.pixel(x INTEGER, y INTEGER) RETURNS INTEGER RETURN plus(y
 -- The first column to the right of a direction, which is measured to the left of the view's axis.
 CREATE FUNCTION render.column_at(direction BIGINT) RETURNS INTEGER
 RETURN clamp(minus(fixed(render.half_width()) + 65535,
-                   fixed_mul(tangent(direction), coalesce((SELECT focal_length FROM render.screen), 0))) >> 16,
+                   fixed_mul(tangent(direction), (SELECT focal_length FROM render.screen))) >> 16,
              0, render.width());
 
 -- Each column's direction: the rightmost of the tables' angles that falls in it.
