@@ -191,7 +191,7 @@ static bool compare_motion(Bench *bench, ColonnadeSession *session, int count) {
 
 bool micro_run(Bench *bench) {
     int rows = bench->is_quick ? QUICK_ROWS : ROWS;
-    Colonnade *database = colonnade_open(NULL);
+    Colonnade *database = colonnade_open(&(ColonnadeOptions){.thread_count = 1});
     ColonnadeSession *session = database ? colonnade_session_open(database) : NULL;
     bool has_run = session ? compare_motion(bench, session, rows) && compare_queries(bench, session, rows)
                            : report_error(stderr, "out of memory");

@@ -186,7 +186,8 @@ bool command_bind(Session *session, Command *command) {
 
 bool command_open_run(Session *session, Command *command, const Value *variables, RunContext *context) {
     *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
-    if (command->action == ACTION_WRITE) context->drain = write_open_drain(session, command);
+    context->drain = command->drain;
+    command->drained = 0;
     return !command->has_inputs || inputs_open(session, command, context);
 }
 
@@ -209,8 +210,8 @@ static bool call(Session *session, Command *command, const Rows *arguments, Outc
 
 bool command_apply(Session *session, Command *command, const Rows *rows, Outcome *outcome) {
     if (command->action == ACTION_CALL) return call(session, command, rows, outcome);
-    *outcome = (Outcome){rows, rows->count};
-    return command->action == ACTION_READ || write_apply(session, command, outcome);
+    *outcome = (Outcome){rows, (int64_t)command->drained + rows->count};
+    return command->action == ACTION_READ || !rows->count || write_apply(session, command, outcome);
 }
 
 /* A role that may not write is refused before it can keep anyone waiting. */

@@ -52,6 +52,8 @@ typedef struct Command {
     bool writes;
     bool has_inputs; /* it needs more than its variables */
     bool is_filter;  /* a condition that gives a row if it is true */
+    int32_t drained; /* rows that this run of a write has stored ahead of its last ones */
+    Drain *drain;    /* what stores them, or NULL */
     Shape shape;
     const Bound *bound;
     union {

@@ -13,7 +13,6 @@ typedef struct Writer {
     Drain drain; /* first, so that it leads back to the writer */
     Session *session;
     Command *command;
-    int32_t drained; /* rows of this run */
     WriteKind kind;
     const Table *table;
     const BoundWrite *bound;
@@ -54,15 +53,8 @@ static bool store_batch(Drain *drain, const Rows *rows) {
     Writer *writer = (Writer *)drain;
     Outcome outcome = {rows};
     if (!write_apply(writer->session, writer->command, &outcome)) return false;
-    writer->drained = (int32_t)outcome.count;
+    writer->command->drained = (int32_t)outcome.count;
     return true;
-}
-
-Drain *write_open_drain(Session *session, Command *command) {
-    Writer *writer = command->writer;
-    writer->session = session;
-    writer->drained = 0;
-    return writer->drain.take ? &writer->drain : NULL;
 }
 
 bool write_bind(Session *session, Command *command) {
@@ -72,14 +64,20 @@ bool write_bind(Session *session, Command *command) {
     int *changed = ARENA_ARRAY(&command->arena, int, table->column_count);
     Vector *vectors = ARENA_ARRAY(&command->arena, Vector, table->column_count);
     if (!writer || !changed || !vectors) return session_out_of_memory(session);
-    *writer = (Writer){
-        {NULL}, session, command, 0, kind_of(command), table, bound, table_identity_column(bound->target),
-        0,      changed, vectors};
+    *writer = (Writer){.drain = {store_batch},
+                       .session = session,
+                       .command = command,
+                       .kind = kind_of(command),
+                       .table = table,
+                       .bound = bound,
+                       .identity = table_identity_column(bound->target),
+                       .changed = changed,
+                       .vectors = vectors};
     if (writer->kind == WRITE_UPDATE || writer->kind == WRITE_UPSERT)
         for (int i = 0; i < table->column_count; i++)
             if (bound->values[i] >= 0 && bound->is_changed[i]) changed[writer->changed_count++] = i;
     writer->posts = inbox_is_target(command->wording.statement);
-    if (writer->kind == WRITE_UPDATE && update_may_stream(command->bound)) writer->drain.take = store_batch;
+    if (writer->kind == WRITE_UPDATE && update_may_stream(command->bound)) command->drain = &writer->drain;
     command->writer = writer;
     return true;
 }
@@ -253,8 +251,6 @@ static bool apply(const Writing *writing, bool wants_rows, Selection *applied) {
 
 bool write_apply(Session *session, Command *command, Outcome *outcome) {
     const Writer *writer = command->writer;
-    outcome->count = writer->drained;
-    if (!outcome->rows->count) return true;
     Writing writing = {session, writer, session->database->store, &command->scratch, outcome->rows};
     Selection applied = {outcome->rows->count};
     bool wants_rows = command->shape.count > 0;
@@ -269,7 +265,7 @@ bool write_apply(Session *session, Command *command, Outcome *outcome) {
     }
     if (!passes || !apply(&writing, wants_rows, &applied)) return false;
 
-    outcome->count += applied.count;
+    outcome->count = (int64_t)command->drained + applied.count;
     if (!wants_rows || applied.count == writing.rows->count) return true;
     outcome->rows = rows_gather(&command->scratch, writing.rows, command->shape, applied.rows, applied.count);
     return outcome->rows || session_out_of_memory(session);

@@ -3,12 +3,10 @@
 
 #include "engine/command.h"
 
-/* Sets the `writer` of a bound command. */
+/* Sets the `writer` and the `drain` of a bound command. */
 bool write_bind(Session *session, Command *command);
 /* `outcome` comes with the program's rows, and leaves with those of RETURNING and the number written. */
 bool write_apply(Session *session, Command *command, Outcome *outcome);
-/* What can store the first rows of this run while the program makes the others, or NULL. */
-Drain *write_open_drain(Session *session, Command *command);
 
 bool truncate_bind(Session *session, Command *command);
 bool truncate_run(Session *session, const Command *command, Outcome *outcome);

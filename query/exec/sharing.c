@@ -141,7 +141,8 @@ Flow scan_shared(Run *run, Level *scan, int32_t total) {
     Sharing *sharing = scan->sharing;
     Crew *crew = run->workspace->crew;
     const Stage *stage = branch_of(scan)->stage;
-    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX) return level_scan(run, scan, 0, total);
+    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX || run->drain)
+        return level_scan(run, scan, 0, total);
     int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
     Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;
     if (flow != FLOW_ON) return flow;
