@@ -32,9 +32,9 @@ void batch_add(Batch *batch, const Cell *cells) {
         return;
     }
     int row = batch->count++;
-    bool has_id = strcmp(batch->fields[0].name, "id") == 0;
-    if (has_id) ((int32_t *)batch->columns[0])[row] = row;
-    for (int i = has_id; i < BATCH_MAX_FIELDS && batch->fields[i].name; i++, cells++) {
+    if (row == 0) batch->has_id = strcmp(batch->fields[0].name, "id") == 0;
+    if (batch->has_id) ((int32_t *)batch->columns[0])[row] = row;
+    for (int i = batch->has_id; i < BATCH_MAX_FIELDS && batch->fields[i].name; i++, cells++) {
         switch (batch->fields[i].kind) {
         case FIELD_NAME: ((Name *)batch->columns[i])[row] = cells->name; break;
         case FIELD_TEXT:

@@ -32,6 +32,7 @@ typedef struct Batch {
     Field fields[BATCH_MAX_FIELDS];
     void *columns[BATCH_MAX_FIELDS];
     int count, capacity;
+    bool has_id;
     bool has_failed; /* for want of memory, which batch_finish reports */
 } Batch;
 

@@ -18,7 +18,7 @@ WHERE pl.player = render.viewer()
 LIMIT 1;
 
 CREATE FUNCTION render.lit(fixed_shade INTEGER, shade INTEGER) RETURNS INTEGER
-RETURN CASE WHEN fixed_shade < 0 THEN shade ELSE fixed_shade END;
+RETURN CASE WHEN fixed_shade < 0 THEN shade ELSE greatest(fixed_shade, 0) END;
 
 CREATE VIEW render.sectors AS
 SELECT id, floor_flat, ceiling_flat, light_level,

@@ -1,67 +1,49 @@
--- Stage 7: strips and spans become pixels.
+-- Stage 8: strips and spans become pixels. Between them they cover each pixel of the view exactly once.
 --
--- Solid strips and spans cover each pixel of the view exactly once. All that lies over them is flattened into an
--- overlay, which their pixels look up.
+-- Most pixels are plain: the overlay cannot reach them, and their texture repeats at a power of two. Each strip
+-- and span is cut in three, so that only the part from first_fancy to last_fancy pays for more.
 
--- The texel that a strip shows in a row.
-CREATE FUNCTION render.v(v_origin INTEGER, v_step INTEGER, y INTEGER) RETURNS INTEGER
-RETURN wrap_signed(minus(v_origin, render.middle_row()::BIGINT * v_step) + y::BIGINT * v_step) >> 16;
-
--- The sixteen colours from 0x70 are the green of a player's uniform.
-CREATE VIEW render.masked_fragments AS
-SELECT x, y, is_shadow, minus(plus(ink, colour), CASE WHEN colour >> 4 = 7 THEN uniform ELSE 0 END) AS ink
-FROM wad.texels,
-     render.masked_strips,
-     generate_series(y1, y2) AS places (y),
-     LATERAL (SELECT get_byte(bytes, plus(first_texel, clamp(render.v(v_origin, v_step, y), 0, length))) AS colour)
-         AS texel;
-
-CREATE VIEW render.overlay WITH (shared) AS
-SELECT render.pixel(x, y) AS pixel, max(ink) AS ink
-FROM (SELECT x, y, ink FROM render.masked_fragments WHERE NOT is_shadow
-      UNION ALL
-      SELECT x, y, ink FROM render.message_fragments) AS fragments
-GROUP BY pixel;
-
-CREATE FUNCTION render.overlaid(x INTEGER, y INTEGER, beneath INTEGER) RETURNS INTEGER
-RETURN coalesce((SELECT ink FROM render.overlay WHERE pixel = render.pixel(x, y)), beneath);
-
--- The rows of each column outside which the overlay has nothing.
-CREATE VIEW render.overlay_extents WITH (shared) AS
-SELECT x, min(y1) AS y1, max(y2) AS y2
-FROM (SELECT x, y1, y2 FROM render.masked_strips UNION ALL SELECT x, y1, y2 FROM render.message_extents) AS strips
-GROUP BY x;
-
--- Most rows of a strip are plain: they need no look at the overlay, and the texture's height is a power of two.
--- The others run from first_fancy to last_fancy.
-CREATE VIEW render.solid_strips WITH (shared) AS
+CREATE VIEW render.cut_strips WITH (shared) AS
 SELECT s.*,
-       CASE WHEN is_odd THEN s.y1 ELSE clamp(e.y1, s.y1, s.y2 + 1) END AS first_fancy,
-       CASE WHEN is_odd THEN s.y2 ELSE clamp(e.y2, first_fancy - 1, s.y2) END AS last_fancy
+       CASE WHEN is_odd THEN s.y1 ELSE clamp(c.y1, s.y1, s.y2 + 1) END AS first_fancy,
+       CASE WHEN is_odd THEN s.y2 ELSE clamp(c.y2, first_fancy - 1, s.y2) END AS last_fancy
 FROM (SELECT *, height & (height - 1) <> 0 AS is_odd
       FROM (SELECT * FROM render.wall_strips
             UNION ALL SELECT * FROM render.sky_strips
             UNION ALL SELECT * FROM render.void_strips) AS strips) AS s
-LEFT JOIN render.overlay_extents AS e ON e.x = s.x;
+LEFT JOIN render.overlay_columns AS c ON c.x = s.x;
+
+CREATE VIEW render.cut_spans WITH (shared) AS
+SELECT s.*, clamp(b.x1, s.x1, s.x2 + 1) AS first_fancy, clamp(b.x2, first_fancy - 1, s.x2) AS last_fancy
+FROM render.spans AS s
+LEFT JOIN render.overlay_bands AS b ON b.band = render.band(s.y);
 
 CREATE FUNCTION render.surface_tone(shade INTEGER, first_texel INTEGER, texel INTEGER) RETURNS INTEGER
 RETURN art.tone(shade, get_byte(coalesce((SELECT texels FROM art.surfaces), ''), plus(first_texel, texel)));
 
+CREATE FUNCTION render.span_tone(shade INTEGER, first_texel INTEGER, uv INTEGER, uv_step INTEGER, steps INTEGER)
+RETURNS INTEGER
+RETURN render.surface_tone(shade, first_texel, render.flat_texel(plus(uv, steps::BIGINT * uv_step)));
+
 CREATE VIEW render.view_pixels AS
 SELECT x, y, render.surface_tone(shade, first_texel, render.v(v_origin, v_step, y) & (height - 1)) AS ink
-FROM render.solid_strips, generate_series(y1, first_fancy - 1) AS above (y)
+FROM render.cut_strips, generate_series(y1, first_fancy - 1) AS above (y)
 UNION ALL
 SELECT x, y, render.surface_tone(shade, first_texel, render.v(v_origin, v_step, y) & (height - 1))
-FROM render.solid_strips, generate_series(last_fancy + 1, y2) AS below (y)
+FROM render.cut_strips, generate_series(last_fancy + 1, y2) AS below (y)
 UNION ALL
-SELECT x, y,
-       render.overlaid(x, y, render.surface_tone(shade, first_texel, art.wrapped(render.v(v_origin, v_step, y), height)))
-FROM render.solid_strips, generate_series(first_fancy, last_fancy) AS fancy (y)
+SELECT x, y, coalesce(render.overlay_ink(x, y),
+                      render.surface_tone(shade, first_texel, art.wrapped(render.v(v_origin, v_step, y), height)))
+FROM render.cut_strips, generate_series(first_fancy, last_fancy) AS fancy (y)
 UNION ALL
-SELECT plus(x, steps), y,
-       render.overlaid(plus(x, steps), y,
-                       render.surface_tone(shade, first_texel, render.flat_texel(plus(uv, steps::BIGINT * uv_step))))
-FROM render.spans, generate_series(0, width - 1) AS places (steps);
+SELECT x, y, render.span_tone(shade, first_texel, uv, uv_step, minus(x, x1))
+FROM render.cut_spans, generate_series(x1, first_fancy - 1) AS leftward (x)
+UNION ALL
+SELECT x, y, render.span_tone(shade, first_texel, uv, uv_step, minus(x, x1))
+FROM render.cut_spans, generate_series(last_fancy + 1, x2) AS rightward (x)
+UNION ALL
+SELECT x, y, coalesce(render.overlay_ink(x, y), render.span_tone(shade, first_texel, uv, uv_step, minus(x, x1)))
+FROM render.cut_spans, generate_series(first_fancy, last_fancy) AS fancy (x);
 
 CREATE FUNCTION render.has_shadows() RETURNS BOOLEAN RETURN EXISTS (SELECT FROM render.masked_strips WHERE is_shadow);
 

@@ -9,5 +9,6 @@ doom_sql += files(
   'sprites.sql',
   'masked.sql',
   'status.sql',
+  'overlay.sql',
   'frame.sql',
 )

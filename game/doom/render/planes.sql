@@ -71,7 +71,7 @@ FROM render.sheet_columns, generate_series(greatest(y1, right_y1, right_y2 + 1),
 
 -- A span runs from its opening to the next border in its row.
 CREATE VIEW render.span_extents AS
-SELECT *, coalesce(lead(x) OVER (PARTITION BY y ORDER BY x, opens), x) - x AS width
+SELECT *, coalesce(lead(x) OVER (PARTITION BY y ORDER BY x, opens), x) - 1 AS x2
 FROM render.span_borders
 QUALIFY opens;
 
@@ -87,8 +87,8 @@ RETURN CASE WHEN render.width() <= 320 THEN fixed_mul(distance, heading / render
             ELSE fixed_mul(distance, heading) / render.half_width() + 32 END;
 
 -- Where on its flat each span starts, and how it moves.
-CREATE VIEW render.spans WITH (shared) AS
-SELECT s.x, s.y, s.width,
+CREATE VIEW render.spans AS
+SELECT s.x AS x1, s.x2, s.y,
        coalesce((SELECT first_texel FROM art.flats WHERE id = render.shown_flat(s.flat)), 0) AS first_texel,
        render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)) AS shade,
        render.pack_uv(plus(c.x, along_x(reach, heading)), minus(-c.y::BIGINT, along_y(reach, heading))) AS uv,
