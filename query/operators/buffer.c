@@ -111,13 +111,6 @@ void values_gather(void *out, const void *values, Lane lane, const int32_t *rows
         for (int32_t i = 0; i < count; i++) word_put(out, LANE_I64, i, word_at(values, LANE_I64, rows[i]));
 }
 
-void values_scatter(void *out, const void *values, Lane lane, const int32_t *rows, int32_t count) {
-    if (lane == LANE_I32)
-        for (int32_t i = 0; i < count; i++) word_put(out, LANE_I32, rows[i], word_at(values, LANE_I32, i));
-    else
-        for (int32_t i = 0; i < count; i++) word_put(out, LANE_I64, rows[i], word_at(values, LANE_I64, i));
-}
-
 bool scratch_grow(Scratch *scratch, size_t size, const OperatorContext *context) {
     memory_free(context->memory, scratch->data);
     size += size / 4;

@@ -13,11 +13,13 @@ enum { FEWEST_BITS = 3, CACHED_BITS = 15, SPARSE_BITS = 13 };
 bool grouper_init(Grouper *grouper, Memory *memory, const Shape *shapes, int key_count) {
     *grouper =
         (Grouper){.is_hash_unique = key_count == 1 && shapes[0].lane == LANE_I32 && !shapes[0].nullable};
+    grouper->may_use_grid = key_grid_suits(shapes, key_count);
     return buffer_init(&grouper->keys, memory, shapes, key_count);
 }
 
 void grouper_fini(Grouper *grouper, Memory *memory) {
     buffer_fini(&grouper->keys, memory);
+    key_grid_fini(&grouper->grid, memory);
     memory_free(memory, grouper->slots.data);
     memory_free(memory, grouper->spare.data);
 }
@@ -31,7 +33,6 @@ static int bits_for(int64_t group_count) {
 static bool make_room(Grouper *grouper, int count, const OperatorContext *context) {
     int64_t most = (int64_t)grouper->keys.rows.count + count;
     int bits = bits_for(most);
-    if (bits <= grouper->bits) return true;
     if (grouper->last_count > most)
         bits = bits_for(grouper->last_count < 32 * most ? grouper->last_count + count : 32 * most);
     if (bits > 32) return error_out_of_memory(context->error);
@@ -120,13 +121,46 @@ SPECIALIZED Slot *find_hash(Slot *slots, int bits, uint32_t hash) {
     return &slots[at];
 }
 
-bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
-                 const OperatorContext *context) {
-    if (count == 0) return true;
+/* Enters the groups that a grid held into the empty hash table. */
+static void hash_groups(Grouper *grouper) {
+    Slot *slots = grouper->slots.data;
+    size_t mask = ((size_t)1 << grouper->bits) - 1;
+    for (int32_t first = 0, total = grouper->keys.rows.count; first < total; first += VECTOR_SIZE) {
+        Vector keys[GRID_MOST_KEYS];
+        uint32_t hashes[VECTOR_SIZE];
+        int count = vector_length(first, total);
+        buffer_slice(&grouper->keys, first, keys);
+        hash_keys(grouper, keys, count, hashes);
+        for (int i = 0; i < count; i++) {
+            size_t at = hashes[i] >> (32 - grouper->bits);
+            while (slots[at].group >= 0) at = (at + 1) & mask;
+            slots[at] = (Slot){hashes[i], first + i};
+        }
+    }
+}
+
+/* Called when the grid or the hash table is too small for these keys. Either may take over. */
+static bool rearrange(Grouper *grouper, const Vector *keys, int count, const OperatorContext *context) {
+    int64_t most = (int64_t)grouper->keys.rows.count + count;
+    bool used_grid = grouper->uses_grid;
+    if (used_grid) key_grid_clear(&grouper->grid, grouper->keys.rows.count);
+    grouper->uses_grid = false;
+    if (grouper->may_use_grid &&
+        key_grid_plan(&grouper->grid, &grouper->keys, keys, count,
+                      most > grouper->last_count ? most : grouper->last_count, context)) {
+        grouper->bits = 0;
+        grouper->uses_grid = key_grid_fill(&grouper->grid, &grouper->keys, context);
+        return grouper->uses_grid;
+    }
     if (!make_room(grouper, count, context)) return false;
+    if (used_grid) hash_groups(grouper);
+    return true;
+}
+
+static bool add_by_hash(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
+                        const OperatorContext *context) {
     uint32_t hashes[VECTOR_SIZE];
     int32_t founders[VECTOR_SIZE], known = grouper->keys.rows.count, founded = 0;
-    grouper->use_simd = context->use_simd;
     hash_keys(grouper, keys, count, hashes);
     Slot *slots = grouper->slots.data;
     for (int i = 0, bits = grouper->bits; i < count; i++) {
@@ -150,10 +184,29 @@ bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *group
     return true;
 }
 
+bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
+                 const OperatorContext *context) {
+    if (count == 0) return true;
+    grouper->use_simd = context->use_simd;
+    KeyGrid *grid = &grouper->grid;
+    bool fits = grouper->uses_grid
+                    ? key_grid_locate(grid, grouper->keys.shapes, keys, count, groups, context->use_simd)
+                    : bits_for((int64_t)grouper->keys.rows.count + count) <= grouper->bits;
+    if (!fits && !rearrange(grouper, keys, count, context)) return false;
+    if (!grouper->uses_grid) return add_by_hash(grouper, keys, count, groups, context);
+    if (!fits) key_grid_locate(grid, grouper->keys.shapes, keys, count, groups, context->use_simd);
+    return key_grid_add(grid, &grouper->keys, keys, count, groups, context);
+}
+
 void grouper_find(const Grouper *grouper, const Vector *keys, int count, int32_t *groups) {
     int32_t missing = grouper->keys.rows.count;
     if (missing == 0) {
         memset(groups, 0, (size_t)count * sizeof *groups);
+        return;
+    }
+    if (grouper->uses_grid) {
+        key_grid_locate(&grouper->grid, grouper->keys.shapes, keys, count, groups, grouper->use_simd);
+        key_grid_find(&grouper->grid, count, groups, missing);
         return;
     }
     uint32_t hashes[VECTOR_SIZE];

@@ -1,10 +1,12 @@
-/* A hash table that numbers distinct keys from 0. NULLs are equal. */
+/* Numbers distinct keys from 0, by a KeyGrid while they fit one and by hashing otherwise. NULLs are equal. */
 #pragma once
 
-#include "query/operators/support.h"
+#include "query/operators/key_grid.h"
 
 typedef struct Grouper {
     Buffer keys; /* row i is the key of group i */
+    KeyGrid grid;
+    bool may_use_grid, uses_grid;
     Scratch slots, spare;
     int bits;            /* there are 2^bits slots, or none for 0 */
     int32_t last_count;  /* of groups, before the last clearing */
@@ -17,6 +19,7 @@ bool grouper_init(Grouper *grouper, Memory *memory, const Shape *shapes, int key
 void grouper_fini(Grouper *grouper, Memory *memory);
 
 static inline void grouper_clear(Grouper *grouper) {
+    if (grouper->uses_grid) key_grid_clear(&grouper->grid, grouper->keys.rows.count);
     grouper->last_count = grouper->keys.rows.count;
     grouper->keys.rows.count = grouper->bits = 0;
 }

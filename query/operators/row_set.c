@@ -25,8 +25,7 @@ void row_set_free(RowSet *set) {
 void row_set_clear(RowSet *set) { grouper_clear(&set->seen); }
 
 static const Vector *vectors_from(RowSet *set, const Buffer *buffer, int32_t row) {
-    for (int i = 0; i < buffer->column_count; i++)
-        set->vectors[i] = vector_from(buffer->rows.columns[i], buffer->shapes[i].lane, row);
+    buffer_slice(buffer, row, set->vectors);
     return set->vectors;
 }
 

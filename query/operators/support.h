@@ -32,8 +32,6 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
 
 /* out[i] = values[rows[i]], which may be done in place if the rows ascend. */
 void values_gather(void *out, const void *values, Lane lane, const int32_t *rows, int32_t count);
-/* out[rows[i]] = values[i] */
-void values_scatter(void *out, const void *values, Lane lane, const int32_t *rows, int32_t count);
 
 /* False, with the error set, once the run has been cancelled. */
 bool operator_may_go_on(const OperatorContext *context);
@@ -44,6 +42,11 @@ Text *operator_new_text(int64_t length, const OperatorContext *context);
 static inline Vector vector_from(Vector vector, Lane lane, int64_t row) {
     return (Vector){(char *)vector.values + row * (int64_t)lane_width(lane),
                     vector.nulls ? vector.nulls + row : NULL};
+}
+
+static inline void buffer_slice(const Buffer *buffer, int32_t first_row, Vector *vectors) {
+    for (int i = 0; i < buffer->column_count; i++)
+        vectors[i] = vector_from(buffer->rows.columns[i], buffer->shapes[i].lane, first_row);
 }
 
 static inline int vector_length(int32_t first, int32_t total) {

@@ -68,6 +68,28 @@ static void slots(int32_t *restrict out, const void *values, Lane lane, int64_t 
     }
 }
 
+SPECIALIZED bool locate_as(int32_t *restrict out, const void *values, Lane lane, int64_t base, uint32_t limit,
+                           bool is_first, int count) {
+    uint32_t farthest = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t offset = lane == LANE_I32 ? ((const uint32_t *)values)[i] - (uint32_t)base : 0;
+        if (lane == LANE_I64) {
+            uint64_t wide = ((const uint64_t *)values)[i] - (uint64_t)base;
+            offset = (uint32_t)wide | -(uint32_t)((uint32_t)(wide >> 32) != 0);
+        }
+        offset = offset < limit ? offset : limit;
+        farthest = offset > farthest ? offset : farthest;
+        out[i] = (int32_t)(is_first ? offset : (uint32_t)out[i] * (limit + 1) + offset);
+    }
+    return farthest < limit;
+}
+
+static bool locate(int32_t *out, const void *values, Lane lane, int64_t base, int32_t limit, bool is_first,
+                   int count) {
+    return lane == LANE_I32 ? locate_as(out, values, LANE_I32, base, (uint32_t)limit, is_first, count)
+                            : locate_as(out, values, LANE_I64, base, (uint32_t)limit, is_first, count);
+}
+
 static void divert(int32_t *out, const int32_t *groups, const int32_t *flags, int32_t unwanted, int count) {
     for (int i = 0; i < count; i++) out[i] = groups[i] | -(flags[i] == unwanted);
 }
@@ -130,4 +152,5 @@ static bool ascends(const uint64_t *words, uint64_t mask, int32_t count) {
     return true;
 }
 
-const Sweeps SWEEPS = {extent, sum32, sum64, fill, count_up, slots, divert, hash, pack, unpack, ascends};
+const Sweeps SWEEPS = {extent, sum32,  sum64, fill, count_up, slots,
+                       locate, divert, hash,  pack, unpack,   ascends};

@@ -27,6 +27,10 @@ typedef struct Sweeps {
     void (*count_up)(void *values, Lane lane, int64_t first, int32_t count);
     /* slots[i] = values[i] - base, or `limit` if that is not from 0 to `limit`. */
     void (*slots)(int32_t *slots, const void *values, Lane lane, int64_t base, int32_t limit, int32_t count);
+    /* Like `slots`, but adds to each slot its old value times `limit` + 1, unless `is_first`. False if any
+     * value was out of range. */
+    bool (*locate)(int32_t *slots, const void *values, Lane lane, int64_t base, int32_t limit, bool is_first,
+                   int count);
     /* out[i] = groups[i], or -1 where flags[i] is `unwanted`. */
     void (*divert)(int32_t *out, const int32_t *groups, const int32_t *flags, int32_t unwanted, int count);
     /* Folds a column of any lane into the hashes. The hash of one LANE_I32 without NULLs is one to one. */

@@ -1,5 +1,6 @@
 /* Sorts the rows once for each distinct partition and order, and works out the windows that share it. */
 #include "query/operators/sorter.h"
+#include "query/operators/sweeps.h"
 #include "query/operators/window.h"
 
 typedef struct WindowState {
@@ -144,30 +145,31 @@ static bool deal_tiles(const WindowPass *pass) {
     return true;
 }
 
-/* lag or lead by one row, of the values or of the nulls. Without `fallbacks`, `otherwise` stands in. */
-SPECIALIZED void shift_array(const WindowPass *pass, Lane lane, void *out, const void *values,
+/* Gives each place the value, or the null flag, that lies `steps` places later. Where there is none, the
+ * row's fallback stands in, or else `otherwise`. */
+SPECIALIZED void shift_array(const WindowPass *pass, int64_t steps, Lane lane, void *out, const void *values,
                              const void *fallbacks, int64_t otherwise) {
     const int32_t *order = pass->order, *starts = pass->partitions.starts;
-    bool is_lag = pass->window->kind == WINDOW_LAG;
-    const int32_t *from = order + !is_lag, *to = order + is_lag;
-    for (int32_t i = 0, count = pass->rows->count; i < count - 1; i++)
-        word_put(out, lane, to[i], values ? word_at(values, lane, from[i]) : 0);
+    int64_t reach = steps < 0 ? -steps : steps;
+    for (int64_t i = steps < 0 ? reach : 0, end = i + pass->rows->count - reach; i < end; i++)
+        word_put(out, lane, order[i], values ? word_at(values, lane, order[i + steps]) : 0);
     for (int32_t p = 0, count = pass->partitions.count; p < count; p++) {
-        int32_t row = order[is_lag ? starts[p] : starts[p + 1] - 1];
-        word_put(out, lane, row, fallbacks ? word_at(fallbacks, lane, row) : otherwise);
+        int64_t size = starts[p + 1] - starts[p], lacking = size < reach ? size : reach;
+        for (int64_t i = steps < 0 ? starts[p] : starts[p + 1] - lacking, end = i + lacking; i < end; i++)
+            word_put(out, lane, order[i], fallbacks ? word_at(fallbacks, lane, order[i]) : otherwise);
     }
 }
 
-static void shift_by_one(const WindowPass *pass) {
+static void shift_evenly(const WindowPass *pass, int64_t steps) {
     const WindowFold *window = pass->window;
     Vector argument = pass->rows->columns[window->fold.argument], result = pass->result;
     Vector fallback = window->fallback == NO_COLUMN ? (Vector){0} : pass->rows->columns[window->fallback];
     if (window->fold.result.lane == LANE_I32)
-        shift_array(pass, LANE_I32, result.values, argument.values, fallback.values, 0);
+        shift_array(pass, steps, LANE_I32, result.values, argument.values, fallback.values, 0);
     else
-        shift_array(pass, LANE_I64, result.values, argument.values, fallback.values, 0);
+        shift_array(pass, steps, LANE_I64, result.values, argument.values, fallback.values, 0);
     if (result.nulls)
-        shift_array(pass, LANE_I32, result.nulls, argument.nulls, fallback.nulls, !fallback.values);
+        shift_array(pass, steps, LANE_I32, result.nulls, argument.nulls, fallback.nulls, !fallback.values);
 }
 
 static void shift_by_offsets(const WindowPass *pass) {
@@ -185,6 +187,20 @@ static void shift_by_offsets(const WindowPass *pass) {
                 put(pass, i, value_of(pass, window->fallback, i));
         }
     }
+}
+
+static void shift(const WindowPass *pass) {
+    Extent extent = {1, 1};
+    if (pass->window->fold.second != NO_COLUMN) {
+        Vector offsets = pass->rows->columns[pass->window->fold.second];
+        const Sweeps *sweeps = sweeps_for(pass->context->use_simd, pass->rows->count);
+        extent = sweeps->extent(offsets.values, LANE_I32, pass->rows->count);
+        if (extent.varying || (offsets.nulls && sweeps->sum32(offsets.nulls, pass->rows->count))) {
+            shift_by_offsets(pass);
+            return;
+        }
+    }
+    shift_evenly(pass, pass->window->kind == WINDOW_LAG ? -extent.low : extent.low);
 }
 
 static bool pick_from_frames(const WindowPass *pass) {
@@ -212,9 +228,7 @@ static bool work_out(Windower *windower, const WindowPass *pass) {
     case WINDOW_LAST_VALUE:
     case WINDOW_NTH_VALUE: return pick_from_frames(pass);
     case WINDOW_LAG:
-    case WINDOW_LEAD:
-        pass->window->fold.second == NO_COLUMN ? shift_by_one(pass) : shift_by_offsets(pass);
-        return true;
+    case WINDOW_LEAD: shift(pass); return true;
     case WINDOW_ROW_NUMBER: number_rows(pass); break;
     default: rank_rows(pass); break;
     }

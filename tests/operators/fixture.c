@@ -85,7 +85,8 @@ void fixture_fill(Fixture *fixture, int count, bool extremes) {
         for (int row = 0; row < count; row++) {
             Value value = make_value(fixture, lane, spread, draw(fixture, spread, row));
             if (column == FILTER_COLUMN) value.integer = fixture_below(fixture, 2);
-            if (column == SMALL_COLUMN) value.integer = 1 + fixture_below(fixture, 4);
+            if (column == SMALL_COLUMN)
+                value.integer = spread % 3 ? 1 + fixture_below(fixture, 4) : 1 + (int)spread / 3;
             vector_set(vector, lane, row, value);
             if (vector.nulls) vector.nulls[row] = fixture_below(fixture, 4) < null_share;
         }
