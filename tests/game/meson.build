@@ -1,0 +1,1 @@
+test('soak', find_program('soak.sh'), args: [colonnade, '350', 'E1M3', 'MAP12', 'MAP30'], timeout: 120)
