@@ -6,6 +6,14 @@
 
 enum { BLOCK_SHIFT = 8, BLOCK_SIZE = 1 << BLOCK_SHIFT }; /* elements */
 
+/* Four elements at once, which every processor of interest can do. */
+typedef uint32_t Quad __attribute__((vector_size(16), aligned(4), may_alias));
+
+static inline bool quad_any(Quad quad) {
+    typedef uint64_t Pair __attribute__((vector_size(16)));
+    return ((Pair)quad)[0] | ((Pair)quad)[1];
+}
+
 /* Counts savepoints, commits and rollbacks. */
 typedef uint64_t Epoch;
 

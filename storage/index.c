@@ -243,16 +243,44 @@ static bool is_bulk(const TableStore *table, const IndexStore *index, int32_t co
     return !index->data.is_unique && (int64_t)count * REBUILT_PER_MOVE > rebuild_cost(table, index);
 }
 
-static void note_sequence(IndexData *data, const Rows *table_rows, RowSet rows) {
-    const Vector *column = &table_rows->columns[data->columns[0]];
+/* Once all rows are in the index. After a large change, the sequence is sought afresh around the middle row.
+ */
+static void extend_sequence(IndexData *data, const Rows *rows, int32_t added) {
+    const Vector *column = &rows->columns[data->columns[0]];
     const uint32_t *keys = column->values;
-    if (rows.count && rows.count == table_rows->count) {
-        data->is_sequence =
-            data->is_unique && data->is_direct && data->lanes[0] == LANE_I32 && !column->nulls;
-        data->first_key = data->is_sequence ? (int32_t)keys[0] : 0;
+    if (!data->is_unique || !data->is_direct || data->lanes[0] != LANE_I32 || column->nulls || !rows->count)
+        return;
+    int32_t start = data->sequence_start, end = data->sequence_end;
+    if (start == end || added > rows->count / 8) {
+        start = end = rows->count / 2;
+        data->sequence_offset = keys[start] - (uint32_t)start;
     }
-    for (int32_t i = 0; i < rows.count && data->is_sequence; i++)
-        data->is_sequence = keys[row_at(rows, i)] - (uint32_t)row_at(rows, i) == (uint32_t)data->first_key;
+    uint32_t offset = data->sequence_offset;
+    while (end < rows->count && keys[end] == (uint32_t)end + offset) end++;
+    while (start > 0 && keys[start - 1] == (uint32_t)start - 1 + offset) start--;
+    data->sequence_start = start;
+    data->sequence_end = end;
+}
+
+/* Keeps the longer side. */
+static void cut_sequence(IndexData *data, int32_t row) {
+    if (row < data->sequence_start || row >= data->sequence_end) return;
+    if (row - data->sequence_start < data->sequence_end - row)
+        data->sequence_start = row + 1;
+    else
+        data->sequence_end = row;
+}
+
+/* Moving rows between groups waits on memory twice for each: for its group, and then for the group's rows. */
+__attribute__((always_inline)) static inline void
+prefetch_groups(const IndexData *data, const Vector *columns, RowSet rows, int32_t i, int step) {
+    enum { AHEAD = 8 };
+    int32_t near = i + AHEAD * step, far = near + AHEAD * step;
+    if (data->is_unique || !data->is_direct || (uint32_t)far >= (uint32_t)rows.count) return;
+    __builtin_prefetch(
+        &data->groups[index_slot(data, columns, key_of_row(data, columns, row_at(rows, far)))]);
+    Group group = data->groups[index_slot(data, columns, key_of_row(data, columns, row_at(rows, near)))];
+    __builtin_prefetch(&data->pool[group.start]);
 }
 
 /* Stops at the first row that is not added, and names it in `last`. */
@@ -262,6 +290,7 @@ static Outcome add_rows(TableStore *table, IndexStore *index, RowSet rows, int32
     Epoch epoch = table->store->epoch;
     int64_t budget = rebuild_cost(table, index) * SHIFTED_PER_REBUILT;
     for (int32_t i = 0; i < rows.count; i++) {
+        prefetch_groups(data, columns, rows, i, 1);
         Key key = key_of_row(data, columns, *last = row_at(rows, i));
         if (key_has_null(data, key)) continue;
         uint32_t slot = index_slot(data, columns, key);
@@ -270,7 +299,7 @@ static Outcome add_rows(TableStore *table, IndexStore *index, RowSet rows, int32
                                              : add_to_group(index, slot, key.row, epoch, &budget);
         if (outcome != ADDED) return outcome;
     }
-    note_sequence(data, &table->data.rows, rows);
+    extend_sequence(data, &table->data.rows, rows.count);
     return ADDED;
 }
 
@@ -278,7 +307,7 @@ int32_t index_rebuild(TableStore *table, IndexStore *index) {
     IndexData *data = &index->data;
     int32_t count = table->data.rows.count, duplicate = NO_ROW;
     index->is_stale = true;
-    data->is_sequence = false;
+    data->sequence_start = data->sequence_end = 0;
     data->is_direct = choose_window(table, index);
     if (!data->is_direct) data->size = hashed_size(count);
     empty_slots(index, table->store->epoch);
@@ -329,7 +358,9 @@ void index_remove(TableStore *table, IndexStore *index, RowSet rows) {
     int64_t budget = rebuild_cost(table, index) * SHIFTED_PER_REBUILT;
     index->is_stale |= is_bulk(table, index, rows.count);
     for (int32_t i = rows.count; i-- > 0 && !index->is_stale;) {
+        prefetch_groups(data, columns, rows, i, -1);
         Key key = key_of_row(data, columns, row_at(rows, i));
+        cut_sequence(data, key.row);
         if (key_has_null(data, key)) continue;
         uint32_t slot = index_slot(data, columns, key);
         if (!data->is_unique) {
@@ -348,6 +379,7 @@ void index_clear(TableStore *table, IndexStore *index) {
     IndexData *data = &index->data;
     const Rows *rows = &table->data.rows;
     Epoch epoch = table->store->epoch;
+    data->sequence_start = data->sequence_end = 0;
     uint32_t snug_size = hashed_size(rows->count);
     if (!data->is_direct && data->size > snug_size) data->size = snug_size;
     if (data->size <= 8 * snug_size) {

@@ -22,9 +22,10 @@ typedef struct IndexData {
     int64_t base;  /* the key of slot 0, if direct */
     uint32_t size; /* slots, and one more that is always empty; a power of two if hashed */
     int32_t key_count;
-    int32_t first_key; /* if it is a sequence */
+    int32_t sequence_start, sequence_end; /* rows whose key is their number plus `sequence_offset` */
+    uint32_t sequence_offset;
     bool is_unique, is_direct;
-    bool is_sequence; /* row r has the key first_key + r */
+
     int column_count;
     uint16_t columns[INDEX_MAX_COLUMNS];
     uint8_t lanes[INDEX_MAX_COLUMNS];
@@ -60,7 +61,6 @@ static inline int64_t key_integer(const IndexData *index, Key key) {
 }
 
 uint64_t key_hash(const IndexData *index, Key key);
-bool keys_equal(const IndexData *index, Key a, Key b);
 
 /* The first row in a slot, or NO_ROW. */
 static inline int32_t index_slot_row(const IndexData *index, uint32_t slot) {

@@ -6,9 +6,11 @@
 bool column_check_not_null(const TableStore *table, int column, const int32_t *nulls, int32_t count,
                            Error *error) {
     if (!nulls || !table->table.columns[column].not_null) return true;
-    int32_t any = 0;
-    for (int32_t i = 0; i < count; i++) any |= nulls[i];
-    return !any || violation_of_not_null(table, column, error);
+    Quad any = {0};
+    int32_t i = 0;
+    for (; i + 4 <= count; i += 4) any |= *(const Quad *)(nulls + i);
+    for (; i < count; i++) any[0] |= (uint32_t)nulls[i];
+    return !quad_any(any) || violation_of_not_null(table, column, error);
 }
 
 static inline void copy_elements(void *to, const void *from, int32_t count, size_t width) {
@@ -38,7 +40,8 @@ static void fill_nulls(int32_t *nulls, void *values, size_t width, const int32_t
     if (!given) {
         memset(nulls, 0, (size_t)count * sizeof *nulls);
     } else if (width == sizeof(int32_t)) {
-        for (int32_t i = 0; i < count; i++) ((int32_t *)values)[i] &= (nulls[i] = given[i]) - 1;
+        copy_elements(nulls, given, count, width);
+        copy_but_nulls(values, values, given, count);
     } else {
         for (int32_t i = 0; i < count; i++)
             if ((nulls[i] = given[i])) memset((char *)values + (size_t)i * width, 0, sizeof(int64_t));

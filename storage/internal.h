@@ -125,6 +125,14 @@ static inline uint64_t table_new_version(TableStore *table) {
     return store->version;
 }
 
+/* Copies four-byte values, with zero for each NULL. */
+static inline void copy_but_nulls(int32_t *to, const int32_t *from, const int32_t *nulls, int32_t count) {
+    int32_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        *(Quad *)(to + i) = *(const Quad *)(from + i) & (*(const Quad *)(nulls + i) - 1);
+    for (; i < count; i++) to[i] = from[i] & (nulls[i] - 1);
+}
+
 static inline void *scratch_array(Store *store, size_t count, size_t width, Error *error) {
     void *array = arena_alloc_raw(&store->scratch, count * width + VECTOR_PADDING);
     if (!array) error_out_of_memory(error);

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-typedef uint32_t Quad __attribute__((vector_size(16), aligned(4), may_alias));
-
 /* Equal doubles have equal bits here: there is one zero and one NaN. */
 static uint64_t canonical_bits(double value) {
     uint64_t bits;
@@ -30,7 +28,7 @@ uint64_t key_hash(const IndexData *index, Key key) {
     return hash_fold(hash, 0);
 }
 
-bool keys_equal(const IndexData *index, Key a, Key b) {
+static inline bool keys_equal(const IndexData *index, Key a, Key b) {
     for (int i = 0; i < index->column_count; i++) {
         Lane lane = index->lanes[i];
         const void *x = key_vector(a, i)->values, *y = key_vector(b, i)->values;
@@ -42,12 +40,15 @@ bool keys_equal(const IndexData *index, Key a, Key b) {
     return true;
 }
 
-uint32_t index_hashed_slot(const IndexData *index, const Vector *columns, Key key) {
-    uint32_t mask = index->size - 1;
-    for (uint32_t slot = (uint32_t)key_hash(index, key) & mask;; slot = (slot + 1) & mask) {
+static inline uint32_t probe(const IndexData *index, const Vector *columns, Key key, uint32_t slot) {
+    for (;; slot = (slot + 1) & (index->size - 1)) {
         int32_t row = index_slot_row(index, slot);
         if (row == NO_ROW || keys_equal(index, key, key_of_row(index, columns, row))) return slot;
     }
+}
+
+uint32_t index_hashed_slot(const IndexData *index, const Vector *columns, Key key) {
+    return probe(index, columns, key, (uint32_t)key_hash(index, key) & (index->size - 1));
 }
 
 static bool takes_offsets(const IndexData *index) { return index->is_direct && index->lanes[0] == LANE_I32; }
@@ -57,12 +58,24 @@ static inline uint32_t offset_of(int32_t key, uint32_t base, uint32_t size) {
     return offset < size ? offset : size;
 }
 
+static inline void find_by_offset(const IndexData *index, const int32_t *keys, int count, int32_t *rows) {
+    const int32_t *slots = index->rows;
+    uint32_t base = (uint32_t)index->base, size = index->size;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) rows[i] = slots[offset_of(keys[i], base, size)];
+}
+
 /* Tables that gained and lost the same entities hold them in the same order, so runs of keys are common. */
 static bool find_run(const TableData *data, const IndexData *index, const int32_t *keys, int count,
                      int32_t *rows) {
     const int32_t *column = data->rows.columns[index->columns[0]].values;
-    int32_t first = index->rows[offset_of(keys[0], (uint32_t)index->base, index->size)];
-    if (first == NO_ROW || count > data->rows.count - first || column[first + count - 1] != keys[count - 1])
+    int32_t first = (int32_t)((uint32_t)keys[0] - index->sequence_offset);
+    bool is_in_sequence = first >= index->sequence_start && first <= index->sequence_end - count;
+    if (!is_in_sequence) find_by_offset(index, keys, 1, &first);
+    if (first == NO_ROW || count > data->rows.count - first) return false;
+    int32_t last = first + count - 1;
+    if (keys[count - 1] !=
+        (is_in_sequence ? (int32_t)((uint32_t)last + index->sequence_offset) : column[last]))
         return false;
     if (count > 2 && memcmp(column + first, keys, (size_t)count * sizeof *keys) != 0) return false;
     Quad run = (Quad){0, 1, 2, 3} + (uint32_t)first;
@@ -73,32 +86,69 @@ static bool find_run(const TableData *data, const IndexData *index, const int32_
     return true;
 }
 
-static void find_in_sequence(uint32_t first_key, uint32_t row_count, const int32_t *keys, int count,
-                             int32_t *rows) {
-    for (int i = 0; i < count; i += 4) {
-        Quad offsets = *(const Quad *)(keys + i) - first_key;
-        *(Quad *)(rows + i) = offsets | (Quad)(offsets >= row_count);
+/* Keys within the sequence need no memory. The few others are looked up. */
+static void find_in_sequence(const IndexData *index, const int32_t *keys, int count, int32_t *rows) {
+    enum { STRIDE = 8 };
+    uint32_t start = (uint32_t)index->sequence_start, length = (uint32_t)index->sequence_end - start;
+    uint32_t first_key = start + index->sequence_offset;
+    bool is_whole = length == (uint32_t)index->key_count;
+    for (int i = 0; i < count; i += STRIDE) {
+        Quad low = *(const Quad *)(keys + i) - first_key, high = *(const Quad *)(keys + i + 4) - first_key;
+        Quad low_misses = (Quad)(low >= length), high_misses = (Quad)(high >= length);
+        if (!is_whole && quad_any(low_misses | high_misses)) {
+            find_by_offset(index, keys + i, count - i < STRIDE ? count - i : STRIDE, rows + i);
+            continue;
+        }
+        *(Quad *)(rows + i) = (low + start) | low_misses;
+        *(Quad *)(rows + i + 4) = (high + start) | high_misses;
     }
 }
 
-static void find_by_offset(const IndexData *index, const int32_t *keys, int count, int32_t *rows) {
-    const int32_t *slots = index->rows;
-    uint32_t base = (uint32_t)index->base, size = index->size;
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++) rows[i] = slots[offset_of(keys[i], base, size)];
+static inline void hash_column(Lane lane, const void *values, int count, uint64_t *hashes) {
+    for (int i = 0; i < count; i++) hashes[i] = hash_fold(hashes[i], word_at(lane, values, i));
+}
+
+/* Hashes a column at a time, as key_hash does, and fetches all first slots before any is needed. */
+static void find_slots(const IndexData *index, const Vector *columns, const Vector *keys, int count,
+                       int32_t *slots) {
+    if (index->is_direct || count == 1) {
+        for (int i = 0; i < count; i++) slots[i] = (int32_t)index_slot(index, columns, (Key){keys, NULL, i});
+        return;
+    }
+    uint64_t hashes[VECTOR_SIZE];
+    memset(hashes, 0, (size_t)count * sizeof *hashes);
+    for (int k = 0; k < index->column_count; k++) {
+        if (index->lanes[k] == LANE_I32)
+            hash_column(LANE_I32, keys[k].values, count, hashes);
+        else
+            hash_column(index->lanes[k], keys[k].values, count, hashes);
+    }
+    for (int i = 0; i < count; i++) slots[i] = (int32_t)(hash_fold(hashes[i], 0) & (index->size - 1));
+    for (int i = 0; i < count; i++) {
+        int32_t row = index_slot_row(index, (uint32_t)slots[i]);
+        for (int k = 0; k < index->column_count; k++)
+            __builtin_prefetch((char *)columns[index->columns[k]].values +
+                               row * (ptrdiff_t)lane_width(index->lanes[k]));
+    }
+    for (int i = 0; i < count; i++)
+        slots[i] = (int32_t)probe(index, columns, (Key){keys, NULL, i}, (uint32_t)slots[i]);
 }
 
 bool index_find(const TableData *data, int index_number, const Vector *keys, int count, int32_t *rows) {
     const IndexData *index = data->indexes[index_number];
     if (!takes_offsets(index)) {
-        for (int i = 0; i < count; i++)
-            rows[i] = index->rows[index_slot(index, data->rows.columns, (Key){keys, NULL, i})];
+        find_slots(index, data->rows.columns, keys, count, rows);
+        for (int i = 0; i < count; i++) rows[i] = index->rows[rows[i]];
         return count == 1 && rows[0] != NO_ROW;
+    }
+    if (count == 1) {
+        find_by_offset(index, keys->values, 1, rows);
+        return rows[0] != NO_ROW;
     }
     bool has_nulls = data->rows.columns[index->columns[0]].nulls;
     if (count > 0 && !has_nulls && find_run(data, index, keys->values, count, rows)) return true;
-    if (index->is_sequence)
-        find_in_sequence((uint32_t)index->first_key, (uint32_t)data->rows.count, keys->values, count, rows);
+    if (index->sequence_end - index->sequence_start >= index->key_count - index->key_count / 4)
+        find_in_sequence(index, keys->values, count, rows);
     else
         find_by_offset(index, keys->values, count, rows);
     return false;
@@ -118,8 +168,9 @@ const int32_t *index_ranges(const TableData *data, int index_number, const Vecto
         }
         return index->pool;
     }
+    find_slots(index, data->rows.columns, keys, count, starts);
     for (int i = 0; i < count; i++) {
-        Group group = groups[index_slot(index, data->rows.columns, (Key){keys, NULL, i})];
+        Group group = groups[starts[i]];
         starts[i] = group.start;
         lengths[i] = group.length;
     }

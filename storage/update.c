@@ -6,7 +6,6 @@
 
 typedef uint32_t __attribute__((may_alias)) Narrow;
 typedef uint64_t __attribute__((may_alias)) Wide;
-typedef int32_t Quad __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* An update whose rows are distinct, and whose values are as they will be stored. */
 typedef struct Change {
@@ -19,9 +18,9 @@ typedef struct Change {
 static bool is_ascending(const int32_t *rows, int32_t count) {
     Quad faults = {0};
     int32_t i = 1;
-    for (; i + 4 <= count; i += 4) faults |= *(const Quad *)(rows + i) <= *(const Quad *)(rows + i - 1);
-    for (; i < count; i++) faults[0] |= rows[i] <= rows[i - 1];
-    return !(faults[0] | faults[1] | faults[2] | faults[3]);
+    for (; i + 4 <= count; i += 4) faults |= *(const Quad *)(rows + i) - *(const Quad *)(rows + i - 1) - 1;
+    for (; i < count; i++) faults[0] |= (uint32_t)(rows[i] - rows[i - 1] - 1);
+    return !quad_any(faults >> 31);
 }
 
 static void *pick(Store *store, const void *from, size_t width, const int32_t *picks, int32_t count,
@@ -94,8 +93,7 @@ static bool stage(const Change *change, int column, Vector *vector) {
         if (!values) return false;
         const int32_t *nulls = vector->nulls;
         if (width == sizeof(Narrow))
-            for (size_t i = 0; i < count; i++)
-                ((Narrow *)values)[i] = ((Narrow *)vector->values)[i] & (Narrow)(nulls[i] - 1);
+            copy_but_nulls(values, vector->values, nulls, change->update.count);
         else
             for (size_t i = 0; i < count; i++)
                 ((Wide *)values)[i] = nulls && nulls[i] ? 0 : ((Wide *)vector->values)[i];
