@@ -46,7 +46,6 @@ static Expr *build_abs(Binder *b, const Call *call) {
 }
 
 static Expr *build_mod(Binder *b, const Call *call) {
-    if (is_float_type(call->arguments[0]->type) || is_float_type(call->arguments[1]->type)) return NULL;
     return apply_operator(b, AST_MODULO, call->arguments[0], call->arguments[1], call->path.position);
 }
 

@@ -22,6 +22,7 @@ typedef struct CteList {
     Cte *items;
     int count;
     bool is_recursive;
+    const Cte *innermost; /* of those being bound */
 } CteList;
 
 static void check_recursive_types(Binder *b, const Cte *cte, NamedQuery step, int position) {
@@ -65,16 +66,20 @@ static NamedQuery bind_recursion(Binder *b, Cte *cte) {
     return cte->named;
 }
 
-static void bind_cte(Binder *b, Cte *cte, bool is_recursive) {
+static void bind_cte(Binder *b, Cte *cte) {
+    CteList *list = cte->scope.ctes;
+    const Cte *enclosing = list->innermost;
     const AstQuery *ast = cte->ast->query;
     bool may_recur =
-        is_recursive && ast->kind == AST_UNION && !ast->order.count && !ast->limit && !ast->offset;
+        list->is_recursive && ast->kind == AST_UNION && !ast->order.count && !ast->limit && !ast->offset;
     cte->state = CTE_BINDING;
+    list->innermost = cte;
     NamedQuery named = may_recur ? bind_recursion(b, cte) : bind_subquery(b, &cte->scope, ast);
     cte->named = rename_columns(b, named, cte->ast->columns, cte->ast->name.text);
     cte->named.query->name = arena_string(b->arena, cte->ast->name.text);
     cte->named.query->is_materialized = cte->ast->materialize == AST_MATERIALIZED;
     cte->state = CTE_BOUND;
+    list->innermost = enclosing;
 }
 
 const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with) {
@@ -94,7 +99,7 @@ const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with) {
                             name.text);
     }
     for (int i = 0; i < count; i++)
-        if (ctes[i].state == CTE_UNBOUND) bind_cte(b, &ctes[i], with->is_recursive);
+        if (ctes[i].state == CTE_UNBOUND) bind_cte(b, &ctes[i]);
     Scope *scope = ARENA_NEW(b->scratch, Scope);
     *scope = (Scope){.parent = outer, .ctes = &first_few[count]};
     return scope;
@@ -110,7 +115,9 @@ static bool is_trivial(const Query *query) {
     return true;
 }
 
-static Relation *use_cte(Binder *b, Cte *cte, bool is_recursive, AstPath path) {
+static Relation *use_cte(Binder *b, Cte *cte, AstPath path) {
+    if (cte->state != CTE_UNBOUND && cte->state != CTE_BOUND && cte->scope.ctes->innermost != cte)
+        binder_fail(b, path.position, "0A000", "mutual recursion between WITH items is not supported");
     if (cte->state == CTE_BINDING) {
         binder_hint(b, "Write it as: first rows UNION [ALL] further rows, without ORDER BY or LIMIT.");
         binder_fail(b, path.position, "42P19",
@@ -123,13 +130,13 @@ static Relation *use_cte(Binder *b, Cte *cte, bool is_recursive, AstPath path) {
         Source *source = make_source(b, (Source){.kind = SOURCE_WORKING, .query = cte->named.query});
         return relation_of_source(b, source, path.name, cte->named.names);
     }
-    if (cte->state == CTE_UNBOUND) bind_cte(b, cte, is_recursive);
+    if (cte->state == CTE_UNBOUND) bind_cte(b, cte);
     if (cte->use_count++) {
         AstMaterialize wish = cte->ast->materialize;
         if (wish == AST_NOT_MATERIALIZED ||
             (wish == AST_MATERIALIZE_DEFAULT && is_trivial(cte->named.query))) {
             b->expansion_depth++;
-            bind_cte(b, cte, is_recursive);
+            bind_cte(b, cte);
             b->expansion_depth--;
         } else {
             cte->named.query->is_materialized = true;
@@ -143,7 +150,7 @@ Relation *cte_relation(Binder *b, const Scope *scope, AstPath path) {
     for (const Scope *at = scope; at; at = at->parent)
         for (int i = 0; at->ctes && i < at->ctes->count; i++)
             if (!strcmp(at->ctes->items[i].ast->name.text, path.name))
-                return use_cte(b, &at->ctes->items[i], at->ctes->is_recursive, path);
+                return use_cte(b, &at->ctes->items[i], path);
     if (!scope || binder_find(b, CATALOG_TABLE, path)) return NULL;
     for (const Scope *at = scope; at; at = at->parent)
         for (int i = 0; at->ctes && i < at->ctes->count; i++)

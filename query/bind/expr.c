@@ -42,6 +42,8 @@ static Expr *try_operator(Binder *b, AstOperator op, Expr *left, Expr *right) {
     } else if (!cast_operands(b, &left, &right)) {
         return NULL;
     }
+    if (op == AST_MODULO && is_float_type(left->type))
+        return call_builtin(b, &(Call){{.name = "%"}, (Expr *[]){left, right}, 2});
     if (is_comparison(op) || is_integer_type(left->type) || (op <= AST_DIVIDE && is_float_type(left->type)))
         return make_binary(b, operators[op].op, left, right);
     return NULL;

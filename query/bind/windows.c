@@ -58,6 +58,9 @@ static AstWindow inherit(Binder *b, AstWindowList clause, int known, const AstWi
     int number = 0;
     while (number < known && strcmp(clause.items[number]->name.text, name)) number++;
     if (number == known) binder_fail(b, ast->base.position, "42704", "window \"%s\" does not exist", name);
+    for (int i = number + 1; i < clause.count; i++)
+        if (!strcmp(clause.items[i]->name.text, name))
+            binder_fail(b, clause.items[i]->name.position, "42P20", "window \"%s\" is already defined", name);
     AstWindow window = inherit(b, clause, number, clause.items[number]);
     if (ast->is_reference) return window;
     if (ast->partition.count || (ast->order.count && window.order.count))

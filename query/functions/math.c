@@ -99,6 +99,11 @@ static bool call_log10(const FunctionCall *call, Value *result) {
     return has_logarithm(call, 0) && give_real(result, log10(call_real(call, 0)));
 }
 
+static bool call_remainder(const FunctionCall *call, Value *result) {
+    if (call_real(call, 1) == 0) return fail_division(call);
+    return give_real(result, fmod(call_real(call, 0), call_real(call, 1)));
+}
+
 static bool call_log(const FunctionCall *call, Value *result) {
     if (!has_logarithm(call, 0) || !has_logarithm(call, 1)) return false;
     if (call_real(call, 0) == 1) return fail_division(call);
@@ -208,6 +213,7 @@ static const Function functions[] = {
     UNARY("log10", call_log10),
     BINARY("power", TYPE_DOUBLE, call_power),
     BINARY("pow", TYPE_DOUBLE, call_power),
+    BINARY("%", TYPE_DOUBLE, call_remainder),
     BINARY("^", TYPE_DOUBLE, call_power),
     {"pi", 0, {0}, TYPE_DOUBLE, call_pi},
     UNARY("degrees", call_degrees),

@@ -22,6 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (strstr(doom_scripts.scripts[i].name, "wad/"))
             fuzz_execute(import.session, doom_scripts.scripts[i].sql);
     Archive archive = {0};
+    static const char empty_wad[12] = "IWAD";
+    fuzz_require(archive_add(&archive, fuzz_file(empty_wad, sizeof empty_wad), &error), error.text);
     const char *path = fuzz_file(data, size);
     if (size >= 4 && !memcmp(data + 1, "WAD", 3))
         import_wad(&archive, path, &import);
