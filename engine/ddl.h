@@ -65,7 +65,7 @@ void ddl_create_table_as(Ddl *ddl);
 void ddl_create_index(Ddl *ddl);
 void ddl_alter_table(Ddl *ddl);
 void ddl_drop_index(Ddl *ddl, AstPath path);
-void ddl_drop_table(Ddl *ddl, const Object *table);
+void ddl_drop_table(Ddl *ddl, const Object *object);
 void ddl_create_view(Ddl *ddl);
 void ddl_create_enum(Ddl *ddl);
 void ddl_create_routine(Ddl *ddl);

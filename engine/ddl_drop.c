@@ -31,6 +31,8 @@ const Object *ddl_find(Ddl *ddl, AstObjectKind kind, const AstObject *name) {
                         : kinds[kind] == OBJECT_SCHEMA  ? "3F000"
                                                         : "42704";
     if (!object) error_set(ddl->error, state, "%s \"%s\" does not exist", kind_names[kind], name->path.name);
+    if (!object && kind == AST_OBJECT_SYSTEM)
+        error_hint(ddl->error, "SELECT name FROM catalog.systems lists them.");
     return object;
 }
 

@@ -83,6 +83,10 @@ static Command *new_statement(Compiler *compiler, const AstStatement *statement,
         error_set(&compiler->session->error, "2D000", "a routine cannot begin or end a transaction");
         fail_at(compiler, statement->position);
     }
+    if (statement->kind == AST_EXPLAIN || statement->kind == AST_COPY) {
+        error_set(&compiler->session->error, "0A000", "a routine cannot use EXPLAIN or COPY");
+        fail_at(compiler, statement->position);
+    }
     compiler->routine->defines |= statement->kind >= AST_CREATE_SCHEMA && statement->kind <= AST_DROP;
     return new_command(compiler,
                        (Wording){FORM_STATEMENT, .statement = statement, .types = types, .count = count});

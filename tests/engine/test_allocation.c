@@ -18,9 +18,9 @@ static const char *const workload[] = {
     "INSERT INTO t (word) VALUES ('w1'), ('new') ON CONFLICT (word) DO UPDATE SET n = 2 RETURNING id",
     "INSERT INTO t (word) VALUES ('w1'), ('newer') ON CONFLICT DO NOTHING RETURNING id",
     "CREATE FUNCTION f(a INTEGER) RETURNS INTEGER RETURN a + 1",
-    "CREATE FUNCTION f(a TEXT) RETURNS TEXT LANGUAGE plpgsql AS $$ DECLARE b TEXT := a; BEGIN "
-    "FOR i IN 1..2 LOOP b := b || i; END LOOP; UPDATE t SET word = b WHERE id = 2; RAISE NOTICE '%', b; "
-    "RETURN b; END $$",
+    ("CREATE FUNCTION f(a TEXT) RETURNS TEXT LANGUAGE plpgsql AS $$ DECLARE b TEXT := a; BEGIN "
+     "FOR i IN 1..2 LOOP b := b || i; END LOOP; UPDATE t SET word = b WHERE id = 2; RAISE NOTICE '%', b; "
+     "RETURN b; END $$"),
     "SELECT f('x'::TEXT)",
     "CREATE VIEW s.v AS SELECT n, count(*), rank() OVER (ORDER BY n) FROM t JOIN c ON owner = id GROUP BY n",
     "CREATE OR REPLACE FUNCTION f(a INTEGER) RETURNS INTEGER RETURN a + 2",

@@ -22,11 +22,11 @@ static const char *const patterns[] = {
     "CREATE OR REPLACE FUNCTION f#(n INTEGER) RETURNS INTEGER RETURN n + #",
     "CREATE OR REPLACE FUNCTION f#(n INTEGER) RETURNS INTEGER RETURN f#(n) + (SELECT count(*) FROM t#)",
     "CREATE OR REPLACE FUNCTION f#(n e#) RETURNS INTEGER RETURN n::INTEGER",
-    "CREATE OR REPLACE FUNCTION g(n INTEGER) RETURNS TEXT LANGUAGE plpgsql AS $$ DECLARE x TEXT; BEGIN "
-    "SELECT max(b) INTO x FROM v#; RETURN x || n; END $$",
+    ("CREATE OR REPLACE FUNCTION g(n INTEGER) RETURNS TEXT LANGUAGE plpgsql AS $$ DECLARE x TEXT; BEGIN "
+     "SELECT max(b) INTO x FROM v#; RETURN x || n; END $$"),
     "CREATE OR REPLACE PROCEDURE p#() LANGUAGE sql AS 'RUN SCHEDULE s; DELETE FROM t# WHERE a % 5 = 0'",
-    "CREATE OR REPLACE PROCEDURE p#() LANGUAGE sql AS 'DROP SYSTEM IF EXISTS y#; CALL p#(); DROP VIEW IF "
-    "EXISTS v#'",
+    ("CREATE OR REPLACE PROCEDURE p#() LANGUAGE sql AS 'DROP SYSTEM IF EXISTS y#; CALL p#(); DROP VIEW IF "
+     "EXISTS v#'"),
     "CREATE OR REPLACE SYSTEM y# IN s AS UPDATE t# SET b = 'c' WHERE a IN (SELECT a FROM v#)",
     "CREATE OR REPLACE SYSTEM y# IN s WHEN (EXISTS (TABLE t#)) AS CALL p#()",
     "CREATE INDEX ON t# (b)",
@@ -47,8 +47,8 @@ static const char *const patterns[] = {
     "INSERT INTO entities DEFAULT VALUES",
     "INSERT INTO t# DEFAULT VALUES",
     "INSERT INTO t# (a, b) VALUES (#1, 'b'), (##, 'c') ON CONFLICT DO NOTHING",
-    "INSERT INTO t# (entity, a) SELECT entity, entity FROM entities ON CONFLICT (entity) DO UPDATE SET b = "
-    "'c'",
+    ("INSERT INTO t# (entity, a) SELECT entity, entity FROM entities ON CONFLICT (entity) DO UPDATE SET b = "
+     "'c'"),
     "TRUNCATE t# CASCADE",
     "CALL p#()",
     "RUN SCHEDULE s",
@@ -63,9 +63,9 @@ static const char *const probes[] = {
     "SELECT * FROM v0 ORDER BY a, b",
     "SELECT f1(1)",
     "SELECT g(1)",
-    "SELECT definition, row_count FROM catalog.tables WHERE schema = 'public' UNION ALL "
-    "SELECT definition, 0 FROM catalog.routines WHERE schema = 'public' UNION ALL "
-    "SELECT definition, enabled::INTEGER FROM catalog.systems ORDER BY 1"};
+    ("SELECT definition, row_count FROM catalog.tables WHERE schema = 'public' UNION ALL "
+     "SELECT definition, 0 FROM catalog.routines WHERE schema = 'public' UNION ALL "
+     "SELECT definition, enabled::INTEGER FROM catalog.systems ORDER BY 1")};
 enum { PROBE_COUNT = sizeof probes / sizeof *probes };
 
 static void add_answer(char *digest, ColonnadeSession *session, const ColonnadeResult *result) {
