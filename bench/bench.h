@@ -18,6 +18,7 @@ typedef struct Bench {
     const char *iwad;
     int monsters; /* of the horde; 0 for the usual sizes */
     int threads;
+    int seconds;   /* of each match on a server; 0 for the usual */
     bool is_quick; /* only shows that everything works, on tiny sizes */
     bool skips_peers;
     const char *waterfalls; /* the folder for them, or NULL */
@@ -44,6 +45,7 @@ bool start_run(Bench *bench);
 bool walk_run(Bench *bench);
 bool horde_run(Bench *bench);
 bool crowd_run(Bench *bench);
+bool server_run(Bench *bench);
 bool micro_run(Bench *bench);
 bool frontier_run(Bench *bench);
 

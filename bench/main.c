@@ -25,6 +25,7 @@ static const struct {
     {"horde", horde_run, "10,000 and 100,000 awake monsters in a hall, beside dsda-doom"},
     {"crowd", crowd_run, "the largest map filled with awake monsters, beside dsda-doom"},
     {"micro", micro_run, "1,000,000 rows moved, scanned, joined, grouped and sorted, beside C and DuckDB"},
+    {"server", server_run, "4 players on a server, then 16 and a spectator with heavy queries"},
     {"frontier", frontier_run, "a move in Frontier on 1,000,000 tiles, beside one on 10,000"},
 };
 
@@ -40,6 +41,7 @@ static const Flag flags[] = {
     {"--write-horde", "FILE", FLAG_TEXT, AT(horde_file), 1,
      "only writes the horde's map, to play with -file"},
     {"--threads", "N", FLAG_NUMBER, AT(bench.threads), 1, "frames drawn at once in a replay", 1, 64},
+    {"--seconds", "N", FLAG_NUMBER, AT(bench.seconds), 1, "the length of each match on a server", 1, 86400},
     {"--no-peers", "", FLAG_SWITCH, AT(bench.skips_peers), 1, "times Colonnade alone"},
     {"--quick", "", FLAG_SWITCH, AT(bench.is_quick), 1, "tiny sizes, whose figures mean little"},
     {"-iwad", "FILE", FLAG_TEXT, AT(bench.iwad), 1, "one with Doom II's maps; by default freedoom2.wad"},

@@ -4,6 +4,7 @@
 #include "client/clock.h"
 
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -22,14 +23,23 @@ bool process_find(const char *name, Path *path) {
     return !access(path->text, X_OK);
 }
 
-static _Noreturn void become(const Bench *bench, const char *const *words) {
+bool process_find_colonnade(Path *path) {
+    char own[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) return false;
+    snprintf(path->text, sizeof path->text, "%.3000s/colonnade", dirname(own));
+    return true;
+}
+
+pid_t process_start(const Bench *bench, const char *const *words, unsigned seconds) {
+    pid_t child = fork();
+    if (child != 0) return child;
     int output = open(bench_scratch_path(bench, "output").text, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     setenv("SDL_VIDEODRIVER", "dummy", true);
     setenv("SDL_AUDIODRIVER", "dummy", true);
     setenv("HOME", bench->scratch.text, true);
     unsetenv("XDG_DATA_HOME");
     unsetenv("XDG_CONFIG_HOME");
-    alarm(LONGEST_RUN);
+    alarm(seconds);
     if (dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 &&
         freopen("/dev/null", "r", stdin) && !chdir(bench->scratch.text))
         execv(words[0], (char *const *)words);
@@ -40,8 +50,7 @@ static double seconds_of(struct timeval time) { return (double)time.tv_sec + (do
 
 int process_run(const Bench *bench, const char *const *words, Usage *usage) {
     double began = clock_now();
-    pid_t child = fork();
-    if (child == 0) become(bench, words);
+    pid_t child = process_start(bench, words, LONGEST_RUN);
     int status;
     struct rusage used;
     if (child < 0 || wait4(child, &status, 0, &used) < 0) return -1;

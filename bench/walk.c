@@ -2,7 +2,6 @@
 #include "bench/scene.h"
 #include "client/report.h"
 
-#include <libgen.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -35,11 +34,9 @@ bool walk_run(Bench *bench) {
 }
 
 static bool start_colonnade(const Bench *bench, const Scene *scene, Usage *usage) {
-    char own[PATH_MAX] = "";
     Path program, demo;
-    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0 || !scene_write_demo(bench, scene, 1, &demo))
-        return false;
-    snprintf(program.text, sizeof program.text, "%.3000s/colonnade", dirname(own));
+    if (!process_find_colonnade(&program) || !scene_write_demo(bench, scene, 1, &demo)) return false;
+
     const char *words[] = {program.text, "replay",    demo.text,   "-iwad", bench->iwad,
                            "--frames",   "/dev/null", "--threads", "1",     NULL};
     return process_run(bench, words, usage) == 0 ||

@@ -148,16 +148,24 @@ static bool is_told_to_stop(const Service *service, double until) {
  * second tries whether the owner has mended it. */
 static void keep_time(Service *service) {
     bool is_stuck = false;
+    long played = 0, late = 0;
     for (double due = clock_now(); !is_told_to_stop(service, due);) {
         GameError error;
+        played++;
+        late += clock_now() - due > 1.0 / GAME_TIC_RATE;
         bool ok = !service->host.game || play_tic(&service->host, service->tic, &error);
         if (!ok && !is_stuck) report_lines(stderr, error.text);
         if (ok == is_stuck)
             fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
         is_stuck = !ok;
         due += ok && service->host.game ? 1.0 / GAME_TIC_RATE : 1;
-        if (clock_now() - due > (double)MOST_TICS_BEHIND / GAME_TIC_RATE) due = clock_now();
+        long behind = (long)((clock_now() - due) * GAME_TIC_RATE),
+             skipped = behind > MOST_TICS_BEHIND ? behind : 0;
+        due += (double)skipped / GAME_TIC_RATE;
+        played += skipped;
+        late += skipped;
     }
+    if (service->host.game) fprintf(stderr, "tics played: %ld; more than a tic late: %ld\n", played, late);
 }
 
 int serve_main(const Arguments *arguments) {
