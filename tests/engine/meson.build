@@ -12,3 +12,7 @@ foreach page : ['schema', 'modding']
 endforeach
 test('the example queries', colonnade,
   args: ['sql', '-iwad', 'freedoom2.wad', '-warp', '1', '-f', files('../../docs/examples/queries.sql')])
+foreach page : ['roles', 'copy']
+  test('examples of docs/' + page + '.md', find_program('../query/manual.py'),
+    args: [colonnade, files('../../docs/' + page + '.md'), '--bare'])
+endforeach
