@@ -26,6 +26,6 @@ typedef struct Clerk {
 bool clerk_init(Clerk *clerk, Watcher *watcher, Channel *channel, GamePaths mods);
 void clerk_fini(Clerk *clerk);
 /* Takes a Clerk, and returns when the play is over. */
-void *clerk_run(void *clerk);
+void *clerk_run(void *argument);
 /* False while it is busy. */
 bool clerk_give(Clerk *clerk, Job job, const char *text, size_t cursor);

@@ -18,7 +18,7 @@ typedef struct Watcher {
 } Watcher;
 
 /* Takes a Watcher whose first two fields are set, and returns when the play is over. */
-void *watcher_run(void *watcher);
+void *watcher_run(void *argument);
 /* From any thread. NULL removes all queries. False when there are too many. */
 bool watcher_pin(Watcher *watcher, const char *query);
 void watcher_fini(Watcher *watcher);

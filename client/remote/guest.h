@@ -20,4 +20,4 @@ typedef struct Guest {
 } Guest;
 
 /* Takes a Guest whose first three fields, picture and columns are set, and returns when the play is over. */
-void *guest_run(void *guest);
+void *guest_run(void *argument);

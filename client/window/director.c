@@ -134,6 +134,8 @@ static void take_turn(Director *director, double time) {
                    game_follow(director->host->game, &director->error) &&
                    errand_run(director, ERRAND_TIC, "") && requests_serve(director) &&
                    errand_mirror_settings(director) && follow_status(director, &turn);
+    /* A rewind or a LOAD in the console brings back an old list of saves, so each menu opens on a new one. */
+    if (is_well && turn.was_steering && !turn.takes_input) is_well = saves_mirror(director);
     if (!is_well && (!director->has_faulted || !turn.is_halted || turn.wants_step))
         stage_fault(director->stage, director->error.text);
     if (!is_well && director->arguments->timedemo) stage_end(director->stage, true);

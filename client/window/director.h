@@ -51,7 +51,7 @@ typedef struct Director {
 /* Starts what the command line asks for, given the first four fields. Reports a failure. */
 bool director_init(Director *director);
 /* Takes a Director, and returns when the play is over. */
-void *director_run(void *director);
+void *director_run(void *argument);
 /* Writes the demo that was being recorded, and reports a failure to. */
 bool director_fini(Director *director);
 

@@ -13,8 +13,8 @@ static const char *const texts[ERRAND_COUNT] = {
         "SELECT runs_game, takes_input, shows_level, music, music_loops, is_paused FROM screen.status",
     [ERRAND_SAY] = "CALL screen.say($1::TEXT)",
     [ERRAND_WIPE] = "CALL screen.begin_wipe($1::BYTEA)",
-    [ERRAND_REQUEST] = "DELETE FROM screen.requests WHERE id = (SELECT min(id) FROM screen.requests) "
-                       "RETURNING verb, number, words",
+    [ERRAND_REQUEST] = ("DELETE FROM screen.requests WHERE id = (SELECT min(id) FROM screen.requests) "
+                        "RETURNING verb, number, words"),
     [ERRAND_SETTINGS] = "SELECT name, value FROM screen.settings",
     [ERRAND_PUT_SETTING] = "UPDATE screen.settings SET value = $2::INTEGER WHERE name = $1::TEXT",
     [ERRAND_CLEAR_SLOTS] = "DELETE FROM screen.slots",
@@ -23,8 +23,8 @@ static const char *const texts[ERRAND_COUNT] = {
     [ERRAND_NEXT_SLOT] = "SELECT next_slot($1::INTEGER, $2::INTEGER)",
     /* Of those who share the screen, the one who hears a sound best. */
     [ERRAND_SOUNDS] =
-        "SELECT DISTINCT ON (origin, sound) sound, player, origin, volume, pan FROM audible_sounds"
-        " WHERE player BETWEEN $1::INTEGER AND $2::INTEGER ORDER BY origin, sound, volume DESC",
+        ("SELECT DISTINCT ON (origin, sound) sound, player, origin, volume, pan FROM audible_sounds"
+         " WHERE player BETWEEN $1::INTEGER AND $2::INTEGER ORDER BY origin, sound, volume DESC"),
     [ERRAND_HEARING] = "SELECT volume, pan FROM hearing($1::INTEGER, $2::INTEGER)",
     [ERRAND_REWIND] = "REWIND TO level_time() - 1",
 };
@@ -35,7 +35,7 @@ bool errand_fail(Director *director) {
     return false;
 }
 
-static bool bind(ColonnadeStatement *statement, int number, char kind, va_list *values) {
+static bool bind_next(ColonnadeStatement *statement, int number, char kind, va_list *values) {
     if (kind == 'i') return colonnade_bind_integer(statement, number, va_arg(*values, int));
     if (kind == 't') return colonnade_bind_text(statement, number, va_arg(*values, const char *));
     const Picture *picture = va_arg(*values, const Picture *);
@@ -49,7 +49,7 @@ const ColonnadeResult *errand_run(Director *director, Errand errand, const char 
     bool is_ready = statement;
     va_list values;
     va_start(values, kinds);
-    for (int i = 0; is_ready && kinds[i]; i++) is_ready = bind(statement, i + 1, kinds[i], &values);
+    for (int i = 0; is_ready && kinds[i]; i++) is_ready = bind_next(statement, i + 1, kinds[i], &values);
     va_end(values);
     const ColonnadeResult *result = is_ready ? colonnade_run(statement) : NULL;
     if (!result) errand_fail(director);

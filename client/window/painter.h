@@ -20,4 +20,4 @@ typedef struct Painter {
 } Painter;
 
 /* Takes a Painter whose first three fields are set, and returns when the play is over. */
-void *painter_run(void *painter);
+void *painter_run(void *argument);

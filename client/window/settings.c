@@ -120,7 +120,7 @@ static bool next_line(const char **text, Line *line) {
 }
 
 /* Returns the word that it cannot use, and then changes nothing; or NULL. */
-static const char *bind(Settings *settings, Key key, char *names) {
+static const char *bind_buttons(Settings *settings, Key key, char *names) {
     short buttons[BUTTONS_PER_CONTROL] = {0};
     int count = 0;
     for (char *rest, *name = strtok_r(names, SPACES, &rest); name; name = strtok_r(NULL, SPACES, &rest))
@@ -138,7 +138,7 @@ static void set_defaults(Settings *settings) {
         const char *usual = controls[key.control].buttons[key.player];
         char names[LONGEST_LINE];
         snprintf(names, sizeof names, "%s", usual ? usual : "");
-        bind(settings, key, names);
+        bind_buttons(settings, key, names);
     }
 }
 
@@ -152,7 +152,7 @@ static void apply_line(Settings *settings, Line *line, const char *path) {
         if (!parse_number(line->value, rule.least, rule.most, &settings->options[number]))
             report_warning("%s:%d: %s takes a number from %d to %d, not \"%.40s\"", path, line->number,
                            rule.name, rule.least, rule.most, line->value);
-    } else if ((word = bind(settings, key_at(number), line->value))) {
+    } else if ((word = bind_buttons(settings, key_at(number), line->value))) {
         report_warning("%s:%d: %s takes up to %d names of keys, and cannot take \"%.40s\"", path,
                        line->number, line->name, BUTTONS_PER_CONTROL, word);
     }

@@ -54,7 +54,7 @@ static int64_t decode_base64(Slice text, char *out, Error *error) {
     for (int64_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
         if (ascii_is_space(c)) continue;
-        const char *digit = memchr(base64_digits, c, 64);
+        const char *digit = c ? strchr(base64_digits, c) : NULL;
         if (c == '=' && digits % 4 >= 2)
             padding++;
         else if (!digit || padding)
