@@ -23,7 +23,7 @@ INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell, 
 SELECT s.entity, s.x, s.y,
        coalesce(s.z, CASE WHEN d.hangs THEN minus(c.ceiling_height, d.height) ELSE c.floor_height END) AS first_z,
        s.angle, c.floor_height, c.ceiling_height, s.sector,
-       CASE WHEN d.is_intangible THEN -1 ELSE cell_at(s.x, s.y) END,
+       CASE WHEN d.is_intangible THEN no_cell() ELSE cell_at(s.x, s.y) END,
        s.x, s.y, first_z
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type

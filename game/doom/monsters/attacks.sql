@@ -59,15 +59,14 @@ CREATE TABLE attacks (
     entity INTEGER NOT NULL,
     action action NOT NULL,
     target INTEGER NOT NULL,
-    lands_blow BOOLEAN NOT NULL
+    lands_blow BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 SET origin = 'built_in';
 
 CREATE SYSTEM begin_attacks IN special_acting AS
-INSERT INTO attacks (entity, action, target, lands_blow)
-SELECT a.entity, a.action, k.target,
-       CASE WHEN d.has_blow AND is_in_melee_range(a.entity, k.target) THEN can_see(a.entity, k.target) ELSE FALSE END
+INSERT INTO attacks (entity, action, target)
+SELECT a.entity, a.action, k.target
 FROM actions AS a
 JOIN attack_defs AS d ON d.action = a.action
 JOIN mind AS k ON k.entity = a.entity
@@ -80,6 +79,12 @@ BEGIN
 END $$;
 
 CREATE SYSTEM attack IN special_acting AFTER begin_attacks WHEN (EXISTS (SELECT FROM attacks)) AS CALL make_attacks();
+
+CREATE SYSTEM reach_targets IN attacking AS
+UPDATE attacks AS a
+SET lands_blow = TRUE
+FROM attack_defs AS d
+WHERE d.action = a.action AND d.has_blow AND is_in_melee_range(a.entity, a.target) AND can_see(a.entity, a.target);
 
 CREATE SYSTEM face_targets IN attacking AS
 UPDATE position AS p

@@ -78,17 +78,13 @@ WHERE o.is_allowed AND o.meets_special
 GROUP BY o.entity, m.line, is_behind(p.x, p.y, m.line)
 ORDER BY o.entity, min(m.rank) DESC;
 
--- A thing that is out of the blockmap only for being off the map comes back into it.
-CREATE FUNCTION cell_for(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
-RETURN (SELECT CASE WHEN d.is_intangible THEN -1 ELSE cell_at(at_x, at_y) END
-        FROM body AS b
-        JOIN thing_defs AS d ON d.id = b.type
-        WHERE b.entity = thing);
+CREATE FUNCTION new_cell(old_cell INTEGER, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
+RETURN CASE WHEN old_cell = no_cell() THEN old_cell ELSE cell_at(at_x, at_y) END;
 
 CREATE SYSTEM move_horizontally IN moving AS
 UPDATE position AS p
 SET x = o.x, y = o.y, z = CASE WHEN o.is_step THEN o.floor_z ELSE p.z END,
-    floor_z = o.floor_z, ceiling_z = o.ceiling_z, sector = o.sector, cell = cell_for(o.entity, o.x, o.y)
+    floor_z = o.floor_z, ceiling_z = o.ceiling_z, sector = o.sector, cell = new_cell(p.cell, o.x, o.y)
 FROM outcomes AS o
 WHERE p.entity = o.entity AND o.is_allowed;
 

@@ -12,7 +12,7 @@ CREATE COMPONENT position (
     floor_z INTEGER NOT NULL,   -- the highest floor and the lowest ceiling that the thing overlaps
     ceiling_z INTEGER NOT NULL,
     sector INTEGER NOT NULL,
-    cell INTEGER NOT NULL,      -- -1 for a thing that is not in the blockmap
+    cell INTEGER NOT NULL,      -- -1 off the map, or no_cell() for a thing that nothing can touch
     previous_x INTEGER NOT NULL, -- when the tic began, or on arrival, for drawing between tics
     previous_y INTEGER NOT NULL,
     previous_z INTEGER NOT NULL
@@ -71,6 +71,7 @@ CREATE COMPONENT placement (map_thing INTEGER NOT NULL);
 
 SET origin = 'built_in';
 
+CREATE FUNCTION no_cell() RETURNS INTEGER RETURN -2;
 CREATE FUNCTION never() RETURNS INTEGER RETURN 2147483647;
 CREATE FUNCTION no_heading() RETURNS INTEGER RETURN 8;
 
