@@ -92,7 +92,10 @@ static Query *keep_first_rows(Binder *b, Query *query, Arrangement *arrangement,
     *places = output_keys(b, query, leading);
     Query *first = make_numbered(b, query, window);
     Source *numbered = first->sources.items[0];
-    for (int i = 0; i < count; i++) LIST_ADD(b->arena, first->outputs, make_output(b, numbered, i));
+    for (int i = 0; i < count; i++) {
+        Expr *output = query->outputs.items[i];
+        LIST_ADD(b->arena, first->outputs, is_untyped(output) ? output : make_output(b, numbered, i));
+    }
     Expr *number = make_output(b, numbered, query->outputs.count);
     LIST_ADD(b->arena, first->conditions, make_binary(b, OP_EQUAL, number, make_integer(b, TYPE(BIGINT), 1)));
     return first;

@@ -33,6 +33,8 @@ TABLES = {
     "over": (1025, 3, True), "many": (2500, 1, True),
 }
 
+WRITTEN = ["none", "one", "few", "sparse", "tens", "over"]
+
 EDGES = [0, 1, -1, 2, 255, 32767, -32768, 46341, 65535, 65536, -65536, 2**31 - 1, -2**31, 2**31, 2**32 - 1, 2**32,
          3037000500, 2**62, 2**63 - 1, -2**63]
 
@@ -62,9 +64,14 @@ def literal(random, column):
     return "'%s'" % random.choice(WORDS if column.type == "text" else MOODS)
 
 
-def row(random, number):
-    cells = ["NULL" if random.random() < 0.15 else literal(random, column) for column in COLUMNS[2:]]
-    return "(%d, %d, %s)" % (number, random.randint(0, 12), ", ".join(cells))
+def rows(random, count, step, required):
+    """Ids and k may each come in order or not, since plans make use of order."""
+    ids, ks = [i * step for i in range(count)], sorted(random.randint(0, 12) for _ in range(count))
+    for column in (ids, ks):
+        if random.random() < 0.5:
+            random.shuffle(column)
+    cell = lambda column: "NULL" if column not in required and random.random() < 0.15 else literal(random, column)
+    return ", ".join(f"({id}, {k}, {', '.join(map(cell, COLUMNS[2:]))})" for id, k in zip(ids, ks))
 
 
 def edge_table(random, name):
@@ -82,15 +89,14 @@ def script(random):
     lines = ["CREATE TYPE mood AS ENUM ('%s');" % "', '".join(MOODS)]
     for name, (count, step, has_keys) in TABLES.items():
         lines.append("«SET origin = '%s';¦»" % ("derived" if name in ("tens", "under") else "user"))
-        others = ", ".join(f"{column.sql} {column.type}" for column in COLUMNS[2:])
+        required = [] if name in WRITTEN else random.sample(COLUMNS[2:], random.choice([0, 3, 8]))
+        others = ", ".join(f"{c.sql} {c.type}{' NOT NULL' * (c in required)}" for c in COLUMNS[2:])
         key = "PRIMARY KEY" if has_keys else ""
         lines.append(f"CREATE TABLE {name} (id INTEGER {key}, k INTEGER NOT NULL, {others});")
-        numbers = [i * step for i in range(count)]
-        if random.random() < 0.4:
-            random.shuffle(numbers)
         if count:
-            lines.append(f"INSERT INTO {name} VALUES {', '.join(row(random, n) for n in numbers)};")
+            lines.append(f"INSERT INTO {name} VALUES {rows(random, count, step, required)};")
         if has_keys:
-            lines.append(f"CREATE INDEX ON {name} (k);")
+            indexes = ["k"] + random.sample(["a", "b", "g", "t", "m", "d", "k, a", "a, s", "t, f"], random.choice([0, 2, 5]))
+            lines += [f"CREATE INDEX ON {name} ({columns});" for columns in indexes]
     lines += ["«SET origin = 'derived';¦»", edge_table(random, "fixed_edges"), "«SET origin = 'user';¦»", edge_table(random, "edges")]
     return "\n".join(lines) + DEFINITIONS

@@ -5,8 +5,6 @@ import schema
 from expressions import COMPARISONS, Expressions, Scope, merged, reduced
 from schema import Value
 
-KEYED = ["none", "one", "few", "sparse", "over"]
-
 
 @dataclass
 class Case:
@@ -104,8 +102,12 @@ class Statements(Expressions):
         kind = self.pick("JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN")
         if kind[0] in "RF" and (right.is_lateral or not tests):
             kind = "LEFT JOIN"
+        if self.chance(0.12):
+            tests.append(self.equality(left.columns, right.columns) or "true")
         if self.chance(0.4):
             tests.append(self.condition(replace(scope, values=scope.values + columns, budget=scope.budget / count)))
+        if kind != "FULL JOIN" and tests and self.chance(0.05):
+            tests[0] = tests[0].replace(" = ", " IS NOT DISTINCT FROM ", 1) if tests[0].count(" ") == 2 else tests[0]
         sql = f"{left.sql} {kind} {right.sql} ON {' AND '.join(tests) or 'true'}"
         return Rows(sql, columns, count, left.identity + right.identity)
 
@@ -291,7 +293,7 @@ class Statements(Expressions):
 
     def write(self):
         """A write, and queries that show what it left in the table and its index."""
-        target = self.table(3000, KEYED)
+        target = self.table(3000, schema.WRITTEN)
         sql, name = self.change(target), target.sql.split()[0]
         returned = listed(self.random.sample(target.columns, 2))
         return (f"BEGIN;\n{sql} RETURNING {returned};\nSELECT * FROM {name};\n"
@@ -305,7 +307,7 @@ class Statements(Expressions):
         cells = ", ".join(f"quote_literal({c.sql}{' + 0' if c.type == 'float8' else ''})" for c in values.columns)
         steps = [f"CREATE PROCEDURE note(round INTEGER, p INTEGER, q TEXT) LANGUAGE plpgsql AS $$ BEGIN "
                  f"INSERT INTO log SELECT concat_ws(' ', round, {cells}) FROM {values.sql}; END $$"]
-        read = [name for name in KEYED + ["tens"] if f"{name} AS" in query.sql] or ["few"]
+        read = [name for name in schema.WRITTEN if f"{name} AS" in query.sql] or ["few"]
         arguments = "1, 'a'"
         for number in range(6):
             if self.chance(0.4):
