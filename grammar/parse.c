@@ -82,5 +82,5 @@ bool parse_needs_quotes(const char *name) {
     for (const char *at = name; *at; at++)
         if (ascii_lower(*at) != *at) return true;
     Token token = token_scan(name, 0);
-    return !token_starts_word(name[0]) || name[token.end] || !sql_can_be_name(token.kind);
+    return !token_starts_word(name[0]) || token.start || name[token.end] || !sql_can_be_name(token.kind);
 }

@@ -10,8 +10,11 @@ bool token_starts_word(char c) { return ascii_is_letter(c) || c == '_' || (c & 0
 
 static bool continues_tag(char c) { return token_starts_word(c) || ascii_is_digit(c); }
 
+/* SQL that is pasted from a web page has these between its words. */
+static bool is_no_break_space(const char *at) { return at[0] == '\xC2' && at[1] == '\xA0'; }
+
 static const char *skip_word(const char *at) {
-    while (continues_tag(*at) || *at == '$') at++;
+    while ((continues_tag(*at) || *at == '$') && !is_no_break_space(at)) at++;
     return at;
 }
 
@@ -30,6 +33,8 @@ static const char *skip_blanks(const char *at) {
     for (const char *after;;) {
         if (ascii_is_space(*at))
             at++;
+        else if (is_no_break_space(at))
+            at += 2;
         else if (at[0] == '-' && at[1] == '-')
             at += strcspn(at, "\r\n");
         else if (at[0] == '/' && at[1] == '*' && (after = skip_comment(at)))

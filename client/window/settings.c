@@ -170,6 +170,11 @@ void settings_read(Settings *settings, const char *path) {
     set_defaults(settings);
     Chars file = {0};
     read_if_there(&file, path);
+    /* Double quotes and no-break spaces mean nothing here. */
+    for (char *at = file.bytes; at && *at; at++) {
+        if (!strncmp(at, "\xC2\xA0", 2)) at[0] = at[1] = ' ';
+        if (*at == '"') *at = ' ';
+    }
     Line line = {0};
     for (const char *text = chars_text(&file); next_line(&text, &line);)
         if (*line.name) apply_line(settings, &line, path);

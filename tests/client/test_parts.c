@@ -15,10 +15,11 @@ static Settings settings_from(const Path *folder, const char *text, Path *path) 
 
 static void settings_are_read_as_people_write_them(void **state) {
     Path path;
-    Settings settings = settings_from(*state,
-                                      "\xEF\xBB\xBF Gamma\t=\t2 # brighter\r\n\r\nvsync 0\rmouse_speed "
-                                      "99\nfire = =  F1\nuse = no_such_key\nback =",
-                                      &path);
+    Settings settings =
+        settings_from(*state,
+                      "\xEF\xBB\xBF Gamma\t=\t2 # brighter\r\n\r\nvsync\xC2\xA0\"0\"\rmouse_speed "
+                      "99\nfire = =  F1\nuse = no_such_key\nback =",
+                      &path);
     assert_int_equal(settings.options[OPTION_GAMMA], 2);
     assert_int_equal(settings.options[OPTION_VSYNC], 0);
     assert_int_equal(settings.options[OPTION_MOUSE_SPEED], option_rules[OPTION_MOUSE_SPEED].usual);

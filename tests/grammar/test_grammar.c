@@ -60,6 +60,7 @@ static void expressions_have_postgresql_shapes(void **state) {
     static const char *const cases[][2] = {
         {"a + b * c - d", "(- (+ a (* b c)) d)"},
         {"a & b << 2 + 1 | c", "(| (<< (& a b) (+ 2 1)) c)"},
+        {"a\u00a0+\u00a01\u00a0", "(+ a 1)"},
         {"a & 1 = 0", "(= (& a 1) 0)"},
         {"-a ^ 2 ^ 3", "(^ (^ (neg a) 2) 3)"},
         {"~a + 1 & b", "(& (~ (+ a 1)) b)"},
