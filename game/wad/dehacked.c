@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { PATCH_SIZE_LIMIT = 1 << 24 };
+enum { PATCH_SIZE_LIMIT = 1 << 24, NO_BREAK_SPACE = 0xA0 };
 
 /* Entries point into the patch's text, which is cut up in place. */
 typedef struct Parser {
@@ -38,7 +38,9 @@ static char *normal_text(Bytes bytes) {
          i < bytes.size && bytes.data[i] != 0x1A;) {
         const uint8_t *at = bytes.data + i;
         size_t length = utf8_length(at, bytes.size - i);
-        if (length == 0) {
+        if (length == 2 && at[0] == 0xC2 && at[1] == NO_BREAK_SPACE) {
+            *end++ = ' ';
+        } else if (length == 0) {
             *end++ = (char)(0xC0 | *at >> 6);
             *end++ = (char)(0x80 | (*at & 0x3F));
         } else if (*at == '\r') {

@@ -175,18 +175,18 @@ static void note_warning(void *user, const char *message) {
 
 static void note_notice(void *user, const ColonnadeError *notice) { note_warning(user, notice->message); }
 
-bool open_game(Workshop *shop) {
+bool open_files(Workshop *shop, const char *iwad, const char *pwad) {
     close_game(shop);
     shop->database = colonnade_open(NULL);
     shop->session = colonnade_session_open(shop->database);
     colonnade_on_notice(shop->session, note_notice, shop);
-    GameSetup setup = {.iwad = shop->iwad,
-                       .pwads = {(const char *[]){shop->pwad}, 1},
-                       .on_warning = note_warning,
-                       .user = shop};
+    GameSetup setup = {
+        .iwad = iwad, .pwads = {&pwad, pwad != NULL}, .on_warning = note_warning, .user = shop};
     shop->game = game_open(shop->session, &setup, &shop->error);
     return shop->game;
 }
+
+bool open_game(Workshop *shop) { return open_files(shop, shop->iwad, shop->pwad); }
 
 bool start_map(Workshop *shop, int map) {
     return game_start(shop->game, &(GameOptions){.skill = 3, .episode = 1, .map = map, .players = 1},

@@ -60,6 +60,7 @@ void save_pwad(Workshop *shop);
 void save_file(const char *path, const void *bytes, size_t size);
 
 /* These return false with `shop->error`. */
+bool open_files(Workshop *shop, const char *iwad, const char *pwad);
 bool open_game(Workshop *shop);
 bool start_map(Workshop *shop, int map);
 
