@@ -15,14 +15,13 @@ CREATE TABLE render.clumps (
     last_seg INTEGER NOT NULL
 );
 
--- A node on a route: its line, the side that the route takes, and how many segs lie on the other side.
+-- A node on a route, and how many segs lie on the side that the route does not take. A point (x, y) is on that
+-- other side if y * dx - x * dy > threshold.
 CREATE TABLE render.forks (
     route INTEGER NOT NULL,
-    x INTEGER NOT NULL,
-    y INTEGER NOT NULL,
     dx INTEGER NOT NULL,
     dy INTEGER NOT NULL,
-    goes_left BOOLEAN NOT NULL,
+    threshold BIGINT NOT NULL,
     other_segs INTEGER NOT NULL
 );
 CREATE INDEX ON render.forks (route);
@@ -87,11 +86,15 @@ CREATE SYSTEM clear_drawing IN drawing_set_up AS TRUNCATE render.clumps, render.
 CREATE SYSTEM list_forks IN drawing_set_up AFTER clear_drawing AS
 INSERT INTO render.forks
 SELECT CASE WHEN l.height > leaf.height THEN -1 - leaf.clump ELSE l.leaf END,
-       fixed(n.x), fixed(n.y), n.dx, n.dy, l.child = n.left_child, other.seg_count
+       sense * n.dx, sense * n.dy,
+       sense * (fixed(n.y)::BIGINT * n.dx - fixed(n.x)::BIGINT * n.dy) - CASE WHEN ties_go_left = (sense = 1) THEN 1 ELSE 0 END,
+       other.seg_count
 FROM render.lineage AS l
 JOIN render.leaves AS leaf ON leaf.leaf = l.leaf
 JOIN wad.nodes AS n ON n.id = l.branch
-JOIN render.branch_sizes AS other ON other.branch = n.left_child + n.right_child - l.child
+JOIN render.branch_sizes AS other ON other.branch = n.left_child + n.right_child - l.child,
+     LATERAL (SELECT CASE WHEN l.child = n.right_child THEN 1 ELSE -1 END AS sense,
+                     is_left(0, 0, n.dx, n.dy) AS ties_go_left) AS sides
 WHERE l.height <= leaf.height OR leaf.is_first
 ORDER BY 1;
 

@@ -3,8 +3,8 @@
 -- How many segs Doom would reach before the end of a route: those on the other side of each fork at which
 -- the camera is on that other side.
 CREATE FUNCTION render.segs_before(wanted_route INTEGER, eye_x INTEGER, eye_y INTEGER) RETURNS INTEGER
-RETURN (SELECT coalesce(sum(CASE WHEN is_left(minus(eye_x, f.x), minus(eye_y, f.y), f.dx, f.dy) = f.goes_left THEN 0
-                                 ELSE f.other_segs END), 0)::INTEGER
+RETURN (SELECT wrap_signed(coalesce(sum(CASE WHEN eye_y::BIGINT * f.dx - eye_x::BIGINT * f.dy > f.threshold
+                                             THEN f.other_segs ELSE 0 END), 0))
         FROM render.forks AS f
         WHERE f.route = wanted_route);
 

@@ -2,8 +2,7 @@
 
 CREATE VIEW render.status WITH (shared) AS
 SELECT pl.player, pl.health, pl.armor, pl.frags, g.is_multiplayer, g.deathmatch > 0 AS shows_frags,
-       (SELECT amount FROM ammunition AS a WHERE a.player = pl.player AND a.kind = w.ammo) AS ammo,
-       (SELECT picture FROM faces AS f WHERE f.player = pl.player) AS face
+       (SELECT amount FROM ammunition AS a WHERE a.player = pl.player AND a.kind = w.ammo) AS ammo
 FROM players AS pl
 JOIN weapon_defs AS w ON w.id = pl.weapon
 CROSS JOIN game AS g
@@ -27,7 +26,6 @@ CREATE VIEW render.status_pictures AS
 SELECT 0 AS layer, 'STBAR' AS picture, (320 - art.picture_width('STBAR')) / 2 AS x, 168 AS y
 UNION ALL SELECT 1, 'STARMS', 104, 168 FROM render.status WHERE NOT shows_frags
 UNION ALL SELECT 1, 'STFB' || (player & 3)::TEXT, 143, 168 FROM render.status WHERE is_multiplayer
-UNION ALL SELECT 2, face, 143, 168 FROM render.status
 UNION ALL SELECT 2, 'STTPRCNT', 90, 171 FROM render.status
 UNION ALL SELECT 2, 'STTPRCNT', 221, 171 FROM render.status
 UNION ALL
@@ -47,24 +45,47 @@ FROM keys
 WHERE player = render.viewer()
 GROUP BY colour;
 
+CREATE FUNCTION render.page_place(x INTEGER, y INTEGER) RETURNS INTEGER RETURN y * 320 + x;
+
 CREATE VIEW render.status_page WITH (shared) AS
-SELECT place, max(ink) & 255 AS colour
-FROM (SELECT (dot.y - 168) * 320 + dot.x AS place, p.layer * 256 + dot.colour AS ink
+SELECT place, max(ink) AS ink
+FROM (SELECT render.page_place(dot.x, dot.y) AS place, render.ink(p.layer, art.unlit()) + dot.colour AS ink
       FROM render.status_pictures AS p, art.picture_pixels(p.picture, p.x, p.y) AS dot
       WHERE dot.x BETWEEN 0 AND 319 AND dot.y BETWEEN 168 AND 199
       UNION ALL
-      SELECT place, 0 FROM generate_series(0, 320 * 32 - 1) AS places (place)) AS dots
+      SELECT place, 0 FROM generate_series(render.page_place(0, 168), render.page_place(319, 199)) AS places (place)) AS dots
 GROUP BY place;
 
 CREATE VIEW render.tint WITH (shared) AS SELECT palette FROM player_tints WHERE player = render.viewer();
 
 CREATE FUNCTION render.palette() RETURNS INTEGER RETURN clamp(coalesce((SELECT palette FROM render.tint), 0), 0, 13);
 
-CREATE VIEW render.status_bar WITH (shared) AS
-SELECT x, render.view_height() + down AS y, art.rgb(render.palette(), art.tone(art.unlit(), dot.colour)) AS rgb
-FROM generate_series(0, render.magnified(32) - 1) AS lines (down)
-CROSS JOIN generate_series(0, render.width() - 1) AS places (x)
-JOIN render.status_page AS dot ON dot.place = down * 320 / render.width() * 320 + x * 320 / render.width();
+-- The bar's pixels that show the page's columns from `first_x` to just before `end_x`.
+CREATE FUNCTION render.bar_pixels(first_x INTEGER, end_x INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER, place INTEGER, tone INTEGER) LANGUAGE sql AS $$
+    SELECT across, render.view_height() + down, dot.place, render.tone_of(dot.ink)
+    FROM generate_series(0, render.magnified(32) - 1) AS lines (down)
+    CROSS JOIN generate_series(render.magnified(first_x), render.magnified(end_x) - 1) AS places (across)
+    JOIN render.status_page AS dot
+      ON dot.place = render.page_place(across * 320 / render.width(), 168 + down * 320 / render.width())
+$$;
+
+-- The face changes far more often than the rest, so the columns around it are kept apart.
+CREATE VIEW render.bar_sides WITH (shared) AS
+SELECT x, y, art.rgb(render.palette(), tone) AS rgb FROM render.bar_pixels(0, 140)
+UNION ALL
+SELECT x, y, art.rgb(render.palette(), tone) FROM render.bar_pixels(182, 320);
+
+CREATE VIEW render.face WITH (shared) AS SELECT picture FROM faces WHERE player = render.viewer();
+
+CREATE VIEW render.bar_middle WITH (shared) AS
+SELECT b.x, b.y, art.rgb(render.palette(), coalesce(art.tone(art.unlit(), face.colour), b.tone)) AS rgb
+FROM render.bar_pixels(140, 182) AS b
+LEFT JOIN (SELECT render.page_place(dot.x, dot.y) AS place, max(dot.colour) AS colour
+           FROM render.face AS f, art.picture_pixels(f.picture, 143, 168) AS dot
+           GROUP BY place) AS face ON face.place = b.place;
+
+CREATE VIEW render.status_bar AS SELECT * FROM render.bar_sides UNION ALL SELECT * FROM render.bar_middle;
 
 CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
 
