@@ -100,6 +100,10 @@ Flow stage_add(Run *run, const Branch *branch, int count) {
     if (stage->kind == STAGE_AGGREGATE)
         return aggregator_add(stage->aggregator, branch->vectors, count, &run->operators) ? FLOW_ON
                                                                                           : FLOW_FAILED;
+    if (stage->sorter)
+        return sorter_add(stage->sorter, stage->target, branch->vectors, count, &run->operators)
+                   ? FLOW_ON
+                   : FLOW_FAILED;
     if (!buffer_append(stage->target, branch->vectors, count, &run->operators)) return FLOW_FAILED;
     if (run->drain && stage->target->rows.count >= VECTOR_SIZE) return drain(run, stage);
     return stage->target->rows.count >= stage->enough ? FLOW_ENOUGH : FLOW_ON;
@@ -192,6 +196,7 @@ static bool run_sort(Run *run, const Step *step, int count) {
     if (!stage->has_origin && bound_at(limit, 0) < INT64_MAX - bound_at(offset, 0))
         needed = bound_at(limit, 0) + bound_at(offset, 0);
     stage->enough = stage->sorter ? INT64_MAX : needed;
+    if (stage->sorter) sorter_begin(stage->sorter, needed);
     if (needed > 0 && !feed(run, stage, count)) return false;
     const Rows *rows = &stage->buffer.rows;
     int32_t total = needed < rows->count ? (int32_t)needed : rows->count, kept = 0;

@@ -104,6 +104,10 @@ const Rows *aggregator_finish(Aggregator *aggregator, const OperatorContext *con
 typedef struct Sorter Sorter;
 Sorter *sorter_new(Memory *memory, const Shape *shapes, const SortKey *keys, int key_count);
 void sorter_free(Sorter *sorter);
+/* These two fill an empty buffer, and may leave out rows that cannot be among the first `needed`. */
+void sorter_begin(Sorter *sorter, int64_t needed);
+bool sorter_add(Sorter *sorter, Buffer *buffer, const Vector *columns, int count,
+                const OperatorContext *context);
 /* The row numbers in stable order, in a padded array that the caller may change; NULL on error. Only the
  * first `needed` of them have to be right. */
 int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const OperatorContext *context);

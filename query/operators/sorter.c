@@ -5,7 +5,7 @@
 #include "query/operators/radix.h"
 #include "query/operators/sweeps.h"
 
-enum { WORD_BITS = 63, FEW_ROWS = 4, MANY_ROWS = 4096 };
+enum { WORD_BITS = 63, FEW_ROWS = 4, MANY_ROWS = 4096, PACKED_BYTES = 7 };
 
 struct Sorter {
     Memory *memory;
@@ -16,12 +16,17 @@ struct Sorter {
     int row_bits, bits;
     const uint64_t *sorted;
     Scratch order, words, spare;
+    int64_t needed; /* of the rows being added */
+    bool has_bound; /* on the first key, which no later row may lie beyond */
+    int64_t bound;
     int key_floors[]; /* the lowest bit of each of those keys */
 };
 
 Sorter *sorter_new(Memory *memory, const Shape *shapes, const SortKey *keys, int key_count) {
     Sorter *sorter = memory_zeroed(memory, sizeof *sorter + sizeof(int) * (size_t)key_count);
-    if (sorter) *sorter = (Sorter){.memory = memory, .shapes = shapes, .keys = keys, .key_count = key_count};
+    if (sorter)
+        *sorter = (Sorter){
+            .memory = memory, .shapes = shapes, .keys = keys, .key_count = key_count, .needed = INT64_MAX};
     return sorter;
 }
 
@@ -89,12 +94,13 @@ static int32_t shared_prefix(Vector column, int32_t count, int32_t model_row) {
     return shared;
 }
 
-/* Seven bytes from `skip` on, and then how many there are, where 8 stands for more than seven. */
-static int64_t text_ordinal(const Text *text, int32_t skip) {
+/* The bytes of `text` from `skip` on, padded to `width`, and then how many there are, where `width` + 1
+ * stands for more. */
+static int64_t text_ordinal(const Text *text, int32_t skip, int width) {
     int32_t left = text_length(text) - skip;
-    uint64_t word = left < 8 ? (uint64_t)left : 8;
-    for (int i = 0; i < 7 && i < left; i++) word |= (uint64_t)(uint8_t)text->bytes[skip + i] << (56 - 8 * i);
-    return (int64_t)(word ^ (uint64_t)INT64_MIN);
+    int64_t word = 0;
+    for (int i = 0; i < width; i++) word = word << 8 | (i < left ? (uint8_t)text->bytes[skip + i] : 0);
+    return word << 4 | (left > width ? width + 1 : left);
 }
 
 /* Writes integers that order as the column does, with NULL rows given the value of some other row. False if
@@ -103,17 +109,17 @@ static bool make_ordinals(int64_t *ordinals, Vector column, Lane lane, int32_t c
     int32_t model = 0;
     while (column.nulls && model < count - 1 && column.nulls[model]) model++;
     int32_t skip = lane == LANE_TEXT ? shared_prefix(column, count, model) : 0;
-    bool is_exact = true;
+    int32_t longest = 0;
+    for (int32_t i = 0; lane == LANE_TEXT && i < count; i++)
+        if (text_length(text_at(column.values, i)) - skip > longest)
+            longest = text_length(text_at(column.values, i)) - skip;
+    int width = longest < PACKED_BYTES ? longest : PACKED_BYTES;
     for (int32_t i = 0; i < count; i++) {
         int32_t row = column.nulls && column.nulls[i] ? model : i;
-        if (lane == LANE_TEXT) {
-            ordinals[i] = text_ordinal(text_at(column.values, row), skip);
-            is_exact &= !(ordinals[i] & 8);
-        } else {
-            ordinals[i] = ordinal_at(column.values, lane, row);
-        }
+        ordinals[i] = lane == LANE_TEXT ? text_ordinal(text_at(column.values, row), skip, width)
+                                        : ordinal_at(column.values, lane, row);
     }
-    return is_exact;
+    return longest == width;
 }
 
 /* Adds a field below those that the words have. False if only its top fits. */
@@ -201,6 +207,50 @@ int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const Ope
     if (sorter->exact_count < sorter->key_count && !merge_ties(sorter, rows, count, needed, context))
         return NULL;
     return order;
+}
+
+void sorter_begin(Sorter *sorter, int64_t needed) {
+    sorter->needed = needed;
+    sorter->has_bound = false;
+}
+
+static bool lies_beyond_bound(const Sorter *sorter, const Vector *columns, int count, bool use_simd) {
+    SortKey key = sorter->keys[0];
+    const Sweeps *sweeps = sweeps_for(use_simd, count);
+    Vector column = columns[key.column];
+    if (column.nulls && key.nulls_first && sweeps->sum32(column.nulls, count)) return false;
+    Extent extent = sweeps->extent(column.values, sorter->shapes[key.column].lane, count);
+    return key.descending ? extent.high < sorter->bound : extent.low > sorter->bound;
+}
+
+/* Keeps the needed rows, in the order in which they came. */
+static bool trim(Sorter *sorter, Buffer *buffer, const OperatorContext *context) {
+    int32_t needed = (int32_t)sorter->needed, count = buffer->rows.count;
+    int32_t *order = sorter_sort(sorter, &buffer->rows, needed, context);
+    if (!order) return false;
+    int column = sorter->keys[0].column;
+    Lane lane = sorter->shapes[column].lane;
+    Value last = vector_get(buffer->rows.columns[column], lane, order[needed - 1]);
+    sorter->has_bound = lane_is_integer(lane) && !last.is_null;
+    sorter->bound = last.integer;
+    bool *is_kept = memset(sorter->spare.data, 0, (size_t)count);
+    for (int32_t i = 0; i < needed; i++) is_kept[order[i]] = true;
+    for (int32_t row = 0, kept = 0; kept < needed; row++) {
+        order[kept] = row;
+        kept += is_kept[row];
+    }
+    buffer->rows.count = 0;
+    return buffer_append_rows(buffer, buffer->rows.columns, order, needed, context);
+}
+
+bool sorter_add(Sorter *sorter, Buffer *buffer, const Vector *columns, int count,
+                const OperatorContext *context) {
+    if (sorter->has_bound && count > 0 && lies_beyond_bound(sorter, columns, count, context->use_simd))
+        return true;
+    if (!buffer_append(buffer, columns, count, context)) return false;
+    int32_t held = buffer->rows.count;
+    return held < MANY_ROWS || held / 8 < sorter->needed || sorter->needed == 0 ||
+           trim(sorter, buffer, context);
 }
 
 int32_t sorter_list_runs(const Sorter *sorter, const Rows *rows, int key_count, int32_t *starts) {

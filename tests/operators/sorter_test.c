@@ -36,6 +36,39 @@ static void agrees_with_a_stable_sort(void **state) {
     }
 }
 
+static void keeps_the_first_rows_of_many(void **state) {
+    (void)state;
+    enum { COUNT = 12000, STRIDE = 200 };
+    static int expected[COUNT];
+    for (uint64_t seed = 0; seed < 80; seed++) {
+        Fixture fixture;
+        fixture_init(&fixture, seed);
+        fixture_fill(&fixture, COUNT, true);
+        SortKey keys[2];
+        fixture_pick_keys(&fixture, keys, 2);
+        for (int i = 0; i < COUNT; i++)
+            expected[i] = ((int32_t *)fixture.input.rows.columns[SMALL_COLUMN].values)[i] = i;
+        plain_sort(&fixture, keys, 2, expected, COUNT);
+        Buffer kept;
+        assert_true(buffer_init(&kept, &fixture.memory, fixture.shapes, COLUMN_COUNT));
+        Sorter *sorter = sorter_new(&fixture.memory, fixture.shapes, keys, 2);
+        int needed = 1 + fixture_size(&fixture, 500);
+        sorter_begin(sorter, needed);
+        for (int first = 0; first < COUNT; first += STRIDE) {
+            Vector columns[COLUMN_COUNT];
+            fixture_slice(&fixture, first, columns);
+            assert_true(sorter_add(sorter, &kept, columns, STRIDE, &fixture.context));
+        }
+        EXPECT(&fixture, kept.rows.count < COUNT / 2);
+        const int32_t *order = sorter_sort(sorter, &kept.rows, needed, &fixture.context);
+        const int32_t *numbers = kept.rows.columns[SMALL_COLUMN].values;
+        for (int i = 0; i < needed; i++) EXPECT(&fixture, numbers[order[i]] == expected[i]);
+        sorter_free(sorter);
+        buffer_fini(&kept, &fixture.memory);
+        fixture_fini(&fixture);
+    }
+}
+
 static bool sort_some(Fixture *fixture) { return sort_and_check(fixture, 2, 5, 500); }
 
 static void survives_lack_of_memory(void **state) {
@@ -54,8 +87,8 @@ static void stops_when_cancelled(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_stable_sort),
-                                       cmocka_unit_test(survives_lack_of_memory),
-                                       cmocka_unit_test(stops_when_cancelled)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(agrees_with_a_stable_sort), cmocka_unit_test(keeps_the_first_rows_of_many),
+        cmocka_unit_test(survives_lack_of_memory), cmocka_unit_test(stops_when_cancelled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
