@@ -7,8 +7,9 @@
 #include "engine/schedule.h"
 #include "engine/utility.h"
 #include "engine/write.h"
+#include "query/plan/emptiness.h"
 
-enum { LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
+enum { GUARD_SEARCHES = 4, LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
 
 static Action action_of(const Wording *wording) {
     if (wording->form == FORM_LOAD || wording->form == FORM_RULES) return ACTION_WRITE;
@@ -135,6 +136,7 @@ static bool bind_program(Session *session, Command *command) {
     } else if (command->wording.form == FORM_CONDITION) {
         query = as_filter(command, query);
     }
+    command->query = query;
     command->program = query ? program_new(session->workspace, query) : NULL;
     if (!command->program) return session_out_of_memory(session);
     return inputs_bind(session, command) && (command->action != ACTION_WRITE || write_bind(session, command));
@@ -226,10 +228,25 @@ static void shed_buffers(Session *session, Command *command) {
     bool is_frequent = command->last_shed && session->statement_count - command->last_shed < LATELY;
     command->last_shed = session->statement_count;
     Program *fresh =
-        is_frequent || command->shape.count ? NULL : program_new(session->workspace, command->bound->query);
+        is_frequent || command->shape.count ? NULL : program_new(session->workspace, command->query);
     if (!fresh) return;
     program_free(command->program);
     command->program = fresh;
+}
+
+/* Looks for a table that is empty now and that the query cannot do without. It is likely to be empty again.
+ */
+static void choose_guard(const Session *session, Command *command) {
+    command->guard_searches++;
+    if (!command->is_filter && (command->action != ACTION_WRITE || command->shape.count)) return;
+    Emptiness emptiness;
+    emptiness_init(&emptiness, command->query);
+    unsigned needed = ~0U;
+    for (int i = 0; i < emptiness.arm_count; i++) needed &= emptiness.arms[i];
+    for (int i = 0; i < emptiness.table_count && !command->has_guard; i++) {
+        command->guard = emptiness.table_ids[i];
+        command->has_guard = needed >> i & 1 && !session->snapshot->tables[command->guard]->rows.count;
+    }
 }
 
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
@@ -242,6 +259,8 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
         const Rows *rows = ok ? program_run(command->program, &context, &session->error) : NULL;
         ok = rows && command_apply(session, command, rows, outcome);
         command_close_run(command);
+        if (ok && command->guard_searches < GUARD_SEARCHES && !command->has_guard && !outcome->count)
+            choose_guard(session, command);
         if (command->action == ACTION_WRITE &&
             atomic_load_explicit(&session->memory.used, memory_order_relaxed) > used + LARGE_BUFFERS)
             shed_buffers(session, command);

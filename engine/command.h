@@ -47,15 +47,19 @@ typedef enum Action {
 
 typedef struct Command {
     uint64_t epoch; /* the session's, when the binding was last known to hold; 0 if there is none */
+    bool has_guard;
+    int guard; /* the id of a table; while that is empty, the command gives and changes nothing */
     Program *program;
     Action action;
     bool writes;
     bool has_inputs; /* it needs more than its variables */
+    uint8_t guard_searches;
     bool is_filter;  /* a condition that gives a row if it is true */
     int32_t drained; /* rows that this run of a write has stored ahead of its last ones */
     Drain *drain;    /* what stores them, or NULL */
     Shape shape;
     const Bound *bound;
+    const Query *query; /* the program's */
     union {
         struct Writer *writer;
         struct Routine *callee;
@@ -84,6 +88,11 @@ void command_unbind(Command *command);
 bool command_bind(Session *session, Command *command);
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome);
 bool command_test(Session *session, Command *command, const Value *variables, bool *is_true);
+/* True if running the command would count no rows. It is a short cut for the writer, and may miss. */
+static inline bool command_is_idle(const Session *session, const Command *command) {
+    return command->has_guard && command->epoch == session->epoch && session->is_writing &&
+           !session->snapshot->tables[command->guard]->rows.count;
+}
 /* Runs a FORM_LOAD, or a FORM_RULES with NULL rows, once. */
 bool command_load(Session *session, const Wording *wording, const Rows *rows);
 

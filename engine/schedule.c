@@ -191,10 +191,11 @@ void schedules_free(Session *session) {
 
 /* Running */
 
-static bool run_system(Session *session, Runner *runner) {
+static inline bool run_system(Session *session, Runner *runner) {
     Outcome outcome = {0};
-    bool is_wanted = true;
-    if (runner->has_condition && !command_test(session, &runner->condition, NULL, &is_wanted)) return false;
+    bool is_wanted = !command_is_idle(session, runner->has_condition ? &runner->condition : &runner->body);
+    if (is_wanted && runner->has_condition && !command_test(session, &runner->condition, NULL, &is_wanted))
+        return false;
     if (is_wanted && !command_run(session, &runner->body, NULL, &outcome)) return false;
     if (runner->rows != outcome.count)
         atomic_store_explicit(&runner->system->system.statistics->rows, outcome.count, memory_order_relaxed);

@@ -72,8 +72,10 @@ static bool evaluate(Call *call, const Step *step, const Target *target) {
 }
 
 static bool run_sql(Call *call, const Step *step) {
-    Outcome outcome;
-    if (!command_run(call->session, step->command, call->values, &outcome)) return false;
+    Outcome outcome = {0};
+    if (!command_is_idle(call->session, step->command) &&
+        !command_run(call->session, step->command, call->values, &outcome))
+        return false;
     if (step->sets_found) {
         call->row_count = outcome.count;
         call->values[call->routine->found_slot] = (Value){.integer = outcome.count > 0};
@@ -88,8 +90,9 @@ static bool run_sql(Call *call, const Step *step) {
 
 /* A step without a condition passes. */
 static bool test(Call *call, const Step *step, bool *passes) {
-    *passes = true;
-    return !step->command || command_test(call->session, step->command, call->values, passes);
+    *passes = !step->command;
+    return !step->command || command_is_idle(call->session, step->command) ||
+           command_test(call->session, step->command, call->values, passes);
 }
 
 static Flow run_if(Call *call, const Step *step) {

@@ -286,6 +286,9 @@ bool truncate_bind(Session *session, Command *command) {
             return false;
         tables->items[tables->count++] = object_hold(table);
     }
+    command->guard = tables->items[0]->table.table->id;
+    command->has_guard =
+        tables->count == 1 && !wording->statement->cascade && !wording->statement->drop.restarts_identity;
     return true;
 }
 
