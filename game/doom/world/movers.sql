@@ -46,7 +46,8 @@ SELECT m.*, d.family, d.speed, d.when_blocked, d.crushes, d.is_relentless, d.tra
        CASE WHEN m.direction > 0 THEN m.top ELSE m.bottom END AS goal,
        CASE WHEN m.direction > 0 THEN d.top_wait ELSE d.bottom_wait END AS wait_at_goal,
        CASE WHEN m.direction > 0 THEN d.up_sound ELSE d.down_sound END AS start_sound,
-       CASE WHEN m.direction > 0 THEN d.down_sound ELSE d.up_sound END AS return_sound
+       CASE WHEN m.direction > 0 THEN d.down_sound ELSE d.up_sound END AS return_sound,
+       d.top_wait IS NULL AND d.bottom_wait IS NULL AND m.direction <> d.direction AS is_astray
 FROM movers AS m
 JOIN motion_defs AS d ON d.name = m.motion;
 
@@ -170,8 +171,9 @@ BEGIN
     WHERE NOT k.arrives AND m.sector = k.sector AND d.name = m.motion;
 END $$;
 
+-- A quirk kept on purpose: a one-way door that was turned round by hand never finishes, until it is turned again.
 CREATE VIEW arrived_motions AS
-SELECT m.* FROM strokes AS k JOIN motions AS m ON m.sector = k.sector WHERE k.arrives;
+SELECT m.* FROM strokes AS k JOIN motions AS m ON m.sector = k.sector WHERE k.arrives AND NOT m.is_astray;
 
 CREATE PROCEDURE end_journeys() LANGUAGE plpgsql AS $$
 BEGIN
