@@ -2,6 +2,7 @@
 
 #include "client/report.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <png.h>
 #include <stdlib.h>
@@ -49,8 +50,8 @@ static inline void put(Target target, uint64_t x, uint64_t y, uint32_t rgb) {
     for (size_t down = 0; down < target.times; down++) {
         uint8_t *pixel = target.corner + (y * target.times + down) * target.pitch + x * target.times * 3;
         for (size_t across = 0; across < target.times; across++, pixel += 3) {
-            pixel[0] = (uint8_t)(rgb >> 16);
-            pixel[1] = (uint8_t)(rgb >> 8);
+            uint16_t red_and_green = htons((uint16_t)(rgb >> 8));
+            memcpy(pixel, &red_and_green, sizeof red_and_green);
             pixel[2] = (uint8_t)rgb;
         }
     }
@@ -98,9 +99,19 @@ void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, co
                  y, rgb, count);
 }
 
-void picture_fill(Picture *picture, const ColonnadeResult *rows) {
-    picture_clear(picture);
-    picture_place(picture, rows, (Placement){0, 0, picture->width, picture->height, 1});
+typedef struct Easel {
+    Picture *picture;
+    Placement placement;
+} Easel;
+
+static void place_batch(void *user, const ColonnadeResult *batch, int64_t first) {
+    (void)first;
+    const Easel *easel = user;
+    picture_place(easel->picture, batch, easel->placement);
+}
+
+bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement) {
+    return colonnade_stream(query, place_batch, &(Easel){picture, placement});
 }
 
 static bool is_integer(ColonnadeType type) {
@@ -124,7 +135,8 @@ bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *erro
     }
     if (!size[X]) return report_error(errors, "the query gave no pixels");
     if (!picture_resize(picture, size[X], size[Y])) return report_error(errors, "out of memory");
-    picture_fill(picture, rows);
+    picture_clear(picture);
+    picture_place(picture, rows, (Placement){0, 0, picture->width, picture->height, 1});
     return true;
 }
 

@@ -33,8 +33,8 @@ typedef struct Placement {
 /* Takes the first three columns of `rows`, in any order of rows. A row that lies outside or holds a NULL is
  * dropped. */
 void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement);
-/* The same for the whole picture. A pixel with no row is black. */
-void picture_fill(Picture *picture, const ColonnadeResult *rows);
+/* The same for the rows of a query, as they are made. False if it fails. */
+bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement);
 void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count);
 /* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
 bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);

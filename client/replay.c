@@ -80,15 +80,16 @@ static int take_tic(Painter *painter) {
 
 static void draw_frame(Painter *painter, int tic) {
     Replay *replay = painter->replay;
-    const ColonnadeResult *rows = colonnade_run(painter->frame);
-    if (rows) picture_fill(&painter->picture, rows);
+    picture_clear(&painter->picture);
+    bool is_drawn =
+        picture_draw(&painter->picture, painter->frame, (Placement){0, 0, FRAME_WIDTH, FRAME_HEIGHT, 1});
 
     pthread_mutex_lock(&replay->file_lock);
     while (replay->next_frame != tic) pthread_cond_wait(&replay->frame_written, &replay->file_lock);
     if (!replay->frame_failed) {
-        if (!rows) report_session(painter->session);
+        if (!is_drawn) report_session(painter->session);
         replay->frame_failed =
-            !rows || !fwrite(painter->picture.bytes, picture_size(&painter->picture), 1, replay->frames);
+            !is_drawn || !fwrite(painter->picture.bytes, picture_size(&painter->picture), 1, replay->frames);
     }
     replay->next_frame++;
     pthread_cond_broadcast(&replay->frame_written);

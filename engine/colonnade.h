@@ -142,6 +142,13 @@ bool colonnade_bind_bytes(ColonnadeStatement *statement, int number, const void 
 /* The result is valid until this statement runs again or is freed, whatever else happens meanwhile. */
 const ColonnadeResult *colonnade_run(ColonnadeStatement *statement);
 
+/* Runs a query and hands its rows to `take` in batches as they are made, which spares the memory for them
+ * all. A batch is valid during the call, which may not use the session. `first` counts the rows before it; if
+ * that goes back to 0, the query has started again and the earlier batches are void. So they are if it fails.
+ */
+bool colonnade_stream(ColonnadeStatement *statement,
+                      void (*take)(void *user, const ColonnadeResult *batch, int64_t first), void *user);
+
 /* Results. Rows and columns are numbered from 0, and must exist. */
 
 /* As PostgreSQL gives it: "SELECT 3", "INSERT 0 1", "CREATE TABLE". Empty for an empty statement. */

@@ -210,18 +210,62 @@ static bool execute(ColonnadeStatement *statement) {
     return result->rows || session_out_of_memory(session);
 }
 
+static void clear_result(ColonnadeStatement *statement) {
+    arena_reset(&statement->arena);
+    statement->result =
+        (ColonnadeResult){statement->ast, .arena = &statement->arena, .tag_buffer = statement->tag_buffer};
+}
+
 const ColonnadeResult *colonnade_run(ColonnadeStatement *statement) {
     Session *session = statement->session;
     ColonnadeResult *result = &statement->result;
-    arena_reset(&statement->arena);
-    *result =
-        (ColonnadeResult){statement->ast, .arena = &statement->arena, .tag_buffer = statement->tag_buffer};
+    clear_result(statement);
     if (!statement->ast) return result;
     if (is_control(statement->ast))
         return (result->control_tag = session_control(session, statement->ast)) ? result : NULL;
     if (statement->ast->kind == AST_LOAD)
         return colonnade_load(session, statement->ast->file) ? result : NULL;
     return session_leave(session, session_enter(session) && execute(statement)) ? result : NULL;
+}
+
+typedef struct Stream {
+    Drain drain; /* first, so that it leads back to the stream */
+    ColonnadeStatement *statement;
+    void (*take)(void *user, const ColonnadeResult *batch, int64_t first);
+    void *user;
+} Stream;
+
+static bool take_batch(Drain *drain, const Rows *rows) {
+    const Stream *stream = (const Stream *)drain;
+    ColonnadeResult batch = stream->statement->result;
+    Arena texts;
+    arena_init(&texts, batch.arena->memory);
+    batch.arena = &texts;
+    batch.shape = stream->statement->command.shape;
+    batch.rows = rows;
+    batch.count = rows->count;
+    stream->take(stream->user, &batch, drain->taken);
+    arena_fini(&texts);
+    return true;
+}
+
+static bool execute_streaming(Stream *stream) {
+    Command *command = &stream->statement->command;
+    if (!bind(stream->statement)) return false;
+    if (command->action != ACTION_READ)
+        return error_set(&stream->statement->session->error, "42809", "only a query can be streamed");
+    command->drain = &stream->drain;
+    bool succeeded = execute(stream->statement);
+    command->drain = NULL;
+    return succeeded;
+}
+
+bool colonnade_stream(ColonnadeStatement *statement,
+                      void (*take)(void *user, const ColonnadeResult *batch, int64_t first), void *user) {
+    Session *session = statement->session;
+    clear_result(statement);
+    Stream stream = {{take_batch, .takes_views = true}, statement, take, user};
+    return !statement->ast || session_leave(session, session_enter(session) && execute_streaming(&stream));
 }
 
 bool statement_run_nested(Session *session, const char *sql) {

@@ -25,10 +25,12 @@ void workspace_free(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */
 bool simd_is_available(void);
 
-/* Takes a query's rows in batches as they are made; the result then holds only the last ones. It is for a
- * query without subqueries, which is never tried twice. */
+/* Takes a query's rows in batches as they are made; the result then holds only the rest. A query with
+ * subqueries may be tried twice, and then starts again with `taken` at 0. */
 typedef struct Drain {
     bool (*take)(struct Drain *drain, const Rows *rows); /* it sets the run's error if it fails */
+    bool takes_views;                                    /* the batches may share arrays with tables */
+    int64_t taken;                                       /* rows before this batch */
 } Drain;
 
 typedef struct RunContext {

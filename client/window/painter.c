@@ -8,7 +8,7 @@ enum { WHOLE_TIC = 65536, LEVEL_COUNT = 256 };
  */
 #define PATIENCE_WITH_A_TURN 0.05
 
-static const ColonnadeResult *run(Painter *painter, PainterQuery query) {
+static ColonnadeStatement *prepared(Painter *painter, PainterQuery query) {
     static const char *const texts[PAINTER_QUERY_COUNT] = {
         [PAINTER_STATUS] = "SELECT shows_level, has_page FROM screen.status",
         [PAINTER_VIEW] = FRAME_QUERY,
@@ -16,7 +16,11 @@ static const ColonnadeResult *run(Painter *painter, PainterQuery query) {
         [PAINTER_GAMMA] = "SELECT level, shown FROM screen.gamma",
     };
     if (!painter->queries[query]) painter->queries[query] = colonnade_prepare(painter->session, texts[query]);
-    return painter->queries[query] ? colonnade_run(painter->queries[query]) : NULL;
+    return painter->queries[query];
+}
+
+static const ColonnadeResult *run(Painter *painter, PainterQuery query) {
+    return prepared(painter, query) ? colonnade_run(painter->queries[query]) : NULL;
 }
 
 static int fraction_of(const Painter *painter, Beat beat) {
@@ -33,11 +37,11 @@ static bool paint_views(Painter *painter, Picture *picture, Beat beat, int scale
         !colonnade_set_integer(session, "render.height", height))
         return false;
     for (int i = 0; i < beat.view_count; i++) {
-        const ColonnadeResult *rows = colonnade_set_integer(session, "render.player", beat.first_player + i)
-                                          ? run(painter, PAINTER_VIEW)
-                                          : NULL;
-        if (!rows) return false;
-        picture_place(picture, rows, (Placement){i % 2 * width, i / 2 * height, width, height, 1});
+        Placement placement = {i % 2 * width, i / 2 * height, width, height, 1};
+        if (!colonnade_set_integer(session, "render.player", beat.first_player + i) ||
+            !prepared(painter, PAINTER_VIEW) ||
+            !picture_draw(picture, painter->queries[PAINTER_VIEW], placement))
+            return false;
     }
     return colonnade_set_integer(session, "render.player", beat.first_player);
 }

@@ -159,6 +159,12 @@ typedef enum StageKind {
 
 enum { PICK_ORIGIN, PICK_ROW };
 
+typedef struct Slots {
+    int32_t *rows;
+    int32_t first_key, capacity;
+    int32_t count; /* 0 while they are not in use */
+} Slots;
+
 /* Takes all the rows of its branches, once for each vector of the level that it stands in. */
 struct Stage {
     StageKind kind;
@@ -167,6 +173,7 @@ struct Stage {
     bool is_distinct; /* RECURSIVE */
     bool is_single;   /* SORT: `extra` holds the first row of each origin, or -1 */
     bool is_eager;    /* a subquery that may be run for rows that do not need it */
+    bool has_ranges;  /* JOIN_TABLE: some look-up wants all the matches of a key */
     int seed_count;   /* RECURSIVE: how many of the branches give the first round */
     int64_t enough;   /* rows after which the branches may stop */
     LIST(Shape) shapes;
@@ -184,6 +191,7 @@ struct Stage {
     Windower *windower;
     Sorter *sorter;
     JoinTable *join_table;
+    Slots slots;
     RowSet *seen;
 };
 

@@ -90,7 +90,9 @@ static const Rows *attempt(Program *program, const RunContext *context, Error *e
         .function_error = &function_error,
     };
     Plan *plan = program->plan;
-    if (tasks_run(&run)) return plan->tasks.items[plan->tasks.count - 1]->stage->result.rows;
+    run.result = plan->tasks.items[plan->tasks.count - 1]->stage;
+    if (run.drain) run.drain->taken = 0;
+    if (tasks_run(&run)) return run.result->result.rows;
     *failed_eagerly = run.failed_eagerly && error->state[0] == '2' && !program->experience.is_cautious;
     return NULL;
 }

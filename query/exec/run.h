@@ -10,6 +10,7 @@ typedef struct Run {
     const Value *parameters;
     OperatorContext operators;
     Drain *drain;
+    const Stage *result;
     bool is_timed;
     bool has_faults;       /* some step may hold faulty rows, so steps take the careful path */
     bool failed_eagerly;   /* the error came from an eager stage */
@@ -22,7 +23,7 @@ typedef enum Flow { FLOW_FAILED, FLOW_ON, FLOW_ENOUGH } Flow;
 /* steps.c: runs a level's steps on its `count` rows. */
 bool steps_run(Run *run, const Level *level);
 /* Runs a look-up. With no rows, it only readies its index, after which threads may share that. */
-void step_probe(Step *step, int count);
+void step_probe(const Run *run, Step *step, int count);
 
 /* faults.c: an error in a row is kept beside the row's value, and raised only if that value is used. */
 
@@ -52,6 +53,11 @@ bool stage_run(Run *run, const Step *step, int count);
 Flow stage_accept(Run *run, Branch *branch, int count);
 /* Takes the rows that are in the branch's vectors. */
 Flow stage_add(Run *run, const Branch *branch, int count);
+
+/* slots.c: clear them before the stage's rows change. Filling returns false if the keys do not suit. */
+void slots_clear(Stage *stage);
+bool slots_fill(Stage *stage, Memory *memory);
+void slots_find(const KernelSet *kernels, const Slots *slots, const int32_t *keys, int count, int32_t *rows);
 
 /* sharing.c: scans all rows, with the crew's help if that pays. */
 Flow scan_shared(Run *run, Level *scan, int32_t total);

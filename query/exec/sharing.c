@@ -91,7 +91,7 @@ static bool ready_twins(Run *run, Level *scan, Crew *crew) {
         twin->run_number = run->plan->run_number;
     }
     for (int i = 0; i < sharing->twins[0]->probes.count; i++)
-        step_probe(sharing->twins[0]->probes.items[i], 0);
+        step_probe(run, sharing->twins[0]->probes.items[i], 0);
     return true;
 }
 
@@ -141,7 +141,7 @@ Flow scan_shared(Run *run, Level *scan, int32_t total) {
     Sharing *sharing = scan->sharing;
     Crew *crew = run->workspace->crew;
     const Stage *stage = branch_of(scan)->stage;
-    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX || run->drain)
+    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX || (run->drain && !run->drain->takes_views))
         return level_scan(run, scan, 0, total);
     int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
     Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;

@@ -63,6 +63,7 @@ void stage_close(Stage *stage, Memory *memory) {
     windower_free(stage->windower);
     sorter_free(stage->sorter);
     join_table_free(stage->join_table);
+    memory_free(memory, stage->slots.rows);
     row_set_free(stage->seen);
 }
 
@@ -77,11 +78,19 @@ static Flow mark_existing(Stage *stage, const Branch *branch, int count) {
     return FLOW_ON;
 }
 
-static Flow drain(Run *run, Stage *stage) {
-    if (stage != run->plan->tasks.items[run->plan->tasks.count - 1]->stage) return FLOW_ON;
-    bool is_taken = run->drain->take(run->drain, &stage->buffer.rows);
-    stage->buffer.rows.count = 0;
-    return is_taken ? FLOW_ON : FLOW_FAILED;
+static Flow drain(Run *run, const Branch *branch, int count) {
+    Drain *taker = run->drain;
+    Buffer *buffer = &branch->stage->buffer;
+    Rows rows = {count, branch->vectors};
+    if (!taker->takes_views) {
+        if (!buffer_append(buffer, branch->vectors, count, &run->operators)) return FLOW_FAILED;
+        if (buffer->rows.count < VECTOR_SIZE) return FLOW_ON;
+        rows = buffer->rows;
+        buffer->rows.count = 0;
+    }
+    if (!taker->take(taker, &rows)) return FLOW_FAILED;
+    taker->taken += rows.count;
+    return FLOW_ON;
 }
 
 Flow stage_accept(Run *run, Branch *branch, int count) {
@@ -96,6 +105,7 @@ Flow stage_accept(Run *run, Branch *branch, int count) {
 
 Flow stage_add(Run *run, const Branch *branch, int count) {
     Stage *stage = branch->stage;
+    if (run->drain && stage == run->result) return drain(run, branch, count);
     if (stage->kind == STAGE_EXISTS) return mark_existing(stage, branch, count);
     if (stage->kind == STAGE_AGGREGATE)
         return aggregator_add(stage->aggregator, branch->vectors, count, &run->operators) ? FLOW_ON
@@ -105,7 +115,6 @@ Flow stage_add(Run *run, const Branch *branch, int count) {
                    ? FLOW_ON
                    : FLOW_FAILED;
     if (!buffer_append(stage->target, branch->vectors, count, &run->operators)) return FLOW_FAILED;
-    if (run->drain && stage->target->rows.count >= VECTOR_SIZE) return drain(run, stage);
     return stage->target->rows.count >= stage->enough ? FLOW_ENOUGH : FLOW_ON;
 }
 
@@ -240,6 +249,7 @@ static bool run_recursion(Run *run, Stage *stage, int count) {
 
 static inline bool run_stage(Run *run, const Step *step, int count) {
     Stage *stage = step->stage;
+    if (stage->slots.count) slots_clear(stage);
     stage->buffer.rows.count = 0;
     switch (stage->kind) {
     case STAGE_COLLECT: return feed(run, stage, count);
@@ -250,7 +260,8 @@ static inline bool run_stage(Run *run, const Step *step, int count) {
     case STAGE_RECURSIVE: return run_recursion(run, stage, count);
     case STAGE_JOIN_TABLE:
         return feed(run, stage, count) &&
-               join_table_build(stage->join_table, &stage->buffer.rows, &run->operators);
+               (slots_fill(stage, run->operators.memory) ||
+                join_table_build(stage->join_table, &stage->buffer.rows, &run->operators));
     case STAGE_AGGREGATE:
         if (!aggregator_begin(stage->aggregator, count, &run->operators) || !feed(run, stage, count))
             return false;

@@ -54,7 +54,7 @@ static void ramp(Run *run, Step *step, int count) {
     step->sequence = counts_up ? values[0] : -1;
 }
 
-void step_probe(Step *step, int count) {
+void step_probe(const Run *run, Step *step, int count) {
     IndexProbe *index = step->probe;
     const Relation *relation = index->relation;
     Vector keys[INDEX_MAX_COLUMNS];
@@ -66,6 +66,8 @@ void step_probe(Step *step, int count) {
             relation->stage ? join_table_ranges(relation->stage->join_table, keys, count, rows, lengths)
                             : index_ranges(relation->data, index->index, keys, count, rows, lengths);
         if (index->match_column.values != matches) index->match_column.values = (void *)matches;
+    } else if (relation->stage && relation->stage->slots.count) {
+        slots_find(run->kernels, &relation->stage->slots, keys[0].values, count, rows);
     } else if (relation->stage) {
         join_table_find(relation->stage->join_table, keys, count, rows);
     } else if (count) {
@@ -135,7 +137,7 @@ static inline bool run_other(Run *run, Step *step, int count) {
         break;
     case STEP_COUNT: *(int32_t *)step->data = step->relation->rows->count; break;
     case STEP_FIND:
-    case STEP_RANGES: step_probe(step, count); break;
+    case STEP_RANGES: step_probe(run, step, count); break;
     case STEP_PARAMETER:
     case STEP_PARAMETER_IS_NULL: load_parameter(run, step); break;
     case STEP_FUNCTION: return call_function(run, step, count);

@@ -298,6 +298,7 @@ static void join_hash(Join *join, Binding *item, Access access) {
     }
     Node *rows = relation_probe(planner, access.is_unique ? NODE_FIND : NODE_RANGES, &stage->result, 0, nodes,
                                 stage->keys.count);
+    stage->has_ranges |= !access.is_unique;
     if (access.is_unique)
         require(join, node_unless(planner, node_binary(planner, KERNEL_LE32, planner->no, rows), missing));
     else

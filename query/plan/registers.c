@@ -3,59 +3,60 @@
 #include "query/plan/sinks.h"
 
 /* Vectors overrun by up to twice the padding: once in a kernel, and once more when it is read. */
-enum { SLOT_SIZE = BATCH_SIZE * sizeof(int32_t) + 2 * (size_t)VECTOR_PADDING, MAX_SPARE = 24 };
+enum { REGISTER_SIZE = BATCH_SIZE * sizeof(int32_t) + 2 * (size_t)VECTOR_PADDING, MAX_SPARE = 24 };
 
-typedef struct Slots {
+typedef struct Registers {
     size_t *peak;
     size_t top;
     size_t spare[2][MAX_SPARE]; /* by width */
     int spare_count[2];
-} Slots;
+} Registers;
 
-static size_t take(Slots *slots, bool is_wide) {
-    if (slots->spare_count[is_wide]) return slots->spare[is_wide][--slots->spare_count[is_wide]];
-    slots->top += (size_t)SLOT_SIZE << is_wide;
-    if (slots->top > *slots->peak) *slots->peak = slots->top;
-    return slots->top - ((size_t)SLOT_SIZE << is_wide);
+static size_t take(Registers *registers, bool is_wide) {
+    if (registers->spare_count[is_wide]) return registers->spare[is_wide][--registers->spare_count[is_wide]];
+    registers->top += (size_t)REGISTER_SIZE << is_wide;
+    if (registers->top > *registers->peak) *registers->peak = registers->top;
+    return registers->top - ((size_t)REGISTER_SIZE << is_wide);
 }
 
-static void allocate(Slots *slots, Step *step, bool pinned) {
+static void allocate(Registers *registers, Step *step, bool pinned) {
     if (!step || step->is_scalar || step->is_pinned != pinned) return;
-    step->offset = take(slots, step->is_wide);
+    step->offset = take(registers, step->is_wide);
 }
 
-static void release(Slots *slots, const Step *step) {
+static void release(Registers *registers, const Step *step) {
     if (!step || step->is_scalar || step->is_pinned) return;
-    int *count = &slots->spare_count[step->is_wide];
-    if (*count < MAX_SPARE) slots->spare[step->is_wide][(*count)++] = step->offset;
+    int *count = &registers->spare_count[step->is_wide];
+    if (*count < MAX_SPARE) registers->spare[step->is_wide][(*count)++] = step->offset;
 }
 
-static void release_operands(Slots *slots, const Step *step) {
+static void release_operands(Registers *registers, const Step *step) {
     for (int i = 0; i < step->operand_count; i++) {
         int first = 0;
         while (step->operands[first] != step->operands[i]) first++;
-        if (first == i && step->operands[i]->last_reader == step) release(slots, step->operands[i]);
+        if (first == i && step->operands[i]->last_reader == step) release(registers, step->operands[i]);
     }
-    if (!step->last_reader) release(slots, step);
-    if (step->second && !step->second->last_reader) release(slots, step->second);
+    if (!step->last_reader) release(registers, step);
+    if (step->second && !step->second->last_reader) release(registers, step->second);
 }
 
 /* Returns the top of what the next level must leave alone, and sets `*top` to that of all that it uses. */
 static size_t lay_out_level(size_t *peak, Level *level, size_t *top) {
-    Slots slots = {peak, *top};
-    allocate(&slots, level->selection, true);
-    if (level->kind == LEVEL_EXPAND || level->kind == LEVEL_MAPPED) level->runs_offset = take(&slots, true);
+    Registers registers = {peak, *top};
+    allocate(&registers, level->selection, true);
+    if (level->kind == LEVEL_EXPAND || level->kind == LEVEL_MAPPED)
+        level->runs_offset = take(&registers, true);
     for (Step *step = level->steps; step; step = step->next) {
-        allocate(&slots, step, true);
-        allocate(&slots, step->second, true);
+        allocate(&registers, step, true);
+        allocate(&registers, step->second, true);
     }
-    size_t kept = slots.top;
+    size_t kept = registers.top;
     for (Step *step = level->steps; step; step = step->next) {
-        allocate(&slots, step, false);
-        allocate(&slots, step->second, false);
-        release_operands(&slots, step);
+        allocate(&registers, step, false);
+        allocate(&registers, step->second, false);
+        release_operands(&registers, step);
     }
-    *top = slots.top;
+    *top = registers.top;
     return kept;
 }
 

@@ -203,9 +203,40 @@ static void explain_shows_plans_and_systems(void **state) {
     assert_int_equal(integer_of(session, "TABLE t"), 20);
 }
 
+static void add_up(void *user, const ColonnadeResult *batch, int64_t first) {
+    int64_t *totals = user;
+    if (first == 0) totals[0] = totals[1] = 0;
+    assert_int_equal(first, totals[0]);
+    totals[0] += colonnade_row_count(batch);
+    for (int row = 0; row < colonnade_row_count(batch); row++)
+        totals[1] += strlen(colonnade_text(batch, row, 0));
+}
+
+static void queries_can_be_streamed(void **state) {
+    ColonnadeSession *session = session_of(state);
+    /* The subquery fails for a row that the join drops, late in the run, so the query starts again. */
+    run(session, "CREATE TABLE t AS SELECT n % 3000 AS n FROM generate_series(1, 3000) AS g (n);"
+                 "CREATE TABLE twice AS SELECT n FROM t, generate_series(1, 2) AS g WHERE n > 0");
+    ColonnadeStatement *query =
+        prepare(session, "SELECT n + (SELECT sum(0 * i) FROM generate_series(1, 2) AS g (i) "
+                         "WHERE i / t.n >= 0) FROM t JOIN twice USING (n)");
+    int64_t totals[2];
+    assert_true(colonnade_stream(query, add_up, totals));
+    assert_int_equal(totals[0], 2 * 2999);
+    assert_int_equal(totals[1], 2 * (9 + 2 * 90 + 3 * 900 + 4 * 2000));
+    assert_int_equal(colonnade_row_count(colonnade_run(query)), 2 * 2999);
+
+    static const char *const others[] = {"DELETE FROM t RETURNING n", "BEGIN", "DROP TABLE t"};
+    for (int i = 0; i < 3; i++) {
+        assert_false(colonnade_stream(prepare(session, others[i]), add_up, totals));
+        assert_string_equal(colonnade_error(session)->state, "42809");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(results_come_by_column),
+        TEST(queries_can_be_streamed),
         TEST(parameters_are_converted_and_stay_data),
         TEST(statements_follow_the_schema_and_results_outlive_it),
         TEST(errors_point_at_their_cause),

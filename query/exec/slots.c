@@ -1,0 +1,51 @@
+/* A join table for unique 32-bit keys that lie near each other: an array of row numbers, plus one so that a
+ * gather from outside it finds nothing. Only the slots that were used are cleared, so a sparse one is cheap
+ * too. */
+#include "query/exec/run.h"
+
+enum { SLOTS_PER_ROW = 16, SPARE_SLOTS = 1 << 17, MOST_SLOTS = 1 << 28 };
+
+void slots_clear(Stage *stage) {
+    Slots *slots = &stage->slots;
+    const int32_t *keys = stage->buffer.rows.columns[stage->keys.items[0]].values;
+    for (int32_t row = 0, count = stage->buffer.rows.count; row < count; row++)
+        slots->rows[keys[row] - slots->first_key] = 0;
+    slots->count = 0;
+}
+
+bool slots_fill(Stage *stage, Memory *memory) {
+    Slots *slots = &stage->slots;
+    Shape shape = stage->shapes.items[stage->keys.items[0]];
+    int32_t count = stage->buffer.rows.count;
+    if (stage->has_ranges || stage->keys.count > 1 || shape.lane != LANE_I32 || !count) return false;
+    Vector column = stage->buffer.rows.columns[stage->keys.items[0]];
+    const int32_t *keys = column.values;
+    int32_t low = INT32_MAX, high = INT32_MIN;
+    for (int32_t row = 0; row < count; row++) {
+        low = keys[row] < low ? keys[row] : low;
+        high = keys[row] > high ? keys[row] : high;
+    }
+    int64_t span = (int64_t)high - low + 1;
+    if (span > (int64_t)count * SLOTS_PER_ROW + SPARE_SLOTS || span > MOST_SLOTS) return false;
+    if (span > slots->capacity) {
+        memory_free(memory, slots->rows);
+        slots->rows = memory_zeroed(memory, (size_t)(span + span / 2) * sizeof(int32_t) + VECTOR_PADDING);
+        slots->capacity = slots->rows ? (int32_t)(span + span / 2) : 0;
+        if (!slots->rows) return false;
+    }
+    int32_t *rows = slots->rows;
+    for (int32_t row = count - 1; row >= 0; row--)
+        if (!column.nulls || !column.nulls[row]) rows[keys[row] - low] = row + 1;
+    slots->first_key = low;
+    slots->count = (int32_t)span;
+    return true;
+}
+
+void slots_find(const KernelSet *kernels, const Slots *slots, const int32_t *keys, int count, int32_t *rows) {
+    static const int32_t one = 1;
+    _Alignas(64) int32_t places[BATCH_SIZE + VECTOR_PADDING], found[BATCH_SIZE + VECTOR_PADDING];
+    Kernel subtract = kernels->find(KERNEL_SUB32, 2);
+    subtract(places, keys, &slots->first_key, keys, count);
+    kernels->gather[0](found, slots->rows, slots->count, places, count);
+    subtract(rows, found, &one, found, count);
+}
