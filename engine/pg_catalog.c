@@ -65,6 +65,9 @@ static const VirtualTable tables[] = {
 
 static const char script[] =
     "CREATE VIEW pg_catalog.pg_am AS SELECT 0 AS oid, 'columnar' AS amname;"
+    "CREATE VIEW pg_catalog.pg_type AS SELECT oid, typname, 0 AS typbasetype FROM (VALUES"
+    "  (16, 'bool'), (17, 'bytea'), (20, 'int8'), (21, 'int2'), (23, 'int4'), (25, 'text'), (700, 'float4'),"
+    "  (701, 'float8')) AS types (oid, typname);"
     "CREATE FUNCTION pg_catalog.pg_get_userbyid(id INTEGER) RETURNS TEXT"
     "  RETURN (SELECT rolname FROM pg_catalog.pg_roles WHERE oid = id);"
     "CREATE FUNCTION pg_catalog.pg_table_is_visible(id INTEGER) RETURNS BOOLEAN"

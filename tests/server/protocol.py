@@ -184,7 +184,8 @@ class Messages(SharedServer):
         self.assertEqual(state_of(dee, ENDLESS), "57014")
         self.assertEqual(state_of(dee, "SET statement_timeout = 0"), "42501")
         self.assertRaisesRegex(psycopg.OperationalError, "permission denied", self.server.connect, "sam", options="-c memory_limit=0")
-        self.assertEqual(state_of(self.server.connect("sam"), "SELECT n::BIGINT FROM generate_series(1, 200000000) AS g (n)"), "53200")
+        self.owner.execute("CREATE USER eli PASSWORD 'eli!' IN ROLE spectator; ALTER ROLE eli SET memory_limit = '8MB'")
+        self.assertEqual(state_of(self.server.connect("eli"), "SELECT * FROM generate_series(1, 3000000)"), "53200")
 
 
 @unittest.skipUnless(shutil.which("openssl"), "there is no openssl program")

@@ -60,6 +60,11 @@ class Rights(SharedServer):
         seats = [one(who, "SELECT api.join()") for who in (other, self.player)]
         self.assertEqual(self.player.execute("SELECT player FROM api.me").fetchall(), [(seats[1],)])
 
+        # Not even an error tells of the other's row.
+        self.assertEqual(state_of(self.player, f"SELECT FROM api.me WHERE 1 / (player - {seats[0]}) = 9"), None)
+        place = one(other, "SELECT x FROM api.me")
+        self.assertEqual(state_of(self.player, f"SELECT FROM api.me WHERE 1 / (x - {place}) = 9"), None)
+
         # A pause keeps the picture still.
         self.owner.execute("UPDATE match.rules SET rest_seconds = 1000; INSERT INTO level_exit VALUES (FALSE)")
         views = []
