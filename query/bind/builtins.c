@@ -5,15 +5,20 @@
 #include <ctype.h>
 #include <string.h>
 
-static Expr *call_function(Binder *b, const char *name, Expr **arguments, int count) {
+static const Function *choose_function(const char *name, Expr **arguments, int count, int *least) {
     const Function *best = NULL;
-    int least = CAST_IMPOSSIBLE;
+    *least = CAST_IMPOSSIBLE;
     for (const Function *function = NULL; (function = function_next(name, function));) {
         if (function->argument_count != count) continue;
         int cost = 0;
         for (int i = 0; i < count; i++) cost += cast_cost(arguments[i], (Type){function->arguments[i]});
-        if (cost < least) best = function, least = cost;
+        if (cost < *least) best = function, *least = cost;
     }
+    return best;
+}
+
+static Expr *call_function(Binder *b, const char *name, Expr **arguments, int count) {
+    const Function *best = choose_function(name, arguments, count, &(int){0});
     if (!best) return NULL;
     Expr *cast[FUNCTION_MAX_ARGUMENTS];
     for (int i = 0; i < count; i++)
@@ -174,11 +179,13 @@ static Expr *build_current_schema(Binder *b, const Call *call) {
 
 enum { MANY = BIND_MAX_ITEMS };
 
-static const struct {
+typedef struct Builder {
     const char *name;
     int fewest, most;
     Expr *(*build)(Binder *b, const Call *call);
-} builders[] = {
+} Builder;
+
+static const Builder builders[] = {
     {"abs", 1, 1, build_abs},
     {"least", 1, MANY, build_least},
     {"greatest", 1, MANY, build_greatest},
@@ -199,13 +206,24 @@ static const struct {
 };
 enum { BUILDER_COUNT = sizeof builders / sizeof *builders };
 
-Expr *call_builtin(Binder *b, const Call *call) {
-    Expr *result = NULL;
-    for (int i = 0; !result && i < BUILDER_COUNT; i++)
+static const Builder *find_builder(const Call *call) {
+    for (int i = 0; i < BUILDER_COUNT; i++)
         if (call->count >= builders[i].fewest && call->count <= builders[i].most &&
             !strcmp(builders[i].name, call->path.name))
-            result = builders[i].build(b, call);
-    return result ? result : call_function(b, call->path.name, call->arguments, call->count);
+            return &builders[i];
+    return NULL;
+}
+
+int builtin_cost(const Call *call) {
+    int cost = 0;
+    if (!find_builder(call)) choose_function(call->path.name, call->arguments, call->count, &cost);
+    return cost;
+}
+
+Expr *call_builtin(Binder *b, const Call *call) {
+    const Builder *builder = find_builder(call);
+    return builder ? builder->build(b, call)
+                   : call_function(b, call->path.name, call->arguments, call->count);
 }
 
 Source *call_series(Binder *b, const Call *call) {

@@ -114,7 +114,7 @@ Relation *bind_call_relation(Binder *b, const Scope *scope, const AstFrom *ast) 
     NamedQuery named = {.names = &name, .count = 1};
     if (routine && routine->kind == ROUTINE_TABLE) {
         named = expand_table(b, routine, routine_arguments(b, routine, &call), ast->position);
-        if (named.count == 1 && !routine->results[0].name) named.names = &name;
+        if (named.count == 1 && !strcmp(named.names[0], routine->object.name)) named.names = &name;
     } else {
         named.query = make_query(b, QUERY_SELECT);
         LIST_ADD(b->arena, named.query->outputs, call_scalar(b, &call, routine));

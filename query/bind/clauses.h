@@ -47,11 +47,13 @@ bool is_builtin_path(AstPath path);
 /* builtins.c */
 /* NULL if no built-in function suits the call. */
 Expr *call_builtin(Binder *b, const Call *call);
+/* How badly the best built-in function suits the call, as cast_cost counts. */
+int builtin_cost(const Call *call);
 Source *call_series(Binder *b, const Call *call);
 void offer_builtins(Spelling *spelling);
 
 /* routines.c */
-/* The overload that suits the call best, or NULL. */
+/* The overload that suits the call best; NULL if none does, or a built-in function does as well. */
 const CatalogRoutine *routine_choose(Binder *b, const Call *call);
 /* Checks the right to call, and returns all arguments with their casts and defaults. */
 Expr **routine_arguments(Binder *b, const CatalogRoutine *routine, const Call *call);

@@ -37,7 +37,7 @@ const CatalogRoutine *routine_choose(Binder *b, const Call *call) {
         int cost = call_cost(current, call);
         if (cost < least) best = current, least = cost;
     }
-    return best;
+    return best && is_builtin_path(call->path) && builtin_cost(call) <= least ? NULL : best;
 }
 
 Expr **routine_arguments(Binder *b, const CatalogRoutine *routine, const Call *call) {

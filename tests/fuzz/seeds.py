@@ -61,7 +61,8 @@ def wad(colonnade):
     room = {
         "E1M1": b"", "THINGS": words(128, 128, 0, 1, 7),
         "LINEDEFS": b"".join(words(i, (i + 1) % 4, 1, 0, 0, 0, -1) for i in range(4)),
-        "SIDEDEFS": words(0, 0) + name("-") * 2 + name("WALL") + words(0), "VERTEXES": words(0, 0, 0, 256, 256, 256, 256, 0),
+        "SIDEDEFS": words(0, 0) + name("-") * 2 + name("WALL") + words(0),
+        "VERTEXES": words(0, 0, 0, 256, 256, 256, 256, 0),
         "SEGS": b"".join(words(i, (i + 1) % 4, 0x4000 * (1 - i), i, 0, 0) for i in range(4)),
         "SSECTORS": words(2, 0, 2, 2), "NODES": node + words(0x8001, 0x8000),
         "SECTORS": words(0, 128) + name("FLOOR") * 2 + words(255, 0, 0), "REJECT": b"\0",
@@ -71,9 +72,11 @@ def wad(colonnade):
     extended = longs(4, 1, 5, 5, 2, 2, 2, 4) + segs + longs(1) + node + longs(0x80000001, 0x80000000)
     picture = words(2, 3, 0, 0) + longs(16, 16) + bytes([0, 3, 0, 1, 2, 3, 0, 255])
     art = {
-        "PNAMES": longs(1) + name("PLAIN"), "TEXTURE1": longs(1, 8) + name("WALL") + words(0, 0, 4, 4, 0, 0, 1, 1, 1, 0, 0, 0),
+        "PNAMES": longs(1) + name("PLAIN"),
+        "TEXTURE1": longs(1, 8) + name("WALL") + words(0, 0, 4, 4, 0, 0, 1, 1, 1, 0, 0, 0),
         "PLAIN": picture, "STBAR": picture, "S_START": b"", "TROOA1": picture, "TROOA2A8": picture, "S_END": b"",
-        "F_START": b"", "FLOOR": bytes(4096), "F_END": b"", "DEHACKED": PATCH, "PLAYPAL": bytes(768), "COLORMAP": bytes(34 * 256),
+        "F_START": b"", "FLOOR": bytes(4096), "F_END": b"", "DEHACKED": PATCH,
+        "PLAYPAL": bytes(768), "COLORMAP": bytes(34 * 256),
     }
     return [archive(room), archive(room | {"NODES": b"XNOD" + extended}),
             archive(room | {"NODES": b"ZNOD" + zlib.compress(extended)}), archive(art), PATCH]
@@ -81,7 +84,7 @@ def wad(colonnade):
 
 def sql(colonnade):
     """Each SQL test that needs no game, in pieces after its first record, and some generated statements."""
-    for path in sorted([*TESTS.glob("sql/query/*.test"), *TESTS.glob("sql/engine/*.test"), *TESTS.glob("sql/plan/*.test")]):
+    for path in sorted(path for area in ("query", "engine", "plan") for path in TESTS.glob(f"sql/{area}/*.test")):
         records = re.findall(r"^(?:statement|query).*\n((?:(?!----).+\n)+)", path.read_text(), re.M)
         for start in range(1, len(records), 4):
             yield ";".join(records[:1] + records[start:start + 4]).encode()
@@ -108,7 +111,8 @@ def save(colonnade):
 
 def csv(colonnade):
     return [b'\0' b'1,"a ""b""\r\nc",0.5,\\x00\r\n,,,\n', b"\1" b"1\ta\\tb\\101\t\\N\t\\\\x01\n\\.\n",
-            b"\2\xef\xbb\xbf" b"n,t,d,b\n-7,\xc3\xa9,1e9,ab", b"\3" b"nil;'a\\'b';NaN;''\n", b"\4" b"head\n1,a\\,b,2,\n"]
+            b"\2\xef\xbb\xbf" b"n,t,d,b\n-7,\xc3\xa9,1e9,ab",
+            b"\3" b"nil;'a\\'b';NaN;''\n", b"\4" b"head\n1,a\\,b,2,\n"]
 
 
 def demo(colonnade):
@@ -137,7 +141,8 @@ def wire(colonnade):
         b"\1" + message(b"Q", b"BEGIN; UPDATE t SET s = 'b' RETURNING *; SELECT 1 / 0\0") + message(b"X"),
         b"\1" + parse + bind + describe + fetch * 3 + message(b"H") + close + message(b"S"),
         b"\1" + parse + bind + fetch + message(b"Q", b"DEALLOCATE ALL; DISCARD ALL\0") + fetch + message(b"S"),
-        b"\1" + message(b"Q", b"COPY t FROM STDIN\0") + message(b"d", b"3\tc\n") + message(b"c") + message(b"Q", b"COPY t TO STDOUT\0"),
+        b"\1" + message(b"Q", b"COPY t FROM STDIN\0") + message(b"d", b"3\tc\n") + message(b"c")
+        + message(b"Q", b"COPY t TO STDOUT\0"),
     ]
 
 

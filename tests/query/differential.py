@@ -22,6 +22,11 @@ def in_dialect(sql, side):
     return re.sub("«(.*?)¦(.*?)»", lambda match: match.group(side + 1), sql)
 
 
+def normalized(row):
+    """Either zero may stand for a group, and psql does not quote the empty text."""
+    return ",".join({"-0": "0", '""': ""}.get(field, field) for field in row.split(","))
+
+
 def answers(command, setup, statements):
     """One for each statement that was reached. Errors are in the stream too, so that they keep their place."""
     script = setup + "".join(f"SELECT '{MARK}';\n{sql};\n" for sql in statements) + f"SELECT '{MARK}';\n"
@@ -36,8 +41,7 @@ def answers(command, setup, statements):
     found = []
     for part in parts[:-1]:
         error = re.search("(?:error|ERROR): +(.*)", part)
-        rows = [re.sub('(?<![^,])(-0|"")(?![^,])', lambda m: "0" if m[0] == "-0" else "", row) for row in part.splitlines()]
-        found.append(Answer(rows, error and error[1]))
+        found.append(Answer([normalized(row) for row in part.splitlines()], error and error[1]))
     return found
 
 
@@ -94,7 +98,8 @@ def main():
     tally = collections.Counter()
     with postgres.running(programs) as psql:
         for number, start in enumerate(range(0, options.count, BATCH)):
-            run_batch([options.colonnade, "sql", "--bare"], psql, options.seed + number, min(BATCH, options.count - start), tally)
+            count = min(BATCH, options.count - start)
+            run_batch([options.colonnade, "sql", "--bare"], psql, options.seed + number, count, tally)
     print(", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
     return 1 if tally["different"] or tally["refused by PostgreSQL"] > options.count / 10 else 0
 

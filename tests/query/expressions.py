@@ -99,10 +99,12 @@ class Expressions:
 
     def choice(self, part):
         x, y, z = part(), part(), part()
+        test, number = lambda: part("boolean").sql, lambda: part("integer").sql
         return self.pick(
-            lambda: merged(f"CASE WHEN {part('boolean').sql} THEN {x.sql} ELSE {y.sql} END", x, y),
-            lambda: merged(f"CASE WHEN {part('boolean').sql} THEN {x.sql} WHEN {part('boolean').sql} THEN {y.sql} END", x, y),
-            lambda: merged(f"CASE {part('integer').sql} WHEN 1 THEN {x.sql} WHEN {part('integer').sql} THEN {y.sql} ELSE {z.sql} END", x, y, z),
+            lambda: merged(f"CASE WHEN {test()} THEN {x.sql} ELSE {y.sql} END", x, y),
+            lambda: merged(f"CASE WHEN {test()} THEN {x.sql} WHEN {test()} THEN {y.sql} END", x, y),
+            lambda: merged(f"CASE {number()} WHEN 1 THEN {x.sql} WHEN {number()} THEN {y.sql} ELSE {z.sql} END",
+                           x, y, z),
             lambda: merged(f"{self.pick('coalesce', 'least', 'greatest')}({x.sql}, {y.sql})", x, y),
             lambda: merged(f"{self.pick('coalesce', 'least', 'greatest')}({x.sql}, {y.sql}, {z.sql})", x, y, z),
             lambda: merged(f"nullif({x.sql}, {y.sql})", x),
@@ -125,7 +127,8 @@ class Expressions:
         return Value(f"({x.sql} {op} {y.sql})", widest(x, y), bound)
 
     def bits(self, part, scope):
-        x, y, op = reduced(part(), 2**40), reduced(part(), 2**40), self.pick("&", "|", "#", "<<", ">>", "~", "wrap", "fixed")
+        x, y = reduced(part(), 2**40), reduced(part(), 2**40)
+        op = self.pick("&", "|", "#", "<<", ">>", "~", "wrap", "fixed")
         if op == "wrap":
             return Value(f"((({x.sql}::bigint + 2147483648) & 4294967295) - 2147483648)", "bigint", 2**31)
         if op == "fixed":
@@ -137,7 +140,9 @@ class Expressions:
         x = widened(x, x, bound)
         if op == "<<":
             return Value(f"({x.sql} << {self.pick(0, 3, 7, f'({y.sql} & 7)::integer')})", x.type, bound)
-        return Value(f"(~ {x.sql})", x.type, bound) if op == "~" else Value(f"({x.sql} {op} {y.sql})", widest(x, y), bound)
+        if op == "~":
+            return Value(f"(~ {x.sql})", x.type, bound)
+        return Value(f"({x.sql} {op} {y.sql})", widest(x, y), bound)
 
     def conversion(self, part, scope):
         x, real = part(), reduced(part("float8"), 10**6)
@@ -212,7 +217,7 @@ class Expressions:
     def direction(self):
         return self.pick("", "", " DESC") + self.pick("", "", "", " NULLS FIRST", " NULLS LAST")
 
-    def aggregate(self, scope, local, family, over=None):
+    def aggregate(self, local, family, over=None):
         """`local` has the query's own columns, which make the aggregate its own. `over` is a window."""
         argument = lambda of: self.expression(replace(local, depth=3), of, self.pick(0, 0, 1, 2))
         distinct = "DISTINCT " if not over and self.chance(0.15) else ""
@@ -223,16 +228,16 @@ class Expressions:
             return Value(f"({self.pick('bool_and', 'bool_or')}({x.sql}){tail})", family)
         if family == "text" and not over and self.chance(0.4):
             return Value(f"md5(string_agg({distinct}{x.sql}, ',' ORDER BY {x.sql}{self.direction()}){tail})", family)
-        if not tail and self.chance(0.1):
+        if not tail and "«" not in x.sql and self.chance(0.1):
             name, order = self.pick(("arg_min", ""), ("arg_max", " DESC"))
             theirs = f"(array_agg({x.sql} ORDER BY {x.sql}{order} NULLS LAST))[1]"
-            return merged(f"«{name}({x.sql}, {x.sql})¦{theirs}»", x) if "«" not in x.sql else merged(f"min({x.sql})", x)
+            return merged(f"«{name}({x.sql}, {x.sql})¦{theirs}»", x)
         extreme = merged(f"({self.pick('min', 'max')}({distinct}{x.sql}){tail})", x)
         if family not in ("integer", "float8"):
             return extreme
         x = reduced(x, 2**31 if family == "integer" else 10**6)
-        total = Value(f"(sum({distinct}{x.sql}){tail})::{widest(x, Value('', 'bigint')) if family == 'integer' else family}",
-                      "bigint" if family == "integer" else family, x.bound * 10**7)
+        type = "bigint" if family == "integer" else family
+        total = Value(f"(sum({distinct}{x.sql}){tail})::{type}", type, x.bound * 10**7)
         if family == "float8":
             return self.pick(extreme, total)
         small = reduced(x, 1000)

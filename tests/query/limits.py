@@ -18,8 +18,9 @@ def listed(template, count, separator=", "):
 
 
 def functions(body, count):
-    return chain("CREATE FUNCTION f0(x INTEGER) RETURNS INTEGER RETURN x",
-                 "CREATE FUNCTION f{n}(x INTEGER) RETURNS INTEGER RETURN " + body, count) + f"; SELECT f{count}(a) FROM t"
+    definitions = chain("CREATE FUNCTION f0(x INTEGER) RETURNS INTEGER RETURN x",
+                        "CREATE FUNCTION f{n}(x INTEGER) RETURNS INTEGER RETURN " + body, count)
+    return f"{definitions}; SELECT f{count}(a) FROM t"
 
 
 def ctes(body, count):
@@ -35,14 +36,17 @@ CASES = {
     "deep NOT IN": (f"SELECT {nested('(SELECT a FROM t WHERE a NOT IN (SELECT @))', '2', 40)}", "expands to more than"),
     "deep arguments": (f"CREATE FUNCTION f(x INTEGER) RETURNS INTEGER RETURN {nested('(@ # 1)', 'x', 500)};"
                        f"SELECT {nested('f(@)', 'a', 500)} FROM t", "expands to more than"),
-    "doubling arguments": (f"CREATE FUNCTION f(x INTEGER) RETURNS INTEGER RETURN x * x; SELECT {nested('f(@)', 'a', 200)} FROM t", "1"),
+    "doubling arguments": ("CREATE FUNCTION f(x INTEGER) RETURNS INTEGER RETURN x * x;"
+                           f"SELECT {nested('f(@)', 'a', 200)} FROM t", "1"),
     "doubling conditions": ("CREATE FUNCTION f(x BOOLEAN) RETURNS BOOLEAN RETURN x AND x;"
                             f"SELECT a FROM t WHERE {nested('f(@)', 'a > 0', 200)}", "1"),
-    "doubling subqueries": ("CREATE FUNCTION f(x INTEGER) RETURNS INTEGER RETURN (SELECT max(a * x * x) FROM t WHERE a <= x);"
+    "doubling subqueries": ("CREATE FUNCTION f(x INTEGER) RETURNS INTEGER "
+                            "RETURN (SELECT max(a * x * x) FROM t WHERE a <= x);"
                             f"SELECT {nested('f(@)', 'a', 100)} FROM t", "1"),
     "doubling calls": (functions("f{m}(x) * f{m}(x)", 100), "1"),
     "exploding calls": (functions("f{m}(x * 2) + f{m}(x * 2 + 1)", 19), "expands to more than"),
-    "doubling aliases": ("SELECT max(x100) FROM (SELECT " + chain("a AS x0", "x{m} * x{m} AS x{n}", 100, ", ") + " FROM t) AS s", "1"),
+    "doubling aliases": ("SELECT max(x100) FROM (SELECT " + chain("a AS x0", "x{m} * x{m} AS x{n}", 100, ", ")
+                         + " FROM t) AS s", "1"),
     "long CTE chain": (ctes("(SELECT a * a AS a FROM c{m})", 300), "1"),
     "doubling CTEs": (ctes("(SELECT x.a FROM c{m} AS x, c{m} AS y)", 100), "1"),
     "exploding CTEs": (ctes("NOT MATERIALIZED (SELECT x.a FROM c{m} AS x, c{m} AS y)", 100), "expands to more than"),
@@ -50,7 +54,8 @@ CASES = {
     "many full joins": ("SELECT a FROM t " + listed("FULL JOIN t AS t{n} USING (a)", 30, " "), "1"),
     "too many tables": ("SELECT 1 FROM " + listed("t AS t{n}", 50000), "at most 128 tables"),
     "too many columns": ("SELECT " + listed("{n}", 50000), "at most 1664 columns"),
-    "too many aggregates": ("SELECT a FROM t GROUP BY a HAVING " + listed("max({n}) > 0", 50000, " OR "), "at most 1000 aggregates"),
+    "too many aggregates": ("SELECT a FROM t GROUP BY a HAVING " + listed("max({n}) > 0", 50000, " OR "),
+                            "at most 1000 aggregates"),
     "long IN": (f"SELECT a FROM t WHERE a IN ({listed('{n}', 100000)})", "1"),
     "long OR": (f"SELECT a FROM t WHERE {listed('a = {n}', 20000, ' OR ')}", "1"),
     "long VALUES": (f"SELECT count(x) FROM (VALUES {listed('({n})', 100000)}) AS v (x)", "100000"),
@@ -64,8 +69,9 @@ def main(colonnade):
     for name, (sql, expected) in CASES.items():
         script = f"CREATE TABLE t (a INTEGER); INSERT INTO t VALUES (1); {sql}; SELECT 'alive';"
         try:
-            output = subprocess.run([colonnade, "sql", "--bare", "--csv", "-t", "-f", "/dev/stdin"], input=script, text=True,
-                                    stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=60).stdout
+            output = subprocess.run([colonnade, "sql", "--bare", "--csv", "-t", "-f", "/dev/stdin"],
+                                    input=script, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                    timeout=60).stdout
         except subprocess.TimeoutExpired:
             output = "no answer"
         first = output.split("\n")[0]

@@ -16,9 +16,10 @@ def main(colonnade, page, *flags):
     with open(page, encoding="utf-8") as file:
         blocks = re.findall("^```sql\n(.*?)^```", file.read(), re.M | re.S)
     script = "".join(f"{block}SELECT '{MARK}';\n" for block in blocks)
+    command = [os.path.abspath(colonnade), "sql", *flags, "--csv", "-t", "-f", "/dev/stdin"]
     with tempfile.TemporaryDirectory() as folder:
-        output = subprocess.run([os.path.abspath(colonnade), "sql", *flags, "--csv", "-t", "-f", "/dev/stdin"], cwd=folder,
-                                input=script, encoding="utf-8", stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+        output = subprocess.run(command, cwd=folder, input=script, encoding="utf-8",
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
     parts = output.split(MARK + "\n")[:-1]
     if not blocks or len(parts) != len(blocks):
         sys.exit(f"{len(parts)} of {len(blocks)} examples ran:\n{output[-2000:]}")

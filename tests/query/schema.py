@@ -33,6 +33,7 @@ TABLES = {
     "over": (1025, 3, True), "many": (2500, 1, True),
 }
 
+INDEXES = ["a", "b", "g", "t", "m", "d", "k, a", "a, s", "t, f"]
 WRITTEN = ["none", "one", "few", "sparse", "tens", "over"]
 
 EDGES = [0, 1, -1, 2, 255, 32767, -32768, 46341, 65535, 65536, -65536, 2**31 - 1, -2**31, 2**31, 2**32 - 1, 2**32,
@@ -96,7 +97,8 @@ def script(random):
         if count:
             lines.append(f"INSERT INTO {name} VALUES {rows(random, count, step, required)};")
         if has_keys:
-            indexes = ["k"] + random.sample(["a", "b", "g", "t", "m", "d", "k, a", "a, s", "t, f"], random.choice([0, 2, 5]))
+            indexes = ["k"] + random.sample(INDEXES, random.choice([0, 2, 5]))
             lines += [f"CREATE INDEX ON {name} ({columns});" for columns in indexes]
-    lines += ["«SET origin = 'derived';¦»", edge_table(random, "fixed_edges"), "«SET origin = 'user';¦»", edge_table(random, "edges")]
+    lines += ["«SET origin = 'derived';¦»", edge_table(random, "fixed_edges")]
+    lines += ["«SET origin = 'user';¦»", edge_table(random, "edges")]
     return "\n".join(lines) + DEFINITIONS

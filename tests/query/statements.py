@@ -54,7 +54,7 @@ class Statements(Expressions):
 
     def item(self, scope, left):
         """An item of FROM, which may be lateral to the columns `left`."""
-        kind = self.pick(*["table"] * 9, "query", "query", "lateral", "lateral", "series", "function", "view", "cte", "cte")
+        kind = self.pick(*["table"] * 9, *["query", "lateral", "cte"] * 2, "series", "function", "view")
         beside = replace(scope, values=scope.values + left)
         if kind == "series":
             start, stop = (reduced(self.expression(replace(beside, depth=3), "integer", 1), 6) for _ in "ab")
@@ -129,7 +129,7 @@ class Statements(Expressions):
                         rows.identity + last.identity)
         return rows
 
-    def window(self, scope, local, identity, family, total_order):
+    def window(self, local, family, total_order):
         """Functions that depend on the order of peers all use `total_order`, which leaves no two rows tied."""
         plain = replace(local, depth=3)
         key = lambda: self.expression(plain, self.family(), self.pick(0, 0, 1)).sql
@@ -142,7 +142,7 @@ class Statements(Expressions):
         number = reduced(self.leaf(plain, "integer"), 1000).sql
         rows_frame = f"({total_order} ROWS {ends})"
         if self.chance(0.5):
-            return self.aggregate(scope, local, family, self.pick(
+            return self.aggregate(local, family, self.pick(
                 f"({partition})", f"({peers})", f"({total_order})", rows_frame, f"({peers} GROUPS {ends})",
                 f"({partition}ORDER BY {number}{self.direction()} RANGE {ends})"))
         if family == "integer" and self.chance(0.6):
@@ -173,7 +173,7 @@ class Statements(Expressions):
             keys = [self.expression(replace(local, depth=3), self.family(), self.pick(0, 0, 0, 1))
                     for _ in range(0 if is_single else self.pick(0, 1, 1, 1, 2, 3))]
             identity = [key for key in keys if any(column.sql in key.sql for column in rows.columns)]
-            specials = [self.aggregate(inside, local, family) for family in families]
+            specials = [self.aggregate(local, family) for family in families]
             local = replace(local, values=identity + specials)
             inside = replace(inside, values=local.values + scope.values)
             sql += f" GROUP BY {listed(identity)}" if identity else ""
@@ -181,8 +181,9 @@ class Statements(Expressions):
             count = count if identity else 1
         if not is_single and identity and self.chance(0.15):
             partition = f"PARTITION BY {self.pick(*local.values).sql} " if self.chance(0.5) else ""
-            order = partition + "ORDER BY " + ", ".join(v.sql + self.direction() for v in [self.pick(*local.values)] + identity)
-            specials = [self.window(inside, local, identity, family, order) for family in families]
+            keys = [self.pick(*local.values)] + identity
+            order = partition + "ORDER BY " + ", ".join(key.sql + self.direction() for key in keys)
+            specials = [self.window(local, family, order) for family in families]
             inside = replace(inside, values=inside.values + specials)
         outputs = [specials[i] if specials and (i == 0 or self.chance(0.6)) else self.expression(inside, family)
                    for i, family in enumerate(families)]
@@ -217,7 +218,8 @@ class Statements(Expressions):
                 keyword = "WITH RECURSIVE"
                 part, cte = self.recursion(scope, name)
             else:
-                query = self.query(replace(scope.inner(), budget=min(scope.budget, self.pick(40, 3000))), self.families())
+                budget = min(scope.budget, self.pick(40, 3000))
+                query = self.query(replace(scope.inner(), budget=budget), self.families())
                 part = f"{name} AS {self.pick('', '', 'MATERIALIZED ', 'NOT MATERIALIZED ')}({query.sql})"
                 cte = replace(query, sql=name)
             parts.append(part)
@@ -244,7 +246,8 @@ class Statements(Expressions):
         else:
             query = self.values(scope, families) if self.chance(0.05) else self.select(scope, families)
         if self.chance(0.12):
-            query = self.ordered(query, self.pick(" LIMIT 0", " LIMIT 1", " LIMIT 3", " LIMIT 2 OFFSET 1", " OFFSET 2", " LIMIT 1024"))
+            cut = self.pick(" LIMIT 0", " LIMIT 1", " LIMIT 3", " LIMIT 2 OFFSET 1", " OFFSET 2", " LIMIT 1024")
+            query = self.ordered(query, cut)
         return replace(query, sql=prefix + query.sql)
 
     def subquery(self, scope, family):
@@ -258,7 +261,8 @@ class Statements(Expressions):
         if self.chance(0.3):
             table = self.table(scope.budget * 50)
             value = self.expression(replace(scope, values=table.columns + scope.values), family, 1)
-            query = Rows(f"SELECT {value.sql} FROM {table.sql} WHERE {table.columns[0].sql} = {self.leaf(scope, 'integer').sql}", [value], 1)
+            key = f"{table.columns[0].sql} = {self.leaf(scope, 'integer').sql}"
+            query = Rows(f"SELECT {value.sql} FROM {table.sql} WHERE {key}", [value], 1)
         elif self.chance(0.6):
             query = self.select(scope, [family], is_single=True)
         else:
@@ -279,7 +283,8 @@ class Statements(Expressions):
         link = f"{self.pick(*target.columns[:3]).sql} = {other.columns[0].sql} AND {self.condition(both)}"
         source = Scope(other.columns, 1000, 1)
         insert = (f"INSERT INTO {target.sql} (id, k, a, t) SELECT {other.columns[0].sql} + {self.pick(0, 3)}, "
-                  f"{', '.join(self.stored(source, schema.COLUMNS[i]) for i in (1, 2, 7))} FROM {other.sql} WHERE {self.condition(source)}")
+                  f"{', '.join(self.stored(source, schema.COLUMNS[i]) for i in (1, 2, 7))} "
+                  f"FROM {other.sql} WHERE {self.condition(source)}")
         excluded = [Value(f"excluded.{c.sql}", c.type, c.bound, True) for c in schema.COLUMNS]
         upsert = replace(own, values=target.columns + excluded)
         return self.pick(
