@@ -1,6 +1,5 @@
 /* Sparks fly and fall: components, systems, a prepared statement, and a result read by column. */
-#include "engine/colonnade.h"
-
+#include <colonnade.h>
 #include <stdio.h>
 
 static const char world[] =

@@ -4,7 +4,7 @@ foreach name : ['api', 'threads', 'allocation', 'copy', 'churn']
 endforeach
 
 test('the C example', executable('fireworks', meson.project_source_root() / 'docs' / 'examples' / 'fireworks.c',
-  dependencies: colonnade_dependency))
+  include_directories: '../../engine', link_with: shared_colonnade))
 
 foreach page : ['schema', 'modding']
   test('examples of docs/' + page + '.md', find_program('../query/manual.py'),
