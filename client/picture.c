@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { X, Y, RGB, PICTURE_COLUMNS };
+enum { BLOCK = 64 };
 
 bool picture_resize(Picture *picture, int width, int height) {
     if (picture->width == width && picture->height == height) return true;
@@ -50,8 +51,8 @@ static inline void put(Target target, uint64_t x, uint64_t y, uint32_t rgb) {
     for (size_t down = 0; down < target.times; down++) {
         uint8_t *pixel = target.corner + (y * target.times + down) * target.pitch + x * target.times * 3;
         for (size_t across = 0; across < target.times; across++, pixel += 3) {
-            uint16_t red_and_green = htons((uint16_t)(rgb >> 8));
-            memcpy(pixel, &red_and_green, sizeof red_and_green);
+            pixel[0] = (uint8_t)(rgb >> 16);
+            pixel[1] = (uint8_t)(rgb >> 8);
             pixel[2] = (uint8_t)rgb;
         }
     }
@@ -68,14 +69,37 @@ static bool is_plain_integer(const ColonnadeResult *rows, int column) {
     return !nulls || !memchr(nulls, 1, colonnade_row_count(rows) * sizeof *nulls);
 }
 
+/* Places BLOCK pixels of size 1, unless one lies outside. The first loop has a fixed length so that it
+ * becomes SIMD. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+__attribute__((target_clones("avx2", "default")))
+#endif
+static bool
+place_block(const Target *target, const int32_t *x, const int32_t *y, const int32_t *rgb) {
+    uint32_t offsets[BLOCK], outside = 0, width = target->width, height = target->height,
+                             pitch = target->pitch;
+    uint8_t colours[BLOCK][4];
+    for (int i = 0; i < BLOCK; i++) {
+        outside |= ((uint32_t)x[i] >= width) | ((uint32_t)y[i] >= height);
+        offsets[i] = (uint32_t)y[i] * pitch + (uint32_t)x[i] * 3;
+        uint32_t colour = htonl((uint32_t)rgb[i] << 8);
+        memcpy(colours[i], &colour, sizeof colour);
+    }
+    if (outside) return false;
+    uint8_t *corner = target->corner;
+#pragma GCC unroll 8
+    for (int i = 0; i < BLOCK; i++) memcpy(corner + offsets[i], colours[i], 3);
+    return true;
+}
+
 static void place_arrays(Target target, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
-    /* The usual case gets a loop of its own, in which the size of a pixel is a constant. */
-    if (target.times == 1)
-        for (int i = 0; i < count; i++)
-            put((Target){target.corner, target.pitch, target.width, target.height, 1}, (uint32_t)x[i],
-                (uint32_t)y[i], rgb[i]);
-    else
-        for (int i = 0; i < count; i++) put(target, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
+    for (int first = 0; first < count; first += BLOCK) {
+        int end = count - first < BLOCK ? count : first + BLOCK;
+        if (target.times == 1 && end - first == BLOCK &&
+            place_block(&target, x + first, y + first, rgb + first))
+            continue;
+        for (int i = first; i < end; i++) put(target, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
+    }
 }
 
 void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement) {
