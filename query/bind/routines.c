@@ -156,6 +156,13 @@ Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **arguments, 
     return expansion->expr;
 }
 
+/* Rows that are read with another role's rights are finished before the reader's expressions see them. Errors
+ * in those could otherwise reveal rows that were to be left out. */
+static bool changes_rights(const Body *body) {
+    const char *reader = body->caller->role;
+    return reader && body->role && strcmp(reader, body->role) != 0;
+}
+
 NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position) {
     Body body;
     enter_routine(b, &body, routine, arguments, position);
@@ -167,6 +174,7 @@ NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **argumen
         named.query->conditions = tests;
         finish_query(b, named.query);
     }
+    named.query->is_materialized = changes_rights(&body);
     binder_leave(b);
     return named;
 }
@@ -179,7 +187,7 @@ NamedQuery expand_view(Binder *b, const CatalogView *view, int position) {
         *named = rename_columns(b, bind_subquery(b, NULL, view->definition.query), view->definition.columns,
                                 view->object.name);
         named->query->name = view->object.name;
-        named->query->is_materialized = view->is_shared;
+        named->query->is_materialized = view->is_shared || changes_rights(&body);
     }
     binder_leave(b);
     return *named;
