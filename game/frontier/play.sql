@@ -177,6 +177,9 @@ CREATE VIEW play.help (command, purpose) AS VALUES
     ('SELECT * FROM play.me', 'how you are; see also play.pack, play.quests and play.journal');
 
 CREATE ROLE player;
+ALTER ROLE player SET statement_timeout = '5s';
+ALTER ROLE player SET memory_limit = '256MB';
+ALTER ROLE player SET evict_after = '2s'; -- one player's open transaction must not stop the others
 GRANT USAGE ON SCHEMA play TO player;
 GRANT SELECT ON ALL TABLES IN SCHEMA play TO player;
 GRANT EXECUTE ON PROCEDURE play.begin, play.go, play.fight, play.flee, play.take TO player;

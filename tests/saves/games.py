@@ -56,6 +56,15 @@ class Games(unittest.TestCase):
                 self.assertEqual(self.sql(other_game + "LOAD FROM 'save';" + rest, *DOOM, "-warp", "3"), expected)
                 self.assertEqual(self.sql(start + tics(2, 350) + "REWIND TO 200;" + rest, *flags), expected)
 
+    def test_the_first_format_still_opens(self):
+        """The file is of MAP01, with MOD, after 100 tics. Never write it again."""
+        done = self.attempt("SELECT level_time(), eye_height() >> 16, pellet_count FROM weapon_defs WHERE name = 'pistol';"
+                            + tics(0, 50) + "SELECT max(tics) FROM age; SELECT count(*) FROM frame;",
+                            "--open", f"{HERE}/doom-version-1.save", *DOOM)
+        if "which is not the same as" in done.stderr:
+            self.skipTest("this is another release of Freedoom")
+        self.assertEqual((done.stderr, done.stdout), ("", "100,30,9\n150\n64000\n"))
+
     def test_a_past_tic_can_be_queried(self):
         then = self.sql(tics(1, 50) + "SELECT * FROM position", *DOOM)
         self.assertEqual(self.sql(tics(1, 50) + tics(2, 100) + "SELECT * FROM position AS OF 50", *DOOM), then)

@@ -129,7 +129,8 @@ class Match(unittest.TestCase):
         self.assertEqual((done.stderr, done.stdout[:7]), ("", "('ann',"))
 
     def test_frontier(self):
-        server = self.start("--game", "frontier", init="CREATE USER ann PASSWORD 'ann!' IN ROLE player")
+        server = self.start("--game", "frontier", init=INIT.replace("IN ROLE spectator", ""))
+        server.connect("bob", autocommit=False).execute("CALL play.begin('Bob')")
         ann = server.connect("ann")
         ann.execute("CALL play.begin('Ann')")
         self.assertEqual(state_of(ann, "DELETE FROM land.map"), "42501")
