@@ -47,7 +47,7 @@ FROM hitscans AS h
 JOIN impacts AS i ON i.hitscan = h.id
 WHERE NOT i.is_too_late;
 
-CREATE SYSTEM shoot_lines IN shooting AS
+CREATE SYSTEM shoot_lines IN shooting WHEN (EXISTS (SELECT FROM special_lines)) AS
 INSERT INTO line_triggers (line, entity, kind)
 SELECT l.line, s.shooter, 'shoot'
 FROM landed_shots AS s, lines_in_fire(s.shooter, s.angle, s.reach) AS l
@@ -106,7 +106,7 @@ TRUNCATE hitscans RESTART IDENTITY;
 CREATE SYSTEM forget_impacts IN shooting AS TRUNCATE impacts;
 
 -- Forty rays fan out over a quarter turn from the shooter, in the direction that the ball flew.
-CREATE SYSTEM spray_bfg_rays IN special_acting AS
+CREATE SYSTEM spray_bfg_rays IN special_acting WHEN (anyone_does('bfg_spray')) AS
 INSERT INTO hitscans (shooter, pellet, angle, reach, damage)
 SELECT shot.shooter, ray, wrap(p.angle - deg(45) + deg(90) / 40 * ray), auto_aim_range(),
        (SELECT sum((roll(a.entity, 'spray_damage', ray * 15 + die) & 7) + 1) FROM generate_series(0, 14) AS dice (die))

@@ -80,7 +80,8 @@ END $$;
 
 CREATE SYSTEM attack IN special_acting AFTER begin_attacks WHEN (EXISTS (SELECT FROM attacks)) AS CALL make_attacks();
 
-CREATE SYSTEM reach_targets IN attacking AS
+CREATE SYSTEM reach_targets IN attacking
+WHEN (EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE has_blow)) AS
 UPDATE attacks AS a
 SET lands_blow = TRUE
 FROM attack_defs AS d
@@ -118,7 +119,8 @@ JOIN attack_missiles AS v ON v.action = a.action,
 aimed_missile(a.entity, a.target, v.type, v.lift, v.nth) AS m
 WHERE NOT a.lands_blow;
 
-CREATE SYSTEM fire_bullets IN attacking AS
+CREATE SYSTEM fire_bullets IN attacking
+WHEN (EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE bullets > 0)) AS
 INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
 SELECT s.entity, pellet, wrap(s.angle + (spread(s.entity, 'pellet_spread', pellet) << 20)), s.slope, bullet_range(),
        attack_damage(s.entity, s.action, pellet)
@@ -131,7 +133,8 @@ FROM (SELECT a.entity, a.action, d.bullets, p.angle,
 generate_series(1, s.bullets) AS pellets (pellet);
 
 -- Not among `attacking`, since a burst must also end when its target is gone.
-CREATE SYSTEM end_bursts IN special_acting AS
+CREATE SYSTEM end_bursts IN special_acting
+WHEN (EXISTS (SELECT FROM actions JOIN attack_defs USING (action) WHERE persistence IS NOT NULL)) AS
 INSERT INTO state_changes (entity, state)
 SELECT a.entity, own.see_state
 FROM actions AS a

@@ -70,10 +70,10 @@ JOIN mind AS k ON k.entity = c.entity
 WHERE p.entity = c.entity AND k.heading <> no_heading() AND p.angle <> deg(45) * k.heading;
 
 -- Sight costs most, so it is tested last.
-CREATE SYSTEM check_sight IN chasing AS
+CREATE SYSTEM check_sight IN chasing WHEN (EXISTS (SELECT FROM chasers WHERE tactic IN ('strike', 'shoot'))) AS
 UPDATE chasers SET tactic = 'walk' WHERE tactic IN ('strike', 'shoot') AND NOT can_see(entity, target);
 
-CREATE SYSTEM seek_players IN chasing AS
+CREATE SYSTEM seek_players IN chasing WHEN (EXISTS (SELECT FROM chasers WHERE tactic = 'seek')) AS
 UPDATE chasers SET tactic = 'switch', target = visible_player(entity, TRUE)
 WHERE tactic = 'seek' AND visible_player(entity, TRUE) IS NOT NULL;
 

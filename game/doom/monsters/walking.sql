@@ -192,7 +192,7 @@ SET is_climbing = NOT b.is_climbing
 FROM steps AS s
 WHERE b.entity = s.entity AND s.stride = CASE WHEN b.is_climbing THEN 'forward'::stride ELSE 'vertical' END;
 
-CREATE SYSTEM open_doors IN walking AS
+CREATE SYSTEM open_doors IN walking WHEN (EXISTS (SELECT FROM steps WHERE stride = 'to_door')) AS
 INSERT INTO line_triggers (line, entity, kind)
 SELECT DISTINCT d.line, s.entity, 'use'::trigger_kind
 FROM steps AS s, doors_met(s.entity, s.x, s.y) AS d

@@ -28,7 +28,7 @@ JOIN spawns AS s ON s.entity = o.entity;
 CREATE SYSTEM burst_at_muzzle IN arriving AS
 INSERT INTO stops (entity) SELECT entity FROM first_outcomes WHERE arrival = 'launched' AND NOT is_allowed;
 
-CREATE SYSTEM apply_veer IN arriving AS
+CREATE SYSTEM apply_veer IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE veer <> 0)) AS
 UPDATE momentum AS m
 SET x = along_x(missile_speed(s.type), s.angle + s.veer), y = along_y(missile_speed(s.type), s.angle + s.veer)
 FROM spawns AS s
@@ -42,35 +42,41 @@ SET angle = wrap(p.angle + s.veer),
 FROM first_outcomes AS s
 WHERE p.entity = s.entity AND (s.veer <> 0 OR s.has_head_start);
 
-CREATE SYSTEM kill_misfit_souls IN arriving AS
+CREATE SYSTEM release_souls IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE arrival = 'spat')) AS
+RUN SCHEDULE spitting;
+
+CREATE SYSTEM kill_misfit_souls IN spitting AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT entity, certain_death(), shooter, shooter FROM first_outcomes WHERE arrival = 'spat' AND NOT is_allowed;
 
-CREATE SYSTEM inherit_targets IN arriving AS
+CREATE SYSTEM inherit_targets IN spitting AS
 UPDATE mind AS k
 SET target = s.quarry
 FROM first_outcomes AS s
 WHERE k.entity = s.entity AND s.arrival = 'spat' AND s.is_allowed;
 
-CREATE SYSTEM send_souls IN arriving AS
+CREATE SYSTEM send_souls IN spitting AS
 INSERT INTO actions (entity, action)
 SELECT entity, 'skull_attack' FROM first_outcomes WHERE arrival = 'spat' AND is_allowed;
 
 CREATE SYSTEM forget_first_outcomes IN arriving AS TRUNCATE outcomes;
 
-CREATE SYSTEM stomp_on_summons IN arriving AS
+CREATE SYSTEM receive_summoned IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE arrival = 'summoned')) AS
+RUN SCHEDULE summoning;
+
+CREATE SYSTEM stomp_on_summons IN summoning AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT v.entity, certain_death(), s.entity, s.entity
 FROM spawns AS s, stomped_by(s.entity, s.x, s.y) AS v
 WHERE s.arrival = 'summoned' AND may_stomp(s.entity);
 
-CREATE SYSTEM alert_summoned IN arriving AS
+CREATE SYSTEM alert_summoned IN summoning AS
 UPDATE mind AS k
 SET target = visible_player(s.entity, TRUE)
 FROM spawns AS s
 WHERE k.entity = s.entity AND s.arrival = 'summoned';
 
-CREATE SYSTEM rouse_summoned IN arriving AS
+CREATE SYSTEM rouse_summoned IN summoning AS
 INSERT INTO state_changes (entity, state)
 SELECT s.entity, d.see_state
 FROM spawns AS s

@@ -66,7 +66,7 @@ WITH solid_moves AS MATERIALIZED (
 )
 UPDATE outcomes SET is_allowed = FALSE WHERE entity IN (SELECT entity FROM losers);
 
-CREATE SYSTEM cross_lines IN moving AS
+CREATE SYSTEM cross_lines IN moving WHEN (EXISTS (SELECT FROM outcomes WHERE meets_special)) AS
 INSERT INTO line_triggers (line, entity, kind, from_back)
 SELECT m.line, o.entity, 'cross', is_behind(p.x, p.y, m.line) AS from_back
 FROM outcomes AS o

@@ -115,10 +115,12 @@ WHERE pl.life = 'alive' AND c.use AND NOT pl.holds_use AND nearest.line IS NOT N
 
 CREATE PROCEDURE work_use_key() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO line_triggers (line, entity, kind, from_back)
-    SELECT line, entity, 'use', from_back FROM lines_in_use WHERE is_special ORDER BY entity;
+    IF EXISTS (SELECT FROM commands WHERE use) THEN
+        INSERT INTO line_triggers (line, entity, kind, from_back)
+        SELECT line, entity, 'use', from_back FROM lines_in_use WHERE is_special ORDER BY entity;
 
-    INSERT INTO sounds (sound, entity) SELECT 'noway', entity FROM lines_in_use WHERE NOT is_special;
+        INSERT INTO sounds (sound, entity) SELECT 'noway', entity FROM lines_in_use WHERE NOT is_special;
+    END IF;
 
     UPDATE players AS pl SET holds_use = c.use FROM commands AS c WHERE c.player = pl.player;
 END $$;
