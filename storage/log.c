@@ -1,5 +1,11 @@
 #include "storage/log.h"
 
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { CHUNK_BYTES = 64 * 1024, LEAST_SPARES = 4, APPETITE_DECAY = 16 };
 
 typedef struct LogChunk {
@@ -49,6 +55,24 @@ void *log_add(Log *log, Record record) {
     *(Record *)(payload + span) = record;
     log->position += size;
     return payload;
+}
+
+/* A log is rarely read, so a long one is written past the cache, which is left to the tables. */
+void log_fill(void *payload, const void *from, size_t size, uint64_t logged) {
+    enum { LINE = 64, LONG_LOG = 1 << 20 };
+    char *to = payload;
+    const char *next = from;
+#ifdef __SSE2__
+    size_t head = -(uintptr_t)to % LINE;
+    if (logged >= LONG_LOG && size >= head + LINE) {
+        memcpy(to, next, head);
+        for (to += head, next += head, size -= head; size >= LINE; to += LINE, next += LINE, size -= LINE)
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++)
+                _mm_stream_si128((__m128i *)to + i, _mm_loadu_si128((const __m128i *)next + i));
+    }
+#endif
+    memmove(to, next, size);
 }
 
 const Record *log_previous(LogCursor *cursor, uint64_t stop) {

@@ -35,6 +35,8 @@ typedef struct LogCursor {
 void log_fini(Log *log);
 /* Returns the payload for the caller to fill, or NULL when memory fails. */
 void *log_add(Log *log, Record record);
+/* Fills a payload, given how many bytes its transaction has logged. */
+void log_fill(void *payload, const void *from, size_t size, uint64_t logged);
 static inline size_t record_span(uint32_t size) { return ((size_t)size + 7) & ~(size_t)7; }
 static inline const void *record_payload(const Record *record) {
     return (const char *)record - record_span(record->size);

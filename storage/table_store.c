@@ -148,7 +148,8 @@ bool table_log_block(TableStore *table, Array *array, int32_t row, Error *error)
         Record record = {table, RECORD_BLOCK, (uint16_t)(array - table->arrays), first, (uint32_t)size};
         void *payload = log_add(&table->store->log, record);
         if (!payload) return error_out_of_memory(error);
-        memmove(payload, array->data + (size_t)first * array->width, size);
+        log_fill(payload, array->data + (size_t)first * array->width, size,
+                 table->store->log.position - table->store->committed_position);
     }
     array_stamp(array, (size_t)first, table->epoch);
     return true;

@@ -78,11 +78,19 @@ static Flow mark_existing(Stage *stage, const Branch *branch, int count) {
     return FLOW_ON;
 }
 
+static bool has_own_vectors(const Branch *branch) {
+    for (int i = 0; i < branch->stage->shapes.count; i++) {
+        const Step *values = branch->values[i], *nulls = branch->nulls[i];
+        if (values->data != values->space || (nulls && nulls->data != nulls->space)) return false;
+    }
+    return true;
+}
+
 static Flow drain(Run *run, const Branch *branch, int count) {
     Drain *taker = run->drain;
     Buffer *buffer = &branch->stage->buffer;
     Rows rows = {count, branch->vectors};
-    if (!taker->takes_views) {
+    if (!taker->takes_views && (count < BATCH_SIZE || buffer->rows.count || !has_own_vectors(branch))) {
         if (!buffer_append(buffer, branch->vectors, count, &run->operators)) return FLOW_FAILED;
         if (buffer->rows.count < VECTOR_SIZE) return FLOW_ON;
         rows = buffer->rows;
