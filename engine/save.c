@@ -5,6 +5,7 @@
 #include "engine/ddl.h"
 #include "engine/history.h"
 #include "engine/rights.h"
+#include "engine/schedule.h"
 #include "engine/statement.h"
 #include "engine/syntax.h"
 #include "storage/write.h"
@@ -239,6 +240,13 @@ static bool derive(Job *job, Error *error) {
     return ok || error_set(error, "55000", "cannot load \"%s\": %s", job->path, message);
 }
 
+static bool mend(Job *job) {
+    ObjectList systems;
+    return schedule_order(job->session->directory, "save_loaded", job->arena, &systems,
+                          &job->session->error) &&
+           (!systems.count || statement_run_nested(job->session, "RUN SCHEDULE save_loaded"));
+}
+
 /* Puts back what deriving has overwritten. */
 static bool finish_load(Job *job) {
     Session *session = job->session;
@@ -249,10 +257,7 @@ static bool finish_load(Job *job) {
         if (version_of(session, rows) != job->versions[i] && !save_apply_rows(session, rows, job->arena))
             return false;
     }
-    return store_resume_foreign_keys(store, &session->error) &&
-           (!job->baseline->application.derive ||
-            statement_run_nested(session, "RUN SCHEDULE save_loaded")) &&
-           history_break(session);
+    return store_resume_foreign_keys(store, &session->error) && mend(job) && history_break(session);
 }
 
 bool colonnade_load(Session *session, const char *path) {

@@ -38,22 +38,27 @@ bool array_resize(Array *array, Memory *memory, size_t capacity, size_t used) {
 }
 
 void array_fini(Array *array, Memory *memory) {
-    array_drop_copies(array, memory, 0);
+    array_drop_copies(array, memory, NULL);
     padded_free(memory, array->data);
     memory_free(memory, array->stamps);
 }
 
 size_t array_bytes(const Array *array) { return array->capacity * array->width + memory_size(array->stamps); }
 
-static ArrayCopy *copy_new(Array *array, Memory *memory) {
+static ArrayCopy *copy_new(const Array *array, Memory *memory) {
     ArrayCopy *copy = memory_alloc(memory, sizeof *copy);
     char *data = copy ? padded_new(memory, array->capacity * array->width) : NULL;
     if (!data) {
         memory_free(memory, copy);
         return NULL;
     }
-    *copy = (ArrayCopy){.next = array->copies, .data = data, .capacity = array->capacity};
-    return array->copies = copy;
+    *copy = (ArrayCopy){.data = data, .capacity = array->capacity};
+    return copy;
+}
+
+static void copy_free(ArrayCopy *copy, Memory *memory) {
+    padded_free(memory, copy->data);
+    memory_free(memory, copy);
 }
 
 static void refresh(ArrayCopy *copy, const Array *array, size_t used, Epoch epoch) {
@@ -65,36 +70,48 @@ static void refresh(ArrayCopy *copy, const Array *array, size_t used, Epoch epoc
     copy->since = epoch;
 }
 
-ArrayCopy *array_share(Array *array, Memory *memory, size_t used, Epoch epoch) {
-    ArrayCopy *retired = NULL;
-    for (ArrayCopy *copy = array->copies; copy; copy = copy->next) {
-        if (copy->capacity < used) continue;
-        if (copy->since > array->changed) {
-            copy->users++;
-            return copy;
-        }
-        if (!copy->users && (!retired || copy->since > retired->since)) retired = copy;
-    }
-    if (!retired) {
-        array_drop_copies(array, memory, 0);
-        retired = copy_new(array, memory);
-        if (!retired) return NULL;
-    }
-    refresh(retired, array, used, epoch);
-    retired->users++;
-    return retired;
-}
-
-void array_drop_copies(Array *array, Memory *memory, int spare_count) {
-    for (ArrayCopy **link = &array->copies; *link;) {
-        ArrayCopy *copy = *link;
-        if (copy->users || spare_count-- > 0) {
+/* Takes the newest copy that nobody reads out of the list, and leaves one more as a spare. */
+static ArrayCopy *take_retired(Array *array, Memory *memory, size_t used, const Reader *readers) {
+    ArrayCopy *taken = NULL;
+    bool has_spare = false;
+    for (ArrayCopy **link = &array->copies, *copy; (copy = *link);) {
+        bool is_read = tenure_is_read(copy->tenure, readers), fits = copy->capacity >= used;
+        if (is_read || (fits && taken && !has_spare)) {
+            has_spare |= !is_read;
             link = &copy->next;
             continue;
         }
         *link = copy->next;
-        padded_free(memory, copy->data);
-        memory_free(memory, copy);
+        if (fits && !taken)
+            taken = copy;
+        else
+            copy_free(copy, memory);
+    }
+    return taken;
+}
+
+bool array_share(Array *array, Memory *memory, size_t used, Epoch epoch, const Reader *readers) {
+    if (array->copies && !array->copies->tenure.end) array->copies->tenure.end = readers->number;
+    ArrayCopy *copy = take_retired(array, memory, used, readers);
+    if (!copy && !(copy = copy_new(array, memory))) return false;
+    refresh(copy, array, used, epoch);
+    copy->tenure = (Tenure){readers->number};
+    copy->next = array->copies;
+    array->copies = copy;
+    array->shared = copy->data;
+    array->shared_since = epoch;
+    return true;
+}
+
+void array_drop_copies(Array *array, Memory *memory, const Reader *readers) {
+    for (ArrayCopy **link = &array->copies, *copy; (copy = *link);) {
+        if (tenure_is_read(copy->tenure, readers)) {
+            link = &copy->next;
+            continue;
+        }
+        if (!copy->tenure.end) array->shared_since = 0;
+        *link = copy->next;
+        copy_free(copy, memory);
     }
 }
 

@@ -17,12 +17,30 @@ static inline bool quad_any(Quad quad) {
 /* Counts savepoints, commits and rollbacks. */
 typedef uint64_t Epoch;
 
+/* Snapshots are numbered from 1. A copy serves those from `first` up to `end`, which is 0 for the latest
+ * copy. */
+typedef struct Tenure {
+    uint64_t first, end;
+} Tenure;
+
+/* A snapshot that may still be read. */
+typedef struct Reader {
+    struct Reader *next;
+    uint64_t number;
+} Reader;
+
+static inline bool tenure_is_read(Tenure tenure, const Reader *readers) {
+    for (; readers; readers = readers->next)
+        if (readers->number >= tenure.first && (!tenure.end || readers->number < tenure.end)) return true;
+    return false;
+}
+
 typedef struct ArrayCopy {
     struct ArrayCopy *next;
     char *data;
     size_t capacity;
     Epoch since; /* it lacks the changes of this epoch and later ones */
-    int users;
+    Tenure tenure;
 } ArrayCopy;
 
 /* `data` is padded as Rows asks. An array of width 0 is absent, and every call on it does nothing. */
@@ -31,7 +49,9 @@ typedef struct Array {
     Epoch *stamps; /* one for each block */
     Epoch changed; /* the latest stamp */
     size_t width, capacity;
-    ArrayCopy *copies;
+    ArrayCopy *copies; /* the latest first */
+    char *shared;      /* the latest copy's data, while nothing has changed since `shared_since` */
+    Epoch shared_since;
 } Array;
 
 /* Keeps the first `used` elements. A failure changes nothing. */
@@ -48,8 +68,11 @@ static inline void array_stamp_range(Array *array, size_t first, size_t end, Epo
         array_stamp(array, first, epoch);
 }
 
-/* A copy of the first `used` elements, with one more user. NULL when memory fails. */
-ArrayCopy *array_share(Array *array, Memory *memory, size_t used, Epoch epoch);
-/* Frees the copies without users, but for `spare_count` of them. */
-void array_drop_copies(Array *array, Memory *memory, int spare_count);
+/* Sets `shared` to a copy of the first `used` elements, for the snapshot that heads `readers`. */
+bool array_share(Array *array, Memory *memory, size_t used, Epoch epoch, const Reader *readers);
+static inline bool array_is_shared(const Array *array) {
+    return !array->width || array->shared_since > array->changed;
+}
+/* Frees the copies that no reader has. */
+void array_drop_copies(Array *array, Memory *memory, const Reader *readers);
 size_t array_copy_bytes(const Array *array);

@@ -13,8 +13,10 @@
 typedef struct TableStore {
     TableData data;
     Store *store;
-    Epoch epoch;        /* when its state was last logged or restored */
-    int32_t kept_count; /* its rows when that epoch began; no other row has old contents to keep */
+    Epoch epoch;              /* when its state was last logged or restored */
+    Epoch shared_since;       /* of the first of `copies`, or 0 if that is not to be used again */
+    struct TableCopy *copies; /* for snapshots, the latest first */
+    int32_t kept_count;       /* its rows when `epoch` began; no other row has old contents to keep */
     int32_t capacity;
     Array *arrays; /* for each column, its values and then its nulls */
     IndexStore *indexes;
@@ -23,9 +25,9 @@ typedef struct TableStore {
     bool has_parents, has_children; /* by foreign keys */
     Table table;
 
-    Arena arena;              /* holds all that has a fixed size */
-    struct TableCopy *copies; /* for snapshots */
-    bool is_restored;         /* while the log is undone, it is in a list by `next` */
+    Arena arena; /* holds all that has a fixed size */
+
+    bool is_restored; /* while the log is undone, it is in a list by `next` */
     struct TableStore *next;
 } TableStore;
 
@@ -87,7 +89,9 @@ struct Store {
     History history;
 
     pthread_mutex_t mutex; /* guards `current` */
-    struct Published *current, *published, *spare_published;
+    struct Published *current, *spare_published;
+    Reader *readers; /* each in a Published, the newest first */
+    uint64_t snapshot_count;
 };
 
 /* table_store.c */
@@ -185,7 +189,8 @@ const Snapshot *snapshots_adopt(Store *store, TableStore *table);
 /* Retires the snapshots that nobody can read, and returns the commit count of the oldest that is left. */
 uint64_t snapshots_retire(Store *store);
 void snapshots_mark_texts(const Store *store);
-void snapshots_drop_copies(TableStore *table);
+/* Frees the copies that none of `readers` has. */
+void snapshots_drop_copies(TableStore *table, const Reader *readers);
 
 /* history.c */
 

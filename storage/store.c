@@ -160,7 +160,7 @@ void store_commit(Store *store) {
         history_trim(store);
         log_trim(&store->log, size);
     }
-    if (store->action_count || store->published) store_release(store);
+    if (store->action_count || store->readers) store_release(store);
     if (texts_want_sweep(&store->texts)) collect_texts(store);
 }
 

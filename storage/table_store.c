@@ -92,7 +92,7 @@ TableStore *table_new(Store *store, const Table *definition, int32_t capacity) {
 
 void table_free(TableStore *table) {
     Memory *memory = table->store->memory;
-    snapshots_drop_copies(table);
+    snapshots_drop_copies(table, NULL);
     for (int i = 0; i < 2 * table->table.column_count; i++) array_fini(&table->arrays[i], memory);
     for (int i = 0; i < table->table.index_count; i++) index_fini(&table->indexes[i], memory);
     if (table->has_texts) table->store->texts.debt += table->store->texts.bytes / 8;

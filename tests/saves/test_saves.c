@@ -143,6 +143,7 @@ static void an_old_save_gets_new_code_and_keeps_its_edits(void **state) {
         "TEXT, new_name TEXT);"
         "INSERT INTO saves.renames VALUES ('public', 'beasts', NULL, 'monsters'), ('public', 'monsters', "
         "'hp', 'health');"
+        "CREATE SYSTEM rescale IN save_loaded AS UPDATE monsters SET health = health * 2;"
         "SET origin = 'state'; CREATE TABLE weather AS SELECT 'dry' AS sky;"
         "CREATE TABLE monsters (mood TEXT NOT NULL DEFAULT 'calm', health BIGINT, kind kind)");
     int warnings = 0;
@@ -154,7 +155,7 @@ static void an_old_save_gets_new_code_and_keeps_its_edits(void **state) {
     assert_string_equal(
         text_of(session,
                 "SELECT concat_ws(' ', mood, health, kind, sky, kept(), modded()) FROM monsters, weather"),
-        "calm 150 demon dry 2 7");
+        "calm 300 demon dry 2 7");
     assert_string_equal(
         text_of(session,
                 "SELECT string_agg(concat_ws(',', id, speed, power, size), ' ' ORDER BY id) FROM defs"),
