@@ -50,7 +50,7 @@ static int copy_largest_map(const Archive *archive, Draft *map) {
     const Lump *largest = NULL;
     int chosen = 0;
     for (int number = 1; number <= LAST_MAP; number++) {
-        char name[8];
+        char name[16];
         snprintf(name, sizeof name, "MAP%02d", number);
         const Lump *marker = archive_find(archive, SECTION_MAPS, name);
         if (marker && marker->part_count >= MAP_LUMP_COUNT &&
