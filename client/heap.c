@@ -23,6 +23,13 @@ void heap_tune(void) {
     start += -(uintptr_t)start % HUGE_PAGE;
     if (end > start) madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
 }
+
+void heap_settle(void) {
+    char *start = (char *)sbrk(0) - RESERVE;
+    start += -(uintptr_t)start % HUGE_PAGE;
+    madvise(start, RESERVE - HUGE_PAGE, MADV_NOHUGEPAGE);
+}
 #else
 void heap_tune(void) {}
+void heap_settle(void) {}
 #endif

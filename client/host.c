@@ -1,5 +1,6 @@
 #include "client/host.h"
 
+#include "client/heap.h"
 #include "client/report.h"
 #include "engine/server/server.h"
 #include "game/scripts.h"
@@ -112,7 +113,9 @@ bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions
 
 bool host_start(Host *host, const GameOptions *options) {
     GameError error;
-    return game_start(host->game, options, &error) || report_lines(stderr, error.text);
+    if (!game_start(host->game, options, &error)) return report_lines(stderr, error.text);
+    heap_settle();
+    return true;
 }
 
 bool host_keep_history(Host *host) {

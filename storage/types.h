@@ -78,6 +78,7 @@ static inline Lane type_lane(Type type) {
     }
 }
 
+static inline bool lane_is_integer(Lane lane) { return lane == LANE_I32 || lane == LANE_I64; }
 static inline size_t lane_width(Lane lane) { return lane == LANE_I32 ? 4 : 8; }
 static inline int32_t text_length(const Text *text) { return text ? text->length : 0; }
 static inline const char *text_bytes(const Text *text) { return text ? text->bytes : ""; }

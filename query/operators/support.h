@@ -53,7 +53,6 @@ static inline int vector_length(int32_t first, int32_t total) {
     return total - first < VECTOR_SIZE ? total - first : VECTOR_SIZE;
 }
 
-static inline bool lane_is_integer(Lane lane) { return lane == LANE_I32 || lane == LANE_I64; }
 static inline int bit_width(uint64_t value) { return value ? 64 - __builtin_clzll(value) : 0; }
 
 /* An integer's value, or the bits of a double or a Text pointer. */

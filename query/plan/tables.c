@@ -1,4 +1,5 @@
 #include "query/plan/tables.h"
+#include "query/operators/sweeps.h"
 
 #include <string.h>
 
@@ -92,19 +93,24 @@ static int32_t counting_stride(Vector vector, Lane lane, int32_t count, int64_t 
     return stride;
 }
 
-static void measure(ColumnSummary *summary, Vector vector, Lane lane, int32_t count) {
-    int64_t low = INT64_MAX, high = INT64_MIN;
+static Extent extent_but_nulls(Vector vector, Lane lane, int32_t count) {
+    Extent extent = {INT64_MAX, INT64_MIN};
     for (int32_t row = 0; row < count; row++) {
         Value value = vector_get(vector, lane, row);
-        summary->has_nulls |= value.is_null;
-        if (value.is_null) continue;
-        low = value.integer < low ? value.integer : low;
-        high = value.integer > high ? value.integer : high;
+        if (!value.is_null && value.integer < extent.low) extent.low = value.integer;
+        if (!value.is_null && value.integer > extent.high) extent.high = value.integer;
     }
-    summary->low = low <= high ? low : 0;
-    summary->high = low <= high ? high : 0;
-    if (lane_is_integer(lane) && !summary->has_nulls)
-        summary->stride = counting_stride(vector, lane, count, low, high);
+    return extent.low <= extent.high ? extent : (Extent){0};
+}
+
+static void measure(ColumnSummary *summary, const Sweeps *sweeps, Vector vector, Lane lane, int32_t count) {
+    summary->has_nulls = count && vector.nulls && sweeps->extent(vector.nulls, LANE_I32, count).high;
+    if (!count || !lane_is_integer(lane)) return;
+    Extent extent = summary->has_nulls ? extent_but_nulls(vector, lane, count)
+                                       : sweeps->extent(vector.values, lane, count);
+    summary->low = extent.low;
+    summary->high = extent.high;
+    if (!summary->has_nulls) summary->stride = counting_stride(vector, lane, count, extent.low, extent.high);
 }
 
 static ColumnSummary summarize(Planner *planner, const Relation *relation, int column) {
@@ -114,7 +120,8 @@ static ColumnSummary summarize(Planner *planner, const Relation *relation, int c
     ColumnSummary wanted = {relation->table, column, data->version, data->column_versions[column]};
     if (summary->table != wanted.table || summary->column != column || summary->version != wanted.version ||
         summary->column_version != wanted.column_version) {
-        measure(&wanted, data->rows.columns[column], type_lane(relation->table->columns[column].type),
+        measure(&wanted, sweeps_for(planner->workspace->use_simd, data->rows.count),
+                data->rows.columns[column], type_lane(relation->table->columns[column].type),
                 data->rows.count);
         *summary = wanted;
     }

@@ -15,7 +15,6 @@ typedef struct Term {
 static inline bool term_is_signed32(Term term) { return term.low >= INT32_MIN && term.high <= INT32_MAX; }
 static inline bool term_is_unsigned32(Term term) { return term.low >= 0 && term.high <= UINT32_MAX; }
 static inline bool term_fits32(Term term) { return term_is_signed32(term) || term_is_unsigned32(term); }
-static inline bool lane_is_integer(Lane lane) { return lane == LANE_I32 || lane == LANE_I64; }
 static inline Level *term_home(Term term) { return level_deeper(term.node->home, term.nulls->home); }
 
 /* A term that may hold any value of the type. */
