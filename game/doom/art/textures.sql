@@ -2,15 +2,18 @@
 
 SET origin = 'derived';
 
--- One row: the placeholder, the flats, the textures column by column, and one black texel.
+-- One row: the placeholder, the flats, the textures column by column, and some black.
 CREATE TABLE art.surfaces (texels BYTEA NOT NULL);
 
 CREATE TABLE art.flats (id INTEGER PRIMARY KEY, first_texel INTEGER NOT NULL);
 
+-- A column has `stride` texels, and a wall shows `period` of them before it repeats.
 CREATE TABLE art.textures (
     id INTEGER PRIMARY KEY,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
+    stride INTEGER NOT NULL,
+    period INTEGER NOT NULL,
     first_column INTEGER NOT NULL,
     first_texel INTEGER NOT NULL
 );
@@ -57,6 +60,29 @@ SELECT tp.id, tp.texture, tp.x, tp.y, tp.picture AS name,
                 (SELECT id FROM wad.pictures WHERE is_sprite = TRUE AND name = tp.picture)) AS picture
 FROM wad.texture_patches AS tp;
 
+CREATE FUNCTION art.doom_period() RETURNS INTEGER RETURN 128;
+
+-- Textures repeat at their true height, with one exception. Doom reads 128 rows of any column, and the IWAD's maps
+-- were drawn that way. So a short texture of the IWAD runs on wherever Doom would find a picture there and not
+-- garbage: into the rest of a tall patch, or into the next column of one that is composed of several.
+CREATE VIEW art.texture_shapes WITH (shared) AS
+WITH makeups AS (
+    SELECT p.texture, min(picture.height) AS shortest_patch,
+           sum(greatest(least(p.x + picture.width, t.width) - greatest(p.x, 0), 0)) AS painted_columns
+    FROM art.patches AS p
+    JOIN wad.textures AS t ON t.id = p.texture
+    JOIN wad.pictures AS picture ON picture.id = p.picture
+    WHERE t.height < art.doom_period()
+      AND NOT EXISTS (SELECT FROM wad.lumps WHERE section = 'global' AND name IN ('TEXTURE1', 'TEXTURE2') AND file > 0)
+    GROUP BY p.texture
+)
+SELECT t.id, t.width, t.height,
+       CASE WHEN m.painted_columns <= t.width AND m.shortest_patch >= art.doom_period() THEN art.doom_period()
+            ELSE t.height END AS stride,
+       CASE WHEN m.painted_columns >= 2 * t.width THEN art.doom_period() ELSE stride END AS period
+FROM wad.textures AS t
+LEFT JOIN makeups AS m ON m.texture = t.id;
+
 -- Each column of a patch, in the texture column where it lands. Doom ignores the height at which a patch is
 -- placed wherever it is the only one.
 CREATE VIEW art.patch_columns AS
@@ -69,11 +95,12 @@ JOIN wad.pictures AS picture ON picture.id = p.picture,
      generate_series(greatest(p.x, 0), least(p.x + picture.width, t.width) - 1) AS places (across);
 
 -- The rows from `top` to just before `bottom` that each post paints; row r gets texel `origin` + r.
+-- A post that starts above the texture loses its end and not its start, as in Doom.
 CREATE VIEW art.strokes WITH (shared) AS
 SELECT pc.texture_column, pc.patch, pc.height,
        clamp(pc.y + post.top, 0, pc.height) AS top,
        clamp(pc.y + post.top + post.length, 0, pc.height) AS bottom,
-       post.first_texel - pc.y - post.top AS origin
+       post.first_texel - greatest(pc.y + post.top, 0) AS origin
 FROM art.patch_columns AS pc
 JOIN wad.columns AS c ON c.id = pc.picture_column,
      generate_series(c.first_post, c.last_post) AS posts (post_id)
@@ -103,7 +130,7 @@ WHERE p.length > 0;
 
 CREATE PROCEDURE art.compose_batch(number INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO art.batch SELECT id, width, height, first_column FROM art.textures WHERE first_column >> 12 = number;
+    INSERT INTO art.batch SELECT id, width, stride, first_column FROM art.textures WHERE first_column >> 12 = number;
     INSERT INTO art.new_runs SELECT * FROM art.composed_runs;
     INSERT INTO art.sheets (texels)
     SELECT string_agg(coalesce(art.wad_texels(first_texel, length), art.blackness(length)), ''::BYTEA
@@ -119,7 +146,7 @@ DECLARE
     flat_count INTEGER := (SELECT count(*) FROM wad.flats);
     texture_count INTEGER := (SELECT count(*) FROM wad.textures);
 BEGIN
-    IF (SELECT sum(width::BIGINT * height) FROM wad.textures) > 1 << 28 THEN
+    IF (SELECT sum(width::BIGINT * stride) FROM art.texture_shapes) > 1 << 28 THEN
         RAISE EXCEPTION 'the textures are too large: the limit is 268,435,456 texels in all';
     END IF;
     IF lost_count > 0 THEN
@@ -129,9 +156,9 @@ BEGIN
 
     INSERT INTO art.flats SELECT id, (id + 1) * art.flat_size() FROM wad.flats;
     INSERT INTO art.textures
-    SELECT id, width, height, sum(width) OVER so_far - width,
-           (flat_count + 1) * art.flat_size() + sum(width * height) OVER so_far - width * height
-    FROM wad.textures
+    SELECT id, width, height, stride, period, sum(width) OVER so_far - width,
+           (flat_count + 1) * art.flat_size() + sum(width * stride) OVER so_far - width * stride
+    FROM art.texture_shapes
     WINDOW so_far AS (ORDER BY id);
 
     INSERT INTO art.sheets (texels) VALUES (art.placeholder());
@@ -140,7 +167,7 @@ BEGIN
     FOR number IN 0..(SELECT coalesce(max(first_column), 0) >> 12 FROM art.textures) LOOP
         CALL art.compose_batch(number);
     END LOOP;
-    INSERT INTO art.sheets (texels) VALUES (art.blackness(1));
+    INSERT INTO art.sheets (texels) VALUES (art.blackness(art.doom_period()));
     INSERT INTO art.texture_runs SELECT * FROM art.new_runs;
     INSERT INTO art.surfaces SELECT string_agg(texels, ''::BYTEA ORDER BY id) FROM art.sheets;
     TRUNCATE art.new_runs, art.sheets RESTART IDENTITY;
@@ -148,9 +175,9 @@ BEGIN
     INSERT INTO wad.flats VALUES (flat_count, 'missing', -1, 0);
     INSERT INTO art.flats VALUES (flat_count, 0);
     INSERT INTO wad.textures VALUES (texture_count, 'missing', -1, 64, 64);
-    INSERT INTO art.textures VALUES (texture_count, 64, 64, -64, 0);
+    INSERT INTO art.textures VALUES (texture_count, 64, 64, 64, 64, -64, 0);
     UPDATE art.textures AS t
-    SET width = 64, height = 64, first_column = -64, first_texel = 0
+    SET width = 64, height = 64, stride = 64, period = 64, first_column = -64, first_texel = 0
     WHERE t.id IN (SELECT texture FROM art.patches GROUP BY texture HAVING count(picture) = 0);
 END $$;
 

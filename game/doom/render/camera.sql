@@ -34,7 +34,7 @@ RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat_id('missin
 
 -- Each episode has its sky, and so has each third of Doom II.
 CREATE VIEW render.sky WITH (shared) AS
-SELECT t.width, t.height, t.first_texel
+SELECT t.width, t.stride, t.period, t.first_texel
 FROM game AS g
 JOIN art.textures AS t
   ON t.id = texture_id('SKY' || CASE WHEN NOT is_commercial() THEN g.episode

@@ -7,7 +7,7 @@ CREATE VIEW render.cut_strips WITH (shared) AS
 SELECT s.*,
        CASE WHEN is_odd THEN s.y1 ELSE clamp(c.y1, s.y1, s.y2 + 1) END AS first_fancy,
        CASE WHEN is_odd THEN s.y2 ELSE clamp(c.y2, first_fancy - 1, s.y2) END AS last_fancy
-FROM (SELECT *, height & (height - 1) <> 0 AS is_odd
+FROM (SELECT *, period & (period - 1) <> 0 AS is_odd
       FROM (SELECT * FROM render.wall_strips
             UNION ALL SELECT * FROM render.sky_strips
             UNION ALL SELECT * FROM render.void_strips) AS strips) AS s
@@ -26,14 +26,14 @@ RETURNS INTEGER
 RETURN render.surface_tone(shade, first_texel, render.flat_texel(plus(uv, steps::BIGINT * uv_step)));
 
 CREATE VIEW render.view_pixels AS
-SELECT x, y, render.surface_tone(shade, first_texel, render.v(v_origin, v_step, y) & (height - 1)) AS ink
+SELECT x, y, render.surface_tone(shade, first_texel, render.v(v_origin, v_step, y) & (period - 1)) AS ink
 FROM render.cut_strips, generate_series(y1, first_fancy - 1) AS above (y)
 UNION ALL
-SELECT x, y, render.surface_tone(shade, first_texel, render.v(v_origin, v_step, y) & (height - 1))
+SELECT x, y, render.surface_tone(shade, first_texel, render.v(v_origin, v_step, y) & (period - 1))
 FROM render.cut_strips, generate_series(last_fancy + 1, y2) AS below (y)
 UNION ALL
 SELECT x, y, coalesce(render.overlay_ink(x, y),
-                      render.surface_tone(shade, first_texel, art.wrapped(render.v(v_origin, v_step, y), height)))
+                      render.surface_tone(shade, first_texel, art.wrapped(render.v(v_origin, v_step, y), period)))
 FROM render.cut_strips, generate_series(first_fancy, last_fancy) AS fancy (y)
 UNION ALL
 SELECT x, y, render.span_tone(shade, first_texel, uv, uv_step, minus(x, x1))

@@ -19,9 +19,9 @@ WHERE shows_ceiling;
 
 -- The sky is a texture wrapped four times around the camera, at full brightness.
 CREATE VIEW render.sky_strips AS
-SELECT p.x, p.y1, p.y2, 0 AS shade, sky.height,
+SELECT p.x, p.y1, p.y2, 0 AS shade, sky.period,
        render.shrink() AS v_step,
-       sky.first_texel + (wrap(c.angle::BIGINT + render.ray(p.x)) >> 22)::INTEGER % sky.width * sky.height
+       sky.first_texel + (wrap(c.angle::BIGINT + render.ray(p.x)) >> 22)::INTEGER % sky.width * sky.stride
            AS first_texel,
        fixed(100) AS v_origin
 FROM render.camera AS c, render.sky AS sky, render.plane_columns AS p
