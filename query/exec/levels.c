@@ -109,7 +109,12 @@ static Flow expand(Run *run, Level *level, int count) {
     int32_t done = 0;
     for (int row = 0; row < count && flow == FLOW_ON;) {
         int filled = next_runs(level, count, &row, &done);
+        uint32_t sightings = level->seeks ? level->seeks->sightings : 0;
         if (filled) flow = run_is_interrupted(run) ? FLOW_FAILED : process(run, level, filled);
+        /* One match is enough for the row that this whole vector came from. */
+        if (done && level->seeks && level->runs.count == 1 && level->runs.parents[0] == row &&
+            level->seeks->sightings != sightings)
+            row++, done = 0;
     }
     return flow;
 }

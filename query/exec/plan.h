@@ -127,7 +127,8 @@ struct Level {
     Runs runs;
     bool has_selection; /* EXPAND: `selection` lists the parent of each row, which pays when runs are short */
     Relation *origins;
-    Sharing *sharing; /* if this is the first level of its branch with more than one row */
+    const Stage *seeks; /* the EXISTS stage that this level leads to, if any */
+    Sharing *sharing;   /* if this is the first level of its branch with more than one row */
     int depth;
     const char *action, *subject; /* for EXPLAIN */
     int64_t produced, nanoseconds;
@@ -187,6 +188,7 @@ struct Stage {
     Relation result, extra;
     Buffer buffer, picks, rounds[2];
     Buffer *target;
+    uint32_t sightings; /* EXISTS: counts the vectors that have arrived */
     Aggregator *aggregator;
     Windower *windower;
     Sorter *sorter;

@@ -74,6 +74,7 @@ static Flow mark_existing(Stage *stage, const Branch *branch, int count) {
         return FLOW_ENOUGH;
     }
     const int32_t *origins = branch->vectors[0].values;
+    stage->sightings++;
     for (int i = 0; i < count; i++) found[origins[i]] = 1;
     return FLOW_ON;
 }

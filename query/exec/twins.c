@@ -84,6 +84,7 @@ static Level *copy_levels(Copier *copier, const Level *level, Stage *stage) {
         Level *copy = *place = duplicate(copier, level, sizeof *level);
         copy->input = copy_step(copier, level->input);
         copy->selection = copy_step(copier, level->selection);
+        copy->seeks = level->seeks ? stage : NULL;
         copy->origins = own_relation(copier, level->origins);
         copy->runs.parents = own_register(copier, level->runs.parents);
         copy->runs.starts = own_register(copier, level->runs.starts);

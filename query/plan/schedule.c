@@ -195,6 +195,8 @@ static void add_branch(Scheduler *scheduler, Stage *stage, const Pipe *pipe) {
     *branch = (Branch){stage, pipe->first, ARENA_ARRAY(arena, Step *, count),
                        ARENA_ARRAY(arena, Step *, count), ARENA_ARRAY(arena, Vector, count)};
     link_levels(scheduler, pipe);
+    for (Level *level = pipe->first; level && stage->kind == STAGE_EXISTS; level = level->next)
+        level->seeks = stage;
     Level *last = pipe->end.level;
     last->branch = branch;
     for (int i = 0; i < count; i++) {
@@ -270,8 +272,9 @@ static Step *compute(Scheduler *scheduler, Node *node, Level *level) {
     }
 }
 
-/* Brings a vector from an earlier level to the rows of this one. From afar, only the row numbers come level by
- * level, and all vectors share them; but filling long runs is faster than gathering for each of their rows. */
+/* Brings a vector from an earlier level to the rows of this one. From afar, only the row numbers come level
+ * by level, and all vectors share them; but filling long runs is faster than gathering for each of their
+ * rows. */
 static Step *carry(Scheduler *scheduler, Node *node, Step *from, Level *level, bool may_fill) {
     enum { LONG_RUN = 8 };
     Planner *planner = scheduler->planner;

@@ -73,8 +73,10 @@ const Query *query_unfolded(Planner *planner, const Query *query) {
     return select_all(planner, copy);
 }
 
+static bool is_call(const Expr *expr, Op op) { return expr->kind == EXPR_CALL && expr->op == op; }
+
 static const Expr *without_widening(const Expr *expr) {
-    while (expr->kind == EXPR_CALL && expr->op == OP_CAST) {
+    while (is_call(expr, OP_CAST)) {
         TypeKind from = expr->arguments.items[0]->type.kind, to = expr->type.kind;
         if (from < TYPE_SMALLINT || from > to || to > TYPE_BIGINT) break;
         expr = expr->arguments.items[0];
@@ -108,8 +110,30 @@ Place place_guarded(Planner *planner, Place at, Node *flag) {
     return at;
 }
 
+static bool has_conjunct(const Expr *expr, const Expr *part) {
+    for (int i = 0; is_call(expr, OP_AND) && i < expr->arguments.count; i++)
+        if (expr->arguments.items[i] == part) return true;
+    return expr == part;
+}
+
+static void add_condition(Opener *opener, const Expr *expr);
+
+/* An equality that is in every arm of an OR can serve as a key. */
+static void add_common_equalities(Opener *opener, ExprList arms) {
+    enum { MOST_TRIED = 16 };
+    const Expr *first = arms.items[0];
+    for (int i = 0; is_call(first, OP_AND) && i < first->arguments.count && i < MOST_TRIED; i++) {
+        const Expr *part = first->arguments.items[i];
+        bool is_common = is_call(part, OP_EQUAL) && !facts_of_expr(opener->planner, part).is_volatile;
+        for (int arm = 1; is_common && arm < arms.count; arm++)
+            is_common = has_conjunct(arms.items[arm], part);
+        if (is_common) add_condition(opener, part);
+    }
+}
+
 static void add_condition(Opener *opener, const Expr *expr) {
-    if (expr->kind == EXPR_CALL && expr->op == OP_AND && opener->scope->conditions.count < MOST_CONDITIONS) {
+    if (is_call(expr, OP_OR)) add_common_equalities(opener, expr->arguments);
+    if (is_call(expr, OP_AND) && opener->scope->conditions.count < MOST_CONDITIONS) {
         for (int i = 0; i < expr->arguments.count; i++) add_condition(opener, expr->arguments.items[i]);
         return;
     }
