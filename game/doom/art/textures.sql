@@ -31,8 +31,10 @@ CREATE INDEX ON art.texture_runs (texture_column);
 SET origin = 'state';
 
 -- Textures are composed a batch at a time, so that the work needs little memory. These are empty afterwards.
-CREATE TABLE art.batch (id INTEGER PRIMARY KEY, width INTEGER NOT NULL, height INTEGER NOT NULL, first_column INTEGER NOT NULL);
-CREATE TABLE art.new_runs (texture_column INTEGER NOT NULL, top INTEGER NOT NULL, length INTEGER NOT NULL, first_texel INTEGER);
+CREATE TABLE art.batch (
+    id INTEGER PRIMARY KEY, width INTEGER NOT NULL, height INTEGER NOT NULL, first_column INTEGER NOT NULL);
+CREATE TABLE art.new_runs (
+    texture_column INTEGER NOT NULL, top INTEGER NOT NULL, length INTEGER NOT NULL, first_texel INTEGER);
 CREATE TABLE art.sheets (id SERIAL, texels BYTEA);
 
 SET origin = 'built_in';
@@ -46,7 +48,8 @@ RETURN (SELECT string_agg(CASE WHEN ((texel >> 3) # (texel >> 9)) & 1 = 0 THEN '
         FROM generate_series(0, art.flat_size() - 1) AS texels (texel));
 
 CREATE FUNCTION art.blackness(size INTEGER) RETURNS BYTEA
-RETURN substring((SELECT string_agg('\x00'::BYTEA, ''::BYTEA) FROM generate_series(1, 4096) AS texels (texel)), 1, size);
+RETURN substring((SELECT string_agg('\x00'::BYTEA, ''::BYTEA) FROM generate_series(1, 4096) AS texels (texel)),
+                 1, size);
 
 CREATE FUNCTION art.black_texel() RETURNS INTEGER RETURN coalesce((SELECT length(texels) - 1 FROM art.surfaces), 0);
 

@@ -18,7 +18,9 @@ DECLARE
     first_lost TEXT;
 BEGIN
     INSERT INTO patch.assignments
-    SELECT section, number, key, wrap_signed(arg_max(amount, id)) FROM patch.numeric_entries GROUP BY section, number, key;
+    SELECT section, number, key, wrap_signed(arg_max(amount, id))
+    FROM patch.numeric_entries
+    GROUP BY section, number, key;
 
     INSERT INTO patch.applied
     SELECT id FROM patch.numeric_entries WHERE id NOT IN (SELECT entry FROM patch.strange_flags)
@@ -42,7 +44,8 @@ BEGIN
         CALL patch.change_texts();
     END IF;
 
-    SELECT count(*), arg_min(format('line %s of "%s" (%s)', line, source, split_part(substr(key, 1, 40), chr(10), 1)), id)
+    SELECT count(*),
+           arg_min(format('line %s of "%s" (%s)', line, source, split_part(substr(key, 1, 40), chr(10), 1)), id)
     INTO lost_count, first_lost
     FROM patch.left_out;
     IF lost_count > 0 THEN

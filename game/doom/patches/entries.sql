@@ -3,8 +3,8 @@
 CREATE SCHEMA patch;
 
 CREATE FUNCTION patch.whole_number(written TEXT) RETURNS BIGINT
-RETURN CASE WHEN length(written) <= 11 AND ltrim(written, '-') <> '' AND translate(written, '0123456789', '') IN ('', '-')
-                 AND strpos(substr(written, 2), '-') = 0
+RETURN CASE WHEN length(written) <= 11 AND ltrim(written, '-') <> ''
+                 AND translate(written, '0123456789', '') IN ('', '-') AND strpos(substr(written, 2), '-') = 0
             THEN written::BIGINT END;
 
 -- The flags of a thing that the game has. A patch may name them, as in 'SOLID + SHOOTABLE'.

@@ -108,7 +108,8 @@ RETURN coalesce(patch.value('misc', 0, field), unchanged);
 
 CREATE PROCEDURE patch.change_misc() LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE player_defs SET health = patch.misc('initial health', health), god_health = patch.misc('god mode health', god_health);
+    UPDATE player_defs
+    SET health = patch.misc('initial health', health), god_health = patch.misc('god mode health', god_health);
     UPDATE ammo_defs SET at_start = patch.misc('initial bullets', at_start) WHERE kind = 'bullets';
     UPDATE weapon_defs SET ammo_per_shot = patch.misc('bfg cells/shot', ammo_per_shot) WHERE name = 'bfg';
     UPDATE pickup_defs SET health_limit = patch.misc('max health', health_limit) WHERE sprite = 'BON1';

@@ -31,7 +31,8 @@ INSERT INTO patch.clues VALUES
 CREATE VIEW patch.texts AS
 SELECT e.id, e.value,
        CASE WHEN e.key LIKE 'E_M_: %' THEN 'HUSTR_' || substr(e.key, 1, 4)
-            WHEN e.key LIKE 'level _: %' OR e.key LIKE 'level __: %' THEN 'HUSTR_' || split_part(substr(e.key, 7), ':', 1)
+            WHEN e.key LIKE 'level _: %' OR e.key LIKE 'level __: %'
+                THEN 'HUSTR_' || split_part(substr(e.key, 7), ':', 1)
             ELSE (SELECT max(name) FROM patch.clues WHERE e.key ILIKE pattern) END AS name
 FROM wad.patch_entries AS e
 WHERE e.section = 'text';
@@ -43,7 +44,8 @@ WHERE e.section = 'text' AND length(e.value) = 4 AND e.key IN (SELECT sprite FRO
 
 CREATE PROCEDURE patch.change_texts() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO patch.applied SELECT id FROM patch.texts WHERE name IS NOT NULL UNION ALL SELECT id FROM patch.sprite_names;
+    INSERT INTO patch.applied
+    SELECT id FROM patch.texts WHERE name IS NOT NULL UNION ALL SELECT id FROM patch.sprite_names;
 
     INSERT INTO wad.strings
     SELECT name, arg_max(value, id) FROM patch.texts AS t

@@ -65,12 +65,15 @@ JOIN render.painting AS seen ON seen.pixel = shadow.pixel + ((noise >> 2) * 2 - 
 
 -- What one player sees: every pixel once, in no particular order. `rgb` is 0xRRGGBB.
 CREATE VIEW frame AS
-SELECT x, y, art.rgb(render.palette(), render.tone_of(ink)) AS rgb FROM render.view_pixels WHERE NOT render.has_shadows()
+SELECT x, y, art.rgb(render.palette(), render.tone_of(ink)) AS rgb
+FROM render.view_pixels
+WHERE NOT render.has_shadows()
 UNION ALL
 SELECT p.pixel % render.width(), p.pixel / render.width(),
        art.rgb(render.palette(), coalesce(CASE WHEN b.depth > p.ink THEN b.tone END, render.tone_of(p.ink)))
 FROM render.painting AS p
-LEFT JOIN (SELECT pixel, max(depth) AS depth, max(tone) AS tone FROM render.blur GROUP BY pixel) AS b ON b.pixel = p.pixel
+LEFT JOIN (SELECT pixel, max(depth) AS depth, max(tone) AS tone FROM render.blur GROUP BY pixel) AS b
+  ON b.pixel = p.pixel
 WHERE render.has_shadows()
 UNION ALL
 SELECT x, y, rgb FROM render.status_bar;

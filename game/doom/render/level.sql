@@ -87,7 +87,7 @@ CREATE SYSTEM list_forks IN drawing_set_up AFTER clear_drawing AS
 INSERT INTO render.forks
 SELECT CASE WHEN l.height > leaf.height THEN -1 - leaf.clump ELSE l.leaf END,
        sense * n.dx, sense * n.dy,
-       sense * (fixed(n.y)::BIGINT * n.dx - fixed(n.x)::BIGINT * n.dy) - CASE WHEN ties_go_left = (sense = 1) THEN 1 ELSE 0 END,
+       sense * (fixed(n.y)::BIGINT * n.dx - fixed(n.x)::BIGINT * n.dy) - (ties_go_left = (sense = 1))::INTEGER,
        other.seg_count
 FROM render.lineage AS l
 JOIN render.leaves AS leaf ON leaf.leaf = l.leaf

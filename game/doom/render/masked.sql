@@ -8,8 +8,9 @@ CREATE FUNCTION render.layer_behind(sprite INTEGER, wall_rank INTEGER) RETURNS I
 RETURN greatest(render.weapon_layer() - 1 - sprite::BIGINT * (SELECT count FROM render.layer_room) - wall_rank, 1);
 
 -- The posts in one column of a sprite, `steps` columns from its left edge.
-CREATE FUNCTION render.sprite_posts(first_column INTEGER, width INTEGER, is_mirrored BOOLEAN, steps INTEGER, step INTEGER)
-RETURNS TABLE (top INTEGER, length INTEGER, first_texel INTEGER) LANGUAGE sql AS $$
+CREATE FUNCTION render.sprite_posts(
+    first_column INTEGER, width INTEGER, is_mirrored BOOLEAN, steps INTEGER, step INTEGER
+) RETURNS TABLE (top INTEGER, length INTEGER, first_texel INTEGER) LANGUAGE sql AS $$
     SELECT post.top, post.length, post.first_texel
     FROM (SELECT least(fixed_mul(steps, step), width - 1) AS u) AS along
     JOIN wad.columns AS c ON c.id = first_column + CASE WHEN is_mirrored THEN width - 1 - u ELSE u END

@@ -53,7 +53,8 @@ FROM (SELECT render.page_place(dot.x, dot.y) AS place, render.ink(p.layer, art.u
       FROM render.status_pictures AS p, art.picture_pixels(p.picture, p.x, p.y) AS dot
       WHERE dot.x BETWEEN 0 AND 319 AND dot.y BETWEEN 168 AND 199
       UNION ALL
-      SELECT place, 0 FROM generate_series(render.page_place(0, 168), render.page_place(319, 199)) AS places (place)) AS dots
+      SELECT place, 0
+      FROM generate_series(render.page_place(0, 168), render.page_place(319, 199)) AS places (place)) AS dots
 GROUP BY place;
 
 CREATE VIEW render.tint WITH (shared) AS SELECT palette FROM player_tints WHERE player = render.viewer();

@@ -13,7 +13,8 @@ RETURN clamp(fixed_div(render.half_width() * sine(deg(90) + ray + twist),
 -- The perpendicular from the camera to each wall's line: its length, how far along the seg it lands, and the
 -- angle from it to the view's axis (twist). The scale is exact at a wall's two ends, and linear between them.
 CREATE VIEW render.wall_geometry AS
-SELECT w.wall, w.first_x, w.last_x, w.is_solid, s.* EXCLUDE (id), c.z AS eye_z, c.extra_light, c.fixed_shade, twist, distance,
+SELECT w.wall, w.first_x, w.last_x, w.is_solid, s.* EXCLUDE (id), c.z AS eye_z, c.extra_light, c.fixed_shade,
+       twist, distance,
        fixed_mul(reach, sine(abs(skew))) * CASE WHEN skew < 0 THEN 1 ELSE -1 END AS along,
        render.wall_scale(render.ray(w.first_x), distance, twist) AS first_scale,
        render.wall_scale(render.ray(w.last_x), distance, twist) AS last_scale
