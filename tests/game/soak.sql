@@ -55,8 +55,6 @@ BEGIN
         EXIT WHEN EXISTS (SELECT FROM level_exit) OR EXISTS (SELECT FROM wad.map_request);
         CALL tic();
         CALL check_laws();
-        CALL trigger_lines();
-        CALL settle();
     END LOOP;
 END $$;
 

@@ -43,11 +43,6 @@ RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
     WHERE fraction BETWEEN 0 AND fixed(1)
 $$;
 
-CREATE FUNCTION lines_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
-RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
-    SELECT DISTINCT line, fraction FROM line_crossings(from_x, from_y, run_x, run_y)
-$$;
-
 -- The shootable things in a ray's cells whose diagonal it crosses.
 CREATE FUNCTION things_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
 RETURNS TABLE (entity INTEGER, fraction INTEGER) LANGUAGE sql AS $$

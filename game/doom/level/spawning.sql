@@ -3,7 +3,8 @@
 -- When a state that a thing enters now will end. This tic counts, unless the thing has had it already.
 CREATE FUNCTION last_tic_of(thing INTEGER, length INTEGER, haste INTEGER) RETURNS INTEGER
 RETURN CASE WHEN length < 0 THEN never()
-            ELSE plus(level_time(), greatest(minus(length, haste), 1) - (thing > (SELECT last_aged FROM level))::INTEGER) END;
+            ELSE plus(level_time() - (thing > (SELECT last_aged FROM level))::INTEGER,
+                      greatest(minus(length, haste), 1)) END;
 
 -- So that things which start together do not end together.
 CREATE FUNCTION random_haste(thing INTEGER, nth INTEGER) RETURNS INTEGER RETURN roll(thing, 'haste', nth) & 3;

@@ -25,7 +25,7 @@ INSERT INTO alerts (entity, target, wakes)
 WITH listeners AS (
     SELECT a.entity, k.is_distracted,
            CASE WHEN maker.is_shootable THEN maker.entity END AS heard,
-           CASE WHEN heard IS NULL THEN FALSE WHEN k.is_ambusher THEN can_see(a.entity, heard) ELSE TRUE END AS is_roused
+           heard IS NOT NULL AND NOT k.is_ambusher AS is_roused
     FROM actions AS a
     JOIN mind AS k ON k.entity = a.entity
     JOIN position AS p ON p.entity = a.entity
@@ -40,6 +40,9 @@ WITH listeners AS (
 SELECT entity, coalesce(seen, heard), is_roused OR seen IS NOT NULL
 FROM watchers
 WHERE coalesce(seen, heard) IS NOT NULL;
+
+CREATE SYSTEM spring_ambushes IN looking WHEN (EXISTS (SELECT FROM alerts WHERE NOT wakes)) AS
+UPDATE alerts SET wakes = TRUE WHERE NOT wakes AND can_see(entity, target);
 
 CREATE SYSTEM calm_lookers IN looking AS
 UPDATE mind AS k

@@ -1,8 +1,9 @@
 -- A monster walks in one of eight headings. When its way is barred, or after some steps, it chooses another.
 -- A set of headings is a byte, with bit 0 for east and the others counterclockwise from there.
 
-CREATE FUNCTION straight_step() RETURNS INTEGER RETURN 65536;
-CREATE FUNCTION diagonal_step() RETURNS INTEGER RETURN 47000;
+-- How far a step goes along an axis.
+CREATE FUNCTION straight_step(speed BIGINT) RETURNS INTEGER RETURN wrap_signed(speed * 65536);
+CREATE FUNCTION diagonal_step(speed BIGINT) RETURNS INTEGER RETURN wrap_signed(speed * 47000);
 
 -- A step for each unit of a monster's speed.
 CREATE TABLE headings (heading INTEGER PRIMARY KEY, dx INTEGER NOT NULL, dy INTEGER NOT NULL);
@@ -10,7 +11,7 @@ INSERT INTO headings
 SELECT heading, east * length, north * length
 FROM (VALUES (0, 1, 0), (1, 1, 1), (2, 0, 1), (3, -1, 1), (4, -1, 0), (5, -1, -1), (6, 0, -1), (7, 1, -1), (8, 0, 0))
          AS compass (heading, east, north),
-     LATERAL (SELECT CASE WHEN heading % 2 = 0 THEN straight_step() ELSE diagonal_step() END AS length) AS steps;
+     LATERAL (SELECT CASE WHEN heading % 2 = 0 THEN straight_step(1) ELSE diagonal_step(1) END AS length) AS steps;
 
 CREATE FUNCTION includes(set_of INTEGER, heading INTEGER) RETURNS BOOLEAN RETURN ((set_of >> heading) & 1) = 1;
 
@@ -24,11 +25,11 @@ ORDER BY members;
 
 -- The headings whose step ends less than `reach` east or west of a point that lies `gap` to the east.
 CREATE FUNCTION headings_abreast(gap INTEGER, reach INTEGER, speed INTEGER) RETURNS INTEGER
-RETURN CASE WHEN are_within(gap, speed * straight_step(), reach) THEN 0x01 ELSE 0 END
-     | CASE WHEN are_within(gap, speed * diagonal_step(), reach) THEN 0x82 ELSE 0 END
+RETURN CASE WHEN are_within(gap, straight_step(speed), reach) THEN 0x01 ELSE 0 END
+     | CASE WHEN are_within(gap, diagonal_step(speed), reach) THEN 0x82 ELSE 0 END
      | CASE WHEN are_within(gap, 0, reach) THEN 0x44 ELSE 0 END
-     | CASE WHEN are_within(gap, -speed * diagonal_step(), reach) THEN 0x28 ELSE 0 END
-     | CASE WHEN are_within(gap, -speed * straight_step(), reach) THEN 0x10 ELSE 0 END;
+     | CASE WHEN are_within(gap, minus(0, diagonal_step(speed)), reach) THEN 0x28 ELSE 0 END
+     | CASE WHEN are_within(gap, minus(0, straight_step(speed)), reach) THEN 0x10 ELSE 0 END;
 
 CREATE FUNCTION turned_left(set_of INTEGER) RETURNS INTEGER RETURN ((set_of << 2) | (set_of >> 6)) & 255;
 
@@ -39,7 +40,7 @@ RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus
                                                                      plus(t.radius, other.radius), d.speed))), 0)
         FROM things AS t
         JOIN thing_defs AS d ON d.id = t.type,
-        things_touching(walker, t.x, t.y, plus(t.radius, d.speed * straight_step())) AS near
+        things_touching(walker, t.x, t.y, plus(t.radius, straight_step(d.speed))) AS near
         JOIN things AS other ON other.entity = near.entity
         WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid);
 
@@ -51,7 +52,8 @@ RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN diagonal
                         THEN north_south
                     WHEN includes(onward, east_west) THEN east_west
                     WHEN includes(onward, old) THEN old
-                    WHEN onward <> 0 THEN CASE WHEN (roll(walker, 'search_order') & 1) = 1 THEN s.lowest ELSE s.highest END
+                    WHEN onward <> 0 AND (roll(walker, 'search_order') & 1) = 1 THEN s.lowest
+                    WHEN onward <> 0 THEN s.highest
                     WHEN free <> 0 THEN old # 4
                     ELSE no_heading() END
         FROM (SELECT free & ~(1 << (old # 4)) AS onward,

@@ -10,6 +10,8 @@ BEGIN
             RUN SCHEDULE changing;
         ELSIF EXISTS (SELECT FROM line_triggers) THEN
             CALL trigger_lines();
+        ELSIF EXISTS (SELECT FROM teleports) THEN
+            RUN SCHEDULE teleporting;
         ELSIF EXISTS (SELECT FROM noises) THEN
             RUN SCHEDULE hearing;
         ELSIF EXISTS (SELECT FROM hits) THEN
@@ -38,12 +40,9 @@ CREATE PROCEDURE trigger_lines() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE triggering;
     TRUNCATE line_triggers RESTART IDENTITY;
-    IF EXISTS (SELECT FROM teleports) THEN
-        RUN SCHEDULE teleporting;
-    END IF;
 END $$;
 
--- The things numbered after the last wave, up to `last`, all move, and then all advance their states and act.
+-- The things numbered after the last wave, up to `last_in_wave`, all move, and then all age and act.
 CREATE PROCEDURE run_wave(last_in_wave INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE level SET wave_first = wave_last + 1, wave_last = last_in_wave;
@@ -102,4 +101,7 @@ SET previous_floor_height = floor_height, previous_ceiling_height = ceiling_heig
 WHERE previous_floor_height <> floor_height OR previous_ceiling_height <> ceiling_height;
 
 CREATE SYSTEM remember_views IN tic_start AS
-UPDATE players AS pl SET previous_view_z = pl.view_z, previous_angle = p.angle FROM position AS p WHERE p.entity = pl.entity;
+UPDATE players AS pl
+SET previous_view_z = pl.view_z, previous_angle = p.angle
+FROM position AS p
+WHERE p.entity = pl.entity;
