@@ -139,6 +139,10 @@ bool colonnade_bind_double(ColonnadeStatement *statement, int number, double val
 bool colonnade_bind_text(ColonnadeStatement *statement, int number, const char *text);
 bool colonnade_bind_bytes(ColonnadeStatement *statement, int number, const void *bytes, size_t length);
 
+/* Binds now, and not when it first runs, all that the statement can reach through calls and schedules. It is
+ * only a hint: whatever cannot be bound fails when it runs. */
+void colonnade_warm(ColonnadeStatement *statement);
+
 /* The result is valid until this statement runs again or is freed, whatever else happens meanwhile. */
 const ColonnadeResult *colonnade_run(ColonnadeStatement *statement);
 

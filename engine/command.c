@@ -184,6 +184,18 @@ bool command_bind(Session *session, Command *command) {
     return true;
 }
 
+void command_warm(Session *session, Command *command) {
+    if (command->action == ACTION_UTILITY || !session_descend(session)) return;
+    bool is_bound = command_bind(session, command);
+    if (is_bound && command->action == ACTION_SCHEDULE) schedule_warm(session, command->schedule);
+    if (is_bound && command->action == ACTION_CALL && !inbox_is_wait(command->bound->routine)) {
+        command->callee =
+            routine_find(session, object_of(command->bound->routine), command->wording.scope.role);
+        if (command->callee) routine_warm(session, command->callee);
+    }
+    session->depth--;
+}
+
 /* Running */
 
 bool command_open_run(Session *session, Command *command, const Value *variables, RunContext *context) {

@@ -348,6 +348,12 @@ Routine *routine_find(Session *session, const Object *object, const char *caller
     return session->routines = routine;
 }
 
+void routine_warm(Session *session, Routine *routine) {
+    if (routine->warmed_epoch == session->epoch) return;
+    routine->warmed_epoch = session->epoch;
+    for (int i = 0; i < routine->commands.count; i++) command_warm(session, routine->commands.items[i]);
+}
+
 bool routine_run_block(Session *session, const AstRoutine *block, const char *role) {
     Routine *routine = routine_new(session, NULL, block, role);
     Outcome outcome;

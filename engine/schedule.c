@@ -13,7 +13,7 @@ typedef struct Runner {
 } Runner;
 
 struct Schedule {
-    uint64_t epoch;
+    uint64_t epoch, warmed_epoch;
     int count, active;
     Runner **runners;
     Schedule *next;
@@ -181,6 +181,17 @@ Schedule *schedule_find(Session *session, const char *name) {
     return session->schedules = schedule;
 }
 
+void schedule_warm(Session *session, Schedule *schedule) {
+    if (schedule->warmed_epoch == session->epoch) return;
+    schedule->warmed_epoch = session->epoch;
+    if (schedule->epoch != session->epoch && !refresh(session, schedule)) return;
+    for (int i = 0; i < schedule->count; i++) {
+        Runner *runner = schedule->runners[i];
+        if (runner->has_condition) command_warm(session, &runner->condition);
+        command_warm(session, &runner->body);
+    }
+}
+
 void schedules_free(Session *session) {
     for (Schedule *schedule = session->schedules, *next; schedule; schedule = next) {
         next = schedule->next;
@@ -230,7 +241,7 @@ static void warn_of_emptiness(Session *session, const Schedule *schedule) {
 
 bool schedule_run(Session *session, Schedule *schedule) {
     if (schedule->epoch != session->epoch && !schedule->active && !refresh(session, schedule)) return false;
-    if (!schedule->count && !session->depth) warn_of_emptiness(session, schedule);
+    if (!schedule->count && !session->depth && !session->is_restoring) warn_of_emptiness(session, schedule);
     if (!session_descend(session)) return false;
     schedule->active++;
     bool ok = true;

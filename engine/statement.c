@@ -102,6 +102,15 @@ bool statement_describe(ColonnadeStatement *statement) {
     return session_leave(statement->session, session_enter(statement->session) && bind(statement));
 }
 
+void colonnade_warm(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    if (!statement->ast || is_control(statement->ast) || session->transaction == COLONNADE_FAILED_TRANSACTION)
+        return;
+    bool ok = session_enter(session);
+    if (ok && bind(statement)) command_warm(session, &statement->command);
+    session_leave(session, ok);
+}
+
 Type statement_parameter_type(const ColonnadeStatement *statement, int parameter) {
     return statement->variables[parameter].type;
 }

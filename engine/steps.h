@@ -51,6 +51,7 @@ struct Routine {
     AstSource source;
     Pool *pool; /* the trees and steps */
     LIST(Command *) commands;
+    uint64_t warmed_epoch;
     Routine *next;
 };
 

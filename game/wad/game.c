@@ -26,8 +26,7 @@ static Import import_for(const Game *game, GameError *error) {
     return import;
 }
 
-/* Runs one of the game's entry points, with integers for its parameters. */
-static const ColonnadeResult *call(Game *game, Call which, const int *arguments, GameError *error) {
+static ColonnadeStatement *prepared(Game *game, Call which) {
     static const char *const texts[CALL_COUNT] = {
         [CALL_NEW_GAME] = "CALL new_game($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER, "
                           "$6::BOOLEAN, $7::BOOLEAN, $8::BOOLEAN)",
@@ -36,7 +35,12 @@ static const ColonnadeResult *call(Game *game, Call which, const int *arguments,
         [CALL_MAP_REQUEST] = "SELECT name FROM wad.map_request",
     };
     if (!game->calls[which]) game->calls[which] = colonnade_prepare(game->import.session, texts[which]);
-    ColonnadeStatement *statement = game->calls[which];
+    return game->calls[which];
+}
+
+/* Runs one of the game's entry points, with integers for its parameters. */
+static const ColonnadeResult *call(Game *game, Call which, const int *arguments, GameError *error) {
+    ColonnadeStatement *statement = prepared(game, which);
     bool ok = statement;
     for (int i = 0; ok && arguments && i < colonnade_parameter_count(statement); i++)
         ok = colonnade_bind_integer(statement, i + 1, arguments[i]);
@@ -190,6 +194,12 @@ bool game_start(Game *game, const GameOptions *options, GameError *error) {
     int arguments[] = {options->skill,      options->episode,     options->map,  options->players,
                        options->deathmatch, options->no_monsters, options->fast, options->respawn};
     return change_level(game, arguments, error);
+}
+
+void game_warm(Game *game) {
+    static const Call each_tic[] = {CALL_COMMAND, CALL_TIC};
+    for (size_t i = 0; i < sizeof each_tic / sizeof *each_tic; i++)
+        if (prepared(game, each_tic[i])) colonnade_warm(game->calls[each_tic[i]]);
 }
 
 bool game_command(Game *game, int player, GameCommand command, GameError *error) {
