@@ -111,10 +111,16 @@ bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions
     return false;
 }
 
-bool host_start(Host *host, const GameOptions *options) {
+static bool start_level(Host *host, const GameOptions *options) {
     GameError error;
     if (!game_start(host->game, options, &error)) return report_lines(stderr, error.text);
     heap_settle();
+    return true;
+}
+
+bool host_start(Host *host, const GameOptions *options) {
+    if (!start_level(host, options)) return false;
+    game_warm(host->game);
     return true;
 }
 
@@ -129,6 +135,6 @@ int host_open_for_queries(Host *host, const Arguments *arguments) {
     if (!host->game) return STATUS_SUCCESS;
     GameOptions options;
     if (!host_choose_level(host, arguments, &options)) return STATUS_WRONG_CALL;
-    return (arguments->save || host_start(host, &options)) && host_keep_history(host) ? STATUS_SUCCESS
-                                                                                      : STATUS_FAILURE;
+    return (arguments->save || start_level(host, &options)) && host_keep_history(host) ? STATUS_SUCCESS
+                                                                                       : STATUS_FAILURE;
 }

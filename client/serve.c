@@ -48,6 +48,7 @@ static int start_match(Service *service) {
               set_rule(service, "frag_limit", arguments->frag_limit) &&
               set_rule(service, "minutes", arguments->minutes) && run(service, "SET evict_after = '250ms'");
     service->tic = ok ? colonnade_prepare(service->host.session, "CALL match.tic()") : NULL;
+    if (service->tic) colonnade_warm(service->tic);
     if (ok && !service->tic) report_session(service->host.session);
     return service->tic ? STATUS_SUCCESS : STATUS_FAILURE;
 }

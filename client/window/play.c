@@ -63,6 +63,7 @@ typedef struct Loading {
 static void *load(void *argument) {
     Loading *loading = argument;
     loading->has_loaded = host_open(&loading->host, loading->arguments);
+    if (loading->has_loaded && loading->host.game) game_warm(loading->host.game);
     return NULL;
 }
 
