@@ -98,7 +98,8 @@ JOIN render.branch_sizes AS other ON other.branch = n.left_child + n.right_child
 WHERE l.height <= leaf.height OR leaf.is_first
 ORDER BY 1;
 
--- Extended nodes leave a seg's angle and offset to be worked out from its line.
+-- Extended nodes leave a seg's angle and offset to be worked out from its line. As in Doom, a seg faces the sector
+-- of its leaf, even where its own side names another.
 CREATE SYSTEM list_segs IN drawing_set_up AFTER clear_drawing AS
 INSERT INTO render.segs
 SELECT row_number() OVER (ORDER BY leaf.clump, s.id) - 1, leaf.clump, leaf.leaf, place, a.x, a.y, b.x, b.y,
@@ -107,7 +108,7 @@ SELECT row_number() OVER (ORDER BY leaf.clump, s.id) - 1, leaf.clump, leaf.leaf,
        wrap_signed(coalesce(s.x_offset::BIGINT << 16,
                             sqrt(power(a.x::BIGINT - start.x, 2) + power(a.y::BIGINT - start.y, 2))::BIGINT)),
        s.side,
-       CASE WHEN s.is_back THEN l.back_sector ELSE l.front_sector END,
+       -1 - branch_of(-1 - leaf.leaf),
        CASE WHEN s.is_back = (l.has_back AND l.is_two_sided) THEN l.front_sector ELSE l.back_sector END,
        l.has_back AND l.is_two_sided, raw.flags & 8 <> 0, raw.flags & 16 <> 0
 FROM render.leaves AS leaf
