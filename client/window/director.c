@@ -138,6 +138,7 @@ static void take_turn(Director *director, double time) {
     if (is_well && turn.was_steering && !turn.takes_input) is_well = saves_mirror(director);
     if (!is_well && (!director->has_faulted || !turn.is_halted || turn.wants_step))
         stage_fault(director->stage, director->error.text);
+    if (!is_well && !director->has_faulted) saves_rescue(director);
     if (!is_well && director->arguments->timedemo) stage_end(director->stage, true);
     director->has_faulted = !is_well;
     end_turn(director, &turn, time);

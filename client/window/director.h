@@ -82,5 +82,7 @@ bool request_end_of_demo(Director *director);
 /* saves.c */
 bool saves_write(Director *director, int slot, const char *description);
 bool saves_read(Director *director, int slot);
+/* After a fault has been rolled back: keeps the last good world, and says where. */
+void saves_rescue(Director *director);
 /* Makes screen.slots agree with the files. */
 bool saves_mirror(Director *director);

@@ -52,3 +52,10 @@ bool saves_read(Director *director, int slot) {
     return run_on_slot(director, colonnade_load, slot) && request_end_of_demo(director) &&
            saves_mirror(director) && request_game_screen(director);
 }
+
+void saves_rescue(Director *director) {
+    Path path;
+    if (folders_user_path(&path, "saves/fault.save") && colonnade_save(director->host->session, path.text))
+        fprintf(stderr, "hint: The last good world is kept. Look at it with: colonnade sql --open %s\n",
+                path.text);
+}

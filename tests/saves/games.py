@@ -93,6 +93,15 @@ class Games(unittest.TestCase):
         self.assertIn("777", patched)
         self.assertEqual(self.sql(query, "--open", "save"), patched)
 
+    def test_the_window_keeps_the_world_before_a_failed_tic(self):
+        with open(f"{self.folder}/faulty.sql", "w") as file:
+            file.write("CREATE SYSTEM faulty IN tic_end AS UPDATE game SET seed = 1 / (3 - level_time());")
+        with open(f"{self.folder}/demo.lmp", "wb") as file:
+            file.write(bytes([109, 2, 1, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0]) + bytes(4 * 10) + b"\x80")
+        done = subprocess.run([COLONNADE, *DOOM, "--mod", "faulty.sql", "-timedemo", "demo.lmp", "-nosound"], cwd=self.folder,
+                              env={"HOME": self.folder, "SDL_VIDEODRIVER": "dummy"}, text=True, capture_output=True, timeout=60)
+        self.assertEqual(self.sql("SELECT level_time()", "--open", done.stderr.split("--open ")[1].split("\n")[0]), "3\n")
+
     def test_frontier_goes_on_too(self):
         rest = "CALL play.go('east'); SELECT * FROM land.map ORDER BY 1, 2, 3, 4;"
         expected = self.sql("CALL play.begin('ann'); SAVE TO 'save';" + rest, "--game", "frontier")
