@@ -48,6 +48,7 @@ bool crowd_run(Bench *bench);
 bool server_run(Bench *bench);
 bool micro_run(Bench *bench);
 bool frontier_run(Bench *bench);
+bool soak_run(Bench *bench);
 
 enum { USUAL_HORDE = 10000, LARGEST_HORDE = 120000 };
 
