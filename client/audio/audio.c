@@ -34,7 +34,10 @@ static void choose_soundfont(void) {
 
 Audio *audio_open(Lumps lumps, bool has_effects, bool has_music) {
     if (!has_effects && !has_music) return NULL;
-    if (Mix_OpenAudio(SAMPLE_RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES)) {
+    /* Distance is part of the panning, which works only in stereo, so SDL must convert for any other device.
+     */
+    if (Mix_OpenAudioDevice(SAMPLE_RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL,
+                            SDL_AUDIO_ALLOW_FREQUENCY_CHANGE)) {
         report_warning("playing without sound: %s", Mix_GetError());
         return NULL;
     }
