@@ -6,7 +6,7 @@
 #include "engine/server/wire.h"
 #include "engine/statement.h"
 
-enum { MAX_CONNECTIONS = 100, PEER_SIZE = 64 };
+enum { MAX_CONNECTIONS = 100, PEER_SIZE = 64, REPORTED_COUNT = 9 };
 
 struct ColonnadeServer {
     Colonnade *database;
@@ -42,6 +42,13 @@ typedef struct Portal {
     int sent; /* rows */
 } Portal;
 
+/* A setting that the client is told of at first, and whenever it has changed. */
+typedef struct Reported {
+    const char *name;
+    const Setting *setting;
+    uint64_t told; /* the hash of its value then, or 0 */
+} Reported;
+
 typedef struct Connection {
     struct Connection *next;
     ColonnadeServer *server;
@@ -56,6 +63,7 @@ typedef struct Connection {
     size_t longest_message;
     int64_t nanoseconds_per_statement, allowed_at;
     Setting *results;
+    Reported reported[REPORTED_COUNT];
     Prepared *prepared;
     Portal *portals;
     bool is_implicit;   /* the open transaction lasts only for a query string, or until Sync */
@@ -106,6 +114,7 @@ static inline bool reply_malformed(Connection *connection) {
     return reply_fatal(connection, "08P01", "invalid message format");
 }
 void reply_notice(void *connection, const ColonnadeError *notice);
+void reply_parameter(Wire *wire, const char *name, const char *value);
 void reply_ready(Connection *connection);
 /* `formats` is a count and that many codes, as in Bind, or empty for text. */
 void reply_shape(Connection *connection, Shape shape, Message formats);

@@ -31,6 +31,23 @@ typedef struct Account {
     int connection_limit;
 } Account;
 
+static bool is_extension(const char *name) { return strncmp(name, "_pq_.", strlen("_pq_.")) == 0; }
+
+/* A client must be told of a later version, and of each extension, that it asks for in vain. */
+static void negotiate(Wire *wire, int32_t version, Message parameters) {
+    int count = 0;
+    Message counted = parameters;
+    for (const char *name; *(name = message_string(&counted)); message_string(&counted))
+        count += is_extension(name);
+    if (version == PROTOCOL_3 && !count) return;
+    wire_begin(wire, 'v');
+    wire_int32(wire, PROTOCOL_3);
+    wire_int32(wire, count);
+    for (const char *name; *(name = message_string(&parameters)); message_string(&parameters))
+        if (is_extension(name)) wire_string(wire, name);
+    wire_end(wire);
+}
+
 /* Answers requests for encryption, and gives the parameters of the message that starts a session. */
 static bool greet(Connection *connection, Message *greeting) {
     Wire *wire = &connection->wire;
@@ -56,12 +73,7 @@ static bool greet(Connection *connection, Message *greeting) {
             return reply_fatal(connection, "0A000", "unsupported frontend protocol: this server speaks 3.0");
         if (tls && !wire->tls)
             return reply_fatal(connection, "28000", "this server takes only connections with TLS");
-        if (code != PROTOCOL_3) {
-            wire_begin(wire, 'v');
-            wire_int32(wire, PROTOCOL_3);
-            wire_int32(wire, 0);
-            wire_end(wire);
-        }
+        negotiate(wire, code, *greeting);
         return true;
     }
     return reply_malformed(connection);
@@ -172,10 +184,18 @@ static void apply_limits(Connection *connection, const Account *account) {
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + (int)(niceness % 40));
 }
 
+/* Cuts out the next word, in which a backslash makes the following character plain. */
+static char *take_word(char **rest) {
+    char *from = *rest + strspn(*rest, " "), *word = from, *to = from;
+    for (; *from && *from != ' '; from++) *to++ = *from == '\\' && from[1] ? *++from : *from;
+    *rest = from + (*from != '\0');
+    *to = '\0';
+    return word;
+}
+
 /* "-c name=value" and "--name=value", as in PGOPTIONS. */
 static bool apply_options(Session *session, char *options) {
-    char *rest;
-    for (char *word = strtok_r(options, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+    for (char *word; *(word = take_word(&options));) {
         char *value = strchr(word, '=');
         if (!value) continue;
         *value = '\0';
@@ -187,7 +207,7 @@ static bool apply_options(Session *session, char *options) {
 static bool apply_parameters(Connection *connection, Message parameters) {
     for (const char *name; *(name = message_string(&parameters));) {
         char *value = (char *)message_string(&parameters);
-        if (strcmp(name, "user") == 0 || strcmp(name, "database") == 0) continue;
+        if (strcmp(name, "user") == 0 || strcmp(name, "database") == 0 || is_extension(name)) continue;
         if (!(strcmp(name, "options") == 0 ? apply_options(connection->session, value)
                                            : colonnade_set(connection->session, name, value)))
             return false;
@@ -195,25 +215,16 @@ static bool apply_parameters(Connection *connection, Message parameters) {
     return true;
 }
 
-static void report_parameter(Wire *wire, const char *name, const char *value) {
-    wire_begin(wire, 'S');
-    wire_string(wire, name);
-    wire_string(wire, value);
-    wire_end(wire);
-}
-
 static void welcome(Connection *connection, const Account *account) {
-    static const char *const reported[] = {
+    static const char *const reported[REPORTED_COUNT] = {
         "application_name", "client_encoding", "DateStyle",      "integer_datetimes",
         "IntervalStyle",    "server_encoding", "server_version", "standard_conforming_strings",
         "TimeZone"};
     Wire *wire = &connection->wire;
-    for (size_t i = 0; i < sizeof reported / sizeof *reported; i++) {
-        const Setting *setting = settings_find(connection->session, reported[i]);
-        if (setting) report_parameter(wire, reported[i], text_bytes(setting->value));
-    }
-    report_parameter(wire, "is_superuser", account->is_superuser ? "on" : "off");
-    report_parameter(wire, "session_authorization", account->name);
+    for (size_t i = 0; i < REPORTED_COUNT; i++)
+        connection->reported[i] = (Reported){reported[i], settings_find(connection->session, reported[i])};
+    reply_parameter(wire, "is_superuser", account->is_superuser ? "on" : "off");
+    reply_parameter(wire, "session_authorization", account->name);
     wire_begin(wire, 'K');
     wire_int32(wire, connection->id);
     wire_int32(wire, connection->cancel_key);

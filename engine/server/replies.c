@@ -69,7 +69,24 @@ void reply_notice(void *connection, const ColonnadeError *notice) {
     send_report(&((Connection *)connection)->wire, 'N', severity, notice, NULL);
 }
 
+void reply_parameter(Wire *wire, const char *name, const char *value) {
+    wire_begin(wire, 'S');
+    wire_string(wire, name);
+    wire_string(wire, value);
+    wire_end(wire);
+}
+
+static void report_if_changed(Wire *wire, Reported *reported) {
+    if (!reported->setting) return;
+    const char *value = text_bytes(reported->setting->value);
+    uint64_t hash = 1;
+    for (const char *at = value; *at; at++) hash = hash_fold(hash, (uint8_t)*at);
+    if (hash != reported->told) reply_parameter(wire, reported->name, value);
+    reported->told = hash;
+}
+
 void reply_ready(Connection *connection) {
+    for (int i = 0; i < REPORTED_COUNT; i++) report_if_changed(&connection->wire, &connection->reported[i]);
     wire_begin(&connection->wire, 'Z');
     wire_bytes(&connection->wire, &"ITE"[connection->session->transaction], 1);
     wire_end(&connection->wire);

@@ -114,6 +114,13 @@ class Drivers(SharedServer):
             self.assertEqual(one(connection, "SELECT %s + 1", [n]), n + 1)
             connection.rollback()
 
+    def test_the_driver_hears_of_changed_settings(self):
+        connection = self.server.connect("sam", options=r"-c application_name=two\ words --a.b=back\\slash")
+        self.assertEqual(one(connection, "SHOW a.b"), "back\\slash")
+        for sql, name in [("BEGIN", "two words"), ("SET application_name = 'new'", "new"), ("ROLLBACK", "two words")]:
+            connection.execute(sql)
+            self.assertEqual(connection.info.parameter_status("application_name"), name)
+
     def test_cancel(self):
         outcome = []
         worker = threading.Thread(target=lambda: outcome.append(state_of(self.owner, ENDLESS)))
@@ -152,6 +159,14 @@ class Messages(SharedServer):
         self.assertEqual(answers(line, bind("absent") + SYNC), "EZE")
         self.assertEqual(answers(line, message("Q", "ROLLBACK; SELECT 1")), "CTDCZI")
         self.assertEqual(answers(line, message("Q", " ; ")), "IZI")
+
+    def test_later_versions_and_extensions_are_declined(self):
+        for minor, names in [(2, []), (0, ["_pq_.one", "_pq_.two"])]:
+            pairs = [word for name in names for word in (name, "on")]
+            expected = message("v", struct.pack("!ii", 3 << 16, len(names)), *names)
+            with socket.create_connection(("127.0.0.1", self.server.port)) as line:
+                line.sendall(message("", struct.pack("!hh", 3, minor), "user", "ann", *pairs, ""))
+                self.assertEqual(line.recv(len(expected), socket.MSG_WAITALL), expected)
 
     def test_a_portal_gives_its_rows_in_parts(self):
         sent = parse("SELECT * FROM generate_series(1, 3)", "s") + message("D", b"S", "s") + bind("s", "p")
