@@ -7,7 +7,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { CHECKPOINT_SECONDS = 5, MESSAGE_SIZE = 512 };
+enum { CHECKPOINT_SECONDS = 5 };
 
 bool keeper_open(Keeper *keeper, const char *path) {
     *keeper = (Keeper){path, -1, .mutex = PTHREAD_MUTEX_INITIALIZER, .stopping = PTHREAD_COND_INITIALIZER};

@@ -9,8 +9,6 @@ typedef struct Replacement {
     TableStore *old, *new;
 } Replacement;
 
-int store_table_limit(const Store *store) { return store->table_limit; }
-
 const Table *store_table(const Store *store, int id) {
     return id >= 0 && id < store->table_limit && store->tables[id] ? &store->tables[id]->table : NULL;
 }

@@ -58,8 +58,6 @@ const Table *store_drop_index(Store *store, const Table *table, int index, Error
 /* Refused while a foreign key of another table refers to it. */
 bool store_drop_table(Store *store, const Table *table, Error *error);
 
-/* All ids are below this. */
-int store_table_limit(const Store *store);
 /* The current definition, or NULL if no table has the id. */
 const Table *store_table(const Store *store, int id);
 

@@ -149,11 +149,6 @@ static void run_statement(Binder *b, const Job *job) {
     bound->query = convert_columns(b, named, job->types, named.names, job->count, statement->position);
 }
 
-Bound *bind_query(const BindRequest *request, const AstQuery *query, Error *error) {
-    AstStatement statement = {.kind = AST_QUERY, .position = query->position, .query = (AstQuery *)query};
-    return bind_statement(request, &statement, error);
-}
-
 Bound *bind_statement(const BindRequest *request, const AstStatement *statement, Error *error) {
     return bind_statement_into(request, statement, NULL, 0, error);
 }

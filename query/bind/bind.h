@@ -81,7 +81,6 @@ typedef struct Bound {
 
 /* Each of these returns NULL with an error. */
 
-Bound *bind_query(const BindRequest *request, const AstQuery *query, Error *error);
 /* A query, INSERT, UPDATE, DELETE or CALL. */
 Bound *bind_statement(const BindRequest *request, const AstStatement *statement, Error *error);
 /* One row of `count` values, cast as by assignment to `types` unless that is NULL. A call of a procedural
