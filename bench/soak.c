@@ -118,6 +118,7 @@ bool soak_run(Bench *bench) {
         host_start(&soak.host, &(GameOptions){SKILL, 1, 1, .players = 1}) && host_keep_history(&soak.host) &&
         (soak.console = host_open_session(&soak.host)) &&
         ((soak.frame = colonnade_prepare(soak.console, FRAME_QUERY)) || report_session(soak.console));
+    if (is_well) colonnade_on_notice(soak.host.session, NULL, NULL);
     for (int round = 0; is_well && round < (bench->is_quick ? QUICK_ROUNDS : ROUNDS); round++)
         is_well = play_round(bench, &soak);
     if (soak.console) colonnade_session_close(soak.console);
