@@ -137,7 +137,8 @@ typedef enum WindowKind {
 
 typedef enum FrameUnit { FRAME_RANGE, FRAME_ROWS, FRAME_GROUPS } FrameUnit;
 
-/* The ends are offsets from the current row, negative for PRECEDING, and INT64_MIN or INT64_MAX if unbounded. */
+/* The ends are offsets from the current row, negative for PRECEDING, and INT64_MIN or INT64_MAX if unbounded.
+ */
 typedef struct Frame {
     FrameUnit unit;
     int64_t start, end;

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum { TABLE_MARGIN = 5 }; /* the lines that a result takes besides its rows */
 
@@ -94,7 +95,8 @@ static void configure(Prompt *prompt) {
     el_set(editor, EL_EDITOR, "emacs");
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_HIST, history, prompt->history);
-    el_set(editor, EL_ADDFN, "complete", "Complete a name", complete_word);
+    /* The narrow form of this call leaks its two texts. */
+    el_wset(editor, EL_ADDFN, L"complete", L"Complete a name", complete_word);
     el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
