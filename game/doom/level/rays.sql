@@ -27,20 +27,33 @@ RETURNS TABLE (x INTEGER, y INTEGER, dx INTEGER, dy INTEGER) LANGUAGE sql AS $$
                  CASE WHEN from_y = row_start(row_at(from_y)) THEN fixed(1) ELSE 0 END AS nudge_y) AS nudges
 $$;
 
--- The lines that a ray crosses, some of them twice.
-CREATE FUNCTION line_crossings(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
-RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
-    SELECT line, fraction
-    FROM (SELECT l.id AS line, crossing(minus(l.x, r.x), minus(l.y, r.y), l.dx, l.dy, r.dx, r.dy) AS fraction
-          FROM nudged_ray(from_x, from_y, run_x, run_y) AS r,
-               cells_along(r.x, r.y, r.dx, r.dy, 0) AS c
-          JOIN cell_lines AS k ON k.cell = c.cell
-          JOIN lines AS l ON l.id = k.line
-          WHERE CASE WHEN greatest(abs(r.dx), abs(r.dy)) > fixed(16)
-                     THEN straddles_ray(minus(l.x, r.x), minus(l.y, r.y), l.dx, l.dy, r.dx, r.dy)
-                     ELSE is_behind(r.x, r.y, l.id) <> is_behind(plus(r.x, r.dx), plus(r.y, r.dy), l.id) END
+-- Where a ray crosses a line, if it does. For a short ray, the line counts as endless.
+CREATE FUNCTION line_crossing(line_id INTEGER, from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
+RETURNS TABLE (fraction INTEGER) LANGUAGE sql AS $$
+    SELECT fraction
+    FROM (SELECT crossing(minus(x, from_x), minus(y, from_y), dx, dy, run_x, run_y) AS fraction
+          FROM lines
+          WHERE id = line_id
+            AND CASE WHEN greatest(abs(run_x), abs(run_y)) > fixed(16)
+                     THEN straddles_ray(minus(x, from_x), minus(y, from_y), dx, dy, run_x, run_y)
+                     ELSE is_behind(from_x, from_y, id) <> is_behind(plus(from_x, run_x), plus(from_y, run_y), id) END
          ) AS crossings
     WHERE fraction BETWEEN 0 AND fixed(1)
+$$;
+
+-- The lines in the cells of a ray, some of them twice.
+CREATE FUNCTION lines_along(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER) RETURNS TABLE (line INTEGER)
+LANGUAGE sql AS $$
+    SELECT k.line FROM cells_along(from_x, from_y, run_x, run_y, 0) AS c JOIN cell_lines AS k ON k.cell = c.cell
+$$;
+
+-- Those that it crosses.
+CREATE FUNCTION line_crossings(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
+RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
+    SELECT l.line, c.fraction
+    FROM nudged_ray(from_x, from_y, run_x, run_y) AS r,
+         lines_along(r.x, r.y, r.dx, r.dy) AS l,
+         line_crossing(l.line, r.x, r.y, r.dx, r.dy) AS c
 $$;
 
 -- The shootable things in a ray's cells whose diagonal it crosses.
