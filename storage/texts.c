@@ -78,7 +78,7 @@ static bool sweep_slab(TextHeap *heap, TextSlab *slab) {
     size_t live = 0;
     for (size_t i = 0; i < slab->cell_count; i++) live += (size_t)cell_at(slab, i)->is_marked;
     if (!live) return false;
-    heap->sweep_cost += live * slab->cell_size / 2;
+    heap->sweep_cost += slab->cell_count * CLASS_STEP;
     for (size_t i = slab->cell_count; i-- > 0;) {
         TextCell *cell = cell_at(slab, i);
         if (cell->is_marked)

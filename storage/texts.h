@@ -13,7 +13,7 @@ typedef struct TextHeap {
     struct TextCell *free_cells[TEXT_CLASS_COUNT];
     size_t bytes;      /* of all slabs */
     size_t debt;       /* bytes that may have become garbage since the last sweep */
-    size_t sweep_cost; /* bytes that the last collection had to visit or keep */
+    size_t sweep_cost; /* bytes that the last collection had to visit */
 } TextHeap;
 
 /* `text` must not be empty. NULL when memory fails. */

@@ -120,12 +120,16 @@ static void a_rollback_gives_memory_back(void **state) {
 }
 
 static void texts_are_collected_unless_they_can_be_seen(void **state) {
-    enum { LENGTH = 100000 };
+    enum { LENGTH = 100000, BALLAST = 400 };
     Fixture *f = *state;
     const Table *table = create_single(f, TYPE_TEXT, false);
     Text *text = calloc(1, sizeof *text + LENGTH);
     const Snapshot *first = NULL;
     text->length = LENGTH;
+    const Table *ballast =
+        create_single(f, TYPE_TEXT, false); /* large live texts must not put collection off */
+    for (int i = 0; i < BALLAST; i++)
+        assert_true(store_insert(f->store, ballast, &(Rows){1, &(Vector){&text}}, &f->error));
     for (int i = 1; i < 120; i++) {
         memset(text->bytes, i, LENGTH);
         assert_true(store_truncate(f->store, table, &f->error));
@@ -134,7 +138,7 @@ static void texts_are_collected_unless_they_can_be_seen(void **state) {
         assert_true(store_publish(f->store, NULL));
         if (!first) first = snapshot_acquire(f->store);
     }
-    assert_in_range(store_usage(f->store).texts, 2 * LENGTH, 20 * LENGTH);
+    assert_in_range(store_usage(f->store).texts, (BALLAST + 2) * LENGTH, (BALLAST + 20) * LENGTH);
     assert_int_equal(vector_get(snapshot_table(first, table)->rows.columns[0], LANE_TEXT, 0).text->bytes[99],
                      1);
     snapshot_release(first);
