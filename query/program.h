@@ -22,6 +22,8 @@ void crew_free(Crew *crew);
  * there is that too, unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
 Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew);
 void workspace_free(Workspace *workspace);
+/* From now on its programs run on their own thread alone. */
+void workspace_leave_crew(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */
 bool simd_is_available(void);
 

@@ -181,6 +181,7 @@ static void apply_limits(Connection *connection, const Account *account) {
     /* Clients give way to the threads of the host, which keep time. A superuser may hold the writer, so does
      * not. */
     long niceness = role_number(session, "server.niceness", account->is_superuser ? 0 : DEFAULT_NICENESS);
+    if (niceness) workspace_leave_crew(session->workspace); /* whose threads have the host's priority */
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + (int)(niceness % 40));
 }
 

@@ -29,6 +29,8 @@ Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew) {
     return workspace;
 }
 
+void workspace_leave_crew(Workspace *workspace) { workspace->crew = NULL; }
+
 void workspace_free(Workspace *workspace) {
     if (!workspace) return;
     for (WorkspaceBlock *block = workspace->blocks, *next; block; block = next) {
