@@ -28,6 +28,22 @@ static void results_come_by_column(void **state) {
     assert_string_equal(colonnade_tag(run(session, " ; ")), "");
 }
 
+static void bytes_come_with_their_length(void **state) {
+    const ColonnadeResult *result = run(session_of(state), "SELECT '\\x000100'::BYTEA, NULL::TEXT, 1");
+    size_t length;
+    assert_memory_equal(colonnade_bytes(result, 0, 0, &length), "\0\1\0", 3);
+    assert_int_equal(length, 3);
+    assert_null(colonnade_bytes(result, 0, 1, &length));
+    assert_null(colonnade_bytes(result, 0, 2, &length));
+}
+
+static void simd_can_be_declined(void **state) {
+    (void)state;
+    Colonnade *database = colonnade_open(&(ColonnadeOptions){.disable_simd = true});
+    assert_false(colonnade_uses_simd(database));
+    colonnade_close(database);
+}
+
 static void parameters_are_converted_and_stay_data(void **state) {
     ColonnadeSession *session = session_of(state);
     run(session,
@@ -253,6 +269,8 @@ static void queries_can_be_streamed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(results_come_by_column),
+        TEST(bytes_come_with_their_length),
+        cmocka_unit_test(simd_can_be_declined),
         TEST(queries_can_be_streamed),
         TEST(parameters_are_converted_and_stay_data),
         TEST(statements_follow_the_schema_and_results_outlive_it),
