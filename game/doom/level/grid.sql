@@ -103,10 +103,11 @@ $$;
 
 CREATE FUNCTION widest_radius() RETURNS INTEGER RETURN (SELECT widest_radius FROM level);
 
--- The things that overlap a square, other than `thing`. Doom meets them in order of `rank`.
+-- The things that overlap a square, other than `thing`. Doom meets them in order of `rank`: by cell, and there
+-- the last to have moved first.
 CREATE FUNCTION things_touching(thing INTEGER, at_x INTEGER, at_y INTEGER, reach INTEGER)
 RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
-    SELECT p.entity, (c.cell::BIGINT << 32) - p.entity
+    SELECT p.entity, ((c.cell::BIGINT * 2 - (p.x <> p.previous_x OR p.y <> p.previous_y)::INTEGER) << 32) - p.entity
     FROM cells_around(at_x, at_y, plus(reach, widest_radius())) AS c
     JOIN position AS p ON p.cell = c.cell
     JOIN body AS b ON b.entity = p.entity

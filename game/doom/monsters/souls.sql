@@ -3,6 +3,13 @@
 CREATE FUNCTION charge_speed() RETURNS INTEGER RETURN fixed(20);
 CREATE FUNCTION most_souls() RETURNS INTEGER RETURN 21;
 
+-- The first that has yet to have its turn in this tic, unless it is the only one.
+CREATE FUNCTION next_spat_soul() RETURNS INTEGER
+RETURN (SELECT CASE WHEN count(*) > 1 THEN min(p.entity) END
+        FROM projectile AS p
+        JOIN body AS b ON b.entity = p.entity
+        WHERE p.entity > (SELECT wave_last FROM level) AND b.type = lost_soul_type());
+
 CREATE SYSTEM start_charges IN attacking AFTER face_targets AS
 UPDATE body AS b SET is_charging = TRUE FROM attacks AS a WHERE b.entity = a.entity AND a.action = 'skull_attack';
 

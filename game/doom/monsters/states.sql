@@ -29,15 +29,16 @@ CREATE SYSTEM forget_state_changes IN changing AS TRUNCATE state_changes;
 CREATE SYSTEM act_specially IN acting WHEN (EXISTS (SELECT FROM actions WHERE action NOT IN ('look', 'chase'))) AS
 RUN SCHEDULE special_acting;
 
--- A state of no tics is left at once, unless its action has chosen another.
 CREATE PROCEDURE act() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE acting;
-
-    INSERT INTO state_changes (entity, state)
-    SELECT a.entity, a.next_state
-    FROM actions AS a
-    WHERE a.next_state IS NOT NULL AND NOT EXISTS (SELECT FROM state_changes AS c WHERE c.entity = a.entity);
-
+    INSERT INTO sequels (entity, state) SELECT entity, next_state FROM actions WHERE next_state IS NOT NULL;
     TRUNCATE actions;
 END $$;
+
+-- A state of no tics is left as soon as its action has taken effect, unless that has led to another.
+CREATE SYSTEM pass_states IN passing AS
+INSERT INTO state_changes (entity, state)
+SELECT s.entity, s.state FROM sequels AS s JOIN animation AS a ON a.entity = s.entity WHERE state_tics(a.state) = 0;
+
+CREATE SYSTEM forget_sequels IN passing AS TRUNCATE sequels;

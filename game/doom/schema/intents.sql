@@ -53,6 +53,9 @@ CREATE TABLE state_changes (entity INTEGER NOT NULL, state INTEGER NOT NULL, has
 -- `next_state` is set if that state lasts no time.
 CREATE TABLE actions (entity INTEGER NOT NULL, action action NOT NULL, next_state INTEGER);
 
+-- Written by the state machine, for the schedule `passing`: the states that follow those of no tics.
+CREATE TABLE sequels (entity INTEGER NOT NULL, state INTEGER NOT NULL);
+
 -- Written by anyone; applied by combat/damage.sql, in order of (inflictor, id) for each victim. The victim is
 -- pushed away from the inflictor, and blames the attacker. The floor and crushers have neither.
 CREATE TABLE hits (

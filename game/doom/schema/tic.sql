@@ -26,6 +26,8 @@ BEGIN
             RUN SCHEDULE launching;
         ELSIF EXISTS (SELECT FROM spawns) THEN
             RUN SCHEDULE spawning;
+        ELSIF EXISTS (SELECT FROM sequels) THEN
+            RUN SCHEDULE passing;
         ELSIF EXISTS (SELECT FROM entrances) THEN
             CALL admit_players();
         ELSE
@@ -54,12 +56,14 @@ BEGIN
     CALL settle();
 END $$;
 
--- Every thing that has not had its turn gets it, and so does whatever those spawn.
+-- Every thing that has not had its turn gets it, and so does whatever those spawn. A pain elemental's souls are
+-- few, and keep running into each other, so each of them ends a wave.
 CREATE PROCEDURE run_late_waves() LANGUAGE plpgsql AS $$
 BEGIN
     FOR wave IN 1..64 LOOP
         EXIT WHEN (SELECT wave_last >= last_entity FROM level);
-        CALL run_wave((SELECT last_entity FROM level));
+        CALL run_wave(coalesce(CASE WHEN wave <= most_souls() THEN next_spat_soul() END,
+                               (SELECT last_entity FROM level)));
     END LOOP;
 END $$;
 
