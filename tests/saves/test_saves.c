@@ -162,6 +162,18 @@ static void an_old_save_gets_new_code_and_keeps_its_edits(void **state) {
         "1,11,19,1 3,39,30,3 4,44,44,5 5,50,50,5");
 }
 
+static void rules_without_a_key_are_saved_whole_only_if_they_differ(void **state) {
+    ColonnadeSession *session = ((Fixture *)*state)->session;
+    install(session, "CREATE TABLE edited AS SELECT 1 AS n; CREATE TABLE restored AS SELECT 1 AS n");
+    run(session,
+        "UPDATE edited SET n = 2; UPDATE restored SET n = 2; UPDATE restored SET n = 1; SAVE TO 'save'");
+
+    session = reopen(state)->session;
+    install(session, "CREATE TABLE edited AS SELECT 5 AS n; CREATE TABLE restored AS SELECT 5 AS n");
+    run(session, "LOAD FROM 'save'");
+    assert_string_equal(text_of(session, "SELECT concat(e.n, r.n) FROM edited AS e, restored AS r"), "25");
+}
+
 /* Failures */
 
 static size_t read_file(const char *path, char *bytes, size_t size) {
@@ -276,6 +288,7 @@ int main(void) {
         TEST(the_first_format_still_opens),
         TEST(a_load_is_part_of_its_transaction_and_keeps_newer_roles),
         TEST(an_old_save_gets_new_code_and_keeps_its_edits),
+        TEST(rules_without_a_key_are_saved_whole_only_if_they_differ),
         TEST(a_bad_file_changes_nothing),
         TEST(a_save_cannot_reach_other_files),
         TEST(failed_allocations_change_nothing_and_leak_nothing),
