@@ -6,7 +6,7 @@
 #include "query/exec/run.h"
 
 enum {
-    WORTH_SHARING = 70000, /* nanoseconds */
+    WORTH_SHARING = 300000, /* nanoseconds */
     SMALLEST_MORSEL = 128,
     FEW_MORSELS = 12,
     MOST_MORSELS = 64,
@@ -141,7 +141,7 @@ Flow scan_shared(Run *run, Level *scan, int32_t total) {
     Sharing *sharing = scan->sharing;
     Crew *crew = run->workspace->crew;
     const Stage *stage = branch_of(scan)->stage;
-    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX || (run->drain && !run->drain->takes_views))
+    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX || run->drain)
         return level_scan(run, scan, 0, total);
     int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
     Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;

@@ -76,9 +76,15 @@ class Window(unittest.TestCase):
         self.reader = threading.Thread(target=lambda: [*map(lines.put, game.stdout), lines.put(None)], daemon=True)
         self.reader.start()
 
+    def next_line(self):
+        try:
+            return self.lines.get(timeout=PATIENCE)
+        except queue.Empty:
+            return None
+
     def until(self, test=lambda state: True, **wanted):
         deadline, state = time.monotonic() + PATIENCE, {}
-        while time.monotonic() < deadline and (line := self.lines.get(timeout=PATIENCE)):
+        while time.monotonic() < deadline and (line := self.next_line()):
             if "notice: state" not in line:
                 self.said.append(line)
                 continue
