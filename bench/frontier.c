@@ -8,9 +8,13 @@
 
 enum { SMALL_SIDE = 100, LARGE_SIDE = 1000, QUICK_SIDE = 30, LAPS = 9, STEPS = 48 };
 
-typedef struct Costs {
-    double known, unknown; /* seconds for a move within the map, and for one that makes land as it goes */
-} Costs;
+enum { EAST, WEST }; /* into new land, and back through known land */
+
+typedef struct World {
+    Colonnade *database;
+    ColonnadeSession *player, *reader;
+    double seconds[2]; /* for a move in each direction, in the best lap */
+} World;
 
 /* The hero walks east along a road that is cleared first, so that every move is the same work. */
 static const char clear_road[] =
@@ -25,55 +29,53 @@ static bool run(ColonnadeSession *session, const char *sql) {
     return colonnade_execute(session, sql) || report_lines(stderr, colonnade_error(session)->formatted);
 }
 
-/* Lowers `least` to the mean time of these moves. The reader looks at the map after each. */
-static bool walk(ColonnadeSession *player, ColonnadeSession *reader, const char *move, int steps,
-                 double *least) {
-    double seconds = 0;
-    for (int step = 0; step < steps; step++) {
-        double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
-        if (!run(player, move) || !run(reader, "SELECT * FROM play.map")) return false;
-        seconds += clock_read(CLOCK_PROCESS_CPUTIME_ID) - began;
-    }
-    *least = fmin(*least, seconds / steps);
+/* The reader looks at the map after each move. */
+static bool walk_lap(World *world, int direction) {
+    double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
+    for (int step = 0; step < STEPS; step++)
+        if (!run(world->player, direction == EAST ? "CALL play.go('east')" : "CALL play.go('west')") ||
+            !run(world->reader, "SELECT * FROM play.map"))
+            return false;
+    world->seconds[direction] =
+        fmin(world->seconds[direction], (clock_read(CLOCK_PROCESS_CPUTIME_ID) - began) / STEPS);
     return true;
 }
 
-static bool play(ColonnadeSession *player, ColonnadeSession *reader, int side, Costs *costs) {
-    static const char east[] = "CALL play.go('east')", west[] = "CALL play.go('west')";
+static bool world_init(World *world, int side) {
+    *world = (World){colonnade_open(NULL), .seconds = {INFINITY, INFINITY}};
+    if (!world->database || !(world->player = colonnade_session_open(world->database)) ||
+        !(world->reader = colonnade_session_open(world->database)))
+        return report_error(stderr, "out of memory");
+    if (!game_install(world->player, &frontier_scripts))
+        return report_lines(stderr, colonnade_error(world->player)->formatted);
     char grow[96];
     snprintf(grow, sizeof grow, "CALL land.grow(%d, %d, 0, %d)", 1 - side, -side / 2, side / 2 - 1);
-    if (!game_install(player, &frontier_scripts))
-        return report_lines(stderr, colonnade_error(player)->formatted);
-    if (!run(player, clear_road) || !run(player, grow) || !run(player, "CALL play.begin('Walker')"))
-        return false;
-    *costs = (Costs){INFINITY, INFINITY};
-    for (int lap = 0; lap < LAPS; lap++)
-        if (!walk(player, reader, east, STEPS, &costs->unknown)) return false;
-    for (int lap = 0; lap < LAPS; lap++)
-        if (!walk(player, reader, west, STEPS, &costs->known)) return false;
-    return true;
+    return run(world->player, clear_road) && run(world->player, grow) &&
+           run(world->player, "CALL play.begin('Walker')");
 }
 
-static bool measure(int side, Costs *costs) {
-    Colonnade *database = colonnade_open(NULL);
-    if (!database) return report_error(stderr, "out of memory");
-    ColonnadeSession *player = colonnade_session_open(database), *reader = colonnade_session_open(database);
-    bool has_run =
-        player && reader ? play(player, reader, side, costs) : report_error(stderr, "out of memory");
-    if (reader) colonnade_session_close(reader);
-    if (player) colonnade_session_close(player);
-    colonnade_close(database);
-    return has_run;
+static void world_fini(World *world) {
+    colonnade_session_close(world->reader);
+    colonnade_session_close(world->player);
+    colonnade_close(world->database);
 }
 
+/* The worlds take turns, so that a slow spell of the machine falls on both. */
 bool frontier_run(Bench *bench) {
+    static const char *const names[] = {"a move and a look, into new land",
+                                        "a move and a look, on known land"};
     int side = bench->is_quick ? QUICK_SIDE : LARGE_SIDE;
     bench_section(bench, "Frontier on %d tiles, CPU time", side * side);
-    Costs small = {0}, large = {0};
-    if (!measure(SMALL_SIDE, &small) || !measure(side, &large)) return false;
-    bench_compare(bench, "a move and a look, on known land", large.known * 1e3, "ms", "10,000 tiles",
-                  small.known * 1e3);
-    bench_compare(bench, "a move and a look, into new land", large.unknown * 1e3, "ms", "10,000 tiles",
-                  small.unknown * 1e3);
-    return true;
+    World small = {0}, large = {0};
+    bool has_run = world_init(&small, SMALL_SIDE) && world_init(&large, side);
+    for (int direction = EAST; direction <= WEST && has_run; direction++) {
+        for (int lap = 0; lap < LAPS && has_run; lap++)
+            has_run = walk_lap(&small, direction) && walk_lap(&large, direction);
+        if (has_run)
+            bench_compare(bench, names[direction], large.seconds[direction] * 1e3, "ms", "10,000 tiles",
+                          small.seconds[direction] * 1e3);
+    }
+    world_fini(&small);
+    world_fini(&large);
+    return has_run;
 }
