@@ -201,8 +201,12 @@ static bool insert_skipping(const Writing *writing, bool wants_rows, Selection *
 
 static bool update(const Writing *writing, Selection *selection) {
     const Writer *writer = writing->writer;
-    Update change = {selection->count, target_rows(writing), writer->changed_count, writer->changed,
-                     writer->vectors};
+    Update change = {selection->count,
+                     target_rows(writing),
+                     writer->changed_count,
+                     writer->changed,
+                     writer->vectors,
+                     drain_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows};
     if (selection->rows) {
         Vector targets = {(void *)change.rows};
         change.rows =

@@ -33,7 +33,12 @@ typedef struct Drain {
     bool (*take)(struct Drain *drain, const Rows *rows); /* it sets the run's error if it fails */
     bool takes_views;                                    /* the batches may share arrays with tables */
     int64_t taken;                                       /* rows before this batch */
+    uint64_t counting; /* during `take`, a bit for each of the first columns whose values are consecutive */
 } Drain;
+
+static inline bool drain_counts_up(const Drain *drain, int column) {
+    return column < 64 && drain->counting >> column & 1;
+}
 
 typedef struct RunContext {
     const Snapshot *snapshot;

@@ -103,7 +103,10 @@ bool table_grow(TableStore *table, int64_t row_count, Error *error);
 void table_shrink(TableStore *table, int32_t capacity);
 void table_copy_column(TableStore *table, int column, const TableStore *source, int source_column);
 bool table_log_state(TableStore *table, Error *error);
-bool table_log_block(TableStore *table, Array *array, int32_t row, Error *error);
+/* Keeps the old contents of the blocks that hold these rows, of which there are at most MOST_LOGGED_TOGETHER.
+ */
+enum { MOST_LOGGED_TOGETHER = 4 * BLOCK_SIZE };
+bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end, Error *error);
 /* Puts a record's old contents into `table`, and marks the indexes that this makes stale. */
 void table_restore(TableStore *table, const Record *record);
 void table_rebuild_stale_indexes(TableStore *table);
@@ -116,9 +119,14 @@ static inline bool table_open(TableStore *table, Error *error) {
 
 /* Comes before rows from `first` to `end` of one of an open table's arrays are written or removed. */
 static inline bool table_touch(TableStore *table, Array *array, int32_t first, int32_t end, Error *error) {
-    for (int32_t row = first & -BLOCK_SIZE; row < end; row += BLOCK_SIZE)
-        if (array->stamps[row >> BLOCK_SHIFT] != table->epoch && !table_log_block(table, array, row, error))
-            return false;
+    for (int32_t row = first & -BLOCK_SIZE, next; row < end; row = next) {
+        next = row + BLOCK_SIZE;
+        if (array->stamps[row >> BLOCK_SHIFT] == table->epoch) continue;
+        while (next < end && next - row < MOST_LOGGED_TOGETHER &&
+               array->stamps[next >> BLOCK_SHIFT] != table->epoch)
+            next += BLOCK_SIZE;
+        if (!table_log_blocks(table, array, row, next, error)) return false;
+    }
     return true;
 }
 

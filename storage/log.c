@@ -66,10 +66,13 @@ void log_fill(void *payload, const void *from, size_t size, uint64_t logged) {
     size_t head = -(uintptr_t)to % LINE;
     if (logged >= LONG_LOG && size >= head + LINE) {
         memcpy(to, next, head);
-        for (to += head, next += head, size -= head; size >= LINE; to += LINE, next += LINE, size -= LINE)
+        size_t ahead = size; /* where the next record is likely to come from */
+        for (to += head, next += head, size -= head; size >= LINE; to += LINE, next += LINE, size -= LINE) {
+            __builtin_prefetch(next + ahead);
 #pragma GCC unroll 4
             for (int i = 0; i < 4; i++)
                 _mm_stream_si128((__m128i *)to + i, _mm_loadu_si128((const __m128i *)next + i));
+        }
     }
 #endif
     memmove(to, next, size);

@@ -8,7 +8,7 @@
 
 typedef enum RecordKind {
     RECORD_TABLE, /* a TableState */
-    RECORD_BLOCK, /* the start of a block of one of a table's arrays */
+    RECORD_BLOCK, /* the start of a run of blocks of one of a table's arrays */
 } RecordKind;
 
 /* Follows its payload. */

@@ -141,17 +141,18 @@ bool table_log_state(TableStore *table, Error *error) {
     return true;
 }
 
-bool table_log_block(TableStore *table, Array *array, int32_t row, Error *error) {
+bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end, Error *error) {
     int32_t first = row & -BLOCK_SIZE, kept = table->kept_count - first;
+    int32_t length = (end - first + BLOCK_SIZE - 1) & -BLOCK_SIZE;
     if (kept > 0) {
-        size_t size = (size_t)(kept < BLOCK_SIZE ? kept : BLOCK_SIZE) * array->width;
+        size_t size = (size_t)(kept < length ? kept : length) * array->width;
         Record record = {table, RECORD_BLOCK, (uint16_t)(array - table->arrays), first, (uint32_t)size};
         void *payload = log_add(&table->store->log, record);
         if (!payload) return error_out_of_memory(error);
         log_fill(payload, array->data + (size_t)first * array->width, size,
                  table->store->log.position - table->store->committed_position);
     }
-    array_stamp(array, (size_t)first, table->epoch);
+    array_stamp_range(array, (size_t)first, (size_t)end, table->epoch);
     return true;
 }
 
@@ -180,7 +181,8 @@ void table_restore(TableStore *table, const Record *record) {
     }
     Array *array = &table->arrays[record->array];
     memcpy(array->data + (size_t)record->first * array->width, record_payload(record), record->size);
-    array_stamp(array, (size_t)record->first, table->store->epoch);
+    array_stamp_range(array, (size_t)record->first, (size_t)record->first + record->size / array->width,
+                      table->store->epoch);
 }
 
 void table_rebuild_stale_indexes(TableStore *table) {

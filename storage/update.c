@@ -126,19 +126,30 @@ static bool stage_all(Change *change) {
 
 /* Writing one array. `differs` is set before the first change, and never cleared. */
 
+static inline bool is_changed(const Array *array, const char *values, int32_t row, int32_t end) {
+    const char *old = array->data + (size_t)row * array->width;
+    return *(const Narrow *)old != *(const Narrow *)values ||
+           memcmp(old, values, (size_t)(end - row) * array->width) != 0;
+}
+
+/* Neighbouring blocks that change are logged and written together. */
 static bool write_run(const Change *change, Array *array, const char *values, bool *differs) {
-    int32_t row = change->update.rows[0], end = row + change->update.count;
-    while (row < end) {
-        int32_t next = (row | (BLOCK_SIZE - 1)) + 1;
-        size_t size = (size_t)((next < end ? next : end) - row) * array->width;
-        char *to = array->data + (size_t)row * array->width;
-        if (memcmp(to, values, size) != 0) {
+    const int32_t first = change->update.rows[0], end = first + change->update.count;
+    for (int32_t from = first, row = first, next; row < end; row = next) {
+        next = (row | (BLOCK_SIZE - 1)) < end ? (row | (BLOCK_SIZE - 1)) + 1 : end;
+        bool changes = is_changed(array, values + (size_t)(row - first) * array->width, row, next);
+        if (changes && next < end && next - from < MOST_LOGGED_TOGETHER) continue;
+        int32_t to = changes ? next : row;
+        if (from < to) {
             *differs = true;
-            if (!table_touch(change->table, array, row, row + 1, change->error)) return false;
-            memmove(to, values, size);
+            if (!table_touch(change->table, array, from, to, change->error)) return false;
+            /* A longer copy would use an instruction that waits for the log's writes. */
+            for (; from < to; from += BLOCK_SIZE)
+                memmove(array->data + (size_t)from * array->width,
+                        values + (size_t)(from - first) * array->width,
+                        (size_t)(to - from < BLOCK_SIZE ? to - from : BLOCK_SIZE) * array->width);
         }
-        values += size;
-        row = next;
+        from = next;
     }
     return true;
 }
@@ -154,7 +165,7 @@ static bool write_run(const Change *change, Array *array, const char *values, bo
             if (__builtin_expect(stamps[row >> BLOCK_SHIFT] != epoch, 0)) {                                  \
                 if (!flipped) continue;                                                                      \
                 *differs = true;                                                                             \
-                if (!table_log_block(change->table, array, row, change->error)) return false;                \
+                if (!table_log_blocks(change->table, array, row, row + 1, change->error)) return false;      \
             }                                                                                                \
             difference |= flipped;                                                                           \
             words[row] = value;                                                                              \
@@ -284,7 +295,7 @@ bool table_update(TableStore *table, const Update *update, Written *written, Err
     enum { SHORTEST_RUN = 16 };
     Change change = {table, *update, .error = error};
     int32_t count = update->count;
-    if (count > 1 && !is_ascending(update->rows, count)) {
+    if (count > 1 && !update->is_run && !is_ascending(update->rows, count)) {
         if (!drop_repeats(&change)) return false;
     } else if (count >= SHORTEST_RUN) {
         change.is_run = update->rows[count - 1] - update->rows[0] == count - 1;

@@ -22,6 +22,7 @@ typedef struct Update {
     int column_count;
     const int *columns;
     const Vector *values; /* `count` values for each of `columns` */
+    bool is_run;          /* the caller knows that the rows are consecutive */
 } Update;
 
 /* The rows that an update wrote, each once. Valid until the next write. */

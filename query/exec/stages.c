@@ -97,7 +97,11 @@ static Flow drain(Run *run, const Branch *branch, int count) {
         rows = buffer->rows;
         buffer->rows.count = 0;
     }
-    if (!taker->take(taker, &rows)) return FLOW_FAILED;
+    for (int i = 0; rows.columns == branch->vectors && i < branch->stage->shapes.count && i < 64; i++)
+        taker->counting |= (uint64_t)(branch->values[i]->sequence >= 0) << i;
+    bool is_taken = taker->take(taker, &rows);
+    taker->counting = 0;
+    if (!is_taken) return FLOW_FAILED;
     taker->taken += rows.count;
     return FLOW_ON;
 }
