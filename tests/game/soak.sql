@@ -19,8 +19,9 @@ LIMIT 1;
 CREATE VIEW moved_solids AS
 SELECT * FROM things WHERE is_solid AND NOT is_ghost AND (x <> previous_x OR y <> previous_y);
 
--- A thing that has just teleported may land on anything.
-CREATE PROCEDURE check_laws() LANGUAGE plpgsql AS $$
+-- A thing that has just teleported may land on anything, and a lost soul that is spat into something dies there.
+-- `newest` is the last thing that there was before the tic.
+CREATE PROCEDURE check_laws(newest INTEGER) LANGUAGE plpgsql AS $$
 DECLARE
     culprit INTEGER;
     other INTEGER;
@@ -29,6 +30,7 @@ BEGIN
     FROM moved_solids AS a, things_touching(a.entity, a.x, a.y, a.radius) AS near
     JOIN things AS b ON b.entity = near.entity
     WHERE b.is_solid AND square_distance(a.previous_x, a.previous_y, b.previous_x, b.previous_y) >= a.radius + b.radius
+      AND NOT (b.entity > newest AND b.is_corpse)
       AND NOT EXISTS (SELECT FROM things AS fog
                       WHERE fog.type = teleport_fog_type() AND square_distance(fog.x, fog.y, b.x, b.y) <= fixed(20));
     IF FOUND THEN
@@ -46,6 +48,8 @@ BEGIN
 END $$;
 
 CREATE PROCEDURE soak(tics INTEGER) LANGUAGE plpgsql AS $$
+DECLARE
+    newest INTEGER;
 BEGIN
     DELETE FROM special_lines WHERE special IN (11, 51, 52, 124);
     UPDATE sectors SET noise_maker = (SELECT entity FROM players), special = special * (special <> 11)::INTEGER;
@@ -53,8 +57,9 @@ BEGIN
     UPDATE players SET is_god = TRUE;
     FOR n IN 1..tics LOOP
         EXIT WHEN EXISTS (SELECT FROM level_exit) OR EXISTS (SELECT FROM wad.map_request);
+        SELECT last_entity INTO newest FROM level;
         CALL tic();
-        CALL check_laws();
+        CALL check_laws(newest);
     END LOOP;
 END $$;
 
