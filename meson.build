@@ -52,5 +52,6 @@ install_man('docs/colonnade.6')
 install_data('client/colonnade.desktop', install_dir: get_option('datadir') / 'applications')
 
 subdir('bench')
-colonnade_bench = executable('colonnade-bench', bench_sources, dependencies: client_dependency)
+colonnade_bench = executable('colonnade-bench', bench_sources, dependencies: client_dependency,
+  link_depends: first_frame)
 subdir('tests')

@@ -23,11 +23,11 @@ bool process_find(const char *name, Path *path) {
     return !access(path->text, X_OK);
 }
 
-bool process_find_colonnade(Path *path) {
+bool process_find_built(const char *name, Path *path) {
     char own[PATH_MAX] = "";
     if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) return false;
-    snprintf(path->text, sizeof path->text, "%.3000s/colonnade", dirname(own));
-    return true;
+    snprintf(path->text, sizeof path->text, "%.3000s/%s", dirname(own), name);
+    return access(path->text, R_OK) == 0;
 }
 
 pid_t process_start(const Bench *bench, const char *const *words, unsigned seconds) {

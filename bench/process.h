@@ -11,8 +11,8 @@ typedef struct Usage {
 
 /* Looks along PATH and in /usr/games. */
 bool process_find(const char *name, Path *path);
-/* The `colonnade` beside this program. */
-bool process_find_colonnade(Path *path);
+/* A file that was built beside this program. */
+bool process_find_built(const char *name, Path *path);
 /* As process_run, but it returns at once, with -1 or the id of a process that ends within `seconds`. */
 pid_t process_start(const Bench *bench, const char *const *words, unsigned seconds);
 /* `words` ends with NULL and starts with the program's path. Its output and errors go to the scratch file

@@ -99,7 +99,7 @@ static bool start_server(const Bench *bench, Match *match) {
     for (int i = 0; file && i <= MOST_PLAYERS; i++)
         fprintf(file, "CREATE USER p%d PASSWORD '%llu' IN ROLE %s;\n", i, match->password,
                 i < MOST_PLAYERS ? "player" : "spectator");
-    if (!file || fclose(file) != 0 || !process_find_colonnade(&program))
+    if (!file || fclose(file) != 0 || !process_find_built("colonnade", &program))
         return report_error(stderr, "cannot set up a server: %m");
     const char *words[] = {program.text, "serve",  "-iwad", bench->iwad, "-altdeath", "--seats",
                            "16",         "--port", "0",     "--init",    init.text,   NULL};

@@ -63,6 +63,7 @@ bool host_open(Host *host, const Arguments *arguments) {
         .on_warning = print_warning,
     };
     GameError error;
+    heap_prepare();
     host->game = game_open(host->session, &setup, &error);
     return host->game || report_lines(stderr, error.text);
 }

@@ -18,6 +18,7 @@ static int run(const Arguments *arguments) {
         printf("colonnade %s\n", colonnade_version());
         return STATUS_SUCCESS;
     }
+    heap_tune(arguments->command != COMMAND_SERVE);
     switch (arguments->command) {
     case COMMAND_SQL: return terminal_main(arguments);
     case COMMAND_CONNECT: return connect_main(arguments);
@@ -28,7 +29,6 @@ static int run(const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
-    heap_tune();
     if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "");
     Arguments arguments;
     int status = arguments_parse(&arguments, argc, argv) ? run(&arguments) : STATUS_WRONG_CALL;

@@ -3,7 +3,8 @@
 #include "grammar/parse.h"
 #include "grammar/token.h"
 
-#include <stdlib.h>
+#include <endian.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { KEYWORD_SIZE = 16 };
@@ -74,16 +75,26 @@ static const Keyword keywords[] = {
 
 enum { KEYWORD_COUNT = sizeof keywords / sizeof *keywords };
 
-static int compare_keyword(const void *word, const void *keyword) {
-    return strcmp(word, ((const Keyword *)keyword)->text);
+/* The first eight letters, as a number that sorts as they do. */
+static uint64_t initials(const char text[KEYWORD_SIZE]) {
+    uint64_t letters;
+    memcpy(&letters, text, sizeof letters);
+    return be64toh(letters);
 }
 
 int keyword_kind(const char *word, size_t length) {
     if (length >= KEYWORD_SIZE) return TK_NAME;
     char folded[KEYWORD_SIZE] = {0};
     for (size_t i = 0; i < length; i++) folded[i] = ascii_lower(word[i]);
-    const Keyword *found = bsearch(folded, keywords, KEYWORD_COUNT, sizeof *keywords, compare_keyword);
-    return found ? found->kind : TK_NAME;
+    uint64_t wanted = initials(folded);
+    const Keyword *found = keywords;
+    for (int count = KEYWORD_COUNT; count > 1; count -= count / 2)
+        found += initials(found[count / 2].text) <= wanted ? count / 2 : 0;
+    for (; initials(found->text) == wanted; found--) {
+        if (memcmp(found->text, folded, KEYWORD_SIZE) == 0) return found->kind;
+        if (found == keywords) break;
+    }
+    return TK_NAME;
 }
 
 const char *parse_keyword_at(int number) {

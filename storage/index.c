@@ -125,6 +125,10 @@ static void empty_slots(IndexStore *index, Epoch epoch) {
     index->data.key_count = index->pool_end = 0;
 }
 
+static bool has_close_keys(const IndexData *data, const Rows *rows) {
+    return data->is_direct && data->lanes[0] == LANE_I32 && !rows->columns[data->columns[0]].nulls;
+}
+
 /* Unique indexes */
 
 typedef enum Outcome { ADDED, DUPLICATE, NO_ROOM } Outcome;
@@ -136,6 +140,19 @@ static Outcome add_unique(IndexStore *index, uint32_t slot, int32_t row, Epoch e
     data->key_count++;
     array_stamp(&index->slots, slot, epoch);
     return ADDED;
+}
+
+/* Fills empty slots from one column of close integers. Returns a row whose key is not unique, or NO_ROW. */
+static int32_t place_close_keys(IndexData *data, const Rows *rows) {
+    const uint32_t *keys = rows->columns[data->columns[0]].values, base = (uint32_t)data->base;
+    int32_t *slots = data->rows;
+    for (int32_t row = 0, count = rows->count; row < count; row++) {
+        int32_t *slot = &slots[keys[row] - base];
+        if (*slot != NO_ROW) return row;
+        *slot = row;
+    }
+    data->key_count = rows->count;
+    return NO_ROW;
 }
 
 /* Groups */
@@ -201,7 +218,7 @@ static int32_t remove_from_group(IndexStore *index, Group *group, int32_t row, E
 static void count_groups(IndexData *data, const Rows *rows, uint32_t *slots) {
     const Vector *column = &rows->columns[data->columns[0]];
     Group *groups = data->groups;
-    if (data->is_direct && data->lanes[0] == LANE_I32 && !column->nulls) {
+    if (has_close_keys(data, rows)) {
         const uint32_t *keys = column->values, base = (uint32_t)data->base;
         for (int32_t row = 0, count = rows->count; row < count; row++)
             groups[slots[row] = keys[row] - base].length++;
@@ -246,10 +263,8 @@ static bool is_bulk(const TableStore *table, const IndexStore *index, int32_t co
 /* Once all rows are in the index. After a large change, the sequence is sought afresh around the middle row.
  */
 static void extend_sequence(IndexData *data, const Rows *rows, int32_t added) {
-    const Vector *column = &rows->columns[data->columns[0]];
-    const uint32_t *keys = column->values;
-    if (!data->is_unique || !data->is_direct || data->lanes[0] != LANE_I32 || column->nulls || !rows->count)
-        return;
+    const uint32_t *keys = rows->columns[data->columns[0]].values;
+    if (!data->is_unique || !has_close_keys(data, rows) || !rows->count) return;
     int32_t start = data->sequence_start, end = data->sequence_end;
     if (start == end || added > rows->count / 8) {
         start = end = rows->count / 2;
@@ -311,10 +326,14 @@ int32_t index_rebuild(TableStore *table, IndexStore *index) {
     data->is_direct = choose_window(table, index);
     if (!data->is_direct) data->size = hashed_size(count);
     empty_slots(index, table->store->epoch);
-    if (!data->is_unique)
+    if (!data->is_unique) {
         build_groups(index, &table->data.rows, table->store->epoch);
-    else if (add_rows(table, index, (RowSet){.count = count}, &duplicate) != ADDED)
+    } else if (has_close_keys(data, &table->data.rows)) {
+        if ((duplicate = place_close_keys(data, &table->data.rows)) != NO_ROW) return duplicate;
+        extend_sequence(data, &table->data.rows, count);
+    } else if (add_rows(table, index, (RowSet){.count = count}, &duplicate) != ADDED) {
         return duplicate;
+    }
     index->is_stale = false;
     return NO_ROW;
 }

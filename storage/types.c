@@ -4,15 +4,18 @@
 
 #include <string.h>
 
-Text *text_new(Arena *arena, const char *bytes, size_t length) {
+Text *text_unfilled(Arena *arena, size_t length) {
     Text *text = arena_alloc_raw(arena, length > INT32_MAX ? SIZE_MAX : sizeof *text + length + TEXT_TAIL);
     if (!text) return NULL;
     text->length = (int32_t)length;
-    if (bytes)
-        memcpy(text->bytes, bytes, length);
-    else
-        memset(text->bytes, 0, length);
     memset(text->bytes + length, 0, TEXT_TAIL);
+    return text;
+}
+
+Text *text_new(Arena *arena, const char *bytes, size_t length) {
+    Text *text = text_unfilled(arena, length);
+    if (text && bytes) memcpy(text->bytes, bytes, length);
+    if (text && !bytes) memset(text->bytes, 0, length);
     return text;
 }
 

@@ -93,6 +93,8 @@ struct Arena;
 
 /* Copies `bytes`, or leaves the contents zero if it is NULL. Returns NULL when the arena fails. */
 Text *text_new(struct Arena *arena, const char *bytes, size_t length);
+/* The same, for a caller that writes every byte. */
+Text *text_unfilled(struct Arena *arena, size_t length);
 /* Bytewise, as under PostgreSQL's "C" collation: negative, zero or positive. */
 int text_compare(const Text *a, const Text *b);
 uint64_t text_hash(const Text *text);

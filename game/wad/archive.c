@@ -123,7 +123,6 @@ bool archive_add(Archive *archive, const char *path, GameError *error) {
     file->path = realpath(path, NULL);
     if (!file->path) file->path = strdup(path);
     if (!file->path) return game_fail_memory(error);
-    snprintf(file->hash, sizeof file->hash, "%08lx-%zu", crc32_z(0, file->data, file->size), file->size);
     return read_directory(archive, (Bytes){file->data, file->size}, path, error);
 }
 
@@ -136,6 +135,11 @@ bool archive_index(Archive *archive, GameError *error) {
         if (lump->section != SECTION_NONE) name_table_set(&archive->names[lump->section], lump->name, i);
     }
     return true;
+}
+
+void archive_hash(Archive *archive) {
+    for (WadFile *file = archive->files; file < archive->files + archive->file_count; file++)
+        snprintf(file->hash, sizeof file->hash, "%08lx-%zu", crc32_z(0, file->data, file->size), file->size);
 }
 
 void archive_fini(Archive *archive) {

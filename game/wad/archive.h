@@ -35,6 +35,8 @@ typedef struct Archive {
 /* Start from a zeroed Archive, add each file, then index it. */
 bool archive_add(Archive *archive, const char *path, GameError *error);
 bool archive_index(Archive *archive, GameError *error);
+/* Gives each file its `hash`. */
+void archive_hash(Archive *archive);
 void archive_fini(Archive *archive);
 
 /* The lump in force, or NULL. */

@@ -19,13 +19,16 @@ enum {
     ROW_LIMIT = 1 << 23,
 };
 
-typedef struct Art {
+struct Art {
     const Archive *archive;
-    const Import *import;
     Batch pictures, columns, posts, flats;
     uint8_t *texels;
     size_t texel_count;
-} Art;
+    const Lump *unread; /* the first of the sprites that are not pictures */
+    int unread_count;
+    bool is_decoded;
+    GameError error;
+};
 
 static bool import_colours(const Archive *archive, const Import *import) {
     const Lump *palettes = archive_find(archive, SECTION_GLOBAL, "PLAYPAL");
@@ -98,29 +101,23 @@ static bool add_picture(Art *art, const Lump *lump) {
 
 static bool add_pictures(Art *art) {
     const Archive *archive = art->archive;
-    const Lump *unread = NULL;
-    int unread_count = 0;
     for (const Lump *lump = archive->lumps; lump < archive->lumps + archive->lump_count; lump++) {
         if ((lump->section != SECTION_GLOBAL && lump->section != SECTION_SPRITES) ||
             !archive_uses(archive, lump))
             continue;
-        if (!add_picture(art, lump) && lump->section == SECTION_SPRITES && unread_count++ == 0) unread = lump;
+        if (!add_picture(art, lump) && lump->section == SECTION_SPRITES && art->unread_count++ == 0)
+            art->unread = lump;
         if (art->posts.count > ROW_LIMIT || art->columns.count > ROW_LIMIT)
-            return game_fail(art->import->error,
-                             "\"%s\" has too many pictures: the limit is %d columns or posts",
+            return game_fail(&art->error, "\"%s\" has too many pictures: the limit is %d columns or posts",
                              archive_path(archive, lump), ROW_LIMIT);
     }
-    if (unread)
-        import_warn(art->import,
-                    "sprites that are not in Doom's picture format are left out: %d, such as %s in \"%s\"",
-                    unread_count, unread->name.text, archive_path(archive, unread));
     return true;
 }
 
 static bool add_flats(Art *art) {
     const Archive *archive = art->archive;
     NameTable seen;
-    if (!name_table_init(&seen, (size_t)archive->lump_count)) return game_fail_memory(art->import->error);
+    if (!name_table_init(&seen, (size_t)archive->lump_count)) return game_fail_memory(&art->error);
     for (const Lump *first = archive->lumps; first < archive->lumps + archive->lump_count; first++) {
         if (first->section != SECTION_FLATS || name_table_get(&seen, first->name) >= 0) continue;
         name_table_set(&seen, first->name, art->flats.count);
@@ -140,17 +137,18 @@ static bool allocate_texels(Art *art) {
         if (archive_uses(art->archive, lump))
             size += lump->section == SECTION_FLATS ? FLAT_SIZE : lump->bytes.size;
         if (size > TEXEL_LIMIT)
-            return game_fail(art->import->error, "\"%s\" is too large: the limit is 512 MB of lumps",
+            return game_fail(&art->error, "\"%s\" is too large: the limit is 512 MB of lumps",
                              archive_path(art->archive, lump));
     }
     art->texels = calloc(size, 1);
-    return art->texels || game_fail_memory(art->import->error);
+    return art->texels || game_fail_memory(&art->error);
 }
 
-static bool import_pictures(const Archive *archive, const Import *import) {
-    Art art = {
+Art *art_decode(const Archive *archive) {
+    Art *art = malloc(sizeof *art);
+    if (!art) return NULL;
+    *art = (Art){
         archive,
-        import,
         {"wad.pictures",
          {{"id"},
           {"name", FIELD_NAME},
@@ -164,16 +162,33 @@ static bool import_pictures(const Archive *archive, const Import *import) {
         {"wad.posts", {{"id"}, {"top"}, {"length"}, {"first_texel"}}},
         {"wad.flats", {{"id"}, {"name", FIELD_NAME}, {"place"}, {"first_texel"}}},
     };
-    Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
-    bool ok = allocate_texels(&art) && add_flats(&art) && add_pictures(&art);
-    batch_add(&texels, (Cell[]){{.bytes = {art.texels, art.texel_count}}});
-    Batch *batches[] = {&art.pictures, &art.columns, &art.posts, &art.flats, &texels};
-    for (size_t i = 0; i < sizeof batches / sizeof *batches; i++) {
-        ok = ok && batch_finish(batches[i], import);
-        batch_discard(batches[i]);
+    art->is_decoded = allocate_texels(art) && add_flats(art) && add_pictures(art);
+    return art;
+}
+
+void art_free(Art *art) {
+    if (!art) return;
+    Batch *batches[] = {&art->pictures, &art->columns, &art->posts, &art->flats};
+    for (size_t i = 0; i < sizeof batches / sizeof *batches; i++) batch_discard(batches[i]);
+    free(art->texels);
+    free(art);
+}
+
+static bool import_pictures(Art *art, const Import *import) {
+    if (!art->is_decoded) {
+        *import->error = art->error;
+        return false;
     }
-    free(art.texels);
-    return ok;
+    if (art->unread)
+        import_warn(import,
+                    "sprites that are not in Doom's picture format are left out: %d, such as %s in \"%s\"",
+                    art->unread_count, art->unread->name.text, archive_path(art->archive, art->unread));
+    if (!batch_finish(&art->pictures, import) || !batch_finish(&art->columns, import) ||
+        !batch_finish(&art->posts, import) || !batch_finish(&art->flats, import))
+        return false;
+    Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
+    batch_add(&texels, (Cell[]){{.bytes = {art->texels, art->texel_count}}});
+    return batch_finish(&texels, import);
 }
 
 typedef struct Textures {
@@ -248,7 +263,8 @@ static bool import_textures(const Archive *archive, const Import *import) {
     return ok;
 }
 
-bool art_import(const Archive *archive, const Import *import) {
-    return import_colours(archive, import) && import_pictures(archive, import) &&
-           import_textures(archive, import);
+bool art_import(Art *art, const Import *import) {
+    if (!art) return game_fail_memory(import->error);
+    return import_colours(art->archive, import) && import_pictures(art, import) &&
+           import_textures(art->archive, import);
 }

@@ -3,4 +3,9 @@
 
 #include "game/wad/archive.h"
 
-bool art_import(const Archive *archive, const Import *import);
+typedef struct Art Art;
+
+/* Needs no database, so any thread can do it. art_import reports what went wrong, and takes NULL too. */
+Art *art_decode(const Archive *archive);
+bool art_import(Art *art, const Import *import);
+void art_free(Art *art);

@@ -7,6 +7,7 @@
 #include "game/wad/search.h"
 #include "game/wad/sources.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,13 +121,29 @@ static bool mark_installed(Game *game, const Import *import) {
 
 /* Opening */
 
+static void *digest_files(void *archive) {
+    archive_hash(archive);
+    return art_decode(archive);
+}
+
+/* The files are digested on another core while the game's SQL is installed. */
+static bool install_with_art(Game *game, const Import *import) {
+    pthread_t thread;
+    bool is_parallel = pthread_create(&thread, NULL, digest_files, &game->archive) == 0;
+    bool ok = game_install(import->session, &doom_scripts) || game_fail_sql(import->error, import->session);
+    void *art = is_parallel ? NULL : digest_files(&game->archive);
+    if (is_parallel) pthread_join(thread, &art);
+    ok = ok && mark_installed(game, import) && archive_import(&game->archive, import) &&
+         art_import(art, import);
+    art_free(art);
+    return ok;
+}
+
 static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
     if (!(setup->save ? open_saved_files(&game->archive, setup, import)
                       : open_files(&game->archive, setup, import->error)))
         return false;
-    if (!game_install(import->session, &doom_scripts)) return game_fail_sql(import->error, import->session);
-    if (!mark_installed(game, import) || !archive_import(&game->archive, import) ||
-        !art_import(&game->archive, import) || !dehacked_import(&game->archive, setup->patches, import) ||
+    if (!install_with_art(game, import) || !dehacked_import(&game->archive, setup->patches, import) ||
         !import_execute(import, "RUN SCHEDULE files_loaded"))
         return false;
     const ColonnadeResult *layout = colonnade_execute(import->session, "SELECT is_commercial()");

@@ -8,7 +8,7 @@ char *give_blank(const FunctionCall *call, Value *result, int64_t length) {
                   FUNCTION_MAX_RESULT_BYTES >> 20);
         return NULL;
     }
-    Text *text = text_new(call->arena, NULL, (size_t)length);
+    Text *text = text_unfilled(call->arena, (size_t)length);
     if (!text) error_out_of_memory(call->error);
     *result = (Value){.text = text};
     return text ? text->bytes : NULL;

@@ -42,7 +42,7 @@ static inline bool give_integer(Value *result, int64_t integer) {
     return true;
 }
 
-/* Makes the result a text of `length` zero bytes, and returns them to be filled; NULL with an error. */
+/* Makes the result a text of `length` bytes, and returns them to be filled, every one; NULL with an error. */
 char *give_blank(const FunctionCall *call, Value *result, int64_t length);
 bool give_joined(const FunctionCall *call, Value *result, const Slice *parts, int count);
 bool give_slice(const FunctionCall *call, Value *result, Slice slice);

@@ -134,7 +134,7 @@ Text *operator_new_text(int64_t length, const OperatorContext *context) {
         error_set(context->error, "54000", "string_agg cannot make more than %d bytes", LONGEST_TEXT);
         return NULL;
     }
-    Text *text = text_new(context->texts, NULL, (size_t)length);
+    Text *text = text_unfilled(context->texts, (size_t)length);
     if (!text) error_out_of_memory(context->error);
     return text;
 }

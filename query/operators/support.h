@@ -36,7 +36,7 @@ void values_gather(void *out, const void *values, Lane lane, const int32_t *rows
 /* False, with the error set, once the run has been cancelled. */
 bool operator_may_go_on(const OperatorContext *context);
 bool operator_overflow(Lane lane, const OperatorContext *context);
-/* A zeroed Text for string_agg to fill, or NULL with the error set. */
+/* A Text for string_agg to fill, or NULL with the error set. */
 Text *operator_new_text(int64_t length, const OperatorContext *context);
 
 static inline Vector vector_from(Vector vector, Lane lane, int64_t row) {

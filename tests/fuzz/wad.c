@@ -9,8 +9,11 @@
 
 static void import_wad(Archive *archive, const char *path, const Import *import) {
     if (!archive_add(archive, path, import->error) || !archive_index(archive, import->error)) return;
+    archive_hash(archive);
     fuzz_require(archive_import(archive, import), import->error->text);
-    art_import(archive, import);
+    Art *art = art_decode(archive);
+    art_import(art, import);
+    art_free(art);
     dehacked_import(archive, (GamePaths){0}, import);
     map_import(archive, "E1M1", import);
 }
