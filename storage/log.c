@@ -65,6 +65,7 @@ void log_fill(void *payload, const void *from, size_t size, uint64_t logged) {
 #ifdef __SSE2__
     size_t head = -(uintptr_t)to % LINE;
     if (logged >= LONG_LOG && size >= head + LINE) {
+        __builtin_prefetch(to + 2 * size + sizeof(Record), 1); /* the line that the next record ends in */
         memcpy(to, next, head);
         size_t ahead = size; /* where the next record is likely to come from */
         for (to += head, next += head, size -= head; size >= LINE; to += LINE, next += LINE, size -= LINE) {

@@ -153,6 +153,7 @@ bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end,
                  table->store->log.position - table->store->committed_position);
     }
     array_stamp_range(array, (size_t)first, (size_t)end, table->epoch);
+    __builtin_prefetch(&array->stamps[(end >> BLOCK_SHIFT) + 8], 1);
     return true;
 }
 

@@ -17,6 +17,30 @@ ALWAYS_INLINE __m256i is_below(__m256i values, I32 limit) {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32(limit ^ INT32_MIN), _mm256_xor_si256(values, sign));
 }
 
+/* The sign of each lane tells whether it overflowed. */
+ALWAYS_INLINE __m256i add_eight(void *restrict out, __m256i x, __m256i y, int at, bool subtracts) {
+    __m256i result = subtracts ? _mm256_sub_epi32(x, y) : _mm256_add_epi32(x, y);
+    store(out, at, result);
+    return _mm256_and_si256(_mm256_xor_si256(result, x), _mm256_xor_si256(subtracts ? x : result, y));
+}
+
+/* Only the last register is masked, which the plain loop cannot say. Operands of unknown range are mostly
+ * whole columns, read where they lie, and fetching ahead carries on into their next vector. */
+ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int form,
+                              bool subtracts) {
+    enum { AHEAD = 256 };
+    __m256i faults = _mm256_setzero_si256(), last = faults;
+    int i = 0;
+    for (; i < count; i += 8) {
+        if (!(form & 1)) __builtin_prefetch((const I32 *)a + i + AHEAD);
+        if (!(form & 2)) __builtin_prefetch((const I32 *)b + i + AHEAD);
+        faults = _mm256_or_si256(faults, last);
+        last = add_eight(out, operand(a, i, form & 1), operand(b, i, form & 2), i, subtracts);
+    }
+    faults = _mm256_or_si256(faults, _mm256_and_si256(last, first_lanes(count - i + 8)));
+    return _mm256_movemask_ps(_mm256_castsi256_ps(faults)) ? FAULT_INTEGER : 0;
+}
+
 ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *b, const void *c, int count,
                                  int form, bool is_checked) {
     int shift = *(const I32 *)c & 31;
@@ -115,6 +139,12 @@ static int get_bytes(void *out, const void *a, const void *b, const void *c, int
     return gather_all(out, text->bytes, text->length, b, count, 1);
 }
 
+SPECIAL(add_checked_0, add_checked(out, a, b, count, 0, false))
+SPECIAL(add_checked_1, add_checked(out, a, b, count, 1, false))
+SPECIAL(add_checked_2, add_checked(out, a, b, count, 2, false))
+SPECIAL(sub_checked_0, add_checked(out, a, b, count, 0, true))
+SPECIAL(sub_checked_1, add_checked(out, a, b, count, 1, true))
+SPECIAL(sub_checked_2, add_checked(out, a, b, count, 2, true))
 SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))
 SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))
 SPECIAL(mul_shift_checked_4, multiply_shift(out, a, b, c, count, 4, true))
@@ -131,6 +161,8 @@ SPECIAL(div64_2, divide64(out, a, b, count, 2))
 
 static Kernel find(KernelId id, int form) {
     static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
+        [KERNEL_ADD32_CHECKED] = {add_checked_0, add_checked_1, add_checked_2},
+        [KERNEL_SUB32_CHECKED] = {sub_checked_0, sub_checked_1, sub_checked_2},
         [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},
         [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6},
         [KERNEL_DIV32] = {div32_0, div32_1, div32_2},
