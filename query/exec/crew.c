@@ -112,6 +112,7 @@ bool crew_claim(Crew *crew) {
 }
 
 void crew_release(Crew *crew) { crew->is_claimed = false; }
+bool crew_is_awake(const Crew *crew) { return crew->offers && !crew->sleepers; }
 int crew_size(const Crew *crew) { return crew->size; }
 Workspace *crew_workspace(Crew *crew, int helper) { return crew->helpers[helper].workspace; }
 

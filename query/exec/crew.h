@@ -7,6 +7,8 @@
 /* False if the crew is busy or has no threads. Otherwise the caller must release it. */
 bool crew_claim(Crew *crew);
 void crew_release(Crew *crew);
+/* Whether helpers are still up after a job, so that another costs no waking. It needs no claim. */
+bool crew_is_awake(const Crew *crew);
 int crew_size(const Crew *crew);
 Workspace *crew_workspace(Crew *crew, int helper);
 

@@ -6,7 +6,8 @@
 #include "query/exec/run.h"
 
 enum {
-    WORTH_SHARING = 300000, /* nanoseconds */
+    WORTH_WAKING = 300000, /* nanoseconds */
+    WORTH_SHARING = 60000,
     SMALLEST_MORSEL = 128,
     FEW_MORSELS = 12,
     MOST_MORSELS = 64,
@@ -146,7 +147,8 @@ Flow scan_shared(Run *run, Level *scan, int32_t total) {
     int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
     Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;
     if (flow != FLOW_ON) return flow;
-    bool is_worth_it = sharing->row_cost * (total - start) >= WORTH_SHARING;
+    bool is_worth_it =
+        sharing->row_cost * (total - start) >= (crew_is_awake(crew) ? WORTH_SHARING : WORTH_WAKING);
     if (is_worth_it && sharing->rest) is_worth_it = false, sharing->rest--;
     if (!is_worth_it || !crew_claim(crew)) return scan_timed(run, scan, start, total);
     flow = ready_twins(run, scan, crew) ? share(run, scan, crew, start, total)

@@ -198,9 +198,59 @@ static int select_rows(int32_t *rows, const int32_t *flags, int count) {
     return kept;
 }
 
+/* Picks among the first 8 or 16 values. */
+ALWAYS_INLINE __m256i pick(const I32 *values, __m256i places, int width) {
+    __m256i low = _mm256_permutevar8x32_epi32(load(values, 0), places);
+    if (width == 8) return low;
+    __m256 high = _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(load(values, 8), places));
+    __m256 is_high = _mm256_castsi256_ps(_mm256_slli_epi32(places, 28));
+    return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(low), high, is_high));
+}
+
+ALWAYS_INLINE void gather_from_few(void *restrict out, const I32 *restrict values, I32 limit, const I32 *rows,
+                                   int count, int width) {
+    for (int i = 0; i < count; i += 8) {
+        __m256i wanted = load(rows, i);
+        store(out, i, _mm256_and_si256(pick(values, wanted, width), is_below(wanted, limit)));
+    }
+}
+
+/* For rows that creep upward, as those of an expansion or a mild filter do, so that eight of them tend to lie
+ * within `width` of their first. */
+ALWAYS_INLINE void gather_creeping(I32 *restrict out, const I32 *values, I32 limit, const I32 *rows,
+                                   int count, int width) {
+    int i = 0;
+    for (; i + 8 <= count; i += 8) {
+        __m256i places = _mm256_sub_epi32(load(rows, i), _mm256_set1_epi32(rows[i]));
+        if (__builtin_expect((U32)rows[i] <= (U32)(limit - width) &&
+                                 _mm256_testz_si256(places, _mm256_set1_epi32(-width)),
+                             1))
+            store(out, i, pick(values + rows[i], places, width));
+        else
+            gather_all(out + i, values, limit, rows + i, 8, sizeof(I32));
+    }
+    gather_all(out + i, values, limit, rows + i, count - i, sizeof(I32));
+}
+
+/* How far the rows climb, if they seem to; otherwise more than any count. */
+ALWAYS_INLINE U32 climb_of(const I32 *rows, int count) {
+    enum { FEWEST = 32 };
+    bool climbs = count >= FEWEST && rows[0] < rows[count / 2] && rows[count / 2] < rows[count - 1];
+    return climbs ? (U32)rows[count - 1] - (U32)rows[0] : UINT32_MAX;
+}
+
 static void gather32(void *out, const void *values, int32_t limit, const int32_t *rows, int count) {
+    U32 climb = climb_of(rows, count);
     if (count < 4 || limit == 0)
         plain_gather32(out, values, limit, rows, count);
+    else if (limit <= 8)
+        gather_from_few(out, values, limit, rows, count, 8);
+    else if (limit <= 16)
+        gather_from_few(out, values, limit, rows, count, 16);
+    else if (climb <= (U32)count * 2 / 3)
+        gather_creeping(out, values, limit, rows, count, 8);
+    else if (climb <= (U32)count * 3 / 2)
+        gather_creeping(out, values, limit, rows, count, 16);
     else
         gather_all(out, values, limit, rows, count, sizeof(I32));
 }

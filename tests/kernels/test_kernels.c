@@ -111,7 +111,7 @@ static int64_t integer_at(const Cells *cells, bool is_wide, int row) {
 
 /* Rows are wild, scattered around the array, or ascending through it by small or large strides. */
 static void gathers_give_zero_outside_their_array(void **state) {
-    static const int limits[] = {0, 1, 16, 17, 32, 33, 64, 65, 128, 129, 700};
+    static const int limits[] = {0, 1, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 700};
     Bench *bench = *state;
     for (int trial = 0; trial < 6000; trial++) {
         int count = counts[draw(bench) % COUNT_OF(counts)], limit = limits[draw(bench) % COUNT_OF(limits)];

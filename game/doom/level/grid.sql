@@ -111,6 +111,6 @@ RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
     FROM cells_around(at_x, at_y, plus(reach, widest_radius())) AS c
     JOIN position AS p ON p.cell = c.cell
     JOIN body AS b ON b.entity = p.entity
-    WHERE square_distance(p.x, p.y, at_x, at_y) < plus(reach, widest_radius()) AND p.entity <> thing
-      AND square_distance(p.x, p.y, at_x, at_y) < plus(reach, b.radius)
+    WHERE square_distance(p.x, p.y, at_x, at_y) < plus(reach, widest_radius())
+      AND square_distance(p.x, p.y, at_x, at_y) < plus(reach, b.radius) AND b.entity <> thing
 $$;

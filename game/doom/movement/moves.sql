@@ -50,7 +50,8 @@ CREATE SYSTEM take_touched IN colliding WHEN (EXISTS (SELECT FROM touches)) AS C
 
 CREATE SYSTEM make_moves IN colliding AS RUN SCHEDULE moving;
 
--- Of two solid things that are bound for one place, the lower entity gets it.
+-- Of two solid things that are bound for one place, the lower entity gets it. The one in the lower cell looks for
+-- the other.
 CREATE SYSTEM refuse_clashes IN moving WHEN ((SELECT count(*) > 1 FROM outcomes)) AS
 WITH solid_moves AS MATERIALIZED (
     SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
@@ -58,10 +59,10 @@ WITH solid_moves AS MATERIALIZED (
     JOIN body AS b ON b.entity = o.entity
     WHERE o.is_allowed AND b.is_solid AND NOT b.is_ghost
 ), losers AS MATERIALIZED (
-    SELECT mover.entity
+    SELECT greatest(mover.entity, rival.entity) AS entity
     FROM solid_moves AS mover, cells_around(mover.x, mover.y, plus(mover.radius, widest_radius())) AS c
     JOIN solid_moves AS rival ON rival.cell = c.cell
-    WHERE rival.entity < mover.entity
+    WHERE c.cell >= mover.cell AND rival.entity <> mover.entity
       AND square_distance(rival.x, rival.y, mover.x, mover.y) < plus(rival.radius, mover.radius)
 )
 UPDATE outcomes SET is_allowed = FALSE WHERE entity IN (SELECT entity FROM losers);

@@ -95,9 +95,7 @@ END $$;
 CREATE SYSTEM forget_sounds IN tic_start AS TRUNCATE sounds;
 
 CREATE SYSTEM remember_positions IN tic_start AS
-UPDATE position
-SET previous_x = x, previous_y = y, previous_z = z
-WHERE previous_x <> x OR previous_y <> y OR previous_z <> z;
+UPDATE position SET previous_x = x, previous_y = y, previous_z = z;
 
 CREATE SYSTEM remember_heights IN tic_start AS
 UPDATE sectors
