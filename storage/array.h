@@ -14,7 +14,7 @@ static inline bool quad_any(Quad quad) {
     return ((Pair)quad)[0] | ((Pair)quad)[1];
 }
 
-/* Counts savepoints, commits and rollbacks. */
+/* Counts commits and rollbacks. */
 typedef uint64_t Epoch;
 
 /* Snapshots are numbered from 1. A copy serves those from `first` up to `end`, which is 0 for the latest

@@ -89,11 +89,6 @@ bool store_has_changes(const Store *store) {
     return store->log.position != store->committed_position || pending_action_count(store);
 }
 
-Savepoint store_savepoint(Store *store) {
-    store->epoch++;
-    return (Savepoint){store->log.position, pending_action_count(store)};
-}
-
 void store_undo(Store *store, uint64_t position) {
     enum { LEAST_WORTH_SHRINKING = 1 << 16 };
     TableStore *restored = NULL;
@@ -118,10 +113,10 @@ void store_undo(Store *store, uint64_t position) {
     store->epoch++;
 }
 
-void store_rollback_to(Store *store, Savepoint savepoint) {
-    store_undo(store, savepoint.log_position);
+void store_rollback(Store *store) {
+    store_undo(store, store->committed_position);
     store->suspends_links = false;
-    while (pending_action_count(store) > savepoint.action_count) {
+    while (pending_action_count(store)) {
         Action action = store->actions[--store->action_count];
         if (action.undo) action.undo(action.user);
     }
@@ -129,8 +124,6 @@ void store_rollback_to(Store *store, Savepoint savepoint) {
     arena_init(&store->scratch, store->memory);
     log_trim(&store->log, 0);
 }
-
-void store_rollback(Store *store) { store_rollback_to(store, (Savepoint){store->committed_position, 0}); }
 
 static void collect_texts(Store *store) {
     for (int id = 0; id < store->table_limit; id++)

@@ -1,8 +1,8 @@
 /* The store: all tables of a database, as their one writer sees them. The caller makes sure that only one
  * thread at a time calls the store_ functions, here and in write.h, history.h and snapshot.h.
  *
- * A transaction is always open. A call that fails may have done part of its work: roll back to a savepoint
- * before using the store again. */
+ * A transaction is always open. A call that fails may have done part of its work: roll back before using
+ * the store again. */
 #pragma once
 
 #include "storage/error.h"
@@ -20,15 +20,6 @@ const Snapshot *store_snapshot(const Store *store);
 
 /* Transactions. None of these can fail. */
 
-typedef struct Savepoint {
-    uint64_t log_position;
-    int action_count;
-} Savepoint;
-
-/* A savepoint needs no release, and lasts until a commit or a rollback to an earlier one. Old contents are
- * saved afresh after each, so take one for a user's statement and none for the statements inside it. */
-Savepoint store_savepoint(Store *store);
-void store_rollback_to(Store *store, Savepoint savepoint);
 void store_rollback(Store *store);
 /* Texts that no table, held snapshot or remembered moment refers to are freed here, and nowhere else. */
 void store_commit(Store *store);

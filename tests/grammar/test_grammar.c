@@ -1,5 +1,6 @@
 /* The parser alone: the shape of trees, errors and their positions, limits, and failing memory. */
 #include "grammar/parse.h"
+#include "grammar/token.h"
 #include "storage/arena.h"
 #include "tests/unit.h"
 
@@ -239,6 +240,9 @@ static void keywords_are_sorted_and_most_are_names(void **state) {
         const char *word = parse_keyword_at(i);
         if (i) assert_true(strcmp(parse_keyword_at(i - 1), word) < 0);
         char sql[256];
+        snprintf(sql, sizeof sql, "%s_", word);
+        assert_int_not_equal(token_scan(word, 0).kind, token_scan("name", 0).kind);
+        assert_int_equal(token_scan(sql, 0).kind, token_scan("name", 0).kind);
         snprintf(sql, sizeof sql, "SELECT t.%s AS %s", word, word);
         assert_non_null(parse(f, sql));
         if (parse_needs_quotes(word)) continue;

@@ -16,10 +16,8 @@ typedef struct Trial {
     Arena arena;
     Store *store;
     Error error;
-    Model now, before, committed, marked, held_models[HELD], moments[MOMENTS];
+    Model now, before, committed, held_models[HELD], moments[MOMENTS];
     const Snapshot *held[HELD];
-    Savepoint mark;
-    bool has_mark;
     int64_t next_key, key_step, moment_label;
     int value_range, successes;
 } Trial;
@@ -177,9 +175,6 @@ static void write_once(Trial *trial) {
     trial->successes += is_valid;
     if (is_valid) {
         check_versions(trial, table, version, column_versions);
-    } else if (trial->has_mark) {
-        store_rollback_to(trial->store, trial->mark);
-        trial->now = trial->marked;
     } else {
         store_rollback(trial->store);
         trial->now = trial->committed;
@@ -219,22 +214,16 @@ static void commit(Trial *trial) {
         hold(trial, snapshot, &trial->now);
     }
     trial->committed = trial->now;
-    trial->has_mark = false;
 }
 
 static void step(Trial *trial) {
     int choice = below(20), held = below(HELD);
     trial->memory.fail_after = below(12) ? 0 : 1 + below(6);
-    if (choice < 4) {
+    if (choice < 8) {
         commit(trial);
-    } else if (choice < 9) {
-        trial->mark = store_savepoint(trial->store);
-        trial->marked = trial->now;
-        trial->has_mark = true;
     } else if (choice == 9 && !below(3)) {
         store_rollback(trial->store);
         trial->now = trial->committed;
-        trial->has_mark = false;
     }
     write_once(trial);
     model_check(&trial->now, store_snapshot(trial->store), &trial->arena);

@@ -1,6 +1,7 @@
 /* What the model does not cover: costs, definitions, messages and threads. */
 #include "storage/arena.h"
 #include "storage/history.h"
+#include "storage/internal.h"
 #include "storage/snapshot.h"
 #include "storage/write.h"
 #include "tests/unit.h"
@@ -81,9 +82,9 @@ static void a_small_change_keeps_a_small_log_and_shares_the_rest(void **state) {
     store_commit(f->store);
     assert_true(store_publish(f->store, NULL));
     const Snapshot *before = snapshot_acquire(f->store);
-    Savepoint start = store_savepoint(f->store);
+    uint64_t start = f->store->log.position;
     set_others(f, f->numbers + 777, f->numbers, 1);
-    assert_in_range(store_savepoint(f->store).log_position - start.log_position, 1, 2048);
+    assert_in_range(f->store->log.position - start, 1, 2048);
     store_commit(f->store);
     assert_true(store_publish(f->store, NULL));
     const Snapshot *after = snapshot_acquire(f->store);
