@@ -2,7 +2,7 @@
 
 -- Whether two types of thing are proof against each other's missiles. Players never are.
 CREATE FUNCTION are_kin(a INTEGER, b INTEGER) RETURNS BOOLEAN
-RETURN coalesce(b <> player_type() AND (a = b OR (SELECT kin = b FROM thing_defs WHERE id = a)), FALSE);
+RETURN coalesce(b <> player_type() AND (SELECT spares_kin AND b IN (id, kin) FROM thing_defs WHERE id = a), FALSE);
 
 CREATE SYSTEM strike_obstacles IN colliding AFTER forget_moves BEFORE make_moves AS
 INSERT INTO hits (victim, amount, inflictor, attacker)

@@ -59,10 +59,9 @@ FROM (VALUES
     ('misc', 'initial bullets, max health, max armor, max soulsphere, soulsphere health, megasphere health, '
              || 'bfg cells/shot', 0, 1000000),
     ('misc', 'green armor class, blue armor class', 0, 2),
-    -- These cannot be changed, but patches often restate them.
-    ('misc', 'idfa armor, idkfa armor', 200, 200),
-    ('misc', 'idfa armor class, idkfa armor class', 2, 2),
-    ('misc', 'monsters infight', 202, 202)
+    ('misc', 'idfa armor, idkfa armor', 0, 1000000),
+    ('misc', 'idfa armor class, idkfa armor class', 0, 2),
+    ('misc', 'monsters infight', 202, 221)
 ) AS lists (section, keys, low, high),
      generate_series(1, 8) AS places (place)
 WHERE split_part(keys, ', ', place) <> '';

@@ -114,6 +114,8 @@ BEGIN
     UPDATE weapon_defs SET ammo_per_shot = patch.misc('bfg cells/shot', ammo_per_shot) WHERE name = 'bfg';
     UPDATE pickup_defs SET health_limit = patch.misc('max health', health_limit) WHERE sprite = 'BON1';
     UPDATE pickup_defs SET armor_limit = patch.misc('max armor', armor_limit) WHERE sprite = 'BON2';
+    -- The value is a byte of Doom's machine code, which is 202 unpatched.
+    UPDATE thing_defs SET spares_kin = FALSE WHERE patch.misc('monsters infight', 202) = 221;
 
     UPDATE pickup_defs
     SET health = patch.misc('soulsphere health', health), health_limit = patch.misc('max soulsphere', health_limit)

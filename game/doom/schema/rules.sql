@@ -91,6 +91,7 @@ CREATE TABLE thing_defs (
 
     -- What Doom decides by a thing's type. monsters/traits.sql sets these.
     kin INTEGER,                                      -- another type that its missiles do not hurt
+    spares_kin BOOLEAN NOT NULL DEFAULT TRUE, -- its missiles burst harmlessly on its own type and on `kin`
     dropped_type INTEGER,
     fast_speed INTEGER,                               -- replaces `speed` when monsters are fast
     is_monster BOOLEAN NOT NULL DEFAULT FALSE,        -- left out of a game without monsters

@@ -7,7 +7,9 @@ CREATE TABLE screen.cheat_defs (
     effect TEXT,
     message TEXT,
     digits INTEGER NOT NULL DEFAULT 0 CHECK (digits BETWEEN 0 AND 2),
-    power power
+    power power,
+    armor INTEGER CHECK (armor >= 0),
+    armor_class INTEGER CHECK (armor_class BETWEEN 0 AND 2)
 );
 INSERT INTO screen.cheat_defs (name, code, effect, message, digits) VALUES
     ('god mode',        'iddqd',      'god',           NULL,             0),
@@ -28,6 +30,8 @@ FROM (VALUES
     ('radiation suit', 'r', 'radiation_suit'), ('auto-map', 'a', 'map'), ('lite-amp goggles', 'l', 'light_amplifier')
 ) AS powers (name, letter, power);
 
+UPDATE screen.cheat_defs SET armor = 200, armor_class = 2 WHERE effect IN ('arms', 'arms and keys');
+
 -- Patches may end a code with the byte 255.
 CREATE VIEW screen.patched_cheats AS
 SELECT id, key AS name, lower(btrim(value, ' ' || chr(255))) AS code
@@ -43,6 +47,12 @@ WHERE p.name = c.name;
 CREATE SYSTEM note_patched_cheats IN files_loaded BEFORE apply_patches AS
 INSERT INTO patch.applied SELECT id FROM screen.patched_cheats;
 
+CREATE SYSTEM patch_cheat_armor IN files_loaded AFTER apply_patches WHEN (patch.touches('misc')) AS
+UPDATE screen.cheat_defs AS c
+SET armor = patch.misc(known_as || ' armor', armor), armor_class = patch.misc(known_as || ' armor class', armor_class)
+FROM (VALUES ('arms', 'idfa'), ('arms and keys', 'idkfa')) AS cheats (effect, known_as)
+WHERE c.effect = cheats.effect;
+
 CREATE PROCEDURE screen.cheat_god() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE players
@@ -54,12 +64,13 @@ BEGIN
     CALL screen.say((SELECT CASE WHEN is_god THEN 'STSTR_DQDON' ELSE 'STSTR_DQDOFF' END FROM players WHERE player = 0));
 END $$;
 
-CREATE PROCEDURE screen.cheat_arms(with_keys BOOLEAN) LANGUAGE plpgsql AS $$
+CREATE PROCEDURE screen.cheat_arms(which TEXT) LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE players SET armor = 200, armor_class = 2 WHERE player = 0;
+    UPDATE players AS pl SET armor = c.armor, armor_class = c.armor_class FROM screen.cheat_defs AS c
+    WHERE pl.player = 0 AND c.effect = which AND c.armor IS NOT NULL;
     UPDATE ammunition SET amount = capacity WHERE player = 0;
     INSERT INTO arsenals SELECT 0, id FROM weapon_defs WHERE edition <= game_edition() ON CONFLICT DO NOTHING;
-    INSERT INTO keys SELECT 0, colour, is_skull FROM all_keys WHERE with_keys ON CONFLICT DO NOTHING;
+    INSERT INTO keys SELECT 0, colour, is_skull FROM all_keys WHERE which = 'arms and keys' ON CONFLICT DO NOTHING;
 END $$;
 
 CREATE PROCEDURE screen.cheat_ghost() LANGUAGE plpgsql AS $$
@@ -96,7 +107,7 @@ BEGIN
     IF effect = 'god' THEN
         CALL screen.cheat_god();
     ELSIF effect IN ('arms', 'arms and keys') THEN
-        CALL screen.cheat_arms(effect = 'arms and keys');
+        CALL screen.cheat_arms(effect);
     ELSIF effect = 'ghost' THEN
         CALL screen.cheat_ghost();
     ELSIF effect = 'chainsaw' THEN
