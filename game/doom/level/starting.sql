@@ -39,6 +39,10 @@ UPDATE level
 SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
     last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, last_aged = 0, spit_turns = 0, widest_radius = 0;
 
+CREATE SYSTEM shuffle_dice IN level_reset AS
+UPDATE level
+SET luck = (SELECT wrap(coalesce(sum(scramble(scramble(wrap(x::BIGINT * 65536 + y)) # id)), 0)) FROM wad.things);
+
 CREATE SYSTEM reset_players IN level_reset AS
 UPDATE players
 SET entity = 0, kills = 0, items = 0, secrets = 0, frags = 0,

@@ -27,6 +27,7 @@ CREATE TABLE level (
     wave_first INTEGER NOT NULL DEFAULT 0,   -- the entities whose turn it is
     wave_last INTEGER NOT NULL DEFAULT 0,
     last_aged INTEGER NOT NULL DEFAULT 0,    -- the entities whose states have had this tic
+    luck BIGINT NOT NULL DEFAULT 0,          -- from the map's things, so that no two maps roll the same dice
     spit_turns INTEGER NOT NULL DEFAULT 0,   -- how often the last boss could have spat a cube
     widest_radius INTEGER NOT NULL DEFAULT 0 -- of the things in the blockmap
 );
@@ -54,7 +55,7 @@ CREATE FUNCTION scramble(bits BIGINT) RETURNS BIGINT RETURN wrap((bits # (bits >
 CREATE FUNCTION random_byte(entity INTEGER, salt INTEGER) RETURNS INTEGER
 RETURN scramble(scramble(wrap(
     entity::BIGINT * 0x3779B185 + salt::BIGINT * 0x297A2D39
-    + (SELECT scramble(wrap(l.tics::BIGINT * 0x45D9F3B + g.seed)) FROM level AS l, game AS g)))) >> 24;
+    + (SELECT scramble(wrap(l.tics::BIGINT * 0x45D9F3B + g.seed) # l.luck) FROM level AS l, game AS g)))) >> 24;
 
 -- Each reason for throwing the dice has a salt of its own.
 CREATE TYPE draw AS ENUM (
