@@ -48,8 +48,18 @@ void heap_settle(void) {
     start += -(uintptr_t)start % HUGE_PAGE;
     madvise(start, RESERVE - HUGE_PAGE, MADV_NOHUGEPAGE);
 }
+
+void heap_tighten(void) {
+    enum { LARGEST_KEPT = 128 << 10 };
+    heap_settle();
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
+    mallopt(M_TRIM_THRESHOLD, HUGE_PAGE);
+    mallopt(M_TOP_PAD, 0);
+    malloc_trim(0);
+}
 #else
 void heap_tune(bool is_shared) { (void)is_shared; }
 void heap_prepare(void) {}
 void heap_settle(void) {}
+void heap_tighten(void) {}
 #endif

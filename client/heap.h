@@ -11,3 +11,6 @@ void heap_tune(bool is_shared);
 void heap_prepare(void);
 /* Goes back to small pages once the game has started, since clearing a huge one can hold up a tic. */
 void heap_settle(void);
+/* Gives back what starting needed, and from then on each large block as it is freed. A server runs for days,
+ * and the buffers that its sessions outgrow would otherwise stay behind as holes. */
+void heap_tighten(void);

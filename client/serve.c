@@ -1,6 +1,7 @@
 #include "client/serve.h"
 
 #include "client/clock.h"
+#include "client/heap.h"
 #include "client/host.h"
 #include "client/report.h"
 #include "client/serve_keeper.h"
@@ -119,6 +120,7 @@ static int open_service(Service *service) {
         (service->host.game && !colonnade_deliver(service->host.session) &&
          !report_session(service->host.session)))
         return STATUS_FAILURE;
+    heap_tighten();
     greet(service);
     return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread")
                ? STATUS_SUCCESS
