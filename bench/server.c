@@ -5,6 +5,7 @@
 #include "client/report.h"
 
 #include <libpq-fe.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -117,18 +118,27 @@ typedef struct Reading {
     double seconds, cpu_seconds, megabytes, frames, frame_bytes;
 } Reading;
 
-static Reading read_after(Match *match, double seconds) {
-    clock_sleep(seconds);
+static double resident_megabytes(pid_t process) {
     char path[64];
-    clockid_t cpu;
     Chars pages = {0};
-    snprintf(path, sizeof path, "/proc/%d/statm", (int)match->server);
+    snprintf(path, sizeof path, "/proc/%d/statm", (int)process);
     chars_read_file(&pages, path, sizeof path * 4);
-    double resident =
-        strtod(strchrnul(chars_text(&pages), ' '), NULL) * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
+    double count = strtod(strchrnul(chars_text(&pages), ' '), NULL);
     chars_fini(&pages);
-    return (Reading){clock_now(), clock_getcpuclockid(match->server, &cpu) == 0 ? clock_read(cpu) : 0,
-                     resident, (double)atomic_load(&match->frames), (double)atomic_load(&match->frame_bytes)};
+    return count * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
+}
+
+/* The memory is the most of the time waited, since sessions give theirs back now and then. */
+static Reading read_after(Match *match, double seconds) {
+    enum { SAMPLES = 100 };
+    double most = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        clock_sleep(seconds / SAMPLES);
+        most = fmax(most, resident_megabytes(match->server));
+    }
+    clockid_t cpu;
+    return (Reading){clock_now(), clock_getcpuclockid(match->server, &cpu) == 0 ? clock_read(cpu) : 0, most,
+                     (double)atomic_load(&match->frames), (double)atomic_load(&match->frame_bytes)};
 }
 
 static void report_match(Bench *bench, int players, Reading first, Reading last) {
@@ -140,8 +150,8 @@ static void report_match(Bench *bench, int players, Reading first, Reading last)
     bench_add(bench, "size of a frame",
               frames > 0 ? (last.frame_bytes - first.frame_bytes) / frames / 1000 : 0, "kB");
     bench_add(bench, "tics on time, within one tic", tics > 0 ? 100 * (1 - late / tics) : 0, "%");
-    bench_add(bench, "memory after a fifth of the time", first.megabytes, "MB");
-    bench_add(bench, "memory at the end", last.megabytes, "MB");
+    bench_add(bench, "most memory in the first fifth", first.megabytes, "MB");
+    bench_add(bench, "most memory in the last fifth", last.megabytes, "MB");
 }
 
 static bool run_match(Bench *bench, int players, bool has_spectator) {
@@ -155,8 +165,10 @@ static bool run_match(Bench *bench, int players, bool has_spectator) {
         clients[count] = (Client){&match, count < players ? count : MOST_PLAYERS};
         ok = pthread_create(&clients[count].thread, NULL, run_client, &clients[count]) == 0;
     }
-    Reading first = read_after(&match, ok ? seconds / 5 : 0),
-            last = read_after(&match, ok ? seconds * 4 / 5 : 0);
+    double fifth = ok ? seconds / 5 : 0;
+    Reading first = read_after(&match, fifth);
+    clock_sleep(3 * fifth);
+    Reading last = read_after(&match, fifth);
     atomic_store(&match.is_over, true);
     while (count > 0) pthread_join(clients[--count].thread, NULL);
     if (match.server > 0 && kill(match.server, SIGTERM) == 0) waitpid(match.server, NULL, 0);

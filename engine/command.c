@@ -246,6 +246,13 @@ static void shed_buffers(Session *session, Command *command) {
     command->program = fresh;
 }
 
+/* Buffers only grow, so a query that runs for ever would hold on to those of its largest run. Where memory is
+ * rationed, it starts afresh now and then. */
+static void renew_buffers(const Session *session, Command *command) {
+    enum { RUNS_A_PLAN = 1024 };
+    if (session->memory.limit && ++command->read_count % RUNS_A_PLAN == 0) program_shed(command->program);
+}
+
 /* Looks for a table that is empty now and that the query cannot do without. It is likely to be empty again.
  */
 static void choose_guard(const Session *session, Command *command) {
@@ -265,6 +272,7 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
     if (command->writes && !session->is_writing && !start_writing(session, command)) return false;
     if (command->epoch != session->epoch && !command_bind(session, command)) return false;
     if (command->program) {
+        if (command->action == ACTION_READ) renew_buffers(session, command);
         size_t used = atomic_load_explicit(&session->memory.used, memory_order_relaxed);
         RunContext context;
         bool ok = command_open_run(session, command, variables, &context);

@@ -68,7 +68,7 @@ typedef struct Command {
     };
     struct Inputs *inputs;
     ObjectList dependencies; /* held; for TRUNCATE, its tables */
-    uint64_t rights_generation, last_shed;
+    uint64_t rights_generation, last_shed, read_count;
     bool is_superuser;
     Arena arena;   /* for the binding */
     Arena scratch; /* for one run */

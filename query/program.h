@@ -53,6 +53,8 @@ typedef struct RunContext {
  * is done again when a table has grown tenfold. NULL when memory fails. */
 Program *program_new(Workspace *workspace, const Query *query);
 void program_free(Program *program);
+/* Frees the plan, with its buffers and its last result. The next run makes another. */
+void program_shed(Program *program);
 
 /* Returns the result, in the lanes of the query's types, or NULL with an error. It never shares arrays with
  * a table, but its Texts may be a table's or a parameter's own. Valid until this program runs again. */

@@ -72,7 +72,7 @@ typedef struct Connection {
     bool is_copying_out;
     Message copy_data;
     Arena arena;
-    struct Packer *packer;
+    struct libdeflate_compressor *packer;
 } Connection;
 
 /* listener.c */

@@ -3,9 +3,9 @@
 #include "engine/server/connection.h"
 
 #include <endian.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 typedef enum Form {
     PACKED_RUNS, /* pairs of a step and a length: so many values, each that much above the last, from 0 */
@@ -16,13 +16,10 @@ enum {
     HEADER_SIZE = 5,
     DICTIONARY_SIZE = 256,
     DICTIONARY_BYTES = 4 * DICTIONARY_SIZE,
+    FASTEST_LEVEL = 1,
     SLOT_BITS = 12,
     RUN_BYTES = 8
 };
-
-typedef struct Packer {
-    z_stream stream;
-} Packer;
 
 static void put_word(uint8_t *at, uint32_t word) { memcpy(at, &(uint32_t){htole32(word)}, sizeof word); }
 
@@ -70,43 +67,27 @@ static ptrdiff_t write_dictionary(const uint32_t *values, int count, uint8_t *ou
     return DICTIONARY_BYTES + (ptrdiff_t)count;
 }
 
-static z_stream *fresh_stream(Connection *connection) {
-    if (connection->packer)
-        return deflateReset(&connection->packer->stream) == Z_OK ? &connection->packer->stream : NULL;
-    Packer *packer = calloc(1, sizeof *packer);
-    if (packer && deflateInit2(&packer->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) == Z_OK)
-        return &(connection->packer = packer)->stream;
-    free(packer);
-    return NULL;
-}
-
-void packer_free(Connection *connection) {
-    if (connection->packer) deflateEnd(&connection->packer->stream);
-    free(connection->packer);
-}
+void packer_free(Connection *connection) { libdeflate_free_compressor(connection->packer); }
 
 const Text *packed_make(Connection *connection, const int32_t *values, int count) {
     ptrdiff_t most = (ptrdiff_t)count * RUN_BYTES + DICTIONARY_BYTES;
     uint8_t *plain = most < INT32_MAX / 2 ? arena_alloc_raw(&connection->arena, (size_t)most) : NULL;
-    z_stream *stream = plain ? fresh_stream(connection) : NULL;
-    if (!stream) return NULL;
+    if (!connection->packer) connection->packer = libdeflate_alloc_compressor(FASTEST_LEVEL);
+    if (!plain || !connection->packer) return NULL;
     Form form = PACKED_RUNS;
     ptrdiff_t size = write_runs((const uint32_t *)values, count, plain, count / 4 + DICTIONARY_BYTES);
     if (size < 0 && (size = write_dictionary((const uint32_t *)values, count, plain)) >= 0)
         form = PACKED_DICTIONARY;
     if (size < 0) size = write_runs((const uint32_t *)values, count, plain, most);
 
-    uLong room = deflateBound(stream, (uLong)size);
-    Text *text = text_new(&connection->arena, NULL, HEADER_SIZE + room);
+    size_t room = libdeflate_zlib_compress_bound(connection->packer, (size_t)size);
+    Text *text = text_unfilled(&connection->arena, HEADER_SIZE + room);
     if (!text) return NULL;
     text->bytes[0] = (char)form;
     put_word((uint8_t *)text->bytes + 1, (uint32_t)count);
-    stream->next_in = plain;
-    stream->avail_in = (uInt)size;
-    stream->next_out = (Bytef *)text->bytes + HEADER_SIZE;
-    stream->avail_out = (uInt)room;
-    if (deflate(stream, Z_FINISH) != Z_STREAM_END) return NULL;
-    text->length = (int32_t)(HEADER_SIZE + stream->total_out);
+    size_t length =
+        libdeflate_zlib_compress(connection->packer, plain, (size_t)size, text->bytes + HEADER_SIZE, room);
+    text->length = (int32_t)(HEADER_SIZE + length);
     return text;
 }
 
@@ -130,10 +111,14 @@ int colonnade_unpack(const void *bytes, size_t length, int32_t *values, int capa
     const uint8_t *packed = bytes;
     if (length < HEADER_SIZE || capacity < 0 || word_at(packed + 1) > (uint32_t)capacity) return -1;
     uint32_t count = word_at(packed + 1);
-    uLongf size = (uLongf)count * RUN_BYTES + DICTIONARY_BYTES;
+    size_t size = (size_t)count * RUN_BYTES + DICTIONARY_BYTES;
     uint8_t *plain = malloc(size);
-    bool ok = plain && uncompress(plain, &size, packed + HEADER_SIZE, length - HEADER_SIZE) == Z_OK &&
+    struct libdeflate_decompressor *unpacker = libdeflate_alloc_decompressor();
+    bool ok = plain && unpacker &&
+              libdeflate_zlib_decompress(unpacker, packed + HEADER_SIZE, length - HEADER_SIZE, plain, size,
+                                         &size) == LIBDEFLATE_SUCCESS &&
               expand(packed[0], plain, size, values, count);
+    libdeflate_free_decompressor(unpacker);
     free(plain);
     return ok ? (int)count : -1;
 }

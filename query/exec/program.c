@@ -13,7 +13,7 @@ struct Program {
     Experience experience;
 };
 
-static void drop_plan(Program *program) {
+void program_shed(Program *program) {
     plan_free(program->plan);
     program->plan = NULL;
 }
@@ -35,7 +35,7 @@ Program *program_new(Workspace *workspace, const Query *query) {
 
 void program_free(Program *program) {
     if (!program) return;
-    drop_plan(program);
+    program_shed(program);
     arena_fini(&program->texts);
     arena_fini(&program->experience.arena);
     memory_free(program->workspace->memory, program);
@@ -67,7 +67,7 @@ static bool keeps_alignments(Program *program) {
 
 static bool prepare(Program *program, const RunContext *context, Error *error) {
     if (program->plan && attach(program->plan, context) && keeps_alignments(program)) return true;
-    drop_plan(program);
+    program_shed(program);
     program->plan = plan_query(program->query, program->workspace, &program->experience, context, error);
     return program->plan != NULL;
 }
@@ -103,10 +103,10 @@ static const Rows *execute(Program *program, const RunContext *context, Error *e
     bool failed_eagerly = false;
     const Rows *rows = attempt(program, context, error, &failed_eagerly);
     if (!failed_eagerly) return rows;
-    drop_plan(program);
+    program_shed(program);
     program->experience.is_cautious = true;
     rows = attempt(program, context, error, &failed_eagerly);
-    if (!rows) drop_plan(program);
+    if (!rows) program_shed(program);
     program->experience.is_cautious = rows != NULL;
     return rows;
 }
