@@ -266,6 +266,21 @@ static void queries_can_be_streamed(void **state) {
     }
 }
 
+static void a_limited_session_gives_back_the_buffers_of_one_large_run(void **state) {
+    const Colonnade *database = ((Fixture *)*state)->database;
+    ColonnadeSession *session = session_of(state);
+    run(session, "SET memory_limit = '100MB'");
+    ColonnadeStatement *query =
+        prepare(session, "SELECT n FROM generate_series(1, $1::INTEGER) AS g (n) ORDER BY n % 7, n");
+    size_t before = colonnade_memory_used(database), megabyte = 1 << 20;
+    assert_true(colonnade_bind_integer(query, 1, 500000) && colonnade_run(query));
+    assert_true(colonnade_memory_used(database) > before + 2 * megabyte);
+    assert_true(colonnade_bind_integer(query, 1, 10));
+    for (int i = 0; i < 1024; i++) assert_int_equal(colonnade_integer(colonnade_run(query), 0, 0), 7);
+    assert_true(colonnade_memory_used(database) < before + megabyte);
+    colonnade_statement_free(query);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(results_come_by_column),
@@ -282,6 +297,7 @@ int main(void) {
         TEST(appending_is_one_insert),
         TEST(a_pinned_session_stands_still),
         TEST(a_role_keeps_its_limits),
+        TEST(a_limited_session_gives_back_the_buffers_of_one_large_run),
         TEST(explain_shows_plans_and_systems),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
