@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS = 1000000, QUICK_ROWS = 5000, RUNS = 7, MOTION_RUNS = 31, SQL_SIZE = 1024 };
+enum { ROWS = 1000000, QUICK_ROWS = 5000, RUNS = 7, MOTION_RUNS = 31, MOTION_ROUNDS = 7, SQL_SIZE = 1024 };
 
 static const char tables[] =
     "CREATE TABLE sizes AS SELECT %d AS last_row;\n"
@@ -168,24 +168,34 @@ static bool time_c_motion(int count, Outcome *outcome) {
     return true;
 }
 
+static bool time_system_motion(ColonnadeSession *session, Outcome *outcome) {
+    if (!colonnade_execute(session, "UPDATE position SET x = entity, y = 0")) return complain(session);
+    *outcome = (Outcome){INFINITY};
+    for (int run = 0; run < MOTION_RUNS; run++) {
+        double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
+        if (!colonnade_execute(session, "RUN SCHEDULE motion")) return complain(session);
+        outcome->seconds = fmin(outcome->seconds, clock_read(CLOCK_PROCESS_CPUTIME_ID) - began);
+    }
+    const ColonnadeResult *sum = colonnade_execute(session, "SELECT sum(x + y) FROM position");
+    if (sum) outcome->answer = colonnade_integer(sum, 0, 0);
+    return sum || complain(session);
+}
+
+/* The two take turns, so that a slow spell of the machine does not fall on one alone. */
 static bool compare_motion(Bench *bench, ColonnadeSession *session, int count) {
     bench_section(bench, "a system over %d entities, CPU time", count);
     char set_up[SQL_SIZE];
     snprintf(set_up, sizeof set_up, components, count);
     if (!colonnade_execute(session, set_up)) return complain(session);
-    double seconds = INFINITY;
-    for (int run = 0; run < MOTION_RUNS; run++) {
-        double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
-        if (!colonnade_execute(session, "RUN SCHEDULE motion")) return complain(session);
-        seconds = fmin(seconds, clock_read(CLOCK_PROCESS_CPUTIME_ID) - began);
+    double our_least = INFINITY, their_least = INFINITY;
+    for (int round = 0; round < MOTION_ROUNDS; round++) {
+        Outcome ours = {0}, theirs = {0};
+        if (!time_system_motion(session, &ours) || !time_c_motion(count, &theirs)) return false;
+        if (ours.answer != theirs.answer)
+            return report_error(stderr, "the system and the C loop left the entities in different places");
+        our_least = fmin(our_least, ours.seconds), their_least = fmin(their_least, theirs.seconds);
     }
-    const ColonnadeResult *sum = colonnade_execute(session, "SELECT sum(x + y) FROM position");
-    Outcome theirs = {0};
-    if (!sum) return complain(session);
-    if (!time_c_motion(count, &theirs)) return false;
-    if (colonnade_integer(sum, 0, 0) != theirs.answer)
-        return report_error(stderr, "the system and the C loop left the entities in different places");
-    bench_compare(bench, "position += velocity", seconds * 1e3, "ms", "C loop", theirs.seconds * 1e3);
+    bench_compare(bench, "position += velocity", our_least * 1e3, "ms", "C loop", their_least * 1e3);
     return true;
 }
 
