@@ -1,5 +1,6 @@
 #include "client/console/prompt.h"
 
+#include "client/clock.h"
 #include "client/console/complete.h"
 #include "client/console/history.h"
 #include "client/report.h"
@@ -63,15 +64,18 @@ static unsigned char complete_word(EditLine *editor, int key) {
 
 static void end_wait(int number) { (void)number; }
 
-/* Ctrl-C cancels the statement. SIGUSR1 then ends any read or sleep that the prompt's thread is in. */
+/* Ctrl-C cancels the statement. If the prompt's thread does not notice, it is in a read or a sleep, which
+ * SIGUSR1 ends. Sent at once, that would also end the writing of the statement's error. */
 static void *await_interrupts(void *argument) {
+    enum { PATIENCE_MS = 50 };
     Prompt *prompt = argument;
     sigset_t interrupt;
     sigemptyset(&interrupt);
     sigaddset(&interrupt, SIGINT);
     for (int number; !sigwait(&interrupt, &number) && !prompt->is_over;) {
         console_interrupt(prompt->console);
-        pthread_kill(prompt->reader, SIGUSR1);
+        for (int i = 0; i < PATIENCE_MS && prompt->console->is_interrupted; i++) clock_sleep(0.001);
+        if (prompt->console->is_interrupted) pthread_kill(prompt->reader, SIGUSR1);
     }
     return NULL;
 }

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import sys
 import tempfile
@@ -118,8 +119,15 @@ class Console(Case):
         exchange("", "=> ")
         exchange("CREATE TABLE lighthouses AS SELECT 6 * 7;\n", "SELECT 1", "=> ")
         exchange("SELECT * FROM lighth\t;\n", " 42", "=> ")
-        exchange("DO $$ BEGIN RAISE NOTICE 'began %', 1; LOOP PERFORM 1; END LOOP; END $$;\n", "began 1")
-        exchange("\x03", "cancel", "=> ")
+        endless = "DO $$ BEGIN RAISE NOTICE 'began %', 1; LOOP PERFORM 1; END LOOP; END $$;\n"
+        for _ in range(20):
+            exchange(endless, "began 1")
+            os.killpg(os.tcgetpgrp(ours), signal.SIGINT)
+            exchange("", "cancel", "=> ")
+        # The key also makes the terminal discard unread output, which may include a quick answer.
+        exchange(endless, "began 1")
+        exchange("\x03", r"\^C")
+        exchange("SELECT 25 * 25;\n", " 625", "=> ")
         os.write(ours, b"\\q\n")
         self.assertEqual(child.wait(30), 0)
 
