@@ -139,8 +139,9 @@ bool colonnade_bind_double(ColonnadeStatement *statement, int number, double val
 bool colonnade_bind_text(ColonnadeStatement *statement, int number, const char *text);
 bool colonnade_bind_bytes(ColonnadeStatement *statement, int number, const void *bytes, size_t length);
 
-/* Binds now, and not when it first runs, all that the statement can reach through calls and schedules. It is
- * only a hint: whatever cannot be bound fails when it runs. */
+/* Binds and plans now, and not when it first runs, all that the statement can reach through calls and
+ * schedules. Call it again after loading other tables. It is only a hint: whatever cannot be bound fails when
+ * it runs, and a statement that has given rows is left as it is. */
 void colonnade_warm(ColonnadeStatement *statement);
 
 /* The result is valid until this statement runs again or is freed, whatever else happens meanwhile. */

@@ -184,14 +184,15 @@ bool command_bind(Session *session, Command *command) {
     return true;
 }
 
-void command_warm(Session *session, Command *command) {
+void command_warm(Session *session, Command *command, Agenda *agenda) {
     if (command->action == ACTION_UTILITY || !session_descend(session)) return;
     bool is_bound = command_bind(session, command);
-    if (is_bound && command->action == ACTION_SCHEDULE) schedule_warm(session, command->schedule);
+    if (is_bound && command->program && !command->bound->inputs.count) agenda_add(agenda, command->program);
+    if (is_bound && command->action == ACTION_SCHEDULE) schedule_warm(session, command->schedule, agenda);
     if (is_bound && command->action == ACTION_CALL && !inbox_is_wait(command->bound->routine)) {
         command->callee =
             routine_find(session, object_of(command->bound->routine), command->wording.scope.role);
-        if (command->callee) routine_warm(session, command->callee);
+        if (command->callee) routine_warm(session, command->callee, agenda);
     }
     session->depth--;
 }

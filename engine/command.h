@@ -86,8 +86,9 @@ void command_fini(Command *command);
 void command_unbind(Command *command);
 /* Makes sure that the command is bound to the definitions that the session sees. */
 bool command_bind(Session *session, Command *command);
-/* Binds the command and all that it can run, passing over what fails. */
-void command_warm(Session *session, Command *command);
+/* Binds the command and all that it can run, and adds their programs to the agenda. Passes over what fails.
+ */
+void command_warm(Session *session, Command *command, Agenda *agenda);
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome);
 bool command_test(Session *session, Command *command, const Value *variables, bool *is_true);
 /* True if running the command would count no rows. It is a short cut for the writer, and may miss. */

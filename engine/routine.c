@@ -348,10 +348,11 @@ Routine *routine_find(Session *session, const Object *object, const char *caller
     return session->routines = routine;
 }
 
-void routine_warm(Session *session, Routine *routine) {
-    if (routine->warmed_epoch == session->epoch) return;
-    routine->warmed_epoch = session->epoch;
-    for (int i = 0; i < routine->commands.count; i++) command_warm(session, routine->commands.items[i]);
+void routine_warm(Session *session, Routine *routine, Agenda *agenda) {
+    if (routine->last_warming == session->warming_count) return;
+    routine->last_warming = session->warming_count;
+    for (int i = 0; i < routine->commands.count; i++)
+        command_warm(session, routine->commands.items[i], agenda);
 }
 
 bool routine_run_block(Session *session, const AstRoutine *block, const char *role) {

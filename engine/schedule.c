@@ -13,7 +13,7 @@ typedef struct Runner {
 } Runner;
 
 struct Schedule {
-    uint64_t epoch, warmed_epoch;
+    uint64_t epoch, last_warming;
     int count, active;
     Runner **runners;
     Schedule *next;
@@ -181,14 +181,14 @@ Schedule *schedule_find(Session *session, const char *name) {
     return session->schedules = schedule;
 }
 
-void schedule_warm(Session *session, Schedule *schedule) {
-    if (schedule->warmed_epoch == session->epoch) return;
-    schedule->warmed_epoch = session->epoch;
+void schedule_warm(Session *session, Schedule *schedule, Agenda *agenda) {
+    if (schedule->last_warming == session->warming_count) return;
+    schedule->last_warming = session->warming_count;
     if (schedule->epoch != session->epoch && !refresh(session, schedule)) return;
     for (int i = 0; i < schedule->count; i++) {
         Runner *runner = schedule->runners[i];
-        if (runner->has_condition) command_warm(session, &runner->condition);
-        command_warm(session, &runner->body);
+        if (runner->has_condition) command_warm(session, &runner->condition, agenda);
+        command_warm(session, &runner->body, agenda);
     }
 }
 

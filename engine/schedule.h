@@ -8,7 +8,7 @@ typedef struct Schedule Schedule;
 /* A schedule exists as soon as it is named, and lasts as long as the session. NULL with an error. */
 Schedule *schedule_find(Session *session, const char *name);
 bool schedule_run(Session *session, Schedule *schedule);
-void schedule_warm(Session *session, Schedule *schedule);
+void schedule_warm(Session *session, Schedule *schedule, Agenda *agenda);
 void schedules_free(Session *session);
 
 /* The systems of a schedule, enabled or not, in the order in which they run: that of their creation, except

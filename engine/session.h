@@ -46,7 +46,7 @@ struct ColonnadeSession {
     struct InternedName *names;
     struct Routine *routines;
     struct Schedule *schedules;
-    uint64_t swept_epoch, statement_count;
+    uint64_t swept_epoch, statement_count, warming_count;
     int64_t timed_nanoseconds; /* the sum of all systems' own times */
     ColonnadeStatement *statements, *last_executed;
 

@@ -102,12 +102,22 @@ bool statement_describe(ColonnadeStatement *statement) {
     return session_leave(statement->session, session_enter(statement->session) && bind(statement));
 }
 
+static void warm(Session *session, Command *command) {
+    Agenda *agenda = agenda_open(session->workspace, session->snapshot, &session->interrupt);
+    if (!agenda) return;
+    session->warming_count++;
+    command_warm(session, command, agenda);
+    agenda_close(agenda);
+}
+
+/* A result lives in its statement's binding and plan, so those must stay while it has rows. */
 void colonnade_warm(ColonnadeStatement *statement) {
     Session *session = statement->session;
-    if (!statement->ast || is_control(statement->ast) || session->transaction == COLONNADE_FAILED_TRANSACTION)
+    if (!statement->ast || is_control(statement->ast) || statement->result.rows ||
+        session->transaction == COLONNADE_FAILED_TRANSACTION)
         return;
     bool ok = session_enter(session);
-    if (ok && bind(statement)) command_warm(session, &statement->command);
+    if (ok && bind(statement)) warm(session, &statement->command);
     session_leave(session, ok);
 }
 

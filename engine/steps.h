@@ -51,7 +51,7 @@ struct Routine {
     AstSource source;
     Pool *pool; /* the trees and steps */
     LIST(Command *) commands;
-    uint64_t warmed_epoch;
+    uint64_t last_warming;
     Routine *next;
 };
 

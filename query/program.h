@@ -60,6 +60,16 @@ void program_shed(Program *program);
  * a table, but its Texts may be a table's or a parameter's own. Valid until this program runs again. */
 const Rows *program_run(Program *program, const RunContext *context, Error *error);
 
+/* Plans programs now, for those whose runs must not be late. Each is planned afresh, and makes only guesses
+ * that seldom fail from then on. Until the agenda is closed, other threads may be at work on those added: use
+ * none of the workspace's programs, and keep the snapshot as it is. What fails is left for its run. */
+typedef struct Agenda Agenda;
+/* `interrupt` may be NULL. NULL when memory fails. */
+Agenda *agenda_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt);
+/* The program's query must have no inputs. */
+void agenda_add(Agenda *agenda, Program *program);
+void agenda_close(Agenda *agenda);
+
 /* One line of a plan. Lines of depth 0 are stages, named after their view or CTE where they have one. */
 typedef struct PlanLine {
     int depth;

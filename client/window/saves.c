@@ -49,8 +49,9 @@ bool saves_write(Director *director, int slot, const char *description) {
 }
 
 bool saves_read(Director *director, int slot) {
-    return run_on_slot(director, colonnade_load, slot) && request_end_of_demo(director) &&
-           saves_mirror(director) && request_game_screen(director);
+    if (!run_on_slot(director, colonnade_load, slot)) return false;
+    game_warm(director->host->game);
+    return request_end_of_demo(director) && saves_mirror(director) && request_game_screen(director);
 }
 
 void saves_rescue(Director *director) {

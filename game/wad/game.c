@@ -18,7 +18,7 @@ struct Game {
     Import import; /* without an error, which each call brings */
     Archive archive;
     ColonnadeStatement *calls[CALL_COUNT];
-    bool is_commercial;
+    bool is_commercial, is_kept_warm;
 };
 
 static Import import_for(const Game *game, GameError *error) {
@@ -191,8 +191,11 @@ static bool enter_requested_map(Game *game, const Import *import) {
     const ColonnadeResult *request = call(game, CALL_MAP_REQUEST, NULL, import->error);
     if (!request) return false;
     if (colonnade_row_count(request) == 0) return true;
-    return import_map(game, request, import) &&
-           import_execute(import, "TRUNCATE wad.map_request; CALL start_level()");
+    if (!import_map(game, request, import) ||
+        !import_execute(import, "TRUNCATE wad.map_request; CALL start_level()"))
+        return false;
+    if (game->is_kept_warm) game_warm(game);
+    return true;
 }
 
 /* All or nothing: in a transaction of its own, unless the session is in one already. */
@@ -215,6 +218,7 @@ bool game_start(Game *game, const GameOptions *options, GameError *error) {
 
 void game_warm(Game *game) {
     static const Call each_tic[] = {CALL_COMMAND, CALL_TIC};
+    game->is_kept_warm = true;
     for (size_t i = 0; i < sizeof each_tic / sizeof *each_tic; i++)
         if (prepared(game, each_tic[i])) colonnade_warm(game->calls[each_tic[i]]);
 }

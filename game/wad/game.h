@@ -77,7 +77,8 @@ bool game_start(Game *game, const GameOptions *options, GameError *error);
 bool game_command(Game *game, int player, GameCommand command, GameError *error);
 /* game_follow, then CALL tic(). */
 bool game_tic(Game *game, GameError *error);
-/* Binds all of a tic ahead, so that no rule makes a tic late the first time that it applies. */
+/* Plans all of a tic ahead, now and at the start of each later level, so that no rule makes a tic late the
+ * first time that it applies. */
 void game_warm(Game *game);
 /* Imports and starts the map that the game has asked for, if any. A host that runs tic() itself calls it
  * first. */

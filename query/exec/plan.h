@@ -23,6 +23,7 @@ typedef struct Relation {
     int table_id;
     int input; /* -1 unless it is one */
     int32_t replan_above;
+    uint64_t constant_version; /* of a built-in or derived table: that of its last change; otherwise 0 */
     Stage *stage;
     /* Only while planning. */
     int32_t planned_size;
@@ -250,9 +251,12 @@ typedef struct Plan {
     LIST(Twin *) twins;
     char *registers;
     size_t register_size, step_count;
-    bool relies_on_constants, was_timed;
+    bool was_timed;
     uint64_t constant_version, clock, run_number;
 } Plan;
+
+/* A run over this many rows takes longer than its planning did. */
+enum { ROWS_WORTH_A_PLAN = 4096 };
 
 /* What the plans of a program have learnt, so that the next one does not repeat a wrong guess. */
 typedef struct TableSize {
@@ -265,5 +269,6 @@ typedef struct Experience {
     LIST(TableSize) sizes;
     LIST(int) nullable_parameters;
     int broken_alignments;
+    bool is_punctual; /* it was planned ahead, so a new plan in the middle of a run is to be avoided */
     bool is_cautious; /* an eager stage raised an error, so subqueries run only for rows that need them */
 } Experience;

@@ -41,18 +41,37 @@ void program_free(Program *program) {
     memory_free(program->workspace->memory, program);
 }
 
-/* Points the plan at this run's tables, and tells whether it still suits them. */
-static bool attach(Plan *plan, const RunContext *context) {
-    bool suits =
-        !plan->relies_on_constants || plan->constant_version == snapshot_constant_version(context->snapshot);
+/* How a plan suits the tables and parameters of a run, from best to worst. */
+typedef enum Fit { FIT_GOOD, FIT_OUTGROWN, FIT_NONE } Fit;
+
+static bool keeps_constants(Plan *plan, const Snapshot *snapshot) {
+    if (plan->constant_version == snapshot_constant_version(snapshot)) return true;
+    for (int i = 0; i < plan->tables.count; i++) {
+        const Relation *relation = plan->tables.items[i];
+        if (relation->constant_version && relation->constant_version != relation_version(relation))
+            return false;
+    }
+    plan->constant_version = snapshot_constant_version(snapshot);
+    return true;
+}
+
+/* A plan that expects one row cannot take two. Any other is merely slower for more rows than it expects. */
+static Fit fit_of_growth(const Relation *relation) {
+    return relation->replan_above > 1 && relation->rows->count < ROWS_WORTH_A_PLAN ? FIT_OUTGROWN : FIT_NONE;
+}
+
+/* Points the plan at this run's tables. */
+static Fit attach(Plan *plan, const RunContext *context) {
+    Fit fit = FIT_GOOD;
     for (int i = 0; i < plan->tables.count; i++) {
         Relation *relation = plan->tables.items[i];
         relation_attach(relation, context);
-        suits &= relation->rows->count <= relation->replan_above;
+        if (relation->rows->count > relation->replan_above && (fit = fit_of_growth(relation)) == FIT_NONE)
+            return fit;
     }
     for (int i = 0; i < plan->non_null_parameters.count; i++)
-        suits &= !context->parameters[plan->non_null_parameters.items[i]].is_null;
-    return suits;
+        if (context->parameters[plan->non_null_parameters.items[i]].is_null) return FIT_NONE;
+    return keeps_constants(plan, context->snapshot) ? fit : FIT_NONE;
 }
 
 static bool keeps_alignments(Program *program) {
@@ -65,11 +84,33 @@ static bool keeps_alignments(Program *program) {
     return true;
 }
 
-static bool prepare(Program *program, const RunContext *context, Error *error) {
-    if (program->plan && attach(program->plan, context) && keeps_alignments(program)) return true;
+static bool replan(Program *program, Workspace *desk, const RunContext *context, Error *error) {
     program_shed(program);
-    program->plan = plan_query(program->query, program->workspace, &program->experience, context, error);
+    program->plan = plan_query(
+        &(PlanRequest){program->query, program->workspace, desk, &program->experience, context}, error);
     return program->plan != NULL;
+}
+
+void program_plan_ahead(Program *program, Workspace *desk, const RunContext *context) {
+    Error ignored;
+    program->experience.is_punctual = true;
+    replan(program, desk, context, &ignored);
+}
+
+/* Punctual programs tend to be outgrown together, so they take turns at getting new plans. Each plan puts the
+ * workspace in debt by its size, which later runs pay off. No clock is asked, so that a replay gets the same
+ * plans, and with them the same order of rows. */
+static bool prepare(Program *program, const RunContext *context, Error *error) {
+    enum { STEPS_REPAID_BY_A_RUN = 2 };
+    Workspace *workspace = program->workspace;
+    bool is_punctual = program->experience.is_punctual;
+    if (workspace->planning_debt > 0) workspace->planning_debt -= STEPS_REPAID_BY_A_RUN;
+    Fit fit = program->plan ? attach(program->plan, context) : FIT_NONE;
+    bool will_do = fit == FIT_GOOD || (fit == FIT_OUTGROWN && is_punctual && workspace->planning_debt > 0);
+    if (will_do && keeps_alignments(program)) return true;
+    if (!replan(program, workspace, context, error)) return false;
+    if (is_punctual) workspace->planning_debt += (int64_t)program->plan->step_count;
+    return true;
 }
 
 static const Rows *attempt(Program *program, const RunContext *context, Error *error, bool *failed_eagerly) {

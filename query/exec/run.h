@@ -68,5 +68,8 @@ Twin *twin_new(Plan *plan, const Level *scan, const Stage *sink, Workspace *work
 bool tasks_run(Run *run);
 bool task_read(Run *run, TaskRead *read);
 
+/* program.c: `desk` is the workspace of the calling thread. The context has no parameters. */
+void program_plan_ahead(Program *program, Workspace *desk, const RunContext *context);
+
 /* explain.c */
 void plan_explain(const Plan *plan, void (*line)(void *user, const PlanLine *), void *user);

@@ -23,6 +23,7 @@ Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew) {
     if (!workspace) return NULL;
     workspace->memory = memory;
     workspace->crew = crew;
+    pthread_mutex_init(&workspace->mutex, NULL);
     workspace->use_simd = use_simd && simd_is_available();
     workspace->kernels = workspace->use_simd ? best_kernels() : kernels_portable();
     for (int i = 0; i < BATCH_SIZE; i++) workspace->ascending[i] = i;
@@ -41,10 +42,11 @@ void workspace_free(Workspace *workspace) {
         next = buffer->next;
         memory_free(workspace->memory, buffer);
     }
+    pthread_mutex_destroy(&workspace->mutex);
     memory_free(workspace->memory, workspace);
 }
 
-char *workspace_reserve(Workspace *workspace, size_t size) {
+static char *reserve(Workspace *workspace, size_t size) {
     if (workspace->blocks && workspace->blocks->size >= size) return workspace->blocks->bytes;
     size = size < SMALLEST_BLOCK / 2 ? SMALLEST_BLOCK : 2 * size;
     WorkspaceBlock *block = memory_zeroed(workspace->memory, sizeof *block + size);
@@ -53,6 +55,13 @@ char *workspace_reserve(Workspace *workspace, size_t size) {
     block->size = size;
     workspace->blocks = block;
     return block->bytes;
+}
+
+char *workspace_reserve(Workspace *workspace, size_t size) {
+    pthread_mutex_lock(&workspace->mutex);
+    char *bytes = reserve(workspace, size);
+    pthread_mutex_unlock(&workspace->mutex);
+    return bytes;
 }
 
 bool workspace_is_aligned(Workspace *workspace, const Alignment *alignment) {

@@ -3,6 +3,8 @@
 
 #include "query/exec/plan.h"
 
+#include <pthread.h>
+
 typedef struct FaultBuffer FaultBuffer;
 
 /* What a column of a built-in or derived table holds. */
@@ -28,6 +30,8 @@ struct Workspace {
     const KernelSet *kernels;
     Crew *crew;
     bool use_simd;
+    int64_t planning_debt;         /* see program.c */
+    pthread_mutex_t mutex;         /* guards `blocks` */
     struct WorkspaceBlock *blocks; /* the largest first; older ones stay, since plans point into them */
     FaultBuffer *spare_faults, *used_faults;
     int32_t ascending[BATCH_SIZE + VECTOR_PADDING];

@@ -27,7 +27,8 @@ static Term compile_parameter(Planner *planner, const Expr *expr) {
     int number = expr->number;
     bool is_nullable =
         lists(experience->nullable_parameters.items, experience->nullable_parameters.count, number);
-    if (!is_nullable && planner->context->parameters[number].is_null) {
+    const Value *values = planner->context->parameters;
+    if (!is_nullable && values && values[number].is_null) {
         LIST_ADD(&experience->arena, experience->nullable_parameters, number);
         is_nullable = true;
     }

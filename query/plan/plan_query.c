@@ -36,20 +36,25 @@ static bool attempt(Planner *planner, const Query *query) {
     }
 }
 
-Plan *plan_query(const Query *query, Workspace *workspace, Experience *experience, const RunContext *context,
-                 Error *error) {
+Plan *plan_query(const PlanRequest *request, Error *error) {
+    Workspace *workspace = request->workspace;
+    Experience *experience = request->experience;
     Plan *plan = memory_zeroed(workspace->memory, sizeof *plan);
     if (!plan) {
         error_out_of_memory(error);
         return NULL;
     }
-    Planner planner = {
-        .plan = plan, .workspace = workspace, .experience = experience, .context = context, .error = error};
+    Planner planner = {.plan = plan,
+                       .workspace = workspace,
+                       .desk = request->desk,
+                       .experience = experience,
+                       .context = request->context,
+                       .error = error};
     arena_init(&planner.scratch, workspace->memory);
     arena_init(&plan->arena, workspace->memory);
-    plan->constant_version = snapshot_constant_version(context->snapshot);
+    plan->constant_version = snapshot_constant_version(request->context->snapshot);
     planner.scratch.escape = plan->arena.escape = experience->arena.escape = &planner.escape;
-    bool succeeded = attempt(&planner, query);
+    bool succeeded = attempt(&planner, request->query);
     plan->arena.escape = experience->arena.escape = NULL;
     arena_fini(&planner.scratch);
     if (succeeded) return plan;

@@ -14,7 +14,7 @@ typedef struct MemoEntry {
 typedef struct Planner {
     Arena scratch;
     Plan *plan;
-    Workspace *workspace;
+    Workspace *workspace, *desk;
     Experience *experience;
     const RunContext *context;
     Error *error;

@@ -22,6 +22,12 @@ static int32_t most_rows_seen(Experience *experience, const Table *table, int32_
     return now;
 }
 
+/* A table that has always been empty may be given any number of rows at once. */
+static int32_t expected_rows(Experience *experience, const Table *table, int32_t now) {
+    int32_t most = most_rows_seen(experience, table, now);
+    return !most && experience->is_punctual ? SMALL_TABLE / GROWTH : most;
+}
+
 Relation *table_relation(Planner *planner, const Source *source) {
     int input = source->kind == SOURCE_INPUT ? source->input : -1;
     Plan *plan = planner->plan;
@@ -35,9 +41,9 @@ Relation *table_relation(Planner *planner, const Source *source) {
     relation_attach(relation, planner->context);
     int64_t size = relation->rows->count;
     if (table_is_constant(relation))
-        plan->relies_on_constants = true;
+        relation->constant_version = relation_version(relation);
     else
-        size = most_rows_seen(planner->experience, source->table, (int32_t)size);
+        size = expected_rows(planner->experience, source->table, (int32_t)size);
     int64_t limit = size <= 1 ? 1 : size * GROWTH < SMALL_TABLE ? SMALL_TABLE : size * GROWTH;
     relation->planned_size = (int32_t)size;
     relation->replan_above = limit > INT32_MAX ? INT32_MAX : (int32_t)limit;
@@ -116,7 +122,7 @@ static void measure(ColumnSummary *summary, const Sweeps *sweeps, Vector vector,
 static ColumnSummary summarize(Planner *planner, const Relation *relation, int column) {
     const TableData *data = relation->data;
     uint64_t place = hash_fold((uint64_t)relation->table->id << 16, (uint64_t)column);
-    ColumnSummary *summary = &planner->workspace->summaries[place % SUMMARY_COUNT];
+    ColumnSummary *summary = &planner->desk->summaries[place % SUMMARY_COUNT];
     ColumnSummary wanted = {relation->table, column, data->version, data->column_versions[column]};
     if (summary->table != wanted.table || summary->column != column || summary->version != wanted.version ||
         summary->column_version != wanted.column_version) {
@@ -245,8 +251,9 @@ static bool align(Planner *planner, Relation *a, int a_column, Relation *b, int 
     Plan *plan = planner->plan;
     for (int i = 0; i < plan->alignments.count; i++)
         if (memcmp(&plan->alignments.items[i], &wanted, sizeof wanted) == 0) return true;
-    if (a->rows->count < FEWEST_ROWS || planner->experience->broken_alignments >= MOST_MISTAKES ||
-        !workspace_is_aligned(planner->workspace, &wanted))
+    const Experience *experience = planner->experience;
+    if (a->rows->count < (experience->is_punctual ? ROWS_WORTH_A_PLAN : FEWEST_ROWS) ||
+        experience->broken_alignments >= MOST_MISTAKES || !workspace_is_aligned(planner->desk, &wanted))
         return false;
     PLAN_ADD(planner, plan->alignments, wanted);
     return true;

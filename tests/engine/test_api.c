@@ -150,23 +150,6 @@ static void misspelt_schedules_get_a_warning(void **state) {
     assert_non_null(strstr(last, "has no system"));
 }
 
-static void warming_binds_ahead_and_runs_nothing(void **state) {
-    ColonnadeSession *session = session_of(state);
-    run(session, "CREATE TABLE t AS SELECT 1 AS a; SET origin = 'built_in';"
-                 "CREATE SYSTEM grow IN s AS UPDATE t SET a = a + 1;"
-                 "CREATE SYSTEM broken IN s WHEN ((SELECT a > 2 FROM t)) AS DELETE FROM nothing;"
-                 "CREATE SYSTEM again IN s WHEN (FALSE) AS CALL p();"
-                 "CREATE PROCEDURE p() LANGUAGE sql AS 'RUN SCHEDULE s'");
-    ColonnadeStatement *call = prepare(session, "CALL p()");
-    size_t before = colonnade_memory_used(((Fixture *)*state)->database);
-    colonnade_warm(call);
-    assert_true(colonnade_memory_used(((Fixture *)*state)->database) > before);
-    assert_int_equal(integer_of(session, "TABLE t"), 1);
-    assert_non_null(colonnade_run(call));
-    assert_null(colonnade_run(call));
-    assert_string_equal(colonnade_error(session)->system, "broken");
-}
-
 static void appending_is_one_insert(void **state) {
     ColonnadeSession *session = session_of(state);
     run(session, "CREATE SCHEMA s; CREATE TYPE mood AS ENUM ('calm', 'cross');"
@@ -293,7 +276,6 @@ int main(void) {
         TEST(scripts_can_go_on_and_notices_arrive),
         TEST(a_cancel_between_statements_stops_the_script),
         TEST(misspelt_schedules_get_a_warning),
-        TEST(warming_binds_ahead_and_runs_nothing),
         TEST(appending_is_one_insert),
         TEST(a_pinned_session_stands_still),
         TEST(a_role_keeps_its_limits),

@@ -17,6 +17,8 @@ enum { MOST_SESSIONS = 8, MOST_GAME_FLAGS = 32, LARGEST_FILE = 64 << 20, MOST_TI
 
 typedef struct Trial {
     const char *path;
+    bool warms;
+    ColonnadeStatement *warmed; /* the record's query */
     Record record;
     Host host;
     ColonnadeSession *session;
@@ -59,6 +61,7 @@ static bool start_game(Trial *trial, char *flags) {
     bool started = arguments_parse(&arguments, count, words) ? open_database(trial, &arguments)
                                                              : fail(trial, "wrong flags");
     arguments_fini(&arguments);
+    if (started && trial->warms && trial->host.game) game_warm(trial->host.game);
     return started;
 }
 
@@ -91,7 +94,9 @@ static bool switch_session(Trial *trial, const char *name) {
 }
 
 static const ColonnadeResult *expect_success(Trial *trial) {
-    const ColonnadeResult *result = colonnade_execute(trial->session, trial->record.sql);
+    if (trial->warmed) colonnade_warm(trial->warmed);
+    const ColonnadeResult *result =
+        trial->warmed ? colonnade_run(trial->warmed) : colonnade_execute(trial->session, trial->record.sql);
     if (!result) fail(trial, "%s", colonnade_error(trial->session)->formatted);
     return result;
 }
@@ -138,6 +143,8 @@ static bool run_query(Trial *trial, const char *types, char *rest) {
                                                     : SORT_NONE;
     if (sorting == SORT_NONE && *order && strcmp(order, "nosort"))
         return fail(trial, "unknown order \"%s\"", order);
+    if (trial->warms && !strchr(trial->record.sql, ';'))
+        trial->warmed = colonnade_prepare(trial->session, trial->record.sql);
     const ColonnadeResult *result = expect_success(trial);
     if (!result) return false;
     if ((int)strlen(types) != colonnade_column_count(result))
@@ -174,9 +181,9 @@ static void substitute(Chars *text, const char *name, const char *value) {
         if (!chars_splice(text, at - text->bytes, strlen(name), value, strlen(value))) abort();
 }
 
-static Tally run_text(const char *path, char *text) {
+static Tally run_text(const char *path, char *text, bool warms) {
     Tally tally = {0};
-    Trial trial = {path, .record.sql = ""};
+    Trial trial = {path, warms, .record.sql = ""};
     Reader reader;
     reader_init(&reader, text);
     tally.failed = !open_database(&trial, &(Arguments){.bare = true});
@@ -185,13 +192,15 @@ static Tally run_text(const char *path, char *text) {
             tally.passed++;
         else
             tally.failed++;
+        colonnade_statement_free(trial.warmed);
+        trial.warmed = NULL;
     }
     close_database(&trial);
     chars_fini(&trial.labels);
     return tally;
 }
 
-Tally trial_run(const char *path) {
+Tally trial_run(const char *path, bool warms) {
     Chars text = {0};
     Path folder;
     char *own_path = realpath(path, NULL);
@@ -200,7 +209,7 @@ Tally trial_run(const char *path) {
         folders_make_scratch(&folder)) {
         substitute(&text, "__TEMP__", folder.text);
         substitute(&text, "__HERE__", dirname(own_path));
-        tally = run_text(path, text.bytes);
+        tally = run_text(path, text.bytes, warms);
         folders_remove(folder.text);
     } else {
         fprintf(stderr, "%s: %s\n", path, strerror(errno));
