@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, FIRST_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4 };
+enum { ALIGNMENT = 16, FIRST_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4, CACHE_LINE = 64 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -78,6 +78,14 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size) {
     void *grown = arena_alloc(arena, item_size * (count ? (size_t)count * 2 : FIRST_LIST));
     if (grown && count) memcpy(grown, items, item_size * (size_t)count);
     return grown;
+}
+
+void arena_prefetch(const Arena *arena) {
+    const char *end = arena->next;
+    for (const ArenaChunk *chunk = arena->chunks; chunk;) {
+        for (const char *at = chunk->bytes; at < end; at += CACHE_LINE) __builtin_prefetch(at, 0, 2);
+        if ((chunk = chunk->next)) end = chunk->bytes + chunk->size;
+    }
 }
 
 char *arena_string(Arena *arena, const char *string) {

@@ -22,6 +22,8 @@ void arena_reset(Arena *arena);
 void *arena_alloc(Arena *arena, size_t size);
 /* The same, but not zeroed. */
 void *arena_alloc_raw(Arena *arena, size_t size);
+/* Asks for its allocations to be brought into the cache. */
+void arena_prefetch(const Arena *arena);
 char *arena_string(Arena *arena, const char *string);
 /* Returns `items`, or a larger copy, with room for one more. The array must have grown by this call alone. */
 void *arena_grow(Arena *arena, void *items, int count, size_t item_size);

@@ -9,6 +9,7 @@ struct Program {
     Workspace *workspace;
     const Query *query;
     Plan *plan;
+    int64_t warm_until; /* a run_count of the workspace */
     Arena texts;
     Experience experience;
 };
@@ -16,6 +17,7 @@ struct Program {
 void program_shed(Program *program) {
     plan_free(program->plan);
     program->plan = NULL;
+    program->warm_until = 0;
 }
 
 Program *program_new(Workspace *workspace, const Query *query) {
@@ -113,8 +115,24 @@ static bool prepare(Program *program, const RunContext *context, Error *error) {
     return true;
 }
 
+/* A plan that has not run lately has left the cache, and its run would wait for one piece after another. */
+static void fetch_if_cold(Program *program) {
+    enum { LATELY = 300 /* runs */ };
+    const Plan *plan = program->plan;
+    int64_t now = ++program->workspace->run_count;
+    bool is_cold = plan && now > program->warm_until;
+    program->warm_until = now + LATELY;
+    if (!is_cold) return;
+    arena_prefetch(&plan->arena);
+    for (int i = 0; i < plan->stages.count; i++) {
+        const Stage *stage = plan->stages.items[i];
+        __builtin_prefetch(stage->aggregator ? (const void *)stage->aggregator : stage->buffer.rows.columns);
+    }
+}
+
 static const Rows *attempt(Program *program, const RunContext *context, Error *error, bool *failed_eagerly) {
     static const atomic_int never;
+    fetch_if_cold(program);
     if (!prepare(program, context, error)) return NULL;
     Workspace *workspace = program->workspace;
     arena_reset(&program->texts);

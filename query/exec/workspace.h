@@ -30,9 +30,9 @@ struct Workspace {
     const KernelSet *kernels;
     Crew *crew;
     bool use_simd;
-    int64_t planning_debt;         /* see program.c */
-    pthread_mutex_t mutex;         /* guards `blocks` */
-    struct WorkspaceBlock *blocks; /* the largest first; older ones stay, since plans point into them */
+    int64_t run_count, planning_debt; /* see program.c */
+    pthread_mutex_t mutex;            /* guards `blocks` */
+    struct WorkspaceBlock *blocks;    /* the largest first; older ones stay, since plans point into them */
     FaultBuffer *spare_faults, *used_faults;
     int32_t ascending[BATCH_SIZE + VECTOR_PADDING];
     int64_t zeros[BATCH_SIZE + VECTOR_PADDING];

@@ -15,13 +15,14 @@ RETURN least(own_light, (SELECT min(light_level) FROM neighbours WHERE sector = 
 -- A side without a lower texture counts as having the WAD's first.
 CREATE FUNCTION shortest_lower_texture(here INTEGER) RETURNS INTEGER
 RETURN (SELECT min(least(front_texture.height, back_texture.height))
-        FROM borders AS b
-        JOIN lines AS l ON l.id = b.line
+        FROM sector_bounds AS b, cells_in_box(b.west, b.east, b.south, b.north) AS c
+        JOIN cell_lines AS k ON k.cell = c.cell
+        JOIN lines AS l ON l.id = k.line
         JOIN sides AS front ON front.id = l.front_side
         JOIN sides AS back ON back.id = l.back_side
         JOIN wad.textures AS front_texture ON front_texture.id = front.lower_texture
         JOIN wad.textures AS back_texture ON back_texture.id = back.lower_texture
-        WHERE b.sector = here AND b.across IS NOT NULL);
+        WHERE b.id = here AND l.is_two_sided AND here IN (l.front_sector, l.back_sector));
 
 CREATE FUNCTION height_of(here INTEGER, mark height_mark, own_floor INTEGER, own_ceiling INTEGER) RETURNS INTEGER
 RETURN (WITH around AS (
