@@ -50,6 +50,9 @@ bool micro_run(Bench *bench);
 bool frontier_run(Bench *bench);
 bool soak_run(Bench *bench);
 
+/* The first part of `micro`. */
+bool motion_measure(Bench *bench, int count);
+
 enum { USUAL_HORDE = 10000, LARGEST_HORDE = 120000 };
 
 /* Writes the horde's map as a PWAD with MAP01. */

@@ -141,5 +141,5 @@ bool crowd_run(Bench *bench) {
     return is_written &&
            scene_measure(bench, &(Scene){"crowd", wad.text,
                                          draft_waking_demo(number, bench->is_quick ? QUICK_TICS : CROWD_TICS),
-                                         PEER_DSDA, 7, true});
+                                         PEER_DSDA, 7, true, USUAL_PLAYS});
 }

@@ -1,7 +1,8 @@
-/* The engine without a game: one system over many entities beside a C loop, and queries beside DuckDB.
+/* The engine without a game: queries beside DuckDB.
  *
- * Both databases use one thread and build the same tables from the same SQL. Each query gives one number, on
- * which they must agree. A time is the least of several runs. */
+ * Both databases use one thread and
+ * build the same tables from the same SQL. Each query gives one number, on which they must agree. A time is
+ * the least of several runs. */
 #include "bench/process.h"
 #include "client/clock.h"
 #include "client/report.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS = 1000000, QUICK_ROWS = 5000, RUNS = 7, MOTION_RUNS = 31, MOTION_ROUNDS = 7, SQL_SIZE = 1024 };
+enum { ROWS = 1000000, QUICK_ROWS = 5000, RUNS = 7, SQL_SIZE = 1024 };
 
 static const char tables[] =
     "CREATE TABLE sizes AS SELECT %d AS last_row;\n"
@@ -57,10 +58,6 @@ typedef struct Outcome {
     long long answer;
 } Outcome;
 
-static bool complain(const ColonnadeSession *session) {
-    return report_lines(stderr, colonnade_error(session)->formatted);
-}
-
 /* Reads the answers and the timer's lines, which come in pairs. */
 static bool read_duckdb(const Bench *bench, Outcome outcomes[QUERY_COUNT]) {
     FILE *output = fopen(bench_scratch_path(bench, "output").text, "r");
@@ -102,7 +99,7 @@ static bool time_query(ColonnadeSession *session, const char *sql, Outcome *outc
         double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
         ColonnadeStatement *statement = colonnade_prepare(session, sql);
         const ColonnadeResult *result = statement ? colonnade_run(statement) : NULL;
-        if (!result) return complain(session);
+        if (!result) return report_session(session);
         outcome->answer = colonnade_integer(result, 0, 0);
         colonnade_statement_free(statement);
         outcome->seconds = fmin(outcome->seconds, clock_read(CLOCK_PROCESS_CPUTIME_ID) - began);
@@ -118,7 +115,7 @@ static bool compare_queries(Bench *bench, ColonnadeSession *session, int rows) {
     Path duckdb;
     bool has_peer = !bench->skips_peers && process_find("duckdb", &duckdb);
     if (has_peer && !time_duckdb(bench, duckdb.text, set_up, theirs)) return false;
-    if (!colonnade_execute(session, set_up)) return complain(session);
+    if (!colonnade_execute(session, set_up)) return report_session(session);
     for (int i = 0; i < QUERY_COUNT; i++) {
         Outcome ours = {0};
         if (!time_query(session, queries[i].sql, &ours)) return false;
@@ -130,80 +127,11 @@ static bool compare_queries(Bench *bench, ColonnadeSession *session, int rows) {
     return true;
 }
 
-static const char components[] =
-    "CREATE COMPONENT position (x INTEGER NOT NULL, y INTEGER NOT NULL);"
-    "CREATE COMPONENT velocity (x INTEGER NOT NULL, y INTEGER NOT NULL);"
-    "INSERT INTO entities SELECT n FROM generate_series(1, %d) AS numbers (n);"
-    "INSERT INTO position SELECT entity, entity, 0 FROM entities;"
-    "INSERT INTO velocity SELECT entity, entity %% 7 - 3, entity %% 5 - 2 FROM entities;"
-    "CREATE SYSTEM move IN motion AS UPDATE position AS p SET x = p.x + v.x, y = p.y + v.y "
-    "FROM velocity AS v WHERE v.entity = p.entity";
-
-static __attribute__((noinline, optimize("O3"))) void
-move_in_c(int32_t *restrict x, int32_t *restrict y, const int32_t *dx, const int32_t *dy, int count) {
-    for (int i = 0; i < count; i++) {
-        x[i] += dx[i];
-        y[i] += dy[i];
-    }
-}
-
-/* The answer is the sum of all coordinates after the last run. */
-static bool time_c_motion(int count, Outcome *outcome) {
-    int32_t *x = calloc((size_t)count, 4 * sizeof *x);
-    if (!x) return report_error(stderr, "out of memory");
-    int32_t *y = x + count, *dx = y + count, *dy = dx + count;
-    for (int i = 0; i < count; i++) {
-        x[i] = i + 1;
-        dx[i] = x[i] % 7 - 3;
-        dy[i] = x[i] % 5 - 2;
-    }
-    *outcome = (Outcome){INFINITY};
-    for (int run = 0; run < MOTION_RUNS; run++) {
-        double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
-        move_in_c(x, y, dx, dy, count);
-        outcome->seconds = fmin(outcome->seconds, clock_read(CLOCK_PROCESS_CPUTIME_ID) - began);
-    }
-    for (int i = 0; i < count; i++) outcome->answer += x[i] + y[i];
-    free(x);
-    return true;
-}
-
-static bool time_system_motion(ColonnadeSession *session, Outcome *outcome) {
-    if (!colonnade_execute(session, "UPDATE position SET x = entity, y = 0")) return complain(session);
-    *outcome = (Outcome){INFINITY};
-    for (int run = 0; run < MOTION_RUNS; run++) {
-        double began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
-        if (!colonnade_execute(session, "RUN SCHEDULE motion")) return complain(session);
-        outcome->seconds = fmin(outcome->seconds, clock_read(CLOCK_PROCESS_CPUTIME_ID) - began);
-    }
-    const ColonnadeResult *sum = colonnade_execute(session, "SELECT sum(x + y) FROM position");
-    if (sum) outcome->answer = colonnade_integer(sum, 0, 0);
-    return sum || complain(session);
-}
-
-/* The two take turns, so that a slow spell of the machine does not fall on one alone. */
-static bool compare_motion(Bench *bench, ColonnadeSession *session, int count) {
-    bench_section(bench, "a system over %d entities, CPU time", count);
-    char set_up[SQL_SIZE];
-    snprintf(set_up, sizeof set_up, components, count);
-    if (!colonnade_execute(session, set_up)) return complain(session);
-    double our_least = INFINITY, their_least = INFINITY;
-    for (int round = 0; round < MOTION_ROUNDS; round++) {
-        Outcome ours = {0}, theirs = {0};
-        if (!time_system_motion(session, &ours) || !time_c_motion(count, &theirs)) return false;
-        if (ours.answer != theirs.answer)
-            return report_error(stderr, "the system and the C loop left the entities in different places");
-        our_least = fmin(our_least, ours.seconds), their_least = fmin(their_least, theirs.seconds);
-    }
-    bench_compare(bench, "position += velocity", our_least * 1e3, "ms", "C loop", their_least * 1e3);
-    return true;
-}
-
 bool micro_run(Bench *bench) {
     int rows = bench->is_quick ? QUICK_ROWS : ROWS;
     Colonnade *database = colonnade_open(&(ColonnadeOptions){.thread_count = 1});
     ColonnadeSession *session = database ? colonnade_session_open(database) : NULL;
-    bool has_run = session ? compare_motion(bench, session, rows) && compare_queries(bench, session, rows)
+    bool has_run = session ? motion_measure(bench, rows) && compare_queries(bench, session, rows)
                            : report_error(stderr, "out of memory");
     if (session) colonnade_session_close(session);
     if (database) colonnade_close(database);

@@ -1,5 +1,4 @@
-/* A scene is played three times: for each tic's and frame's time, for where that goes, and as `replay` plays
- * it. */
+/* A scene is played for each tic's and frame's time, as `replay` plays it, and for where the time goes. */
 #include "bench/scene.h"
 
 #include "bench/profile.h"
@@ -8,6 +7,7 @@
 #include "client/replay.h"
 #include "client/report.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +18,9 @@ typedef struct Trial {
     const Scene *scene;
     Host host;
     ColonnadeStatement *frame, *explanation;
-    double *tic_ms, *frame_ms;
+    double *tic_ms, *frame_ms; /* of the last play */
+    double *least_tic_ms;      /* of all plays */
+    int frame_count;
     Profile systems, stages;
 } Trial;
 
@@ -61,19 +63,44 @@ static const ColonnadeResult *ask(Trial *trial, const char *sql) {
     return result;
 }
 
-/* Nothing is warmed first, so the worst tic and frame include the planning of what they run. */
-static bool time_each(Trial *trial) {
-    Bench *bench = trial->bench;
-    int tic_count = trial->scene->demo.tic_count, frame_count = 0;
-    for (int tic = 0; tic < tic_count; tic++) {
+/* The level starts as it does for a player: the tic is planned ahead, and the first frame plans itself. */
+static bool open_level(Trial *trial) {
+    const Scene *scene = trial->scene;
+    Arguments arguments = {.iwad = trial->bench->iwad,
+                           .pwads = {(const char **)&scene->pwad, NULL, scene->pwad != NULL}};
+    host_close(&trial->host);
+    if (!host_open(&trial->host, &arguments) || !host_start(&trial->host, &scene->demo.options)) return false;
+    trial->frame = colonnade_prepare(trial->host.session, FRAME_QUERY);
+    return trial->frame || report_session(trial->host.session);
+}
+
+static bool time_each(Trial *trial, bool is_first_play) {
+    trial->frame_count = 0;
+    for (int tic = 0; tic < trial->scene->demo.tic_count; tic++) {
         double began = clock_now();
         if (!play_tic(trial, tic)) return false;
-        double ticked = clock_now();
-        trial->tic_ms[tic] = (ticked - began) * 1e3;
+        double ticked = clock_now(), ms = trial->tic_ms[tic] = (ticked - began) * 1e3;
+        trial->least_tic_ms[tic] = is_first_play ? ms : fmin(ms, trial->least_tic_ms[tic]);
         if (tic % trial->scene->tics_a_frame) continue;
         if (!colonnade_run(trial->frame)) return report_session(trial->host.session);
-        trial->frame_ms[frame_count++] = (clock_now() - ticked) * 1e3;
+        trial->frame_ms[trial->frame_count++] = (clock_now() - ticked) * 1e3;
     }
+    return true;
+}
+
+static double worst_to_mean(const double *ms, int count) {
+    double worst = 0, sum = 0;
+    for (int i = 0; i < count; i++) worst = fmax(worst, ms[i]), sum += ms[i];
+    return worst * count / sum;
+}
+
+static bool report_times(Trial *trial, int plays) {
+    Bench *bench = trial->bench;
+    int tic_count = trial->scene->demo.tic_count, frame_count = trial->frame_count;
+    bench_add(bench, "worst tic to mean", worst_to_mean(trial->tic_ms, tic_count), "x");
+    char name[64];
+    snprintf(name, sizeof name, "the same, with each tic's least of %d plays", plays);
+    if (plays > 1) bench_add(bench, name, worst_to_mean(trial->least_tic_ms, tic_count), "x");
     double both = report_spread(bench, "tic", trial->tic_ms, tic_count) +
                   report_spread(bench, "frame", trial->frame_ms, frame_count);
     bench_add(bench, "tic and frame, of the 28.6 ms budget", 100 * both / BUDGET_MS, "%");
@@ -158,28 +185,27 @@ static bool compare_with_peer(Trial *trial) {
 
 static bool run_trial(Trial *trial) {
     const Scene *scene = trial->scene;
-    Arguments arguments = {.iwad = trial->bench->iwad,
-                           .pwads = {(const char **)&scene->pwad, NULL, scene->pwad != NULL}};
-    double began = clock_now();
-    if (!host_open(&trial->host, &arguments) || !host_start(&trial->host, &scene->demo.options)) return false;
-    bench_add(trial->bench, "loading", (clock_now() - began) * 1e3, "ms");
-    ColonnadeSession *session = trial->host.session;
-    if (!(trial->frame = colonnade_prepare(session, FRAME_QUERY)) ||
-        !(trial->explanation = colonnade_prepare(session, "EXPLAIN ANALYZE " FRAME_QUERY)))
-        return report_session(session);
-    if (!time_each(trial) || !compare_with_peer(trial)) return false;
+    int plays = trial->bench->is_quick ? 2 : scene->plays;
+    for (int play = 0; play < plays; play++) {
+        double began = clock_now();
+        if (!open_level(trial)) return false;
+        if (!play) bench_add(trial->bench, "loading", (clock_now() - began) * 1e3, "ms");
+        if (!time_each(trial, !play)) return false;
+    }
+    if (!(trial->explanation = colonnade_prepare(trial->host.session, "EXPLAIN ANALYZE " FRAME_QUERY)))
+        return report_session(trial->host.session);
+    if (!report_times(trial, plays) || !compare_with_peer(trial)) return false;
     return !scene->is_detailed || (profile_scene(trial) && present(trial, &trial->systems, "tic", "system") &&
                                    present(trial, &trial->stages, "frame", "stage"));
 }
 
 bool scene_measure(Bench *bench, Scene *scene) {
-    Trial trial = {bench, scene, .tic_ms = calloc(scene->demo.tic_count, sizeof(double)),
-                   .frame_ms = calloc(scene->demo.tic_count, sizeof(double))};
-    bool is_measured =
-        trial.tic_ms && trial.frame_ms ? run_trial(&trial) : report_error(stderr, "out of memory");
+    size_t count = (size_t)scene->demo.tic_count;
+    double *ms = calloc(3 * count, sizeof *ms);
+    Trial trial = {bench, scene, .tic_ms = ms, .frame_ms = ms + count, .least_tic_ms = ms + 2 * count};
+    bool is_measured = ms ? run_trial(&trial) : report_error(stderr, "out of memory");
     host_close(&trial.host);
-    free(trial.tic_ms);
-    free(trial.frame_ms);
+    free(ms);
     demo_fini(&scene->demo);
     return is_measured;
 }

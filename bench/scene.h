@@ -6,6 +6,8 @@
 
 typedef enum Peer { PEER_CHOCOLATE, PEER_DSDA } Peer;
 
+enum { USUAL_PLAYS = 5 };
+
 typedef struct Scene {
     const char *name; /* of its waterfalls */
     const char *pwad; /* may be NULL */
@@ -13,6 +15,7 @@ typedef struct Scene {
     Peer peer;        /* Chocolate Doom draws each tic, and dsda-doom does not */
     int tics_a_frame; /* how seldom a frame is timed */
     bool is_detailed; /* lists the dearest systems and stages */
+    int plays;        /* in new databases, to tell a slow tic from a pause of the machine */
 } Scene;
 
 /* Starts a demo of one player on Ultra-Violence, and adds tics to it. */

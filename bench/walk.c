@@ -22,7 +22,8 @@ bool walk_run(Bench *bench) {
     static const int maps[] = {1, 5, 9, 15};
     for (size_t i = 0; i < (bench->is_quick ? 1 : sizeof maps / sizeof *maps); i++) {
         bench_section(bench, "a walk through MAP%02d", maps[i]);
-        Scene scene = {"walk", NULL, scene_demo(maps[i]), PEER_CHOCOLATE, 1, .is_detailed = i == 0};
+        Scene scene = {"walk",     NULL, scene_demo(maps[i]), PEER_CHOCOLATE, 1, .is_detailed = i == 0,
+                       USUAL_PLAYS};
         scene.demo.options.no_monsters = true;
         wander(&scene.demo, bench->is_quick ? QUICK_WALK_TICS : WALK_TICS, maps[i]);
         if (!scene_measure(bench, &scene)) return false;

@@ -5,6 +5,7 @@
 #include "engine/rights.h"
 #include "engine/routine.h"
 #include "engine/schedule.h"
+#include "engine/truncate.h"
 #include "engine/utility.h"
 #include "engine/write.h"
 #include "query/plan/emptiness.h"

@@ -1,9 +1,8 @@
 #include "engine/write.h"
 
 #include "engine/inbox.h"
-#include "engine/rights.h"
 #include "engine/streaming.h"
-#include "storage/write.h"
+#include "storage/fork.h"
 
 #include <string.h>
 
@@ -21,7 +20,17 @@ typedef struct Writer {
     int *changed;    /* the columns that an update sets */
     Vector *vectors; /* room for all columns */
     bool posts;      /* to the inbox */
+    struct Helper *helpers[MAX_THREADS - 1];
 } Writer;
+
+/* Stores batches of an update on another thread. */
+typedef struct Helper {
+    Drain drain; /* first, so that it leads back to the helper */
+    const Writer *writer;
+    Fork *fork;
+    Error *error;
+    Vector vectors[]; /* of the columns that change */
+} Helper;
 
 /* Some of a program's rows, by number; all of them if `rows` is NULL. */
 typedef struct Selection {
@@ -36,6 +45,7 @@ typedef struct Writing {
     Store *store;
     Arena *scratch;
     const Rows *rows;
+    Upcoming *upcoming;
 } Writing;
 
 static WriteKind kind_of(const Command *command) {
@@ -57,6 +67,9 @@ static bool store_batch(Drain *drain, const Rows *rows) {
     return true;
 }
 
+static Drain *fork_drain(Drain *drain, int number, Error *error);
+static void join_drain(Drain *drain);
+
 bool write_bind(Session *session, Command *command) {
     const BoundWrite *bound = &command->bound->write;
     const Table *table = bound->target->table;
@@ -64,15 +77,16 @@ bool write_bind(Session *session, Command *command) {
     int *changed = ARENA_ARRAY(&command->arena, int, table->column_count);
     Vector *vectors = ARENA_ARRAY(&command->arena, Vector, table->column_count);
     if (!writer || !changed || !vectors) return session_out_of_memory(session);
-    *writer = (Writer){.drain = {store_batch},
-                       .session = session,
-                       .command = command,
-                       .kind = kind_of(command),
-                       .table = table,
-                       .bound = bound,
-                       .identity = table_identity_column(bound->target),
-                       .changed = changed,
-                       .vectors = vectors};
+    *writer = (Writer){
+        .drain = {store_batch, .fork = fork_drain, .join = join_drain, .row_column = bound->row_output},
+        .session = session,
+        .command = command,
+        .kind = kind_of(command),
+        .table = table,
+        .bound = bound,
+        .identity = table_identity_column(bound->target),
+        .changed = changed,
+        .vectors = vectors};
     if (writer->kind == WRITE_UPDATE || writer->kind == WRITE_UPSERT)
         for (int i = 0; i < table->column_count; i++)
             if (bound->values[i] >= 0 && bound->is_changed[i]) changed[writer->changed_count++] = i;
@@ -120,13 +134,12 @@ static bool holds(Vector check, Selection selection) {
     return all;
 }
 
-static bool pass_checks(const Writing *writing, Selection selection) {
-    const BoundWrite *bound = writing->writer->bound;
+static bool pass_checks(const Writer *writer, const Rows *rows, Selection selection, Error *error) {
+    const BoundWrite *bound = writer->bound;
     for (int i = 0; i < bound->checks.count; i++)
-        if (!holds(writing->rows->columns[bound->checks.items[i].output], selection))
-            return error_set(&writing->session->error, "23514",
-                             "new row for relation \"%s\" violates check constraint \"%s\"",
-                             writing->writer->table->name, bound->checks.items[i].name);
+        if (!holds(rows->columns[bound->checks.items[i].output], selection))
+            return error_set(error, "23514", "new row for relation \"%s\" violates check constraint \"%s\"",
+                             writer->table->name, bound->checks.items[i].name);
     return true;
 }
 
@@ -201,12 +214,11 @@ static bool insert_skipping(const Writing *writing, bool wants_rows, Selection *
 
 static bool update(const Writing *writing, Selection *selection) {
     const Writer *writer = writing->writer;
-    Update change = {selection->count,
-                     target_rows(writing),
-                     writer->changed_count,
-                     writer->changed,
-                     writer->vectors,
-                     drain_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows};
+    Update change = {
+        selection->count,      target_rows(writing),
+        writer->changed_count, writer->changed,
+        writer->vectors,       drain_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows,
+        writing->upcoming};
     if (selection->rows) {
         Vector targets = {(void *)change.rows};
         change.rows =
@@ -254,18 +266,19 @@ static bool apply(const Writing *writing, bool wants_rows, Selection *applied) {
 }
 
 bool write_apply(Session *session, Command *command, Outcome *outcome) {
-    const Writer *writer = command->writer;
-    Writing writing = {session, writer, session->database->store, &command->scratch, outcome->rows};
+    Writer *writer = command->writer;
+    Writing writing = {session,           writer,        session->database->store,
+                       &command->scratch, outcome->rows, &writer->drain.upcoming};
     Selection applied = {outcome->rows->count};
     bool wants_rows = command->shape.count > 0;
     if (command->scratch.chunks) arena_reset(&command->scratch);
 
     /* The store ignores repeats by itself, so they are looked for here only when something else must. */
     bool may_repeat = writer->bound->may_repeat && writer->kind >= WRITE_UPDATE && applied.count > 1;
-    bool passes = pass_checks(&writing, applied);
+    bool passes = pass_checks(writer, writing.rows, applied, &session->error);
     if (may_repeat && (wants_rows || !passes)) {
         if (!drop_repeats(&writing, applied, &applied)) return false;
-        passes = pass_checks(&writing, applied);
+        passes = pass_checks(writer, writing.rows, applied, &session->error);
     }
     if (!passes || !apply(&writing, wants_rows, &applied)) return false;
 
@@ -275,67 +288,38 @@ bool write_apply(Session *session, Command *command, Outcome *outcome) {
     return outcome->rows || session_out_of_memory(session);
 }
 
-/* TRUNCATE */
+/* Helpers */
 
-bool truncate_bind(Session *session, Command *command) {
-    const Wording *wording = &command->wording;
-    const AstObjectList *objects = &wording->statement->drop.objects;
-    ObjectList *tables = &command->dependencies;
-    tables->items = ARENA_ARRAY(&command->arena, const Object *, objects->count);
-    if (!tables->items) return session_out_of_memory(session);
-    for (int i = 0; i < objects->count; i++) {
-        const char *role = wording->scope.role;
-        const Object *table = find_stored_table(session, role, wording->source, objects->items[i].path);
-        if (!table || !rights_require(session->directory, role, table, AST_MAY_TRUNCATE, &session->error))
-            return false;
-        tables->items[tables->count++] = object_hold(table);
-    }
-    command->guard = tables->items[0]->table.table->id;
-    command->has_guard =
-        tables->count == 1 && !wording->statement->cascade && !wording->statement->drop.restarts_identity;
-    return true;
+static bool store_helped_batch(Drain *drain, const Rows *rows) {
+    Helper *helper = (Helper *)drain;
+    const Writer *writer = helper->writer;
+    const BoundWrite *bound = writer->bound;
+    for (int i = 0; i < writer->changed_count; i++)
+        helper->vectors[i] = rows->columns[bound->values[writer->changed[i]]];
+    Update change = {rows->count,           rows->columns[bound->row_output].values,
+                     writer->changed_count, writer->changed,
+                     helper->vectors,       true,
+                     &drain->upcoming};
+    return pass_checks(writer, rows, (Selection){rows->count}, helper->error) &&
+           fork_update(helper->fork, &change, helper->error);
 }
 
-static bool is_listed(const Command *command, int id) {
-    for (int i = 0; i < command->dependencies.count; i++)
-        if (command->dependencies.items[i]->table.table->id == id) return true;
-    return false;
+static Drain *fork_drain(Drain *drain, int number, Error *error) {
+    Writer *writer = (Writer *)drain;
+    Helper **helper = &writer->helpers[number];
+    if (!*helper)
+        *helper = arena_alloc(&writer->command->arena,
+                              sizeof(Helper) + sizeof(Vector) * (size_t)writer->changed_count);
+    Fork *fork = *helper ? store_fork(writer->session->database->store, writer->table, writer->changed,
+                                      writer->changed_count)
+                         : NULL;
+    if (!fork) return NULL;
+    **helper = (Helper){{store_helped_batch}, writer, fork, error};
+    return &(*helper)->drain;
 }
 
-/* Tables that refer to this one go first, if they are to go. Keys are only ever added to tables that exist,
- * but may still form a ring, which `depth` cuts. */
-static bool truncate_table(Session *session, const Command *command, const Table *table, int depth) {
-    enum { MAX_DEPTH = 16 };
-    Store *store = session->database->store;
-    bool cascades = command->wording.statement->cascade;
-    if (!snapshot_table(session->snapshot, table)->rows.count && !cascades) return true;
-    bool has_others = (cascades || command->dependencies.count > 1) && depth < MAX_DEPTH;
-    for (const ForeignKey *key = NULL; has_others && (key = store_next_foreign_key(store, key));) {
-        if (key->parent != table->id || key->table == table->id) continue;
-        if (!is_listed(command, key->table)) {
-            if (!cascades) continue;
-            if (!rights_require(session->directory, command->wording.scope.role,
-                                directory_table(session->directory, key->table), AST_MAY_TRUNCATE,
-                                &session->error))
-                return false;
-        }
-        if (!session_may_go_on(session) ||
-            !truncate_table(session, command, store_table(store, key->table), depth + 1))
-            return false;
-    }
-    return store_truncate(store, table, &session->error);
-}
-
-bool truncate_run(Session *session, const Command *command, Outcome *outcome) {
-    const AstStatement *statement = command->wording.statement;
-    for (int i = 0; i < command->dependencies.count; i++) {
-        const Table *table = command->dependencies.items[i]->table.table;
-        const TableData *data = snapshot_table(session->snapshot, table);
-        bool restarts = data->sequence && statement->drop.restarts_identity;
-        outcome->count += data->rows.count;
-        if (!truncate_table(session, command, table, 0) ||
-            (restarts && !store_set_sequence(session->database->store, table, 0, &session->error)))
-            return false;
-    }
-    return true;
+static void join_drain(Drain *drain) {
+    const Helper *helper = (const Helper *)drain;
+    fork_join(helper->fork);
+    helper->writer->command->drained += (int32_t)drain->taken;
 }

@@ -1,4 +1,4 @@
-/* INSERT, UPDATE, DELETE and TRUNCATE: a program has computed the new rows, and they go to the store. */
+/* INSERT, UPDATE and DELETE: a program has computed the new rows, and they go to the store. */
 #pragma once
 
 #include "engine/command.h"
@@ -7,6 +7,3 @@
 bool write_bind(Session *session, Command *command);
 /* `outcome` comes with the program's rows, and leaves with those of RETURNING and the number written. */
 bool write_apply(Session *session, Command *command, Outcome *outcome);
-
-bool truncate_bind(Session *session, Command *command);
-bool truncate_run(Session *session, const Command *command, Outcome *outcome);

@@ -34,6 +34,12 @@ typedef struct Drain {
     bool takes_views;                                    /* the batches may share arrays with tables */
     int64_t taken;                                       /* rows before this batch */
     uint64_t counting; /* during `take`, a bit for each of the first columns whose values are consecutive */
+    Upcoming upcoming; /* during `take`, in a long scan; the taker may use it up */
+    /* Optional, for a taker that can be given batches on several threads and in any order, provided that
+     * `row_column` numbers the rows of the scan. A fork, which may be NULL, reports to `error`. */
+    struct Drain *(*fork)(struct Drain *drain, int helper, Error *error);
+    void (*join)(struct Drain *fork);
+    int row_column;
 } Drain;
 
 static inline bool drain_counts_up(const Drain *drain, int column) {

@@ -87,6 +87,7 @@ struct Store {
     Action *actions;
     int action_count, committed_action_count;
     History history;
+    struct Fork *spare_forks;
 
     pthread_mutex_t mutex; /* guards `current` */
     struct Published *current, *spare_published;
@@ -107,6 +108,9 @@ bool table_log_state(TableStore *table, Error *error);
  */
 enum { MOST_LOGGED_TOGETHER = 4 * BLOCK_SIZE };
 bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end, Error *error);
+/* Writes consecutive rows of an open table's array, and keeps their old contents. */
+bool table_overwrite(TableStore *table, Array *array, int32_t first, int32_t end, const char *values,
+                     Upcoming *upcoming, Error *error);
 /* Puts a record's old contents into `table`, and marks the indexes that this makes stale. */
 void table_restore(TableStore *table, const Record *record);
 void table_rebuild_stale_indexes(TableStore *table);
@@ -168,6 +172,10 @@ bool column_check_not_null(const TableStore *table, int column, const int32_t *n
                            Error *error);
 /* As store_update, within another write. */
 bool table_update(TableStore *table, const Update *update, Written *written, Error *error);
+
+/* fork.c */
+
+void forks_free(Store *store);
 
 /* foreign.c */
 

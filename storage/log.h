@@ -2,9 +2,9 @@
 #pragma once
 
 #include "storage/memory.h"
+#include "storage/types.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <pthread.h>
 
 typedef enum RecordKind {
     RECORD_TABLE, /* a TableState */
@@ -17,6 +17,7 @@ typedef struct Record {
     uint16_t kind, array;
     int32_t first; /* row */
     uint32_t size; /* of the payload */
+    uint32_t gap;  /* bytes before the payload */
 } Record;
 
 typedef struct Log {
@@ -24,7 +25,9 @@ typedef struct Log {
     struct LogChunk *oldest, *newest, *spares;
     uint64_t position; /* of the new end */
     size_t chunk_count, spare_count;
-    size_t appetite; /* bytes that recent transactions have needed */
+    size_t appetite;       /* bytes that recent transactions have needed */
+    struct Log *trunk;     /* of a branch, which another thread writes; it takes the trunk's spares */
+    pthread_mutex_t mutex; /* guards the spares while there are branches */
 } Log;
 
 typedef struct LogCursor {
@@ -32,14 +35,22 @@ typedef struct LogCursor {
     uint64_t position;
 } LogCursor;
 
+void log_init(Log *log, Memory *memory);
 void log_fini(Log *log);
-/* Returns the payload for the caller to fill, or NULL when memory fails. */
-void *log_add(Log *log, Record record);
-/* Fills a payload, given how many bytes its transaction has logged. */
-void log_fill(void *payload, const void *from, size_t size, uint64_t logged);
+/* Moves a branch's records to the end of its trunk. */
+void log_graft(Log *branch);
+/* The caller fills in the rest of the record, and its payload. NULL when memory fails. */
+Record *log_add(Log *log, uint32_t size);
+/* A log is rarely read, so a long one is written past the cache, which is left to the tables. These two do
+ * that for a payload of at least LEAST_STREAMED bytes. */
+enum { LONG_LOG = 1 << 20, LEAST_STREAMED = 1024 };
+void log_stream(void *payload, const void *from, size_t size);
+/* Also puts `values` where the old ones were, and fetches some of what is `upcoming`, which may be NULL, so
+ * that reads from memory overlap the writes to it. `place` is whole blocks of an array. */
+void log_exchange(void *payload, void *place, const void *values, size_t size, Upcoming *upcoming);
 static inline size_t record_span(uint32_t size) { return ((size_t)size + 7) & ~(size_t)7; }
-static inline const void *record_payload(const Record *record) {
-    return (const char *)record - record_span(record->size);
+static inline void *record_payload(const Record *record) {
+    return (char *)record - record_span(record->size);
 }
 
 static inline LogCursor log_end(const Log *log) { return (LogCursor){log->newest, log->position}; }

@@ -13,7 +13,8 @@ Store *store_new(Memory *memory) {
         memory_free(memory, store);
         return NULL;
     }
-    store->memory = store->log.memory = store->texts.memory = memory;
+    store->memory = store->texts.memory = memory;
+    log_init(&store->log, memory);
     store->epoch = 1;
     arena_init(&store->scratch, memory);
     arena_init(&store->links->arena, memory);
@@ -30,6 +31,7 @@ void store_free(Store *store) {
         if (store->tables[id]) table_free(store->tables[id]);
     links_free(store, store->links);
     texts_sweep(&store->texts);
+    forks_free(store);
     log_fini(&store->log);
     arena_fini(&store->scratch);
     pthread_mutex_destroy(&store->mutex);

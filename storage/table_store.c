@@ -128,11 +128,22 @@ void table_copy_column(TableStore *table, int column, const TableStore *source, 
         memset(to.nulls, 0, count * sizeof *to.nulls);
 }
 
+/* Returns the payload, or NULL. A fork's records name the table that it copies. */
+static inline void *add_record(TableStore *table, RecordKind kind, const Array *array, int32_t first,
+                               size_t size) {
+    Record *record = log_add(&table->store->log, (uint32_t)size);
+    if (!record) return NULL;
+    record->table = table->table.store;
+    record->kind = kind;
+    record->array = (uint16_t)(array - table->arrays);
+    record->first = first;
+    return record_payload(record);
+}
+
 bool table_log_state(TableStore *table, Error *error) {
     const TableData *data = &table->data;
     size_t versions_size = (size_t)table->table.column_count * sizeof *data->column_versions;
-    Record record = {table, RECORD_TABLE, .size = (uint32_t)(sizeof(TableState) + versions_size)};
-    TableState *state = log_add(&table->store->log, record);
+    TableState *state = add_record(table, RECORD_TABLE, table->arrays, 0, sizeof(TableState) + versions_size);
     if (!state) return error_out_of_memory(error);
     *state = (TableState){data->rows.count, table->capacity, data->sequence, data->version};
     memcpy(state->column_versions, data->column_versions, versions_size);
@@ -141,19 +152,55 @@ bool table_log_state(TableStore *table, Error *error) {
     return true;
 }
 
+static bool has_long_log(const Store *store) {
+    return store->log.position - store->committed_position >= LONG_LOG;
+}
+
+static void stamp_blocks(const TableStore *table, Array *array, int32_t first, int32_t end) {
+    array_stamp_range(array, (size_t)first, (size_t)end, table->epoch);
+    __builtin_prefetch(&array->stamps[(end >> BLOCK_SHIFT) + 8], 1);
+}
+
 bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end, Error *error) {
     int32_t first = row & -BLOCK_SIZE, kept = table->kept_count - first;
     int32_t length = (end - first + BLOCK_SIZE - 1) & -BLOCK_SIZE;
     if (kept > 0) {
         size_t size = (size_t)(kept < length ? kept : length) * array->width;
-        Record record = {table, RECORD_BLOCK, (uint16_t)(array - table->arrays), first, (uint32_t)size};
-        void *payload = log_add(&table->store->log, record);
+        const char *old = array->data + (size_t)first * array->width;
+        void *payload = add_record(table, RECORD_BLOCK, array, first, size);
         if (!payload) return error_out_of_memory(error);
-        log_fill(payload, array->data + (size_t)first * array->width, size,
-                 table->store->log.position - table->store->committed_position);
+        if (size >= LEAST_STREAMED && has_long_log(table->store))
+            log_stream(payload, old, size);
+        else
+            memmove(payload, old, size);
     }
-    array_stamp_range(array, (size_t)first, (size_t)end, table->epoch);
-    __builtin_prefetch(&array->stamps[(end >> BLOCK_SHIFT) + 8], 1);
+    stamp_blocks(table, array, first, end);
+    return true;
+}
+
+static bool are_whole_and_unlogged(const TableStore *table, const Array *array, int32_t first, int32_t end) {
+    if ((first | end) % BLOCK_SIZE || end > table->kept_count) return false;
+    for (int32_t row = first; row < end; row += BLOCK_SIZE)
+        if (array->stamps[row >> BLOCK_SHIFT] == table->epoch) return false;
+    return true;
+}
+
+bool table_overwrite(TableStore *table, Array *array, int32_t first, int32_t end, const char *values,
+                     Upcoming *upcoming, Error *error) {
+    char *place = array->data + (size_t)first * array->width;
+    size_t size = (size_t)(end - first) * array->width;
+    bool is_long = has_long_log(table->store) || (upcoming && upcoming->count);
+    if (is_long && are_whole_and_unlogged(table, array, first, end)) {
+        void *payload = add_record(table, RECORD_BLOCK, array, first, size);
+        if (!payload) return error_out_of_memory(error);
+        log_exchange(payload, place, values, size, upcoming);
+        stamp_blocks(table, array, first, end);
+        return true;
+    }
+    if (!table_touch(table, array, first, end, error)) return false;
+    /* A longer copy would use an instruction that waits for the log's writes. */
+    for (size_t at = 0, most = BLOCK_SIZE * array->width; at < size; at += most)
+        memmove(place + at, values + at, size - at < most ? size - at : most);
     return true;
 }
 

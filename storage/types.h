@@ -67,6 +67,13 @@ typedef struct Rows {
     Vector *columns;
 } Rows;
 
+/* Where a scan is going to read its next vector. Each piece is as long as a vector of four-byte values. */
+enum { PIECE_SIZE = VECTOR_SIZE * sizeof(int32_t), MOST_PIECES = 8 };
+typedef struct Upcoming {
+    int count, taken;
+    const char *pieces[MOST_PIECES];
+} Upcoming;
+
 static inline Lane type_lane(Type type) {
     switch (type.kind) {
     case TYPE_BIGINT: return LANE_I64;

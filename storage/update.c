@@ -126,28 +126,26 @@ static bool stage_all(Change *change) {
 
 /* Writing one array. `differs` is set before the first change, and never cleared. */
 
-static inline bool is_changed(const Array *array, const char *values, int32_t row, int32_t end) {
-    const char *old = array->data + (size_t)row * array->width;
-    return *(const Narrow *)old != *(const Narrow *)values ||
-           memcmp(old, values, (size_t)(end - row) * array->width) != 0;
+static inline bool is_changed(const char *old, const char *values, size_t size) {
+    return (size >= sizeof(Quad) && quad_any(*(const Quad *)old ^ *(const Quad *)values)) ||
+           memcmp(old, values, size) != 0;
 }
 
 /* Neighbouring blocks that change are logged and written together. */
 static bool write_run(const Change *change, Array *array, const char *values, bool *differs) {
     const int32_t first = change->update.rows[0], end = first + change->update.count;
+    const size_t width = array->width;
     for (int32_t from = first, row = first, next; row < end; row = next) {
         next = (row | (BLOCK_SIZE - 1)) < end ? (row | (BLOCK_SIZE - 1)) + 1 : end;
-        bool changes = is_changed(array, values + (size_t)(row - first) * array->width, row, next);
+        bool changes = is_changed(array->data + (size_t)row * width, values + (size_t)(row - first) * width,
+                                  (size_t)(next - row) * width);
         if (changes && next < end && next - from < MOST_LOGGED_TOGETHER) continue;
         int32_t to = changes ? next : row;
         if (from < to) {
             *differs = true;
-            if (!table_touch(change->table, array, from, to, change->error)) return false;
-            /* A longer copy would use an instruction that waits for the log's writes. */
-            for (; from < to; from += BLOCK_SIZE)
-                memmove(array->data + (size_t)from * array->width,
-                        values + (size_t)(from - first) * array->width,
-                        (size_t)(to - from < BLOCK_SIZE ? to - from : BLOCK_SIZE) * array->width);
+            if (!table_overwrite(change->table, array, from, to, values + (size_t)(from - first) * width,
+                                 change->update.upcoming, change->error))
+                return false;
         }
         from = next;
     }

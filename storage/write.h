@@ -23,6 +23,7 @@ typedef struct Update {
     const int *columns;
     const Vector *values; /* `count` values for each of `columns` */
     bool is_run;          /* the caller knows that the rows are consecutive */
+    Upcoming *upcoming;   /* may be NULL; a long update takes from it what it can fetch meanwhile */
 } Update;
 
 /* The rows that an update wrote, each once. Valid until the next write. */

@@ -18,6 +18,9 @@ typedef struct Run {
     Error *function_error; /* what FAULT_FUNCTION stands for */
 } Run;
 
+/* Rows, from which a scan's columns do not stay in the cache of one core. */
+enum { LONG_SCAN = 128 * BATCH_SIZE };
+
 typedef enum Flow { FLOW_FAILED, FLOW_ON, FLOW_ENOUGH } Flow;
 
 /* steps.c: runs a level's steps on its `count` rows. */

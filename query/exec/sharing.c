@@ -1,7 +1,8 @@
 /* Shares a long scan with the crew. The session takes morsels from the front, and helpers take them from the
  * back into buffers of their own. Those are handed to the stage in order, so results never depend on the
  * threads. A morsel that failed is run again by the session, which meets the first error as it would have
- * alone. */
+ * alone. Where the rows go to a drain that forks, helpers give them to their forks instead. That cannot be
+ * done twice, so their errors are kept. */
 #include "query/exec/crew.h"
 #include "query/exec/run.h"
 
@@ -18,6 +19,7 @@ enum {
 typedef struct Morsel {
     const Twin *twin; /* that holds its rows, if one finished it */
     int32_t first, end;
+    const Error *error; /* if it failed on its way to a fork */
 } Morsel;
 
 typedef struct Job {
@@ -27,6 +29,8 @@ typedef struct Job {
     int32_t start, total, size;
     atomic_uint unclaimed; /* the first morsel in the low half, and one past the last in the high half */
     Morsel morsels[MOST_MORSELS];
+    Drain *forks[MAX_THREADS - 1];
+    Error *errors; /* for each helper */
 } Job;
 
 static int claim(Job *job, bool from_back) {
@@ -45,16 +49,21 @@ static Flow run_morsel(Run *run, Level *scan, const Job *job, int number) {
 static void help(void *user, int helper) {
     Job *job = user;
     Twin *twin = job->twins[helper];
-    Error error, function_error = {0};
+    Error function_error = {0};
     Run run = job->run;
+    if (run.drain && !(run.drain = job->forks[helper])) return;
+    run.result = &twin->rows;
     run.workspace = crew_workspace(job->crew, helper);
     run.operators.texts = &twin->texts;
-    run.operators.error = &error;
+    run.operators.error = &job->errors[helper];
     run.function_error = &function_error;
     Rows *rows = &twin->rows.buffer.rows;
     for (int number; (number = claim(job, true)) >= 0;) {
         int32_t first = rows->count;
-        if (run_morsel(&run, twin->scan, job, number) != FLOW_ON) break;
+        if (run_morsel(&run, twin->scan, job, number) != FLOW_ON) {
+            if (run.drain) job->morsels[number].error = run.operators.error;
+            break;
+        }
         job->morsels[number] = (Morsel){twin, first, rows->count};
     }
     faults_forget(&run);
@@ -111,8 +120,19 @@ static void judge(Sharing *sharing, int32_t rows, int64_t nanoseconds) {
     sharing->rest = paid ? 0 : sharing->penalty / 2;
 }
 
+static Flow finish_morsel(Run *run, Level *scan, const Job *job, int number) {
+    Morsel morsel = job->morsels[number];
+    if (!morsel.error)
+        return morsel.twin ? hand_over(run, branch_of(scan), morsel) : run_morsel(run, scan, job, number);
+    *run->operators.error = *morsel.error;
+    return FLOW_FAILED;
+}
+
 static Flow share(Run *run, Level *scan, Crew *crew, int32_t start, int32_t total) {
-    Job job = {*run, crew, scan->sharing->twins, start, total, morsel_size(total - start)};
+    Error errors[MAX_THREADS - 1];
+    Job job = {*run, crew, scan->sharing->twins, start, total, morsel_size(total - start), .errors = errors};
+    Drain *drain = run->drain;
+    for (int i = 0; drain && i < crew_size(crew); i++) job.forks[i] = drain->fork(drain, i, &errors[i]);
     int count = (total - start - 1) / job.size + 1, done = 0;
     job.unclaimed = (unsigned)count << 16;
     int64_t began = run_clock();
@@ -124,9 +144,9 @@ static Flow share(Run *run, Level *scan, Crew *crew, int32_t start, int32_t tota
             (double)(run_clock() - began) / (done < count ? done * job.size : total - start);
     job.unclaimed = 0;
     crew_close(crew);
-    for (; done < count && flow == FLOW_ON; done++)
-        flow = job.morsels[done].twin ? hand_over(run, branch_of(scan), job.morsels[done])
-                                      : run_morsel(run, scan, &job, done);
+    for (int i = 0; i < crew_size(crew); i++)
+        if (job.forks[i]) drain->join(job.forks[i]);
+    for (; done < count && flow == FLOW_ON; done++) flow = finish_morsel(run, scan, &job, done);
     judge(scan->sharing, total - start, run_clock() - began);
     return flow;
 }
@@ -138,12 +158,9 @@ static Flow scan_timed(Run *run, Level *scan, int32_t first, int32_t end) {
     return flow;
 }
 
-Flow scan_shared(Run *run, Level *scan, int32_t total) {
+static Flow scan_as_pays(Run *run, Level *scan, int32_t total) {
     Sharing *sharing = scan->sharing;
     Crew *crew = run->workspace->crew;
-    const Stage *stage = branch_of(scan)->stage;
-    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX || run->drain)
-        return level_scan(run, scan, 0, total);
     int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
     Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;
     if (flow != FLOW_ON) return flow;
@@ -155,4 +172,21 @@ Flow scan_shared(Run *run, Level *scan, int32_t total) {
                                         : scan_timed(run, scan, start, total);
     crew_release(crew);
     return flow;
+}
+
+/* Each whole vector must reach the drain at once, and hold the same rows as it does in the scan. */
+static bool may_fork(const Run *run, const Level *scan, int32_t total) {
+    const Branch *branch = scan->branch;
+    return run->drain->fork && total >= LONG_SCAN && branch && branch->stage == run->result &&
+           branch->stage->branches.count == 1 && branch->values[run->drain->row_column]->kind == STEP_RAMP;
+}
+
+Flow scan_shared(Run *run, Level *scan, int32_t total) {
+    const Stage *stage = branch_of(scan)->stage;
+    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX ||
+        (run->drain && !may_fork(run, scan, total)))
+        return level_scan(run, scan, 0, total);
+    int32_t shared = run->drain ? total - total % BATCH_SIZE : total;
+    Flow flow = scan_as_pays(run, scan, shared);
+    return flow == FLOW_ON ? level_scan(run, scan, shared, total) : flow;
 }

@@ -87,6 +87,21 @@ static bool has_own_vectors(const Branch *branch) {
     return true;
 }
 
+/* A column that is read where it lies will be read on from there. */
+static void list_upcoming(Upcoming *upcoming, const Branch *branch) {
+    const Level *level = branch->first;
+    while (level && level->is_scalar) level = level->next;
+    if (!level || level->kind != LEVEL_EXPAND || *(const int32_t *)level->input->data < LONG_SCAN) return;
+    for (; level; level = level->next) {
+        for (const Step *step = level->steps; step; step = step->next) {
+            if (step->kind != STEP_GATHER || step->data == step->space) continue;
+            const char *next = (const char *)step->data + ((size_t)level->count << (2 + step->is_wide));
+            for (int i = 0; i <= step->is_wide && upcoming->count < MOST_PIECES; i++)
+                upcoming->pieces[upcoming->count++] = next + (size_t)i * PIECE_SIZE;
+        }
+    }
+}
+
 static Flow drain(Run *run, const Branch *branch, int count) {
     Drain *taker = run->drain;
     Buffer *buffer = &branch->stage->buffer;
@@ -99,8 +114,9 @@ static Flow drain(Run *run, const Branch *branch, int count) {
     }
     for (int i = 0; rows.columns == branch->vectors && i < branch->stage->shapes.count && i < 64; i++)
         taker->counting |= (uint64_t)(branch->values[i]->sequence >= 0) << i;
+    if (count == BATCH_SIZE) list_upcoming(&taker->upcoming, branch);
     bool is_taken = taker->take(taker, &rows);
-    taker->counting = 0;
+    taker->counting = taker->upcoming.count = taker->upcoming.taken = 0;
     if (!is_taken) return FLOW_FAILED;
     taker->taken += rows.count;
     return FLOW_ON;

@@ -118,6 +118,7 @@ static void build(Copier *copier, const Level *scan, const Stage *sink) {
     twin->rows.shapes = sink->shapes;
     open_copy(copier, &twin->rows);
     twin->scan = copy_levels(copier, scan, &twin->rows);
+    twin->rows.branches.items[0]->first = twin->scan;
 }
 
 static bool attempt(Copier *copier, const Level *scan, const Stage *sink) {

@@ -9,8 +9,29 @@ ALWAYS_INLINE __m512i load_wide(const void *values, size_t at) {
 ALWAYS_INLINE void store_wide(void *values, int at, __m512i block) {
     _mm512_storeu_si512((I32 *)values + at, block);
 }
+ALWAYS_INLINE __m512i operand(const void *values, int at, bool is_scalar) {
+    return is_scalar ? _mm512_set1_epi32(*(const I32 *)values) : load_wide(values, at);
+}
 ALWAYS_INLINE __mmask16 first_lanes(int count) {
     return (__mmask16)_bzhi_u32(0xFFFF, count < 16 ? (U32)count : 16);
+}
+
+/* Only the last register is masked, which the plain loop cannot say. */
+ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int form,
+                              bool subtracts) {
+    __m512i faults = _mm512_setzero_si512(), last = faults;
+    int i = 0;
+    for (; i < count; i += 16) {
+        __m512i x = operand(a, i, form & 1), y = operand(b, i, form & 2);
+        __asm__("" : "+v"(x), "+v"(y)); /* or each is loaded twice */
+        __m512i result = subtracts ? _mm512_sub_epi32(x, y) : _mm512_add_epi32(x, y);
+        store_wide(out, i, result);
+        faults |= last;
+        last = (result ^ x) & ((subtracts ? x : result) ^ y);
+    }
+    return _mm512_movepi32_mask(faults) | (_mm512_movepi32_mask(last) & first_lanes(count - i + 16))
+               ? FAULT_INTEGER
+               : 0;
 }
 
 ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *b, const void *c, int count,
@@ -20,7 +41,7 @@ ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *
     __m512i rest = _mm512_set1_epi32(shift ? shift - 1 : 0);
     __mmask16 faults = 0;
     for (int i = 0; i < count; i += 16) {
-        __m512i x = load_wide(a, i), y = form & 2 ? _mm512_set1_epi32(*(const I32 *)b) : load_wide(b, i);
+        __m512i x = load_wide(a, i), y = operand(b, i, form & 2);
         __m512i even = _mm512_mul_epi32(x, y),
                 odd = _mm512_mul_epi32(_mm512_srli_epi64(x, 32), _mm512_srli_epi64(y, 32));
         __m512i result =
@@ -50,6 +71,12 @@ ALWAYS_INLINE int divide_by_one_value(void *restrict out, const void *a, const v
     return 0;
 }
 
+SPECIAL(add_checked_0, add_checked(out, a, b, count, 0, false))
+SPECIAL(add_checked_1, add_checked(out, a, b, count, 1, false))
+SPECIAL(add_checked_2, add_checked(out, a, b, count, 2, false))
+SPECIAL(sub_checked_0, add_checked(out, a, b, count, 0, true))
+SPECIAL(sub_checked_1, add_checked(out, a, b, count, 1, true))
+SPECIAL(sub_checked_2, add_checked(out, a, b, count, 2, true))
 SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))
 SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))
 SPECIAL(mul_shift_checked_4, multiply_shift(out, a, b, c, count, 4, true))
@@ -59,6 +86,8 @@ SPECIAL(mod32_2, divide_by_one_value(out, a, b, count, true))
 
 static Kernel find(KernelId id, int form) {
     static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
+        [KERNEL_ADD32_CHECKED] = {add_checked_0, add_checked_1, add_checked_2},
+        [KERNEL_SUB32_CHECKED] = {sub_checked_0, sub_checked_1, sub_checked_2},
         [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},
         [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6},
         [KERNEL_DIV32] = {[2] = div32_2},

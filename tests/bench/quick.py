@@ -25,6 +25,8 @@ class Benchmarks(unittest.TestCase):
             horde = {f["name"]: f["value"] for f in figures if f["section"] == "a horde of 200"}
             self.assertGreater(horde["those with a target"], 150)
             self.assertLessEqual(horde["tic, p50"], horde["tic, worst"])
+            self.assertAlmostEqual(horde["worst tic to mean"], horde["tic, worst"] / horde["tic, mean"], delta=0.01)
+            self.assertGreaterEqual(horde["the same, with each tic's least of 2 plays"], 1)
             for part in ("system: ", "stage: "):
                 self.assertTrue(any(name.startswith(part) for name in horde), part)
             for scene in ("walk", "horde", "crowd"):

@@ -1,4 +1,5 @@
-/* Long scans give the same rows, in the same order, on one thread and on four. */
+/* Long scans give the same rows, in the same order, on one thread and on four, and long updates the same
+ * tables. */
 #include "engine/colonnade.h"
 #include "storage/types.h"
 #include "tests/unit.h"
@@ -23,9 +24,9 @@ static const char *const queries[] = {
     "FROM t AS a",
 };
 
-static ColonnadeSession *open_session(Colonnade *database) {
+static ColonnadeSession *open_session(Colonnade *database, const char *set_up) {
     ColonnadeSession *session = colonnade_session_open(database);
-    assert_non_null(colonnade_execute(session, tables));
+    assert_non_null(colonnade_execute(session, set_up));
     return session;
 }
 
@@ -49,7 +50,8 @@ static void threads_change_nothing(void **state) {
     (void)state;
     Colonnade *databases[2] = {colonnade_open(&(ColonnadeOptions){.thread_count = 1}),
                                colonnade_open(&(ColonnadeOptions){.thread_count = 4})};
-    ColonnadeSession *alone = open_session(databases[0]), *helped = open_session(databases[1]);
+    ColonnadeSession *alone = open_session(databases[0], tables),
+                     *helped = open_session(databases[1], tables);
     for (size_t i = 0; i < COUNT_OF(queries); i++) {
         uint64_t expected = digest(colonnade_execute(alone, queries[i]));
         ColonnadeStatement *statement = colonnade_prepare(helped, queries[i]);
@@ -63,7 +65,62 @@ static void threads_change_nothing(void **state) {
     for (int i = 0; i < 2; i++) colonnade_close(databases[i]);
 }
 
+static const char long_tables[] =
+    "CREATE TABLE p (k INTEGER PRIMARY KEY, x INTEGER NOT NULL CHECK (x < 1000000), y INTEGER NOT NULL, wide "
+    "BIGINT, name TEXT);"
+    "CREATE TABLE v (k INTEGER PRIMARY KEY, x INTEGER NOT NULL);"
+    "INSERT INTO p SELECT i, i, -i, nullif(i % 5, 0), 'n' FROM generate_series(1, 200001) AS s (i);"
+    "INSERT INTO v SELECT k, k % 7 - 3 FROM p";
+
+/* The roots are there to make a scan worth sharing. The last ones fail, with their first error in the middle.
+ */
+static const struct {
+    const char *sql, *state;
+} updates[] = {
+    {"UPDATE p SET x = p.x + v.x, y = p.y + sqrt(p.k) FROM v WHERE v.k = p.k"},
+    {"UPDATE p SET x = y, y = x, wide = coalesce(wide, sqrt(k)) + 1"},
+    {"UPDATE p SET wide = CASE WHEN k / 700 % 3 = 0 THEN NULL WHEN k > 150000 THEN sqrt(k) ELSE wide END"},
+    {"UPDATE p SET y = y + sqrt(k) WHERE k % 3 = 0"},
+    {"UPDATE p SET name = left(name || sqrt(k), 3), y = y + 1"},
+    {"UPDATE p SET x = sqrt(k), y = 1 / (k - 150000) + k + 2147293648", "22012"},
+    {"UPDATE p SET x = CASE WHEN k = 170000 THEN 1000000 ELSE sqrt(k) END, y = 1 / (k - 190000)", "23514"},
+    {"UPDATE p SET x = sqrt(k), y = nullif(k, 180000) + 1 / (k - 199000)", "23502"},
+};
+
+static void threads_update_alike(void **state) {
+    (void)state;
+    static const char sums[] =
+        "SELECT sum((x + 3 * y + coalesce(wide, 9) + length(name)) * (k % 1009)) FROM p";
+    Colonnade *databases[2] = {colonnade_open(&(ColonnadeOptions){.thread_count = 1}),
+                               colonnade_open(&(ColonnadeOptions){.thread_count = 4})};
+    ColonnadeSession *sessions[2] = {open_session(databases[0], long_tables),
+                                     open_session(databases[1], long_tables)};
+    for (size_t i = 0; i < COUNT_OF(updates); i++) {
+        int64_t counts[2] = {0};
+        uint64_t before = digest(colonnade_execute(sessions[0], sums));
+        for (int side = 0; side < 2; side++) {
+            assert_non_null(colonnade_execute(sessions[side], "BEGIN"));
+            colonnade_execute(sessions[side], updates[i].sql);
+            assert_non_null(colonnade_execute(sessions[side], "ROLLBACK"));
+            assert_int_equal(digest(colonnade_execute(sessions[side], sums)), before);
+            const ColonnadeResult *result = colonnade_execute(sessions[side], updates[i].sql);
+            assert_int_equal(!result, !!updates[i].state);
+            if (result) counts[side] = colonnade_rows_changed(result);
+            if (!result) assert_string_equal(colonnade_error(sessions[side])->state, updates[i].state);
+        }
+        assert_int_equal(counts[0], counts[1]);
+        uint64_t after = digest(colonnade_execute(sessions[0], sums));
+        assert_int_equal(after == before, !!updates[i].state);
+        assert_int_equal(digest(colonnade_execute(sessions[1], sums)), after);
+    }
+    for (int i = 0; i < 2; i++) {
+        colonnade_session_close(sessions[i]);
+        colonnade_close(databases[i]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_change_nothing)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_change_nothing),
+                                       cmocka_unit_test(threads_update_alike)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

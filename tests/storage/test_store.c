@@ -1,5 +1,6 @@
 /* What the model does not cover: costs, definitions, messages and threads. */
 #include "storage/arena.h"
+#include "storage/fork.h"
 #include "storage/history.h"
 #include "storage/internal.h"
 #include "storage/snapshot.h"
@@ -110,6 +111,51 @@ static void history_stays_within_its_bytes(void **state) {
     assert_int_equal(store_moment_count(f->store), LIMIT / (MANY * 4) + 1);
     assert_in_range(store_usage(f->store).log, LIMIT / 2, LIMIT * 3 / 2);
     assert_false(store_rewind(f->store, 30, &f->error));
+}
+
+/* Writes `numbers + 1` to every vector of rows, through the forks in turn. NULL is the store. */
+static void write_through(Fixture *f, const Table *table, Fork *const *forks, int count) {
+    for (int32_t row = 0, turn = 0; row < MANY; row += VECTOR_SIZE, turn = (turn + 1) % count) {
+        Update update = {MANY - row < VECTOR_SIZE ? MANY - row : VECTOR_SIZE, f->numbers + row, 1, (int[]){0},
+                         &(Vector){f->numbers + row + 1}};
+        assert_true(forks[turn] ? fork_update(forks[turn], &update, &f->error)
+                                : store_update(f->store, table, &update, NULL, &f->error));
+    }
+}
+
+static void assert_values(const Snapshot *snapshot, const Table *table, const int32_t *values) {
+    assert_memory_equal(snapshot_table(snapshot, table)->rows.columns[0].values, values,
+                        MANY * sizeof *values);
+}
+
+static void what_forks_write_is_undone_and_published(void **state) {
+    Fixture *f = *state;
+    const int column[] = {0};
+    assert_null(store_fork(f->store, f->pairs, column, 1));
+    assert_null(store_fork(f->store, create_single(f, TYPE_TEXT, false), column, 1));
+    const Table *table = create_single(f, TYPE_INTEGER, false);
+    assert_true(store_insert(f->store, table, &(Rows){MANY, &(Vector){f->numbers}}, &f->error));
+    store_commit(f->store);
+    assert_true(store_publish(f->store, NULL));
+    const Snapshot *own = store_snapshot(f->store);
+    uint64_t version = snapshot_table(own, table)->column_versions[0];
+    for (int writers = 3; writers >= 2; writers--) {
+        Fork *forks[] = {store_fork(f->store, table, column, 1), store_fork(f->store, table, column, 1),
+                         NULL};
+        write_through(f, table, forks, writers);
+        for (int i = 0; i < 2; i++) fork_join(forks[i]);
+        assert_values(own, table, f->numbers + 1);
+        assert_true(snapshot_table(own, table)->column_versions[0] > version);
+        if (writers == 2) break;
+        store_rollback(f->store);
+        assert_values(own, table, f->numbers);
+        assert_true(store_publish(f->store, NULL));
+    }
+    store_commit(f->store);
+    assert_true(store_publish(f->store, NULL));
+    const Snapshot *published = snapshot_acquire(f->store);
+    assert_values(published, table, f->numbers + 1);
+    snapshot_release(published);
 }
 
 static void a_rollback_gives_memory_back(void **state) {
@@ -262,17 +308,12 @@ static void readers_see_only_whole_commits(void **state) {
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        TEST(a_steady_state_allocates_nothing),
-        TEST(a_small_change_keeps_a_small_log_and_shares_the_rest),
-        TEST(history_stays_within_its_bytes),
-        TEST(a_rollback_gives_memory_back),
-        TEST(texts_are_collected_unless_they_can_be_seen),
-        TEST(both_zeros_and_all_nans_are_one_key),
-        TEST(a_cascade_can_be_of_any_depth),
-        TEST(refusals_name_their_cause),
-        TEST(keys_follow_their_columns_through_an_alteration),
-        TEST(a_release_waits_for_older_snapshots),
-        TEST(readers_see_only_whole_commits),
+        TEST(a_steady_state_allocates_nothing),    TEST(a_small_change_keeps_a_small_log_and_shares_the_rest),
+        TEST(history_stays_within_its_bytes),      TEST(what_forks_write_is_undone_and_published),
+        TEST(a_rollback_gives_memory_back),        TEST(texts_are_collected_unless_they_can_be_seen),
+        TEST(both_zeros_and_all_nans_are_one_key), TEST(a_cascade_can_be_of_any_depth),
+        TEST(refusals_name_their_cause),           TEST(keys_follow_their_columns_through_an_alteration),
+        TEST(a_release_waits_for_older_snapshots), TEST(readers_see_only_whole_commits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
