@@ -8,7 +8,6 @@
 #include "engine/truncate.h"
 #include "engine/utility.h"
 #include "engine/write.h"
-#include "query/plan/emptiness.h"
 
 enum { GUARD_SEARCHES = 4, LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
 
@@ -260,14 +259,8 @@ static void renew_buffers(const Session *session, Command *command) {
 static void choose_guard(const Session *session, Command *command) {
     command->guard_searches++;
     if (!command->is_filter && (command->action != ACTION_WRITE || command->shape.count)) return;
-    Emptiness emptiness;
-    emptiness_init(&emptiness, command->query);
-    unsigned needed = ~0U;
-    for (int i = 0; i < emptiness.arm_count; i++) needed &= emptiness.arms[i];
-    for (int i = 0; i < emptiness.table_count && !command->has_guard; i++) {
-        command->guard = emptiness.table_ids[i];
-        command->has_guard = needed >> i & 1 && !session->snapshot->tables[command->guard]->rows.count;
-    }
+    command->guard = program_empty_table(command->program, session->snapshot);
+    command->has_guard = command->guard >= 0;
 }
 
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {

@@ -66,6 +66,9 @@ void program_shed(Program *program);
  * a table, but its Texts may be a table's or a parameter's own. Valid until this program runs again. */
 const Rows *program_run(Program *program, const RunContext *context, Error *error);
 
+/* The id of a table that is empty, and without whose rows the query gives none; or -1. */
+int program_empty_table(const Program *program, const Snapshot *snapshot);
+
 /* Plans programs now, for those whose runs must not be late. Each is planned afresh, and makes only guesses
  * that seldom fail from then on. Until the agenda is closed, other threads may be at work on those added: use
  * none of the workspace's programs, and keep the snapshot as it is. What fails is left for its run. */

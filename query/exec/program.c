@@ -176,6 +176,16 @@ const Rows *program_run(Program *program, const RunContext *context, Error *erro
     return &program->no_rows;
 }
 
+int program_empty_table(const Program *program, const Snapshot *snapshot) {
+    const Emptiness *emptiness = &program->emptiness;
+    unsigned needed = ~0U;
+    for (int i = 0; i < emptiness->arm_count; i++) needed &= emptiness->arms[i];
+    for (int i = 0; i < emptiness->table_count; i++)
+        if (needed >> i & 1 && !snapshot->tables[emptiness->table_ids[i]]->rows.count)
+            return emptiness->table_ids[i];
+    return -1;
+}
+
 bool program_explain(Program *program, const RunContext *context, void (*line)(void *user, const PlanLine *),
                      void *user, Error *error) {
     if (!prepare(program, context, error)) return false;
