@@ -1,10 +1,12 @@
 /* `colonnade-bench`: reads the command line, and runs the benchmarks that it names. */
 #include "bench/bench.h"
+#include "client/heap.h"
 #include "client/replay.h"
 #include "client/report.h"
 #include "game/wad/search.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -79,8 +81,10 @@ static bool run_chosen(Options *options, const bool chosen[BENCHMARK_COUNT]) {
     if (bench->waterfalls && mkdir(bench->waterfalls, 0777) && errno != EEXIST)
         return report_error(stderr, "cannot make %s: %s", bench->waterfalls, strerror(errno));
     bool have_all_run = true;
-    for (int i = 0; i < BENCHMARK_COUNT; i++)
+    for (int i = 0; i < BENCHMARK_COUNT; i++) {
+        malloc_trim(0); /* or the memory of one would count toward the next */
         if (chosen[i] && !benchmarks[i].run(bench)) have_all_run = false;
+    }
     (options->wants_json ? bench_print_json : bench_print_table)(bench, stdout);
     free(bench->figures);
     return have_all_run;
@@ -98,6 +102,7 @@ int main(int argc, char **argv) {
         print_help();
         return STATUS_SUCCESS;
     }
+    heap_tune(true);
     Path found, iwad;
     search_file(options.bench.iwad, found.text);
     if (realpath(found.text, iwad.text)) options.bench.iwad = iwad.text;

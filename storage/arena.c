@@ -54,6 +54,8 @@ static bool add_chunk(Arena *arena, size_t needed) {
     return true;
 }
 
+bool arena_reserve(Arena *arena, size_t size) { return add_chunk(arena, size); }
+
 void *arena_alloc_raw(Arena *arena, size_t size) {
     size_t rounded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     bool fits = arena->chunks && rounded <= (size_t)(arena->end - arena->next);

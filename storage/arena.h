@@ -4,6 +4,7 @@
 #include "storage/memory.h"
 
 #include <setjmp.h>
+#include <stdbool.h>
 
 typedef struct Arena {
     Memory *memory;
@@ -18,6 +19,8 @@ void arena_init(Arena *arena, Memory *memory);
 void arena_fini(Arena *arena);
 /* Forgets all allocations, and keeps a chunk for the next ones. Nearly free when there were none. */
 void arena_reset(Arena *arena);
+/* Starts a chunk of at least `size` bytes, so that the next allocations lie together. It never jumps. */
+bool arena_reserve(Arena *arena, size_t size);
 /* Zeroed and aligned to 16 bytes. NULL on failure when there is no escape. */
 void *arena_alloc(Arena *arena, size_t size);
 /* The same, but not zeroed. */

@@ -241,7 +241,7 @@ typedef struct Alignment {
 } Alignment;
 
 typedef struct Plan {
-    Arena arena;
+    Arena arena;        /* which holds the plan itself */
     LIST(Task *) tasks; /* each after those that it reads; the last gives the result */
     LIST(Stage *) stages;
     LIST(Level *) levels;

@@ -8,8 +8,8 @@ void plan_free(Plan *plan) {
     Memory *memory = plan->arena.memory;
     for (int i = 0; i < plan->stages.count; i++) stage_close(plan->stages.items[i], memory);
     for (int i = 0; i < plan->twins.count; i++) arena_fini(&plan->twins.items[i]->texts);
-    arena_fini(&plan->arena);
-    memory_free(memory, plan);
+    Arena own = plan->arena;
+    arena_fini(&own);
 }
 
 static void build(Planner *planner, const Query *query) {
@@ -39,7 +39,10 @@ static bool attempt(Planner *planner, const Query *query) {
 Plan *plan_query(const PlanRequest *request, Error *error) {
     Workspace *workspace = request->workspace;
     Experience *experience = request->experience;
-    Plan *plan = memory_zeroed(workspace->memory, sizeof *plan);
+    enum { USUAL_SIZE = 8192 };
+    Arena arena;
+    arena_init(&arena, workspace->memory);
+    Plan *plan = arena_reserve(&arena, USUAL_SIZE) ? ARENA_NEW(&arena, Plan) : NULL;
     if (!plan) {
         error_out_of_memory(error);
         return NULL;
@@ -51,7 +54,7 @@ Plan *plan_query(const PlanRequest *request, Error *error) {
                        .context = request->context,
                        .error = error};
     arena_init(&planner.scratch, workspace->memory);
-    arena_init(&plan->arena, workspace->memory);
+    plan->arena = arena;
     plan->constant_version = snapshot_constant_version(request->context->snapshot);
     planner.scratch.escape = plan->arena.escape = experience->arena.escape = &planner.escape;
     bool succeeded = attempt(&planner, request->query);

@@ -51,7 +51,8 @@ WHERE a.kind <> 'cross' AND NOT a.is_manual
 QUALIFY row_number() OVER (PARTITION BY s.id ORDER BY f.rank, parts.place) = 1;
 
 -- A switch that repeats is a button, which pops out again.
-CREATE SYSTEM throw_switches IN activating WHEN (EXISTS (SELECT FROM line_triggers WHERE kind <> 'cross')) AS
+CREATE SYSTEM throw_switches IN activating
+WHEN (EXISTS (SELECT FROM spent_activations WHERE kind <> 'cross' AND NOT is_manual)) AS
 INSERT INTO repaints
 SELECT side, part, other_texture, sector, level_time() FROM thrown_switches
 UNION ALL
