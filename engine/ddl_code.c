@@ -91,7 +91,7 @@ void ddl_create_enum(Ddl *ddl) {
     for (int i = 0; i < labels.count; i++) {
         texts[i] = text_new(&object->pool->arena, labels.items[i].text, strlen(labels.items[i].text));
         for (int j = 0; j < i; j++)
-            if (texts[i]->length == texts[j]->length && text_compare(texts[i], texts[j]) == 0)
+            if (text_equals(texts[i], texts[j]))
                 DDL_FAIL(ddl, labels.items[i].position, "42710", "enum label \"%s\" is given twice",
                          texts[i]->bytes);
     }

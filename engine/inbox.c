@@ -74,7 +74,7 @@ static bool same_key(const Table *table, const Letter *a, const Letter *b) {
     for (int k = 0; k < table->indexes->column_count; k++) {
         struct Field x = a->fields[table->indexes->columns[k]], y = b->fields[table->indexes->columns[k]];
         if (x.value.is_null || y.value.is_null || !type_equals(x.type, y.type)) return false;
-        if (type_lane(x.type) == LANE_TEXT ? text_compare(x.value.text, y.value.text) != 0
+        if (type_lane(x.type) == LANE_TEXT ? !text_equals(x.value.text, y.value.text)
                                            : x.value.integer != y.value.integer)
             return false;
     }

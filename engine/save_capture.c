@@ -91,7 +91,7 @@ static bool same_value(SavedColumn a, int32_t a_row, SavedColumn b, int32_t b_ro
     Lane lane = type_lane(a.type);
     Value x = vector_get(a.vector, lane, a_row), y = vector_get(b.vector, lane, b_row);
     if (x.is_null || y.is_null) return x.is_null == y.is_null;
-    return lane == LANE_TEXT ? text_compare(x.text, y.text) == 0 : x.integer == y.integer;
+    return lane == LANE_TEXT ? text_equals(x.text, y.text) : x.integer == y.integer;
 }
 
 static bool same_rows(const SavedRows *a, const SavedRows *b) {

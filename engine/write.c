@@ -189,7 +189,7 @@ static bool is_same_row(const Table *table, const Vector *left, int32_t a, const
         Lane lane = type_lane(table->columns[i].type);
         Value x = vector_get(left[i], lane, a), y = vector_get(right[i], lane, b);
         if (x.is_null != y.is_null) return false;
-        if (!x.is_null && (lane == LANE_TEXT ? text_compare(x.text, y.text) != 0 : x.integer != y.integer))
+        if (!x.is_null && (lane == LANE_TEXT ? !text_equals(x.text, y.text) : x.integer != y.integer))
             return false;
     }
     return true;

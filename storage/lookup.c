@@ -32,9 +32,8 @@ static inline bool keys_equal(const IndexData *index, Key a, Key b) {
     for (int i = 0; i < index->column_count; i++) {
         Lane lane = index->lanes[i];
         const void *x = key_vector(a, i)->values, *y = key_vector(b, i)->values;
-        if (lane == LANE_TEXT
-                ? text_compare(((const Text *const *)x)[a.row], ((const Text *const *)y)[b.row]) != 0
-                : word_at(lane, x, a.row) != word_at(lane, y, b.row))
+        if (lane == LANE_TEXT ? !text_equals(((const Text *const *)x)[a.row], ((const Text *const *)y)[b.row])
+                              : word_at(lane, x, a.row) != word_at(lane, y, b.row))
             return false;
     }
     return true;

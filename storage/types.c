@@ -26,18 +26,6 @@ int text_compare(const Text *a, const Text *b) {
     return order ? order : (a_length > b_length) - (a_length < b_length);
 }
 
-uint64_t text_hash(const Text *text) {
-    const char *bytes = text_bytes(text);
-    int32_t left = text_length(text);
-    uint64_t hash = (uint64_t)left, word;
-    for (; left >= 8; left -= 8, bytes += 8) {
-        memcpy(&word, bytes, 8);
-        hash = hash_fold(hash, word);
-    }
-    for (word = 0; left > 0; left--) word = word << 8 | (uint8_t)bytes[left - 1];
-    return hash_fold(hash_fold(hash, word), 0);
-}
-
 const char *type_name(Type type) {
     switch (type.kind) {
     case TYPE_BOOLEAN: return "boolean";

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef enum TypeKind {
     TYPE_BOOLEAN,
@@ -104,9 +105,39 @@ Text *text_new(struct Arena *arena, const char *bytes, size_t length);
 Text *text_unfilled(struct Arena *arena, size_t length);
 /* Bytewise, as under PostgreSQL's "C" collation: negative, zero or positive. */
 int text_compare(const Text *a, const Text *b);
-uint64_t text_hash(const Text *text);
 /* As PostgreSQL spells it: "integer", "double precision". */
 const char *type_name(Type type);
+
+/* With the length, this tells all of a text of up to eight bytes. */
+static inline uint64_t text_last_word(const Text *text) {
+    int32_t length = text_length(text);
+    uint32_t low = 0, high = 0;
+    if (length < 4) {
+        for (int32_t i = 0; i < length; i++) low = low << 8 | (uint8_t)text->bytes[i];
+        return low;
+    }
+    memcpy(&low, text->bytes + (length < 8 ? 0 : length - 8), sizeof low);
+    memcpy(&high, text->bytes + length - 4, sizeof high);
+    return (uint64_t)high << 32 | low;
+}
+
+static inline bool text_equals(const Text *a, const Text *b) {
+    if (a == b) return true;
+    int32_t length = text_length(a);
+    if (length != text_length(b) || text_last_word(a) != text_last_word(b)) return false;
+    if (length > 16) return memcmp(a->bytes, b->bytes, (size_t)length) == 0;
+    return length <= 8 || memcmp(a->bytes, b->bytes, 8) == 0;
+}
+
+static inline uint64_t text_hash(const Text *text) {
+    int32_t length = text_length(text);
+    uint64_t hash = (uint64_t)length, word;
+    for (int32_t at = 0; at + 8 < length; at += 8) {
+        memcpy(&word, text->bytes + at, sizeof word);
+        hash = hash_fold(hash, word);
+    }
+    return hash_fold(hash_fold(hash, text_last_word(text)), 0);
+}
 
 static inline Value vector_get(Vector vector, Lane lane, int64_t row) {
     Value value = {.is_null = vector.nulls && vector.nulls[row]};

@@ -70,7 +70,7 @@ static bool stage_texts(const Change *change, int column, const Text **texts) {
     TextHeap *heap = &change->table->store->texts;
     for (int32_t i = 0; i < change->update.count; i++) {
         const Text *before = old[change->update.rows[i]];
-        if (text_compare(before, texts[i]) == 0)
+        if (text_equals(before, texts[i]))
             texts[i] = before;
         else if (!text_length(texts[i]))
             texts[i] = NULL;

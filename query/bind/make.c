@@ -41,7 +41,7 @@ static bool same_expr(const void *item, const void *key) {
         return false;
     for (int i = 0; i < a->arguments.count; i++)
         if (a->arguments.items[i] != b->arguments.items[i]) return false;
-    if (type_lane(a->type) == LANE_TEXT) return !text_compare(a->value.text, b->value.text);
+    if (type_lane(a->type) == LANE_TEXT) return text_equals(a->value.text, b->value.text);
     return a->value.integer == b->value.integer;
 }
 

@@ -2,6 +2,7 @@
  * before it stands for, and its steps fetch what they need. */
 #include "query/exec/run.h"
 
+#include <string.h>
 #include <time.h>
 
 int64_t run_clock(void) {
@@ -98,6 +99,24 @@ Flow level_scan(Run *run, Level *level, int32_t first, int32_t end) {
     return flow;
 }
 
+/* Joins by a key mostly find one row each, and then the next vector has the same rows as the last. */
+static bool keeps_rows(Run *run, Level *level, int count) {
+    enum { FEWEST = 16 };
+    const int32_t *lengths = level->input->data;
+    if (count < FEWEST || level->input->is_scalar || lengths[0] != 1 ||
+        memcmp(lengths, lengths + 1, (size_t)(count - 1) * sizeof *lengths) != 0)
+        return false;
+    Runs *runs = &level->runs;
+    memcpy(runs->parents, run->workspace->ascending, (size_t)count * sizeof *lengths);
+    memcpy(runs->starts, runs->parents, (size_t)count * sizeof *lengths);
+    runs->starts[count] = runs->count = count;
+    runs->skipped = 0;
+    level->has_selection = true;
+    level->selection->data = runs->parents;
+    level->selection->sequence = 0;
+    return true;
+}
+
 static Flow expand(Run *run, Level *level, int count) {
     enum { FEWEST_SHARED = 256 };
     if (level->sharing) {
@@ -105,6 +124,7 @@ static Flow expand(Run *run, Level *level, int count) {
         bool may_share = total >= FEWEST_SHARED && run->workspace->crew && !run->is_timed;
         return may_share ? scan_shared(run, level, total) : level_scan(run, level, 0, total);
     }
+    if (keeps_rows(run, level, count)) return process(run, level, count);
     Flow flow = FLOW_ON;
     int32_t done = 0;
     for (int row = 0; row < count && flow == FLOW_ON;) {

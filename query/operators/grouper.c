@@ -68,33 +68,37 @@ static void hash_keys(const Grouper *grouper, const Vector *keys, int count, uin
     for (int i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - grouper->bits)], 0, 2);
 }
 
-SPECIALIZED bool column_differs(Lane lane, Vector key, Vector stored, const int32_t *groups, int count,
-                                int32_t missing) {
-    bool differs = false;
+SPECIALIZED bool mark_differing(Lane lane, Vector key, Vector stored, const int32_t *groups, int count,
+                                int32_t missing, bool *marks) {
+    bool any = false;
     for (int i = 0; i < count; i++) {
         if (lane == LANE_TEXT && groups[i] == missing) continue;
-        differs |= vectors_differ(lane, key, i, stored, groups[i]) & (groups[i] != missing);
+        bool differs = vectors_differ(lane, key, i, stored, groups[i]) & (groups[i] != missing);
+        marks[i] |= differs;
+        any |= differs;
     }
-    return differs;
+    return any;
 }
 
-static bool has_impostor(const Grouper *grouper, const Vector *keys, const int32_t *groups, int count) {
+/* Marks the rows whose keys are not those of their groups, and tells whether there are any. */
+static bool mark_impostors(const Grouper *grouper, const Vector *keys, const int32_t *groups, int count,
+                           bool *marks) {
     if (grouper->is_hash_unique) return false;
     int32_t missing = grouper->keys.rows.count;
+    bool any = false;
+    memset(marks, 0, (size_t)count);
     for (int i = 0; i < grouper->keys.column_count; i++) {
         Vector key = key_of(grouper, keys, i), stored = grouper->keys.rows.columns[i];
         Vector bare_key = {key.values, NULL}, bare_stored = {stored.values, NULL};
         Lane lane = grouper->keys.shapes[i].lane;
-        bool differs;
         if (stored.nulls || !lane_is_integer(lane))
-            differs = column_differs(lane, key, stored, groups, count, missing);
+            any |= mark_differing(lane, key, stored, groups, count, missing, marks);
         else if (lane == LANE_I32)
-            differs = column_differs(LANE_I32, bare_key, bare_stored, groups, count, missing);
+            any |= mark_differing(LANE_I32, bare_key, bare_stored, groups, count, missing, marks);
         else
-            differs = column_differs(LANE_I64, bare_key, bare_stored, groups, count, missing);
-        if (differs) return true;
+            any |= mark_differing(LANE_I64, bare_key, bare_stored, groups, count, missing, marks);
     }
-    return false;
+    return any;
 }
 
 static bool is_member(const Grouper *grouper, const Vector *keys, int row, int32_t group) {
@@ -172,8 +176,10 @@ static bool add_by_hash(Grouper *grouper, const Vector *keys, int count, int32_t
         groups[i] = slot->group;
     }
     if (founded && !buffer_append_rows(&grouper->keys, keys, founders, founded, context)) return false;
-    if (founded == count || !has_impostor(grouper, keys, groups, count)) return true;
+    bool is_impostor[VECTOR_SIZE];
+    if (founded == count || !mark_impostors(grouper, keys, groups, count, is_impostor)) return true;
     for (int32_t i = 0; i < count; i++) {
+        if (!is_impostor[i]) continue;
         Slot *slot = find_exactly(grouper, keys, i, hashes[i]);
         if (slot->group < 0) {
             *slot = (Slot){hashes[i], grouper->keys.rows.count};
@@ -216,8 +222,10 @@ void grouper_find(const Grouper *grouper, const Vector *keys, int count, int32_t
         int32_t group = find_hash(slots, bits, hashes[i])->group;
         groups[i] = group < 0 ? missing : group;
     }
-    if (!has_impostor(grouper, keys, groups, count)) return;
+    bool is_impostor[VECTOR_SIZE];
+    if (!mark_impostors(grouper, keys, groups, count, is_impostor)) return;
     for (int i = 0; i < count; i++) {
+        if (!is_impostor[i]) continue;
         int32_t group = find_exactly(grouper, keys, i, hashes[i])->group;
         groups[i] = group < 0 ? missing : group;
     }

@@ -4,6 +4,7 @@
  * slot -1. What a kind of look-up needs is laid out when it is first asked for. */
 #include "query/operators/grouper.h"
 #include "query/operators/sweeps.h"
+#include "storage/array.h"
 
 enum { SLOTS_PER_ROW = 16, SPARE_SLOTS = 256, MOST_SLOTS = 1 << 30 };
 
@@ -15,6 +16,7 @@ struct JoinTable {
     Vector *vectors;
     Grouper grouper;
     bool is_direct, has_firsts, has_lists, use_simd;
+    bool is_one_to_one; /* each slot has one row, so that its list starts at its own number */
     int64_t base;
     int32_t slot_count, row_count;
     Scratch row_slots, firsts, offsets, lists;
@@ -110,6 +112,9 @@ static void list_rows(JoinTable *table, int32_t *offsets) {
     int32_t *lists = table->lists.data, row_count = table->row_count, end = table->slot_count + 2;
     memset(offsets - 1, 0, ((size_t)end + 1) * sizeof *offsets);
     for (int32_t row = 0; row < row_count; row++) offsets[slots[row]]++;
+    table->is_one_to_one = row_count == table->slot_count;
+    for (int32_t slot = 0; table->is_one_to_one && slot < row_count; slot++)
+        table->is_one_to_one = offsets[slot] == 1;
     for (int32_t slot = -1, total = 0; slot < end; slot++) offsets[slot] = total += offsets[slot];
     for (int32_t row = row_count - 1; row >= 0; row--) lists[--offsets[slots[row]]] = row;
     table->has_lists = true;
@@ -120,6 +125,11 @@ const int32_t *join_table_ranges(JoinTable *table, const Vector *keys, int count
     int32_t *offsets = (int32_t *)table->offsets.data + 1;
     if (!table->has_lists) list_rows(table, offsets);
     find_slots(table, keys, count, starts);
+    if (table->is_one_to_one) {
+        for (int i = 0; i < count; i += 4)
+            *(Quad *)(lengths + i) = -(Quad)(*(Quad *)(starts + i) != (uint32_t)table->slot_count);
+        return table->lists.data;
+    }
     for (int i = 0; i < count; i++) {
         int32_t start = offsets[starts[i]];
         lengths[i] = offsets[starts[i] + 1] - start;

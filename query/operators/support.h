@@ -96,6 +96,7 @@ SPECIALIZED int values_compare(Lane lane, const void *a, int64_t a_row, const vo
 SPECIALIZED bool vectors_differ(Lane lane, Vector a, int64_t a_row, Vector b, int64_t b_row) {
     bool a_is_null = a.nulls && a.nulls[a_row], b_is_null = b.nulls && b.nulls[b_row];
     if (a_is_null || b_is_null) return a_is_null != b_is_null;
+    if (lane == LANE_TEXT) return !text_equals(text_at(a.values, a_row), text_at(b.values, b_row));
     return values_compare(lane, a.values, a_row, b.values, b_row) != 0;
 }
 

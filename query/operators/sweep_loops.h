@@ -100,7 +100,9 @@ SPECIALIZED uint32_t stir(uint32_t hash, uint32_t word) {
 }
 
 SPECIALIZED void hash_as(uint32_t *restrict hashes, Vector column, Lane lane, bool is_first, int count) {
+    enum { AHEAD = 64 };
     for (int i = 0; i < count; i++) {
+        if (lane == LANE_TEXT && i + AHEAD < count) __builtin_prefetch(text_at(column.values, i + AHEAD));
         uint64_t word = lane == LANE_TEXT ? text_hash(text_at(column.values, i))
                                           : (uint64_t)ordinal_at(column.values, lane, i);
         uint32_t half = lane == LANE_I32 ? (uint32_t)word : (uint32_t)word ^ stir(0, (uint32_t)(word >> 32));

@@ -192,6 +192,25 @@ static void texts_are_collected_unless_they_can_be_seen(void **state) {
     free(text);
 }
 
+static void every_byte_of_a_text_tells_it_apart(void **state) {
+    enum { LONGEST = 40 };
+    Arena arena;
+    arena_init(&arena, &((Fixture *)*state)->memory);
+    for (size_t length = 0; length <= LONGEST; length++) {
+        Text *text = text_new(&arena, NULL, length), *other = text_new(&arena, NULL, length);
+        other->bytes[length + 1] = 'x';
+        assert_true(text_equals(text, other) && text_hash(text) == text_hash(other));
+        assert_int_equal(text_equals(text, NULL), length == 0);
+        assert_int_equal(text_hash(text) == text_hash(NULL), length == 0);
+        for (size_t i = 0; i < length; i++) {
+            other->bytes[i] = -1;
+            assert_false(text_equals(text, other) || text_hash(text) == text_hash(other));
+            other->bytes[i] = 0;
+        }
+    }
+    arena_fini(&arena);
+}
+
 static void both_zeros_and_all_nans_are_one_key(void **state) {
     Fixture *f = *state;
     const Table *table = create_single(f, TYPE_DOUBLE, true);
@@ -308,12 +327,19 @@ static void readers_see_only_whole_commits(void **state) {
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        TEST(a_steady_state_allocates_nothing),    TEST(a_small_change_keeps_a_small_log_and_shares_the_rest),
-        TEST(history_stays_within_its_bytes),      TEST(what_forks_write_is_undone_and_published),
-        TEST(a_rollback_gives_memory_back),        TEST(texts_are_collected_unless_they_can_be_seen),
-        TEST(both_zeros_and_all_nans_are_one_key), TEST(a_cascade_can_be_of_any_depth),
-        TEST(refusals_name_their_cause),           TEST(keys_follow_their_columns_through_an_alteration),
-        TEST(a_release_waits_for_older_snapshots), TEST(readers_see_only_whole_commits),
+        TEST(a_steady_state_allocates_nothing),
+        TEST(a_small_change_keeps_a_small_log_and_shares_the_rest),
+        TEST(history_stays_within_its_bytes),
+        TEST(what_forks_write_is_undone_and_published),
+        TEST(a_rollback_gives_memory_back),
+        TEST(texts_are_collected_unless_they_can_be_seen),
+        TEST(every_byte_of_a_text_tells_it_apart),
+        TEST(both_zeros_and_all_nans_are_one_key),
+        TEST(a_cascade_can_be_of_any_depth),
+        TEST(refusals_name_their_cause),
+        TEST(keys_follow_their_columns_through_an_alteration),
+        TEST(a_release_waits_for_older_snapshots),
+        TEST(readers_see_only_whole_commits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
