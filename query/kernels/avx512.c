@@ -132,28 +132,41 @@ static void gather_from_few(I32 *restrict out, const I32 *restrict values, I32 l
     }
 }
 
+/* Gathers a register's worth by permutation, if its rows lie between the first and the last and those are
+ * near. */
+ALWAYS_INLINE bool gather_near(I32 *out, const I32 *values, I32 limit, const I32 *rows, int count) {
+    __mmask16 live = first_lanes(count);
+    U32 first = (U32)rows[0], last = (U32)rows[at_most(15, (U32)count - 1)], span = last - first;
+    if (span >= 64 || last >= (U32)limit || first > last) return false;
+    __m512i places = _mm512_sub_epi32(load_wide(rows, 0), _mm512_set1_epi32((I32)first));
+    if (_mm512_mask_cmpgt_epu32_mask(live, places, _mm512_set1_epi32((I32)span))) return false;
+    store_wide(out, 0, pick(values + first, span, places));
+    return true;
+}
+
+ALWAYS_INLINE void gather_far(I32 *out, const I32 *values, I32 limit, const I32 *rows, int count) {
+    __m512i wanted = load_wide(rows, 0);
+    __mmask16 valid = _mm512_mask_cmplt_epu32_mask(first_lanes(count), wanted, _mm512_set1_epi32(limit));
+    if (valid == 0xFFFF) {
+        store(out, 0, gather_eight(values, rows, sizeof(I32)));
+        store(out, 8, gather_eight(values, rows + 8, sizeof(I32)));
+    } else {
+        store_wide(out, 0, _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), valid, wanted, values, 4));
+    }
+}
+
+/* Where rows lie near only by chance, the processor's wrong guesses cost more than the permutations save. So
+ * the first that do not end the tries. */
 static void gather32(void *out, const void *values, int32_t limit, const int32_t *rows, int count) {
-    if (limit && limit <= 64) {
+    if (count < 4 || !limit) {
+        plain_gather32(out, values, limit, rows, count);
+    } else if (limit <= 64) {
         gather_from_few(out, values, limit, rows, count);
-        return;
+    } else {
+        int i = 0;
+        while (i < count && gather_near((I32 *)out + i, values, limit, rows + i, count - i)) i += 16;
+        for (; i < count; i += 16) gather_far((I32 *)out + i, values, limit, rows + i, count - i);
     }
-    int i = 0;
-    for (; limit && i + 4 <= count; i += 16) {
-        __mmask16 live = first_lanes(count - i);
-        __m512i wanted = load_wide(rows, i);
-        __mmask16 valid = _mm512_mask_cmplt_epu32_mask(live, wanted, _mm512_set1_epi32(limit));
-        U32 first = (U32)rows[i], span = (U32)rows[at_most((U32)i + 15, (U32)count - 1)] - first;
-        __m512i places = _mm512_sub_epi32(wanted, _mm512_set1_epi32((I32)first));
-        if (span < 64 && _mm512_mask_cmple_epu32_mask(valid, places, _mm512_set1_epi32((I32)span)) == live) {
-            store_wide(out, i, pick((const I32 *)values + first, span, places));
-        } else if (valid == 0xFFFF) {
-            store(out, i, gather_eight(values, rows + i, sizeof(I32)));
-            store(out, i + 8, gather_eight(values, rows + i + 8, sizeof(I32)));
-        } else {
-            store_wide(out, i, _mm512_mask_i32gather_epi32(_mm512_setzero_si512(), valid, wanted, values, 4));
-        }
-    }
-    if (i < count) plain_gather32((I32 *)out + i, values, limit, rows + i, count - i);
 }
 
 const KernelSet *kernels_avx512(void) {
