@@ -8,48 +8,90 @@ RETURN (SELECT wrap_signed(coalesce(sum(CASE WHEN eye_y::BIGINT * f.dx - eye_x::
         FROM render.forks AS f
         WHERE f.route = wanted_route);
 
--- The clumps whose circle reaches into the quarter turn ahead, with a margin for the tables' rounding.
+-- The clumps within this many units are projected first, and their walls hide most of the others.
+CREATE FUNCTION render.near_distance() RETURNS INTEGER RETURN 512;
+
+-- The clumps whose circle reaches into the quarter turn ahead. `aside` is to the right. Both that test and `reach`
+-- have a margin for the tables' rounding.
 CREATE VIEW render.clumps_ahead WITH (shared) AS
-SELECT k.first_seg, k.last_seg, render.segs_before(-1 - k.id, c.x, c.y) AS segs_before
+SELECT k.first_seg, k.last_seg, render.segs_before(-1 - k.id, c.x, c.y) AS segs_before,
+       ahead, aside, k.radius + 4 + (abs(ahead) >> 7) AS reach, ahead - k.radius < render.near_distance() AS is_near
 FROM render.camera AS c,
      render.clumps AS k,
      LATERAL (SELECT k.x - (c.x >> 16) AS dx, k.y - (c.y >> 16) AS dy) AS offsets,
      LATERAL (SELECT along_x(dx, c.angle) + along_y(dy, c.angle) AS ahead,
-                     abs(along_y(dx, c.angle) - along_x(dy, c.angle)) AS aside) AS seen
-WHERE aside - (aside >> 6) <= ahead + k.radius + (k.radius >> 1) + 8;
+                     along_y(dx, c.angle) - along_x(dy, c.angle) AS aside) AS seen
+WHERE abs(aside) - (abs(aside) >> 6) <= ahead + k.radius + (k.radius >> 1) + 8;
 
--- The segs that face the camera and reach into the view, with each end's direction clipped to the view.
-CREATE VIEW render.facing_segs AS
-SELECT s.*, k.segs_before, c.x AS eye_x, c.y AS eye_y, wrap_signed(start_bearing) AS start_bearing,
-       least(start_from_right, field) - render.half_view() AS left_direction,
-       render.half_view() - least(end_from_left, field) AS right_direction
-FROM render.camera AS c
-CROSS JOIN render.clumps_ahead AS k
-CROSS JOIN generate_series(k.first_seg, k.last_seg) AS ids (seg)
-JOIN render.segs AS s ON s.id = seg,
-     LATERAL (SELECT bearing(c.x, c.y, s.x1, s.y1) AS start_bearing,
-                     bearing(c.x, c.y, s.x2, s.y2) AS end_bearing) AS bearings,
-     LATERAL (SELECT 2 * render.half_view() AS field,
-                     wrap(start_bearing - end_bearing) AS sweep,
-                     wrap(render.half_view() + start_bearing - c.angle) AS start_from_right,
-                     wrap(render.half_view() - end_bearing + c.angle) AS end_from_left) AS arcs
-WHERE sweep < deg(180) AND greatest(start_from_right, end_from_left) < field + sweep;
+-- Those of a clump's segs that face the camera and make a difference to the picture, with the columns that each
+-- covers. Each end's direction is clipped to the view.
+CREATE FUNCTION render.projection(first_seg INTEGER, last_seg INTEGER)
+RETURNS TABLE (seg INTEGER, leaf INTEGER, place INTEGER, start_bearing INTEGER, first_x INTEGER, last_x INTEGER,
+               is_solid BOOLEAN) LANGUAGE sql AS $$
+    WITH facing_segs AS (
+        SELECT s.*, wrap_signed(start_bearing) AS start_bearing,
+               render.column_at(least(start_from_right, field) - render.half_view()) AS first_x,
+               render.column_at(render.half_view() - least(end_from_left, field)) - 1 AS last_x
+        FROM render.camera AS c
+        CROSS JOIN generate_series(first_seg, last_seg) AS ids (seg)
+        JOIN render.segs AS s ON s.id = seg,
+             LATERAL (SELECT bearing(c.x, c.y, s.x1, s.y1) AS start_bearing,
+                             bearing(c.x, c.y, s.x2, s.y2) AS end_bearing) AS bearings,
+             LATERAL (SELECT 2 * render.half_view() AS field,
+                             wrap(start_bearing - end_bearing) AS sweep,
+                             wrap(render.half_view() + start_bearing - c.angle) AS start_from_right,
+                             wrap(render.half_view() - end_bearing + c.angle) AS end_from_left) AS arcs
+        WHERE sweep < deg(180) AND greatest(start_from_right, end_from_left) < field + sweep
+    )
+    SELECT s.id, s.leaf, s.place, s.start_bearing, s.first_x, s.last_x, is_solid
+    FROM facing_segs AS s
+    JOIN render.sectors AS f ON f.id = s.front_sector
+    JOIN render.sectors AS b ON b.id = s.back_sector
+    JOIN sides AS d ON d.id = s.side,
+         LATERAL (SELECT NOT s.has_back OR b.ceiling_z <= f.floor_z OR b.floor_z >= f.ceiling_z AS is_solid) AS opening
+    WHERE s.first_x <= s.last_x
+      AND (is_solid OR d.middle_texture <> 0 OR b.light_level <> f.light_level
+           OR b.floor_z <> f.floor_z OR b.floor_flat <> f.floor_flat
+           OR b.ceiling_z <> f.ceiling_z OR b.ceiling_flat <> f.ceiling_flat)
+$$;
 
--- The columns that each seg covers. One that makes no difference to the picture is dropped.
+CREATE VIEW render.near_segs WITH (shared) AS
+SELECT k.segs_before, s.*
+FROM render.clumps_ahead AS k, render.projection(k.first_seg, k.last_seg) AS s
+WHERE k.is_near;
+
+-- In each column that the near clumps close, the first of those that do.
+CREATE VIEW render.near_horizon WITH (shared) AS
+SELECT x, min(segs_before) AS segs_before
+FROM render.near_segs, generate_series(first_x, last_x) AS places (x)
+WHERE is_solid
+GROUP BY x;
+
+-- The column of a point that lies `aside` to the right, at whichever of two depths takes it further to the `side`.
+CREATE FUNCTION render.outermost_column(side INTEGER, aside INTEGER, nearest INTEGER, farthest INTEGER) RETURNS INTEGER
+RETURN render.half_width() + side
+       + render.half_width() * aside / greatest(CASE WHEN aside * side > 0 THEN nearest ELSE farthest END, 1);
+
+-- A far clump is projected only if the near ones leave open some column that its circle may cover.
+CREATE VIEW render.far_clumps WITH (shared) AS
+SELECT k.first_seg, k.last_seg, k.segs_before
+FROM render.clumps_ahead AS k,
+     LATERAL (SELECT render.outermost_column(-1, aside - reach, ahead - reach, ahead + reach) AS first_x,
+                     render.outermost_column(1, aside + reach, ahead - reach, ahead + reach) AS last_x) AS extent
+WHERE NOT k.is_near
+  AND EXISTS (SELECT
+              FROM generate_series(greatest(first_x, 0), least(last_x, render.width() - 1)) AS places (x)
+              LEFT JOIN render.near_horizon AS h ON h.x = places.x
+              WHERE h.x IS NULL OR h.segs_before >= k.segs_before);
+
+-- A seg's `turn` is its place in Doom's order, from the front.
 CREATE VIEW render.projected_segs WITH (shared) AS
-SELECT s.id AS seg, s.start_bearing, first_x, last_x, is_solid,
-       s.segs_before + render.segs_before(s.leaf, s.eye_x, s.eye_y) + s.place AS turn
-FROM render.facing_segs AS s
-JOIN render.sectors AS f ON f.id = s.front_sector
-JOIN render.sectors AS b ON b.id = s.back_sector
-JOIN sides AS d ON d.id = s.side,
-     LATERAL (SELECT render.column_at(s.left_direction) AS first_x,
-                     render.column_at(s.right_direction) - 1 AS last_x,
-                     NOT s.has_back OR b.ceiling_z <= f.floor_z OR b.floor_z >= f.ceiling_z AS is_solid) AS projection
-WHERE first_x <= last_x
-  AND (is_solid OR d.middle_texture <> 0 OR b.light_level <> f.light_level
-       OR b.floor_z <> f.floor_z OR b.floor_flat <> f.floor_flat
-       OR b.ceiling_z <> f.ceiling_z OR b.ceiling_flat <> f.ceiling_flat);
+SELECT s.seg, s.start_bearing, s.first_x, s.last_x, s.is_solid,
+       s.segs_before + render.segs_before(s.leaf, c.x, c.y) + s.place AS turn
+FROM (SELECT * FROM render.near_segs
+      UNION ALL
+      SELECT k.segs_before, s.* FROM render.far_clumps AS k, render.projection(k.first_seg, k.last_seg) AS s) AS s,
+     render.camera AS c;
 
 -- In each column, the turn of the first solid seg, which hides all that come later.
 CREATE VIEW render.horizon WITH (shared) AS
