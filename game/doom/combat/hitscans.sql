@@ -50,11 +50,13 @@ WHERE NOT i.is_too_late;
 CREATE SYSTEM shoot_lines IN shooting WHEN (EXISTS (SELECT FROM special_lines)) AS
 INSERT INTO line_triggers (line, entity, kind)
 SELECT l.line, s.shooter, 'shoot'
-FROM landed_shots AS s, lines_in_fire(s.shooter, s.angle, s.reach) AS l
-JOIN special_lines AS x ON x.line = l.line
-WHERE s.slope IS NOT NULL AND l.fraction <= s.fraction
-GROUP BY s.shooter, s.pellet, l.fraction, l.line
-ORDER BY s.shooter, s.pellet, l.fraction, l.line;
+FROM landed_shots AS s, line_of_fire(s.shooter, s.angle, s.reach) AS r, nudged_ray(r.x, r.y, r.dx, r.dy) AS n,
+     lines_along(n.x, n.y, n.dx, n.dy) AS l
+JOIN special_lines AS x ON x.line = l.line,
+     line_crossing(x.line, n.x, n.y, n.dx, n.dy) AS c
+WHERE s.slope IS NOT NULL AND c.fraction <= s.fraction
+GROUP BY s.shooter, s.pellet, c.fraction, l.line
+ORDER BY s.shooter, s.pellet, c.fraction, l.line;
 
 CREATE SYSTEM wound_victims IN shooting AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
