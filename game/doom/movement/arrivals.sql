@@ -72,7 +72,7 @@ WHERE s.arrival = 'summoned' AND may_stomp(s.entity);
 
 CREATE SYSTEM alert_summoned IN summoning AS
 UPDATE mind AS k
-SET target = visible_player(s.entity, TRUE)
+SET target = CASE WHEN NOT k.is_distracted THEN visible_player(s.entity, TRUE) END, is_distracted = FALSE
 FROM spawns AS s
 WHERE k.entity = s.entity AND s.arrival = 'summoned';
 
