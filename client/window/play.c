@@ -68,7 +68,9 @@ static void *load(void *argument) {
 }
 
 int play_main(const Arguments *arguments) {
-    /* The files load while the window opens. */
+    /* The files load while the window opens. SDL may fork to look for D-Bus, which is only safe without
+     * threads. */
+    SDL_Init(0);
     Loading loading = {.arguments = arguments};
     pthread_t loader;
     bool has_thread = !pthread_create(&loader, NULL, load, &loading);

@@ -152,6 +152,16 @@ class Window(unittest.TestCase):
         self.assertEqual((self.folder / "colonnade/saves/freedoom1.wad/0.txt").read_text().lower(), "a")
         self.assertGreater(self.loudest_sample(), 200, "the music is silent")
 
+    @unittest.skipIf(shutil.which("dbus-launch"), "the real dbus-launch would be found first")
+    def test_nothing_forks_once_there_are_threads(self):
+        launcher = self.folder / "dbus-launch"
+        launcher.write_text(f"#!/bin/sh\nls /proc/$PPID/task >> '{self.folder}/threads'\nexit 1\n")
+        launcher.chmod(0o755)
+        self.env |= {"PATH": f"{self.folder}:{self.env['PATH']}", "DBUS_SESSION_BUS_ADDRESS": "autolaunch:"}
+        self.start("-nosound")
+        self.until(scene="title")
+        self.assertEqual((self.folder / "threads").read_text().split(), [str(self.game.pid)])
+
     def test_a_recording_with_a_rewind_in_it_replays_exactly(self):
         self.start("-warp", "1", "1", "-record", "mine", "-nomusic")
         self.until(lambda state: state["tic"] > 20)
