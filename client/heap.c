@@ -10,7 +10,7 @@
 #include <pthread.h>
 
 enum { HUGE_PAGE = 2 << 20, LARGEST_IN_HEAP = 32 << 20, RESERVE = 256 << 20, PROBE = 1 << 20 };
-enum { NEEDED_TO_START = 112 << 20 };
+enum { NEEDED_TO_START = 96 << 20 };
 
 /* The reserve is address space only. Every call here is a hint, and may fail. */
 void heap_tune(bool is_shared) {
