@@ -107,6 +107,7 @@ static inline size_t step_size(const Step *step) {
 typedef struct Sharing {
     double row_cost;   /* nanoseconds */
     int rest, penalty; /* runs to go without sharing, now and after the next disappointment */
+    unsigned forked_runs;
     struct Twin *twins[MAX_THREADS - 1];
 } Sharing;
 

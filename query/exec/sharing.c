@@ -14,6 +14,7 @@ enum {
     MOST_MORSELS = 64,
     MOST_HELD = 1 << 22, /* rows, at which a helper gives up */
     LONGEST_REST = 256,  /* runs */
+    FORKED_RUNS_A_TRIAL = 32,
 };
 
 typedef struct Morsel {
@@ -139,7 +140,7 @@ static Flow share(Run *run, Level *scan, Crew *crew, int32_t start, int32_t tota
     crew_offer(crew, help, &job);
     Flow flow = FLOW_ON;
     for (; flow == FLOW_ON && claim(&job, false) >= 0; done++) flow = run_morsel(run, scan, &job, done);
-    if (done)
+    if (done && !drain)
         scan->sharing->row_cost =
             (double)(run_clock() - began) / (done < count ? done * job.size : total - start);
     job.unclaimed = 0;
@@ -148,6 +149,9 @@ static Flow share(Run *run, Level *scan, Crew *crew, int32_t start, int32_t tota
         if (job.forks[i]) drain->join(job.forks[i]);
     for (; done < count && flow == FLOW_ON; done++) flow = finish_morsel(run, scan, &job, done);
     judge(scan->sharing, total - start, run_clock() - began);
+    /* Threads that both wait on memory slow each other, so an update is judged by a run alone now and then.
+     */
+    if (drain && scan->sharing->forked_runs++ % FORKED_RUNS_A_TRIAL == 1) scan->sharing->rest++;
     return flow;
 }
 
