@@ -244,6 +244,10 @@ bool schedule_run(Session *session, Schedule *schedule) {
     if (!schedule->count && !session->depth && !session->is_restoring) warn_of_emptiness(session, schedule);
     if (!session_descend(session)) return false;
     schedule->active++;
+    for (int i = 0; i < schedule->count; i++) {
+        __builtin_prefetch(schedule->runners[i]);
+        __builtin_prefetch(&schedule->runners[i]->condition);
+    }
     bool ok = true;
     for (int i = 0; ok && i < schedule->count; i++) {
         Runner *runner = schedule->runners[i];

@@ -265,6 +265,13 @@ static bool apply(const Writing *writing, bool wants_rows, Selection *applied) {
     }
 }
 
+void write_prefetch(const Command *command) {
+    enum { WITH_ITS_LISTS = 512 };
+    memory_prefetch(command->writer, WITH_ITS_LISTS);
+    memory_prefetch(&command->bound->write, sizeof command->bound->write);
+    memory_prefetch(&command->scratch, sizeof command->scratch);
+}
+
 bool write_apply(Session *session, Command *command, Outcome *outcome) {
     Writer *writer = command->writer;
     Writing writing = {session,           writer,        session->database->store,

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, FIRST_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4, CACHE_LINE = 64 };
+enum { ALIGNMENT = 16, FIRST_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -83,11 +83,9 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size) {
 }
 
 void arena_prefetch(const Arena *arena) {
-    const char *end = arena->next;
-    for (const ArenaChunk *chunk = arena->chunks; chunk;) {
-        for (const char *at = chunk->bytes; at < end; at += CACHE_LINE) __builtin_prefetch(at, 0, 2);
-        if ((chunk = chunk->next)) end = chunk->bytes + chunk->size;
-    }
+    for (const ArenaChunk *chunk = arena->chunks; chunk; chunk = chunk->next)
+        memory_prefetch(chunk->bytes,
+                        chunk == arena->chunks ? (size_t)(arena->next - chunk->bytes) : chunk->size);
 }
 
 char *arena_string(Arena *arena, const char *string) {

@@ -18,3 +18,9 @@ void *memory_resize(Memory *memory, void *block, size_t size);
 void memory_free(Memory *memory, void *block);
 /* The size that a block was asked for with, or 0 for NULL. */
 size_t memory_size(const void *block);
+
+/* Asks for bytes to be brought into the cache. They need not exist. */
+static inline void memory_prefetch(const void *start, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch((const char *)start + at);
+}

@@ -111,23 +111,22 @@ static bool prepare(Program *program, const RunContext *context, Error *error) {
     bool will_do = fit == FIT_GOOD || (fit == FIT_OUTGROWN && is_punctual && workspace->planning_debt > 0);
     if (will_do && keeps_alignments(program)) return true;
     if (!replan(program, workspace, context, error)) return false;
-    if (is_punctual) workspace->planning_debt += (int64_t)program->plan->step_count;
+    int64_t size = (int64_t)program->plan->step_count;
+    workspace->run_count += size; /* planning pushes as much out of the cache as many runs do */
+    if (is_punctual) workspace->planning_debt += size;
     return true;
 }
 
 /* A plan that has not run lately has left the cache, and its run would wait for one piece after another. */
 static void fetch_if_cold(Program *program) {
-    enum { LATELY = 300 /* runs */ };
+    enum { LATELY = 300 /* runs */, SMALLEST_PLAN = 2048 /* bytes */ };
     const Plan *plan = program->plan;
     int64_t now = ++program->workspace->run_count;
     bool is_cold = plan && now > program->warm_until;
     program->warm_until = now + LATELY;
     if (!is_cold) return;
+    memory_prefetch(plan, SMALLEST_PLAN); /* which need not wait to learn where the rest is */
     arena_prefetch(&plan->arena);
-    for (int i = 0; i < plan->stages.count; i++) {
-        const Stage *stage = plan->stages.items[i];
-        __builtin_prefetch(stage->aggregator ? (const void *)stage->aggregator : stage->buffer.rows.columns);
-    }
 }
 
 static const Rows *attempt(Program *program, const RunContext *context, Error *error, bool *failed_eagerly) {
