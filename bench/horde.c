@@ -110,7 +110,7 @@ static bool measure(Bench *bench, int monsters, bool is_detailed) {
            scene_measure(bench,
                          &(Scene){"horde", wad.text,
                                   draft_waking_demo(1, bench->is_quick ? QUICK_TICS : HORDE_TICS), PEER_DSDA,
-                                  7, is_detailed, monsters > USUAL_HORDE ? 1 : USUAL_PLAYS});
+                                  7, is_detailed, monsters > USUAL_HORDE ? 2 : USUAL_PLAYS});
 }
 
 bool horde_run(Bench *bench) {
