@@ -71,25 +71,13 @@ ALWAYS_INLINE int divide_by_one_value(void *restrict out, const void *a, const v
     return 0;
 }
 
-SPECIAL(add_checked_0, add_checked(out, a, b, count, 0, false))
-SPECIAL(add_checked_1, add_checked(out, a, b, count, 1, false))
-SPECIAL(add_checked_2, add_checked(out, a, b, count, 2, false))
-SPECIAL(sub_checked_0, add_checked(out, a, b, count, 0, true))
-SPECIAL(sub_checked_1, add_checked(out, a, b, count, 1, true))
-SPECIAL(sub_checked_2, add_checked(out, a, b, count, 2, true))
-SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))
-SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))
-SPECIAL(mul_shift_checked_4, multiply_shift(out, a, b, c, count, 4, true))
-SPECIAL(mul_shift_checked_6, multiply_shift(out, a, b, c, count, 6, true))
+COMMON_SPECIALS
 SPECIAL(div32_2, divide_by_one_value(out, a, b, count, false))
 SPECIAL(mod32_2, divide_by_one_value(out, a, b, count, true))
 
 static Kernel find(KernelId id, int form) {
     static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
-        [KERNEL_ADD32_CHECKED] = {add_checked_0, add_checked_1, add_checked_2},
-        [KERNEL_SUB32_CHECKED] = {sub_checked_0, sub_checked_1, sub_checked_2},
-        [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},
-        [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6},
+        COMMON_ENTRIES,
         [KERNEL_DIV32] = {[2] = div32_2},
         [KERNEL_MOD32] = {[2] = mod32_2},
     };

@@ -51,3 +51,21 @@ ALWAYS_INLINE __m256i gather_some(const void *values, __m256i places, __m256i va
         (void)c;                                                                                             \
         return call;                                                                                         \
     }
+
+/* Those that each build makes from its own add_checked and multiply_shift, and their entries in its table. */
+#define COMMON_SPECIALS                                                                                      \
+    SPECIAL(add_checked_0, add_checked(out, a, b, count, 0, false))                                          \
+    SPECIAL(add_checked_1, add_checked(out, a, b, count, 1, false))                                          \
+    SPECIAL(add_checked_2, add_checked(out, a, b, count, 2, false))                                          \
+    SPECIAL(sub_checked_0, add_checked(out, a, b, count, 0, true))                                           \
+    SPECIAL(sub_checked_1, add_checked(out, a, b, count, 1, true))                                           \
+    SPECIAL(sub_checked_2, add_checked(out, a, b, count, 2, true))                                           \
+    SPECIAL(mul_shift_4, multiply_shift(out, a, b, c, count, 4, false))                                      \
+    SPECIAL(mul_shift_6, multiply_shift(out, a, b, c, count, 6, false))                                      \
+    SPECIAL(mul_shift_checked_4, multiply_shift(out, a, b, c, count, 4, true))                               \
+    SPECIAL(mul_shift_checked_6, multiply_shift(out, a, b, c, count, 6, true))
+#define COMMON_ENTRIES                                                                                       \
+    [KERNEL_ADD32_CHECKED] = {add_checked_0, add_checked_1, add_checked_2},                                  \
+    [KERNEL_SUB32_CHECKED] = {sub_checked_0, sub_checked_1, sub_checked_2},                                  \
+    [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},                                           \
+    [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6}
