@@ -47,7 +47,8 @@ static int filter(Run *run, Level *level, int count) {
 }
 
 /* Cuts the expansion of the rows from `*row` on into the next vector, and returns its size. */
-static int next_runs(Level *level, int count, int *row, int32_t *done) {
+static int next_runs(const Run *run, Level *level, int count, int *row, int32_t *done) {
+    enum { MANY_ROWS = 8 };
     const int32_t *lengths = level->input->data;
     int32_t *parents = level->runs.parents, *starts = level->runs.starts;
     int stride = !level->input->is_scalar, capacity = BATCH_SIZE;
@@ -65,9 +66,15 @@ static int next_runs(Level *level, int count, int *row, int32_t *done) {
         }
         run_count += rest > 0;
         filled += rest;
+        if (stride && count - at > MANY_ROWS) {
+            starts[level->runs.count = run_count] = filled;
+            at = run->kernels->add_runs(&level->runs, lengths, at + 1, count) - 1;
+            filled = starts[run_count = level->runs.count];
+        }
     }
     starts[run_count] = filled;
     level->runs.count = run_count;
+    level->has_places = false;
     level->has_selection = run_count == filled && filled;
     if (level->has_selection) {
         level->selection->data = parents;
@@ -111,6 +118,7 @@ static bool keeps_rows(Run *run, Level *level, int count) {
     memcpy(runs->starts, runs->parents, (size_t)count * sizeof *lengths);
     runs->starts[count] = runs->count = count;
     runs->skipped = 0;
+    level->has_places = false;
     level->has_selection = true;
     level->selection->data = runs->parents;
     level->selection->sequence = 0;
@@ -128,7 +136,7 @@ static Flow expand(Run *run, Level *level, int count) {
     Flow flow = FLOW_ON;
     int32_t done = 0;
     for (int row = 0; row < count && flow == FLOW_ON;) {
-        int filled = next_runs(level, count, &row, &done);
+        int filled = next_runs(run, level, count, &row, &done);
         uint32_t sightings = level->seeks ? level->seeks->sightings : 0;
         if (filled) flow = run_is_interrupted(run) ? FLOW_FAILED : process(run, level, filled);
         /* One match is enough for the row that this whole vector came from. */

@@ -127,7 +127,9 @@ struct Level {
     Level *parent;
     Branch *branch;
     Runs runs;
+    int32_t *places;    /* EXPAND: of each row in its run */
     bool has_selection; /* EXPAND: `selection` lists the parent of each row, which pays when runs are short */
+    bool has_places;
     Relation *origins;
     const Stage *seeks; /* the EXISTS stage that this level leads to, if any */
     Sharing *sharing;   /* if this is the first level of its branch with more than one row */
@@ -138,7 +140,7 @@ struct Level {
     double estimate;
     struct Node *input_node;
     Step *last_step;
-    size_t runs_offset;
+    size_t runs_offset, places_offset;
 };
 
 /* A chain of levels that feeds a stage. */

@@ -22,15 +22,20 @@ static inline void carry(Run *run, Step *step, const Step *rows, int count) {
     step->sequence = (outer->sequence | rows->sequence) < 0 ? -1 : outer->sequence + rows->sequence;
 }
 
+/* Short runs cost more to write one by one than their rows do to gather. */
+static inline void spread_if_short(Run *run, Level *level, int count) {
+    enum { SHORT_RUN = 6, MANY_RUNS = 16 };
+    if (level->has_selection || level->runs.count < MANY_RUNS || count > SHORT_RUN * level->runs.count)
+        return;
+    Step *selection = level->selection;
+    run->kernels->spread(selection->data = selection->space, level->places, &level->runs);
+    selection->sequence = -1;
+    level->has_selection = level->has_places = true;
+}
+
 static void fill(Run *run, Step *step, int count) {
-    enum { SHORT_RUN = 4, MANY_RUNS = 16 };
     Level *level = step->level;
-    if (!level->has_selection && level->runs.count >= MANY_RUNS && count <= SHORT_RUN * level->runs.count) {
-        Step *selection = level->selection;
-        run->kernels->fill[0](selection->data = selection->space, run->workspace->ascending, &level->runs);
-        selection->sequence = -1;
-        level->has_selection = true;
-    }
+    spread_if_short(run, level, count);
     if (level->has_selection) {
         carry(run, step, level->selection, count);
     } else {
@@ -39,11 +44,32 @@ static void fill(Run *run, Step *step, int count) {
     }
 }
 
+/* Of 32 bits, with one slope. */
+static void ramp_by_places(Run *run, Step *step, int count) {
+    _Alignas(64) int32_t gathered[BATCH_SIZE + VECTOR_PADDING];
+    const Level *level = step->level;
+    const Step *bases = step->operands[0];
+    if (!bases->is_scalar)
+        run->kernels->gather[0](gathered, bases->data, bases->level->count, level->selection->data, count);
+    run->kernels->find(KERNEL_MUL_ADD32, bases->is_scalar ? 6 : 2)(
+        step->data = step->space, level->places, step->operands[1]->data,
+        bases->is_scalar ? bases->data : gathered, count);
+    step->sequence = -1;
+}
+
 static void ramp(Run *run, Step *step, int count) {
-    const Runs *runs = &step->level->runs;
-    if (runs->count == count && step->level->has_selection && !runs->skipped && !(step->form & 1)) {
-        carry(run, step, step->level->selection, count);
+    Level *level = step->level;
+    const Runs *runs = &level->runs;
+    if (runs->count == count && level->has_selection && !runs->skipped && !(step->form & 1)) {
+        carry(run, step, level->selection, count);
         return;
+    }
+    if (!step->is_wide && step->form & 2) {
+        spread_if_short(run, level, count);
+        if (level->has_places) {
+            ramp_by_places(run, step, count);
+            return;
+        }
     }
     step->data = step->space;
     run->kernels->ramp[step->is_wide](step->data, step->operands[0]->data, step->operands[1]->data,

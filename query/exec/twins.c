@@ -88,6 +88,7 @@ static Level *copy_levels(Copier *copier, const Level *level, Stage *stage) {
         copy->origins = own_relation(copier, level->origins);
         copy->runs.parents = own_register(copier, level->runs.parents);
         copy->runs.starts = own_register(copier, level->runs.starts);
+        copy->places = own_register(copier, level->places);
         for (Step **link = &copy->steps; *link; link = &(*link)->next) *link = copy_step(copier, *link);
         if (level->branch) copy->branch = copy_branch(copier, level->branch, stage);
     }

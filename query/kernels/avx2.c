@@ -170,20 +170,72 @@ static Kernel find(KernelId id, int form) {
 #define PLACES_16(m) PLACES_4(m), PLACES_4((m) + 4), PLACES_4((m) + 8), PLACES_4((m) + 12)
 #define PLACES_64(m) PLACES_16(m), PLACES_16((m) + 16), PLACES_16((m) + 32), PLACES_16((m) + 48)
 
-static int select_rows(int32_t *rows, const int32_t *flags, int count) {
+ALWAYS_INLINE __m256i raised_places(unsigned mask) {
     static const U64 places[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&places[mask]));
+}
+
+ALWAYS_INLINE unsigned signs(__m256i block) {
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(block));
+}
+
+static int select_rows(int32_t *rows, const int32_t *flags, int count) {
     __m256i base = _mm256_setzero_si256();
     int kept = 0;
     for (int i = 0; i < count; i += 8) {
-        unsigned mask =
-            (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(load(flags, i), 31)));
+        unsigned mask = signs(_mm256_slli_epi32(load(flags, i), 31));
         if (i + 8 > count) mask &= (1U << (count - i)) - 1;
-        __m256i chosen = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&places[mask]));
-        store(rows, kept, _mm256_add_epi32(base, chosen));
+        store(rows, kept, _mm256_add_epi32(base, raised_places(mask)));
         base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
         kept += __builtin_popcount(mask);
     }
     return kept;
+}
+
+ALWAYS_INLINE __m256i combine(__m256i a, __m256i b, bool sums) {
+    return sums ? _mm256_add_epi32(a, b) : _mm256_max_epi32(a, b);
+}
+
+/* The sum or the greatest of each lane and those before it. None is negative. */
+ALWAYS_INLINE __m256i running(__m256i block, bool sums) {
+    block = combine(block, _mm256_slli_si256(block, 4), sums);
+    block = combine(block, _mm256_slli_si256(block, 8), sums);
+    return combine(block, _mm256_shuffle_epi32(_mm256_permute2x128_si256(block, block, 0x08), 0xFF), sums);
+}
+
+ALWAYS_INLINE __m256i last_lane(__m256i block) {
+    return _mm256_permutevar8x32_epi32(block, _mm256_set1_epi32(7));
+}
+
+static int add_runs(Runs *runs, const int32_t *lengths, int row, int end) {
+    const __m256i too_many = _mm256_set1_epi32(VECTOR_SIZE + 1);
+    I32 count = runs->count, *parents = runs->parents, *starts = runs->starts;
+    __m256i filled = _mm256_set1_epi32(starts[count]);
+    for (;; row += 8) {
+        __m256i sizes = _mm256_min_epu32(load(lengths, row), too_many), sums = running(sizes, true);
+        __m256i ends = _mm256_add_epi32(filled, sums);
+        unsigned fitting =
+            signs(_mm256_and_si256(_mm256_cmpgt_epi32(too_many, ends), first_lanes(end - row)));
+        unsigned mask = fitting & signs(_mm256_cmpgt_epi32(sizes, _mm256_setzero_si256()));
+        __m256i chosen = raised_places(mask);
+        store(parents, count, _mm256_add_epi32(chosen, _mm256_set1_epi32(row)));
+        store(starts, count + 1, _mm256_permutevar8x32_epi32(ends, chosen));
+        count += __builtin_popcount(mask);
+        if (fitting != 0xFF) return runs->count = count, row + __builtin_popcount(fitting);
+        filled = _mm256_add_epi32(filled, last_lane(sums));
+    }
+}
+
+static void spread(int32_t *parents, int32_t *places, const Runs *runs) {
+    __m256i before = _mm256_setzero_si256(), rows = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    for (int i = 0, count = mark_runs(parents, runs); i < count; i += 8) {
+        __m256i own = running(load(parents, i), false), marks = _mm256_max_epi32(own, before);
+        store(parents, i, _mm256_srli_epi32(marks, START_BITS));
+        store(places, i, _mm256_sub_epi32(rows, _mm256_and_si256(marks, _mm256_set1_epi32(START_MASK))));
+        before = _mm256_max_epi32(before, last_lane(own));
+        rows = _mm256_add_epi32(rows, _mm256_set1_epi32(8));
+    }
+    resume_first_run(places, runs);
 }
 
 /* Picks among the first 8 or 16 values. */
@@ -251,6 +303,8 @@ const KernelSet *kernels_avx2(void) {
         {broadcast32, broadcast64},
         {fill32, fill64},
         {ramp32, ramp64},
+        add_runs,
+        spread,
     };
     return &set;
 }

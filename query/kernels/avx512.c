@@ -15,6 +15,10 @@ ALWAYS_INLINE __m512i operand(const void *values, int at, bool is_scalar) {
 ALWAYS_INLINE __mmask16 first_lanes(int count) {
     return (__mmask16)_bzhi_u32(0xFFFF, count < 16 ? (U32)count : 16);
 }
+ALWAYS_INLINE __m512i counting_from(int first) {
+    return _mm512_add_epi32(_mm512_set1_epi32(first),
+                            _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+}
 
 /* Only the last register is masked, which the plain loop cannot say. */
 ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int form,
@@ -87,7 +91,7 @@ static Kernel find(KernelId id, int form) {
 }
 
 static int select_rows(int32_t *rows, const int32_t *flags, int count) {
-    __m512i places = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    __m512i places = counting_from(0);
     int kept = 0;
     for (int i = 0; i < count; i += 16) {
         __mmask16 mask =
@@ -99,42 +103,88 @@ static int select_rows(int32_t *rows, const int32_t *flags, int count) {
     return kept;
 }
 
+ALWAYS_INLINE __m512i combine(__m512i a, __m512i b, bool sums) {
+    return sums ? _mm512_add_epi32(a, b) : _mm512_max_epi32(a, b);
+}
+
+/* The sum or the greatest of each lane and those before it. None is negative. */
+ALWAYS_INLINE __m512i running(__m512i block, bool sums) {
+    const __m512i zero = _mm512_setzero_si512();
+    block = combine(block, _mm512_alignr_epi32(block, zero, 15), sums);
+    block = combine(block, _mm512_alignr_epi32(block, zero, 14), sums);
+    block = combine(block, _mm512_alignr_epi32(block, zero, 12), sums);
+    return combine(block, _mm512_alignr_epi32(block, zero, 8), sums);
+}
+
+ALWAYS_INLINE __m512i last_lane(__m512i block) {
+    return _mm512_permutexvar_epi32(_mm512_set1_epi32(15), block);
+}
+
+static int add_runs(Runs *runs, const int32_t *lengths, int row, int end) {
+    const __m512i too_many = _mm512_set1_epi32(VECTOR_SIZE + 1);
+    I32 count = runs->count, *parents = runs->parents, *starts = runs->starts;
+    __m512i filled = _mm512_set1_epi32(starts[count]);
+    for (;; row += 16) {
+        __m512i sizes = _mm512_min_epu32(load_wide(lengths, row), too_many), sums = running(sizes, true);
+        __m512i ends = _mm512_add_epi32(filled, sums), rows = counting_from(row);
+        __mmask16 fitting = _mm512_mask_cmplt_epi32_mask(first_lanes(end - row), ends, too_many);
+        __mmask16 mask = _mm512_mask_test_epi32_mask(fitting, sizes, sizes);
+        store_wide(parents, count, _mm512_mask_compress_epi32(rows, mask, rows));
+        store_wide(starts, count + 1, _mm512_mask_compress_epi32(ends, mask, ends));
+        count += __builtin_popcount(mask);
+        if (fitting != 0xFFFF) return runs->count = count, row + __builtin_popcount(fitting);
+        filled = _mm512_add_epi32(filled, last_lane(sums));
+    }
+}
+
+static void spread(int32_t *parents, int32_t *places, const Runs *runs) {
+    __m512i before = _mm512_setzero_si512();
+    for (int i = 0, count = mark_runs(parents, runs); i < count; i += 16) {
+        __m512i own = running(load_wide(parents, i), false), marks = _mm512_max_epi32(own, before);
+        store_wide(parents, i, _mm512_srli_epi32(marks, START_BITS));
+        store_wide(places, i, _mm512_sub_epi32(counting_from(i), marks & _mm512_set1_epi32(START_MASK)));
+        before = _mm512_max_epi32(before, last_lane(own));
+    }
+    resume_first_run(places, runs);
+}
+
 ALWAYS_INLINE U32 at_most(U32 value, U32 limit) { return value < limit ? value : limit; }
 
-/* Picks among the values from 0 to `last`, which is below 64. No load starts past that one. */
-ALWAYS_INLINE __m512i pick(const I32 *values, U32 last, __m512i places) {
+/* Picks among the first 16, 32 or 64 values. No load starts past `last`. */
+ALWAYS_INLINE __m512i pick(const I32 *values, U32 last, __m512i places, int width) {
+    if (width == 16) return _mm512_permutexvar_epi32(places, load_wide(values, 0));
     __m512i low =
         _mm512_permutex2var_epi32(load_wide(values, 0), places, load_wide(values, at_most(16, last)));
+    if (width == 32) return low;
     __m512i high = _mm512_permutex2var_epi32(load_wide(values, at_most(32, last)), places,
                                              load_wide(values, at_most(48, last)));
     return _mm512_mask_blend_epi32(_mm512_test_epi32_mask(places, _mm512_set1_epi32(32)), low, high);
 }
 
-static void gather_from_few(I32 *restrict out, const I32 *restrict values, I32 limit, const I32 *rows,
-                            int count) {
+ALWAYS_INLINE void gather_from_few(I32 *restrict out, const I32 *restrict values, I32 limit, const I32 *rows,
+                                   int count, int width) {
     for (int i = 0; i < count; i += 16) {
         __m512i wanted = load_wide(rows, i);
         store_wide(out, i,
                    _mm512_maskz_mov_epi32(_mm512_cmplt_epu32_mask(wanted, _mm512_set1_epi32(limit)),
-                                          pick(values, (U32)limit - 1, wanted)));
+                                          pick(values, (U32)limit - 1, wanted, width)));
     }
 }
 
-/* Gathers a register's worth by permutation, if its rows lie between the first and the last and those are
- * near. */
-ALWAYS_INLINE bool gather_near(I32 *out, const I32 *values, I32 limit, const I32 *rows, int count) {
-    __mmask16 live = first_lanes(count);
-    U32 first = (U32)rows[0], last = (U32)rows[at_most(15, (U32)count - 1)], span = last - first;
-    if (span >= 64 || last >= (U32)limit || first > last) return false;
+/* Gathers a register's worth by permutation, if its `live` rows lie within `width` of the first. */
+ALWAYS_INLINE bool gather_near(I32 *out, const I32 *values, I32 limit, const I32 *rows, __mmask16 live,
+                               int width) {
+    U32 first = at_most((U32)rows[0], (U32)(limit - width));
     __m512i places = _mm512_sub_epi32(load_wide(rows, 0), _mm512_set1_epi32((I32)first));
-    if (_mm512_mask_cmpgt_epu32_mask(live, places, _mm512_set1_epi32((I32)span))) return false;
-    store_wide(out, 0, pick(values + first, span, places));
+    if (__builtin_expect(_mm512_mask_test_epi32_mask(live, places, _mm512_set1_epi32(-width)), 0))
+        return false;
+    store_wide(out, 0, pick(values + first, 63, places, width));
     return true;
 }
 
-ALWAYS_INLINE void gather_far(I32 *out, const I32 *values, I32 limit, const I32 *rows, int count) {
+ALWAYS_INLINE void gather_far(I32 *out, const I32 *values, I32 limit, const I32 *rows, __mmask16 live) {
     __m512i wanted = load_wide(rows, 0);
-    __mmask16 valid = _mm512_mask_cmplt_epu32_mask(first_lanes(count), wanted, _mm512_set1_epi32(limit));
+    __mmask16 valid = _mm512_mask_cmplt_epu32_mask(live, wanted, _mm512_set1_epi32(limit));
     if (valid == 0xFFFF) {
         store(out, 0, gather_eight(values, rows, sizeof(I32)));
         store(out, 8, gather_eight(values, rows + 8, sizeof(I32)));
@@ -144,16 +194,35 @@ ALWAYS_INLINE void gather_far(I32 *out, const I32 *values, I32 limit, const I32 
 }
 
 /* Where rows lie near only by chance, the processor's wrong guesses cost more than the permutations save. So
- * the first that do not end the tries. */
+ * the tries end once more than `patience` have failed. */
+ALWAYS_INLINE void gather_creeping(I32 *restrict out, const I32 *values, I32 limit, const I32 *rows,
+                                   int count, int width, int patience) {
+    int i = 0;
+    for (; i + 16 <= count && patience >= 0; i += 16) {
+        if (gather_near(out + i, values, limit, rows + i, 0xFFFF, width)) continue;
+        if (width < 64 && gather_near(out + i, values, limit, rows + i, 0xFFFF, 64)) continue;
+        gather_far(out + i, values, limit, rows + i, 0xFFFF);
+        patience--;
+    }
+    for (; i + 16 <= count; i += 16) gather_far(out + i, values, limit, rows + i, 0xFFFF);
+    __mmask16 live = first_lanes(count - i);
+    if (live && (patience < 0 || !gather_near(out + i, values, limit, rows + i, live, 64)))
+        gather_far(out + i, values, limit, rows + i, live);
+}
+
 static void gather32(void *out, const void *values, int32_t limit, const int32_t *rows, int count) {
     if (count < 4 || !limit) {
         plain_gather32(out, values, limit, rows, count);
+    } else if (limit <= 16) {
+        gather_from_few(out, values, limit, rows, count, 16);
     } else if (limit <= 64) {
-        gather_from_few(out, values, limit, rows, count);
+        gather_from_few(out, values, limit, rows, count, 64);
     } else {
-        int i = 0;
-        while (i < count && gather_near((I32 *)out + i, values, limit, rows + i, count - i)) i += 16;
-        for (; i < count; i += 16) gather_far((I32 *)out + i, values, limit, rows + i, count - i);
+        U32 climb = (U32)rows[count - 1] - (U32)rows[0];
+        if (climb <= (U32)count * 5 / 4)
+            gather_creeping(out, values, limit, rows, count, 32, count / 128);
+        else
+            gather_creeping(out, values, limit, rows, count, 64, climb <= (U32)count * 4 ? count / 64 : 0);
     }
 }
 
@@ -165,6 +234,8 @@ const KernelSet *kernels_avx512(void) {
         {broadcast32, broadcast64},
         {fill32, fill64},
         {ramp32, ramp64},
+        add_runs,
+        spread,
     };
     return &set;
 }

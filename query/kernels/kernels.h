@@ -61,6 +61,11 @@ typedef struct KernelSet {
     void (*fill[2])(void *out, const void *values, const Runs *runs);
     /* base + slope * (place in the run), wrapping around. */
     void (*ramp[2])(void *out, const void *bases, const void *slopes, int form, const Runs *runs);
+    /* Appends a run for each row from `row` on whose length is not 0. Returns `end`, or the first row that
+     * does not fit in the vector whole. */
+    int (*add_runs)(Runs *runs, const int32_t *lengths, int row, int end);
+    /* Gives each row its run's parent and its place in the run. Parents ascend, from 0 to VECTOR_SIZE - 1. */
+    void (*spread)(int32_t *parents, int32_t *places, const Runs *runs);
 } KernelSet;
 
 const KernelSet *kernels_portable(void);

@@ -23,6 +23,25 @@ static int select_rows(int32_t *rows, const int32_t *flags, int count) {
     return kept;
 }
 
+static int add_runs(Runs *runs, const int32_t *lengths, int row, int end) {
+    int32_t count = runs->count, filled = runs->starts[count];
+    for (; row < end && lengths[row] <= VECTOR_SIZE - filled; row++) {
+        runs->parents[count] = row;
+        count += lengths[row] > 0;
+        runs->starts[count] = filled += lengths[row];
+    }
+    runs->count = count;
+    return row;
+}
+
+static void spread(int32_t *parents, int32_t *places, const Runs *runs) {
+    static const int32_t zero = 0, one = 1;
+    for (int i = 0; i < runs->count; i++)
+        write_run32((U32 *)parents + runs->starts[i], (U32 *)parents + runs->starts[i + 1],
+                    (U32)runs->parents[i], 0);
+    ramp32(places, &zero, &one, 3, runs);
+}
+
 const KernelSet *kernels_portable(void) {
     static const KernelSet set = {
         find,
@@ -31,6 +50,8 @@ const KernelSet *kernels_portable(void) {
         {broadcast32, broadcast64},
         {fill32, fill64},
         {ramp32, ramp64},
+        add_runs,
+        spread,
     };
     return &set;
 }

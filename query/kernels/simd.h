@@ -45,6 +45,23 @@ ALWAYS_INLINE __m256i gather_some(const void *values, __m256i places, __m256i va
     return _mm256_and_si256(gather_eight(values, safe, scale), valid);
 }
 
+enum { START_BITS = 16, START_MASK = (1 << START_BITS) - 1 };
+
+/* Puts a mark on the first row of each run, and zero on the others. A mark holds the parent above the row's
+ * number, so the greatest mark up to any row is that of its run. */
+ALWAYS_INLINE int mark_runs(I32 *restrict marks, const Runs *runs) {
+    const I32 *parents = runs->parents, *starts = runs->starts;
+    int count = starts[runs->count];
+    write_run32((U32 *)marks, (U32 *)marks + count, 0, 0);
+#pragma GCC unroll 4
+    for (int i = 0, end = runs->count; i < end; i++) marks[starts[i]] = parents[i] << START_BITS | starts[i];
+    return count;
+}
+
+ALWAYS_INLINE void resume_first_run(I32 *places, const Runs *runs) {
+    for (int i = 0, end = runs->skipped ? runs->starts[1] : 0; i < end; i++) places[i] += runs->skipped;
+}
+
 /* A kernel that is one call. */
 #define SPECIAL(name, call)                                                                                  \
     static int name(void *out, const void *a, const void *b, const void *c, int count) {                     \

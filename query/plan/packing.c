@@ -40,6 +40,7 @@ static void pack_levels(Packer *packer, Level *level) {
         if (level->kind == LEVEL_EXPAND || level->kind == LEVEL_MAPPED) {
             level->runs.parents = (int32_t *)(packer->registers + level->runs_offset);
             level->runs.starts = level->runs.parents + BATCH_SIZE + VECTOR_PADDING / sizeof(int32_t);
+            level->places = (int32_t *)(packer->registers + level->places_offset);
         }
         for (Step **link = &level->steps; *link; link = &(*link)->next) {
             const Step *step = *link = pack(packer, *link);

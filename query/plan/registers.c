@@ -46,6 +46,7 @@ static size_t lay_out_level(size_t *peak, Level *level, size_t *top) {
     allocate(&registers, level->selection, true);
     if (level->kind == LEVEL_EXPAND || level->kind == LEVEL_MAPPED)
         level->runs_offset = take(&registers, true);
+    if (level->kind == LEVEL_EXPAND && !level->sharing) level->places_offset = take(&registers, false);
     for (Step *step = level->steps; step; step = step->next) {
         allocate(&registers, step, true);
         allocate(&registers, step->second, true);

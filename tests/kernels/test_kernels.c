@@ -160,6 +160,53 @@ static void runs_repeat_and_count_from_their_parents(void **state) {
     }
 }
 
+/* Lengths are 0, short or huge, and those past the end are wild. */
+static void runs_are_added_while_they_fit(void **state) {
+    Bench *bench = *state;
+    int32_t parents[ROOM] = {0}, starts[ROOM] = {0}, *lengths = bench->in[0].narrow;
+    for (int trial = 0; trial < 1500; trial++) {
+        int end = counts[draw(bench) % COUNT_OF(counts)], row = (int)(draw(bench) % (unsigned)end) / 4;
+        int32_t longest = 1 + (int32_t)(draw(bench) % 40) / 8, filled = (int32_t)(draw(bench) % 4) * 341;
+        if (trial % 100 == 0) fill(bench, &bench->in[0], LANE_I32, 0);
+        for (int i = 0; i < end; i++)
+            lengths[i] = draw(bench) % 900 ? (int32_t)(draw(bench) % (unsigned)(longest + 1)) : INT32_MAX;
+        Runs runs = {parents, starts, filled > 0};
+        int count = runs.count;
+        starts[count] = filled;
+        int stop = kernels_at(trial % bench->set_count)->add_runs(&runs, lengths, row, end);
+        for (; row < end && lengths[row] <= VECTOR_SIZE - filled; filled += lengths[row++]) {
+            if (!lengths[row]) continue;
+            assert_int_equal(parents[count], row);
+            assert_int_equal(starts[count++], filled);
+        }
+        assert_int_equal(stop, row);
+        assert_int_equal(runs.count, count);
+        assert_int_equal(starts[count], filled);
+    }
+}
+
+static void spreading_gives_each_row_its_parent_and_place(void **state) {
+    Bench *bench = *state;
+    int32_t parents[ROOM], starts[ROOM] = {0};
+    for (int trial = 0; trial < 300; trial++) {
+        int count = counts[draw(bench) % COUNT_OF(counts)], longest = 1 + (int)(draw(bench) % 40);
+        Runs runs = {parents, starts, 0, trial % 2 * (INT32_MAX - VECTOR_SIZE)};
+        for (int parent = -1; starts[runs.count] < count; runs.count++) {
+            int length = 1 + (int)(draw(bench) % (unsigned)longest), end = starts[runs.count] + length;
+            parents[runs.count] = parent += 1 + (length > 1 && end <= count && draw(bench) % 2);
+            starts[runs.count + 1] = end < count ? end : count;
+        }
+        int32_t *row_parents = bench->out.narrow, *places = bench->in[0].narrow;
+        kernels_at(trial / 2 % bench->set_count)->spread(row_parents, places, &runs);
+        for (int run = 0; run < runs.count; run++) {
+            for (int row = starts[run]; row < starts[run + 1]; row++) {
+                assert_int_equal(row_parents[row], parents[run]);
+                assert_int_equal(places[row], row - starts[run] + (run ? 0 : runs.skipped));
+            }
+        }
+    }
+}
+
 static int open_bench(void **state) {
     Bench *bench = *state = calloc(1, sizeof *bench);
     while (kernels_at(bench->set_count)) bench->set_count++;
@@ -182,6 +229,8 @@ int main(void) {
         cmocka_unit_test(selection_lists_the_raised_flags),
         cmocka_unit_test(gathers_give_zero_outside_their_array),
         cmocka_unit_test(runs_repeat_and_count_from_their_parents),
+        cmocka_unit_test(runs_are_added_while_they_fit),
+        cmocka_unit_test(spreading_gives_each_row_its_parent_and_place),
     };
     return cmocka_run_group_tests(tests, open_bench, close_bench);
 }
