@@ -48,7 +48,8 @@ static bool resize_slots(IndexStore *index, Memory *memory, size_t size) {
 }
 
 static bool resize_pool(IndexStore *index, Memory *memory, size_t size) {
-    bool is_done = array_resize(&index->pool, memory, size, index->is_stale ? 0 : (size_t)index->pool_end);
+    bool is_done =
+        array_resize(&index->pool, memory, size, index->is_stale ? 0 : (size_t)index->data.pool_end);
     index->data.pool = (int32_t *)index->pool.data;
     return is_done;
 }
@@ -122,7 +123,7 @@ static void empty_slots(IndexStore *index, Epoch epoch) {
     size_t count = (size_t)index->data.size + 1;
     memset(index->slots.data, index->data.is_unique ? NO_ROW : 0, count * index->slots.width);
     array_stamp_range(&index->slots, 0, count, epoch);
-    index->data.key_count = index->pool_end = 0;
+    index->data.key_count = index->data.pool_end = 0;
 }
 
 static bool has_close_keys(const IndexData *data, const Rows *rows) {
@@ -171,8 +172,8 @@ static int32_t place_in_group(const int32_t *rows, int32_t length, int32_t row) 
 /* A group grows into a gap that follows it, or else moves to the end of the pool and leaves a gap there. */
 static bool widen_group(IndexStore *index, Group *group, Epoch epoch) {
     int32_t *pool = index->data.pool, length = group->length, end = group->start + length;
-    if (length && end < index->pool_end && pool[end] == NO_ROW) return true;
-    int32_t start = length && end == index->pool_end ? group->start : index->pool_end;
+    if (length && end < index->data.pool_end && pool[end] == NO_ROW) return true;
+    int32_t start = length && end == index->data.pool_end ? group->start : index->data.pool_end;
     int32_t new_end = start + length + length / 2 + 2;
     if ((size_t)new_end > index->pool.capacity) return false;
     if (start != group->start) {
@@ -182,9 +183,9 @@ static bool widen_group(IndexStore *index, Group *group, Epoch epoch) {
         }
     }
     for (int32_t i = start + length; i < new_end; i++) pool[i] = NO_ROW;
-    array_stamp_range(&index->pool, (size_t)index->pool_end, (size_t)new_end, epoch);
+    array_stamp_range(&index->pool, (size_t)index->data.pool_end, (size_t)new_end, epoch);
     group->start = start;
-    index->pool_end = new_end;
+    index->data.pool_end = new_end;
     return true;
 }
 
@@ -246,7 +247,7 @@ static void build_groups(IndexStore *index, const Rows *rows, Epoch epoch) {
     for (int32_t row = rows->count; row-- > 0;)
         if (slots[row] < size) pool[--groups[slots[row]].start] = row;
     data->key_count = key_count;
-    index->pool_end = end;
+    data->pool_end = end;
     array_stamp_range(&index->pool, 0, (size_t)end, epoch);
 }
 
@@ -407,5 +408,5 @@ void index_clear(TableStore *table, IndexStore *index) {
     }
     for (int32_t row = 0; row < rows->count; row++)
         empty_slot(index, index_slot(data, rows->columns, key_of_row(data, rows->columns, row)), epoch);
-    data->key_count = index->pool_end = 0;
+    data->key_count = data->pool_end = 0;
 }

@@ -21,7 +21,7 @@ typedef struct IndexData {
     int32_t *pool;
     int64_t base;  /* the key of slot 0, if direct */
     uint32_t size; /* slots, and one more that is always empty; a power of two if hashed */
-    int32_t key_count;
+    int32_t key_count, pool_end;
     int32_t sequence_start, sequence_end; /* rows whose key is their number plus `sequence_offset` */
     uint32_t sequence_offset;
     bool is_unique, is_direct;
@@ -82,7 +82,6 @@ static inline uint32_t index_slot(const IndexData *index, const Vector *columns,
 typedef struct IndexStore {
     IndexData data;
     Array slots, pool;
-    int32_t pool_end;
     bool is_stale; /* within a write or a rollback: it will be rebuilt */
 } IndexStore;
 

@@ -153,8 +153,8 @@ bool index_find(const TableData *data, int index_number, const Vector *keys, int
     return false;
 }
 
-const int32_t *index_ranges(const TableData *data, int index_number, const Vector *keys, int count,
-                            int32_t *starts, int32_t *lengths) {
+Matches index_ranges(const TableData *data, int index_number, const Vector *keys, int count, int32_t *starts,
+                     int32_t *lengths) {
     const IndexData *index = data->indexes[index_number];
     const Group *groups = index->groups;
     if (takes_offsets(index)) {
@@ -165,7 +165,7 @@ const int32_t *index_ranges(const TableData *data, int index_number, const Vecto
             starts[i] = group.start;
             lengths[i] = group.length;
         }
-        return index->pool;
+        return (Matches){index->pool, index->pool_end};
     }
     find_slots(index, data->rows.columns, keys, count, starts);
     for (int i = 0; i < count; i++) {
@@ -173,7 +173,7 @@ const int32_t *index_ranges(const TableData *data, int index_number, const Vecto
         starts[i] = group.start;
         lengths[i] = group.length;
     }
-    return index->pool;
+    return (Matches){index->pool, index->pool_end};
 }
 
 int32_t index_key_count(const TableData *data, int index) { return data->indexes[index]->key_count; }

@@ -64,7 +64,7 @@ static bool copy_fill(TableData *data, TableStore *table) {
     for (int i = 0; i < table->table.index_count; i++) {
         IndexStore *index = &table->indexes[i];
         if (!share(store, &index->slots, (size_t)index->data.size + 1) ||
-            !share(store, &index->pool, (size_t)index->pool_end))
+            !share(store, &index->pool, (size_t)index->data.pool_end))
             return false;
         *data->indexes[i] = index->data;
         data->indexes[i]->rows = (int32_t *)index->slots.shared;

@@ -62,9 +62,8 @@ static inline uint64_t snapshot_constant_version(const Snapshot *snapshot) {
 
 /* For a unique index: each key's row, or -1. True promises that the rows are all found and consecutive. */
 bool index_find(const TableData *data, int index_number, const Vector *keys, int count, int32_t *rows);
-/* For any other: key i has `lengths[i]` rows, listed in ascending order from `starts[i]` in the padded array
- * returned. */
-const int32_t *index_ranges(const TableData *data, int index_number, const Vector *keys, int count,
-                            int32_t *starts, int32_t *lengths);
+/* For any other index. */
+Matches index_ranges(const TableData *data, int index_number, const Vector *keys, int count, int32_t *starts,
+                     int32_t *lengths);
 /* How many different keys the index holds, roughly. */
 int32_t index_key_count(const TableData *data, int index);

@@ -68,6 +68,12 @@ typedef struct Rows {
     Vector *columns;
 } Rows;
 
+/* Row numbers in a padded array. Key i of a search has `lengths[i]` of them, ascending from `starts[i]`. */
+typedef struct Matches {
+    const int32_t *rows;
+    int32_t count;
+} Matches;
+
 /* Where a scan is going to read its next vector. Each piece is as long as a vector of four-byte values. */
 enum { PIECE_SIZE = VECTOR_SIZE * sizeof(int32_t), MOST_PIECES = 8 };
 typedef struct Upcoming {

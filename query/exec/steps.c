@@ -88,10 +88,12 @@ void step_probe(const Run *run, Step *step, int count) {
     int32_t *rows = step->data;
     if (step->kind == STEP_RANGES) {
         int32_t *lengths = step->second->data;
-        const int32_t *matches =
-            relation->stage ? join_table_ranges(relation->stage->join_table, keys, count, rows, lengths)
-                            : index_ranges(relation->data, index->index, keys, count, rows, lengths);
-        if (index->match_column.values != matches) index->match_column.values = (void *)matches;
+        Matches matches = relation->stage
+                              ? join_table_ranges(relation->stage->join_table, keys, count, rows, lengths)
+                              : index_ranges(relation->data, index->index, keys, count, rows, lengths);
+        /* Helpers share the probe, and find it up to date. */
+        if (index->match_column.values != matches.rows) index->match_column.values = (void *)matches.rows;
+        if (index->match_rows.count != matches.count) index->match_rows.count = matches.count;
     } else if (relation->stage && relation->stage->slots.count) {
         slots_find(run->kernels, &relation->stage->slots, keys[0].values, count, rows);
     } else if (relation->stage) {

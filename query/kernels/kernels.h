@@ -55,7 +55,8 @@ typedef struct KernelSet {
     Kernel (*find)(KernelId id, int form);
     /* Lists the rows whose flag is 1, and returns how many. */
     int (*select)(int32_t *rows, const int32_t *flags, int count);
-    /* A row outside 0 to `limit` - 1 gives zero. `values` is padded, unless `limit` is 0. */
+    /* A row outside 0 to `limit` - 1 gives zero. Any of those values and the padding after them may be read,
+     * unless `limit` is 0. */
     void (*gather[2])(void *out, const void *values, int32_t limit, const int32_t *rows, int count);
     void (*broadcast[2])(void *out, const void *value, int count);
     void (*fill[2])(void *out, const void *values, const Runs *runs);

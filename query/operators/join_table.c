@@ -120,20 +120,20 @@ static void list_rows(JoinTable *table, int32_t *offsets) {
     table->has_lists = true;
 }
 
-const int32_t *join_table_ranges(JoinTable *table, const Vector *keys, int count, int32_t *starts,
-                                 int32_t *lengths) {
+Matches join_table_ranges(JoinTable *table, const Vector *keys, int count, int32_t *starts,
+                          int32_t *lengths) {
     int32_t *offsets = (int32_t *)table->offsets.data + 1;
     if (!table->has_lists) list_rows(table, offsets);
     find_slots(table, keys, count, starts);
     if (table->is_one_to_one) {
         for (int i = 0; i < count; i += 4)
             *(Quad *)(lengths + i) = -(Quad)(*(Quad *)(starts + i) != (uint32_t)table->slot_count);
-        return table->lists.data;
+        return (Matches){table->lists.data, table->row_count};
     }
     for (int i = 0; i < count; i++) {
         int32_t start = offsets[starts[i]];
         lengths[i] = offsets[starts[i] + 1] - start;
         starts[i] = start;
     }
-    return table->lists.data;
+    return (Matches){table->lists.data, table->row_count};
 }

@@ -58,8 +58,7 @@ void join_table_free(JoinTable *table);
 bool join_table_build(JoinTable *table, const Rows *rows, const OperatorContext *context);
 /* The first match of each key, or -1. */
 void join_table_find(JoinTable *table, const Vector *keys, int count, int32_t *rows);
-const int32_t *join_table_ranges(JoinTable *table, const Vector *keys, int count, int32_t *starts,
-                                 int32_t *lengths);
+Matches join_table_ranges(JoinTable *table, const Vector *keys, int count, int32_t *starts, int32_t *lengths);
 
 /* A set of rows, in which NULLs are equal: what a recursive UNION has seen. */
 typedef struct RowSet RowSet;

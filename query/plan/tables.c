@@ -161,7 +161,7 @@ Node *relation_probe(Planner *planner, NodeKind kind, Relation *relation, int in
         probe = PLAN_NEW(planner, IndexProbe);
         probe->relation = relation;
         probe->index = index;
-        probe->match_rows = (Rows){INT32_MAX, &probe->match_column};
+        probe->match_rows = (Rows){0, &probe->match_column};
         probe->matches = (Relation){.rows = &probe->match_rows, .input = -1};
         memo_set(planner, relation, which, probe);
     }

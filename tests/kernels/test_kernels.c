@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { ROOM = VECTOR_SIZE + VECTOR_PADDING, TEXT_LENGTH = 300 };
 
@@ -109,10 +111,14 @@ static int64_t integer_at(const Cells *cells, bool is_wide, int row) {
     return is_wide ? cells->wide[row] : cells->narrow[row];
 }
 
-/* Rows are wild, scattered around the array, or ascending through it by small or large strides. */
+/* Rows are wild, scattered around the array, or ascending through it by small or large strides. The array's
+ * padding ends at a page that cannot be read. */
 static void gathers_give_zero_outside_their_array(void **state) {
     static const int limits[] = {0, 1, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 700};
     Bench *bench = *state;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), room = (sizeof(Cells) / page + 1) * page;
+    char *pages = mmap(NULL, room + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_int_equal(mprotect(pages + room, page, PROT_NONE), 0);
     for (int trial = 0; trial < 6000; trial++) {
         int count = counts[draw(bench) % COUNT_OF(counts)], limit = limits[draw(bench) % COUNT_OF(limits)];
         int pattern = (int)(draw(bench) % 12), row = (int)(draw(bench) % 4) - 1;
@@ -124,12 +130,15 @@ static void gathers_give_zero_outside_their_array(void **state) {
             rows[i] = pattern == 1 ? (int)(draw(bench) % (unsigned)(limit + 2)) - 1 : row;
             row = (row + (int)(draw(bench) % (unsigned)pattern) - (draw(bench) % 50 == 0)) % (limit + 2);
         }
-        kernels_at(trial % bench->set_count)->gather[is_wide](&bench->out, &bench->in[0], limit, rows, count);
+        size_t size = ((size_t)limit << (2 + is_wide)) + VECTOR_PADDING;
+        const void *values = memcpy(pages + room - size, &bench->in[0], size);
+        kernels_at(trial % bench->set_count)->gather[is_wide](&bench->out, values, limit, rows, count);
         for (int i = 0; i < count; i++)
             assert_int_equal(integer_at(&bench->out, is_wide, i),
                              rows[i] >= 0 && rows[i] < limit ? integer_at(&bench->in[0], is_wide, rows[i])
                                                              : 0);
     }
+    munmap(pages, room + page);
 }
 
 static void runs_repeat_and_count_from_their_parents(void **state) {

@@ -23,7 +23,9 @@ static void check_matches(Fixture *fixture, JoinTable *table, const int *keys, i
     }
     int32_t found[PROBES + 16], starts[PROBES + 16], lengths[PROBES + 16];
     join_table_find(table, probes, PROBES, found);
-    const int32_t *lists = join_table_ranges(table, probes, PROBES, starts, lengths);
+    Matches all = join_table_ranges(table, probes, PROBES, starts, lengths);
+    const int32_t *lists = all.rows;
+    EXPECT(fixture, all.count == built);
     for (int i = 0; i < PROBES; i++) {
         if (has_null(fixture, keys, key_count, first + i)) continue;
         int matches = 0;

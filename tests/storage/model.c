@@ -145,7 +145,9 @@ static void check_index(const ModelTable *rows, const Table *table, int number, 
         }
     }
     int32_t starts[PROBES + VECTOR_PADDING], lengths[PROBES + VECTOR_PADDING];
-    const int32_t *pool = index->is_unique ? NULL : index_ranges(data, number, keys, count, starts, lengths);
+    Matches matches =
+        index->is_unique ? (Matches){0} : index_ranges(data, number, keys, count, starts, lengths);
+    const int32_t *pool = matches.rows;
     bool is_run = index->is_unique && index_find(data, number, keys, count, starts);
     for (int i = 0; i < count; i++) {
         int found = 0;
@@ -153,6 +155,7 @@ static void check_index(const ModelTable *rows, const Table *table, int number, 
             if (same_key(index, probes[i], rows->cells[row]))
                 assert_int_equal(pool ? pool[starts[i] + found++] : starts[i + found++], row);
         assert_int_equal(pool ? lengths[i] : starts[i] != -1, found);
+        assert_true(!pool || !found || starts[i] + found <= matches.count);
         assert_true(!is_run || (found && starts[i] == starts[0] + i));
     }
 }
