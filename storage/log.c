@@ -103,6 +103,9 @@ void log_stream(void *payload, const void *from, size_t size) {
     memcpy(to + at, old + at, size - at);
 }
 
+/* The pieces would crowd the vectors that are being stored out of the first cache. */
+enum { TO_SECOND_CACHE = 2 };
+
 static const char *take_piece(Upcoming *upcoming, const char *otherwise) {
     return upcoming && upcoming->taken < upcoming->count ? upcoming->pieces[upcoming->taken++] : otherwise;
 }
@@ -111,8 +114,8 @@ __attribute__((target("avx2"))) static void exchange(char *to, char *place, cons
                                                      Upcoming *upcoming) {
     const char *first = take_piece(upcoming, place + size), *second = take_piece(upcoming, first);
     for (size_t at = 0; at < size; at += LINE) {
-        __builtin_prefetch(first + at);
-        __builtin_prefetch(second + at);
+        __builtin_prefetch(first + at, 0, TO_SECOND_CACHE);
+        __builtin_prefetch(second + at, 0, TO_SECOND_CACHE);
         __m256i *line = (__m256i *)(place + at), old[2] = {line[0], line[1]};
         _mm256_stream_si256((__m256i *)(to + at), old[0]);
         _mm256_stream_si256((__m256i *)(to + at) + 1, old[1]);
