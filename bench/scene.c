@@ -21,6 +21,7 @@ typedef struct Trial {
     double *tic_ms, *frame_ms; /* of the last play */
     double *least_tic_ms;      /* of all plays */
     int frame_count;
+    double mean_frame_ms;
     Profile systems, stages;
 } Trial;
 
@@ -101,8 +102,8 @@ static bool report_times(Trial *trial, int plays) {
     char name[64];
     snprintf(name, sizeof name, "the same, with each tic's least of %d plays", plays);
     if (plays > 1) bench_add(bench, name, worst_to_mean(trial->least_tic_ms, tic_count), "x");
-    double both = report_spread(bench, "tic", trial->tic_ms, tic_count) +
-                  report_spread(bench, "frame", trial->frame_ms, frame_count);
+    double both = report_spread(bench, "tic", trial->tic_ms, tic_count);
+    both += trial->mean_frame_ms = report_spread(bench, "frame", trial->frame_ms, frame_count);
     bench_add(bench, "tic and frame, of the 28.6 ms budget", 100 * both / BUDGET_MS, "%");
     bench_add(bench, "peak memory of the database",
               (double)colonnade_memory_peak(trial->host.database) / (1 << 20), "MB");
@@ -180,6 +181,9 @@ static bool compare_with_peer(Trial *trial) {
                   peer_name(scene->peer), theirs);
     bench_compare(bench, draws ? "replay, tic and frame, CPU" : "replay, tic, CPU", cpu, "ms",
                   peer_name(scene->peer), theirs);
+    if (!draws)
+        bench_compare(bench, "a frame, beside the peer's tic", trial->mean_frame_ms, "ms",
+                      peer_name(scene->peer), theirs);
     return true;
 }
 
