@@ -70,8 +70,11 @@ static void hash_keys(const Grouper *grouper, const Vector *keys, int count, uin
 
 SPECIALIZED bool mark_differing(Lane lane, Vector key, Vector stored, const int32_t *groups, int count,
                                 int32_t missing, bool *marks) {
+    enum { AHEAD = 16 };
     bool any = false;
     for (int i = 0; i < count; i++) {
+        if (lane == LANE_TEXT && i + AHEAD < count && groups[i + AHEAD] != missing)
+            __builtin_prefetch(text_at(stored.values, groups[i + AHEAD]));
         if (lane == LANE_TEXT && groups[i] == missing) continue;
         bool differs = vectors_differ(lane, key, i, stored, groups[i]) & (groups[i] != missing);
         marks[i] |= differs;
@@ -91,7 +94,9 @@ static bool mark_impostors(const Grouper *grouper, const Vector *keys, const int
         Vector key = key_of(grouper, keys, i), stored = grouper->keys.rows.columns[i];
         Vector bare_key = {key.values, NULL}, bare_stored = {stored.values, NULL};
         Lane lane = grouper->keys.shapes[i].lane;
-        if (stored.nulls || !lane_is_integer(lane))
+        if (!stored.nulls && lane == LANE_TEXT)
+            any |= mark_differing(LANE_TEXT, bare_key, bare_stored, groups, count, missing, marks);
+        else if (stored.nulls || !lane_is_integer(lane))
             any |= mark_differing(lane, key, stored, groups, count, missing, marks);
         else if (lane == LANE_I32)
             any |= mark_differing(LANE_I32, bare_key, bare_stored, groups, count, missing, marks);

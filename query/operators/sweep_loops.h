@@ -105,7 +105,8 @@ SPECIALIZED void hash_as(uint32_t *restrict hashes, Vector column, Lane lane, bo
         if (lane == LANE_TEXT && i + AHEAD < count) __builtin_prefetch(text_at(column.values, i + AHEAD));
         uint64_t word = lane == LANE_TEXT ? text_hash(text_at(column.values, i))
                                           : (uint64_t)ordinal_at(column.values, lane, i);
-        uint32_t half = lane == LANE_I32 ? (uint32_t)word : (uint32_t)word ^ stir(0, (uint32_t)(word >> 32));
+        uint32_t half = (uint32_t)word;
+        if (lane != LANE_I32 && lane != LANE_TEXT) half ^= stir(0, (uint32_t)(word >> 32));
         if (column.nulls) half = column.nulls[i] ? 0xC2B2AE35U : half;
         hashes[i] = stir(is_first ? 0 : hashes[i], half);
     }
@@ -118,6 +119,8 @@ static void hash(uint32_t *hashes, Vector column, Lane lane, bool is_first, int 
         hash_as(hashes, column, LANE_I32, is_first, count);
     else if (lane == LANE_I64)
         hash_as(hashes, column, LANE_I64, is_first, count);
+    else if (lane == LANE_TEXT)
+        hash_as(hashes, column, LANE_TEXT, is_first, count);
     else
         hash_as(hashes, column, lane, is_first, count);
 }
