@@ -105,7 +105,7 @@ SPECIALIZED void hash_as(uint32_t *restrict hashes, Vector column, Lane lane, bo
         if (lane == LANE_TEXT && i + AHEAD < count) __builtin_prefetch(text_at(column.values, i + AHEAD));
         uint64_t word = lane == LANE_TEXT ? text_hash(text_at(column.values, i))
                                           : (uint64_t)ordinal_at(column.values, lane, i);
-        uint32_t half = (uint32_t)word;
+        uint32_t half = (uint32_t)word; /* a text's hash has its halves mixed already */
         if (lane != LANE_I32 && lane != LANE_TEXT) half ^= stir(0, (uint32_t)(word >> 32));
         if (column.nulls) half = column.nulls[i] ? 0xC2B2AE35U : half;
         hashes[i] = stir(is_first ? 0 : hashes[i], half);
