@@ -2,7 +2,7 @@ cmocka = dependency('cmocka', required: false)
 
 if cmocka.found()
   foreach area : ['storage', 'grammar', 'functions', 'binder', 'operators', 'kernels', 'engine', 'runner', 'query',
-                  'wad', 'saves', 'game', 'client', 'bench', 'server', 'layout', 'fuzz']
+                  'wad', 'saves', 'released', 'game', 'client', 'bench', 'server', 'layout', 'fuzz']
     if import('fs').is_file(area / 'meson.build')
       subdir(area)
     endif
