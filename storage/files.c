@@ -1,0 +1,132 @@
+#include "storage/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, MOST_NAMES_TRIED = 100 };
+
+bool file_fail(Error *error, const char *action, const char *path) {
+    const char *state = errno == ENOENT                                        ? "58P01"
+                        : errno == EACCES                                      ? "42501"
+                        : errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? "53100"
+                                                                               : "58030";
+    return error_set(error, state, "could not %s \"%s\": %m", action, path);
+}
+
+bool file_resolve(const char *path, char resolved[PATH_MAX], Error *error) {
+    errno = *path ? ENAMETOOLONG : ENOENT;
+    if (!*path || snprintf(resolved, PATH_MAX, "%s", path) >= PATH_MAX)
+        return file_fail(error, "write", path);
+    for (int depth = 0; depth < MOST_LINKS; depth++) {
+        char link[PATH_MAX];
+        ssize_t length = readlink(resolved, link, sizeof link - 1);
+        if (length < 0) return true;
+        link[length] = '\0';
+        const char *slash = *link == '/' ? NULL : strrchr(resolved, '/');
+        size_t folder = slash ? (size_t)(slash - resolved) + 1 : 0;
+        if (folder + (size_t)length >= PATH_MAX) break;
+        memcpy(resolved + folder, link, (size_t)length + 1);
+    }
+    errno = ELOOP;
+    return file_fail(error, "write", path);
+}
+
+/* Gives the descriptor, or -1 with errno, which is EWOULDBLOCK if the lock is taken. */
+static int try_lock(const char *resolved, int flags, int operation) {
+    char name[PATH_MAX + 8];
+    snprintf(name, sizeof name, "%s.lock", resolved);
+    int lock = open(name, flags | O_CLOEXEC | O_NONBLOCK, 0600);
+    if (lock < 0 || flock(lock, operation | LOCK_NB) == 0) return lock;
+    int cause = errno;
+    close(lock);
+    errno = cause;
+    return -1;
+}
+
+static bool fail_locked(Error *error, const char *path) {
+    return error_set(error, "55006", "another server is using \"%s\"", path);
+}
+
+int file_lock(const char *path, Error *error) {
+    char resolved[PATH_MAX];
+    if (!file_resolve(path, resolved, error)) return -1;
+    int lock = try_lock(resolved, O_RDWR | O_CREAT, LOCK_EX);
+    if (lock < 0 && errno == EWOULDBLOCK)
+        fail_locked(error, path);
+    else if (lock < 0)
+        file_fail(error, "write beside", path);
+    return lock;
+}
+
+bool file_require_unlocked(const char *path, Error *error) {
+    char resolved[PATH_MAX];
+    if (!file_resolve(path, resolved, error)) return false;
+    int lock = try_lock(resolved, O_RDONLY, LOCK_SH);
+    if (lock >= 0) close(lock);
+    return lock >= 0 || errno != EWOULDBLOCK ||
+           error_set(error, "55006", "\"%s\" is the data file of a running server", path);
+}
+
+/* mkstemp would ignore the umask. */
+static int create_beside(Replacement *replacement, mode_t mode) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int file = -1;
+    errno = EEXIST;
+    for (long i = 0; file < 0 && errno == EEXIST && i < MOST_NAMES_TRIED; i++) {
+        snprintf(replacement->temporary, sizeof replacement->temporary, "%s.%06lx", replacement->target,
+                 (now.tv_nsec + i) & 0xFFFFFF);
+        file = open(replacement->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    }
+    return file;
+}
+
+bool replacement_open(Replacement *replacement, const char *path, mode_t mode, Error *error) {
+    struct stat old;
+    if (!file_resolve(path, replacement->target, error)) return false;
+    bool exists = stat(replacement->target, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return error_set(error, "42809", "\"%s\" is not a regular file", path);
+    int file = exists && access(replacement->target, W_OK) != 0 ? -1 : create_beside(replacement, mode);
+    if (file < 0) return file_fail(error, "write", path);
+    if (exists) fchmod(file, old.st_mode & mode);
+    replacement->stream = fdopen(file, "wb");
+    if (replacement->stream) return true;
+    close(file);
+    unlink(replacement->temporary);
+    return error_out_of_memory(error);
+}
+
+void replacement_abandon(Replacement *replacement) {
+    fclose(replacement->stream);
+    unlink(replacement->temporary);
+}
+
+/* A rename lasts only once its folder is synced. A folder that cannot be read, or a file system that has no
+ * such sync, leaves nothing more to do. */
+static bool sync_folder_of(char *path) {
+    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return true;
+    bool ok = fsync(folder) == 0 || errno == EINVAL;
+    close(folder);
+    return ok;
+}
+
+bool replacement_commit(Replacement *replacement, Error *error) {
+    FILE *stream = replacement->stream;
+    if (fflush(stream) != 0 || ferror(stream) || fsync(fileno(stream)) != 0 ||
+        rename(replacement->temporary, replacement->target) != 0) {
+        file_fail(error, "write", replacement->target);
+        replacement_abandon(replacement);
+        return false;
+    }
+    fclose(stream);
+    return sync_folder_of(replacement->temporary) || file_fail(error, "sync", replacement->target);
+}

@@ -1,0 +1,30 @@
+/* Files that must never be seen half written. */
+#pragma once
+
+#include "storage/error.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+/* Sets the error from errno, and returns false. `action` completes "could not ...". */
+bool file_fail(Error *error, const char *action, const char *path);
+/* Where a write to `path` would go: symbolic links are followed, even to a file that is not there yet. */
+bool file_resolve(const char *path, char resolved[PATH_MAX], Error *error);
+/* Locks the name of a file, by way of NAME.lock beside it, for as long as the returned descriptor is open.
+ * -1 with an error. */
+int file_lock(const char *path, Error *error);
+/* Fails while someone holds that lock. */
+bool file_require_unlocked(const char *path, Error *error);
+
+/* New contents for a file. They are written beside it, and take its name once they are on the disk. */
+typedef struct Replacement {
+    FILE *stream;
+    char target[PATH_MAX], temporary[PATH_MAX + 8];
+} Replacement;
+
+/* A file that exists keeps its permissions, as far as `mode` allows them. */
+bool replacement_open(Replacement *replacement, const char *path, mode_t mode, Error *error);
+/* Ends it either way. After a failure the old file is still there, unless only the last sync has failed. */
+bool replacement_commit(Replacement *replacement, Error *error);
+void replacement_abandon(Replacement *replacement);
