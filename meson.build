@@ -29,8 +29,6 @@ libcolonnade = static_library('colonnade', core_sources, include_directories: ro
 colonnade_dependency = declare_dependency(link_with: libcolonnade, include_directories: root,
   dependencies: core_dependencies)
 
-subdir('game')
-
 # The installed library offers colonnade.h and nothing else.
 exports = meson.current_source_dir() / 'engine' / 'colonnade.map'
 shared_colonnade = shared_library('colonnade', link_whole: libcolonnade, dependencies: core_dependencies,
@@ -41,10 +39,13 @@ import('pkgconfig').generate(shared_colonnade, description: 'A small column stor
 
 sdl = dependency('sdl2', include_type: 'system', required: false)
 if not sdl.found()
-  warning('SDL2 is missing, so only the library is built')
+  warning('SDL2 is missing, so only the library and its tests are built')
+  colonnade = disabler() # which leaves out each test that runs the program
+  subdir('tests')
   subdir_done()
 endif
 
+subdir('game')
 subdir('engine/server')
 subdir('client')
 colonnade = executable('colonnade', 'client/main.c', dependencies: client_dependency, install: true)

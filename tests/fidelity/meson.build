@@ -1,0 +1,4 @@
+foreach part : ['0', '1']
+  test('fidelity-' + part, find_program('fidelity.py'),
+    args: ['check', '--program', colonnade, '--parts', '2', '--part', part], timeout: 180)
+endforeach
