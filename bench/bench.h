@@ -48,6 +48,7 @@ bool crowd_run(Bench *bench);
 bool server_run(Bench *bench);
 bool micro_run(Bench *bench);
 bool frontier_run(Bench *bench);
+bool growth_run(Bench *bench);
 bool soak_run(Bench *bench);
 
 /* The first part of `micro`. */

@@ -1,4 +1,4 @@
-bench_sources = files('bench.c', 'crowd.c', 'draft.c', 'frontier.c', 'horde.c', 'main.c', 'micro.c', 'motion.c', 'peers.c',
+bench_sources = files('bench.c', 'crowd.c', 'draft.c', 'frontier.c', 'growth.c', 'horde.c', 'main.c', 'micro.c', 'motion.c', 'peers.c',
   'process.c', 'profile.c', 'scene.c', 'server.c', 'soak.c', 'start.c', 'walk.c')
 first_frame = shared_module('first-frame', 'first_frame.c', name_prefix: '', include_directories: root,
   override_options: ['b_sanitize=none'])

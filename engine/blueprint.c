@@ -1,7 +1,9 @@
 #include "engine/blueprint.h"
 
+#include "engine/meaning.h"
 #include "engine/rights.h"
 #include "engine/syntax.h"
+#include "engine/values.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,7 +69,18 @@ static const Table *build(Blueprint *blueprint) {
 }
 
 const Object *blueprint_finish(Blueprint *blueprint) {
-    return table_install(blueprint->ddl, blueprint->old, blueprint->object, build(blueprint));
+    Ddl *ddl = blueprint->ddl;
+    const Object *old = blueprint->old;
+    const char *name = blueprint->object->named.name;
+    MeaningList gained = {0}, lost = {0};
+    if (!old || strcmp(old->named.name, name) != 0) {
+        gained = meanings_note(ddl, OBJECT_TABLE, name);
+        if (old) lost = meanings_note(ddl, OBJECT_TABLE, old->named.name);
+    }
+    table_install(ddl, old, blueprint->object, build(blueprint));
+    meanings_require(ddl, gained);
+    meanings_require(ddl, lost);
+    return blueprint->object;
 }
 
 /* Columns */
@@ -203,6 +216,28 @@ static int referenced_columns(Ddl *ddl, const AstConstraint *ast, const Object *
     return index->column_count;
 }
 
+static bool are_comparable(Type a, Type b) {
+    bool are_integers =
+        a.kind >= TYPE_SMALLINT && a.kind <= TYPE_BIGINT && b.kind >= TYPE_SMALLINT && b.kind <= TYPE_BIGINT;
+    return are_integers || type_equals(a, b) || (type_lane(a) == LANE_F64 && type_lane(b) == LANE_F64);
+}
+
+static void check_key_columns(Ddl *ddl, const AstConstraint *ast, const Object *child, const Table *parent,
+                              const ForeignKey *key) {
+    for (int k = 0; k < key->column_count; k++) {
+        const Column *a = &child->table.table->columns[key->columns[k]],
+                     *b = &parent->columns[key->parent_columns[k]];
+        if (ast->on_delete == AST_SET_NULL && child->table.columns[key->columns[k]].generated.expr)
+            DDL_FAIL(ddl, ast->position, "42601", "ON DELETE SET NULL cannot set generated column \"%s\"",
+                     a->name);
+        if (are_comparable(a->type, b->type)) continue;
+        error_set(ddl->error, "42804", "foreign key constraint \"%s\" cannot be implemented", key->name);
+        error_hint(ddl->error, "Key columns \"%s\" and \"%s\" are of incompatible types: %s and %s.", a->name,
+                   b->name, type_name(a->type), type_name(b->type));
+        ddl_stop(ddl, ast->position);
+    }
+}
+
 void blueprint_add_foreign_key(Blueprint *blueprint, const AstConstraint *ast) {
     Ddl *ddl = blueprint->ddl;
     const Table *table = blueprint->object->table.table;
@@ -219,6 +254,10 @@ void blueprint_add_foreign_key(Blueprint *blueprint, const AstConstraint *ast) {
     key.on_delete = ast->on_delete == AST_CASCADE    ? DELETE_CASCADE
                     : ast->on_delete == AST_SET_NULL ? DELETE_SET_NULL
                                                      : DELETE_RESTRICT;
+    key.restricts_update = ast->on_update == AST_RESTRICT;
+    /* Whatever a save holds must open. */
+    if (!ddl->session->is_restoring)
+        check_key_columns(ddl, ast, blueprint->object, parent->table.table, &key);
     ddl_require(ddl, store_add_foreign_key(ddl->store, &key, ddl->error));
 }
 

@@ -1,5 +1,6 @@
 /* ALTER TABLE. */
 #include "engine/blueprint.h"
+#include "engine/meaning.h"
 
 #include <string.h>
 
@@ -7,6 +8,11 @@
 static void apply_rules(Ddl *ddl, const Object *table, int column) {
     Wording wording = {FORM_RULES, {ddl->role}, .table = table, .columns = &column, .count = column >= 0};
     ddl_require(ddl, command_load(ddl->session, &wording, NULL));
+}
+
+static void keep_meanings(const Blueprint *blueprint) {
+    Table after = blueprint_table(blueprint);
+    meanings_keep(blueprint->ddl, blueprint->old, blueprint->old->table.table, &after);
 }
 
 static void alter_add(Blueprint *blueprint, const AstAlter *alter) {
@@ -24,6 +30,7 @@ static void alter_add(Blueprint *blueprint, const AstAlter *alter) {
             DDL_FAIL(ddl, column->name.position, "0A000", "an identity column cannot be added");
         blueprint_declare_column(blueprint, column);
         blueprint->columns.items[number].not_null = false;
+        keep_meanings(blueprint);
         const Object *table = blueprint_finish(blueprint);
         if (column->default_value.expr || column->generated.expr) apply_rules(ddl, table, number);
         *blueprint = blueprint_start(ddl, table);
@@ -153,6 +160,8 @@ void ddl_alter_table(Ddl *ddl) {
     if (alter->kind == AST_ALTER_ADD) {
         alter_add(&blueprint, alter);
     } else if (reshape(&blueprint, alter)) {
+        if (alter->kind == AST_ALTER_DROP_COLUMN || alter->kind == AST_ALTER_RENAME_COLUMN)
+            keep_meanings(&blueprint);
         LIST_ADD(&ddl->arena, dependents, blueprint_finish(&blueprint));
         if (alter->kind == AST_ALTER_DROP_COLUMN) refresh_children(ddl, old->table.table->id);
     } else {

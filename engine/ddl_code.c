@@ -1,5 +1,5 @@
 /* Views, enums, routines and systems: the objects that are defined by their text alone. */
-#include "engine/ddl.h"
+#include "engine/meaning.h"
 #include "engine/rights.h"
 #include "engine/routine.h"
 #include "engine/schedule.h"
@@ -46,7 +46,16 @@ static const Bound *bind_view(Ddl *ddl, const Object *view) {
     return bind_definition(&request, &view->named, ddl->error);
 }
 
-/* Whatever reads the old view must still find its columns. */
+static Table shape_of(Ddl *ddl, const Object *view, const Bound *bound) {
+    Table shape = {.name = view->named.name,
+                   .column_count = bound->column_count,
+                   .columns = ARENA_ARRAY(&ddl->arena, Column, bound->column_count + 1)};
+    for (int i = 0; i < shape.column_count; i++)
+        shape.columns[i] = (Column){bound->column_names[i], bound->query->types.items[i]};
+    return shape;
+}
+
+/* Whatever reads the old view must still find its columns, and see no others. */
 static void require_old_columns(Ddl *ddl, const Object *old, const Object *fresh) {
     const Bound *before = bind_view(ddl, old), *after = bind_view(ddl, fresh);
     ddl_require(ddl, after);
@@ -61,6 +70,9 @@ static void require_old_columns(Ddl *ddl, const Object *old, const Object *fresh
         error_hint(ddl->error, "A replacement may only add columns at the end.");
         ddl_stop(ddl, -1);
     }
+    if (!before || before->column_count == after->column_count) return;
+    Table narrow = shape_of(ddl, old, before), wide = shape_of(ddl, fresh, after);
+    meanings_keep(ddl, old, &narrow, &wide);
 }
 
 void ddl_create_view(Ddl *ddl) {
@@ -68,15 +80,16 @@ void ddl_create_view(Ddl *ddl) {
     if (!(old && old->kind == OBJECT_VIEW && ddl->statement->or_replace) && !ddl_claim_name(ddl, OBJECT_VIEW))
         return;
     Object *view = ddl_draft(ddl, OBJECT_VIEW);
-    view->view.definition = ddl->statement->view;
-    view->view.definition.source = view->source;
+    ddl_take_text(ddl, view, ddl->statement);
     view->view.is_shared = is_shared(ddl, ddl->statement->view.options);
     if (old) inherit(ddl, view, old);
     if (old && ddl_wants_checks(ddl))
         require_old_columns(ddl, old, view);
     else
         ddl_check(ddl, view);
+    MeaningList meanings = old ? (MeaningList){0} : meanings_note(ddl, OBJECT_VIEW, view->named.name);
     ddl_replace(ddl, old, view);
+    meanings_require(ddl, meanings);
 }
 
 /* Enums */
@@ -182,6 +195,19 @@ static bool parse_inline_body(Ddl *ddl, Object *object) {
     return routine->query;
 }
 
+void ddl_take_text(Ddl *ddl, Object *object, const AstStatement *statement) {
+    object->source = statement->source;
+    if (object->kind == OBJECT_VIEW) {
+        object->view.definition = statement->view;
+        object->view.definition.source = object->source;
+    } else if (object->kind == OBJECT_SYSTEM) {
+        object->system.definition = &statement->system;
+    } else {
+        object->declaration = &statement->routine;
+        parse_inline_body(ddl, object);
+    }
+}
+
 static RoutineKind choose_kind(Ddl *ddl, Object *object) {
     bool returns_set = object->declaration->returns_set;
     if (ddl->statement->kind == AST_CREATE_PROCEDURE) return ROUTINE_PROCEDURE;
@@ -205,6 +231,27 @@ static bool narrows_uses(const CatalogRoutine *old, const CatalogRoutine *fresh)
     for (int i = 0; i < old->argument_count; i++)
         if (old->arguments[i].default_value.expr && !fresh->arguments[i].default_value.expr) return true;
     return old->kind == ROUTINE_SCALAR && fresh->kind == ROUTINE_PROCEDURAL;
+}
+
+/* A replacement with more defaults could win calls from other overloads. That is tried with the old body,
+ * since the new one is meant to change its callers. */
+static void try_new_defaults(Ddl *ddl, const Object **old, const CatalogRoutine *fresh) {
+    const CatalogRoutine *routine = &(*old)->routine;
+    bool widens = false;
+    for (int i = 0; i < fresh->argument_count; i++)
+        widens |= fresh->arguments[i].default_value.expr && !routine->arguments[i].default_value.expr;
+    if (!widens) return;
+    MeaningList meanings = meanings_note(ddl, OBJECT_ROUTINE, routine->object.name);
+    Object *trial = ddl_clone(ddl, *old);
+    CatalogField *fields = trial->routine.arguments =
+        ARENA_ARRAY(&trial->pool->arena, CatalogField, fresh->argument_count);
+    for (int i = 0; i < fresh->argument_count; i++) {
+        fields[i] = routine->arguments[i];
+        if (!fields[i].default_value.expr) fields[i].default_value = fresh->arguments[i].default_value;
+    }
+    ddl_replace(ddl, *old, trial);
+    meanings_require(ddl, meanings);
+    *old = trial;
 }
 
 void ddl_create_routine(Ddl *ddl) {
@@ -236,11 +283,14 @@ void ddl_create_routine(Ddl *ddl) {
         require_old_results(ddl, &old->routine, routine);
         inherit(ddl, object, old);
         if (narrows_uses(&old->routine, routine)) callers = ddl_dependents(ddl, old);
+        try_new_defaults(ddl, &old, routine);
     }
     bool is_inlined = routine->kind < ROUTINE_PROCEDURAL, is_used;
     if (is_inlined && ddl_wants_checks(ddl) && !definition_check(ddl->session, object, NULL, &is_used))
         stop_in_body(ddl, object);
+    MeaningList meanings = old ? (MeaningList){0} : meanings_note(ddl, OBJECT_ROUTINE, object->named.name);
     ddl_replace(ddl, old, object);
+    meanings_require(ddl, meanings);
     if (!is_inlined && ddl_wants_checks(ddl)) ddl_require(ddl, routine_check(ddl->session, object, true));
     ddl_check_dependents(ddl, callers);
 }
@@ -278,6 +328,17 @@ static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
     if (has_built_ins) report_notice(ddl->session, "warning", &warning);
 }
 
+/* A system can close a circle only with neighbours on both sides, or if it is itself named as one. */
+static void require_order(Ddl *ddl, const Object *system) {
+    const AstSystem *definition = system->system.definition;
+    bool may_circle = (definition->after.count && definition->before.count) ||
+                      definitions_may_name(&ddl->session->database->definitions, system->named.name);
+    ObjectList order;
+    if (may_circle || ddl->directory->system_count > MAX_SYSTEMS)
+        ddl_require(
+            ddl, schedule_order(ddl->directory, definition->schedule.text, &ddl->arena, &order, ddl->error));
+}
+
 void ddl_create_system(Ddl *ddl) {
     const AstSystem *definition = &ddl->statement->system;
     ddl_require_superuser(ddl, "create a system");
@@ -289,11 +350,9 @@ void ddl_create_system(Ddl *ddl) {
     if (old) inherit(ddl, system, old);
     ddl_replace(ddl, old, system);
     if (!ddl_wants_checks(ddl)) return;
-    ObjectList order;
     require_neighbours(ddl, definition->after, definition->schedule.text);
     require_neighbours(ddl, definition->before, definition->schedule.text);
-    ddl_require(ddl,
-                schedule_order(ddl->directory, definition->schedule.text, &ddl->arena, &order, ddl->error));
+    require_order(ddl, system);
     ddl_check(ddl, system);
     if (system->origin == ORIGIN_USER) warn_of_unknown_schedule(ddl, system);
 }

@@ -1,6 +1,6 @@
 /* DROP, and the search for what depends on an object. Dependencies are not kept, since most definitions are
  * never bound: they are found by binding those whose text has the object's name. */
-#include "engine/ddl.h"
+#include "engine/meaning.h"
 
 #include <string.h>
 
@@ -36,18 +36,14 @@ const Object *ddl_find(Ddl *ddl, AstObjectKind kind, const AstObject *name) {
     return object;
 }
 
-static bool mentions(AstSource source, const char *name) {
-    return source.text && (strchr(name, '"') || strcasestr(source.text, name));
-}
-
-static bool may_use(const Object *object, const char *name) {
-    if (!object_is_stored_table(object)) return mentions(object->source, name);
+bool definition_has_name(const Object *object, const char *name) {
+    if (!object_is_stored_table(object)) return text_has_name(object->source.text, name);
     const CatalogTable *table = &object->table;
     for (int i = 0; i < table->check_count; i++)
-        if (mentions(table->checks[i].condition.source, name)) return true;
+        if (text_has_name(table->checks[i].condition.source.text, name)) return true;
     for (int i = 0; i < table->table->column_count; i++)
-        if (mentions(table->columns[i].default_value.source, name) ||
-            mentions(table->columns[i].generated.source, name))
+        if (text_has_name(table->columns[i].default_value.source.text, name) ||
+            text_has_name(table->columns[i].generated.source.text, name))
             return true;
     return false;
 }
@@ -69,7 +65,7 @@ static bool depends_on(Ddl *ddl, const Object *object, const Object *used) {
     if (used->kind == OBJECT_SCHEMA) return strcmp(object->named.schema, used->named.name) == 0;
     if (used->kind == OBJECT_ROLE) return strcmp(object->named.owner, used->named.name) == 0;
     if (used->kind == OBJECT_ENUM && has_type(object, &used->enumeration.type)) return true;
-    if (used->kind == OBJECT_SYSTEM || !may_use(object, used->named.name)) return false;
+    if (used->kind == OBJECT_SYSTEM || !definition_has_name(object, used->named.name)) return false;
     bool is_used;
     if (!definition_check(ddl->session, object, used, &is_used) && strcmp(ddl->error->state, "53200") == 0)
         ddl_stop(ddl, -1);
@@ -87,21 +83,14 @@ ObjectList ddl_dependents(Ddl *ddl, const Object *object) {
 
 void ddl_check_dependents(Ddl *ddl, ObjectList dependents) {
     for (int i = 0; i < dependents.count; i++) {
-        const Object *dependent = dependents.items[i];
+        const Object *dependent = directory_current(ddl->directory, dependents.items[i]);
+        if (!dependent) dependent = dependents.items[i];
         bool is_used;
         if (definition_check(ddl->session, dependent, NULL, &is_used)) continue;
         if (strcmp(ddl->error->state, "53200") == 0) ddl_stop(ddl, -1);
         DDL_FAIL(ddl, -1, "2BP01", "the change would break %s \"%s\": %s", object_kind_name(dependent),
                  dependent->named.name, ddl->error->message);
     }
-}
-
-/* What stands in the object's place now, which earlier drops may have cloned or removed. */
-static const Object *current(const Ddl *ddl, const Object *object) {
-    const Object *found =
-        directory_find(ddl->directory, object->kind, object->named.schema, object->named.name);
-    while (found && found->order != object->order) found = object_next_overload(found);
-    return found;
 }
 
 bool ddl_is_dropping(Ddl *ddl, const Object *object) {
@@ -118,17 +107,17 @@ static void drop_with_dependents(Ddl *ddl, const Object *object, int depth) {
     ddl_require_control(ddl, object);
     if (depth > MAX_CALL_DEPTH * 10) DDL_FAIL(ddl, -1, "54001", "dependencies are nested too deeply");
     drop_dependents(ddl, object, depth);
-    object = current(ddl, object);
+    object = directory_current(ddl->directory, object);
     if (!object) return;
     if (object->kind == OBJECT_TABLE) ddl_drop_table(ddl, object);
     if (object->kind == OBJECT_ROLE) ddl_forget_role(ddl, object);
-    ddl_replace(ddl, current(ddl, object), NULL);
+    ddl_replace(ddl, directory_current(ddl->directory, object), NULL);
 }
 
 static void drop_dependents(Ddl *ddl, const Object *object, int depth) {
     ObjectList dependents = ddl_dependents(ddl, object);
     for (int i = dependents.count - 1; i >= 0; i--) {
-        const Object *dependent = current(ddl, dependents.items[i]);
+        const Object *dependent = directory_current(ddl->directory, dependents.items[i]);
         if (!dependent) continue;
         bool may_cascade =
             object->kind == OBJECT_SCHEMA || (dependent->kind != OBJECT_TABLE && object->kind != OBJECT_ROLE);
@@ -171,5 +160,6 @@ void ddl_drop(Ddl *ddl) {
             LIST_ADD(&ddl->arena, objects, object);
     }
     for (int i = 0; i < objects.count; i++)
-        if (current(ddl, objects.items[i])) drop_with_dependents(ddl, current(ddl, objects.items[i]), 0);
+        if (directory_current(ddl->directory, objects.items[i]))
+            drop_with_dependents(ddl, directory_current(ddl->directory, objects.items[i]), 0);
 }

@@ -9,10 +9,14 @@ enum { FIRST_CAPACITY = 64 };
 
 static ObjectKind space_of(ObjectKind kind) { return kind == OBJECT_VIEW ? OBJECT_TABLE : kind; }
 
-static int home_slot(const Directory *directory, ObjectKind kind, const char *name) {
+static uint64_t hash_name(ObjectKind kind, const char *name) {
     uint64_t hash = space_of(kind);
     while (*name) hash = hash * 31 + (unsigned char)*name++;
-    return (int)(hash_fold(0, hash) & (uint64_t)(directory->capacity - 1));
+    return hash_fold(0, hash);
+}
+
+static int home_slot(const Directory *directory, ObjectKind kind, const char *name) {
+    return (int)(hash_name(kind, name) & (uint64_t)(directory->capacity - 1));
 }
 
 /* The slot that has the name, or the free one where it belongs. */
@@ -42,6 +46,12 @@ bool directory_holds(const Directory *directory, const Object *object) {
     return found;
 }
 
+const Object *directory_current(const Directory *directory, const Object *object) {
+    const Object *found = directory->slots[slot_of(directory, object)];
+    while (found && found->order != object->order) found = object_next_overload(found);
+    return found;
+}
+
 const Object *directory_next(const Directory *directory, DirectoryCursor *cursor) {
     if (cursor->object) cursor->object = object_next_overload(cursor->object);
     while (!cursor->object && cursor->slot < directory->capacity)
@@ -54,6 +64,10 @@ static int by_order(const void *left, const void *right) {
     return ((*a)->order > (*b)->order) - ((*a)->order < (*b)->order);
 }
 
+void objects_sort(ObjectList objects) {
+    if (objects.count) qsort(objects.items, (size_t)objects.count, sizeof *objects.items, by_order);
+}
+
 ObjectList directory_list(const Directory *directory, Arena *arena) {
     int count = 0;
     for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) count++;
@@ -61,7 +75,7 @@ ObjectList directory_list(const Directory *directory, Arena *arena) {
     if (!list.items) return list;
     for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);)
         list.items[list.count++] = cursor.object;
-    qsort(list.items, (size_t)count, sizeof *list.items, by_order);
+    objects_sort(list);
     return list;
 }
 
@@ -77,12 +91,14 @@ const Object *directory_table(const Directory *directory, int id) {
 static void put(Directory *directory, const Object *object) {
     directory->slots[slot_of(directory, object)] = object;
     directory->count++;
+    directory->system_count += object->kind == OBJECT_SYSTEM;
 }
 
 static void take(Directory *directory, const Object *object) {
     int slot = slot_of(directory, object), mask = directory->capacity - 1;
     directory->slots[slot] = NULL;
     directory->count--;
+    directory->system_count -= object->kind == OBJECT_SYSTEM;
     for (slot = (slot + 1) & mask; directory->slots[slot]; slot = (slot + 1) & mask) {
         const Object *displaced = directory->slots[slot];
         directory->slots[slot] = NULL;
@@ -93,7 +109,7 @@ static void take(Directory *directory, const Object *object) {
 static bool make_room(Directory *directory) {
     if (directory->count * 2 < directory->capacity) return true;
     Directory larger = *directory;
-    larger.count = 0;
+    larger.count = larger.system_count = 0;
     larger.capacity = directory->capacity ? directory->capacity * 2 : FIRST_CAPACITY;
     larger.slots = memory_zeroed(directory->memory, sizeof *larger.slots * (size_t)larger.capacity);
     if (!larger.slots) return false;
@@ -140,6 +156,22 @@ static bool keep_enum(Definitions *definitions, const Object *object) {
     return true;
 }
 
+static size_t neighbour_bit(const Definitions *definitions, const char *name) {
+    return hash_name(OBJECT_SYSTEM, name) % (8 * sizeof definitions->neighbours);
+}
+
+static void note_neighbours(Definitions *definitions, AstNameList names) {
+    for (int i = 0; i < names.count; i++) {
+        size_t bit = neighbour_bit(definitions, names.items[i].text);
+        definitions->neighbours[bit / 64] |= (uint64_t)1 << bit % 64;
+    }
+}
+
+bool definitions_may_name(const Definitions *definitions, const char *system) {
+    size_t bit = neighbour_bit(definitions, system);
+    return definitions->neighbours[bit / 64] >> bit % 64 & 1;
+}
+
 bool definitions_replace(Definitions *definitions, const Object *old, const Object *fresh, Error *error) {
     Directory *directory = &definitions->directory;
     if (!make_room(directory) || (fresh && fresh->kind == OBJECT_ENUM && !keep_enum(definitions, fresh)))
@@ -154,6 +186,10 @@ bool definitions_replace(Definitions *definitions, const Object *old, const Obje
     }
     if (old) take(directory, old);
     if (fresh) put(directory, object_hold(fresh));
+    if (fresh && fresh->kind == OBJECT_SYSTEM) {
+        note_neighbours(definitions, fresh->system.definition->after);
+        note_neighbours(definitions, fresh->system.definition->before);
+    }
     definitions->frozen = NULL;
     directory->generation = ++definitions->last_generation;
     if (old && old->kind >= OBJECT_SCHEMA) directory->rights_generation = directory->generation;

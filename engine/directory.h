@@ -7,7 +7,7 @@
 
 typedef struct Directory {
     Memory *memory;
-    int count, capacity;
+    int count, capacity, system_count;
     const Object **slots;
     uint64_t generation;        /* equal generations mean equal contents */
     uint64_t rights_generation; /* changes with roles and schemas only */
@@ -22,6 +22,7 @@ typedef struct Definitions {
     int64_t last_order;
     const Object **enums; /* every enum there has been, since results may point at their labels */
     int enum_count;
+    uint64_t neighbours[1024]; /* a bit for the hash of each name that has ever been in AFTER or BEFORE */
 } Definitions;
 
 void definitions_init(Definitions *definitions, Memory *memory, Store *store);
@@ -29,6 +30,8 @@ void definitions_init(Definitions *definitions, Memory *memory, Store *store);
 void definitions_fini(Definitions *definitions);
 /* Takes `old` out and puts `fresh` in; either may be NULL. For routines, both are first overloads. */
 bool definitions_replace(Definitions *definitions, const Object *old, const Object *fresh, Error *error);
+/* False only if no system has the name in its AFTER or BEFORE. */
+bool definitions_may_name(const Definitions *definitions, const char *system);
 /* A copy to publish, which lives as long as any snapshot that has it. NULL when memory fails. */
 Directory *definitions_freeze(Definitions *definitions);
 
@@ -36,6 +39,8 @@ Directory *definitions_freeze(Definitions *definitions);
 const Object *directory_find(const Directory *directory, ObjectKind kind, const char *schema,
                              const char *name);
 bool directory_holds(const Directory *directory, const Object *object);
+/* What stands in the object's place now, which may be a clone or a replacement; or NULL. */
+const Object *directory_current(const Directory *directory, const Object *object);
 
 typedef struct DirectoryCursor {
     int slot;
@@ -47,6 +52,8 @@ const Object *directory_next(const Directory *directory, DirectoryCursor *cursor
 
 typedef LIST(const Object *) ObjectList;
 
+/* Into the order of creation. */
+void objects_sort(ObjectList objects);
 /* Every object and overload, in the order of creation. The items are NULL when the arena fails. */
 ObjectList directory_list(const Directory *directory, Arena *arena);
 /* The object of the table with this id in the store, or NULL. */

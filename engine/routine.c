@@ -113,8 +113,9 @@ static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps
         if (!bind_type(&request, &variable->type, type, &session->error)) fail_at(compiler, -1);
         Step step = {STEP_ASSIGN, .command = new_value(compiler, &variable->default_value.expr, type),
                      .position = variable->name.position};
-        LIST_ADD(compiler->arena, step.targets,
-                 declare(compiler, variable->name, *type, variable->is_not_null));
+        int slot = declare(compiler, variable->name, *type, variable->is_not_null).slot;
+        compiler->variables[slot].max_length = variable->type.max_length;
+        LIST_ADD(compiler->arena, step.targets, compiler->variables[slot]);
         LIST_ADD(compiler->arena, *steps, step);
     }
     compile_steps(compiler, block->steps, steps);

@@ -2,6 +2,7 @@
 
 #include "engine/command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A system as one session runs it. */
@@ -24,16 +25,53 @@ struct Schedule {
 
 typedef enum Mark { UNPLACED, PLACING, PLACED } Mark;
 
+/* System `from` must run before system `to`; both are places in the order of creation. */
+typedef struct Edge {
+    int to, from;
+} Edge;
+
 typedef struct Sorter {
+    const Directory *directory;
     ObjectList systems, order;
     Mark *marks;
+    Edge *edges;
+    int edge_count;
+    int *first_edges; /* for each system, and one more: where the edges to it begin */
     Error *error;
 } Sorter;
 
-static bool names(AstNameList list, const Object *system) {
-    for (int i = 0; i < list.count; i++)
-        if (strcmp(list.items[i].text, system->named.name) == 0) return true;
-    return false;
+static int by_creation(const void *key, const void *item) {
+    int64_t a = ((const Object *)key)->order, b = (*(const Object *const *)item)->order;
+    return (a > b) - (a < b);
+}
+
+static int by_ends(const void *left, const void *right) {
+    const Edge *a = left, *b = right;
+    return a->to != b->to ? a->to - b->to : a->from - b->from;
+}
+
+static void add_edges(Sorter *sorter, int number, AstNameList names, bool is_after) {
+    for (int i = 0; i < names.count; i++) {
+        const Object *other = directory_find(sorter->directory, OBJECT_SYSTEM, NULL, names.items[i].text);
+        const Object **found = other ? bsearch(other, sorter->systems.items, (size_t)sorter->systems.count,
+                                               sizeof other, by_creation)
+                                     : NULL;
+        if (!found) continue;
+        int place = (int)(found - sorter->systems.items);
+        sorter->edges[sorter->edge_count++] = is_after ? (Edge){number, place} : (Edge){place, number};
+    }
+}
+
+static void list_edges(Sorter *sorter) {
+    for (int i = 0; i < sorter->systems.count; i++) {
+        add_edges(sorter, i, sorter->systems.items[i]->system.definition->after, true);
+        add_edges(sorter, i, sorter->systems.items[i]->system.definition->before, false);
+    }
+    qsort(sorter->edges, (size_t)sorter->edge_count, sizeof *sorter->edges, by_ends);
+    for (int i = 0, edge = 0; i <= sorter->systems.count; i++) {
+        while (edge < sorter->edge_count && sorter->edges[edge].to < i) edge++;
+        sorter->first_edges[i] = edge;
+    }
 }
 
 /* Places a system, after all that must precede it. */
@@ -44,12 +82,8 @@ static bool place(Sorter *sorter, int number) {
         return error_set(sorter->error, "42P17", "system \"%s\" would have to run before itself",
                          system->named.name);
     sorter->marks[number] = PLACING;
-    for (int i = 0; i < sorter->systems.count; i++) {
-        const Object *other = sorter->systems.items[i];
-        bool precedes =
-            names(system->system.definition->after, other) || names(other->system.definition->before, system);
-        if (precedes && !place(sorter, i)) return false;
-    }
+    for (int i = sorter->first_edges[number]; i < sorter->first_edges[number + 1]; i++)
+        if (!place(sorter, sorter->edges[i].from)) return false;
     sorter->marks[number] = PLACED;
     sorter->order.items[sorter->order.count++] = system;
     return true;
@@ -62,24 +96,28 @@ static bool is_in_schedule(const Object *object, const char *name) {
 
 bool schedule_order(const Directory *directory, const char *name, Arena *arena, ObjectList *order,
                     Error *error) {
-    enum { MAX_SYSTEMS = 2000 };
     const Object **systems = arena_alloc_raw(arena, sizeof *systems * (size_t)directory->count);
     if (!systems) return error_out_of_memory(error);
-    int count = 0;
+    int count = 0, name_count = 0;
     for (int slot = 0; slot < directory->capacity; slot++) {
         const Object *system = directory->slots[slot];
         if (!is_in_schedule(system, name)) continue;
         if (count == MAX_SYSTEMS)
             return error_set(error, "54000", "a schedule may have at most %d systems", MAX_SYSTEMS);
-        int at = count++;
-        for (; at > 0 && systems[at - 1]->order > system->order; at--) systems[at] = systems[at - 1];
-        systems[at] = system;
+        systems[count++] = system;
+        name_count += system->system.definition->after.count + system->system.definition->before.count;
     }
-    Sorter sorter = {{systems, count},
-                     {ARENA_ARRAY(arena, const Object *, count)},
-                     ARENA_ARRAY(arena, Mark, count),
-                     error};
-    if (!sorter.order.items || !sorter.marks) return error_out_of_memory(error);
+    Sorter sorter = {.directory = directory,
+                     .systems = {systems, count},
+                     .order = {ARENA_ARRAY(arena, const Object *, count)},
+                     .marks = ARENA_ARRAY(arena, Mark, count),
+                     .edges = ARENA_ARRAY(arena, Edge, name_count + 1),
+                     .first_edges = ARENA_ARRAY(arena, int, count + 1),
+                     .error = error};
+    if (!sorter.order.items || !sorter.marks || !sorter.edges || !sorter.first_edges)
+        return error_out_of_memory(error);
+    objects_sort(sorter.systems);
+    list_edges(&sorter);
     for (int i = 0; i < count; i++)
         if (!place(&sorter, i)) return false;
     *order = sorter.order;

@@ -3,6 +3,8 @@
 
 #include "engine/session.h"
 
+enum { MAX_SYSTEMS = 2000 }; /* in one schedule */
+
 typedef struct Schedule Schedule;
 
 /* A schedule exists as soon as it is named, and lasts as long as the session. NULL with an error. */

@@ -27,6 +27,16 @@ static Flow fail(const Call *call, const Step *step) {
     return FLOW_ERROR;
 }
 
+/* The bytes of `text` that a VARCHAR(n) keeps, or -1: only spaces may be cut off. */
+static int32_t fitted_length(const Text *text, int max_length) {
+    int32_t end = 0;
+    for (int count = 0; end < text->length; end++)
+        if ((text->bytes[end] & 0xC0) != 0x80 && count++ == max_length) break;
+    for (int32_t i = end; i < text->length; i++)
+        if (text->bytes[i] != ' ') return -1;
+    return end;
+}
+
 /* The old text is passed back to be freed, since the next column of the same row may still point at it. */
 static bool store(Call *call, const Target *target, Value value, Text **old) {
     Session *session = call->session;
@@ -35,10 +45,17 @@ static bool store(Call *call, const Target *target, Value value, Text **old) {
                          target->name);
     if (value.is_null) value.integer = 0;
     if (type_lane(target->type) == LANE_TEXT && value.text) {
-        size_t size = sizeof(Text) + (size_t)value.text->length + TEXT_TAIL;
-        Text *copy = memory_alloc(&session->memory, size);
+        int32_t length =
+            target->max_length > 0 ? fitted_length(value.text, target->max_length) : value.text->length;
+        if (length < 0)
+            return error_set(&session->error, "22001", "value too long for type character varying(%d)",
+                             target->max_length);
+        Text *copy = memory_alloc(&session->memory, sizeof(Text) + (size_t)length + TEXT_TAIL);
         if (!copy) return session_out_of_memory(session);
-        value.text = memcpy(copy, value.text, size);
+        copy->length = length;
+        memcpy(copy->bytes, value.text->bytes, (size_t)length);
+        memset(copy->bytes + length, 0, TEXT_TAIL);
+        value.text = copy;
         *old = call->texts[target->slot];
         call->texts[target->slot] = copy;
     }

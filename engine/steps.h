@@ -14,6 +14,7 @@ typedef struct Target {
     Type type;
     bool is_not_null;
     const char *name;
+    int max_length; /* of VARCHAR(n), or 0 */
 } Target;
 
 typedef enum StepKind {

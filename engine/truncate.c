@@ -1,5 +1,6 @@
 #include "engine/truncate.h"
 
+#include "engine/referential.h"
 #include "engine/rights.h"
 #include "storage/write.h"
 
@@ -49,7 +50,7 @@ static bool truncate_table(Session *session, const Command *command, const Table
             !truncate_table(session, command, store_table(store, key->table), depth + 1))
             return false;
     }
-    return store_truncate(store, table, &session->error);
+    return referential_truncate(session, table);
 }
 
 bool truncate_run(Session *session, const Command *command, Outcome *outcome) {

@@ -1,9 +1,13 @@
 #include "engine/write.h"
 
 #include "engine/inbox.h"
+#include "engine/referential.h"
 #include "engine/streaming.h"
+#include "engine/values.h"
+#include "query/bind/upsert.h"
 #include "storage/fork.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef enum WriteKind { WRITE_INSERT, WRITE_SKIPPING, WRITE_UPSERT, WRITE_UPDATE, WRITE_DELETE } WriteKind;
@@ -17,9 +21,10 @@ typedef struct Writer {
     const BoundWrite *bound;
     int identity; /* a column, or -1 */
     int changed_count;
-    int *changed;    /* the columns that an update sets */
-    Vector *vectors; /* room for all columns */
-    bool posts;      /* to the inbox */
+    int *changed;              /* the columns that an update sets */
+    int *inserted;             /* for each column: the output that an insert takes */
+    Vector *vectors, *changes; /* for the values of an insert, and of an update */
+    bool posts;                /* to the inbox */
     struct Helper *helpers[MAX_THREADS - 1];
 } Writer;
 
@@ -75,8 +80,9 @@ bool write_bind(Session *session, Command *command) {
     const Table *table = bound->target->table;
     Writer *writer = ARENA_NEW(&command->arena, Writer);
     int *changed = ARENA_ARRAY(&command->arena, int, table->column_count);
-    Vector *vectors = ARENA_ARRAY(&command->arena, Vector, table->column_count);
-    if (!writer || !changed || !vectors) return session_out_of_memory(session);
+    Vector *vectors = ARENA_ARRAY(&command->arena, Vector, 2 * table->column_count);
+    int *inserted = ARENA_ARRAY(&command->arena, int, table->column_count);
+    if (!writer || !changed || !vectors || !inserted) return session_out_of_memory(session);
     *writer = (Writer){
         .drain = {store_batch, .fork = fork_drain, .join = join_drain, .row_column = bound->row_output},
         .session = session,
@@ -86,10 +92,15 @@ bool write_bind(Session *session, Command *command) {
         .bound = bound,
         .identity = table_identity_column(bound->target),
         .changed = changed,
-        .vectors = vectors};
+        .inserted = inserted,
+        .vectors = vectors,
+        .changes = vectors + table->column_count};
+    memcpy(inserted, bound->values, sizeof *inserted * (size_t)table->column_count);
     if (writer->kind == WRITE_UPDATE || writer->kind == WRITE_UPSERT)
         for (int i = 0; i < table->column_count; i++)
             if (bound->values[i] >= 0 && bound->is_changed[i]) changed[writer->changed_count++] = i;
+    for (int i = 0; writer->kind == WRITE_UPSERT && i < writer->changed_count; i++)
+        inserted[changed[i]] = bound->row_output + UPSERT_PROPOSED + i;
     writer->posts = inbox_is_target(command->wording.statement);
     if (writer->kind == WRITE_UPDATE && update_may_stream(command->bound)) command->drain = &writer->drain;
     command->writer = writer;
@@ -134,28 +145,66 @@ static bool holds(Vector check, Selection selection) {
     return all;
 }
 
-static bool pass_checks(const Writer *writer, const Rows *rows, Selection selection, Error *error) {
-    const BoundWrite *bound = writer->bound;
-    for (int i = 0; i < bound->checks.count; i++)
-        if (!holds(rows->columns[bound->checks.items[i].output], selection))
+static bool pass_some_checks(const Writer *writer, int first, int end, const Rows *rows, Selection selection,
+                             Error *error) {
+    const BoundCheck *checks = writer->bound->checks.items;
+    for (int i = first; i < end; i++)
+        if (!holds(rows->columns[checks[i].output], selection))
             return error_set(error, "23514", "new row for relation \"%s\" violates check constraint \"%s\"",
-                             writer->table->name, bound->checks.items[i].name);
+                             writer->table->name, checks[i].name);
     return true;
 }
 
-/* Points the writer's vectors at the new values of `count` columns: those listed, or else the first ones. */
-static bool select_values(const Writing *writing, const int *columns, int count, Selection selection) {
-    const Writer *writer = writing->writer;
-    for (int i = 0; i < count; i++) {
-        int column = columns ? columns[i] : i;
-        writer->vectors[i] = writing->rows->columns[writer->bound->values[column]];
-        if (!selection.rows) continue;
-        Lane lane = type_lane(writer->table->columns[column].type);
-        writer->vectors[i] =
-            vector_gather(writing->scratch, writer->vectors[i], lane, selection.rows, selection.count);
-        if (!writer->vectors[i].values) return session_out_of_memory(writing->session);
+/* NOT NULL is the store's to check, but for rows that never reach it, or whose other faults would hide this
+ * one. */
+static bool pass_not_null(const Writer *writer, const int *outputs, const Rows *rows, Selection selection,
+                          Error *error) {
+    const Table *table = writer->table;
+    for (int i = 0; i < table->column_count; i++) {
+        const int32_t *nulls =
+            table->columns[i].not_null && outputs[i] >= 0 ? rows->columns[outputs[i]].nulls : NULL;
+        for (int32_t k = 0; nulls && k < selection.count; k++)
+            if (nulls[selection.rows ? selection.rows[k] : k])
+                return error_set(
+                    error, "23502",
+                    "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+                    table->columns[i].name, table->name);
     }
     return true;
+}
+
+/* An upsert has checks for two rows, and this takes those of the updated one. */
+static inline bool pass_checks(const Writer *writer, const Rows *rows, Selection selection, Error *error) {
+    int count = writer->bound->checks.count;
+    if (!count ||
+        pass_some_checks(writer, 0, writer->kind == WRITE_UPSERT ? count / 2 : count, rows, selection, error))
+        return true;
+    pass_not_null(writer, writer->bound->values, rows, selection, error);
+    return false;
+}
+
+bool write_passes_checks(const Command *command, const Rows *rows, Error *error) {
+    return pass_checks(command->writer, rows, (Selection){rows->count}, error);
+}
+
+/* Points `vectors` at the `outputs` of `count` columns: those listed, or else the first ones. */
+static inline bool select_values(const Writing *writing, const int *outputs, const int *columns, int count,
+                                 Selection selection, Vector *vectors) {
+    for (int i = 0; i < count; i++) {
+        int column = columns ? columns[i] : i;
+        vectors[i] = writing->rows->columns[outputs[column]];
+        if (!selection.rows) continue;
+        Lane lane = type_lane(writing->writer->table->columns[column].type);
+        vectors[i] = vector_gather(writing->scratch, vectors[i], lane, selection.rows, selection.count);
+        if (!vectors[i].values) return session_out_of_memory(writing->session);
+    }
+    return true;
+}
+
+static inline bool select_inserts(const Writing *writing, Selection selection) {
+    const Writer *writer = writing->writer;
+    return select_values(writing, writer->inserted, NULL, writer->table->column_count, selection,
+                         writer->vectors);
 }
 
 static bool advance_identity(const Writing *writing, int32_t count) {
@@ -175,7 +224,7 @@ static bool insert(const Writing *writing, Selection selection) {
     const Writer *writer = writing->writer;
     Rows rows = {selection.count, writer->vectors};
     Error *error = &writing->session->error;
-    if (!select_values(writing, NULL, writer->table->column_count, selection)) return false;
+    if (!select_inserts(writing, selection)) return false;
     if (writer->posts) return inbox_post(writing->session, writer->table, &rows);
     int arbiter = writer->bound->conflict_index < 0 ? ANY_UNIQUE_INDEX : writer->bound->conflict_index;
     bool ok = writer->kind == WRITE_SKIPPING
@@ -212,13 +261,13 @@ static bool insert_skipping(const Writing *writing, bool wants_rows, Selection *
     return true;
 }
 
-static bool update(const Writing *writing, Selection *selection) {
+static bool update(const Writing *writing, Selection *selection, const Rows *inserts) {
     const Writer *writer = writing->writer;
     Update change = {
         selection->count,      target_rows(writing),
         writer->changed_count, writer->changed,
-        writer->vectors,       drain_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows,
-        writing->upcoming};
+        writer->changes,       drain_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows,
+        writing->upcoming,     inserts};
     if (selection->rows) {
         Vector targets = {(void *)change.rows};
         change.rows =
@@ -227,7 +276,8 @@ static bool update(const Writing *writing, Selection *selection) {
     }
     Written written;
     bool may_repeat = writer->bound->may_repeat && !selection->rows;
-    if (!select_values(writing, writer->changed, writer->changed_count, *selection) ||
+    if (!select_values(writing, writer->bound->values, writer->changed, writer->changed_count, *selection,
+                       writer->changes) ||
         !store_update(writing->store, writer->table, &change, may_repeat ? &written : NULL,
                       &writing->session->error))
         return false;
@@ -235,32 +285,121 @@ static bool update(const Writing *writing, Selection *selection) {
     return true;
 }
 
-static bool upsert(const Writing *writing) {
-    const int32_t *is_new = writing->rows->columns[writing->writer->bound->row_output].nulls;
-    Selection inserts, updates, firsts;
-    if (!new_selection(writing, &inserts) || !new_selection(writing, &updates)) return false;
-    for (int32_t i = 0; i < writing->rows->count; i++) {
-        Selection *side = is_new && is_new[i] ? &inserts : &updates;
-        side->rows[side->count++] = i;
-    }
-    firsts = updates;
-    if (updates.count > 1 && !drop_repeats(writing, updates, &firsts)) return false;
-    if (firsts.count < updates.count)
-        return error_set(&writing->session->error, "21000",
-                         "ON CONFLICT DO UPDATE command cannot affect row a second time");
-    return (!updates.count || update(writing, &updates)) && (!inserts.count || insert(writing, inserts));
+/* Upserts */
+
+static bool affect_twice(Error *error) {
+    return error_set(error, "21000", "ON CONFLICT DO UPDATE command cannot affect row a second time");
 }
+
+/* Rows take their turns, as in PostgreSQL: once a row is updated its old key may be free, and a later row
+ * with that key is inserted. If it is not free, the insert fails. */
+static bool divide_rows(const Writing *writing, Selection *inserts, Selection *updates, Selection *applied) {
+    const Writer *writer = writing->writer;
+    const Vector *outputs = &writing->rows->columns[writer->bound->row_output];
+    const int32_t *targets = outputs->values, *is_new = outputs->nulls;
+    int32_t count = writing->rows->count,
+            table_size = snapshot_table(writing->session->snapshot, writer->table)->rows.count;
+    uint8_t *seen = count > 1 ? arena_alloc(writing->scratch, (size_t)table_size / 8 + 1) : NULL;
+    int32_t *lists = arena_alloc_raw(writing->scratch, 3 * sizeof *lists * (size_t)count);
+    if ((count > 1 && !seen) || !lists) return session_out_of_memory(writing->session);
+    *inserts = (Selection){0, lists};
+    *updates = (Selection){0, lists + count};
+    *applied = (Selection){0, lists + 2 * (size_t)count};
+    for (int32_t i = 0; i < count; i++) {
+        int32_t target = targets[i];
+        if (is_new && is_new[i]) {
+            inserts->rows[inserts->count++] = i;
+        } else if (seen && seen[target / 8] >> target % 8 & 1) {
+            if (!upsert_changes_key(writer->bound)) return affect_twice(&writing->session->error);
+            inserts->rows[inserts->count++] = i;
+        } else {
+            Value passes = vector_get(outputs[UPSERT_UPDATES], LANE_I32, i);
+            if (passes.is_null || !passes.integer) continue;
+            if (seen) seen[target / 8] |= (uint8_t)(1 << target % 8);
+            updates->rows[updates->count++] = i;
+        }
+        applied->rows[applied->count++] = i;
+    }
+    return true;
+}
+
+/* Whether the insert has just failed on the key of ON CONFLICT, which only this statement can have written.
+ */
+static bool has_repeated_key(const Writing *writing, int32_t old_count) {
+    const Writer *writer = writing->writer;
+    const Error *error = &writing->session->error;
+    char quoted[ERROR_MESSAGE_SIZE];
+    snprintf(quoted, sizeof quoted, "\"%s\"", writer->table->indexes[writer->bound->conflict_index].name);
+    return snapshot_table(writing->session->snapshot, writer->table)->rows.count > old_count &&
+           strcmp(error->state, "23505") == 0 && strstr(error->message, quoted);
+}
+
+/* RETURNING was computed for an update wherever the key was taken when the statement began. */
+static void return_proposed(const Writing *writing, Selection inserts, Selection applied,
+                            const Rows *returned) {
+    const Writer *writer = writing->writer;
+    const Type *types = writer->command->query->types.items;
+    int first = writer->bound->row_output + UPSERT_PROPOSED + writer->changed_count;
+    for (int column = 0; column < writer->command->shape.count; column++) {
+        if (!type_equals(types[column], types[first + column]))
+            continue; /* cast for INTO, which takes one row */
+        Lane lane = type_lane(types[column]);
+        for (int32_t i = 0, next = 0; next < inserts.count; i++)
+            if (applied.rows[i] == inserts.rows[next])
+                vector_set(returned->columns[column], lane, i,
+                           vector_get(writing->rows->columns[first + column], lane, inserts.rows[next++]));
+    }
+}
+
+static bool return_upserted(const Writing *writing, Selection inserts, Selection applied, Outcome *outcome) {
+    Shape shape = writing->writer->command->shape;
+    Rows *returned = rows_new(writing->scratch, shape.types, shape.count, applied.count);
+    if (!returned) return session_out_of_memory(writing->session);
+    for (int column = 0; column < shape.count; column++) {
+        Lane lane = type_lane(shape.types[column]);
+        for (int32_t i = 0; i < applied.count; i++)
+            vector_set(returned->columns[column], lane, i,
+                       vector_get(writing->rows->columns[column], lane, applied.rows[i]));
+    }
+    if (upsert_changes_key(writing->writer->bound)) return_proposed(writing, inserts, applied, returned);
+    outcome->rows = returned;
+    return true;
+}
+
+static bool upsert(const Writing *writing, Outcome *outcome) {
+    const Writer *writer = writing->writer;
+    Error *error = &writing->session->error;
+    Selection all = {writing->rows->count}, inserts = {0}, updates = {0}, applied = {0};
+    int check_count = writer->bound->checks.count;
+    int32_t old_count = snapshot_table(writing->session->snapshot, writer->table)->rows.count;
+    if (!pass_not_null(writer, writer->inserted, writing->rows, all, error) ||
+        !pass_some_checks(writer, check_count / 2, check_count, writing->rows, all, error) ||
+        !divide_rows(writing, &inserts, &updates, &applied) ||
+        !pass_checks(writer, writing->rows, updates, error))
+        return false;
+    if (inserts.count && !select_inserts(writing, inserts.count == all.count ? all : inserts)) return false;
+    Rows rows = {inserts.count, writer->vectors};
+    if (updates.count == all.count) updates = all;
+    bool ok = updates.count   ? update(writing, &updates, &rows)
+              : writer->posts ? inbox_post(writing->session, writer->table, &rows)
+                              : store_insert(writing->store, writer->table, &rows, error);
+    if (!ok) return has_repeated_key(writing, old_count) && affect_twice(error);
+    outcome->count = applied.count;
+    return (!inserts.count || advance_identity(writing, inserts.count)) &&
+           (!writer->command->shape.count || return_upserted(writing, inserts, applied, outcome));
+}
+
+/* Any write */
 
 static bool apply(const Writing *writing, bool wants_rows, Selection *applied) {
     const Writer *writer = writing->writer;
     switch (writer->kind) {
     case WRITE_INSERT: return insert(writing, *applied);
     case WRITE_SKIPPING: return insert_skipping(writing, wants_rows, applied);
-    case WRITE_UPSERT: return upsert(writing);
-    case WRITE_UPDATE: return update(writing, applied);
+    case WRITE_UPDATE: return update(writing, applied, NULL);
     default:
-        applied->count = store_delete(writing->store, writer->table, target_rows(writing),
-                                      writing->rows->count, &writing->session->error);
+        applied->count =
+            referential_delete(writing->session, writer->table, target_rows(writing), writing->rows->count);
         return applied->count >= 0;
     }
 }
@@ -270,6 +409,7 @@ void write_prefetch(const Command *command) {
     memory_prefetch(command->writer, WITH_ITS_LISTS);
     memory_prefetch(&command->bound->write, sizeof command->bound->write);
     memory_prefetch(&command->scratch, sizeof command->scratch);
+    if (command->writes) store_tidy(command->writer->session->database->store);
 }
 
 bool write_apply(Session *session, Command *command, Outcome *outcome) {
@@ -279,6 +419,7 @@ bool write_apply(Session *session, Command *command, Outcome *outcome) {
     Selection applied = {outcome->rows->count};
     bool wants_rows = command->shape.count > 0;
     if (command->scratch.chunks) arena_reset(&command->scratch);
+    if (writer->kind == WRITE_UPSERT) return upsert(&writing, outcome);
 
     /* The store ignores repeats by itself, so they are looked for here only when something else must. */
     bool may_repeat = writer->bound->may_repeat && writer->kind >= WRITE_UPDATE && applied.count > 1;

@@ -33,6 +33,14 @@ static void release_replacement(void *user) {
     memory_free(replacement->store->memory, replacement);
 }
 
+void replaced_tables_mark_texts(const Store *store) {
+    for (int i = store->committed_action_count; i < store->action_count; i++) {
+        if (store->actions[i].undo != undo_replacement) continue;
+        const TableStore *old = ((const Replacement *)store->actions[i].user)->old;
+        if (old) table_mark_texts(old, &old->data.rows);
+    }
+}
+
 /* Takes over `table`, even if it fails. */
 static bool replace(Store *store, int id, TableStore *table, Error *error) {
     Replacement *replacement = memory_alloc(store->memory, sizeof *replacement);

@@ -9,7 +9,8 @@
 typedef struct Loss {
     struct Loss *next;
     const Link *link;
-    Rows keys; /* without columns if they were not kept: then the child is searched */
+    Rows keys;         /* without columns if they were not kept: then the child is searched */
+    bool is_by_update; /* SET NULL has changed one side of the link, which is checked last */
 } Loss;
 
 typedef struct Deletion {
@@ -117,8 +118,11 @@ static bool remove_some(TableStore *table, RowSet rows, Error *error) {
         index_remove(table, &table->indexes[i], (RowSet){fillers, 0, gaps.count});
         index_remove(table, &table->indexes[i], rows);
     }
-    for (int i = 0; i < 2 * table->table.column_count; i++)
-        if (table->arrays[i].data && !fill_gaps(table, &table->arrays[i], gaps, fillers, error)) return false;
+    for (int i = 0; i < 2 * table->table.column_count; i++) {
+        if (!table->arrays[i].data || fill_gaps(table, &table->arrays[i], gaps, fillers, error)) continue;
+        for (int k = 0; k < table->table.index_count; k++) table->indexes[k].is_stale = true;
+        return false;
+    }
     table->data.rows.count = new_count;
     for (int i = 0; i < table->table.index_count; i++) index_add(table, &table->indexes[i], gaps);
     return true;
@@ -147,6 +151,15 @@ static bool keep_keys(Deletion *deletion, const TableStore *table, int index_num
     return keys->columns;
 }
 
+static bool queue(Deletion *deletion, Loss given) {
+    Loss *loss = scratch_array(deletion->store, 1, sizeof *loss, deletion->error);
+    if (!loss) return false;
+    *loss = given;
+    *deletion->end = loss;
+    deletion->end = &loss->next;
+    return true;
+}
+
 static bool queue_losses(Deletion *deletion, const TableStore *table, RowSet rows) {
     const Links *links = deletion->store->links;
     Rows keys = {0};
@@ -159,11 +172,7 @@ static bool queue_losses(Deletion *deletion, const TableStore *table, RowSet row
             kept_index = link->parent_index;
             if (!keep_keys(deletion, table, kept_index, rows, &keys)) return false;
         }
-        Loss *loss = scratch_array(deletion->store, 1, sizeof *loss, deletion->error);
-        if (!loss) return false;
-        *loss = (Loss){NULL, link, link->child_index >= 0 ? keys : (Rows){0}};
-        *deletion->end = loss;
-        deletion->end = &loss->next;
+        if (!queue(deletion, (Loss){NULL, link, link->child_index >= 0 ? keys : (Rows){0}})) return false;
     }
     return true;
 }
@@ -216,28 +225,45 @@ static bool set_null(Deletion *deletion, TableStore *table, const ForeignKey *ke
     Vector values[INDEX_MAX_COLUMNS];
     for (int k = 0; k < key->column_count; k++) values[k] = (Vector){zeros, nulls};
     Update update = {rows.count, rows.rows, key->column_count, key->columns, values};
-    return table_update(table, &update, NULL, deletion->error);
+    Store *store = deletion->store;
+    if (store->rules && !store->rules->complete(store->rules, &table->table, &update)) return false;
+    /* A NULL refers to nothing, so only the columns that were added can lack a parent. */
+    Update added = {.column_count = update.column_count - key->column_count,
+                    .columns = update.columns + key->column_count};
+    for (int i = 0; i < store->links->count; i++) {
+        const Link *link = &store->links->items[i];
+        const ForeignKey *other = &link->key;
+        bool may_break =
+            (other->parent == key->table &&
+             update_sets_any(&update, other->parent_columns, other->column_count)) ||
+            (other->table == key->table && update_sets_any(&added, other->columns, other->column_count));
+        if (may_break && !queue(deletion, (Loss){.link = link, .is_by_update = true})) return false;
+    }
+    return table_update(table, &update, deletion->error);
+}
+
+static bool act_on(Deletion *deletion, const Loss *loss) {
+    const ForeignKey *key = &loss->link->key;
+    TableStore *child = deletion->store->tables[key->table];
+    RowSet orphans;
+    if (!find_orphans(deletion, loss, &orphans)) return false;
+    if (!orphans.count) return true;
+    if (loss->is_by_update || key->on_delete == DELETE_RESTRICT)
+        return violation_by_parent(deletion->store, loss->link, orphans.rows[0], deletion->error);
+    return put_in_order(deletion, child, &orphans) &&
+           (key->on_delete == DELETE_CASCADE ? remove_rows(deletion, child, orphans)
+                                             : set_null(deletion, child, key, orphans));
 }
 
 static bool settle(Deletion *deletion) {
-    RowSet orphans;
-    for (const Loss *loss = deletion->losses; loss; loss = loss->next) {
-        const ForeignKey *key = &loss->link->key;
-        TableStore *child = deletion->store->tables[key->table];
-        if (key->on_delete == DELETE_RESTRICT) continue;
-        if (!find_orphans(deletion, loss, &orphans) || !put_in_order(deletion, child, &orphans)) return false;
-        if (orphans.count && !(key->on_delete == DELETE_CASCADE ? remove_rows(deletion, child, orphans)
-                                                                : set_null(deletion, child, key, orphans)))
-            return false;
-    }
-    for (const Loss *loss = deletion->losses; loss; loss = loss->next) {
-        if (loss->link->key.on_delete != DELETE_RESTRICT) continue;
-        if (!find_orphans(deletion, loss, &orphans)) return false;
-        if (orphans.count)
-            return violation_by_parent(deletion->store, loss->link, orphans.rows[0], deletion->error);
-    }
+    for (const Loss *loss = deletion->losses; loss; loss = loss->next)
+        if (!loss->is_by_update && !act_on(deletion, loss)) return false;
+    for (const Loss *loss = deletion->losses; loss; loss = loss->next)
+        if (loss->is_by_update && !act_on(deletion, loss)) return false;
     return true;
 }
+
+void store_use_rules(Store *store, RowRules *rules) { store->rules = rules; }
 
 int32_t store_delete(Store *store, const Table *table, const int32_t *rows, int32_t count, Error *error) {
     Deletion deletion = {store, NULL, &deletion.losses, error};

@@ -66,7 +66,7 @@ void links_resolve(Store *store) {
 
 /* Checking rows */
 
-bool link_is_broken(const Store *store, const Link *link, int32_t row) {
+int32_t link_find_parent(const Store *store, const Link *link, const Vector *columns, int32_t row) {
     const TableStore *child = store->tables[link->key.table], *parent = store->tables[link->key.parent];
     const IndexData *index = &parent->indexes[link->parent_index].data;
     union {
@@ -79,14 +79,14 @@ bool link_is_broken(const Store *store, const Link *link, int32_t row) {
     bool is_out_of_range = false;
     for (int k = 0; k < link->key.column_count; k++) {
         int column = link->key.columns[k];
-        Value value = vector_get(child->data.rows.columns[column], lane_of(&child->table, column), row);
-        if (value.is_null) return false;
+        Value value = vector_get(columns[column], lane_of(&child->table, column), row);
+        if (value.is_null) return NULL_KEY;
         is_out_of_range |= index->lanes[k] == LANE_I32 && value.integer != (int32_t)value.integer;
         vectors[k] = (Vector){&cells[k]};
         vector_set(vectors[k], index->lanes[k], 0, value);
     }
-    return is_out_of_range ||
-           index->rows[index_slot(index, parent->data.rows.columns, (Key){vectors})] == NO_ROW;
+    return is_out_of_range ? NO_ROW
+                           : index->rows[index_slot(index, parent->data.rows.columns, (Key){vectors})];
 }
 
 int32_t link_find_broken(const Store *store, const Link *link, RowSet rows) {
@@ -96,7 +96,7 @@ int32_t link_find_broken(const Store *store, const Link *link, RowSet rows) {
     for (int32_t i = 0; i < rows.count; i++) {
         Key key = {&child->data.rows.columns[link->key.columns[0]], NULL, row_at(rows, i)};
         if (is_plain && index->rows[index_slot(index, NULL, key)] != NO_ROW) continue;
-        if (link_is_broken(store, link, key.row)) return key.row;
+        if (link_find_parent(store, link, child->data.rows.columns, key.row) == NO_ROW) return key.row;
     }
     return NO_ROW;
 }

@@ -48,7 +48,7 @@ Fork *store_fork(Store *store, const Table *table, const int *columns, int colum
 
 bool fork_update(Fork *fork, const Update *update, Error *error) {
     arena_reset(&fork->store.scratch);
-    return table_update(&fork->table, update, NULL, error);
+    return table_update(&fork->table, update, error);
 }
 
 void fork_join(Fork *fork) {

@@ -1,6 +1,7 @@
 /* Keeping indexes up to date: row by row when few rows change, and otherwise by rebuilding. */
 #include "storage/internal.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -325,7 +326,7 @@ int32_t index_rebuild(TableStore *table, IndexStore *index) {
     index->is_stale = true;
     data->sequence_start = data->sequence_end = 0;
     data->is_direct = choose_window(table, index);
-    if (!data->is_direct) data->size = hashed_size(count);
+    if (!data->is_direct) data->size = hashed_size(count + (count < table->capacity)); /* room for one more */
     empty_slots(index, table->store->epoch);
     if (!data->is_unique) {
         build_groups(index, &table->data.rows, table->store->epoch);
@@ -376,6 +377,12 @@ void index_remove(TableStore *table, IndexStore *index, RowSet rows) {
     const Vector *columns = table->data.rows.columns;
     Epoch epoch = table->store->epoch;
     int64_t budget = rebuild_cost(table, index) * SHIFTED_PER_REBUILT;
+    if (index->uncut.epoch != epoch) {
+        index->uncut.epoch = epoch;
+        index->uncut.start = data->sequence_start;
+        index->uncut.end = data->sequence_end;
+        index->uncut.offset = data->sequence_offset;
+    }
     index->is_stale |= is_bulk(table, index, rows.count);
     for (int32_t i = rows.count; i-- > 0 && !index->is_stale;) {
         prefetch_groups(data, columns, rows, i, -1);
@@ -400,6 +407,8 @@ void index_clear(TableStore *table, IndexStore *index) {
     const Rows *rows = &table->data.rows;
     Epoch epoch = table->store->epoch;
     data->sequence_start = data->sequence_end = 0;
+    index->uncut.epoch = epoch;
+    index->uncut.start = index->uncut.end = 0;
     uint32_t snug_size = hashed_size(rows->count);
     if (!data->is_direct && data->size > snug_size) data->size = snug_size;
     if (data->size <= 8 * snug_size) {
@@ -409,4 +418,62 @@ void index_clear(TableStore *table, IndexStore *index) {
     for (int32_t row = 0; row < rows->count; row++)
         empty_slot(index, index_slot(data, rows->columns, key_of_row(data, rows->columns, row)), epoch);
     data->key_count = data->pool_end = 0;
+}
+
+/* Undoing */
+
+enum { COST_OF_LOOK_UP = 4 * SHIFTED_PER_REBUILT };
+
+/* False once the index is stale. */
+static bool spend(IndexStore *index, int64_t cost) {
+    index->is_stale |= (index->undo_budget -= cost) < 0;
+    return !index->is_stale;
+}
+
+/* Whether the index has the row, or has no use for it. `later` counts the rows that follow it in its group.
+ */
+static bool has_row(const TableStore *table, const IndexData *data, int32_t row, int32_t *later) {
+    Key key = key_of_row(data, table->data.rows.columns, row);
+    *later = 0;
+    if (key_has_null(data, key)) return true;
+    uint32_t slot = index_slot(data, table->data.rows.columns, key);
+    if (data->is_unique) return data->rows[slot] == row;
+    Group group = data->groups[slot];
+    int32_t place = place_in_group(data->pool + group.start, group.length, row);
+    *later = group.length - place;
+    return *later && data->pool[group.start + place] == row;
+}
+
+void index_take_out(TableStore *table, IndexStore *index, int32_t row) {
+    int32_t later;
+    if (spend(index, COST_OF_LOOK_UP) && has_row(table, &index->data, row, &later) && spend(index, later))
+        index_remove(table, index, (RowSet){NULL, row, 1});
+}
+
+void index_begin_undo(TableStore *table, IndexStore *index, int32_t restored_count) {
+    int32_t count = table->data.rows.count;
+    index->undo_budget = rebuild_cost(table, index) * SHIFTED_PER_REBUILT;
+    index->is_stale |= (int64_t)abs(count - restored_count) * COST_OF_LOOK_UP > index->undo_budget;
+    for (int32_t row = count; row-- > restored_count && !index->is_stale;) index_take_out(table, index, row);
+}
+
+void index_resume(TableStore *table, IndexStore *index, bool is_one_epoch) {
+    IndexData *data = &index->data;
+    int32_t count = table->data.rows.count;
+    index->is_stale |= !data->is_direct && (uint32_t)count > data->size / 2;
+    /* Finding the sequence again would take a pass over it. */
+    if (is_one_epoch && index->uncut.epoch == table->store->epoch) {
+        data->sequence_start = index->uncut.start;
+        data->sequence_end = index->uncut.end;
+        data->sequence_offset = index->uncut.offset;
+    }
+    if (data->sequence_end > count) data->sequence_end = count;
+    if (data->sequence_start > data->sequence_end) data->sequence_start = data->sequence_end;
+}
+
+void index_put_back(TableStore *table, IndexStore *index, RowSet rows) {
+    if (!spend(index, (int64_t)rows.count * COST_OF_LOOK_UP)) return;
+    for (int32_t i = 0, later, last; i < rows.count && !index->is_stale; i++)
+        if (!has_row(table, &index->data, row_at(rows, i), &later) && spend(index, later))
+            index->is_stale = add_rows(table, index, (RowSet){NULL, row_at(rows, i), 1}, &last) != ADDED;
 }

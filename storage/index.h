@@ -82,7 +82,13 @@ static inline uint32_t index_slot(const IndexData *index, const Vector *columns,
 typedef struct IndexStore {
     IndexData data;
     Array slots, pool;
-    bool is_stale; /* within a write or a rollback: it will be rebuilt */
+    bool is_stale;       /* within a write or a rollback: it will be rebuilt */
+    int64_t undo_budget; /* the work that a rollback may still do before a rebuild is cheaper */
+    struct {
+        Epoch epoch;
+        int32_t start, end;
+        uint32_t offset;
+    } uncut; /* the sequence before the first removal of that epoch */
 } IndexStore;
 
 /* `rows`, or without them the run that starts at `first`. */
@@ -106,5 +112,13 @@ void index_shrink(IndexStore *index, Memory *memory, int32_t capacity);
 void index_remove(struct TableStore *table, IndexStore *index, RowSet rows);
 int32_t index_add(struct TableStore *table, IndexStore *index, RowSet rows);
 int32_t index_rebuild(struct TableStore *table, IndexStore *index);
+/* Undoing row by row. The index may lack rows after a failed write, so these take out a row only if it is
+ * there and put it back only if it is not. None can fail: an index that would cost too much, or has no room,
+ * goes stale. The steps are: begin; take out the rows whose keys will change; restore the table; resume; put
+ * back. */
+void index_begin_undo(struct TableStore *table, IndexStore *index, int32_t restored_count);
+void index_take_out(struct TableStore *table, IndexStore *index, int32_t row);
+void index_resume(struct TableStore *table, IndexStore *index, bool is_one_epoch);
+void index_put_back(struct TableStore *table, IndexStore *index, RowSet rows);
 /* Removes all rows. */
 void index_clear(struct TableStore *table, IndexStore *index);

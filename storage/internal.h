@@ -27,7 +27,10 @@ typedef struct TableStore {
 
     Arena arena; /* holds all that has a fixed size */
 
-    bool is_restored; /* while the log is undone, it is in a list by `next` */
+    /* While the log is undone, it is in a list by `next`. */
+    int undone_epochs;
+    bool is_one_epoch; /* and that is the open one */
+    int32_t restored_count;
     struct TableStore *next;
 } TableStore;
 
@@ -83,6 +86,7 @@ struct Store {
     int table_limit;
     Links *links;
     bool suspends_links;
+    RowRules *rules; /* may be NULL */
     /* Those of committed transactions, which wait for snapshots to be released, come first. */
     Action *actions;
     int action_count, committed_action_count;
@@ -111,7 +115,7 @@ bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end,
 /* Writes consecutive rows of an open table's array, and keeps their old contents. */
 bool table_overwrite(TableStore *table, Array *array, int32_t first, int32_t end, const char *values,
                      Upcoming *upcoming, Error *error);
-/* Puts a record's old contents into `table`, and marks the indexes that this makes stale. */
+/* Puts a record's old contents into `table`, and leaves its indexes as they are. */
 void table_restore(TableStore *table, const Record *record);
 void table_rebuild_stale_indexes(TableStore *table);
 void table_mark_texts(const TableStore *table, const Rows *rows);
@@ -159,10 +163,18 @@ static inline void *scratch_array(Store *store, size_t count, size_t width, Erro
 
 bool store_add_definition(Store *store, void (*undo)(void *), void (*release)(void *), void *user,
                           Error *error);
-/* Undoes the log back to `position`, and drops that part of it. */
-void store_undo(Store *store, uint64_t position);
 /* Frees what was kept for snapshots that are no longer held. */
 void store_release(Store *store);
+
+/* undo.c */
+
+/* Undoes the log back to `position`, where an epoch began, and drops that part of it. */
+void store_undo(Store *store, uint64_t position);
+
+/* define.c */
+
+/* Marks the texts of the tables that the transaction has altered or dropped, which a rollback brings back. */
+void replaced_tables_mark_texts(const Store *store);
 
 /* insert.c and update.c */
 
@@ -170,8 +182,9 @@ void store_release(Store *store);
 bool column_fill(TableStore *table, int column, int32_t first, int32_t count, Vector values, Error *error);
 bool column_check_not_null(const TableStore *table, int column, const int32_t *nulls, int32_t count,
                            Error *error);
-/* As store_update, within another write. */
-bool table_update(TableStore *table, const Update *update, Written *written, Error *error);
+/* As store_update, within another write, which is left to check foreign keys. */
+bool table_update(TableStore *table, const Update *update, Error *error);
+bool update_sets_any(const Update *update, const int *columns, int count);
 
 /* fork.c */
 
@@ -184,9 +197,10 @@ void links_resolve(Store *store);
 void links_free(Store *store, Links *links);
 /* Follows an alteration of the table `old`, whose successor is in place, or its drop if there is none. */
 bool links_follow(Store *store, const TableStore *old, const int *sources, Error *error);
-/* Whether the child's row refers to a key that the parent lacks. */
-bool link_is_broken(const Store *store, const Link *link, int32_t row);
-/* The first of the child's `rows` that does so, or NO_ROW. */
+enum { NULL_KEY = NO_ROW - 1 };
+/* The parent's row that a row of `columns`, which are like the child's, refers to; NO_ROW or NULL_KEY. */
+int32_t link_find_parent(const Store *store, const Link *link, const Vector *columns, int32_t row);
+/* The first of the child's `rows` that refers to a key that the parent lacks, or NO_ROW. */
 int32_t link_find_broken(const Store *store, const Link *link, RowSet rows);
 /* Checks that new or changed rows have their parents. */
 bool links_check_parents(const TableStore *table, RowSet rows, Error *error);

@@ -91,30 +91,6 @@ bool store_has_changes(const Store *store) {
     return store->log.position != store->committed_position || pending_action_count(store);
 }
 
-void store_undo(Store *store, uint64_t position) {
-    enum { LEAST_WORTH_SHRINKING = 1 << 16 };
-    TableStore *restored = NULL;
-    LogCursor cursor = log_end(&store->log);
-    for (const Record *record; (record = log_previous(&cursor, position));) {
-        TableStore *table = record->table;
-        table_restore(table, record);
-        if (record->kind != RECORD_TABLE) continue;
-        int32_t capacity = ((const TableState *)record_payload(record))->capacity;
-        if (table->capacity - capacity > LEAST_WORTH_SHRINKING) table_shrink(table, capacity);
-        if (table->is_restored) continue;
-        table->is_restored = true;
-        table->next = restored;
-        restored = table;
-    }
-    for (; restored; restored = restored->next) {
-        restored->is_restored = false;
-        table_rebuild_stale_indexes(restored);
-        table_new_version(restored);
-    }
-    log_drop_after(&store->log, position);
-    store->epoch++;
-}
-
 void store_rollback(Store *store) {
     store_undo(store, store->committed_position);
     store->suspends_links = false;
@@ -128,17 +104,26 @@ void store_rollback(Store *store) {
 }
 
 static void collect_texts(Store *store) {
+    enum { LOOK_AT_RECORD = 64 }; /* bytes: a cache line */
+    texts_mark(&store->texts, NULL, 0);
     for (int id = 0; id < store->table_limit; id++)
         if (store->tables[id]) table_mark_texts(store->tables[id], &store->tables[id]->data.rows);
     snapshots_mark_texts(store);
+    replaced_tables_mark_texts(store);
     LogCursor cursor = log_end(&store->log);
     uint64_t start = history_start(store);
     for (const Record *record; (record = log_previous(&cursor, start));) {
+        store->texts.sweep_cost += LOOK_AT_RECORD;
         bool is_values = record->kind == RECORD_BLOCK && record->array % 2 == 0;
         if (is_values && type_lane(record->table->table.columns[record->array / 2].type) == LANE_TEXT)
             texts_mark(&store->texts, record_payload(record), record->size / sizeof(Text *));
     }
     texts_sweep(&store->texts);
+}
+
+void store_tidy(Store *store) {
+    enum { LEAST_DEBT = 8 << 20 }; /* smaller transactions wait for their commit */
+    if (store->texts.debt > LEAST_DEBT && texts_want_sweep(&store->texts)) collect_texts(store);
 }
 
 void store_commit(Store *store) {

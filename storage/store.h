@@ -21,8 +21,10 @@ const Snapshot *store_snapshot(const Store *store);
 /* Transactions. None of these can fail. */
 
 void store_rollback(Store *store);
-/* Texts that no table, held snapshot or remembered moment refers to are freed here, and nowhere else. */
+/* Texts that no table, held snapshot or remembered moment refers to are freed here, */
 void store_commit(Store *store);
+/* and here, between the writes of a transaction. The texts that a rollback would need are kept. */
+void store_tidy(Store *store);
 /* Whether anything was written or defined since the last commit. */
 bool store_has_changes(const Store *store);
 
@@ -54,8 +56,8 @@ const Table *store_table(const Store *store, int id);
 
 typedef enum DeleteAction { DELETE_RESTRICT, DELETE_CASCADE, DELETE_SET_NULL } DeleteAction;
 
-/* A row whose key holds a NULL refers to nothing. Changing a key that is referred to is refused. Refusals
- * wait for the end of the write and its cascades, as PostgreSQL's NO ACTION does. */
+/* A row whose key holds a NULL refers to nothing. As in PostgreSQL, keys act once the write is made, in the
+ * order of their creation, and before the keys that their own deletions set off. */
 typedef struct ForeignKey {
     const char *name;
     int table, parent; /* ids */
@@ -63,6 +65,7 @@ typedef struct ForeignKey {
     int columns[INDEX_MAX_COLUMNS];
     int parent_columns[INDEX_MAX_COLUMNS]; /* those of one of its unique indexes, in any order */
     DeleteAction on_delete;
+    bool restricts_update; /* a key that is referred to may not change even if another row takes it over */
 } ForeignKey;
 
 /* Checks the rows that are there already. */

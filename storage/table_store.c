@@ -206,14 +206,6 @@ bool table_overwrite(TableStore *table, Array *array, int32_t first, int32_t end
 
 static void restore_state(TableStore *table, const TableState *state) {
     TableData *data = &table->data;
-    for (int i = 0; i < table->table.index_count; i++) {
-        IndexStore *index = &table->indexes[i];
-        index->is_stale |= data->version != state->version;
-        for (int k = 0; k < index->data.column_count; k++) {
-            int column = index->data.columns[k];
-            index->is_stale |= data->column_versions[column] != state->column_versions[column];
-        }
-    }
     data->rows.count = state->count;
     data->sequence = state->sequence;
     data->version = state->version;

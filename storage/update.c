@@ -12,6 +12,7 @@ typedef struct Change {
     TableStore *table;
     Update update;
     bool is_run; /* the rows are consecutive */
+    bool checks_links;
     Error *error;
 } Change;
 
@@ -203,7 +204,7 @@ static int position_in_update(const Update *update, int column) {
     return -1;
 }
 
-static bool sets_any(const Update *update, const int *columns, int count) {
+bool update_sets_any(const Update *update, const int *columns, int count) {
     for (int k = 0; k < count; k++)
         if (position_in_update(update, columns[k]) >= 0) return true;
     return false;
@@ -248,7 +249,8 @@ static bool check_links(const Change *change, const RowSet *rekeyed) {
     int id = change->table->table.id;
     for (int i = 0; i < store->links->count && !store->suspends_links; i++) {
         const Link *link = &store->links->items[i];
-        if (link->key.table == id && sets_any(&change->update, link->key.columns, link->key.column_count)) {
+        if (link->key.table == id &&
+            update_sets_any(&change->update, link->key.columns, link->key.column_count)) {
             int32_t row =
                 link_find_broken(store, link, (RowSet){change->update.rows, 0, change->update.count});
             if (row != NO_ROW) return violation_by_child(store, link, row, change->error);
@@ -262,6 +264,57 @@ static bool check_links(const Change *change, const RowSet *rekeyed) {
     return true;
 }
 
+/* The child's columns as they will be, which matters if it is the table being changed. */
+static const Vector *coming_columns(const Change *change, const ForeignKey *key) {
+    Store *store = change->table->store;
+    const TableStore *child = store->tables[key->table];
+    const Rows *rows = &child->data.rows;
+    const Update *update = &change->update;
+    if (child != change->table) return rows->columns;
+    Vector *columns = scratch_array(store, (size_t)child->table.column_count, sizeof *columns, change->error);
+    for (int k = 0; columns && k < key->column_count; k++) {
+        int column = key->columns[k], position = position_in_update(update, column);
+        Lane lane = type_lane(child->table.columns[column].type);
+        Vector coming = {scratch_array(store, (size_t)rows->count, lane_width(lane), change->error),
+                         scratch_array(store, (size_t)rows->count, sizeof(int32_t), change->error)};
+        if (!coming.values || !coming.nulls) return NULL;
+        for (int32_t row = 0; row < rows->count; row++)
+            vector_set(coming, lane, row, vector_get(rows->columns[column], lane, row));
+        for (int32_t i = 0; position >= 0 && i < update->count; i++)
+            vector_set(coming, lane, update->rows[i], vector_get(update->values[position], lane, i));
+        columns[column] = coming;
+    }
+    return columns;
+}
+
+/* ON UPDATE RESTRICT. It comes before the write, while the parent's index still has the old keys. */
+static bool check_restrictions(const Change *change, const RowSet *rekeyed) {
+    Store *store = change->table->store;
+    for (int i = 0; i < store->links->count && !store->suspends_links; i++) {
+        const Link *link = &store->links->items[i];
+        if (!link->key.restricts_update || link->key.parent != change->table->table.id) continue;
+        RowSet moved = rekeyed[link->parent_index];
+        if (!moved.count) continue;
+        size_t count = (size_t)change->table->data.rows.count;
+        bool *is_moved = scratch_array(store, count, sizeof *is_moved, change->error);
+        const Vector *columns = coming_columns(change, &link->key);
+        if (!is_moved || !columns) return false;
+        memset(is_moved, 0, count * sizeof *is_moved);
+        for (int32_t k = 0; k < moved.count; k++) is_moved[moved.rows[k]] = true;
+        for (int32_t row = 0; row < store->tables[link->key.table]->data.rows.count; row++) {
+            int32_t parent = link_find_parent(store, link, columns, row);
+            if (parent >= 0 && is_moved[parent]) return violation_by_parent(store, link, row, change->error);
+        }
+    }
+    return true;
+}
+
+static inline bool insert_rest(const Change *change) {
+    TableStore *table = change->table;
+    return !change->update.inserts ||
+           store_insert(table->store, &table->table, change->update.inserts, change->error);
+}
+
 static bool write_with_keys(const Change *change) {
     TableStore *table = change->table;
     int index_count = table->table.index_count;
@@ -270,12 +323,13 @@ static bool write_with_keys(const Change *change) {
     for (int i = 0; i < index_count; i++) {
         const Index *index = &table->table.indexes[i];
         rekeyed[i] = (RowSet){0};
-        if (!sets_any(&change->update, index->columns, index->column_count)) continue;
+        if (!update_sets_any(&change->update, index->columns, index->column_count)) continue;
         int32_t *rows =
             scratch_array(table->store, (size_t)change->update.count, sizeof *rows, change->error);
         if (!rows) return false;
         rekeyed[i] = (RowSet){rows, 0, list_rekeyed_rows(change, index, rows)};
     }
+    if (table->has_children && change->checks_links && !check_restrictions(change, rekeyed)) return false;
     for (int i = 0; i < index_count; i++)
         if (rekeyed[i].count) index_remove(table, &table->indexes[i], rekeyed[i]);
     if (!write_columns(change)) {
@@ -286,12 +340,14 @@ static bool write_with_keys(const Change *change) {
         int32_t duplicate = rekeyed[i].count ? index_add(table, &table->indexes[i], rekeyed[i]) : NO_ROW;
         if (duplicate != NO_ROW) return violation_of_unique(table, i, duplicate, change->error);
     }
-    return (!table->has_parents && !table->has_children) || check_links(change, rekeyed);
+    bool has_links = change->checks_links && (table->has_parents || table->has_children);
+    return insert_rest(change) && (!has_links || check_links(change, rekeyed));
 }
 
-bool table_update(TableStore *table, const Update *update, Written *written, Error *error) {
+static bool apply(TableStore *table, const Update *update, bool checks_links, Written *written,
+                  Error *error) {
     enum { SHORTEST_RUN = 16 };
-    Change change = {table, *update, .error = error};
+    Change change = {table, *update, .checks_links = checks_links, .error = error};
     int32_t count = update->count;
     if (count > 1 && !update->is_run && !is_ascending(update->rows, count)) {
         if (!drop_repeats(&change)) return false;
@@ -299,14 +355,18 @@ bool table_update(TableStore *table, const Update *update, Written *written, Err
         change.is_run = update->rows[count - 1] - update->rows[0] == count - 1;
     }
     if (written) *written = (Written){change.update.count, change.update.rows};
-    if (!count) return true;
+    if (!count) return insert_rest(&change);
     if (!table_open(table, error) || !stage_all(&change)) return false;
     bool sets_key = false;
     for (int i = 0; i < update->column_count; i++) sets_key |= table->is_key[update->columns[i]];
-    return sets_key ? write_with_keys(&change) : write_columns(&change);
+    return sets_key ? write_with_keys(&change) : write_columns(&change) && insert_rest(&change);
+}
+
+bool table_update(TableStore *table, const Update *update, Error *error) {
+    return apply(table, update, false, NULL, error);
 }
 
 bool store_update(Store *store, const Table *table, const Update *update, Written *written, Error *error) {
     arena_reset(&store->scratch);
-    return table_update(table->store, update, written, error);
+    return apply(table->store, update, true, written, error);
 }

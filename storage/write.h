@@ -24,6 +24,7 @@ typedef struct Update {
     const Vector *values; /* `count` values for each of `columns` */
     bool is_run;          /* the caller knows that the rows are consecutive */
     Upcoming *upcoming;   /* may be NULL; a long update takes from it what it can fetch meanwhile */
+    const Rows *inserts;  /* may be NULL; appended afterwards, but before foreign keys are checked */
 } Update;
 
 /* The rows that an update wrote, each once. Valid until the next write. */
@@ -40,6 +41,16 @@ bool store_update(Store *store, const Table *table, const Update *update, Writte
 int32_t store_delete(Store *store, const Table *table, const int32_t *rows, int32_t count, Error *error);
 /* Deletes all rows; foreign keys act as for any deletion. */
 bool store_truncate(Store *store, const Table *table, Error *error);
+
+/* A table's checks and generated columns, of which the store knows nothing. */
+typedef struct RowRules {
+    /* Is shown each update that ON DELETE SET NULL is about to make. It may refuse it with an error, or add
+     * columns to it that stay valid until its next call. It must not write. */
+    bool (*complete)(struct RowRules *rules, const Table *table, Update *update);
+} RowRules;
+
+/* Deletions follow these rules from now on; NULL is for none. */
+void store_use_rules(Store *store, RowRules *rules);
 
 /* Each table keeps one number for its identity column, TableData.sequence. It starts at 0, and is undone,
  * rewound and published with the rows. */

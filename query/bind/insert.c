@@ -1,4 +1,5 @@
 /* INSERT, with its defaults, identities and ON CONFLICT. */
+#include "query/bind/upsert.h"
 #include "query/bind/write.h"
 
 #include <string.h>
@@ -123,11 +124,13 @@ static int conflict_index(Binder *b, const Target *target, const AstConflict *co
                 "there is no unique constraint matching the ON CONFLICT specification");
 }
 
-/* Looks each row up by its key. One that is found takes the values of SET, and otherwise keeps its own. */
-static void bind_upsert(Binder *b, const Target *target, const Scope *outer, const AstConflict *conflict,
+/* Looks each row up by its key. One that is found takes the values of SET. See upsert.h. */
+static void bind_upsert(Binder *b, const Target *target, const Scope *outer, const AstWrite *ast,
                         Query *query, Expr **row) {
+    const AstConflict *conflict = &ast->conflict;
+    BoundWrite *write = &b->bound->write;
     binder_use(b, &target->table->object, AST_MAY_UPDATE, target->position);
-    const Index *index = &target->table->table->indexes[b->bound->write.conflict_index];
+    const Index *index = &target->table->table->indexes[write->conflict_index];
     AttributeList stored = target->range->columns;
     target->source->is_optional = true;
     LIST_ADD(b->arena, query->sources, target->source);
@@ -145,15 +148,34 @@ static void bind_upsert(Binder *b, const Target *target, const Scope *outer, con
 
     Expr *is_new = make_unary(b, OP_IS_NULL, target_row_number(b, target));
     Expr **changes = bind_assignments(b, target, &scope, conflict->assignments);
+    Expr *updates = make_unary(b, OP_NOT, is_new);
     if (conflict->where)
-        LIST_ADD(b->arena, query->conditions,
-                 make_binary(b, OP_OR, is_new,
-                             bind_condition(b, &scope, conflict->where, "WHERE", NULL_IS_FALSE)));
+        updates = make_if(b, is_new, make_boolean(b, false),
+                          bind_condition(b, &scope, conflict->where, "WHERE", NULL_IS_FALSE));
+    Expr **merged = ARENA_ARRAY(b->scratch, Expr *, target->width);
     for (int i = 0; i < target->width; i++) {
         Expr *updated = changes[i] ? changes[i] : attribute_value(b, stored.items[i]);
-        if (updated != row[i]) row[i] = make_if(b, is_new, row[i], updated);
+        merged[i] = updated == row[i] ? updated : make_if(b, updates, updated, row[i]);
     }
-    b->bound->write.may_repeat = true;
+    Scope result = {.parent = outer, .relation = relation_of_range(b, target->range, NULL)};
+    finish_write(b, target, query, merged, &result, ast->returning, true);
+
+    /* A row that WHERE leaves alone is not returned, and must raise no error there. */
+    for (int i = 0; conflict->where && i < b->bound->column_count; i++) {
+        Expr **output = &query->outputs.items[i];
+        *output = make_if(b, make_binary(b, OP_OR, is_new, updates), *output, make_null(b, (*output)->type));
+    }
+    LIST_ADD(b->arena, query->outputs, updates);
+    for (int i = 0; i < target->width; i++) {
+        if (changes[i])
+            LIST_ADD(b->arena, query->outputs, row[i]);
+        else
+            query->outputs.items[write->values[i]] = row[i];
+    }
+    if (ast->returning.count && upsert_changes_key(write))
+        bind_returning(b, target, query, row, &result, ast->returning);
+    bind_checks(b, target, query, row, true);
+    finish_query(b, query);
 }
 
 void bind_insert(Binder *b, const AstWrite *ast) {
@@ -165,8 +187,10 @@ void bind_insert(Binder *b, const AstWrite *ast) {
     Query *query = complete_rows(b, &target, rows, columns, row);
     b->bound->write.conflict = ast->conflict.action;
     b->bound->write.conflict_index = conflict_index(b, &target, &ast->conflict);
-    if (ast->conflict.action == AST_CONFLICT_UPDATE)
-        bind_upsert(b, &target, outer, &ast->conflict, query, row);
+    if (ast->conflict.action == AST_CONFLICT_UPDATE) {
+        bind_upsert(b, &target, outer, ast, query, row);
+        return;
+    }
     Scope scope = {.parent = outer, .relation = relation_of_range(b, target.range, NULL)};
     finish_write(b, &target, query, row, &scope, ast->returning, true);
 }

@@ -140,9 +140,8 @@ Expr **bind_assignments(Binder *b, const Target *target, const Scope *scope, Ast
     return row;
 }
 
-/* RETURNING sees the new row under the target's name. */
-static void bind_returning(Binder *b, const Target *target, Query *query, Expr **row, const Scope *around,
-                           AstItemList returning) {
+void bind_returning(Binder *b, const Target *target, Query *query, Expr **row, const Scope *around,
+                    AstItemList returning) {
     for (int i = 0; i < target->width; i++)
         if (row[i]) target->range->columns.items[i]->expr = row[i];
     Select select = {.clause = "RETURNING"};
@@ -162,6 +161,17 @@ static int add_output(Binder *b, Query *query, Expr *expr) {
     return query->outputs.count - 1;
 }
 
+void bind_checks(Binder *b, const Target *target, Query *query, Expr **row, bool checks_all) {
+    for (int i = 0; i < target->table->check_count; i++) {
+        const CatalogCheck *check = &target->table->checks[i];
+        Range *range = row_range(b, target, row);
+        Expr *holds = bind_stored(b, target, &check->condition, range, CHECK_CONDITION);
+        if (checks_all || reads_row(range, row))
+            LIST_ADD(b->arena, b->bound->write.checks,
+                     (BoundCheck){check->name, add_output(b, query, holds)});
+    }
+}
+
 void finish_write(Binder *b, const Target *target, Query *query, Expr **row, const Scope *scope,
                   AstItemList returning, bool checks_all) {
     BoundWrite *write = &b->bound->write;
@@ -171,13 +181,7 @@ void finish_write(Binder *b, const Target *target, Query *query, Expr **row, con
         if (target->range->columns.items[i]->is_used)
             binder_use(b, &target->table->object, AST_MAY_SELECT, target->position);
     }
-    for (int i = 0; i < target->table->check_count; i++) {
-        const CatalogCheck *check = &target->table->checks[i];
-        Range *range = row_range(b, target, row);
-        Expr *holds = bind_stored(b, target, &check->condition, range, CHECK_CONDITION);
-        if (checks_all || reads_row(range, row))
-            LIST_ADD(b->arena, write->checks, (BoundCheck){check->name, add_output(b, query, holds)});
-    }
+    bind_checks(b, target, query, row, checks_all);
     for (int i = 0; i < query->sources.count; i++)
         if (query->sources.items[i] == target->source)
             write->row_output = add_output(b, query, target_row_number(b, target));

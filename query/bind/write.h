@@ -28,6 +28,10 @@ Range *row_range(Binder *b, const Target *target, Expr **row);
 Expr **bind_assignments(Binder *b, const Target *target, const Scope *scope, AstAssignmentList assignments);
 /* Computes the generated columns that read any of the row's values, or all of them. */
 void generate_columns(Binder *b, const Target *target, Expr **row, bool is_whole);
+/* These two add outputs to `query`. RETURNING sees the new row under the target's name. */
+void bind_returning(Binder *b, const Target *target, Query *query, Expr **row, const Scope *around,
+                    AstItemList returning);
+void bind_checks(Binder *b, const Target *target, Query *query, Expr **row, bool checks_all);
 /* Gives `query` its outputs, and describes them in `b->bound`. `scope` has the target's range first. */
 void finish_write(Binder *b, const Target *target, Query *query, Expr **row, const Scope *scope,
                   AstItemList returning, bool checks_all);

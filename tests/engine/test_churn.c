@@ -36,6 +36,8 @@ static const char *const patterns[] = {
     "ALTER TABLE t# ADD FOREIGN KEY (c#) REFERENCES t# ON DELETE SET NULL",
     "ALTER TABLE t# DROP c#",
     "ALTER TABLE t# DROP b",
+    "ALTER TABLE t# RENAME c# TO c#",
+    "CREATE OR REPLACE VIEW v# AS SELECT a, b::TEXT FROM (SELECT DISTINCT * FROM t#) AS t",
     "ALTER TABLE t# RENAME TO t#",
     "DROP TABLE t#",
     "DROP TABLE t# CASCADE",

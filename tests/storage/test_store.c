@@ -276,6 +276,46 @@ static void keys_follow_their_columns_through_an_alteration(void **state) {
     assert_true(*(double *)snapshot_table(store_snapshot(f->store), f->pairs)->rows.columns[0].values == 2.5);
 }
 
+static int blocks_stamped(const Array *array, Epoch epoch) {
+    int count = 0;
+    for (size_t first = 0; first < array->capacity; first += BLOCK_SIZE)
+        count += array->stamps[first >> BLOCK_SHIFT] == epoch;
+    return count;
+}
+
+/* Every write to an index stamps its block, so the stamps count the work. */
+static void expect_cheap_rollback(Fixture *f) {
+    Epoch epoch = f->store->epoch;
+    store_rollback(f->store);
+    assert_int_equal(count_of(f), MANY);
+    for (int i = 0; i < f->pairs->index_count; i++) {
+        const IndexStore *index = &f->pairs->store->indexes[i];
+        assert_in_range(blocks_stamped(&index->slots, epoch) + blocks_stamped(&index->pool, epoch), 0, 12);
+        assert_int_equal(index->data.key_count, MANY);
+    }
+}
+
+static void a_small_rollback_leaves_the_rest_of_the_indexes(void **state) {
+    Fixture *f = *state;
+    for (int stride = 1; stride <= 5000; stride *= 5000) { /* close keys, and then hashed ones */
+        int32_t *keys = malloc(MANY * sizeof *keys), fresh = MANY * stride, row = MANY / 3;
+        for (int i = 0; i < MANY; i++) keys[i] = i * stride;
+        assert_true(store_truncate(f->store, f->pairs, &f->error) && insert_pairs(f, keys, keys, MANY));
+        store_commit(f->store);
+        assert_true(insert_pairs(f, &fresh, keys, 1));
+        expect_cheap_rollback(f);
+        assert_false(insert_pairs(f, (int32_t[]){fresh, keys[7]}, keys, 2));
+        expect_cheap_rollback(f);
+        set_others(f, &row, keys, 1);
+        expect_cheap_rollback(f);
+        assert_int_equal(store_delete(f->store, f->pairs, &row, 1, &f->error), 1);
+        expect_cheap_rollback(f);
+        const IndexData *index = &f->pairs->store->indexes[0].data;
+        assert_int_equal(index->sequence_end - index->sequence_start, stride == 1 ? MANY : 0);
+        free(keys);
+    }
+}
+
 static void count_call(void *calls) { ++*(int *)calls; }
 
 static void a_release_waits_for_older_snapshots(void **state) {
@@ -332,6 +372,7 @@ int main(void) {
         TEST(history_stays_within_its_bytes),
         TEST(what_forks_write_is_undone_and_published),
         TEST(a_rollback_gives_memory_back),
+        TEST(a_small_rollback_leaves_the_rest_of_the_indexes),
         TEST(texts_are_collected_unless_they_can_be_seen),
         TEST(every_byte_of_a_text_tells_it_apart),
         TEST(both_zeros_and_all_nans_are_one_key),
