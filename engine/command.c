@@ -58,7 +58,8 @@ void command_fini(Command *command) {
 BindRequest bind_request(const Session *session, Catalog *catalog, Arena *arena, const char *role,
                          AstSource source) {
     *catalog = directory_catalog(session->directory);
-    return (BindRequest){.catalog = catalog, .arena = arena, .source = source, .role = role};
+    return (BindRequest){
+        .catalog = catalog, .arena = arena, .source = source, .role = role, .interrupt = &session->interrupt};
 }
 
 const Object *find_relation(Session *session, const char *role, AstSource source, AstPath path) {

@@ -59,6 +59,22 @@ static bool explain_program(Session *session, Command *inner, const Value *varia
     return ok;
 }
 
+/* Another role's view or function is planned as one with the rest of a statement, whose every line depends on
+ * the tables inside. So no line is shown, but only what running the statement would tell as well. */
+static bool explain_opaquely(Session *session, Command *inner, const Value *variables, bool analyzes,
+                             Lines *lines) {
+    const CatalogObject *foreign = inner->bound->foreign;
+    add_line(lines, "Plan not shown: %s %s.%s runs with another role's rights",
+             foreign->kind == CATALOG_VIEW ? "view" : "function", foreign->schema, foreign->name);
+    if (!analyzes) return true;
+    Outcome outcome;
+    int64_t start = clock_now();
+    if (!command_run(session, inner, variables, &outcome)) return false;
+    add_line(lines, "result  rows=%" PRId64, outcome.count);
+    add_line(lines, "Execution time: %.3f ms", milliseconds(clock_now() - start));
+    return true;
+}
+
 typedef struct Spent {
     const Object *system;
     int64_t runs, nanoseconds;
@@ -78,8 +94,10 @@ static int by_time(const void *left, const void *right) {
 static bool explain_systems(Session *session, Command *inner, const Value *variables, Lines *lines) {
     Spent *spent = ARENA_ARRAY(lines->builder.arena, Spent, session->directory->count);
     if (!spent) return session_out_of_memory(session);
+    /* Only a superuser can run a schedule, so for others the systems are inside a function of another role.
+     */
     int count = 0;
-    for (DirectoryCursor cursor = {0}; directory_next(session->directory, &cursor);) {
+    for (DirectoryCursor cursor = {0}; inner->is_superuser && directory_next(session->directory, &cursor);) {
         if (cursor.object->kind != OBJECT_SYSTEM) continue;
         spent[count].system = object_hold(cursor.object);
         subtract_from_statistics(&spent[count++]);
@@ -121,7 +139,9 @@ bool explain_run(Session *session, Command *command, const Value *variables, Out
     Lines lines = {.ok = row_builder_init(&lines.builder, &command->scratch, &text_type, 1)};
     if (!lines.ok) return session_out_of_memory(session);
     if (inner->action == ACTION_READ || inner->action == ACTION_WRITE) {
-        if (!explain_program(session, inner, variables, analyzes, &lines)) return false;
+        bool is_hidden = inner->bound->foreign && !inner->is_superuser;
+        if (!(is_hidden ? explain_opaquely : explain_program)(session, inner, variables, analyzes, &lines))
+            return false;
     } else if (analyzes) {
         if (!explain_systems(session, inner, variables, &lines)) return false;
     } else {

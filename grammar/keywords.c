@@ -1,10 +1,12 @@
 /* The keywords. Which of them may also be names is said in sql.y. */
+#include "grammar/build.h"
 #include "grammar/lemon.h"
 #include "grammar/parse.h"
 #include "grammar/token.h"
 
 #include <endian.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { KEYWORD_SIZE = 16 };
@@ -99,4 +101,26 @@ int keyword_kind(const char *word, size_t length) {
 
 const char *parse_keyword_at(int number) {
     return number >= 0 && number < KEYWORD_COUNT ? keywords[number].text : NULL;
+}
+
+bool parse_is_reserved(const char *word, size_t length) {
+    /* Those of PostgreSQL 15's pg_get_keywords() that are not "unreserved". */
+    static const char reserved[] =
+        " all analyse analyze and any array as asc asymmetric authorization between bigint binary bit "
+        "boolean both case cast char character check coalesce collate collation column concurrently "
+        "constraint create cross current_catalog current_date current_role current_schema current_time "
+        "current_timestamp current_user dec decimal default deferrable desc distinct do else end except "
+        "exists extract false fetch float for foreign freeze from full grant greatest group grouping "
+        "having ilike in initially inner inout int integer intersect interval into is isnull join lateral "
+        "leading least left like limit localtime localtimestamp national natural nchar none normalize not "
+        "notnull null nullif numeric offset on only or order out outer overlaps overlay placing position "
+        "precision primary real references returning right row select session_user setof similar smallint "
+        "some substring symmetric table tablesample then time timestamp to trailing treat trim true union "
+        "unique user using values varchar variadic verbose when where window with xmlattributes xmlconcat "
+        "xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable ";
+    enum { LONGEST = 24 };
+    if (length > LONGEST) return false;
+    char spaced[LONGEST + 3];
+    snprintf(spaced, sizeof spaced, " %.*s ", (int)length, word);
+    return strstr(reserved, spaced) || !sql_can_be_name(keyword_kind(word, length));
 }

@@ -46,3 +46,5 @@ ParseEnding parse_ending(const char *text);
 const char *parse_keyword_at(int number);
 /* Whether `name` must stand in double quotes to be read back as itself. */
 bool parse_needs_quotes(const char *name);
+/* Whether a word in lower case is no name somewhere in our grammar or in PostgreSQL's. */
+bool parse_is_reserved(const char *word, size_t length);

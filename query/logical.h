@@ -46,6 +46,7 @@ typedef enum Op {
     OP_CAST,     /* among booleans, integers and floats, or from an enum to an integer */
     OP_GET_BYTE, /* BYTEA, INTEGER */
     OP_FUNCTION,
+    OP_LET, /* the second operand, which reads the first as the column of `source`; that is computed once */
 } Op;
 
 typedef enum ExprKind {
@@ -65,7 +66,7 @@ struct Expr {
     Type type;
     Value value;    /* CONSTANT */
     int number;     /* PARAMETER, COLUMN */
-    Source *source; /* COLUMN */
+    Source *source; /* COLUMN, and OP_LET */
     Op op;          /* CALL */
     const Function *function;
     ExprList arguments;
@@ -78,6 +79,7 @@ typedef enum SourceKind {
     SOURCE_SERIES,  /* one INTEGER or BIGINT column */
     SOURCE_WORKING, /* the last round's rows of the recursive `query` */
     SOURCE_INPUT,   /* rows given to each run, shaped like the columns of `table`, which has no store */
+    SOURCE_LET,     /* in no FROM: the value that an OP_LET names */
 } SourceKind;
 
 struct Source {
@@ -109,8 +111,13 @@ typedef enum AggregateKind {
     AGGREGATE_ANY,     /* the first value that is not NULL */
     AGGREGATE_ARG_MIN, /* the argument, NULL or not, of the first row whose `second` is least */
     AGGREGATE_ARG_MAX,
-    AGGREGATE_STRING, /* string_agg of TEXT or BYTEA; `second` is the separator */
+    AGGREGATE_STRING,  /* string_agg of TEXT or BYTEA; `second` is the separator */
+    AGGREGATE_SQUARES, /* DOUBLE: the sum of squared distances from the mean, and 0 for no rows */
 } AggregateKind;
+
+static inline bool aggregate_is_never_null(AggregateKind kind) {
+    return kind == AGGREGATE_COUNT || kind == AGGREGATE_SQUARES;
+}
 
 typedef struct Aggregate {
     AggregateKind kind;

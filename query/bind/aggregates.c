@@ -105,22 +105,28 @@ static Expr *fold_count(Binder *b, const Folding *folding, Expr *value) {
     return fold(b, folding, AGGREGATE_COUNT, TYPE(BIGINT), value);
 }
 
+/* The halves of BIGINTs are summed apart, which neither overflows nor rounds. */
+static Expr *fold_wide_sum(Binder *b, const Folding *folding, Expr *number) {
+    if (folding->model.is_distinct) return fold_sum(b, folding, as_double(b, number));
+    Expr *high = make_binary(b, OP_SHIFT_RIGHT, number, make_integer(b, TYPE(INTEGER), 32));
+    Expr *low = make_binary(b, OP_BIT_AND, number, make_integer(b, TYPE(BIGINT), UINT32_MAX));
+    Expr *unit = make_constant(b, TYPE(DOUBLE), (Value){.real = 0x1p32});
+    return make_binary(b, OP_ADD, make_binary(b, OP_MULTIPLY, as_double(b, fold_sum(b, folding, high)), unit),
+                       as_double(b, fold_sum(b, folding, low)));
+}
+
 static Expr *fold_average(Binder *b, const Folding *folding, Expr *number) {
-    Expr *sum = fold_sum(b, folding, number->type.kind == TYPE_BIGINT ? as_double(b, number) : number);
+    Expr *sum =
+        number->type.kind == TYPE_BIGINT ? fold_wide_sum(b, folding, number) : fold_sum(b, folding, number);
     return make_binary(b, OP_DIVIDE, as_double(b, sum), as_double(b, fold_count(b, folding, number)));
 }
 
-/* (n * sum(x * x) - sum(x)^2) / (n * d), where d is n, or n - 1 for a sample. */
 static Expr *fold_variance(Binder *b, const Folding *folding, Expr *number, bool is_of_sample) {
-    Expr *x = as_double(b, number), *zero = make_constant(b, TYPE(DOUBLE), (Value){.real = 0});
-    Expr *n = as_double(b, fold_count(b, folding, x)), *sum = fold_sum(b, folding, x);
-    Expr *squares = fold_sum(b, folding, make_binary(b, OP_MULTIPLY, x, x));
-    Expr *spread = make_binary(b, OP_SUBTRACT, make_binary(b, OP_MULTIPLY, n, squares),
-                               make_binary(b, OP_MULTIPLY, sum, sum));
-    Expr *d = make_binary(b, OP_SUBTRACT, n, make_constant(b, TYPE(DOUBLE), (Value){.real = is_of_sample}));
-    Expr *variance = make_binary(b, OP_DIVIDE, make_binary(b, OP_GREATEST, spread, zero),
-                                 make_binary(b, OP_MULTIPLY, n, d));
-    return make_if(b, make_binary(b, OP_GREATER, d, zero), variance, make_null(b, TYPE(DOUBLE)));
+    Expr *freedom = make_binary(b, OP_SUBTRACT, fold_count(b, folding, number),
+                                make_integer(b, TYPE(BIGINT), is_of_sample));
+    Expr *squares = fold(b, folding, AGGREGATE_SQUARES, TYPE(DOUBLE), number);
+    return make_if(b, make_binary(b, OP_GREATER, freedom, make_integer(b, TYPE(BIGINT), 0)),
+                   make_binary(b, OP_DIVIDE, squares, as_double(b, freedom)), make_null(b, TYPE(DOUBLE)));
 }
 
 /* NULL if the arguments do not suit. */
@@ -144,8 +150,6 @@ static Expr *follow_recipe(Binder *b, Folding *folding, const AggregateName *nam
     case RECIPE_VARIANCE:
     case RECIPE_DEVIATION: {
         if (!is_number_type(x->type)) return NULL;
-        if (folding->model.is_distinct)
-            binder_fail(b, call->path.position, "0A000", "DISTINCT is not supported for %s", name->name);
         Expr *variance = fold_variance(b, folding, x, name->is_of_sample);
         return name->recipe == RECIPE_VARIANCE ? variance
                                                : call_builtin(b, &(Call){{.name = "sqrt"}, &variance, 1});
@@ -173,36 +177,53 @@ Expr *expand_aggregate(Binder *b, const Scope *scope, const AstExpr *ast, const 
     return result;
 }
 
-/* Moves `*nearest` in to the innermost scope whose columns `ast` reads. */
-static void find_nearest(Binder *b, const Scope *scope, const AstExpr *ast, const Scope **nearest) {
-    if (!ast || *nearest == scope) return;
-    const Scope *owner = scope;
-    if (ast->query || (ast->kind == AST_COLUMN && scope_find(b, scope, ast, &owner))) {
-        while (scope != owner && scope != *nearest) scope = scope->parent;
-        *nearest = scope;
-        return;
+static bool is_nested(const Scope *scope) {
+    for (scope = scope->parent; scope; scope = scope->parent)
+        if (scope->relation) return true;
+    return false;
+}
+
+static void try_subquery(Binder *b, Trial *trial, const AstQuery *ast) {
+    b->trial = trial;
+    b->expansion_depth++;
+    bind_subquery(b, trial->scope, ast);
+    b->expansion_depth--;
+    b->trial = trial->outer;
+}
+
+/* Finds the innermost scope whose columns `ast` reads. */
+static void find_nearest(Binder *b, Trial *trial, const AstExpr *ast) {
+    if (!ast || trial->nearest == trial->scope) return;
+    if (ast->kind == AST_COLUMN) {
+        const Scope *owner;
+        if (scope_find(b, trial->scope, ast, &owner))
+            trial_note(trial, owner);
+        else
+            trial->nearest = trial->scope;
     }
-    if (ast->kind == AST_COLUMN) *nearest = scope;
     if (ast->kind == AST_CASE) {
-        find_nearest(b, scope, ast->operand, nearest);
-        find_nearest(b, scope, ast->otherwise, nearest);
+        find_nearest(b, trial, ast->operand);
+        find_nearest(b, trial, ast->otherwise);
     }
     if (ast->kind == AST_CALL) {
-        find_nearest(b, scope, ast->filter, nearest);
-        for (int i = 0; i < ast->order.count; i++) find_nearest(b, scope, ast->order.items[i].expr, nearest);
+        find_nearest(b, trial, ast->filter);
+        for (int i = 0; i < ast->order.count; i++) find_nearest(b, trial, ast->order.items[i].expr);
     }
-    for (int i = 0; i < ast->arguments.count; i++) find_nearest(b, scope, ast->arguments.items[i], nearest);
+    for (int i = 0; i < ast->arguments.count; i++) find_nearest(b, trial, ast->arguments.items[i]);
+    if (ast->query && trial->nearest != trial->scope) try_subquery(b, trial, ast->query);
 }
 
 const Scope *aggregate_scope(Binder *b, const Scope *scope, const AstExpr *ast) {
-    const Scope *nearest = NULL;
-    find_nearest(b, scope, ast, &nearest);
-    return nearest ? nearest : scope;
+    if (!scope || !is_nested(scope)) return scope;
+    Trial trial = {b->body, scope, NULL, b->trial};
+    find_nearest(b, &trial, ast);
+    return trial.nearest ? trial.nearest : scope;
 }
 
 Expr *bind_aggregate(Binder *b, const Scope *scope, const AstExpr *ast) {
     const Scope *owner = aggregate_scope(b, scope, ast);
     Select *select = owner ? owner->select : NULL;
+    if (select && select->regroup && owner != scope) longjmp(*select->regroup, 1);
     if (!select || !select->groups || select->stage == SELECT_INPUT) {
         if (owner != scope)
             binder_hint(b, "It reads only the columns of an outer query, and so belongs to that one.");

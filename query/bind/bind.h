@@ -3,6 +3,7 @@
 #pragma once
 
 #include "query/bind/catalog.h"
+#include "query/interrupt.h"
 #include "query/logical.h"
 
 /* A value that the caller gives to each run: $n, or a routine's argument or variable. */
@@ -20,6 +21,7 @@ typedef struct BindRequest {
     const char *routine_name; /* may qualify variables; may be NULL */
     int variable_count;       /* $n is variable n - 1 */
     const BindVariable *variables;
+    const atomic_int *interrupt; /* may be NULL */
 } BindRequest;
 
 typedef enum ParameterKind {
@@ -73,6 +75,8 @@ typedef struct Bound {
     LIST(Parameter) parameters; /* RunContext's: all of the request's variables in order, then the others */
     LIST(BoundInput) inputs;
     LIST(const CatalogObject *) dependencies; /* each once, at any depth */
+    /* The first view or function that it reads with another role's rights, or NULL. */
+    const CatalogObject *foreign;
     BoundWrite write;
     /* Set for CALL, and for an expression or a SELECT that is only a call of a procedural function. The
      * query's one row is then its arguments, with defaults and casts; a function's column_count is 1. */

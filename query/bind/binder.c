@@ -53,12 +53,18 @@ void binder_descend(Binder *b, int position) {
 }
 
 void binder_charge(Binder *b, int position, int size) {
+    if (!interrupt_check(b->request->interrupt, b->error)) binder_raise(b, -1);
     if (b->expansion_depth > 0 && (b->expansion_size += size) > BIND_MAX_EXPANSION)
         binder_fail(b, position, "54001", "statement expands to more than %d parts", BIND_MAX_EXPANSION);
 }
 
 void binder_limit(Binder *b, int position, int count, int limit, const char *what) {
     if (count > limit) binder_fail(b, position, "54000", "a query can have at most %d %s", limit, what);
+}
+
+bool body_changes_rights(const Body *body) {
+    const char *reader = body->caller->role;
+    return reader && body->role && strcmp(reader, body->role) != 0;
 }
 
 void binder_enter(Binder *b, Body *body, int position) {
@@ -72,6 +78,8 @@ void binder_enter(Binder *b, Body *body, int position) {
     body->caller = b->body;
     body->call_position = position;
     if (!body->definer) body->definer = b->body->definer;
+    if (!b->bound->foreign && body->object->kind != CATALOG_TABLE && body_changes_rights(body))
+        b->bound->foreign = body->object;
     b->body = body;
     b->expansion_depth++;
 }
@@ -144,6 +152,7 @@ static void memo_grow(Binder *b, Memo *memo) {
 
 MemoEntry *memo_entry(Binder *b, Memo *memo, uint64_t hash,
                       bool (*matches)(const void *item, const void *key), const void *key) {
+    binder_charge(b, -1, 0);
     if (memo->count * 2 >= memo->capacity) memo_grow(b, memo);
     for (uint64_t slot = hash;; slot++) {
         MemoEntry *entry = &memo->entries[slot & ((uint64_t)memo->capacity - 1)];

@@ -44,6 +44,7 @@ typedef struct Binder {
     Error *error;
     jmp_buf *escape;
     const Body *body;
+    struct Trial *trial;          /* the innermost; see scope.h */
     const CatalogObject *defined; /* the object of bind_definition */
     bool *is_untyped;             /* for each variable */
     ExprList untyped_parameters;
@@ -65,6 +66,8 @@ static inline void binder_ascend(Binder *b) { b->nesting--; }
 void binder_charge(Binder *b, int position, int size);
 void binder_limit(Binder *b, int position, int count, int limit, const char *what);
 
+/* Whether a body that has been entered has other rights than its caller. */
+bool body_changes_rights(const Body *body);
 /* Enters the text of `body->object`, which is named at `position`. Fills in the caller. */
 void binder_enter(Binder *b, Body *body, int position);
 void binder_leave(Binder *b);

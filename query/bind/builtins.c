@@ -106,6 +106,11 @@ static Expr *build_concat_ws(Binder *b, const Call *call) {
     return call_function(b, "substring", (Expr *[]){joined_values(b, call, 1, separator), start}, 2);
 }
 
+static bool refuse_null_name(const FunctionCall *call, Value *result) {
+    (void)result;
+    return error_set(call->error, "22004", "null values cannot be formatted as an SQL identifier");
+}
+
 static Expr *formatted(Binder *b, const Call *call, char specifier, int *next) {
     int position = call->path.position;
     if (specifier == '%') return make_text(b, "%");
@@ -115,7 +120,10 @@ static Expr *formatted(Binder *b, const Call *call, char specifier, int *next) {
     Expr *part = output_form(b, call->arguments[(*next)++]);
     if (specifier != 's')
         part = call_function(b, specifier == 'I' ? "quote_ident" : "quote_literal", &part, 1);
-    return make_binary(b, OP_COALESCE, part, make_text(b, specifier == 'L' ? "NULL" : ""));
+    static const Function refusal = {.name = "format", .result = TYPE_TEXT, .call = refuse_null_name};
+    return make_binary(b, OP_COALESCE, part,
+                       specifier == 'I' ? make_function(b, &refusal, TYPE(TEXT), NULL)
+                                        : make_text(b, specifier == 'L' ? "NULL" : ""));
 }
 
 static Expr *build_format(Binder *b, const Call *call) {

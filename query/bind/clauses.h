@@ -53,6 +53,9 @@ Source *call_series(Binder *b, const Call *call);
 void offer_builtins(Spelling *spelling);
 
 /* routines.c */
+/* A copy of `values` with a stand-in for each that is volatile, and then `body` inside the lets of those. */
+Expr **stand_ins_for(Binder *b, Expr **values, int count);
+Expr *within_lets(Binder *b, Expr **stand_ins, Expr **values, int count, Expr *body);
 /* The overload that suits the call best; NULL if none does, or a built-in function does as well. */
 const CatalogRoutine *routine_choose(Binder *b, const Call *call);
 /* Checks the right to call, and returns all arguments with their casts and defaults. */

@@ -1,5 +1,6 @@
 /* Comparisons of values and of rows: with each other, with lists and with subqueries. */
 #include "query/bind/clauses.h"
+#include <math.h>
 
 /* A longer list of constants is searched as a table. */
 enum { LONGEST_CHAIN = 32 };
@@ -119,23 +120,45 @@ static Expr *search_constants(Binder *b, Expr *value, ExprList constants, int po
     return make_binary(b, OP_OR, found, make_binary(b, OP_AND, is_unknown, make_null(b, TYPE(BOOLEAN))));
 }
 
+/* PostgreSQL gives a list's constants one type with the value, and a decimal literal takes that of a REAL. */
+static void match_real(Binder *b, const AstExpr *ast, const ExprList *rows, int count) {
+    int constant_count = 0;
+    for (int i = 0; i < count; i++) {
+        const Expr *item = rows[i].items[0];
+        if (item->kind == EXPR_COLUMN) continue;
+        if (item->type.kind == TYPE_DOUBLE && ast->arguments.items[i + 1]->kind != AST_REAL) return;
+        constant_count++;
+    }
+    for (int i = 0; constant_count > 1 && i < count; i++) {
+        Expr **item = rows[i].items;
+        if ((*item)->kind != EXPR_CONSTANT || !is_number_type((*item)->type) || (*item)->value.is_null)
+            continue;
+        double real = is_float_type((*item)->type) ? (*item)->value.real : (double)(*item)->value.integer;
+        if (isinf((float)real)) binder_fail(b, ast->position, "22003", "value out of range: overflow");
+        *item = make_constant(b, TYPE(REAL), (Value){.real = (float)real});
+    }
+}
+
 Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast) {
     int width = row_width(ast->arguments.items[0]), count = ast->arguments.count - 1;
-    ExprList left = bind_row(b, scope, ast->arguments.items[0], width), tests = {0};
+    ExprList values = bind_row(b, scope, ast->arguments.items[0], width), tests = {0};
+    ExprList left = {stand_ins_for(b, values.items, width), width};
     ExprList *rows = ARENA_ARRAY(b->scratch, ExprList, count);
     bool is_table = width == 1 && count > LONGEST_CHAIN;
     for (int i = 0; i < count; i++) {
         rows[i] = bind_row(b, scope, ast->arguments.items[i + 1], width);
         is_table = is_table && rows[i].items[0]->kind == EXPR_CONSTANT;
     }
+    if (width == 1 && left.items[0]->type.kind == TYPE_REAL) match_real(b, ast, rows, count);
     for (int i = 0; i < count; i++) {
         Expr *test = is_table ? rows[i].items[0] : compare_rows(b, AST_EQUAL, left, rows[i], ast->position);
         if (is_table && is_untyped(test) && !is_untyped(left.items[0]))
             test = cast_try(b, test, left.items[0]->type, CAST_IMPLICIT);
         LIST_ADD(b->scratch, tests, test);
     }
-    return is_table ? search_constants(b, left.items[0], tests, ast->position)
-                    : make_junction(b, OP_OR, tests);
+    Expr *found =
+        is_table ? search_constants(b, left.items[0], tests, ast->position) : make_junction(b, OP_OR, tests);
+    return within_lets(b, left.items, values.items, width, found);
 }
 
 /* Whether `left op row` is NULL for some row. For one column, the subquery does not depend on `left`. */
@@ -174,7 +197,8 @@ Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse
     bool is_all = ast->kind == AST_ALL;
     AstOperator op = is_all ? opposite(ast->op) : ast->op;
     if (is_all) use = -use;
-    ExprList left = bind_row(b, scope, ast->arguments.items[0], row_width(ast->arguments.items[0]));
+    ExprList values = bind_row(b, scope, ast->arguments.items[0], row_width(ast->arguments.items[0]));
+    ExprList left = {stand_ins_for(b, values.items, values.count), values.count};
     Query *matches = matching_rows(b, op, left, bind_columns(b, scope, ast, left.count).query, ast->position);
     bool may_be_unknown = false;
     for (int i = 0; use != NULL_IS_FALSE && i < left.count; i++)
@@ -187,5 +211,6 @@ Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse
         if (use == NULL_IS_KEPT) unknown = make_binary(b, OP_AND, unknown, make_null(b, TYPE(BOOLEAN)));
         any = make_binary(b, OP_OR, any, unknown);
     }
+    any = within_lets(b, left.items, values.items, left.count, any);
     return is_all ? make_unary(b, OP_NOT, any) : any;
 }

@@ -124,17 +124,18 @@ static Relation *use_cte(Binder *b, Cte *cte, AstPath path) {
                     "recursive reference to query \"%s\" is not in its recursive term", path.name);
     }
     if (cte->state == CTE_RECURRING) {
-        if (cte->recursion_count++)
+        if (!is_trial(b) && cte->recursion_count++)
             binder_fail(b, path.position, "42P19",
                         "recursive reference to query \"%s\" must not appear more than once", path.name);
         Source *source = make_source(b, (Source){.kind = SOURCE_WORKING, .query = cte->named.query});
         return relation_of_source(b, source, path.name, cte->named.names);
     }
     if (cte->state == CTE_UNBOUND) bind_cte(b, cte);
-    if (cte->use_count++) {
+    if (!is_trial(b) && cte->use_count++) {
         AstMaterialize wish = cte->ast->materialize;
-        if (wish == AST_NOT_MATERIALIZED ||
-            (wish == AST_MATERIALIZE_DEFAULT && is_trivial(cte->named.query))) {
+        bool may_copy =
+            wish == AST_NOT_MATERIALIZED || (wish == AST_MATERIALIZE_DEFAULT && is_trivial(cte->named.query));
+        if (may_copy && !query_is_volatile(cte->named.query)) {
             b->expansion_depth++;
             bind_cte(b, cte);
             b->expansion_depth--;

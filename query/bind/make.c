@@ -146,6 +146,17 @@ Expr *make_if(Binder *b, Expr *condition, Expr *then, Expr *otherwise) {
     return make_call(b, OP_CASE, then->type, (Expr *[]){condition, then, otherwise}, 3);
 }
 
+Expr *make_stand_in(Binder *b, Expr *value) {
+    return make_column(b, make_source(b, (Source){.kind = SOURCE_LET}), 0, value->type);
+}
+
+Expr *make_let(Binder *b, Expr *stand_in, Expr *value, Expr *body) {
+    if (stand_in == value) return body;
+    Expr model = {.kind = EXPR_CALL, .op = OP_LET, .type = body->type, .source = stand_in->source};
+    model.arguments = (ExprList){(Expr *[]){value, body}, 2};
+    return shared_expr(b, &model, 0);
+}
+
 Expr *make_junction(Binder *b, Op op, ExprList operands) {
     if (operands.count == 0) return make_boolean(b, op == OP_AND);
     return operands.count == 1 ? operands.items[0]
@@ -258,6 +269,8 @@ Query *finish_query(Binder *b, Query *query) {
     for (int i = 0; i < query->windows.count; i++) *type++ = query->windows.items[i].call.type;
     return query;
 }
+
+bool query_is_volatile(const Query *query) { return ((const BoundQuery *)query)->is_volatile; }
 
 Source *make_source(Binder *b, Source model) {
     Source *source = ARENA_NEW(b->arena, Source);

@@ -50,6 +50,10 @@ Expr *make_unary(Binder *b, Op op, Expr *operand);
 /* A comparison is BOOLEAN, and anything else has the type of `left`. */
 Expr *make_binary(Binder *b, Op op, Expr *left, Expr *right);
 Expr *make_if(Binder *b, Expr *condition, Expr *then, Expr *otherwise);
+/* A stand-in for `value` that may be used any number of times, in subqueries too, by the body of make_let. */
+Expr *make_stand_in(Binder *b, Expr *value);
+/* Computes `value` once for each row, and then `body`. It is only `body` if the value stands for itself. */
+Expr *make_let(Binder *b, Expr *stand_in, Expr *value, Expr *body);
 /* AND or OR of any number of operands. */
 Expr *make_junction(Binder *b, Op op, ExprList operands);
 /* Adds each operand of an AND by itself. */
@@ -58,6 +62,7 @@ void add_conjuncts(Binder *b, ExprList *conditions, Expr *condition);
 Query *make_query(Binder *b, QueryKind kind);
 /* Sets the types of a query that is complete. Those of VALUES and RECURSIVE are set beforehand. */
 Query *finish_query(Binder *b, Query *query);
+bool query_is_volatile(const Query *query);
 Source *make_source(Binder *b, Source model);
 /* A new SELECT without outputs, whose only source is `inner`. */
 Query *make_query_over(Binder *b, Query *inner);

@@ -57,7 +57,11 @@ static NamedQuery bind_values(Binder *b, const Scope *outer, const AstQuery *ast
         snprintf(name, sizeof name, "column%d", i + 1);
         names[i] = arena_string(b->scratch, name);
     }
-    return (NamedQuery){make_values(b, cells, width), names, width};
+    Query *query = make_values(b, cells, width);
+    /* A join computes a cell of VALUES for each row that meets it, but finishes a volatile SELECT first. */
+    if (query->kind == QUERY_VALUES && query_is_volatile(query))
+        query = finish_query(b, make_projection(b, query, width));
+    return (NamedQuery){query, names, width};
 }
 
 /* Groups equal rows. Without columns, that is at most one row. */

@@ -139,8 +139,53 @@ static Expr *first_value(Binder *b, Query *query) {
     return make_subquery(b, EXPR_SCALAR, finish_query(b, query));
 }
 
-Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position) {
+Expr **stand_ins_for(Binder *b, Expr **values, int count) {
+    Expr **stand_ins = ARENA_ARRAY(b->scratch, Expr *, count);
+    for (int i = 0; i < count; i++)
+        stand_ins[i] = is_volatile(values[i]) ? make_stand_in(b, values[i]) : values[i];
+    return stand_ins;
+}
+
+Expr *within_lets(Binder *b, Expr **stand_ins, Expr **values, int count, Expr *body) {
+    for (int i = 0; i < count; i++) body = make_let(b, stand_ins[i], values[i], body);
+    return body;
+}
+
+/* A subquery that reads nothing from outside would run once for all calls, so it is given something to read.
+ */
+static Expr *for_each_call(Binder *b, Expr *value) {
+    if (!value->query || !is_volatile(value) || value->query->kind > QUERY_SORT) return value;
+    Expr *truth = make_boolean(b, true), *call = make_stand_in(b, truth);
+    LIST_ADD(b->arena, value->query->conditions, call);
+    return make_let(b, call, truth, value);
+}
+
+static bool give_true(const FunctionCall *call, Value *result) {
+    (void)call;
+    *result = (Value){.integer = true};
+    return true;
+}
+
+/* What must be true before a function's body runs. With another role's rights, that takes in computing the
+ * arguments: one that failed only where the body used it would tell the caller about the rows inside. */
+static ExprList preconditions(Binder *b, const CatalogRoutine *routine, Expr **arguments) {
+    static const Function computed = {"computed", 1, {TYPE_BOOLEAN}, TYPE_BOOLEAN, give_true};
+    ExprList tests = {0};
+    for (int i = 0; i < routine->argument_count; i++) {
+        Expr *argument = arguments[i];
+        if (body_changes_rights(b->body) && argument->kind > EXPR_PARAMETER)
+            LIST_ADD(b->arena, tests,
+                     make_binary(b, OP_COALESCE, make_function(b, &computed, TYPE(BOOLEAN), &argument),
+                                 make_boolean(b, true)));
+    }
+    ExprList strict = strictness(b, routine, arguments);
+    for (int i = 0; i < strict.count; i++) LIST_ADD(b->arena, tests, strict.items[i]);
+    return tests;
+}
+
+Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **values, int position) {
     Body body;
+    Expr **arguments = stand_ins_for(b, values, routine->argument_count);
     enter_routine(b, &body, routine, arguments, position);
     Expansion *expansion = expansion_of(b, routine->argument_count);
     if (!expansion->expr || is_volatile(expansion->expr)) {
@@ -148,33 +193,44 @@ Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **arguments, 
         Expr *value = routine->query ? first_value(b, bind_result(b, routine).query)
                                      : cast_assigned(b, bind_expr(b, NULL, routine->expr), type,
                                                      routine->object.name, routine->expr->position);
-        ExprList tests = strictness(b, routine, arguments);
+        value = for_each_call(b, value);
+        ExprList tests = preconditions(b, routine, arguments);
         expansion->expr =
             tests.count ? make_if(b, make_junction(b, OP_AND, tests), value, make_null(b, type)) : value;
     }
     binder_leave(b);
-    return expansion->expr;
+    return within_lets(b, arguments, values, routine->argument_count, expansion->expr);
 }
 
-/* Rows that are read with another role's rights are finished before the reader's expressions see them. Errors
- * in those could otherwise reveal rows that were to be left out. */
-static bool changes_rights(const Body *body) {
-    const char *reader = body->caller->role;
-    return reader && body->role && strcmp(reader, body->role) != 0;
+/* Moves the volatile arguments into a source of one row, and returns that; or NULL if there are none. */
+static Source *pin_arguments(Binder *b, Expr **arguments, int count) {
+    Source *row = NULL;
+    for (int i = 0; i < count; i++) {
+        if (!is_volatile(arguments[i])) continue;
+        if (!row) row = make_source(b, (Source){.kind = SOURCE_QUERY, .query = make_query(b, QUERY_SELECT)});
+        arguments[i] = make_column(b, row, output_number(b, row->query, arguments[i]), arguments[i]->type);
+    }
+    if (row) finish_query(b, row->query);
+    return row;
 }
 
+/* Rows that are read with another role's rights are finished before the reader's expressions see them, here
+ * and in a view. Errors in those could otherwise reveal rows that were to be left out. */
 NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position) {
     Body body;
+    Source *pinned = pin_arguments(b, arguments, routine->argument_count);
     enter_routine(b, &body, routine, arguments, position);
     NamedQuery named = bind_result(b, routine);
     named.query->name = routine->object.name;
-    ExprList tests = strictness(b, routine, arguments);
-    if (tests.count) {
+    ExprList tests = preconditions(b, routine, arguments);
+    if (tests.count || pinned) {
+        named.query->is_materialized = pinned; /* merged, its tables could be joined before the arguments */
         named.query = make_projection(b, named.query, named.count);
         named.query->conditions = tests;
+        if (pinned) LIST_ADD(b->arena, named.query->sources, pinned);
         finish_query(b, named.query);
     }
-    named.query->is_materialized = changes_rights(&body);
+    named.query->is_materialized = body_changes_rights(&body);
     binder_leave(b);
     return named;
 }
@@ -187,7 +243,7 @@ NamedQuery expand_view(Binder *b, const CatalogView *view, int position) {
         *named = rename_columns(b, bind_subquery(b, NULL, view->definition.query), view->definition.columns,
                                 view->object.name);
         named->query->name = view->object.name;
-        named->query->is_materialized = view->is_shared || changes_rights(&body);
+        named->query->is_materialized = view->is_shared || body_changes_rights(&body);
     }
     binder_leave(b);
     return *named;

@@ -117,7 +117,20 @@ Attribute *scope_find(Binder *b, const Scope *scope, const AstExpr *ast, const S
     return NULL;
 }
 
+bool trial_note(Trial *trial, const Scope *owner) {
+    bool is_nearer = true;
+    for (const Scope *scope = trial->scope; scope; scope = scope->parent) {
+        if (scope == owner && is_nearer) trial->nearest = owner;
+        if (scope == owner) return true;
+        is_nearer &= scope != trial->nearest;
+    }
+    return false;
+}
+
 Expr *scope_column(Binder *b, const Scope *owner, Attribute *column, int position) {
+    bool is_outside = false;
+    for (Trial *trial = b->trial; trial; trial = trial->outer) is_outside |= trial_note(trial, owner);
+    if (is_outside) return attribute_value(b, column);
     Select *select = owner->select;
     if (!select || select->stage == SELECT_INPUT) return attribute_value(b, column);
     Expr *value =

@@ -57,6 +57,7 @@ typedef struct Select {
     Source *series;                      /* of generate_series in the select list */
     LIST(const AstExpr *) computed_keys; /* for each group key: its syntax, or NULL for a column */
     ExprList window_columns;
+    jmp_buf *regroup; /* while it has no groups and could get them: starts it again, as one group */
 } Select;
 
 typedef struct Scope {
@@ -65,6 +66,17 @@ typedef struct Scope {
     Select *select;
     struct CteList *ctes;
 } Scope;
+
+/* A subquery that is bound only to learn which of the scopes around it it reads. The result is dropped. */
+typedef struct Trial {
+    const Body *body;
+    const Scope *scope, *nearest; /* where the subquery stands, and the innermost scope that it has read */
+    struct Trial *outer;
+} Trial;
+
+static inline bool is_trial(const Binder *b) { return b->trial && b->trial->body == b->body; }
+/* Notes a use of the columns of `owner`. False if that scope is inside the subquery. */
+bool trial_note(Trial *trial, const Scope *owner);
 
 Expr *attribute_value(Binder *b, Attribute *column);
 /* A range of `count` columns, which the caller names and fills. */

@@ -138,20 +138,23 @@ static void finish_stages(Binder *b, Select *select) {
     finish_query(b, select->windows->query);
 }
 
-NamedQuery bind_select(Binder *b, const Scope *outer, const AstQuery *ast) {
+/* Without `regroup`, the SELECT is known to have aggregates. */
+static NamedQuery bind_stages(Binder *b, const Scope *outer, const AstQuery *ast, const Relation *from,
+                              jmp_buf *regroup) {
     Select select = {.ast = ast};
-    Scope scope = {.parent = outer, .relation = bind_from(b, outer, NULL, ast->from), .select = &select};
+    Scope scope = {.parent = outer, .relation = from, .select = &select};
     select.top = relation_query(b, scope.relation);
     expand_items(b, &scope, ast->items);
     Survey survey = survey_select(b, &scope, ast);
 
     bind_clause(b, &scope, ast->where, "WHERE");
-    if (survey.has_aggregates) {
+    if (survey.has_aggregates || !regroup) {
         select.clause = "GROUP BY";
         for (int i = 0; i < ast->group.count; i++) bind_group_key(b, &scope, ast->group.items[i]);
         select.groups = begin_stage(b, &select, QUERY_AGGREGATE, SELECT_GROUPED);
         bind_clause(b, &scope, ast->having, "HAVING");
     }
+    if (!select.groups) select.regroup = regroup;
     if (survey.has_windows) select.windows = begin_stage(b, &select, QUERY_WINDOW, SELECT_WINDOWED);
     bind_clause(b, &scope, ast->qualify, "QUALIFY");
 
@@ -166,5 +169,23 @@ NamedQuery bind_select(Binder *b, const Scope *outer, const AstQuery *ast) {
     finish_stages(b, &select);
     if (select.series) LIST_ADD(b->arena, select.top->sources, select.series);
     named.query = apply_arrangement(b, &scope, arrangement);
+    return named;
+}
+
+/* An aggregate inside a subquery may belong to this query, which shows only once that subquery's names are
+ * resolved. All but FROM is then bound again. */
+NamedQuery bind_select(Binder *b, const Scope *outer, const AstQuery *ast) {
+    const Relation *from = bind_from(b, outer, NULL, ast->from);
+    const Body *body = b->body;
+    Trial *trial = b->trial;
+    int nesting = b->nesting, expansion_depth = b->expansion_depth;
+    jmp_buf regroup;
+    if (setjmp(regroup) == 0) return bind_stages(b, outer, ast, from, &regroup);
+    b->body = body;
+    b->trial = trial;
+    b->nesting = nesting;
+    b->expansion_depth = expansion_depth + 1; /* so that nested restarts meet the limit of size */
+    NamedQuery named = bind_stages(b, outer, ast, from, NULL);
+    b->expansion_depth--;
     return named;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 Expr *select_item(Binder *b, const Scope *scope, SelectItem *item) {
-    Expr **bound = &item->bound[scope->select->stage];
+    Expr *dropped = NULL, **bound = is_trial(b) ? &dropped : &item->bound[scope->select->stage];
     if (!*bound) {
         item->is_being_bound = true;
         *bound =

@@ -32,7 +32,7 @@ static const char *step_name(const Step *step) {
         [STEP_COUNT] = "count",   [STEP_GATHER] = "gather",       [STEP_GATHER_NULLS] = "nulls",
         [STEP_CARRY] = "carry",   [STEP_FILL] = "fill",           [STEP_RAMP] = "ramp",
         [STEP_FIND] = "find",     [STEP_BROADCAST] = "broadcast", [STEP_RANGES] = "ranges",
-        [STEP_STAGE] = "stage",   [STEP_TASK] = "task",
+        [STEP_STAGE] = "stage",   [STEP_TASK] = "task",           [STEP_POLL] = "poll",
     };
     if (step->kind == STEP_FUNCTION) return step->call->function->name;
     return step->kind == STEP_KERNEL ? kernel_info(step->kernel_id)->name : names[step->kind];

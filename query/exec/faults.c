@@ -105,7 +105,31 @@ bool faults_update(Run *run, Step *step, int count, bool own) {
     return true;
 }
 
-static bool raise_fault(Run *run, Fault fault) {
+bool faults_add_call(Run *run, Step *step, int row, int count, const Value *arguments) {
+    size_t size = sizeof *arguments * (size_t)step->call->function->argument_count;
+    int32_t last = run->failed_calls ? run->failed_calls->fault : FAULT_FUNCTION - 1;
+    FailedCall *failed = last < INT32_MAX ? arena_alloc(run->operators.texts, sizeof *failed + size) : NULL;
+    if (!failed) return error_out_of_memory(run->operators.error);
+    *failed = (FailedCall){last + 1, step->call, run->failed_calls};
+    memcpy(failed->arguments, arguments, size);
+    run->failed_calls = failed;
+    if (!step->faults && !faults_attach(run, step, count)) return false;
+    step->faults[row] = failed->fault;
+    return true;
+}
+
+/* A call that succeeds this time can only have lacked memory. */
+static bool raise_call(Run *run, int32_t fault) {
+    const FailedCall *failed = run->failed_calls;
+    while (failed->fault != fault) failed = failed->earlier;
+    const Call *call = failed->call;
+    const OperatorContext *context = &run->operators;
+    FunctionCall request = {failed->arguments, call->types,    call->result,
+                            context->texts,    context->error, context->interrupt};
+    return function_call(call->function, &request, &(Value){0}) && error_out_of_memory(context->error);
+}
+
+static bool raise_fault(Run *run, int32_t fault) {
     static const struct {
         const char *state, *message;
     } errors[] = {
@@ -119,16 +143,20 @@ static bool raise_fault(Run *run, Fault fault) {
         [FAULT_SERIES_STEP] = {"22023", "step size cannot equal zero"},
         [FAULT_SERIES_LENGTH] = {"54000", "a series cannot be longer than 2147483647 rows"},
     };
-    if (fault != FAULT_FUNCTION)
-        return error_set(run->operators.error, errors[fault].state, "%s", errors[fault].message);
-    *run->operators.error = *run->function_error;
-    return false;
+    if (fault >= FAULT_FUNCTION) return raise_call(run, fault);
+    return error_set(run->operators.error, errors[fault].state, "%s", errors[fault].message);
+}
+
+int faults_first(const Step *step, const Step *nulls, int count) {
+    if (nulls) count = faults_first(nulls, NULL, count);
+    for (int row = 0; step->faults && row < count; row++)
+        if (fault_at(step, row) && !(nulls && flag_at(nulls, row))) return row;
+    return count;
 }
 
 bool faults_check(Run *run, const Step *step, const Step *nulls, int count) {
-    if (nulls && !faults_check(run, nulls, NULL, count)) return false;
-    for (int row = 0; step->faults && row < count; row++)
-        if (fault_at(step, row) && !(nulls && flag_at(nulls, row)))
-            return raise_fault(run, fault_at(step, row));
+    int row = faults_first(step, nulls, count);
+    if (row < count)
+        return raise_fault(run, nulls && fault_at(nulls, row) ? fault_at(nulls, row) : fault_at(step, row));
     return true;
 }

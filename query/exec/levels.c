@@ -11,10 +11,9 @@ int64_t run_clock(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-bool run_is_interrupted(Run *run) {
-    if (!atomic_load_explicit(run->operators.interrupt, memory_order_relaxed)) return false;
-    error_set(run->operators.error, "57014", "canceling statement due to user request");
-    return true;
+Branch *level_branch(const Level *level) {
+    while (level->next) level = level->next;
+    return level->branch;
 }
 
 static inline Flow process(Run *run, Level *level, int count) {
@@ -147,8 +146,18 @@ static Flow expand(Run *run, Level *level, int count) {
     return flow;
 }
 
+/* The rows before the first fault may be all that a LIMIT wants. */
+static Flow push_until_fault(Run *run, Level *level, int count) {
+    int sound = faults_first(level->input, NULL, count);
+    Flow flow = sound && stage_may_stop(level_branch(level)->stage) ? level_push(run, level, sound) : FLOW_ON;
+    if (flow != FLOW_ON) return flow;
+    faults_check(run, level->input, NULL, count);
+    return FLOW_FAILED;
+}
+
 Flow level_push(Run *run, Level *level, int count) {
-    if (run->has_faults && level->input && !faults_check(run, level->input, NULL, count)) return FLOW_FAILED;
+    if (run->has_faults && level->input && faults_first(level->input, NULL, count) < count)
+        return push_until_fault(run, level, count);
     switch (level->kind) {
     case LEVEL_EXPAND: return expand(run, level, count);
     case LEVEL_MAPPED: return level_scan(run, level, 0, level->origins->rows->count);

@@ -48,6 +48,7 @@ typedef enum StepKind {
     STEP_FUNCTION, /* the last operand flags rows to skip; `second` gets the result's nulls */
     STEP_STAGE,    /* the operands are its limit and offset */
     STEP_TASK,     /* brings another task's result up to date */
+    STEP_POLL,     /* looks for an interrupt, in a level of very many steps */
 } StepKind;
 
 typedef struct IndexProbe {
@@ -70,7 +71,7 @@ typedef struct TaskRead {
 
 /* One operation, and the vector that holds its result. A plan's steps lie in the order in which they run. */
 struct Step {
-    Kernel kernel;
+    Kernel kernel; /* none for comparing texts, which may take long enough to be interrupted */
     void *data;
     Step *next;
     int32_t sequence; /* if not negative, the values count up from it */
@@ -140,6 +141,7 @@ struct Level {
     double estimate;
     struct Node *input_node;
     Step *last_step;
+    int step_count;
     size_t runs_offset, places_offset;
 };
 
@@ -213,13 +215,20 @@ typedef struct Twin {
 
 typedef struct ColumnRead {
     Relation *relation;
-    int column; /* -1: only which rows there are */
+    int column;       /* -1: only which rows there are */
+    uint64_t version; /* when the task was last checked */
 } ColumnRead;
 
 typedef struct ParameterRead {
     int number;
     Lane lane;
 } ParameterRead;
+
+/* A copy of some values, to tell later whether they are still the same. */
+typedef struct Record {
+    char *bytes;
+    size_t size, capacity;
+} Record;
 
 /* A stage that depends on no outer row. It runs when it is first needed, and not again while what it reads
  * stays the same. */
@@ -232,7 +241,8 @@ struct Task {
     bool is_volatile, is_fresh;
     bool holds_texts;            /* which last only for one run of the plan */
     uint64_t checked_in, ran_in; /* numbers of runs */
-    uint64_t inputs_stamp, result_stamp;
+    uint64_t result_stamp;       /* counts the different results that it has had */
+    Record last_parameters, last_result;
     int64_t nanoseconds;
 };
 
@@ -255,7 +265,7 @@ typedef struct Plan {
     char *registers;
     size_t register_size, step_count;
     bool was_timed;
-    uint64_t constant_version, clock, run_number;
+    uint64_t constant_version, run_number;
 } Plan;
 
 /* A run over this many rows takes longer than its planning did. */

@@ -135,7 +135,7 @@ static const Rows *attempt(Program *program, const RunContext *context, Error *e
     if (!prepare(program, context, error)) return NULL;
     Workspace *workspace = program->workspace;
     arena_reset(&program->texts);
-    Error function_error;
+
     Run run = {
         .plan = program->plan,
         .workspace = workspace,
@@ -145,7 +145,7 @@ static const Rows *attempt(Program *program, const RunContext *context, Error *e
                       context->interrupt ? context->interrupt : &never, workspace->use_simd},
         .drain = context->drain,
         .is_timed = context->is_timed,
-        .function_error = &function_error,
+
     };
     Plan *plan = program->plan;
     run.result = plan->tasks.items[plan->tasks.count - 1]->stage;

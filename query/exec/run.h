@@ -3,6 +3,14 @@
 
 #include "query/exec/workspace.h"
 
+/* A call that gave its row a fault. Its error takes more room, and is made again if the fault is raised. */
+typedef struct FailedCall {
+    int32_t fault; /* they count up from FAULT_FUNCTION */
+    const Call *call;
+    const struct FailedCall *earlier;
+    Value arguments[];
+} FailedCall;
+
 typedef struct Run {
     Plan *plan;
     Workspace *workspace;
@@ -12,10 +20,10 @@ typedef struct Run {
     Drain *drain;
     const Stage *result;
     bool is_timed;
-    bool has_faults;       /* some step may hold faulty rows, so steps take the careful path */
-    bool failed_eagerly;   /* the error came from an eager stage */
-    int64_t task_time;     /* spent so far in finished tasks */
-    Error *function_error; /* what FAULT_FUNCTION stands for */
+    bool has_faults;                /* some step may hold faulty rows, so steps take the careful path */
+    bool failed_eagerly;            /* the error came from an eager stage */
+    int64_t task_time;              /* spent so far in finished tasks */
+    const FailedCall *failed_calls; /* the latest first */
 } Run;
 
 /* Rows, from which a scan's columns do not stay in the cache of one core. */
@@ -26,7 +34,7 @@ typedef enum Flow { FLOW_FAILED, FLOW_ON, FLOW_ENOUGH } Flow;
 /* steps.c: runs a level's steps on its `count` rows. */
 bool steps_run(Run *run, const Level *level);
 /* Runs a look-up. With no rows, it only readies its index, after which threads may share that. */
-void step_probe(const Run *run, Step *step, int count);
+void step_probe(const Run *run, Step *step, int first, int count);
 
 /* faults.c: an error in a row is kept beside the row's value, and raised only if that value is used. */
 
@@ -36,6 +44,10 @@ bool faults_update(Run *run, Step *step, int count, bool own);
 bool faults_attach(Run *run, Step *step, int count);
 /* Raises the first fault among the rows that `nulls`, which may be absent, does not flag. */
 bool faults_check(Run *run, const Step *step, const Step *nulls, int count);
+/* The first such row, or `count`. */
+int faults_first(const Step *step, const Step *nulls, int count);
+/* Gives a row of a function's step the fault of a call that failed. */
+bool faults_add_call(Run *run, Step *step, int row, int count, const Value *arguments);
 void faults_forget(Run *run);
 
 static inline int32_t fault_at(const Step *step, int row) {
@@ -46,7 +58,10 @@ static inline int32_t fault_at(const Step *step, int row) {
 Flow level_push(Run *run, Level *level, int count);
 /* The same for a stretch of the rows that a single row expands to. */
 Flow level_scan(Run *run, Level *level, int32_t first, int32_t end);
-bool run_is_interrupted(Run *run);
+static inline bool run_is_interrupted(Run *run) {
+    return !interrupt_check(run->operators.interrupt, run->operators.error);
+}
+Branch *level_branch(const Level *level);
 int64_t run_clock(void);
 
 /* stages.c */
@@ -54,6 +69,11 @@ bool stage_open(Stage *stage, Memory *memory);
 void stage_close(Stage *stage, Memory *memory);
 bool stage_run(Run *run, const Step *step, int count);
 Flow stage_accept(Run *run, Branch *branch, int count);
+/* Whether the stage may have enough before its branches end. It then never meets the faults of later rows. */
+static inline bool stage_may_stop(const Stage *stage) {
+    return stage->kind == STAGE_EXISTS ? !stage->has_origin
+                                       : stage->kind == STAGE_SORT && stage->enough != INT64_MAX;
+}
 /* Takes the rows that are in the branch's vectors. */
 Flow stage_add(Run *run, const Branch *branch, int count);
 

@@ -15,6 +15,7 @@ enum {
     MOST_HELD = 1 << 22, /* rows, at which a helper gives up */
     LONGEST_REST = 256,  /* runs */
     FORKED_RUNS_A_TRIAL = 32,
+    MOST_BORROWED = 4 << 20, /* bytes of a helper's vectors, which no session's limit counts */
 };
 
 typedef struct Morsel {
@@ -50,14 +51,14 @@ static Flow run_morsel(Run *run, Level *scan, const Job *job, int number) {
 static void help(void *user, int helper) {
     Job *job = user;
     Twin *twin = job->twins[helper];
-    Error function_error = {0};
+
     Run run = job->run;
     if (run.drain && !(run.drain = job->forks[helper])) return;
     run.result = &twin->rows;
     run.workspace = crew_workspace(job->crew, helper);
     run.operators.texts = &twin->texts;
     run.operators.error = &job->errors[helper];
-    run.function_error = &function_error;
+
     Rows *rows = &twin->rows.buffer.rows;
     for (int number; (number = claim(job, true)) >= 0;) {
         int32_t first = rows->count;
@@ -84,16 +85,11 @@ static Flow hand_over(Run *run, Branch *branch, Morsel morsel) {
     return flow;
 }
 
-static Branch *branch_of(const Level *level) {
-    while (level->next) level = level->next;
-    return level->branch;
-}
-
 static bool ready_twins(Run *run, Level *scan, Crew *crew) {
     Sharing *sharing = scan->sharing;
     for (int i = 0; i < crew_size(crew); i++) {
         if (!sharing->twins[i])
-            sharing->twins[i] = twin_new(run->plan, scan, branch_of(scan)->stage, crew_workspace(crew, i));
+            sharing->twins[i] = twin_new(run->plan, scan, level_branch(scan)->stage, crew_workspace(crew, i));
         Twin *twin = sharing->twins[i];
         if (!twin || twin->is_volatile) return false;
         twin->rows.buffer.rows.count = 0;
@@ -102,7 +98,7 @@ static bool ready_twins(Run *run, Level *scan, Crew *crew) {
         twin->run_number = run->plan->run_number;
     }
     for (int i = 0; i < sharing->twins[0]->probes.count; i++)
-        step_probe(run, sharing->twins[0]->probes.items[i], 0);
+        step_probe(run, sharing->twins[0]->probes.items[i], 0, 0);
     return true;
 }
 
@@ -124,7 +120,7 @@ static void judge(Sharing *sharing, int32_t rows, int64_t nanoseconds) {
 static Flow finish_morsel(Run *run, Level *scan, const Job *job, int number) {
     Morsel morsel = job->morsels[number];
     if (!morsel.error)
-        return morsel.twin ? hand_over(run, branch_of(scan), morsel) : run_morsel(run, scan, job, number);
+        return morsel.twin ? hand_over(run, level_branch(scan), morsel) : run_morsel(run, scan, job, number);
     *run->operators.error = *morsel.error;
     return FLOW_FAILED;
 }
@@ -186,9 +182,9 @@ static bool may_fork(const Run *run, const Level *scan, int32_t total) {
 }
 
 Flow scan_shared(Run *run, Level *scan, int32_t total) {
-    const Stage *stage = branch_of(scan)->stage;
-    if (stage->kind == STAGE_EXISTS || stage->enough != INT64_MAX ||
-        (run->drain && !may_fork(run, scan, total)))
+    const Stage *stage = level_branch(scan)->stage;
+    if (run->plan->register_size > MOST_BORROWED || stage->kind == STAGE_EXISTS ||
+        stage->enough != INT64_MAX || (run->drain && !may_fork(run, scan, total)))
         return level_scan(run, scan, 0, total);
     int32_t shared = run->drain ? total - total % BATCH_SIZE : total;
     Flow flow = scan_as_pays(run, scan, shared);

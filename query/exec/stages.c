@@ -124,6 +124,8 @@ static Flow drain(Run *run, const Branch *branch, int count) {
 
 Flow stage_accept(Run *run, Branch *branch, int count) {
     Stage *stage = branch->stage;
+    if (run->has_faults && stage->kind == STAGE_SORT && count > stage->enough - stage->buffer.rows.count)
+        count = (int)(stage->enough - stage->buffer.rows.count);
     for (int i = 0; i < stage->shapes.count; i++) {
         const Step *nulls = branch->nulls[i];
         if (run->has_faults && !faults_check(run, branch->values[i], nulls, count)) return FLOW_FAILED;

@@ -80,14 +80,16 @@ static void ramp(Run *run, Step *step, int count) {
     step->sequence = counts_up ? values[0] : -1;
 }
 
-void step_probe(const Run *run, Step *step, int count) {
+void step_probe(const Run *run, Step *step, int first, int count) {
     IndexProbe *index = step->probe;
     const Relation *relation = index->relation;
     Vector keys[INDEX_MAX_COLUMNS];
-    for (int i = 0; i < step->operand_count; i++) keys[i] = (Vector){step->operands[i]->data, NULL};
-    int32_t *rows = step->data;
+    for (int i = 0; i < step->operand_count; i++)
+        keys[i] =
+            (Vector){(char *)step->operands[i]->data + ((size_t)first << (2 + step->operands[i]->is_wide))};
+    int32_t *rows = (int32_t *)step->data + first;
     if (step->kind == STEP_RANGES) {
-        int32_t *lengths = step->second->data;
+        int32_t *lengths = (int32_t *)step->second->data + first;
         Matches matches = relation->stage
                               ? join_table_ranges(relation->stage->join_table, keys, count, rows, lengths)
                               : index_ranges(relation->data, index->index, keys, count, rows, lengths);
@@ -103,31 +105,55 @@ void step_probe(const Run *run, Step *step, int count) {
     }
 }
 
+static bool probe(Run *run, Step *step, int count) {
+    bool is_slow = false;
+    for (int i = 0; i < step->operand_count; i++)
+        is_slow |= step->operands[i]->lane == LANE_TEXT && has_long_texts(step->operands[i]->data, count);
+    if (!is_slow) {
+        step_probe(run, step, 0, count);
+        return true;
+    }
+    for (int row = 0; row < count; row++) {
+        if (run_is_interrupted(run)) return false;
+        step_probe(run, step, row, 1);
+    }
+    step->sequence = -1;
+    return true;
+}
+
+static bool compare_texts(Run *run, Step *step, int count) {
+    const Step *left = step->operands[0], *right = step->operands[1];
+    const Text *const *a = left->data, *const *b = right->data;
+    int32_t *orders = step->data;
+    for (int row = 0; row < count; row++, a += !left->is_scalar, b += !right->is_scalar) {
+        if (run_is_interrupted(run)) return false;
+        orders[row] = *a == *b ? 0 : text_compare(*a, *b);
+    }
+    return true;
+}
+
 /* Unlike other steps, this one sees to its own faults, since it must not call a function on a faulty row. */
 static bool call_function(Run *run, Step *step, int count) {
     const Call *call = step->call;
     int argument_count = step->operand_count - 1;
     const int32_t *skipped = step->operands[argument_count]->data;
     Value arguments[FUNCTION_MAX_ARGUMENTS];
-    FunctionCall request = {arguments, call->types, call->result, run->operators.texts, run->function_error};
+    Error error;
+    FunctionCall request = {
+        arguments, call->types, call->result, run->operators.texts, &error, run->operators.interrupt};
     Vector out = {step->data, step->second->data};
     if (run->has_faults && !faults_update(run, step, count, false)) return false;
     for (int row = 0; row < count; row++) {
         Value result = {0};
         if (!skipped[row] && !fault_at(step, row)) {
-            if (run_is_interrupted(run)) return false;
             for (int i = 0; i < argument_count; i++) {
                 const Step *operand = step->operands[i];
                 arguments[i] = vector_get((Vector){operand->data, NULL}, type_lane(call->types[i]),
                                           operand->is_scalar ? 0 : row);
             }
-            if (!call->function->call(&request, &result)) {
-                if (strncmp(run->function_error->state, "22", 2) != 0) {
-                    *run->operators.error = *run->function_error;
+            if (!function_call(call->function, &request, &result)) {
+                if (run_is_interrupted(run) || !faults_add_call(run, step, row, count, arguments))
                     return false;
-                }
-                if (!step->faults && !faults_attach(run, step, count)) return false;
-                step->faults[row] = FAULT_FUNCTION;
                 result = (Value){0};
             }
         }
@@ -165,13 +191,18 @@ static inline bool run_other(Run *run, Step *step, int count) {
         break;
     case STEP_COUNT: *(int32_t *)step->data = step->relation->rows->count; break;
     case STEP_FIND:
-    case STEP_RANGES: step_probe(run, step, count); break;
+    case STEP_RANGES:
+        if (!probe(run, step, count)) return false;
+        break;
     case STEP_PARAMETER:
     case STEP_PARAMETER_IS_NULL: load_parameter(run, step); break;
     case STEP_FUNCTION: return call_function(run, step, count);
     case STEP_STAGE: return stage_run(run, step, count);
     case STEP_TASK: return task_read(run, step->read);
+    case STEP_POLL: return !run_is_interrupted(run);
     case STEP_KERNEL:
+        if (!compare_texts(run, step, count)) return false;
+        break;
     case STEP_PASSIVE: break;
     }
     return !run->has_faults || faults_update(run, step, count, false);

@@ -1,51 +1,94 @@
 /* Runs a plan's tasks as they are needed, and skips each one whose inputs are as they were when it last ran.
  * Tasks start only from levels of one row, when no vector is in use, so all of them share the same space. */
 #include "query/exec/run.h"
+#include <string.h>
 
-/* A result this small is stamped by its contents, so that readers are spared when it comes out the same. */
-enum { SMALL_RESULT = 8 };
+/* A result this small is compared with the last, so that readers are spared when it comes out the same. */
+enum { SMALL_RESULT = 8, LONGEST_RECORDED_TEXT = 1024 };
 
-static uint64_t mix(uint64_t stamp, uint64_t value) {
-    stamp = (stamp ^ value) * 0x9E3779B97F4A7C15U;
-    stamp = (stamp ^ (stamp >> 32)) * 0xD6E8FEB86659FD93U;
-    return stamp ^ (stamp >> 29);
+/* Writes over a record, and notices whether that changes it. */
+typedef struct Recorder {
+    Record *record;
+    Arena *arena;
+    size_t size;
+    bool differs, is_lost; /* lost: something could not be kept, so the next values will differ too */
+} Recorder;
+
+static bool grow_record(Recorder *recorder, size_t capacity) {
+    Record *record = recorder->record;
+    char *bytes = arena_alloc(recorder->arena, capacity);
+    if (!bytes) return false;
+    if (recorder->size) memcpy(bytes, record->bytes, recorder->size);
+    record->bytes = bytes;
+    record->capacity = capacity;
+    return true;
 }
 
-static uint64_t mix_value(uint64_t stamp, Value value, Lane lane) {
-    stamp = mix(stamp, value.is_null);
-    if (value.is_null) return stamp;
-    return mix(stamp, lane == LANE_TEXT ? text_hash(value.text) : (uint64_t)value.integer);
-}
-
-static uint64_t stamp_inputs(const Run *run, const Task *task) {
-    uint64_t stamp = 1;
-    for (int i = 0; i < task->columns.count; i++) {
-        ColumnRead read = task->columns.items[i];
-        const TableData *data = read.relation->data;
-        stamp = mix(stamp, read.column < 0 ? data->version : data->column_versions[read.column]);
+static inline void record_bytes(Recorder *recorder, const void *bytes, size_t size) {
+    Record *record = recorder->record;
+    size_t end = recorder->size + size;
+    if (end > record->capacity && !grow_record(recorder, 2 * end)) {
+        recorder->is_lost = true;
+        return;
     }
+    recorder->differs |= memcmp(record->bytes + recorder->size, bytes, size) != 0;
+    memcpy(record->bytes + recorder->size, bytes, size);
+    recorder->size = end;
+}
+
+static inline void record_value(Recorder *recorder, Value value, Lane lane) {
+    int64_t words[2] = {value.is_null, value.is_null       ? 0
+                                       : lane == LANE_TEXT ? text_length(value.text)
+                                                           : value.integer};
+    record_bytes(recorder, words, sizeof words);
+    if (lane != LANE_TEXT) return;
+    if (words[1] > LONGEST_RECORDED_TEXT)
+        recorder->is_lost = true;
+    else if (words[1])
+        record_bytes(recorder, text_bytes(value.text), (size_t)words[1]);
+}
+
+/* Ends the record, and tells whether it is as it was. */
+static bool record_is_same(const Recorder *recorder) {
+    bool is_same = !recorder->differs && !recorder->is_lost && recorder->size == recorder->record->size;
+    recorder->record->size = recorder->is_lost ? SIZE_MAX : recorder->size;
+    return is_same;
+}
+
+/* This and the next tell whether things are as at the last call, and remember them for the next. */
+static bool has_same_inputs(const Run *run, Task *task) {
+    bool is_same = true;
+    for (int i = 0; i < task->columns.count; i++) {
+        ColumnRead *read = &task->columns.items[i];
+        const TableData *data = read->relation->data;
+        uint64_t version = read->column < 0 ? data->version : data->column_versions[read->column];
+        is_same &= version == read->version;
+        read->version = version;
+    }
+    if (!task->parameters.count) return is_same;
+    Recorder recorder = {&task->last_parameters, &run->plan->arena};
     for (int i = 0; i < task->parameters.count; i++) {
         ParameterRead read = task->parameters.items[i];
-        stamp = mix_value(stamp, run->parameters[read.number], read.lane);
+        record_value(&recorder, run->parameters[read.number], read.lane);
     }
-    return stamp;
+    return record_is_same(&recorder) && is_same;
 }
 
-static uint64_t stamp_result(Plan *plan, const Stage *stage) {
+static bool has_same_result(const Run *run, Task *task) {
+    const Stage *stage = task->stage;
     const Rows *rows = stage->result.rows;
     bool is_fold = stage->kind == STAGE_AGGREGATE && stage->spec.key_count == 0;
     bool is_plain = stage->kind == STAGE_COLLECT || (stage->is_single && !stage->order.count);
-    if (!(is_fold || is_plain) || rows->count > SMALL_RESULT) return mix(mix(2, UINT64_MAX), ++plan->clock);
-    uint64_t stamp = mix(2, (uint64_t)rows->count);
+    Recorder recorder = {&task->last_result, &run->plan->arena};
+    recorder.is_lost = !(is_fold || is_plain) || rows->count > SMALL_RESULT;
+    if (recorder.is_lost) return record_is_same(&recorder);
+    record_bytes(&recorder, &rows->count, sizeof rows->count);
     for (int column = 0; column < (is_fold ? stage->folds.count : stage->shapes.count); column++) {
         Lane lane = is_fold ? stage->folds.items[column].result.lane : stage->shapes.items[column].lane;
-        for (int row = 0; row < rows->count; row++) {
-            Value value = vector_get(rows->columns[column], lane, row);
-            bool is_long = lane == LANE_TEXT && !value.is_null && text_length(value.text) > VECTOR_SIZE;
-            stamp = is_long ? mix(stamp, ++plan->clock) : mix_value(stamp, value, lane);
-        }
+        for (int row = 0; row < rows->count; row++)
+            record_value(&recorder, vector_get(rows->columns[column], lane, row), lane);
     }
-    return stamp;
+    return record_is_same(&recorder);
 }
 
 static bool run_task(Run *run, Task *task) {
@@ -62,8 +105,7 @@ static bool run_task(Run *run, Task *task) {
 /* Brings the stamp of the task's result up to date. */
 static bool check(Run *run, Task *task) {
     if (task->checked_in == run->plan->run_number) return true;
-    uint64_t stamp = task->is_volatile ? 0 : stamp_inputs(run, task);
-    bool is_same = task->is_fresh && stamp == task->inputs_stamp;
+    bool is_same = task->is_fresh = !task->is_volatile && has_same_inputs(run, task) && task->is_fresh;
     for (int i = 0; is_same && i < task->tasks.count; i++) {
         const TaskRead *read = task->tasks.items[i];
         if (!read->seen) continue;
@@ -72,8 +114,7 @@ static bool check(Run *run, Task *task) {
     }
     if (!is_same) {
         if (!run_task(run, task)) return false;
-        task->inputs_stamp = stamp;
-        task->result_stamp = stamp_result(run->plan, task->stage) | 1;
+        task->result_stamp += !has_same_result(run, task);
     }
     task->checked_in = run->plan->run_number;
     return true;

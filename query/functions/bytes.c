@@ -35,7 +35,8 @@ static bool call_set_bit(const FunctionCall *call, Value *result) {
 static bool call_bit_count(const FunctionCall *call, Value *result) {
     Slice bytes = call_slice(call, 0);
     int64_t count = 0;
-    for (int64_t i = 0; i < bytes.length; i++) count += __builtin_popcount((uint8_t)bytes.bytes[i]);
+    for (int64_t i = 0; i < bytes.length && slice_is_wanted(bytes); i++)
+        count += __builtin_popcount((uint8_t)bytes.bytes[i]);
     return give_integer(result, count);
 }
 

@@ -16,13 +16,13 @@ static int64_t fail_decoding(Error *error, const char *state, const char *messag
 }
 
 void encode_hex(Slice bytes, char *out) {
-    for (int64_t i = 0; i < 2 * bytes.length; i++)
+    for (int64_t i = 0; i < 2 * bytes.length && slice_is_wanted(bytes); i++)
         out[i] = "0123456789abcdef"[(uint8_t)bytes.bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
 }
 
 int64_t decode_hex(Slice text, char *out, Error *error) {
     int64_t length = 0;
-    for (int64_t i = 0; i < text.length; i++) {
+    for (int64_t i = 0; i < text.length && slice_is_wanted(text); i++) {
         if (ascii_is_space(text.bytes[i])) continue;
         int high = ascii_digit(text.bytes[i++], 16);
         if (high >= 0 && i == text.length)
@@ -36,7 +36,7 @@ int64_t decode_hex(Slice text, char *out, Error *error) {
 
 int64_t decode_escapes(Slice text, char *out, Error *error) {
     int64_t length = 0;
-    while (text.length) {
+    while (text.length && slice_is_wanted(text)) {
         const char *at = text.bytes;
         int size = at[0] != '\\' ? 1 : text.length > 1 && at[1] == '\\' ? 2 : 4;
         if (size == 4 && (text.length < 4 || ascii_digit(at[1], 4) < 0 || ascii_digit(at[2], 8) < 0 ||
@@ -51,7 +51,7 @@ int64_t decode_escapes(Slice text, char *out, Error *error) {
 static int64_t decode_base64(Slice text, char *out, Error *error) {
     int64_t length = 0, digits = 0, padding = 0;
     uint32_t bits = 0;
-    for (int64_t i = 0; i < text.length; i++) {
+    for (int64_t i = 0; i < text.length && slice_is_wanted(text); i++) {
         char c = text.bytes[i];
         if (ascii_is_space(c)) continue;
         const char *digit = c ? strchr(base64_digits, c) : NULL;
@@ -75,7 +75,7 @@ static bool give_hex(const FunctionCall *call, Value *result, Slice bytes) {
 static bool give_base64(const FunctionCall *call, Value *result, Slice bytes) {
     char *out =
         give_blank(call, result, (bytes.length + 2) / 3 * 4 + bytes.length / 3 / BASE64_GROUPS_PER_LINE);
-    for (int64_t group = 0; out && 3 * group < bytes.length; group++) {
+    for (int64_t group = 0; out && 3 * group < bytes.length && slice_is_wanted(bytes); group++) {
         Slice rest = slice_from(bytes, 3 * group);
         uint32_t bits = 0;
         for (int i = 0; i < 3; i++) bits = bits << 8 | (i < rest.length ? (uint8_t)rest.bytes[i] : 0);
@@ -90,9 +90,10 @@ static int escaped_size(uint8_t byte) { return byte == 0 || byte >= 0x80 ? 4 : b
 
 static bool give_escaped(const FunctionCall *call, Value *result, Slice bytes) {
     int64_t length = 0;
-    for (int64_t i = 0; i < bytes.length; i++) length += escaped_size((uint8_t)bytes.bytes[i]);
+    for (int64_t i = 0; i < bytes.length && slice_is_wanted(bytes); i++)
+        length += escaped_size((uint8_t)bytes.bytes[i]);
     char *out = give_blank(call, result, length);
-    for (int64_t i = 0; out && i < bytes.length; i++) {
+    for (int64_t i = 0; out && i < bytes.length && slice_is_wanted(bytes); i++) {
         uint8_t byte = (uint8_t)bytes.bytes[i];
         int size = escaped_size(byte);
         if (size == 4)
@@ -131,7 +132,7 @@ static bool call_decode(const FunctionCall *call, Value *result) {
     const Encoding *encoding = find_encoding(call);
     char *out = encoding ? give_blank(call, result, call_slice(call, 0).length) : NULL;
     int64_t length = out ? encoding->decode(call_slice(call, 0), out, call->error) : -1;
-    return length >= 0 && give_slice(call, result, (Slice){out, length});
+    return length >= 0 && give_slice(call, result, (Slice){out, length, call->interrupt});
 }
 
 static bool call_convert(const FunctionCall *call, Value *result) {
@@ -144,7 +145,7 @@ static bool call_convert(const FunctionCall *call, Value *result) {
 
 static bool call_md5(const FunctionCall *call, Value *result) {
     uint8_t digest[MD5_SIZE];
-    md5_digest(call_slice(call, 0).bytes, (size_t)call_slice(call, 0).length, digest);
+    md5_digest_until(call_slice(call, 0).bytes, (size_t)call_slice(call, 0).length, digest, call->interrupt);
     return give_hex(call, result, (Slice){(const char *)digest, MD5_SIZE});
 }
 

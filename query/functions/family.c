@@ -18,7 +18,7 @@ bool give_joined(const FunctionCall *call, Value *result, const Slice *parts, in
     int64_t length = 0;
     for (int i = 0; i < count; i++) length += parts[i].length;
     char *out = give_blank(call, result, length);
-    for (int i = 0; out && i < count; i++) out = mempcpy(out, parts[i].bytes, (size_t)parts[i].length);
+    for (int i = 0; out && i < count; i++) out = slice_copy(out, parts[i]);
     return out != NULL;
 }
 
@@ -26,23 +26,40 @@ bool give_slice(const FunctionCall *call, Value *result, Slice slice) {
     return give_joined(call, result, &slice, 1);
 }
 
+static int64_t piece_length(Slice slice, int64_t at, int64_t most) {
+    return slice.length - at < most ? slice.length - at : most;
+}
+
+char *slice_copy(char *out, Slice slice) {
+    for (int64_t at = 0; at < slice.length && slice_is_wanted(slice); at += FUNCTION_BYTES_A_POLL)
+        memcpy(out + at, slice.bytes + at, (size_t)piece_length(slice, at, FUNCTION_BYTES_A_POLL));
+    return out + slice.length;
+}
+
 int64_t slice_characters(Slice slice) {
     int64_t count = 0;
-    for (int64_t i = 0; i < slice.length; i++) count += !utf8_is_continuation(slice.bytes[i]);
+    for (int64_t i = 0; i < slice.length && slice_is_wanted(slice);)
+        for (int64_t end = i + piece_length(slice, i, FUNCTION_BYTES_A_POLL); i < end; i++)
+            count += !utf8_is_continuation(slice.bytes[i]);
     return count;
 }
 
 int64_t slice_offset(Slice slice, int64_t count) {
     int64_t offset = 0;
-    for (; count > 0 && offset < slice.length; count--) do
+    for (; count > 0 && offset < slice.length && slice_is_wanted(slice); count--) do
             offset++;
         while (offset < slice.length && utf8_is_continuation(slice.bytes[offset]));
     return offset;
 }
 
 int64_t slice_find(Slice slice, Slice needle) {
-    const char *found = memmem(slice.bytes, (size_t)slice.length, needle.bytes, (size_t)needle.length);
-    return found ? found - slice.bytes : -1;
+    int64_t stride = FUNCTION_BYTES_A_POLL + needle.length;
+    for (int64_t at = 0; at <= slice.length && slice_is_wanted(slice); at += stride) {
+        const char *found = memmem(slice.bytes + at, (size_t)piece_length(slice, at, stride + needle.length),
+                                   needle.bytes, (size_t)needle.length);
+        if (found) return found - slice.bytes;
+    }
+    return -1;
 }
 
 uint32_t slice_take(Slice *slice) {
@@ -53,8 +70,11 @@ uint32_t slice_take(Slice *slice) {
 }
 
 bool slice_check_utf8(Slice slice, Error *error) {
-    size_t valid = utf8_valid_prefix(slice.bytes, (size_t)slice.length);
-    return valid == (size_t)slice.length ||
+    int64_t valid = 0;
+    for (int64_t more = 1; more && valid < slice.length && slice_is_wanted(slice); valid += more)
+        more = (int64_t)utf8_valid_prefix(slice.bytes + valid,
+                                          (size_t)piece_length(slice, valid, FUNCTION_BYTES_A_POLL));
+    return valid == slice.length ||
            error_set(error, "22021", "invalid byte sequence for encoding \"UTF8\": 0x%02x",
                      (uint8_t)slice.bytes[valid]);
 }

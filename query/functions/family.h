@@ -16,17 +16,22 @@ extern const Family math_family, text_family, bytes_family, encoding_family, lik
 
 enum {
     FUNCTION_MAX_RESULT_BYTES = 256 << 20,
-    FUNCTION_MAX_MATCH_STEPS = 200000000, /* of one pattern on one text, which cannot be cancelled */
+    FUNCTION_MAX_MATCH_STEPS = 200000000, /* of one pattern on one text */
+    FUNCTION_BYTES_A_POLL = 1 << 18,
 };
 
 typedef struct Slice {
     const char *bytes;
     int64_t length;
+    const atomic_int *interrupt; /* that of the call whose argument this is part of, or NULL */
 } Slice;
+
+/* Loops over a slice end early when this is false, and need then only stay within their arrays. */
+static inline bool slice_is_wanted(Slice slice) { return !interrupt_is_set(slice.interrupt); }
 
 static inline Slice call_slice(const FunctionCall *call, int number) {
     const Text *text = call->arguments[number].text;
-    return (Slice){text_bytes(text), text_length(text)};
+    return (Slice){text_bytes(text), text_length(text), call->interrupt};
 }
 
 static inline int64_t call_integer(const FunctionCall *call, int number) {
@@ -34,7 +39,7 @@ static inline int64_t call_integer(const FunctionCall *call, int number) {
 }
 static inline double call_real(const FunctionCall *call, int number) { return call->arguments[number].real; }
 static inline Slice slice_from(Slice slice, int64_t offset) {
-    return (Slice){slice.bytes + offset, slice.length - offset};
+    return (Slice){slice.bytes + offset, slice.length - offset, slice.interrupt};
 }
 
 static inline bool give_integer(Value *result, int64_t integer) {
@@ -47,6 +52,8 @@ char *give_blank(const FunctionCall *call, Value *result, int64_t length);
 bool give_joined(const FunctionCall *call, Value *result, const Slice *parts, int count);
 bool give_slice(const FunctionCall *call, Value *result, Slice slice);
 
+/* Returns the end of the copy. */
+char *slice_copy(char *out, Slice slice);
 int64_t slice_characters(Slice slice);
 /* The bytes that the first `count` characters take, or all of them. */
 int64_t slice_offset(Slice slice, int64_t count);
@@ -60,3 +67,6 @@ bool slice_check_utf8(Slice slice, Error *error);
 int64_t decode_hex(Slice text, char *out, Error *error);
 int64_t decode_escapes(Slice text, char *out, Error *error);
 void encode_hex(Slice bytes, char *out);
+/* value_parse and value_format, for texts that may be long. */
+bool slice_parse(Slice text, Type type, Arena *arena, Value *value, Error *error);
+const Text *format_bytes(Slice bytes, Arena *arena);

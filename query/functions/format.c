@@ -34,9 +34,8 @@ static const char *format_real(double real, bool is_single, char out[NUMBER_SIZE
     return out;
 }
 
-static const Text *format_bytes(const Text *bytes, Arena *arena) {
-    Slice slice = {text_bytes(bytes), text_length(bytes)};
-    Text *text = text_new(arena, NULL, 2 + 2 * (size_t)slice.length);
+const Text *format_bytes(Slice slice, Arena *arena) {
+    Text *text = text_unfilled(arena, 2 + 2 * (size_t)slice.length);
     if (text) encode_hex(slice, stpcpy(text->bytes, "\\x"));
     return text;
 }
@@ -46,7 +45,7 @@ const Text *value_format(Value value, Type type, Arena *arena) {
     const char *form = number;
     switch (type.kind) {
     case TYPE_TEXT: return value.text ? value.text : text_new(arena, "", 0);
-    case TYPE_BYTEA: return format_bytes(value.text, arena);
+    case TYPE_BYTEA: return format_bytes((Slice){text_bytes(value.text), text_length(value.text)}, arena);
     case TYPE_ENUM:
         return value_format((Value){.text = type.labels->labels[value.integer]}, (Type){TYPE_TEXT}, arena);
     case TYPE_BOOLEAN: form = value.integer ? "t" : "f"; break;

@@ -28,11 +28,12 @@ const Function *function_next(const char *name, const Function *previous) {
 static bool cast_through_text(const FunctionCall *call, Value *result) {
     Value value = call->arguments[0];
     if (call->types[0].kind == TYPE_TEXT)
-        return value_parse(text_bytes(value.text), (size_t)text_length(value.text), call->result_type,
-                           call->arena, result, call->error);
+        return slice_parse(call_slice(call, 0), call->result_type, call->arena, result, call->error);
     if (call->types[0].kind == TYPE_BOOLEAN)
         return give_slice(call, result, value.integer ? (Slice){"true", 4} : (Slice){"false", 5});
-    *result = (Value){.text = value_format(value, call->types[0], call->arena)};
+    *result =
+        (Value){.text = call->types[0].kind == TYPE_BYTEA ? format_bytes(call_slice(call, 0), call->arena)
+                                                          : value_format(value, call->types[0], call->arena)};
     return result->text || error_out_of_memory(call->error);
 }
 

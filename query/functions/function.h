@@ -1,6 +1,7 @@
 /* Built-in scalar functions that work a row at a time: text, mathematics and conversions. */
 #pragma once
 
+#include "query/interrupt.h"
 #include "storage/arena.h"
 #include "storage/error.h"
 #include "storage/types.h"
@@ -13,6 +14,7 @@ typedef struct FunctionCall {
     Type result_type;
     Arena *arena; /* for Text results; it has no escape */
     Error *error;
+    const atomic_int *interrupt; /* may be NULL */
 } FunctionCall;
 
 /* A NULL argument gives NULL without a call. */
@@ -25,6 +27,13 @@ typedef struct Function {
     bool may_return_null;
     bool is_volatile;
 } Function;
+
+/* A function that sees the interrupt just stops, with any result or error. This puts the right error there.
+ */
+static inline bool function_call(const Function *function, const FunctionCall *call, Value *result) {
+    bool succeeded = function->call(call, result);
+    return interrupt_check(call->interrupt, call->error) && succeeded;
+}
 
 /* The overloads of `name` one by one: pass NULL first, then the last result. Operators have names too:
  * "||", "^", "like" and "ilike" (text, pattern, escape), "~" and "~*". */

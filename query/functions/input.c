@@ -17,8 +17,8 @@ static int quoted_length(Slice text) {
 }
 
 static Slice without_spaces(Slice text) {
-    while (text.length && ascii_is_space(text.bytes[0])) text = slice_from(text, 1);
-    while (text.length && ascii_is_space(text.bytes[text.length - 1])) text.length--;
+    while (text.length && slice_is_wanted(text) && ascii_is_space(text.bytes[0])) text = slice_from(text, 1);
+    while (text.length && slice_is_wanted(text) && ascii_is_space(text.bytes[text.length - 1])) text.length--;
     return text;
 }
 
@@ -46,7 +46,7 @@ static Reading read_integer(Slice text, TypeKind kind, Value *value) {
     int64_t number = 0, most = kind == TYPE_SMALLINT  ? INT16_MAX
                                : kind == TYPE_INTEGER ? INT32_MAX
                                                       : INT64_MAX;
-    for (int64_t i = 0; i < text.length; i++) {
+    for (int64_t i = 0; i < text.length && slice_is_wanted(text); i++) {
         int digit = ascii_digit(text.bytes[i], 10);
         if (digit < 0) return READ_MALFORMED;
         overflows |= __builtin_mul_overflow(number, 10, &number) ||
@@ -88,13 +88,17 @@ static bool read_bytes(Slice text, Arena *arena, Value *value, Error *error) {
 }
 
 bool value_parse(const char *bytes, size_t length, Type type, Arena *arena, Value *value, Error *error) {
-    Slice text = {bytes, (int64_t)length};
+    return slice_parse((Slice){bytes, (int64_t)length}, type, arena, value, error);
+}
+
+bool slice_parse(Slice text, Type type, Arena *arena, Value *value, Error *error) {
+    const char *bytes = text.bytes;
     Reading reading;
     *value = (Value){0};
     switch (type.kind) {
     case TYPE_TEXT:
         return slice_check_utf8(text, error) &&
-               ((value->text = text_new(arena, bytes, length)) || error_out_of_memory(error));
+               ((value->text = text_new(arena, bytes, (size_t)text.length)) || error_out_of_memory(error));
     case TYPE_BYTEA: return read_bytes(text, arena, value, error);
     case TYPE_ENUM: return read_label(text, type.labels, value, error);
     case TYPE_BOOLEAN: reading = read_boolean(without_spaces(text), value); break;

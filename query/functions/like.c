@@ -20,7 +20,7 @@ static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
     Slice text = call_slice(call, 0), pattern = call_slice(call, 1), retry_text = {0}, retry_pattern = {0};
     uint32_t escape;
     if (!read_escape(call, &escape)) return false;
-    for (int64_t steps = 0; steps < FUNCTION_MAX_MATCH_STEPS; steps++) {
+    for (int64_t steps = 0; steps < FUNCTION_MAX_MATCH_STEPS && slice_is_wanted(text); steps++) {
         if (pattern.length) {
             uint32_t wanted = slice_take(&pattern);
             bool is_escaped = wanted == escape;

@@ -30,10 +30,12 @@ static void mix_block(uint32_t state[4], const uint8_t *block) {
     state[0] += a, state[1] += b, state[2] += c, state[3] += d;
 }
 
-void md5_digest(const void *bytes, size_t length, uint8_t digest[MD5_SIZE]) {
+void md5_digest_until(const void *bytes, size_t length, uint8_t digest[MD5_SIZE],
+                      const atomic_int *interrupt) {
     uint32_t state[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
     size_t rest = length % BLOCK_SIZE, whole = length - rest;
-    for (size_t at = 0; at < whole; at += BLOCK_SIZE) mix_block(state, (const uint8_t *)bytes + at);
+    for (size_t at = 0; at < whole && !interrupt_is_set(interrupt); at += BLOCK_SIZE)
+        mix_block(state, (const uint8_t *)bytes + at);
 
     uint8_t tail[2 * BLOCK_SIZE] = {0};
     size_t tail_size = rest < BLOCK_SIZE - LENGTH_SIZE ? BLOCK_SIZE : 2 * BLOCK_SIZE;

@@ -1,4 +1,4 @@
-/* The operators ~ and ~*: POSIX extended expressions with \d, \s and \w, and no back references.
+/* ~, ~* and substring: POSIX extended expressions with \d, \s and \w, and no back references.
  * A pattern becomes a small automaton whose paths are all followed at once, so time is linear in the text. */
 #include "query/functions/family.h"
 
@@ -12,7 +12,9 @@ typedef enum StateKind {
     STATE_FORK,
     STATE_JUMP,
     STATE_START,
-    STATE_END
+    STATE_END,
+    STATE_OPEN, /* this and the next mark the first group, where that is captured */
+    STATE_CLOSE
 } StateKind;
 
 /* A set is the ranges from `first` up to `last`. A fork goes to the next state and, like a jump, `first`
@@ -29,7 +31,8 @@ typedef struct Range {
 typedef struct Regex {
     Slice pattern; /* what is left to read */
     const char *fault;
-    bool ignores_case;
+    bool ignores_case, captures;
+    bool has_group, is_lazy;
     int state_count, range_count;
     State states[MAX_STATES];
     Range ranges[MAX_RANGES];
@@ -99,6 +102,7 @@ static bool read_character(Regex *regex, uint32_t *code) {
 static bool read_brackets(Regex *regex) {
     do {
         uint32_t low, high;
+        if (regex->fault) return false;
         if (accept_class(regex, true)) continue;
         if (accept(regex, "[:")) return fail(regex, "unsupported character class");
         if (!read_character(regex, &low)) return false;
@@ -138,15 +142,19 @@ static bool read_atom(Regex *regex, int depth) {
     if (is_next(regex, "*+?")) return fail(regex, "quantifier operand invalid");
     if (accept(regex, "^")) return add_state(regex, (State){STATE_START});
     if (accept(regex, "$")) return add_state(regex, (State){STATE_END});
-    if (!accept(regex, "(?:") && !accept(regex, "(")) return read_set(regex);
+    bool is_group = !accept(regex, "(?:");
+    if (is_group && !accept(regex, "(")) return read_set(regex);
     if (depth == MAX_DEPTH) return fail(regex, "it is nested too deeply");
-    return read_choices(regex, depth + 1) &&
-           (accept(regex, ")") || fail(regex, "parentheses () not balanced"));
+    bool is_captured = is_group && regex->captures && !regex->has_group;
+    regex->has_group |= is_group;
+    return (!is_captured || add_state(regex, (State){STATE_OPEN})) && read_choices(regex, depth + 1) &&
+           (accept(regex, ")") || fail(regex, "parentheses () not balanced")) &&
+           (!is_captured || add_state(regex, (State){STATE_CLOSE}));
 }
 
 static int read_count(Regex *regex) {
     int count = UNBOUNDED;
-    while (count <= MAX_REPEAT && is_next(regex, "0123456789"))
+    while (count <= MAX_REPEAT && slice_is_wanted(regex->pattern) && is_next(regex, "0123456789"))
         count = 10 * (count < 0 ? 0 : count) + (int)slice_take(&regex->pattern) - '0';
     return count;
 }
@@ -184,12 +192,12 @@ static bool read_piece(Regex *regex, int depth) {
     } else if (!accept(regex, "*")) {
         return true;
     }
-    accept(regex, "?"); /* Greed does not change whether there is a match. */
+    regex->is_lazy |= accept(regex, "?"); /* Greed does not change whether there is a match. */
     return repeat(regex, start, least, most);
 }
 
 static bool read_sequence(Regex *regex, int depth) {
-    while (regex->pattern.length && !is_next(regex, "|)"))
+    while (regex->pattern.length && slice_is_wanted(regex->pattern) && !is_next(regex, "|)"))
         if (!read_piece(regex, depth)) return false;
     return true;
 }
@@ -235,7 +243,7 @@ static bool search(const Regex *regex, Slice text) {
     bool generations[2][MAX_STATES + 1], *now = generations[0];
     size_t size = (size_t)regex->state_count + 1;
     reach(regex, memset(now, 0, size), 0, true, text.length == 0);
-    while (text.length && !now[regex->state_count]) {
+    while (text.length && slice_is_wanted(text) && !now[regex->state_count]) {
         bool *next = memset(generations[now == generations[0]], 0, size);
         uint32_t code = slice_take(&text);
         for (int i = 0; i < regex->state_count; i++)
@@ -247,21 +255,93 @@ static bool search(const Regex *regex, Slice text) {
     return now[regex->state_count];
 }
 
-static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
-    Regex regex; /* Too large to clear for every row. */
-    regex.pattern = call_slice(call, 1);
-    regex.fault = NULL;
-    regex.ignores_case = ignores_case;
-    regex.state_count = regex.range_count = 0;
-    if (read_choices(&regex, 0) && regex.pattern.length) fail(&regex, "parentheses () not balanced");
-    if (regex.fault) return error_set(call->error, "2201B", "invalid regular expression: %s", regex.fault);
+/* Reads the pattern of a call whose text is its first argument. */
+static bool compile(Regex *regex, const FunctionCall *call, bool ignores_case, bool captures) {
+    memset(regex, 0, offsetof(Regex, states)); /* The rest is too large to clear for every row. */
+    regex->pattern = call_slice(call, 1);
+    regex->ignores_case = ignores_case;
+    regex->captures = captures;
+    if (read_choices(regex, 0) && regex->pattern.length) fail(regex, "parentheses () not balanced");
+    if (regex->fault) return error_set(call->error, "2201B", "invalid regular expression: %s", regex->fault);
     int64_t steps = 0;
-    for (int i = 0; i < regex.state_count; i++)
-        steps +=
-            regex.states[i].kind <= STATE_OUTSIDE_SET ? 1 + regex.states[i].last - regex.states[i].first : 1;
-    if (steps * call_slice(call, 0).length > FUNCTION_MAX_MATCH_STEPS)
-        return error_set(call->error, "54000", "regular expression is too large for a text of this length");
-    return give_integer(result, search(&regex, call_slice(call, 0)));
+    for (const State *state = regex->states; state < regex->states + regex->state_count; state++)
+        steps += state->kind <= STATE_OUTSIDE_SET ? 1 + state->last - state->first : 1;
+    return steps * call_slice(call, 0).length <= FUNCTION_MAX_MATCH_STEPS ||
+           error_set(call->error, "54000", "regular expression is too large for a text of this length");
+}
+
+static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
+    Regex regex;
+    return compile(&regex, call, ignores_case, false) &&
+           give_integer(result, search(&regex, call_slice(call, 0)));
+}
+
+/* Where a path to a state began, and where it entered and left the group; -1 for what it has not done. */
+typedef struct Path {
+    int32_t start, open, close;
+} Path;
+
+/* POSIX prefers the earliest match, in which the earlier parts are the longest. */
+static bool is_better(Path a, Path b) {
+    if (a.start != b.start) return b.start < 0 || a.start < b.start;
+    return a.open != b.open ? a.open > b.open : a.close > b.close;
+}
+
+/* As `reach`, but it keeps the best path to each state. `at` is the offset in the text. */
+static void extend(const Regex *regex, Path *paths, int number, Path path, int32_t at, Slice text) {
+    while (is_better(path, paths[number]) && slice_is_wanted(text)) {
+        paths[number] = path;
+        if (number == regex->state_count) return;
+        State state = regex->states[number];
+        if (state.kind <= STATE_OUTSIDE_SET || (state.kind == STATE_START && at > 0) ||
+            (state.kind == STATE_END && at < text.length))
+            return;
+        if (state.kind == STATE_FORK) extend(regex, paths, number + state.first, path, at, text);
+        if (state.kind == STATE_OPEN) path.open = at, path.close = -1;
+        if (state.kind == STATE_CLOSE) path.close = at;
+        number += state.kind == STATE_JUMP ? state.first : 1;
+    }
+}
+
+/* The first group of the leftmost and longest match, or without a group all of that match. */
+static Path find_part(const Regex *regex, Slice text) {
+    Path generations[2][MAX_STATES + 1], best = {-1, -1, -1};
+    size_t size = sizeof(Path) * ((size_t)regex->state_count + 1);
+    Path *now = memset(generations[0], -1, size);
+    for (Slice rest = text; slice_is_wanted(text);) {
+        int32_t at = (int32_t)(text.length - rest.length);
+        if (best.start < 0) extend(regex, now, 0, (Path){at, -1, -1}, at, text);
+        Path found = now[regex->state_count];
+        if (found.start >= 0 && (best.start < 0 || found.start <= best.start))
+            best = regex->has_group ? found : (Path){found.start, found.start, at};
+        if (!rest.length) break;
+        Path *next = memset(generations[now == generations[0]], -1, size);
+        uint32_t code = slice_take(&rest);
+        for (int i = 0; i < regex->state_count; i++)
+            if (now[i].start >= 0 && regex->states[i].kind <= STATE_OUTSIDE_SET &&
+                admits(regex, regex->states[i], code))
+                extend(regex, next, i + 1, now[i], (int32_t)(text.length - rest.length), text);
+        now = next;
+    }
+    return best;
+}
+
+static bool call_substring(const FunctionCall *call, Value *result) {
+    Regex regex;
+    if (!compile(&regex, call, false, true)) return false;
+    if (regex.is_lazy)
+        return error_set(call->error, "0A000", "non-greedy quantifiers are not supported in substring");
+    Slice text = call_slice(call, 0);
+    Path part = find_part(&regex, text);
+    *result = (Value){.is_null = true};
+    return part.close < 0 ||
+           give_slice(call, result, (Slice){text.bytes + part.open, part.close - part.open, call->interrupt});
+}
+
+/* Without this overload, the pattern and its escape would be read as numbers. */
+static bool refuse_similar(const FunctionCall *call, Value *result) {
+    (void)result;
+    return error_set(call->error, "0A000", "substring with a SIMILAR TO pattern is not supported");
 }
 
 static bool call_match(const FunctionCall *call, Value *result) { return match(call, result, false); }
@@ -270,6 +350,8 @@ static bool call_match_any_case(const FunctionCall *call, Value *result) { retur
 static const Function functions[] = {
     {"~", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_BOOLEAN, call_match},
     {"~*", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_BOOLEAN, call_match_any_case},
+    {"substring", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_TEXT, call_substring, .may_return_null = true},
+    {"substring", 3, {TYPE_TEXT, TYPE_TEXT, TYPE_TEXT}, TYPE_TEXT, refuse_similar},
 };
 
 const Family regex_family = FAMILY(functions);

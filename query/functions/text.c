@@ -14,9 +14,9 @@ static Slice cut(const FunctionCall *call, Slice slice, int64_t start, int64_t e
     if (start < 0) start = 0;
     if (end <= start || start >= slice.length) return (Slice){"", 0};
     if (end > slice.length) end = slice.length;
-    if (call->types[0].kind == TYPE_BYTEA) return (Slice){slice.bytes + start, end - start};
+    if (call->types[0].kind == TYPE_BYTEA) return (Slice){slice.bytes + start, end - start, call->interrupt};
     slice = slice_from(slice, slice_offset(slice, start));
-    return (Slice){slice.bytes, slice_offset(slice, end - start)};
+    return (Slice){slice.bytes, slice_offset(slice, end - start), call->interrupt};
 }
 
 static bool call_length(const FunctionCall *call, Value *result) {
@@ -40,7 +40,7 @@ static bool give_recased(const FunctionCall *call, Value *result, char (*first)(
     Slice text = call_slice(call, 0);
     char *out = give_blank(call, result, text.length);
     bool is_in_word = false;
-    for (int64_t i = 0; out && i < text.length; i++) {
+    for (int64_t i = 0; out && i < text.length && slice_is_wanted(text); i++) {
         out[i] = (is_in_word ? rest : first)(text.bytes[i]);
         is_in_word = ascii_is_letter(out[i]) || ascii_is_digit(out[i]);
     }
@@ -103,7 +103,8 @@ static bool call_overlay_for(const FunctionCall *call, Value *result) {
 static bool call_strpos(const FunctionCall *call, Value *result) {
     Slice text = call_slice(call, 0);
     int64_t offset = slice_find(text, call_slice(call, 1));
-    return give_integer(result, offset < 0 ? 0 : count_units(call, (Slice){text.bytes, offset}) + 1);
+    return give_integer(result,
+                        offset < 0 ? 0 : count_units(call, (Slice){text.bytes, offset, call->interrupt}) + 1);
 }
 
 static bool call_starts_with(const FunctionCall *call, Value *result) {
@@ -125,10 +126,11 @@ static bool give_replaced(const FunctionCall *call, Value *result, Slice text, S
     if (!out) return false;
     for (; count > 0; count--) {
         int64_t at = slice_find(text, from);
-        out = mempcpy(mempcpy(out, text.bytes, (size_t)at), to.bytes, (size_t)to.length);
+        if (at < 0) return true;
+        out = slice_copy(slice_copy(out, (Slice){text.bytes, at, call->interrupt}), to);
         text = slice_from(text, at + from.length);
     }
-    memcpy(out, text.bytes, (size_t)text.length);
+    slice_copy(out, text);
     return true;
 }
 
@@ -142,10 +144,10 @@ static bool call_split_part(const FunctionCall *call, Value *result) {
     if (field == 0) return error_set(call->error, "22023", "field position must not be zero");
     if (field < 0) field += fields + 1;
     if (field < 1 || field > fields) return give_slice(call, result, (Slice){"", 0});
-    for (int64_t i = 1; i < field; i++)
+    for (int64_t i = 1; i < field && slice_is_wanted(text); i++)
         text = slice_from(text, slice_find(text, separator) + separator.length);
     if (field < fields) text.length = slice_find(text, separator);
-    return give_slice(call, result, text);
+    return slice_is_wanted(text) && give_slice(call, result, text);
 }
 
 /* Each character of the first argument is looked for in the second. */
@@ -164,9 +166,11 @@ static Slice last_unit(const FunctionCall *call, Slice slice) {
 
 static bool give_trimmed(const FunctionCall *call, Value *result, Slice set, bool at_start, bool at_end) {
     Slice text = call_slice(call, 0), unit;
-    while (at_start && text.length && slice_find(set, unit = cut(call, text, 0, 1)) >= 0)
+    while (at_start && text.length && slice_is_wanted(text) &&
+           slice_find(set, unit = cut(call, text, 0, 1)) >= 0)
         text = slice_from(text, unit.length);
-    while (at_end && text.length && slice_find(set, unit = last_unit(call, text)) >= 0)
+    while (at_end && text.length && slice_is_wanted(text) &&
+           slice_find(set, unit = last_unit(call, text)) >= 0)
         text.length -= unit.length;
     return give_slice(call, result, text);
 }
@@ -185,10 +189,15 @@ TRIM(ltrim, true, false)
 TRIM(rtrim, false, true)
 // clang-format on
 
-static void fill(char *out, int64_t length, Slice pattern) {
-    for (int64_t at = 0; at < length; at += pattern.length)
-        memcpy(out + at, pattern.bytes,
-               (size_t)(length - at < pattern.length ? length - at : pattern.length));
+/* A short pattern is doubled first, so that most copies are long. */
+static void fill(char *out, int64_t length, Slice pattern, const atomic_int *interrupt) {
+    pattern.interrupt = interrupt;
+    for (int64_t at = 0; at < length && slice_is_wanted(pattern);) {
+        if (pattern.length > length - at) pattern.length = length - at;
+        slice_copy(out + at, pattern);
+        at += pattern.length;
+        if (at < FUNCTION_BYTES_A_POLL) pattern = (Slice){out, at, interrupt};
+    }
 }
 
 static bool give_padded(const FunctionCall *call, Value *result, Slice filler, bool at_start) {
@@ -198,8 +207,8 @@ static bool give_padded(const FunctionCall *call, Value *result, Slice filler, b
     int64_t padding = missing / period * filler.length + slice_offset(filler, missing % period);
     char *out = give_blank(call, result, text.length + padding);
     if (!out) return false;
-    memcpy(at_start ? out + padding : out, text.bytes, (size_t)text.length);
-    fill(at_start ? out : out + text.length, padding, filler);
+    slice_copy(at_start ? out + padding : out, text);
+    fill(at_start ? out : out + text.length, padding, filler, call->interrupt);
     return true;
 }
 
@@ -220,14 +229,14 @@ static bool call_repeat(const FunctionCall *call, Value *result) {
     Slice text = call_slice(call, 0);
     int64_t length = call_integer(call, 1) > 0 ? text.length * call_integer(call, 1) : 0;
     char *out = give_blank(call, result, length);
-    if (out) fill(out, length, text);
+    if (out) fill(out, length, text, call->interrupt);
     return out != NULL;
 }
 
 static bool call_reverse(const FunctionCall *call, Value *result) {
     Slice text = call_slice(call, 0);
     char *out = give_blank(call, result, text.length);
-    for (Slice unit; out && text.length; text.length -= unit.length) {
+    for (Slice unit; out && text.length && slice_is_wanted(text); text.length -= unit.length) {
         unit = last_unit(call, text);
         out = mempcpy(out, unit.bytes, (size_t)unit.length);
     }
@@ -238,14 +247,15 @@ static bool call_reverse(const FunctionCall *call, Value *result) {
 static int64_t translate(const FunctionCall *call, char *out) {
     Slice text = call_slice(call, 0), from = call_slice(call, 1), to = call_slice(call, 2);
     int64_t length = 0;
-    while (text.length) {
+    while (text.length && slice_is_wanted(text)) {
         Slice unit = cut(call, text, 0, 1);
         text = slice_from(text, unit.length);
         int64_t at = slice_find(from, unit);
         if (at >= 0) {
-            int64_t number = slice_characters((Slice){from.bytes, at});
+            int64_t number = slice_characters((Slice){from.bytes, at, call->interrupt});
             unit = cut(call, to, number, number + 1);
         }
+        if (!slice_is_wanted(text)) break;
         if (out) memcpy(out + length, unit.bytes, (size_t)unit.length);
         length += unit.length;
     }
@@ -272,20 +282,35 @@ static bool call_chr(const FunctionCall *call, Value *result) {
     return give_slice(call, result, (Slice){bytes, size});
 }
 
-static bool give_quoted(const FunctionCall *call, Value *result, const char twice[2]) {
+static Slice result_slice(const FunctionCall *call, const Value *result) {
+    return (Slice){result->text->bytes, result->text->length, call->interrupt};
+}
+
+static bool give_quoted(const FunctionCall *call, Value *result, const char *prefix, Slice text,
+                        const char twice[2]) {
     Slice quote = {twice, 1};
-    return give_replaced(call, result, call_slice(call, 0), quote, (Slice){twice, 2}) &&
-           give_joined(call, result, (Slice[]){quote, {result->text->bytes, result->text->length}, quote}, 3);
+    return give_replaced(call, result, text, quote, (Slice){twice, 2}) &&
+           give_joined(call, result,
+                       (Slice[]){{prefix, (int64_t)strlen(prefix)}, quote, result_slice(call, result), quote},
+                       4);
 }
 
 static bool call_quote_literal(const FunctionCall *call, Value *result) {
-    return give_quoted(call, result, "''");
+    Slice text = call_slice(call, 0), backslash = {"\\", 1};
+    if (slice_find(text, backslash) < 0) return give_quoted(call, result, "", text, "''");
+    return give_replaced(call, result, text, backslash, (Slice){"\\\\", 2}) &&
+           give_quoted(call, result, "E", result_slice(call, result), "''");
 }
 
 static bool call_quote_ident(const FunctionCall *call, Value *result) {
     Slice name = call_slice(call, 0);
-    return parse_needs_quotes(name.bytes) ? give_quoted(call, result, "\"\"")
-                                          : give_slice(call, result, name);
+    int64_t plain = 0;
+    for (; plain < name.length && slice_is_wanted(name); plain++) {
+        char c = name.bytes[plain];
+        if (!((c >= 'a' && c <= 'z') || c == '_' || (plain && ascii_is_digit(c)))) break;
+    }
+    bool is_bare = plain && plain == name.length && !parse_is_reserved(name.bytes, (size_t)plain);
+    return is_bare ? give_slice(call, result, name) : give_quoted(call, result, "", name, "\"\"");
 }
 
 #define OF_TEXT(name, result, call)                                                                          \

@@ -1,9 +1,12 @@
 /* Folds vectors into the states of their groups. */
 #include "query/operators/accumulator.h"
 
+#include "query/operators/moments.h"
 #include "query/operators/sweeps.h"
 
 enum { KEPT_GROUP, KEPT_ARGUMENT, KEPT_SECOND, KEPT_ORDER };
+
+enum { MOMENT_SQUARES, MOMENT_ORIGIN, MOMENT_COUNT, MOMENT_SUM, MOMENT_STATES };
 
 static const int32_t zeros[VECTOR_SIZE + VECTOR_PADDING / sizeof(int32_t)];
 
@@ -47,6 +50,8 @@ bool accumulator_init(Accumulator *accumulator, Memory *memory, const Aggregator
     accumulator->may_stay_empty = fold->result.nullable && fold->kind != AGGREGATE_COUNT &&
                                   (skips_rows || spec->is_dense || spec->key_count == 0);
     states[(*state_count)++] = fold->result;
+    for (int i = 1; fold->kind == AGGREGATE_SQUARES && i < MOMENT_STATES; i++)
+        states[(*state_count)++] = (Shape){i == MOMENT_ORIGIN ? LANE_I64 : LANE_F64, false};
     /* The best subject so far, which is NULL until there is one. */
     if (accumulator->picks_row) states[(*state_count)++] = (Shape){accumulator->subject_lane, true};
     return !accumulator->keeps_rows || init_kept_rows(accumulator, memory, spec->inputs);
@@ -74,6 +79,8 @@ void accumulator_open(const Accumulator *accumulator, const Rows *states, int32_
     sweeps->fill(vector_from(*state, lane, first).values, lane, identity, count);
     if (state->nulls) sweeps->fill(state->nulls + first, LANE_I32, accumulator->may_stay_empty, count);
     if (accumulator->picks_row) sweeps->fill(state[1].nulls + first, LANE_I32, 1, count);
+    for (int i = 1; accumulator->fold->kind == AGGREGATE_SQUARES && i < MOMENT_STATES; i++)
+        sweeps->fill((int64_t *)state[i].values + first, LANE_I64, 0, count);
 }
 
 SPECIALIZED bool fold_integers_as(AggregateKind kind, Lane lane, void *states, const void *values,
@@ -118,6 +125,22 @@ static bool sum_reals(double *sums, const double *values, const int32_t *groups,
     return !overflows;
 }
 
+static bool fold_moments(const Vector *state, const void *values, Lane lane, const int32_t *groups,
+                         int count) {
+    int64_t *origins = state[MOMENT_ORIGIN].values;
+    double *counts = state[MOMENT_COUNT].values, *sums = state[MOMENT_SUM].values,
+           *squares = state[MOMENT_SQUARES].values;
+    bool overflows = false;
+    for (int i = 0; i < count; i++) {
+        int32_t at = groups[i];
+        if (at < 0) continue;
+        Moments all = {origins[at], counts[at], sums[at], squares[at]};
+        all = moments_merge(all, moments_of(values, lane, i), lane, &overflows);
+        origins[at] = all.origin, counts[at] = all.count, sums[at] = all.sum, squares[at] = all.squares;
+    }
+    return !overflows;
+}
+
 SPECIALIZED void pick_as(const Accumulator *accumulator, Lane lane, int direction, const Vector *state,
                          Vector argument, const void *subjects, const int32_t *groups, int count) {
     Vector result = state[0], best = state[1];
@@ -154,10 +177,21 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
                         const int32_t *groups, int count, const OperatorContext *context) {
     const Fold *fold = accumulator->fold;
     if (accumulator->picks_row) {
-        pick(accumulator, state, argument, fold->second == NO_COLUMN ? argument.values : second.values,
-             groups, count);
+        const void *subjects = fold->second == NO_COLUMN ? argument.values : second.values;
+        if (accumulator->subject_lane != LANE_TEXT || !has_long_texts(subjects, count)) {
+            pick(accumulator, state, argument, subjects, groups, count);
+            return true;
+        }
+        for (int i = 0; i < count; i++) {
+            if (!operator_may_go_on(context)) return false;
+            pick(accumulator, state, vector_from(argument, accumulator->lane, i),
+                 (const Text *const *)subjects + i, groups + i, 1);
+        }
         return true;
     }
+    if (fold->kind == AGGREGATE_SQUARES)
+        return fold_moments(state, argument.values, accumulator->lane, groups, count) ||
+               operator_overflow(LANE_F64, context);
     if (fold->kind == AGGREGATE_COUNT) {
         int64_t *counts = state->values;
         for (int i = 0; i < count; i++) counts[groups[i]]++;
@@ -272,10 +306,11 @@ bool accumulator_add(Accumulator *accumulator, const Rows *states, const Vector 
 }
 
 /* Adds each row to its group's length, and to its text if there are `texts`. A length of -1 means no row. */
-static void lay_out_strings(const Rows *kept, const int32_t *order, int64_t *lengths, Text **texts) {
+static void lay_out_strings(const Rows *kept, const int32_t *order, int64_t *lengths, Text **texts,
+                            const atomic_int *interrupt) {
     const int32_t *groups = kept->columns[KEPT_GROUP].values;
     Vector separators = kept->columns[KEPT_SECOND];
-    for (int32_t i = 0; i < kept->count; i++) {
+    for (int32_t i = 0; i < kept->count && !interrupt_is_set(interrupt); i++) {
         int32_t row = order[i], group = groups[row];
         bool is_separated = lengths[group] >= 0 && !(separators.nulls && separators.nulls[row]);
         const Text *parts[] = {is_separated ? text_at(separators.values, row) : NULL,
@@ -294,7 +329,7 @@ static bool join_strings(Accumulator *accumulator, Vector result, int32_t group_
     if (!scratch_reserve(&accumulator->lengths, group_count, sizeof(int64_t), context)) return false;
     int64_t *lengths = memset(accumulator->lengths.data, -1, (size_t)group_count * sizeof *lengths);
     Text **texts = result.values;
-    lay_out_strings(&accumulator->kept.rows, order, lengths, NULL);
+    lay_out_strings(&accumulator->kept.rows, order, lengths, NULL, context->interrupt);
     for (int32_t group = 0; group < group_count; group++) {
         if (lengths[group] < 0) continue;
         texts[group] = operator_new_text(lengths[group], context);
@@ -302,8 +337,8 @@ static bool join_strings(Accumulator *accumulator, Vector result, int32_t group_
         if (result.nulls) result.nulls[group] = 0;
         lengths[group] = -1;
     }
-    lay_out_strings(&accumulator->kept.rows, order, lengths, texts);
-    return true;
+    lay_out_strings(&accumulator->kept.rows, order, lengths, texts, context->interrupt);
+    return operator_may_go_on(context);
 }
 
 bool accumulator_finish(Accumulator *accumulator, const Rows *states, const OperatorContext *context) {
@@ -319,7 +354,9 @@ bool accumulator_finish(Accumulator *accumulator, const Rows *states, const Oper
         Vector argument = vector_from(kept->columns[KEPT_ARGUMENT], accumulator->lane, order[i]);
         Vector second =
             vector_from(kept->columns[KEPT_SECOND], accumulator->kept_shapes[KEPT_SECOND].lane, order[i]);
-        if (!fold_vector(accumulator, state, argument, second, &groups[order[i]], 1, context)) return false;
+        if (!operator_may_go_on(context) ||
+            !fold_vector(accumulator, state, argument, second, &groups[order[i]], 1, context))
+            return false;
     }
     return true;
 }

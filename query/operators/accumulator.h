@@ -22,7 +22,7 @@ typedef struct Accumulator {
     Scratch lengths;
 } Accumulator;
 
-enum { MOST_STATES_PER_FOLD = 2 };
+enum { MOST_STATES_PER_FOLD = 4 };
 
 /* Appends the shapes of its states to `states`. A zeroed Accumulator may be finished too. */
 bool accumulator_init(Accumulator *accumulator, Memory *memory, const AggregatorSpec *spec, const Fold *fold,

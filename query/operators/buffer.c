@@ -120,8 +120,7 @@ bool scratch_grow(Scratch *scratch, size_t size, const OperatorContext *context)
 }
 
 bool operator_may_go_on(const OperatorContext *context) {
-    return !atomic_load_explicit(context->interrupt, memory_order_relaxed) ||
-           error_set(context->error, "57014", "canceling statement due to user request");
+    return interrupt_check(context->interrupt, context->error);
 }
 
 bool operator_overflow(Lane lane, const OperatorContext *context) {

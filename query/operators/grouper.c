@@ -195,9 +195,25 @@ static bool add_by_hash(Grouper *grouper, const Vector *keys, int count, int32_t
     return true;
 }
 
+static bool add_row_by_row(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
+                           const OperatorContext *context) {
+    Vector *row = memory_alloc(context->memory, sizeof *row * (size_t)grouper->keys.column_count);
+    bool ok = row || error_out_of_memory(context->error);
+    for (int at = 0; ok && at < count; at++) {
+        for (int i = 0; i < grouper->keys.column_count; i++)
+            row[i] = vector_from(keys[i], grouper->keys.shapes[i].lane, at);
+        ok = operator_may_go_on(context) && grouper_add(grouper, row, 1, groups + at, context);
+    }
+    memory_free(context->memory, row);
+    return ok;
+}
+
 bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
                  const OperatorContext *context) {
     if (count == 0) return true;
+    for (int i = 0; i < grouper->keys.column_count; i++)
+        if (grouper->keys.shapes[i].lane == LANE_TEXT && has_long_texts(keys[i].values, count))
+            return add_row_by_row(grouper, keys, count, groups, context);
     grouper->use_simd = context->use_simd;
     KeyGrid *grid = &grouper->grid;
     bool fits = grouper->uses_grid

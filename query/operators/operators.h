@@ -9,6 +9,7 @@
 
 #include "query/logical.h"
 
+#include "query/interrupt.h"
 #include <stdatomic.h>
 
 typedef struct OperatorContext {
@@ -31,6 +32,14 @@ typedef struct SortKey {
 } SortKey;
 
 enum { NO_COLUMN = -1 };
+
+/* Whether hashing or comparing these texts takes so long that it must look for an interrupt between rows. */
+static inline bool has_long_texts(const void *values, int count) {
+    enum { LONG_TEXT = 1 << 13 };
+    int32_t lengths = 0;
+    for (int i = 0; i < count; i++) lengths |= text_length(((const Text *const *)values)[i]);
+    return count > 1 && lengths >= LONG_TEXT;
+}
 
 /* Growing rows. To empty a buffer, set `rows.count` to 0. */
 typedef struct Buffer {

@@ -3,7 +3,7 @@
 
 #include "query/operators/support.h"
 
-enum { FEW_WORDS = 24, WIDEST_DIGIT = 11, MOST_PASSES = 3 };
+enum { FEW_WORDS = 24, WIDEST_DIGIT = 11, MOST_PASSES = 3, WORDS_A_POLL = 1 << 16 };
 
 static void insertion_sort(uint64_t *words, int32_t count) {
     for (int32_t i = 1; i < count; i++) {
@@ -16,7 +16,7 @@ static void insertion_sort(uint64_t *words, int32_t count) {
 
 /* Two halves are counted and placed side by side, so that equal digits in a row wait less for each other. */
 static __attribute__((noinline)) void counting_pass(const uint64_t *words, uint64_t *out, int32_t count,
-                                                    int shift, int width) {
+                                                    int shift, int width, const atomic_int *interrupt) {
     int32_t places[1 << WIDEST_DIGIT][2], half = count / 2;
     const uint64_t *upper = words + half;
     uint64_t mask = ((uint64_t)1 << width) - 1, last = words[count - 1];
@@ -32,26 +32,30 @@ static __attribute__((noinline)) void counting_pass(const uint64_t *words, uint6
         places[digit][1] = total + lower_count;
         total += lower_count + upper_count;
     }
-    for (int32_t i = 0; i < half; i++) {
-        uint64_t a = words[i], b = upper[i];
-        out[places[a >> shift & mask][0]++] = a;
-        out[places[b >> shift & mask][1]++] = b;
+    for (int32_t i = 0; i < half;) {
+        if (interrupt_is_set(interrupt)) return;
+        for (int32_t end = half - i < WORDS_A_POLL ? half : i + WORDS_A_POLL; i < end; i++) {
+            uint64_t a = words[i], b = upper[i];
+            out[places[a >> shift & mask][0]++] = a;
+            out[places[b >> shift & mask][1]++] = b;
+        }
     }
     if (count & 1) out[places[last >> shift & mask][1]] = last;
 }
 
-static void sort_tie(uint64_t *words, uint64_t *spare, int32_t count, int low) {
+static void sort_tie(uint64_t *words, uint64_t *spare, int32_t count, int low, const atomic_int *interrupt) {
     uint64_t varying = 0;
     bool is_sorted = true;
     for (int32_t i = 1; i < count; i++) {
         varying |= words[i] ^ words[0];
         is_sorted &= words[i - 1] < words[i];
     }
-    if (!is_sorted && radix_sort(words, spare, count, low, bit_width(varying)) != words)
+    if (!is_sorted && radix_sort(words, spare, count, low, bit_width(varying), interrupt) != words)
         memcpy(words, spare, (size_t)count * sizeof *words);
 }
 
-uint64_t *radix_sort(uint64_t *words, uint64_t *spare, int32_t count, int low, int high) {
+uint64_t *radix_sort(uint64_t *words, uint64_t *spare, int32_t count, int low, int high,
+                     const atomic_int *interrupt) {
     if (count <= FEW_WORDS) {
         insertion_sort(words, count);
         return words;
@@ -62,15 +66,16 @@ uint64_t *radix_sort(uint64_t *words, uint64_t *spare, int32_t count, int low, i
     for (int shift = from, passes = (high - from + widest - 1) / widest; passes > 0; passes--) {
         int width = (high - shift) / passes;
         uint64_t *out = spare;
-        counting_pass(words, out, count, shift, width);
+        counting_pass(words, out, count, shift, width, interrupt);
+        if (interrupt_is_set(interrupt)) return words;
         spare = words;
         words = out;
         shift += width;
     }
     if (from == low) return words;
-    for (int32_t first = 0, end = 1; first < count; first = end++) {
+    for (int32_t first = 0, end = 1; first < count && !interrupt_is_set(interrupt); first = end++) {
         while (end < count && (words[end] ^ words[first]) >> from == 0) end++;
-        if (end - first > 1) sort_tie(words + first, spare + first, end - first, low);
+        if (end - first > 1) sort_tie(words + first, spare + first, end - first, low, interrupt);
     }
     return words;
 }

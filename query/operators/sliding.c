@@ -3,6 +3,7 @@
  * Frames only move forward. Each is cut in two: for the older part, the fold from every place up to the cut
  * is on record; the newer part is one running fold. When a frame starts past the cut, the cut moves to its
  * end. A frame that starts with its partition needs the running fold alone. */
+#include "query/operators/moments.h"
 #include "query/operators/window.h"
 
 typedef enum Method { METHOD_INTEGERS, METHOD_REALS, METHOD_PICK } Method;
@@ -19,11 +20,12 @@ typedef struct Feed {
     const int32_t *filter;
     int direction;
     bool overflows;
+    const atomic_int *interrupt;
 } Feed;
 
 static Feed feed_of(const WindowPass *pass) {
     const Fold *fold = &pass->window->fold;
-    Feed feed = {.direction = fold_direction(fold->kind)};
+    Feed feed = {.direction = fold_direction(fold->kind), .interrupt = pass->context->interrupt};
     if (fold->argument != NO_COLUMN) {
         feed.subject = pass->rows->columns[fold_subject(fold)];
         feed.lane = pass->shapes[fold_subject(fold)].lane;
@@ -57,6 +59,7 @@ SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Parti
         return (Partial){fold_step(kind, a.word, b.word, &feed->overflows), a.is_empty & b.is_empty};
     if (a.is_empty || b.is_empty) return a.is_empty ? b : a;
     if (method == METHOD_PICK) {
+        if (interrupt_is_set(feed->interrupt)) return a;
         int order = values_compare(feed->lane, feed->subject.values, b.word, feed->subject.values, a.word);
         return order * feed->direction > 0 ? b : a;
     }
@@ -95,7 +98,8 @@ SPECIALIZED bool slide(Method method, AggregateKind kind, const WindowPass *pass
     Feed feed = feed_of(pass);
     const int32_t *order = pass->order;
     Partial newer = nothing(kind);
-    for (int32_t i = 0, cut = 0, reached = 0; i < pass->rows->count; i++) {
+    for (int32_t i = 0, cut = 0, reached = 0; i < pass->rows->count && !interrupt_is_set(feed.interrupt);
+         i++) {
         int32_t start = pass->frame_starts[i], end = pass->frame_ends[i];
         if (start >= reached) {
             cut = reached = start;
@@ -111,6 +115,35 @@ SPECIALIZED bool slide(Method method, AggregateKind kind, const WindowPass *pass
             newer = combine(method, kind, &feed, newer, partial_of(method, kind, &feed, order[reached]));
         emit_any(method, kind, pass, order[i],
                  start < cut ? combine(method, kind, &feed, older[start], newer) : newer);
+    }
+    return !feed.overflows;
+}
+
+static Moments moments_at(const Feed *feed, int32_t row) {
+    return is_skipped(feed, row) ? (Moments){0} : moments_of(feed->subject.values, feed->lane, row);
+}
+
+/* As `slide`, for the one fold whose state is more than a word. */
+static bool slide_moments(const WindowPass *pass, Moments *older) {
+    Feed feed = feed_of(pass);
+    Moments newer = {0};
+    for (int32_t i = 0, cut = 0, reached = 0; i < pass->rows->count && !interrupt_is_set(feed.interrupt);
+         i++) {
+        int32_t start = pass->frame_starts[i], end = pass->frame_ends[i];
+        if (start >= reached) {
+            cut = reached = start;
+            newer = (Moments){0};
+        } else if (start > cut) {
+            Moments rest = newer = (Moments){0};
+            for (int32_t place = end - 1; place >= start; place--)
+                older[place] = rest =
+                    moments_merge(moments_at(&feed, pass->order[place]), rest, feed.lane, &feed.overflows);
+            cut = reached = end;
+        }
+        for (; reached < end; reached++)
+            newer = moments_merge(newer, moments_at(&feed, pass->order[reached]), feed.lane, &feed.overflows);
+        Moments all = start < cut ? moments_merge(older[start], newer, feed.lane, &feed.overflows) : newer;
+        vector_set(pass->result, LANE_F64, pass->order[i], (Value){.real = all.squares});
     }
     return !feed.overflows;
 }
@@ -149,8 +182,8 @@ SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
 
 bool sliding_is_running(const WindowFold *window, const Shape *shapes) {
     Frame frame = window->frame;
-    return window->fold.kind != AGGREGATE_STRING && method_of(&window->fold, shapes) == METHOD_INTEGERS &&
-           frame.start == INT64_MIN &&
+    return window->fold.kind != AGGREGATE_STRING && window->fold.kind != AGGREGATE_SQUARES &&
+           method_of(&window->fold, shapes) == METHOD_INTEGERS && frame.start == INT64_MIN &&
            (frame.end == 0 || frame.end == INT64_MAX || (frame.end == -1 && frame.unit == FRAME_ROWS));
 }
 
@@ -166,7 +199,8 @@ SPECIALIZED bool fold_integers(AggregateKind kind, const WindowPass *pass, Parti
 static int64_t lay_out_string(const WindowPass *pass, const Feed *feed, int32_t place, Text *text) {
     Vector separators = pass->rows->columns[pass->window->fold.second];
     int64_t total = -1;
-    for (int32_t i = pass->frame_starts[place]; i < pass->frame_ends[place]; i++) {
+    for (int32_t i = pass->frame_starts[place];
+         i < pass->frame_ends[place] && !interrupt_is_set(feed->interrupt); i++) {
         int32_t row = pass->order[i];
         if (is_skipped(feed, row)) continue;
         bool is_separated = total >= 0 && !(separators.nulls && separators.nulls[row]);
@@ -198,6 +232,7 @@ static bool join_strings(const WindowPass *pass) {
 
 static bool fold_frames(const WindowPass *pass, Partial *older) {
     const Fold *fold = &pass->window->fold;
+    if (fold->kind == AGGREGATE_SQUARES) return slide_moments(pass, (Moments *)older);
     Method method = method_of(fold, pass->shapes);
     if (method == METHOD_PICK) return slide(METHOD_PICK, AGGREGATE_ANY, pass, older);
     if (method == METHOD_REALS) return slide(METHOD_REALS, AGGREGATE_SUM, pass, older);

@@ -15,6 +15,7 @@ struct Sorter {
     int exact_count; /* of leading keys that the words hold in full */
     int row_bits, bits;
     const uint64_t *sorted;
+    const atomic_int *interrupt; /* once it is set, passes may stop early, and the order is dropped */
     Scratch order, words, spare;
     int64_t needed; /* of the rows being added */
     bool has_bound; /* on the first key, which no later row may lie beyond */
@@ -40,6 +41,7 @@ void sorter_free(Sorter *sorter) {
 
 /* Compares by the keys that the words do not settle, up to `key_count`. */
 static inline int compare_rows(const Sorter *sorter, const Rows *rows, int key_count, int32_t a, int32_t b) {
+    if (interrupt_is_set(sorter->interrupt)) return 0;
     for (int i = sorter->exact_count; i < key_count; i++) {
         SortKey key = sorter->keys[i];
         Vector column = rows->columns[key.column];
@@ -81,13 +83,15 @@ static bool merge_sort(const Sorter *sorter, const Rows *rows, int32_t *order, i
     return true;
 }
 
-static int32_t shared_prefix(Vector column, int32_t count, int32_t model_row) {
+static int32_t shared_prefix(Vector column, int32_t count, int32_t model_row, const atomic_int *interrupt) {
     const Text *model = text_at(column.values, model_row);
     int32_t shared = text_length(model);
     for (int32_t row = 0; row < count && shared > 0; row++) {
+        if (interrupt_is_set(interrupt)) return 0;
         const Text *text = text_at(column.values, row);
         if (column.nulls && column.nulls[row]) continue;
         int32_t length = 0, most = text_length(text) < shared ? text_length(text) : shared;
+        if (most && memcmp(text->bytes, model->bytes, (size_t)most) == 0) length = most;
         while (length < most && text->bytes[length] == model->bytes[length]) length++;
         shared = length;
     }
@@ -105,16 +109,17 @@ static int64_t text_ordinal(const Text *text, int32_t skip, int width) {
 
 /* Writes integers that order as the column does, with NULL rows given the value of some other row. False if
  * different values may have got the same integer. */
-static bool make_ordinals(int64_t *ordinals, Vector column, Lane lane, int32_t count) {
+static bool make_ordinals(int64_t *ordinals, Vector column, Lane lane, int32_t count,
+                          const atomic_int *interrupt) {
     int32_t model = 0;
     while (column.nulls && model < count - 1 && column.nulls[model]) model++;
-    int32_t skip = lane == LANE_TEXT ? shared_prefix(column, count, model) : 0;
+    int32_t skip = lane == LANE_TEXT ? shared_prefix(column, count, model, interrupt) : 0;
     int32_t longest = 0;
     for (int32_t i = 0; lane == LANE_TEXT && i < count; i++)
         if (text_length(text_at(column.values, i)) - skip > longest)
             longest = text_length(text_at(column.values, i)) - skip;
     int width = longest < PACKED_BYTES ? longest : PACKED_BYTES;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && !interrupt_is_set(interrupt); i++) {
         int32_t row = column.nulls && column.nulls[i] ? model : i;
         ordinals[i] = lane == LANE_TEXT ? text_ordinal(text_at(column.values, row), skip, width)
                                         : ordinal_at(column.values, lane, row);
@@ -146,14 +151,14 @@ static bool pack_key(Sorter *sorter, const Sweeps *sweeps, const Rows *rows, Sor
         return pack_field(sorter, sweeps, column.values, lane, rows->count, key.descending);
     if (column.nulls && !pack_field(sorter, sweeps, column.nulls, LANE_I32, rows->count, key.nulls_first))
         return false;
-    bool is_exact = make_ordinals(sorter->spare.data, column, lane, rows->count);
+    bool is_exact = make_ordinals(sorter->spare.data, column, lane, rows->count, sorter->interrupt);
     return pack_field(sorter, sweeps, sorter->spare.data, LANE_I64, rows->count, key.descending) && is_exact;
 }
 
 static void pack_keys(Sorter *sorter, const Sweeps *sweeps, const Rows *rows) {
     sorter->row_bits = bit_width((uint64_t)rows->count - 1);
     sweeps->count_up(sorter->words.data, LANE_I64, 0, rows->count);
-    while (sorter->exact_count < sorter->key_count &&
+    while (sorter->exact_count < sorter->key_count && !interrupt_is_set(sorter->interrupt) &&
            pack_key(sorter, sweeps, rows, sorter->keys[sorter->exact_count]))
         sorter->key_floors[sorter->exact_count++] = WORD_BITS - sorter->bits;
 }
@@ -186,9 +191,11 @@ int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const Ope
     if (!scratch_reserve(&sorter->order, count, sizeof(int32_t), context)) return NULL;
     int32_t *order = sorter->order.data;
     sorter->exact_count = sorter->bits = 0;
+    sorter->interrupt = context->interrupt;
     if (count <= FEW_ROWS) {
         for (int32_t i = 0; i < FEW_ROWS; i++) order[i] = i;
-        return merge_sort(sorter, rows, order, NULL, count, context) ? order : NULL;
+        return merge_sort(sorter, rows, order, NULL, count, context) && operator_may_go_on(context) ? order
+                                                                                                    : NULL;
     }
     if (!scratch_reserve(&sorter->words, count, sizeof(uint64_t), context) ||
         !scratch_reserve(&sorter->spare, count, sizeof(uint64_t), context) || !operator_may_go_on(context))
@@ -196,17 +203,19 @@ int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const Ope
     const Sweeps *sweeps = sweeps_for(context->use_simd, count);
     uint64_t *words = sorter->words.data;
     pack_keys(sorter, sweeps, rows);
+    if (!operator_may_go_on(context)) return NULL;
     int low = first_unsorted_bit(sorter, sweeps, count);
     if (low < WORD_BITS) {
         if (count >= MANY_ROWS / 8 && needed < count / 4)
             count = radix_keep_least(words, count, needed, low, WORD_BITS);
-        words = radix_sort(words, sorter->spare.data, count, low, WORD_BITS);
+        words = radix_sort(words, sorter->spare.data, count, low, WORD_BITS, context->interrupt);
     }
+    if (!operator_may_go_on(context)) return NULL;
     sorter->sorted = words;
     sweeps->unpack(order, words, ((uint64_t)1 << sorter->row_bits) - 1, count);
     if (sorter->exact_count < sorter->key_count && !merge_ties(sorter, rows, count, needed, context))
         return NULL;
-    return order;
+    return operator_may_go_on(context) ? order : NULL;
 }
 
 void sorter_begin(Sorter *sorter, int64_t needed) {

@@ -1,4 +1,5 @@
 /* Sorts the rows once for each distinct partition and order, and works out the windows that share it. */
+#include "query/operators/moments.h"
 #include "query/operators/sorter.h"
 #include "query/operators/sweeps.h"
 #include "query/operators/window.h"
@@ -251,7 +252,10 @@ static bool prepare_frames(Windower *windower, WindowPass *pass) {
     pass->frame_ends = pass->frame_starts + count;
     frames_find(pass);
     return pass->window->kind != WINDOW_AGGREGATE ||
-           scratch_reserve(&windower->spare, 2 * count, sizeof(int64_t), pass->context);
+           scratch_reserve(&windower->spare, count,
+                           pass->window->fold.kind == AGGREGATE_SQUARES ? sizeof(Moments)
+                                                                        : 2 * sizeof(int64_t),
+                           pass->context);
 }
 
 static bool run_followers(Windower *windower, int leader, const Rows *rows, const OperatorContext *context) {
@@ -271,7 +275,9 @@ static bool run_followers(Windower *windower, int leader, const Rows *rows, cons
             !list_runs(&pass, sorter, first->partition_count + first->order_count, &windower->peers,
                        &pass.peers))
             return false;
-        if ((state->needs_frames && !prepare_frames(windower, &pass)) || !work_out(windower, &pass))
+        /* A pass that is interrupted may stop anywhere, so its result is dropped. */
+        if (!operator_may_go_on(context) || (state->needs_frames && !prepare_frames(windower, &pass)) ||
+            !work_out(windower, &pass) || !operator_may_go_on(context))
             return false;
     }
     return true;

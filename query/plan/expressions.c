@@ -70,9 +70,10 @@ static bool fold_call(Planner *planner, const Call *call, Node *const *operands,
     Error error;
     Arena *arena = &planner->plan->arena;
     arena->escape = NULL;
-    bool succeeded =
-        call->function->call(&(FunctionCall){arguments, call->types, call->result, arena, &error}, result);
+    FunctionCall request = {arguments, call->types, call->result, arena, &error, planner->context->interrupt};
+    bool succeeded = function_call(call->function, &request, result);
     arena->escape = &planner->escape;
+    planner_poll(planner);
     if (!succeeded && strcmp(error.state, "53200") == 0) longjmp(planner->escape, ARENA_EXHAUSTED);
     return succeeded;
 }
@@ -186,10 +187,23 @@ static Term compile_operator(Planner *planner, Place at, const Expr *expr) {
     }
 }
 
+static Term compile_let(Planner *planner, Place at, const Expr *expr) {
+    Binding *binding = SCRATCH_NEW(planner, Binding);
+    *binding = (Binding){.kind = BINDING_LET,
+                         .owner = expr->source,
+                         .row = compile_shared(planner, at, expr->arguments.items[0])};
+    Scope *scope = SCRATCH_NEW(planner, Scope);
+    scope->outer = at.scope;
+    SCRATCH_ADD(planner, scope->bindings, binding);
+    at.scope = scope;
+    return compile(planner, at, expr->arguments.items[1]);
+}
+
 static Term compile_afresh(Planner *planner, Place at, const Expr *expr) {
     if (expr->kind != EXPR_CALL) return compile_subquery(planner, at, expr);
     switch (expr->op) {
     case OP_FUNCTION: return compile_function(planner, at, expr);
+    case OP_LET: return compile_let(planner, at, expr);
     case OP_CASE: return compile_case(planner, at, expr);
     case OP_AND:
     case OP_OR:

@@ -18,6 +18,7 @@ static int unite(const Facts *a, const Facts *b, Reference *out) {
 }
 
 static void merge(Planner *planner, Facts *into, Facts more) {
+    planner_poll(planner);
     into->weight = weights_add(into->weight, more.weight);
     into->is_volatile |= more.is_volatile;
     into->has_subquery |= more.has_subquery;
@@ -59,6 +60,20 @@ static void add_aggregate(Planner *planner, Facts *into, const Aggregate *call) 
     add_order(planner, into, call->order);
 }
 
+static void drop_own_references(Planner *planner, Facts *facts, const void *own, Source *const *sources,
+                                int source_count) {
+    Reference *kept = arena_alloc_raw(&planner->scratch, sizeof *kept * (size_t)facts->count);
+    int count = 0;
+    for (int i = 0; i < facts->count; i++) {
+        const void *owner = facts->references[i].owner;
+        bool is_own = owner == own;
+        for (int j = 0; j < source_count && !is_own; j++) is_own = owner == sources[j];
+        if (!is_own) kept[count++] = facts->references[i];
+    }
+    facts->references = kept;
+    facts->count = count;
+}
+
 static Facts *remember(Planner *planner, const void *key, Facts facts) {
     Facts *kept = SCRATCH_NEW(planner, Facts);
     *kept = facts;
@@ -84,6 +99,7 @@ static Facts analyse_expr(Planner *planner, const Expr *expr, bool is_use) {
         if (!facts.count) facts.weight = 1;
     } else {
         add_exprs(planner, &facts, expr->arguments);
+        if (expr->op == OP_LET) drop_own_references(planner, &facts, expr->source, NULL, 0);
         if (expr->op == OP_FUNCTION) {
             facts.weight = weights_add(facts.weight, FUNCTION_WEIGHT);
             facts.is_volatile |= expr->function->is_volatile;
@@ -104,19 +120,6 @@ Facts facts_of_source(Planner *planner, const Source *source) {
     add_expr(planner, &facts, source->stop);
     add_expr(planner, &facts, source->step);
     return facts;
-}
-
-static void drop_own_references(Planner *planner, Facts *facts, const Query *query) {
-    Reference *kept = arena_alloc_raw(&planner->scratch, sizeof *kept * (size_t)facts->count);
-    int count = 0;
-    for (int i = 0; i < facts->count; i++) {
-        const void *owner = facts->references[i].owner;
-        bool is_own = owner == query;
-        for (int j = 0; j < query->sources.count && !is_own; j++) is_own = owner == query->sources.items[j];
-        if (!is_own) kept[count++] = facts->references[i];
-    }
-    facts->references = kept;
-    facts->count = count;
 }
 
 Facts facts_of_query(Planner *planner, const Query *query) {
@@ -144,7 +147,7 @@ Facts facts_of_query(Planner *planner, const Query *query) {
     add_expr(planner, &facts, query->offset);
     for (int i = 0; i < query->arms.count; i++)
         merge(planner, &facts, facts_of_query(planner, query->arms.items[i]));
-    if (facts.count) drop_own_references(planner, &facts, query);
+    if (facts.count) drop_own_references(planner, &facts, query, query->sources.items, query->sources.count);
     planner_ascend(planner);
     return *remember(planner, query, facts);
 }

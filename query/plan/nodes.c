@@ -45,6 +45,7 @@ Node *node_make(Planner *planner, const Node *shape) {
     if (2 * planner->node_count >= planner->node_capacity) grow(planner);
     Node **slot = slot_of(planner, &wanted);
     if (*slot) return *slot;
+    planner_poll(planner);
     if (wanted.height > MAX_HEIGHT || planner->node_count > MAX_NODES) planner_refuse(planner, "operations");
     Node *node =
         arena_alloc_raw(&planner->scratch, sizeof *node + sizeof(Node *) * (size_t)wanted.operand_count);

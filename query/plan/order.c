@@ -177,6 +177,7 @@ Binding **join_order(Planner *planner, const Scope *scope, const Level *level) {
     for (int i = 0; i < count && fixed < count; i++) {
         Binding *first = count > MOST_STARTS ? next_by_size(scope, start) : scope->items.items[i];
         if (!is_ready(first, start.joined)) continue;
+        planner_poll(planner);
         for (int j = 0; j < fixed; j++) other[j] = best[j];
         other[fixed] = first;
         double cost = complete(scope, with_item(start, first), other, fixed + 1, next_by_size);

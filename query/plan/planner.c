@@ -8,7 +8,13 @@ void planner_refuse(Planner *planner, const char *what) {
     longjmp(planner->escape, PLANNER_REFUSED);
 }
 
+void planner_poll(Planner *planner) {
+    if (!interrupt_check(planner->context->interrupt, planner->error))
+        longjmp(planner->escape, PLANNER_REFUSED);
+}
+
 void planner_descend(Planner *planner) {
+    planner_poll(planner);
     if (++planner->depth > MAX_DEPTH) planner_refuse(planner, "levels of nesting");
 }
 

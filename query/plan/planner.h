@@ -34,6 +34,8 @@ enum { PLANNER_REFUSED = ARENA_EXHAUSTED + 1 };
 
 /* Fails with SQLSTATE 54001; `what` completes "the query has too many". */
 _Noreturn void planner_refuse(Planner *planner, const char *what);
+/* Leaves if the statement has been cancelled. */
+void planner_poll(Planner *planner);
 /* Bracket each step of a recursion whose depth the query decides. */
 void planner_descend(Planner *planner);
 static inline void planner_ascend(Planner *planner) { planner->depth--; }

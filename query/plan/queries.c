@@ -4,16 +4,16 @@
 /* No aggregate lives to see more rows than this. */
 static const int64_t most_rows = (int64_t)1 << 46;
 
-static const SortKey *add_order(Planner *planner, Sink *sink, OrderingList order) {
+static const SortKey *add_order(Planner *planner, Sink *sink, OrderingList order, const Expr *filter) {
     SortKey *keys = ARENA_ARRAY(&planner->plan->arena, SortKey, order.count);
     for (int i = 0; i < order.count; i++)
-        keys[i] = (SortKey){sink_add(planner, sink, order.items[i].expr, USE_VALUE).column,
+        keys[i] = (SortKey){sink_add_filtered(planner, sink, order.items[i].expr, filter, USE_VALUE).column,
                             order.items[i].descending, order.items[i].nulls_first};
     return keys;
 }
 
-static Output add_argument(Planner *planner, Sink *sink, const Expr *expr, Use use) {
-    return expr ? sink_add(planner, sink, expr, use) : (Output){.column = NO_COLUMN};
+static Output add_argument(Planner *planner, Sink *sink, const Expr *expr, const Expr *filter, Use use) {
+    return expr ? sink_add_filtered(planner, sink, expr, filter, use) : (Output){.column = NO_COLUMN};
 }
 
 static int64_t times(int64_t value, int64_t count) {
@@ -26,17 +26,19 @@ static Output add_fold(Planner *planner, Sink *sink, const Aggregate *call, Fold
     AggregateKind kind = call->kind;
     bool only_picks = kind == AGGREGATE_COUNT || kind == AGGREGATE_ANY || kind == AGGREGATE_ARG_MIN ||
                       kind == AGGREGATE_ARG_MAX;
-    Output result = add_argument(planner, sink, call->argument, only_picks ? USE_BITS : USE_VALUE);
-    Output second = add_argument(planner, sink, call->second, USE_VALUE);
+    Output result =
+        add_argument(planner, sink, call->argument, call->filter, only_picks ? USE_BITS : USE_VALUE);
+    Output second = add_argument(planner, sink, call->second, call->filter, USE_VALUE);
     *fold = (Fold){kind,
                    result.column,
                    second.column,
-                   add_argument(planner, sink, call->filter, USE_TRUTH).column,
+                   add_argument(planner, sink, call->filter, NULL, USE_TRUTH).column,
                    call->is_distinct,
-                   add_order(planner, sink, call->order),
+                   add_order(planner, sink, call->order, call->filter),
                    call->order.count};
     result.shape.nullable |= second.shape.nullable || call->filter;
     if (kind == AGGREGATE_COUNT) return (Output){.shape = {LANE_I64, false}, .high = rows};
+    if (kind == AGGREGATE_SQUARES) return (Output){.shape = {LANE_F64, false}};
     if (kind == AGGREGATE_SUM && lane_is_integer(result.shape.lane)) {
         result.shape.lane = LANE_I64;
         if (result.low < 0) result.low = times(result.low, rows);
@@ -55,7 +57,7 @@ Output sink_aggregate(Planner *planner, Sink *sink, const Aggregate *call) {
     Stage *stage = sink->stage;
     Fold fold;
     Output output = add_fold(planner, sink, call, &fold, most_rows);
-    output.shape.nullable |= stage->spec.is_dense && call->kind != AGGREGATE_COUNT;
+    output.shape.nullable |= stage->spec.is_dense && !aggregate_is_never_null(call->kind);
     fold.result = output.shape;
     output.relation = &stage->result;
     output.column = stage->spec.key_count + stage->folds.count;
@@ -66,8 +68,8 @@ Output sink_aggregate(Planner *planner, Sink *sink, const Aggregate *call) {
 /* The windows that give the argument's value in some other row. */
 static Output add_neighbour(Planner *planner, Sink *sink, const Window *window, WindowFold *fold) {
     Output output = sink_add(planner, sink, window->call.argument, window->fallback ? USE_TYPE : USE_BITS);
-    Output second = add_argument(planner, sink, window->call.second, USE_VALUE);
-    Output fallback = add_argument(planner, sink, window->fallback, USE_TYPE);
+    Output second = add_argument(planner, sink, window->call.second, NULL, USE_VALUE);
+    Output fallback = add_argument(planner, sink, window->fallback, NULL, USE_TYPE);
     fold->fold.argument = output.column;
     fold->fold.second = second.column;
     fold->fallback = fallback.column;
@@ -98,7 +100,7 @@ static Output add_window_call(Planner *planner, Sink *sink, const Window *window
     case WINDOW_LEAD: return add_neighbour(planner, sink, window, fold);
     case WINDOW_AGGREGATE:
         output = add_fold(planner, sink, &window->call, &fold->fold, INT32_MAX);
-        output.shape.nullable |= may_be_empty && window->call.kind != AGGREGATE_COUNT;
+        output.shape.nullable |= may_be_empty && !aggregate_is_never_null(window->call.kind);
         return output;
     default:
         output = add_neighbour(planner, sink, window, fold);
@@ -115,7 +117,7 @@ static Output add_window(Planner *planner, Sink *sink, const Window *window) {
         partition[partition_count++] = sink_add(planner, sink, window->partition.items[i], USE_VALUE).column;
     WindowFold fold = {window->kind,        {.argument = NO_COLUMN, .second = NO_COLUMN, .filter = NO_COLUMN},
                        NO_COLUMN,           partition,
-                       partition_count,     add_order(planner, sink, window->order),
+                       partition_count,     add_order(planner, sink, window->order, NULL),
                        window->order.count, window->frame};
     Output output = add_window_call(planner, sink, window, &fold);
     fold.fold.result = output.shape;
@@ -144,7 +146,7 @@ static Node *compile_bound(Planner *planner, Place at, const Expr *expr, int64_t
 static void open_sort(Planner *planner, Sink *sink, Place at) {
     const Query *query = sink->query;
     Stage *stage = sink->stage;
-    stage->order.items = (SortKey *)add_order(planner, sink, query->order);
+    stage->order.items = (SortKey *)add_order(planner, sink, query->order, NULL);
     stage->order.count = query->order.count;
     stage->is_single = query_is_single(query);
     at = (Place){sink->task ? NULL : at.scope, sink->base};

@@ -39,7 +39,8 @@ static Step *step_new(Planner *planner, StepKind kind, Lane lane, Level *level, 
     step->kind = (uint8_t)kind;
     step->lane = (uint8_t)lane;
     step->is_wide = lane != LANE_I32;
-    step->is_scalar = !level || level->is_scalar || kind == STEP_COUNT || kind == STEP_STAGE;
+    step->is_scalar =
+        !level || level->is_scalar || kind == STEP_COUNT || kind == STEP_STAGE || kind == STEP_POLL;
     step->level = level;
     step->sequence = -1;
     step->operand_count = (uint8_t)operand_count;
@@ -49,6 +50,8 @@ static Step *step_new(Planner *planner, StepKind kind, Lane lane, Level *level, 
 
 static Step *append(Planner *planner, StepKind kind, Lane lane, Level *level, Step *const *operands,
                     int count) {
+    enum { STEPS_A_POLL = 512 };
+    if (++level->step_count % STEPS_A_POLL == 0) append(planner, STEP_POLL, LANE_I32, level, NULL, 0);
     Step *step = step_new(planner, kind, lane, level, count);
     for (int i = 0; i < count; i++) {
         step->operands[i] = operands[i];
@@ -135,7 +138,7 @@ static Step *compute_kernel(Scheduler *scheduler, const Node *node, Level *level
     Step *step = append(scheduler->planner, STEP_KERNEL, node->lane, level, operands, arity);
     step->kernel_id = (uint8_t)id;
     step->form = (uint8_t)form;
-    step->kernel = kernels->find(id, form);
+    if (id != KERNEL_COMPARE_TEXT) step->kernel = kernels->find(id, form);
     return step;
 }
 
@@ -308,6 +311,7 @@ static Step *place(Scheduler *scheduler, Node *node, Level *level) {
     enum { MAX_PLACING_DEPTH = 10000 };
     Planner *planner = scheduler->planner;
     if (node_is_constant(node)) return place_constant(planner, node);
+    planner_poll(planner);
     if (++planner->placing_depth > MAX_PLACING_DEPTH) planner_refuse(planner, "operations");
     Step *step = nearest(node, level);
     if (!step) {

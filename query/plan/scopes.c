@@ -1,5 +1,6 @@
 #include "query/plan/joins.h"
 #include "query/plan/sinks.h"
+#include <string.h>
 
 enum {
     MERGE_LIMIT = 96,       /* items, past which subqueries are no longer merged */
@@ -264,12 +265,11 @@ static Reach reach_of(Planner *planner, const Scope *scope, Facts facts) {
     return reach;
 }
 
-static Reach reach_of_expr(Planner *planner, const Scope *scope, const Expr *expr) {
+Reach reach_of_expr(Planner *planner, const Scope *scope, const Expr *expr) {
     return reach_of(planner, scope, facts_of_expr(planner, expr));
 }
 
-/* Looks through aliases and widening casts. */
-static const Expr *resolve(const Scope *scope, const Expr *expr) {
+const Expr *scope_resolve_alias(const Scope *scope, const Expr *expr) {
     for (;;) {
         expr = without_widening(expr);
         const Binding *binding = expr->kind == EXPR_COLUMN ? own_binding(scope, expr->source) : NULL;
@@ -291,7 +291,7 @@ static void find_keys(Planner *planner, const Scope *scope, Condition *condition
             if (reaches[side].items != item->bit || reaches[side].is_outer ||
                 reaches[!side].items & item->bit)
                 continue;
-            const Expr *mine = resolve(scope, sides[side]);
+            const Expr *mine = scope_resolve_alias(scope, sides[side]);
             SCRATCH_ADD(planner, item->keys,
                         (Key){condition, mine, sides[!side], reaches[!side],
                               mine->kind == EXPR_COLUMN ? mine->number : NOT_A_COLUMN,
@@ -350,6 +350,28 @@ static void describe(Planner *planner, Scope *scope, Binding *item) {
     item->rows = item->is_single ? 1 : at_least(item->rows, 1);
 }
 
+/* Joins a table that is wanted for a list of keys to that list, which goes right before it. */
+static bool join_list(Planner *planner, Scope *scope, int place) {
+    Binding *item = scope->items.items[place];
+    for (int i = 0;
+         item->kind == BINDING_TABLE && i < item->conditions.count && scope->items.count < MAX_ITEMS; i++) {
+        Condition *condition = item->conditions.items[i];
+        const Source *source = list_as_source(planner, scope, item, condition);
+        if (!source) continue;
+        add_source(&(Opener){planner, scope}, source, false);
+        Binding **items = scope->items.items, *list = items[scope->items.count - 1];
+        memmove(items + place + 1, items + place,
+                sizeof(Binding *) * (size_t)(scope->items.count - 1 - place));
+        items[place] = list;
+        describe(planner, scope, list);
+        condition->reach = reach_of_expr(planner, scope, condition->expr);
+        SCRATCH_ADD(planner, list->conditions, condition);
+        find_keys(planner, scope, condition);
+        return true;
+    }
+    return false;
+}
+
 static void analyse(Planner *planner, Scope *scope) {
     planner_descend(planner);
     Mask all = 0;
@@ -359,6 +381,7 @@ static void analyse(Planner *planner, Scope *scope) {
     }
     for (int i = 0; i < scope->conditions.count; i++) {
         Condition *condition = scope->conditions.items[i];
+        planner_poll(planner);
         condition->reach = reach_of_expr(planner, scope, condition->expr);
         if (condition->reach.is_volatile) condition->reach.items = all;
         for (int j = 0; j < scope->items.count; j++)
@@ -366,6 +389,7 @@ static void analyse(Planner *planner, Scope *scope) {
                 SCRATCH_ADD(planner, scope->items.items[j]->conditions, condition);
         find_keys(planner, scope, condition);
     }
+    for (int i = 0; i < scope->items.count; i++) i += join_list(planner, scope, i);
     planner_ascend(planner);
 }
 

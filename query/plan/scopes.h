@@ -56,6 +56,7 @@ typedef enum BindingKind {
     BINDING_SINK,
     BINDING_WORKING,
     BINDING_OPTIONAL, /* an outer join with the scope `inner` */
+    BINDING_LET,      /* not joined: `row` is the value */
     BINDING_ROUND,    /* not a source: the recursion whose rows are being read, from `anchor` on */
 } BindingKind;
 
@@ -107,6 +108,9 @@ Scope *scope_of_references(Scope *scope, Facts facts);
 const Query *query_as_select(Planner *planner, const Query *query);
 /* The same, but never the query itself, and one whose source may be merged into it. */
 const Query *query_unfolded(Planner *planner, const Query *query);
+/* Looks through aliases and widening casts. */
+const Expr *scope_resolve_alias(const Scope *scope, const Expr *expr);
+Reach reach_of_expr(Planner *planner, const Scope *scope, const Expr *expr);
 /* Whether the query has at most one row by its form. */
 bool query_is_single(const Query *query);
 /* Whether the query cannot be a task, but is run for the rows of a level. */
@@ -117,6 +121,10 @@ static inline int values_row_count(const Query *query) {
 }
 
 Place place_guarded(Planner *planner, Place at, Node *flag);
+
+/* lists.c: if `condition` gives a column of the table `item` a list of values that are best looked up, makes
+ * it an equality with a new source, which has each of them once. Returns that source, or NULL. */
+const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item, Condition *condition);
 
 /* expressions.c */
 Term compile(Planner *planner, Place at, const Expr *expr);

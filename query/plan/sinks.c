@@ -121,11 +121,33 @@ Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, Lane lane
     return output;
 }
 
+/* Reading a column cannot fail, unless computing its row can. */
+static bool may_fail(const Node *node) {
+    while (node->kind == NODE_GATHER || node->kind == NODE_GATHER_NULLS) node = node->operands[0];
+    return node->kind == NODE_KERNEL || node->kind == NODE_FUNCTION || node->kind == NODE_SECOND ||
+           node->kind == NODE_FIND;
+}
+
+/* A choice passes on only the faults of what it chooses. */
+static Term compile_filtered(Planner *planner, Place at, const Expr *expr, const Expr *filter) {
+    if (!filter) return compile_shared(planner, at, expr);
+    Node *flag = term_truth(planner, compile_shared(planner, at, filter));
+    Term term = compile_shared(planner, place_guarded(planner, at, flag), expr);
+    if (may_fail(term.node))
+        term.node = node_select(planner, flag, term.node, node_constant(planner, term.node->lane, 0));
+    if (may_fail(term.nulls)) term.nulls = node_both(planner, flag, term.nulls);
+    return term;
+}
+
 Output sink_add(Planner *planner, Sink *sink, const Expr *expr, Use use) {
+    return sink_add_filtered(planner, sink, expr, NULL, use);
+}
+
+Output sink_add_filtered(Planner *planner, Sink *sink, const Expr *expr, const Expr *filter, Use use) {
     Term *terms = SCRATCH_ARRAY(planner, Term, sink->pipes.count);
     bool used_guard = planner->used_guard;
     for (int i = 0; i < sink->pipes.count; i++) {
-        terms[i] = compile_shared(planner, sink->pipes.items[i]->end, expr);
+        terms[i] = compile_filtered(planner, sink->pipes.items[i]->end, expr, filter);
         if (use == USE_TRUTH) terms[i] = term_of_flag(planner, term_truth(planner, terms[i]));
     }
     planner->used_guard = used_guard;

@@ -56,6 +56,8 @@ void sink_seal(Planner *planner, Sink *sink);
 /* `terms` has one for each pipe. */
 Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, Lane lane, Use use);
 Output sink_add(Planner *planner, Sink *sink, const Expr *expr, Use use);
+/* For a value that is used only where `filter`, which may be NULL, is true. It raises no error elsewhere. */
+Output sink_add_filtered(Planner *planner, Sink *sink, const Expr *expr, const Expr *filter, Use use);
 Term output_at(Planner *planner, Output output, Node *rows);
 
 /* `at` is ignored unless the query is inline. */

@@ -10,9 +10,12 @@ import sys
 import postgres
 import schema
 from statements import Statements
+from stories import Stories
 
 SKIPPED = 77
 BATCH = 500
+STORIES = 40  # in each batch
+FRESH = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public;"
 MARK = "-- next --"
 CRASH = "it crashed or hung"
 Answer = collections.namedtuple("Answer", "rows error")
@@ -63,8 +66,7 @@ def run_batch(colonnade, psql, seed, count, tally):
     setup = schema.script(generator)
     statements = Statements(generator)
     cases = [statements.case() for _ in range(count)]
-    fresh = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public;"
-    judged = answers(psql, fresh + in_dialect(setup, 1) + "ANALYZE;", [in_dialect(case.sql, 1) for case in cases])
+    judged = answers(psql, FRESH + in_dialect(setup, 1) + "ANALYZE;", [in_dialect(case.sql, 1) for case in cases])
     if len(judged) < count:
         sys.exit(f"PostgreSQL stopped in the batch of seed {seed}")
     waiting = [(case, answer) for case, answer in zip(cases, judged) if case.may_fail or not answer.error]
@@ -79,6 +81,28 @@ def run_batch(colonnade, psql, seed, count, tally):
             if problem:
                 print(f"seed {seed}: {problem}\n{in_dialect(case.sql, 0)};\n", flush=True)
         waiting = waiting[len(found):]
+
+
+def run_stories(colonnade, psql, seed, tally):
+    """A story ends at its first difference, since its tables may differ from there on."""
+    teller = Stories(random.Random(seed))
+    stories = [teller.story() for _ in range(STORIES)]
+    cases = [case for story in stories for case in story]
+    found = answers(colonnade, "", [in_dialect(case.sql, 0) for case in cases])
+    judged = answers(psql, FRESH, [in_dialect(case.sql, 1) for case in cases])
+    if len(found) < len(cases) or len(judged) < len(cases):
+        sys.exit(f"{'Colonnade' if len(found) < len(cases) else 'PostgreSQL'} stopped in the stories of seed {seed}")
+    pairs = zip(found, judged)
+    for story in stories:
+        for number, (case, (ours, theirs)) in enumerate(list(zip(story, pairs))):
+            problem = case.is_compared and difference(case, ours, theirs)
+            if problem or (number == 0 and theirs.error):
+                told = "".join(f"{in_dialect(case.sql, 0)};\n" for case in story[:number + 1])
+                print(f"seed {seed}: {problem or theirs.error}\n{told}", flush=True)
+                tally["different"] += 1
+                break
+        else:
+            tally["agreed on a story"] += 1
 
 
 def main():
@@ -100,6 +124,7 @@ def main():
         for number, start in enumerate(range(0, options.count, BATCH)):
             count = min(BATCH, options.count - start)
             run_batch([options.colonnade, "sql", "--bare"], psql, options.seed + number, count, tally)
+            run_stories([options.colonnade, "sql", "--bare"], psql, options.seed + number, tally)
     print(", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
     return 1 if tally["different"] or tally["refused by PostgreSQL"] > options.count / 10 else 0
 

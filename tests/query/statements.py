@@ -11,6 +11,7 @@ class Case:
     sql: str
     is_ordered: bool = False
     may_fail: bool = False  # and must then fail on both
+    is_compared: bool = True
 
 
 @dataclass
