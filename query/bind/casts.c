@@ -98,7 +98,7 @@ static bool fit_length(const FunctionCall *call, Value *result) {
     const Text *text = call->arguments[0].text;
     const char *bytes = text_bytes(text);
     int32_t length = text_length(text), end = 0;
-    for (int64_t left = call->arguments[1].integer; end < length; end++)
+    for (int64_t left = call->arguments[1].integer; end < length && !interrupt_is_set(call->interrupt); end++)
         if ((bytes[end] & 0xC0) != 0x80 && left-- == 0) break;
     if (!call->arguments[2].integer && end + (int32_t)strspn(bytes + end, " ") < length)
         return error_set(call->error, "22001", "value too long for type character varying(%d)",

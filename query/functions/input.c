@@ -77,12 +77,13 @@ static bool read_label(Slice text, const EnumType *type, Value *value, Error *er
 }
 
 static bool read_bytes(Slice text, Arena *arena, Value *value, Error *error) {
-    Text *bytes = text_new(arena, NULL, (size_t)text.length);
+    Text *bytes = text_unfilled(arena, (size_t)text.length);
     if (!bytes) return error_out_of_memory(error);
     bool is_hex = text.length >= 2 && text.bytes[0] == '\\' && text.bytes[1] == 'x';
     int64_t length = is_hex ? decode_hex(slice_from(text, 2), bytes->bytes, error)
                             : decode_escapes(text, bytes->bytes, error);
     bytes->length = (int32_t)length;
+    if (length >= 0) memset(bytes->bytes + length, 0, TEXT_TAIL);
     value->text = bytes;
     return length >= 0;
 }

@@ -6,15 +6,21 @@ enum { FIRST_CAPACITY = 16, MOST_ROWS = INT32_MAX - 65535, LONGEST_TEXT = (1 << 
 /* Each array follows a gap. That pads the array before it, and gives this one an element -1. */
 static size_t array_size(int64_t capacity, size_t width) { return VECTOR_PADDING + (size_t)capacity * width; }
 
-static void *move_array(char **next, const void *old, int32_t count, int64_t capacity, size_t width) {
+static void *next_array(char **next, int64_t capacity, size_t width) {
     char *array = *next + VECTOR_PADDING;
-    memset(*next, 0, VECTOR_PADDING);
-    if (count) memcpy(array, old, (size_t)count * width);
     *next += array_size(capacity, width);
     return array;
 }
 
-static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity) {
+static void fill_array(char *array, const char *old, size_t size, const atomic_int *interrupt) {
+    enum { BYTES_A_POLL = 1 << 20 };
+    memset(array - VECTOR_PADDING, 0, VECTOR_PADDING);
+    for (size_t at = 0; at < size && !interrupt_is_set(interrupt); at += BYTES_A_POLL)
+        memcpy(array + at, old + at, size - at < BYTES_A_POLL ? size - at : BYTES_A_POLL);
+}
+
+/* If memory fails or there is an interrupt, the buffer stays as it was. */
+static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const atomic_int *interrupt) {
     size_t size = VECTOR_PADDING;
     for (int i = 0; i < buffer->column_count; i++) {
         size += array_size(capacity, lane_width(buffer->shapes[i].lane));
@@ -22,13 +28,24 @@ static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity) {
     }
     char *block = memory_alloc(memory, size), *next = block;
     if (!block) return false;
-    int32_t count = buffer->rows.count;
+    size_t count = (size_t)buffer->rows.count;
+    for (int i = 0; i < buffer->column_count; i++) {
+        Vector column = buffer->rows.columns[i];
+        size_t width = lane_width(buffer->shapes[i].lane);
+        fill_array(next_array(&next, capacity, width), column.values, count * width, interrupt);
+        if (buffer->shapes[i].nullable)
+            fill_array(next_array(&next, capacity, sizeof(int32_t)), (char *)column.nulls,
+                       count * sizeof(int32_t), interrupt);
+    }
+    if (interrupt_is_set(interrupt)) {
+        memory_free(memory, block);
+        return false;
+    }
+    next = block;
     for (int i = 0; i < buffer->column_count; i++) {
         Vector *column = &buffer->rows.columns[i];
-        Shape shape = buffer->shapes[i];
-        column->values = move_array(&next, column->values, count, capacity, lane_width(shape.lane));
-        if (shape.nullable)
-            column->nulls = move_array(&next, column->nulls, count, capacity, sizeof(int32_t));
+        column->values = next_array(&next, capacity, lane_width(buffer->shapes[i].lane));
+        if (buffer->shapes[i].nullable) column->nulls = next_array(&next, capacity, sizeof(int32_t));
     }
     memory_free(memory, buffer->block);
     buffer->block = block;
@@ -39,7 +56,7 @@ static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity) {
 bool buffer_init(Buffer *buffer, Memory *memory, const Shape *shapes, int column_count) {
     *buffer = (Buffer){.column_count = column_count, .shapes = shapes};
     buffer->rows.columns = memory_zeroed(memory, sizeof(Vector) * (size_t)column_count);
-    return buffer->rows.columns && reallocate(buffer, memory, FIRST_CAPACITY);
+    return buffer->rows.columns && reallocate(buffer, memory, FIRST_CAPACITY, NULL);
 }
 
 void buffer_fini(Buffer *buffer, Memory *memory) {
@@ -55,7 +72,8 @@ bool buffer_reserve(Buffer *buffer, int64_t count, const OperatorContext *contex
     int64_t capacity = 2 * (int64_t)buffer->capacity;
     if (capacity < count) capacity = (count + FIRST_CAPACITY - 1) / FIRST_CAPACITY * FIRST_CAPACITY;
     if (capacity > MOST_ROWS) capacity = MOST_ROWS;
-    return reallocate(buffer, context->memory, capacity) || error_out_of_memory(context->error);
+    return reallocate(buffer, context->memory, capacity, context->interrupt) ||
+           (operator_may_go_on(context) && error_out_of_memory(context->error));
 }
 
 /* Both sides are padded, so a few rows are copied as one block of constant size. */

@@ -3,7 +3,7 @@
 
 #include "query/operators/support.h"
 
-enum { FEW_WORDS = 24, WIDEST_DIGIT = 11, MOST_PASSES = 3, WORDS_A_POLL = 1 << 16 };
+enum { FEW_WORDS = 24, WIDEST_DIGIT = 11, MOST_PASSES = 3, WORDS_A_POLL = 1 << 10 };
 
 static void insertion_sort(uint64_t *words, int32_t count) {
     for (int32_t i = 1; i < count; i++) {

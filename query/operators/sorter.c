@@ -39,6 +39,14 @@ void sorter_free(Sorter *sorter) {
     memory_free(sorter->memory, sorter);
 }
 
+/* How many rows from `first` on a pass takes before it looks for an interrupt again; 0 when it is to end. */
+static int32_t stretch(const Sorter *sorter, int32_t first, int32_t count) {
+    enum { ROWS_A_POLL = 1 << 16 };
+    return interrupt_is_set(sorter->interrupt) ? 0
+           : count - first < ROWS_A_POLL       ? count - first
+                                               : ROWS_A_POLL;
+}
+
 /* Compares by the keys that the words do not settle, up to `key_count`. */
 static inline int compare_rows(const Sorter *sorter, const Rows *rows, int key_count, int32_t a, int32_t b) {
     if (interrupt_is_set(sorter->interrupt)) return 0;
@@ -139,7 +147,10 @@ static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values,
     if (room == 0) return false;
     field.drop += excess;
     sorter->bits += field.width - excess;
-    sweeps->pack(sorter->words.data, values, lane, field, WORD_BITS - sorter->bits, count);
+    for (int32_t at = 0, size; (size = stretch(sorter, at, count)); at += size)
+        sweeps->pack((uint64_t *)sorter->words.data + at,
+                     (const char *)values + lane_width(lane) * (size_t)at, lane, field,
+                     WORD_BITS - sorter->bits, size);
     return excess == 0;
 }
 
@@ -152,12 +163,14 @@ static bool pack_key(Sorter *sorter, const Sweeps *sweeps, const Rows *rows, Sor
     if (column.nulls && !pack_field(sorter, sweeps, column.nulls, LANE_I32, rows->count, key.nulls_first))
         return false;
     bool is_exact = make_ordinals(sorter->spare.data, column, lane, rows->count, sorter->interrupt);
+    if (interrupt_is_set(sorter->interrupt)) return false;
     return pack_field(sorter, sweeps, sorter->spare.data, LANE_I64, rows->count, key.descending) && is_exact;
 }
 
 static void pack_keys(Sorter *sorter, const Sweeps *sweeps, const Rows *rows) {
     sorter->row_bits = bit_width((uint64_t)rows->count - 1);
-    sweeps->count_up(sorter->words.data, LANE_I64, 0, rows->count);
+    for (int32_t at = 0, size; (size = stretch(sorter, at, rows->count)); at += size)
+        sweeps->count_up((uint64_t *)sorter->words.data + at, LANE_I64, at, size);
     while (sorter->exact_count < sorter->key_count && !interrupt_is_set(sorter->interrupt) &&
            pack_key(sorter, sweeps, rows, sorter->keys[sorter->exact_count]))
         sorter->key_floors[sorter->exact_count++] = WORD_BITS - sorter->bits;
@@ -178,7 +191,8 @@ static bool merge_ties(Sorter *sorter, const Rows *rows, int32_t count, int64_t 
     const uint64_t *words = sorter->sorted;
     int32_t *order = sorter->order.data;
     int32_t *spare = words == sorter->words.data ? sorter->spare.data : sorter->words.data;
-    for (int32_t first = 0, end = 1; first < count && first < needed; first = end++) {
+    for (int32_t first = 0, end = 1; first < count && first < needed && !interrupt_is_set(sorter->interrupt);
+         first = end++) {
         while (end < count && (words[end] ^ words[first]) >> sorter->row_bits == 0) end++;
         if (end - first > 1 && !merge_sort(sorter, rows, order + first, spare, end - first, context))
             return false;
@@ -212,7 +226,8 @@ int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const Ope
     }
     if (!operator_may_go_on(context)) return NULL;
     sorter->sorted = words;
-    sweeps->unpack(order, words, ((uint64_t)1 << sorter->row_bits) - 1, count);
+    for (int32_t at = 0, size; (size = stretch(sorter, at, count)); at += size)
+        sweeps->unpack(order + at, words + at, ((uint64_t)1 << sorter->row_bits) - 1, size);
     if (sorter->exact_count < sorter->key_count && !merge_ties(sorter, rows, count, needed, context))
         return NULL;
     return operator_may_go_on(context) ? order : NULL;
