@@ -7,7 +7,8 @@ client_sources = files('arguments.c', 'chars.c', 'flags.c', 'folders.c', 'heap.c
   'report.c', 'serve.c', 'serve_keeper.c', 'suggest.c', 'utf8.c')
 client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
 client_sources += files('console/channel.c', 'console/commands.c', 'console/complete.c', 'console/console.c',
-  'console/describe.c', 'console/history.c', 'console/print.c', 'console/prompt.c', 'console/terminal.c')
+  'console/describe.c', 'console/history.c', 'console/print.c', 'console/prompt.c', 'console/splitter.c',
+  'console/terminal.c')
 client_sources += files('overlay/clerk.c', 'overlay/editor.c', 'overlay/font.c', 'overlay/overlay.c',
   'overlay/panel.c', 'overlay/watcher.c')
 client_sources += files('remote/connect.c', 'remote/guest.c', 'remote/link.c')

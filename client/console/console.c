@@ -159,13 +159,19 @@ static void drop_pending(Console *console) {
     chars_clear(&console->pending);
 }
 
-static void run_finished_statements(Console *console) {
+/* Returns whether a backslash command comes next. */
+static bool run_finished_statements(Console *console) {
     const char *text = chars_text(&console->pending);
+    Splitter *splitter = &console->splitter;
     size_t done = 0;
-    for (size_t length; !has_stopped(console) && (length = colonnade_statement_length(text + done));
-         done += length)
-        run_piece(console, text + done, length);
-    chars_remove(&console->pending, 0, done);
+    Split split = SPLIT_NONE;
+    while (!has_stopped(console) && (split = splitter_next(splitter, text + done)) == SPLIT_SEMICOLON) {
+        run_piece(console, text + done, splitter->at);
+        done += splitter->at;
+        *splitter = (Splitter){0};
+    }
+    if (done) chars_remove(&console->pending, 0, done);
+    return split == SPLIT_COMMAND;
 }
 
 void console_flush(Console *console) {
@@ -178,29 +184,11 @@ void console_flush(Console *console) {
 
 /* Lines */
 
-/* Whether a semicolon put at `at` would end a statement, as it does outside quotes and comments. */
-static bool is_outside_quotes(char *text, char *at) {
-    char saved[2] = {at[0], at[1]};
-    at[0] = ';';
-    at[1] = '\0';
-    for (size_t length; (length = colonnade_statement_length(text));) text += length;
-    memcpy(at, saved, sizeof saved);
-    return text == at + 1;
-}
-
-/* The backslash that begins a command, at `from` or later in `text`, or NULL. */
-static char *find_command(char *text, char *from) {
-    for (char *at = from; (at = strchr(at, '\\')); at++)
-        if ((at == text || strchr(SPACES ";)", at[-1])) && is_outside_quotes(text, at)) return at;
-    return NULL;
-}
-
-static void run_command(Console *console, char *backslash) {
-    char *command = strdup(backslash);
-    size_t at = backslash - console->pending.bytes;
+static void run_command(Console *console) {
+    size_t at = console->splitter.at;
+    char *command = strdup(console->pending.bytes + at);
     chars_remove(&console->pending, at, console->pending.length - at);
-    run_finished_statements(console);
-    if (colonnade_is_blank(chars_text(&console->pending))) drop_pending(console);
+    if (splitter_is_blank(&console->splitter)) drop_pending(console);
     int line = console->line + count_lines(chars_text(&console->pending), console->pending.length);
     if (!command)
         console_error(console, "out of memory");
@@ -216,6 +204,7 @@ static void run_command(Console *console, char *backslash) {
 void console_feed(Console *console, const char *line) {
     Chars *pending = &console->pending;
     size_t start = pending->length, length = strlen(line);
+    if (!start) console->splitter = (Splitter){0};
     if (start + length > LONGEST_PENDING || !chars_append(pending, line, length) ||
         !chars_append(pending, "\n", 1)) {
         console_error(console, "a statement may be at most %d MB long", LONGEST_PENDING >> 20);
@@ -223,23 +212,22 @@ void console_feed(Console *console, const char *line) {
         chars_clear(pending);
         return;
     }
-    char *backslash = find_command(pending->bytes, pending->bytes + start);
-    if (backslash)
-        run_command(console, backslash);
-    else if (strchr(line, ';'))
-        run_finished_statements(console);
-    if (has_stopped(console) || colonnade_is_blank(chars_text(pending))) drop_pending(console);
+    if (run_finished_statements(console)) run_command(console);
+    if (has_stopped(console) || splitter_is_blank(&console->splitter)) drop_pending(console);
 }
 
 bool console_is_complete(const char *text) {
-    char *copy = strdup(text);
-    if (!copy) return true;
-    char *rest = copy, *last_line = strrchr(copy, '\n');
-    bool is_complete = find_command(copy, last_line ? last_line : copy);
-    for (size_t length; (length = colonnade_statement_length(rest));) rest += length;
-    if (colonnade_is_blank(rest)) is_complete = true;
-    free(copy);
-    return is_complete;
+    Splitter splitter = {0};
+    for (Split split; (split = splitter_next(&splitter, text)) != SPLIT_NONE;) {
+        if (split == SPLIT_COMMAND) {
+            splitter.at += strcspn(text + splitter.at, "\n");
+            if (!text[splitter.at]) return true;
+        } else {
+            text += splitter.at;
+            splitter = (Splitter){0};
+        }
+    }
+    return splitter_is_blank(&splitter);
 }
 
 /* Scripts */
@@ -273,6 +261,7 @@ void console_run_stream(Console *console, FILE *stream, const char *name) {
         return;
     }
     Chars outer_pending = console->pending;
+    Splitter outer_splitter = console->splitter;
     const char *outer_script = console->script;
     int outer_line = console->line;
     FILE *outer_in = console->in;
@@ -285,6 +274,7 @@ void console_run_stream(Console *console, FILE *stream, const char *name) {
     chars_fini(&console->pending);
     console->script_depth--;
     console->pending = outer_pending;
+    console->splitter = outer_splitter;
     console->script = outer_script;
     console->line = outer_line;
     console->in = outer_in;

@@ -6,6 +6,7 @@
 #include "client/chars.h"
 #include "client/console/channel.h"
 #include "client/console/print.h"
+#include "client/console/splitter.h"
 
 /* What the console asks of the game around it. A hook is NULL where there is no such thing. */
 typedef struct ConsoleHooks {
@@ -28,8 +29,9 @@ typedef struct Console {
 
     bool has_failed, wants_quit;
     atomic_bool is_interrupted;
-    Chars pending;  /* a statement that is not finished yet */
-    Chars previous; /* the last statement, for \g, \watch and \png */
+    Chars pending;     /* a statement that is not finished yet */
+    Splitter splitter; /* in `pending` */
+    Chars previous;    /* the last statement, for \g, \watch and \png */
 
     const char *script; /* the file that is being read, or NULL */
     int line;           /* in the script, where `pending` begins */
