@@ -2,16 +2,12 @@
 
 #include "game/wad/batch.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 16, LUMP_LIMIT = 1 << 20, SMALLEST_MAPPED = 4 << 20 };
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 16, LUMP_LIMIT = 1 << 20 };
 
 static bool is_among(Name name, const char *const *list) {
     while (*list && !name_is(name, *list)) list++;
@@ -95,30 +91,14 @@ static bool read_directory(Archive *archive, Bytes file, const char *path, GameE
     return true;
 }
 
-/* Mapping costs far less than copying. It is only for the IWAD, since an editor may rewrite a PWAD during
- * play. */
-static bool map_file(const char *path, WadFile *file) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < SMALLEST_MAPPED ||
-        status.st_size > FILE_SIZE_LIMIT)
-        return false;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return false;
-    file->size = (size_t)status.st_size;
-    void *data = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
-    close(descriptor);
-    if (data != MAP_FAILED) file->data = data;
-    return file->data;
-}
-
+/* The file is copied, since a mapping would change, or fault, when someone rewrites it during play. */
 bool archive_add(Archive *archive, const char *path, GameError *error) {
     WadFile *files = realloc(archive->files, (size_t)(archive->file_count + 1) * sizeof *files);
     if (!files) return game_fail_memory(error);
     archive->files = files;
     WadFile *file = &files[archive->file_count++];
     *file = (WadFile){0};
-    file->is_mapped = archive->file_count == 1 && map_file(path, file);
-    if (!file->is_mapped) file->data = file_read(path, &file->size, error);
+    file->data = file_read(path, &file->size, error);
     if (!file->data) return false;
     file->path = realpath(path, NULL);
     if (!file->path) file->path = strdup(path);
@@ -145,10 +125,7 @@ void archive_hash(Archive *archive) {
 void archive_fini(Archive *archive) {
     for (int i = 0; i < archive->file_count; i++) {
         free(archive->files[i].path);
-        if (archive->files[i].is_mapped)
-            munmap(archive->files[i].data, archive->files[i].size);
-        else
-            free(archive->files[i].data);
+        free(archive->files[i].data);
     }
     for (int section = 0; section < SECTION_NONE; section++) name_table_fini(&archive->names[section]);
     free(archive->files);

@@ -21,7 +21,6 @@ typedef struct WadFile {
     char *path; /* absolute */
     uint8_t *data;
     size_t size;
-    bool is_mapped;
     char hash[32];
 } WadFile;
 

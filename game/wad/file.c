@@ -8,6 +8,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static bool has_changed(FILE *stream, const struct stat *before) {
+    struct stat now;
+    return S_ISREG(before->st_mode) && fstat(fileno(stream), &now) == 0 &&
+           (now.st_size != before->st_size || now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+            now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
+}
+
 /* The size is only a first guess, since a pipe has none. */
 static uint8_t *read_stream(FILE *stream, size_t *size) {
     struct stat status;
@@ -25,6 +32,10 @@ static uint8_t *read_stream(FILE *stream, size_t *size) {
         data = grown;
         *size += fread(data + *size, 1, capacity - *size, stream);
         if (ferror(stream)) break;
+        if (has_changed(stream, &status)) {
+            errno = ETXTBSY;
+            break;
+        }
         if (*size < capacity) {
             data[*size] = '\0';
             return data;
@@ -39,7 +50,9 @@ uint8_t *file_read(const char *path, size_t *size, GameError *error) {
     uint8_t *data = stream ? read_stream(stream, size) : NULL;
     if (!data)
         game_fail(error, "cannot read \"%s\": %s", path,
-                  errno == EFBIG ? "it is over 1 GB" : strerror(errno));
+                  errno == EFBIG     ? "it is over 1 GB"
+                  : errno == ETXTBSY ? "it is being written"
+                                     : strerror(errno));
     if (stream) fclose(stream);
     return data;
 }
