@@ -2,7 +2,9 @@
 
 #include <SDL.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -24,24 +26,74 @@ bool folders_user_path(Path *path, const char *format, ...) {
     return length + added < sizeof path->text;
 }
 
-static bool write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    bool is_written = file && fputs(text, file) >= 0;
-    return file && !fclose(file) && is_written;
+/* A folder that cannot be read, or a file system that cannot sync one, leaves nothing more to do. */
+static bool sync_folder_of(const char *path) {
+    Path copy;
+    snprintf(copy.text, sizeof copy.text, "%s", path);
+    int folder = open(dirname(copy.text), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return errno == EACCES;
+    bool is_synced = !fsync(folder) || errno == EINVAL;
+    close(folder);
+    return is_synced;
 }
 
-bool folders_replace_file(const char *path, const char *text) {
+static bool close_synced(FILE *file) {
+    bool is_synced = !fflush(file) && !fsync(fileno(file));
+    return !fclose(file) && is_synced;
+}
+
+bool folders_close_durably(FILE *file, const char *path) {
+    return close_synced(file) && sync_folder_of(path);
+}
+
+bool folders_replace(const char *path, bool (*fill)(FILE *file, const void *contents), const void *contents) {
     struct stat status;
-    if (!stat(path, &status) && !S_ISREG(status.st_mode)) return write_file(path, text);
+    bool exists = !stat(path, &status);
+    if (exists && !S_ISREG(status.st_mode)) {
+        FILE *device = fopen(path, "w");
+        bool is_filled = device && fill(device, contents);
+        return device && !fclose(device) && is_filled;
+    }
     Path target;
     char draft[sizeof target.text + 32];
     if (realpath(path, target.text)) path = target.text;
-    snprintf(draft, sizeof draft, "%s.%d.new", path, (int)getpid());
-    if (write_file(draft, text) && !rename(draft, path)) return true;
+    snprintf(draft, sizeof draft, "%s.%d.new", path, (int)gettid());
+    FILE *file = fopen(draft, "w");
+    if (!file) return false;
+    if (exists) fchmod(fileno(file), status.st_mode & 0777);
+    bool is_filled = fill(file, contents);
+    if (close_synced(file) && is_filled && !rename(draft, path)) return sync_folder_of(path);
     int cause = errno;
     remove(draft);
     errno = cause;
     return false;
+}
+
+static bool fill_with_text(FILE *file, const void *text) { return fputs(text, file) >= 0; }
+
+bool folders_replace_file(const char *path, const char *text) {
+    return folders_replace(path, fill_with_text, text);
+}
+
+bool folders_number(Path *path) {
+    Path first = *path;
+    const char *ending = strrchr(first.text, '.');
+    struct stat status;
+    for (int number = 2; !lstat(path->text, &status); number++) {
+        int length = snprintf(path->text, sizeof path->text, "%.*s-%d%s", (int)(ending - first.text),
+                              first.text, number, ending);
+        errno = ENAMETOOLONG;
+        if (length >= (int)sizeof path->text) return false;
+    }
+    return errno == ENOENT;
+}
+
+FILE *folders_create_numbered(Path *path) {
+    for (Path first = *path; folders_number(path); *path = first) {
+        FILE *file = fopen(path->text, "wbxe");
+        if (file || errno != EEXIST) return file;
+    }
+    return NULL;
 }
 
 bool folders_make_scratch(Path *path) {

@@ -1,5 +1,6 @@
 #include "client/picture.h"
 
+#include "client/folders.h"
 #include "client/report.h"
 
 #include <arpa/inet.h>
@@ -7,6 +8,7 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { X, Y, RGB, PICTURE_COLUMNS };
 enum { BLOCK = 64 };
@@ -164,15 +166,30 @@ bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *erro
     return true;
 }
 
-bool picture_write_png(const Picture *picture, const char *path, FILE *errors) {
+static bool fill_with_png(FILE *file, const void *contents) {
+    const Picture *picture = contents;
     png_image image = {
         .version = PNG_IMAGE_VERSION,
         .width = picture->width,
         .height = picture->height,
         .format = PNG_FORMAT_RGB,
     };
-    FILE *file = fopen(path, "wb");
-    bool written = file && png_image_write_to_stdio(&image, file, 0, picture->bytes, 0, NULL);
-    if (file && fclose(file)) written = false;
-    return written || report_error(errors, "cannot write %s: %s", path, strerror(errno));
+    return png_image_write_to_stdio(&image, file, 0, picture->bytes, 0, NULL);
+}
+
+static bool holds_other_data(const char *path) {
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size) return false;
+    png_byte signature[8] = {0};
+    FILE *file = fopen(path, "rb");
+    bool is_png =
+        file && fread(signature, sizeof signature, 1, file) && !png_sig_cmp(signature, 0, sizeof signature);
+    if (file) fclose(file);
+    return !is_png;
+}
+
+bool picture_write_png(const Picture *picture, const char *path, FILE *errors) {
+    if (holds_other_data(path)) return report_error(errors, "%s is not a PNG, so it is not replaced", path);
+    return folders_replace(path, fill_with_png, picture) ||
+           report_error(errors, "cannot write %s: %s", path, strerror(errno));
 }

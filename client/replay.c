@@ -5,6 +5,7 @@
 #include "client/console/print.h"
 #include "client/picture.h"
 #include "client/report.h"
+#include "game/wad/search.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -12,6 +13,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_DEFAULT_THREADS = 4, NO_TIC = -1, TRIES_BEFORE_SLEEPING = 2000 };
 
@@ -167,12 +169,37 @@ int replay_default_threads(void) {
     return CPU_COUNT(&cores) < MOST_DEFAULT_THREADS ? CPU_COUNT(&cores) : MOST_DEFAULT_THREADS;
 }
 
+static bool is_same_file(const char *path, const struct stat *file) {
+    struct stat other;
+    return !stat(path, &other) && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static bool is_among(Words names, const struct stat *file) {
+    for (int i = 0; i < names.count; i++) {
+        char found[PATH_MAX];
+        search_file(names.words[i], found);
+        if (is_same_file(found, file)) return true;
+    }
+    return false;
+}
+
+static bool is_input(const char *path, const Host *host, const Arguments *arguments) {
+    struct stat file;
+    return !stat(path, &file) && S_ISREG(file.st_mode) &&
+           (is_same_file(game_iwad_path(host->game), &file) || is_among(arguments->operands, &file) ||
+            is_among(arguments->pwads, &file) || is_among(arguments->patches, &file) ||
+            is_among(arguments->mods, &file));
+}
+
 static bool replay_to_outputs(Host *host, const Demo *demo, const Arguments *arguments) {
     ReplayOutput output = {
         .query = arguments->query,
         .threads = arguments->threads ? arguments->threads : replay_default_threads(),
     };
     if (!arguments->frames) return replay_run(host, demo, &output);
+    if (is_input(arguments->frames, host, arguments))
+        return report_error(stderr, "--frames would overwrite %s, which this replay reads",
+                            arguments->frames);
     output.frames = fopen(arguments->frames, "wb");
     if (!output.frames)
         return report_error(stderr, "cannot write %s: %s", arguments->frames, strerror(errno));

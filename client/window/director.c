@@ -127,10 +127,16 @@ static bool move_time(Director *director, Turn *turn) {
     return true;
 }
 
+/* A turn adds one tic to the demo or takes one back, so the file only ever differs at its end. */
+static bool keep_recording(Director *director) {
+    return director->demo_use != DEMO_RECORDING ||
+           recording_follow(&director->recording, &director->demo, &director->error);
+}
+
 static void take_turn(Director *director, double time) {
     Turn turn = begin_turn(director->stage);
     bool is_well = keys_deliver(director, turn.was_steering) && requests_serve(director) &&
-                   follow_status(director, &turn) && move_time(director, &turn) &&
+                   follow_status(director, &turn) && move_time(director, &turn) && keep_recording(director) &&
                    game_follow(director->host->game, &director->error) &&
                    errand_run(director, ERRAND_TIC, "") && requests_serve(director) &&
                    errand_mirror_settings(director) && follow_status(director, &turn);

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "client/audio/audio.h"
+#include "client/folders.h"
 #include "client/host.h"
 #include "client/window/stage.h"
+#include "game/wad/recording.h"
 
 typedef enum Errand {
     ERRAND_SHOW_TITLE,
@@ -43,6 +45,8 @@ typedef struct Director {
     bool has_faulted; /* in the last turn, so that a lasting fault is reported once */
     Demo demo;
     DemoUse demo_use;
+    Recording recording;
+    Path recording_path, rescue_path;
     int demo_tic;
     double demo_began;
     int16_t carried_turns[GAME_MAX_PLAYERS];
@@ -52,7 +56,7 @@ typedef struct Director {
 bool director_init(Director *director);
 /* Takes a Director, and returns when the play is over. */
 void *director_run(void *argument);
-/* Writes the demo that was being recorded, and reports a failure to. */
+/* Closes the demo that was being recorded, and reports a failure to. */
 bool director_fini(Director *director);
 
 /* errands.c */
@@ -75,7 +79,7 @@ bool request_new_game(Director *director, const GameOptions *options);
 bool request_game_screen(Director *director);
 /* From a file, or else a lump. */
 bool request_demo(Director *director, const char *name);
-/* Records from now on. A file that cannot be written is refused now, and not after the game. */
+/* Records from now on, into a new file, and says which. */
 bool request_recording(Director *director);
 bool request_end_of_demo(Director *director);
 

@@ -15,24 +15,27 @@ static Path with_ending(const char *name) {
     return path;
 }
 
+static bool fail_to_record(Director *director) {
+    snprintf(director->error.text, sizeof director->error.text, "error: cannot write %.1000s: %s",
+             director->recording_path.text, strerror(errno));
+    return false;
+}
+
 bool request_recording(Director *director) {
-    Path path = with_ending(director->arguments->record);
-    FILE *file = fopen(path.text, "ab");
-    if (!file) {
-        snprintf(director->error.text, sizeof director->error.text, "error: cannot write %.1000s: %s",
-                 path.text, strerror(errno));
-        return false;
-    }
-    fclose(file);
+    Path *path = &director->recording_path;
+    *path = with_ending(director->arguments->record);
+    director->recording = (Recording){folders_create_numbered(path), path->text};
+    if (!director->recording.file) return fail_to_record(director);
     director->demo = (Demo){.options = director->options};
     director->demo_use = DEMO_RECORDING;
-    return true;
+    fprintf(stderr, "Recording %s\n", path->text);
+    return recording_begin(&director->recording, &director->demo, &director->error);
 }
 
 bool request_end_of_demo(Director *director) {
-    bool is_kept =
-        director->demo_use != DEMO_RECORDING ||
-        demo_write(&director->demo, with_ending(director->arguments->record).text, &director->error);
+    bool is_kept = director->demo_use != DEMO_RECORDING ||
+                   folders_close_durably(director->recording.file, director->recording.path) ||
+                   fail_to_record(director);
     demo_fini(&director->demo);
     director->demo_use = DEMO_UNUSED;
     return is_kept;

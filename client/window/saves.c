@@ -54,9 +54,12 @@ bool saves_read(Director *director, int slot) {
     return request_end_of_demo(director) && saves_mirror(director) && request_game_screen(director);
 }
 
+/* A run keeps one such save, and leaves those of earlier runs alone. */
 void saves_rescue(Director *director) {
-    Path path;
-    if (folders_user_path(&path, "saves/fault.save") && colonnade_save(director->host->session, path.text))
-        fprintf(stderr, "hint: The last good world is kept. Look at it with: colonnade sql --open %s\n",
-                path.text);
+    Path path = director->rescue_path;
+    if (!*path.text && !(folders_user_path(&path, "saves/fault.save") && folders_number(&path))) return;
+    if (!colonnade_save(director->host->session, path.text)) return;
+    director->rescue_path = path;
+    fprintf(stderr, "hint: The last good world is kept. Look at it with: colonnade sql --open %s\n",
+            path.text);
 }

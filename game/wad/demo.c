@@ -1,10 +1,12 @@
 #include "game/wad/file.h"
+#include "game/wad/recording.h"
 #include "game/wad/report.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     HEADER_SIZE = 13,
@@ -97,6 +99,20 @@ bool demo_read(Demo *demo, const char *path, GameError *error) {
     return ok;
 }
 
+/* Returns the number of bytes. */
+static size_t encode_tic(const Demo *demo, int tic, uint8_t *bytes) {
+    size_t size = 0;
+    for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
+        if (!takes_part(demo, player)) continue;
+        GameCommand command = demo->tics[tic][player];
+        bytes[size++] = (uint8_t)command.forward;
+        bytes[size++] = (uint8_t)command.side;
+        bytes[size++] = (uint8_t)(command.turn >> 8);
+        bytes[size++] = command.buttons;
+    }
+    return size;
+}
+
 static bool encode(const Demo *demo, FILE *stream) {
     const GameOptions *options = &demo->options;
     const int header[HEADER_PLAYERS] = {VERSION,       options->skill - 1,   options->episode,
@@ -105,22 +121,56 @@ static bool encode(const Demo *demo, FILE *stream) {
     for (int i = 0; i < HEADER_PLAYERS; i++) putc(header[i], stream);
     for (int player = 0; player < GAME_MAX_PLAYERS; player++) putc(takes_part(demo, player), stream);
     for (int tic = 0; tic < demo->tic_count; tic++) {
-        for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
-            GameCommand command = demo->tics[tic][player];
-            uint8_t bytes[] = {(uint8_t)command.forward, (uint8_t)command.side, (uint8_t)(command.turn >> 8),
-                               command.buttons};
-            if (takes_part(demo, player)) fwrite(bytes, 1, sizeof bytes, stream);
-        }
+        uint8_t bytes[GAME_MAX_PLAYERS * COMMAND_SIZE];
+        fwrite(bytes, 1, encode_tic(demo, tic, bytes), stream);
     }
     putc(END_MARK, stream);
     return !ferror(stream);
+}
+
+static bool fail_to_write(const char *path, GameError *error) {
+    return game_fail(error, "cannot write \"%s\": %s", path, strerror(errno));
 }
 
 bool demo_write(const Demo *demo, const char *path, GameError *error) {
     FILE *stream = fopen(path, "wb");
     bool ok = stream && encode(demo, stream);
     if (stream && fclose(stream) != 0) ok = false;
-    return ok || game_fail(error, "cannot write \"%s\": %s", path, strerror(errno));
+    return ok || fail_to_write(path, error);
+}
+
+bool recording_begin(Recording *recording, const Demo *demo, GameError *error) {
+    recording->tic_count = demo->tic_count;
+    return (encode(demo, recording->file) && fflush(recording->file) == 0) ||
+           fail_to_write(recording->path, error);
+}
+
+static off_t tic_offset(const Demo *demo, int tic) {
+    return HEADER_SIZE + (off_t)tic * COMMAND_SIZE * __builtin_popcount(demo->options.players);
+}
+
+static bool write_at(int file, const uint8_t *bytes, size_t size, off_t offset) {
+    errno = ENOSPC; /* the cause of a write that stops short */
+    return pwrite(file, bytes, size, offset) == (ssize_t)size;
+}
+
+/* A reader stops at the first end mark. So a tic is written behind the old mark, with a new one, and only
+ * then does its first byte take the old mark's place. */
+bool recording_follow(Recording *recording, const Demo *demo, GameError *error) {
+    int file = fileno(recording->file);
+    for (; recording->tic_count < demo->tic_count; recording->tic_count++) {
+        uint8_t bytes[GAME_MAX_PLAYERS * COMMAND_SIZE + 1];
+        size_t size = encode_tic(demo, recording->tic_count, bytes);
+        bytes[size] = END_MARK;
+        off_t mark = tic_offset(demo, recording->tic_count);
+        if (!write_at(file, bytes + 1, size, mark + 1) || !write_at(file, bytes, 1, mark))
+            return fail_to_write(recording->path, error);
+    }
+    if (recording->tic_count == demo->tic_count) return true;
+    off_t mark = tic_offset(demo, demo->tic_count);
+    if (!write_at(file, (uint8_t[]){END_MARK}, 1, mark)) return fail_to_write(recording->path, error);
+    recording->tic_count = demo->tic_count;
+    return ftruncate(file, mark + 1) == 0 || fail_to_write(recording->path, error);
 }
 
 void demo_fini(Demo *demo) {

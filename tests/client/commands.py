@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -82,6 +83,36 @@ class Console(Case):
         script = f"CREATE TABLE t (a INT);\n{copy}x\nDROP TABLE t;\n\\.\n{copy}1\n\\.\nCOPY t TO STDOUT (FORMAT csv);"
         self.assertEqual(self.call("sql", "--bare", "-q", stdin=script, status=1).stdout, "1\n")
 
+    def test_a_statement_of_many_lines_is_read_once(self):
+        """Reading each again at every line would take hours."""
+        lines = 200000
+        body = "; \\x\n" * lines
+        script = ("CREATE TABLE t (a INTEGER); INSERT INTO t VALUES\n" + "(1), -- ;\n" * lines + "(1);\n"
+                  "SELECT count(*) FROM t;\n"
+                  f"SELECT length('{body}'); SELECT length($a${body}$a$);\n/*{body}*/ SELECT /*{body}*/ 7;")
+        done = self.call("sql", "--bare", "--csv", "-t", "-f", self.write("long.sql", script))
+        self.assertEqual(done.stdout.split(), [str(lines + 1), str(len(body)), str(len(body)), "7"])
+
+    def test_a_wad_may_be_overwritten_during_play(self):
+        iwad = self.call("sql", *GAME, "--csv", "-t", "-c", "SELECT path FROM wad.files").stdout.strip()
+        script = "CALL new_game(3, 1, 2, 1, 0, false, false, false); CALL tic(); SELECT sum(rgb::BIGINT) FROM frame;"
+        wanted = self.call("sql", *GAME, "--csv", "-t", stdin=script).stdout
+        for size in (0, os.path.getsize(iwad)):
+            copy = shutil.copy(iwad, self.folder / "copy.wad")
+            with subprocess.Popen([PROGRAM, "sql", "-iwad", copy, "--csv", "-t"], env=self.env, text=True,
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE) as game:
+                print("SELECT 1;", file=game.stdin, flush=True)
+                game.stdout.readline()
+                copy.write_bytes(bytes(size))
+                self.assertEqual(game.communicate(script, timeout=100)[0], wanted)
+
+    def test_a_picture_replaces_only_a_picture(self):
+        draw = "\\png {} SELECT 0 AS x, 0 AS y, 255 AS rgb"
+        self.call("sql", "--bare", "-c", draw.format("a.png"), "-c", draw.format("a.png"))
+        refused = self.call("sql", "--bare", "-c", draw.format(self.write("a.wad", "PWAD")), status=1)
+        self.assertIn("not a PNG", refused.stderr)
+        self.assertEqual((self.folder / "a.wad").read_text(), "PWAD")
+
     def test_tables_look_like_psql(self):
         done = self.call("sql", "--bare", "-c", "SELECT 10 AS n, 'é' AS text UNION ALL SELECT 2, NULL")
         self.assertEqual(done.stdout, " n  | text \n----+------\n 10 | é\n  2 | \n(2 rows)\n\n")
@@ -147,6 +178,15 @@ class Replay(Case):
         self.assertEqual(len(frames), 12 * FRAME_SIZE)
         self.assertTrue(frames[:FRAME_SIZE] != frames[-FRAME_SIZE:])
         self.assertTrue(frames == (self.folder / "3").read_bytes())
+
+    def test_frames_do_not_overwrite_what_the_replay_reads(self):
+        (self.folder / "p.wad").write_bytes(b"PWAD" + bytes(8))
+        (self.folder / "link").symlink_to("p.wad")
+        words = ["replay", self.demo(3), *GAME, "-file", "p.wad", "--mod", self.write("m.sql", "SELECT 1")]
+        for name in ("d.lmp", "./m.sql", "link"):
+            before = (self.folder / name).read_bytes()
+            self.assertIn("overwrite", self.call(*words, "--frames", name, status=1).stderr)
+            self.assertEqual((self.folder / name).read_bytes(), before)
 
     def test_a_full_disk_is_an_error(self):
         self.assertIn("/dev/full", self.call("replay", self.demo(3), *GAME, "--frames", "/dev/full", status=1).stderr)

@@ -1,9 +1,13 @@
 /* The parts of the window that need no screen: settings, input, controllers, the editor and audio formats. */
 #include "client/audio/formats.h"
+#include "client/console/splitter.h"
 #include "client/folders.h"
 #include "client/overlay/editor.h"
 #include "client/window/devices.h"
+#include "engine/colonnade.h"
 #include "tests/unit.h"
+
+#include <sys/stat.h>
 
 static Settings settings_from(const Path *folder, const char *text, Path *path) {
     snprintf(path->text, sizeof path->text, "%.3000s/settings.cfg", folder->text);
@@ -172,6 +176,48 @@ static int set_up(void **state) {
     return !folders_make_scratch(folder) || setenv("XDG_DATA_HOME", folder->text, true);
 }
 
+static void lines_are_split_where_the_engine_splits_them(void **state) {
+    (void)state;
+    static const char *const pieces[] = {";", "'",  "\"", "E'", "e", "x\\", "$", "$$", "$a$", "a",
+                                         "1", "/*", "*/", "/",  "*", "--",  " ", "\n", "\n",  "\xC2\xA0"};
+    unsigned seed = 1;
+    for (int round = 0; round < 50000; round++) {
+        char text[64] = "";
+        Splitter splitter = {0};
+        Split split = SPLIT_NONE;
+        for (int i = 0; i < 16 && !split; i++) {
+            const char *piece = i == 15 ? "\n" : pieces[rand_r(&seed) % SDL_arraysize(pieces)];
+            strcat(text, piece);
+            if (*piece == '\n') split = splitter_next(&splitter, text);
+        }
+        if ((split ? splitter.at : 0) != colonnade_statement_length(text) ||
+            splitter_is_blank(&splitter) != colonnade_is_blank(text))
+            fail_msg("they differ on: %s", text);
+    }
+}
+
+static void a_replaced_file_keeps_its_permissions(void **state) {
+    Path path;
+    settings_from(*state, "", &path);
+    assert_int_equal(chmod(path.text, 0600), 0);
+    assert_true(folders_replace_file(path.text, "gamma 1"));
+    struct stat status;
+    assert_int_equal(stat(path.text, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+}
+
+static void two_consoles_keep_each_others_history(void **state) {
+    (void)state;
+    History *first = history_open(), *second = history_open();
+    history_remember(first, "SELECT 'first'\n;");
+    history_remember(second, "SELECT 'second';");
+    History *later = history_open();
+    assert_string_equal(history_recall(later, 1), "SELECT 'second';");
+    assert_string_equal(history_recall(later, 2), "SELECT 'first'\n;");
+    assert_null(strstr(history_recall(later, 3) ? history_recall(later, 3) : "", "HiStOrY"));
+    history_close(first), history_close(second), history_close(later);
+}
+
 static int tear_down(void **state) {
     folders_remove(((Path *)*state)->text);
     free(*state);
@@ -185,6 +231,9 @@ int main(void) {
         cmocka_unit_test(keys_become_commands),
         cmocka_unit_test(a_controller_comes_and_goes),
         cmocka_unit_test(the_editor_moves_by_characters_lines_and_history),
+        cmocka_unit_test(lines_are_split_where_the_engine_splits_them),
+        cmocka_unit_test(a_replaced_file_keeps_its_permissions),
+        cmocka_unit_test(two_consoles_keep_each_others_history),
         cmocka_unit_test(mus_becomes_midi),
         cmocka_unit_test(sounds_lose_their_padding),
     };

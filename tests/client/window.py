@@ -4,6 +4,7 @@ import os
 import queue
 import re
 import shutil
+import signal
 import struct
 import subprocess
 import sys
@@ -184,6 +185,20 @@ class Window(unittest.TestCase):
         self.assertEqual(self.game.wait(4 * PATIENCE), 0)
         self.reader.join()
         self.assertIn(f"timed {last['tic']} gametics", "".join(filter(None, self.lines.queue)))
+
+    def test_a_recording_spares_earlier_ones_and_outlives_a_kill(self):
+        (self.folder / "mine.lmp").write_text("earlier")
+        for name, end in (("mine-2.lmp", signal.SIGKILL), ("mine-3.lmp", signal.SIGHUP)):
+            self.start("-warp", "1", "1", "-record", "mine", "-nosound")
+            seen = self.hold("w", lambda state: state["tic"] > 20)
+            self.game.send_signal(end)
+            self.game.wait(PATIENCE)
+            self.assertIn(name, "".join(self.said))
+            query = "SELECT level_time(), x FROM player_state"
+            command = [PROGRAM, "replay", name, "-iwad", "freedoom1.wad", "--query", query]
+            replayed = subprocess.check_output(command, cwd=self.folder, text=True)
+            self.assertIn("{tic},{x}".format(**seen), replayed.split())
+        self.assertEqual((self.folder / "mine.lmp").read_text(), "earlier")
 
     def test_the_console_outlives_slow_queries_and_broken_systems(self):
         self.start("-warp", "1", "1", "-nosound")

@@ -1,3 +1,4 @@
+#include "game/wad/recording.h"
 #include "tests/wad/workshop.h"
 
 static const uint8_t two_tics[] = {109, 2, 1, 7, 0,   3,  0,   16, 0,    1,   0,   0,  0,
@@ -50,11 +51,36 @@ static void a_recording_reads_back_as_it_was_played(void **state) {
     demo_fini(&read);
 }
 
+static void a_recording_is_whole_after_every_tic_and_rewind(void **state) {
+    Workshop *shop = *state;
+    Demo played = {.options = {.skill = 4, .episode = 1, .map = 2, .players = 3}}, read;
+    Recording recording = {fopen(shop->pwad, "wb"), shop->pwad};
+    assert_true(recording_begin(&recording, &played, &shop->error));
+    for (int turn = 0; turn < 300; turn++) {
+        GameCommand command = {(int8_t)turn, (int8_t)(turn * 3)};
+        if (turn % 7 >= 5)
+            played.tic_count--;
+        else
+            assert_true(
+                demo_append(&played, (GameCommand[]){command, command, command, command}, &shop->error));
+        assert_true(recording_follow(&recording, &played, &shop->error));
+        assert_true(demo_read(&read, shop->pwad, &shop->error));
+        assert_int_equal(read.tic_count, played.tic_count);
+        for (int tic = 0; tic < read.tic_count; tic++)
+            assert_true(read.tics[tic][0].forward == played.tics[tic][0].forward &&
+                        read.tics[tic][1].side == played.tics[tic][1].side);
+        demo_fini(&read);
+    }
+    fclose(recording.file);
+    demo_fini(&played);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_flag_byte_is_true_and_a_footer_is_ignored),
         cmocka_unit_test(every_cut_is_refused_by_name),
         WORKSHOP_TEST(a_recording_reads_back_as_it_was_played),
+        WORKSHOP_TEST(a_recording_is_whole_after_every_tic_and_rewind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
