@@ -124,6 +124,9 @@ FROM (SELECT player, sum(loss) AS loss, sum(absorbed) AS absorbed, arg_max(last_
       GROUP BY player) AS w
 WHERE pl.player = w.player;
 
+CREATE SYSTEM note_lost_health IN hurting WHEN (EXISTS (SELECT FROM wounds WHERE player IS NOT NULL)) AS
+CALL note_health();
+
 CREATE SYSTEM provoke IN hurting AS
 UPDATE mind AS k
 SET reaction_time = 0,

@@ -37,7 +37,7 @@ INSERT INTO spawns (cause, type, x, y, is_dropped)
 SELECT c.entity, c.dropped_type, p.x, p.y, TRUE
 FROM casualties AS c
 JOIN position AS p ON p.entity = c.entity
-WHERE c.dropped_type IS NOT NULL;
+JOIN thing_defs AS item ON item.id = c.dropped_type;
 
 -- A player who is alone is credited with every kill.
 CREATE SYSTEM count_kills IN dying AS

@@ -4,4 +4,5 @@ doom_sql += files(
   'exits.sql',
   'rebirth.sql',
   'sounds.sql',
+  'edits.sql',
 )

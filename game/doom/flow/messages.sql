@@ -14,7 +14,10 @@ CREATE SYSTEM expire_messages IN tic_end AS DELETE FROM messages WHERE expires <
 
 CREATE SYSTEM show_messages IN tic_end AS
 INSERT INTO messages
-SELECT player, game_text(arg_max(name, id)), level_time() + message_tics() FROM announcements GROUP BY player
+SELECT player, game_text(arg_max(name, id)), level_time() + message_tics()
+FROM announcements
+JOIN players USING (player)
+GROUP BY player
 ON CONFLICT (player) DO UPDATE SET text = excluded.text, expires = excluded.expires;
 
 CREATE SYSTEM forget_announcements IN tic_end AS TRUNCATE announcements RESTART IDENTITY;

@@ -49,6 +49,8 @@ FROM unwrapped_gifts AS g
 JOIN players AS pl ON pl.player = g.player
 WHERE g.health > 0 AND h.entity = pl.entity;
 
+CREATE SYSTEM note_given_health IN giving AS CALL note_health();
+
 -- Ammunition of a kind that the player had run out of brings out a better weapon.
 CREATE SYSTEM draw_reloaded_weapons IN giving AS
 UPDATE hands AS h

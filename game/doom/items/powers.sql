@@ -7,7 +7,7 @@ CREATE FUNCTION power_shows(tics_left INTEGER) RETURNS BOOLEAN RETURN tics_left 
 
 CREATE SYSTEM age_powers IN fading AS
 UPDATE powers AS p
-SET tics = p.tics + CASE WHEN d.tics IS NULL THEN 1 ELSE -1 END
+SET tics = CASE WHEN d.tics IS NULL THEN least(p.tics, never() - 1) + 1 ELSE greatest(p.tics, 0) - 1 END
 FROM power_defs AS d, living_players AS pl
 WHERE d.power = p.power AND pl.player = p.player;
 

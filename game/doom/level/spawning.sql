@@ -9,6 +9,25 @@ RETURN CASE WHEN length < 0 THEN never()
 -- So that things which start together do not end together.
 CREATE FUNCTION random_haste(thing INTEGER, nth INTEGER) RETURNS INTEGER RETURN roll(thing, 'haste', nth) & 3;
 
+-- Version 0.1.0 accepted such a spawn, and saved it.
+CREATE SYSTEM forget_unknown_spawns IN save_loaded AS DELETE FROM spawns WHERE type NOT IN (SELECT id FROM thing_defs);
+
+-- The entities that users have made, among the numbers that these spawns would take.
+CREATE VIEW taken_numbers AS
+SELECT e.entity
+FROM level AS l,
+generate_series(l.last_entity + 1, l.last_entity + (SELECT count(*)::INTEGER FROM spawns)) AS n (entity)
+JOIN entities AS e ON e.entity = n.entity;
+
+CREATE PROCEDURE skip_taken_numbers() LANGUAGE plpgsql AS $$
+BEGIN
+    WHILE EXISTS (SELECT FROM taken_numbers) LOOP
+        UPDATE level SET last_entity = (SELECT max(entity) FROM taken_numbers);
+    END LOOP;
+END $$;
+
+CREATE SYSTEM find_free_numbers IN spawning WHEN (EXISTS (SELECT FROM taken_numbers)) AS CALL skip_taken_numbers();
+
 -- A map may put a thing outside its walls, where only the whole tree gives Doom's answer.
 CREATE SYSTEM number_spawns IN spawning AS
 UPDATE spawns AS s
@@ -20,12 +39,13 @@ CREATE SYSTEM create_entities IN spawning AS
 INSERT INTO entities (entity) SELECT entity FROM spawns;
 
 CREATE SYSTEM give_positions IN spawning AS
-INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell, previous_x, previous_y, previous_z)
+INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell, previous_x, previous_y, previous_z,
+                      known_x, known_y)
 SELECT s.entity, s.x, s.y,
        coalesce(s.z, CASE WHEN d.hangs THEN minus(c.ceiling_height, d.height) ELSE c.floor_height END) AS first_z,
        s.angle, c.floor_height, c.ceiling_height, s.sector,
        CASE WHEN d.is_intangible THEN no_cell() ELSE cell_at(s.x, s.y) END,
-       s.x, s.y, first_z
+       s.x, s.y, first_z, s.x, s.y
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type
 JOIN sectors AS c ON c.id = s.sector;
@@ -95,7 +115,8 @@ SELECT player, life = 'reborn' FROM players WHERE player IN (SELECT player FROM 
 -- Of several new bodies, the player steers the last.
 CREATE SYSTEM take_bodies IN embodying AS
 UPDATE players AS pl
-SET entity = p.entity, life = 'alive', attacker = NULL, damage_flash = 0, holds_use = TRUE,
+SET entity = p.entity, known_entity = p.entity, known_health = NULL, known_points = NULL,
+    life = 'alive', attacker = NULL, damage_flash = 0, holds_use = TRUE,
     view_height = eye_height(), view_rise = 0, bob = 0,
     view_z = plus(p.z, eye_height()), previous_view_z = plus(p.z, eye_height()), previous_angle = p.angle
 FROM (SELECT player, max(entity) AS entity FROM spawns WHERE player IS NOT NULL GROUP BY player) AS newest
@@ -114,6 +135,7 @@ BEGIN
     JOIN players AS pl ON pl.player = e.player
     JOIN avatar AS a ON a.player = e.player
     WHERE h.entity = a.entity AND h.points > 0;
+    CALL note_health();
 
     TRUNCATE entrances;
 END $$;

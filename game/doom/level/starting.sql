@@ -30,7 +30,8 @@ BEGIN
     UPDATE level SET last_placed = last_entity;
 END $$;
 
-CREATE SYSTEM remove_things IN level_reset AS DELETE FROM entities;
+-- An entity that has no place in the level is a user's own, and stays.
+CREATE SYSTEM remove_things IN level_reset AS DELETE FROM entities WHERE entity IN (SELECT entity FROM position);
 
 CREATE SYSTEM empty_level IN level_reset AS TRUNCATE sectors, sides, special_lines, sounds;
 
@@ -45,14 +46,14 @@ SET luck = (SELECT wrap(coalesce(sum(scramble(scramble(wrap(x::BIGINT * 65536 + 
 
 CREATE SYSTEM reset_players IN level_reset AS
 UPDATE players
-SET entity = 0, kills = 0, items = 0, secrets = 0, frags = 0,
+SET entity = 0, known_entity = 0, kills = 0, items = 0, secrets = 0, frags = 0,
     life = CASE WHEN life = 'dead' THEN 'reborn' ELSE life END;
 
 CREATE SYSTEM reset_sectors IN level_reset AS
 INSERT INTO sectors (id, floor_height, ceiling_height, floor_flat, ceiling_flat, light_level, special, tag,
-                     previous_floor_height, previous_ceiling_height)
+                     previous_floor_height, previous_ceiling_height, known_floor_height, known_ceiling_height)
 SELECT id, fixed(floor_height), fixed(ceiling_height), flat_id(floor_flat), flat_id(ceiling_flat), light_level,
-       special, tag, fixed(floor_height), fixed(ceiling_height)
+       special, tag, fixed(floor_height), fixed(ceiling_height), fixed(floor_height), fixed(ceiling_height)
 FROM wad.sectors;
 
 CREATE SYSTEM reset_sides IN level_reset AS

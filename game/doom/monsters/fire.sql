@@ -6,7 +6,7 @@ CREATE FUNCTION fire_distance() RETURNS INTEGER RETURN fixed(24);
 CREATE PROCEDURE follow_with_fire() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE position AS p
-    SET x = f.x, y = f.y, z = f.z, sector = sector_at(f.x, f.y)
+    SET x = f.x, y = f.y, known_x = f.x, known_y = f.y, z = f.z, sector = sector_at(f.x, f.y)
     FROM (SELECT a.entity, goal.z,
                  plus(goal.x, along_x(fire_distance(), goal.angle)) AS x,
                  plus(goal.y, along_y(fire_distance(), goal.angle)) AS y
@@ -63,10 +63,12 @@ WHERE m.entity = i.target;
 
 CREATE SYSTEM place_fires IN conjuring AS
 UPDATE position AS p
-SET x = minus(goal.x, along_x(fire_distance(), vile.angle)), y = minus(goal.y, along_y(fire_distance(), vile.angle))
+SET x = f.x, y = f.y, known_x = f.x, known_y = f.y
 FROM immolations AS i
 JOIN position AS vile ON vile.entity = i.entity
-JOIN position AS goal ON goal.entity = i.target
+JOIN position AS goal ON goal.entity = i.target,
+LATERAL (SELECT minus(goal.x, along_x(fire_distance(), vile.angle)) AS x,
+                minus(goal.y, along_y(fire_distance(), vile.angle)) AS y) AS f
 WHERE p.entity = i.fire;
 
 CREATE SYSTEM explode_fires IN conjuring AS

@@ -7,7 +7,8 @@ RUN SCHEDULE arriving;
 -- A missile begins half a tic along its way, so that one fired at a wall explodes in front of it.
 CREATE SYSTEM clear_muzzles IN arriving AS
 UPDATE position AS p
-SET x = plus(p.x, s.momentum_x >> 1), y = plus(p.y, s.momentum_y >> 1), z = plus(p.z, s.momentum_z >> 1)
+SET x = plus(p.x, s.momentum_x >> 1), y = plus(p.y, s.momentum_y >> 1), z = plus(p.z, s.momentum_z >> 1),
+    known_x = plus(p.x, s.momentum_x >> 1), known_y = plus(p.y, s.momentum_y >> 1)
 FROM spawns AS s
 WHERE p.entity = s.entity AND s.arrival = 'launched';
 
@@ -37,9 +38,10 @@ WHERE m.entity = s.entity AND s.veer <> 0;
 CREATE SYSTEM apply_head_start IN arriving AS
 UPDATE position AS p
 SET angle = wrap(p.angle + s.veer),
-    x = plus(p.x, s.momentum_x * (s.has_head_start AND s.is_allowed)::INTEGER),
-    y = plus(p.y, s.momentum_y * (s.has_head_start AND s.is_allowed)::INTEGER)
-FROM first_outcomes AS s
+    x = plus(p.x, s.jump_x), y = plus(p.y, s.jump_y), known_x = plus(p.x, s.jump_x), known_y = plus(p.y, s.jump_y)
+FROM (SELECT *, momentum_x * (has_head_start AND is_allowed)::INTEGER AS jump_x,
+             momentum_y * (has_head_start AND is_allowed)::INTEGER AS jump_y
+      FROM first_outcomes) AS s
 WHERE p.entity = s.entity AND (s.veer <> 0 OR s.has_head_start);
 
 CREATE SYSTEM release_souls IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE arrival = 'spat')) AS

@@ -44,7 +44,7 @@ CREATE SYSTEM teleport IN teleporting AS
 UPDATE position AS p
 SET x = t.x, y = t.y, z = t.floor_height, angle = t.angle, floor_z = t.floor_height, ceiling_z = t.ceiling_height,
     sector = t.sector, cell = new_cell(p.cell, t.x, t.y),
-    previous_x = t.x, previous_y = t.y, previous_z = t.floor_height
+    known_x = t.x, known_y = t.y, previous_x = t.x, previous_y = t.y, previous_z = t.floor_height
 FROM teleport_ends AS t
 WHERE p.entity = t.entity;
 

@@ -1,9 +1,10 @@
 -- The status bar and the message. Both are laid out on Doom's page, and are kept until what they show changes.
 
 CREATE VIEW render.status WITH (shared) AS
-SELECT pl.player, pl.health, pl.armor, pl.frags, g.is_multiplayer, g.deathmatch > 0 AS shows_frags,
+SELECT pl.player, h.health, pl.armor, pl.frags, g.is_multiplayer, g.deathmatch > 0 AS shows_frags,
        (SELECT amount FROM ammunition AS a WHERE a.player = pl.player AND a.kind = w.ammo) AS ammo
 FROM players AS pl
+JOIN player_health AS h ON h.player = pl.player
 JOIN weapon_defs AS w ON w.id = pl.weapon
 CROSS JOIN game AS g
 WHERE pl.player = render.viewer();

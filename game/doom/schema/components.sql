@@ -15,7 +15,9 @@ CREATE COMPONENT position (
     cell INTEGER NOT NULL,      -- -1 off the map, or no_cell() for a thing that nothing can touch
     previous_x INTEGER NOT NULL, -- when the tic began, or on arrival, for drawing between tics
     previous_y INTEGER NOT NULL,
-    previous_z INTEGER NOT NULL
+    previous_z INTEGER NOT NULL,
+    known_x INTEGER NOT NULL DEFAULT 2147483647, -- where the game last put it: see flow/edits.sql
+    known_y INTEGER NOT NULL DEFAULT 2147483647
 );
 CREATE INDEX blockmap ON position (cell);
 
@@ -76,13 +78,6 @@ CREATE FUNCTION never() RETURNS INTEGER RETURN 2147483647;
 CREATE FUNCTION no_heading() RETURNS INTEGER RETURN 8;
 
 CREATE VIEW things AS
-SELECT p.*, b.* EXCLUDE (entity)
+SELECT p.* EXCLUDE (known_x, known_y), b.* EXCLUDE (entity)
 FROM position AS p
 JOIN body AS b ON b.entity = p.entity;
-
-CREATE VIEW thing_state AS
-SELECT p.entity, b.type, p.x, p.y, p.z, p.angle, h.points AS health, a.state
-FROM position AS p
-JOIN body AS b ON b.entity = p.entity
-JOIN health AS h ON h.entity = p.entity
-JOIN animation AS a ON a.entity = p.entity;

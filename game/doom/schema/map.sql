@@ -84,7 +84,9 @@ CREATE TABLE sectors (
     tag INTEGER NOT NULL,
     previous_floor_height INTEGER NOT NULL, -- when the tic began
     previous_ceiling_height INTEGER NOT NULL,
-    noise_maker INTEGER                     -- the last entity heard here
+    noise_maker INTEGER,                    -- the last entity heard here
+    known_floor_height INTEGER NOT NULL DEFAULT 2147483647, -- what the game last made them: see flow/edits.sql
+    known_ceiling_height INTEGER NOT NULL DEFAULT 2147483647
 );
 CREATE INDEX ON sectors (tag);
 

@@ -35,7 +35,11 @@ CREATE TABLE players (
     kills INTEGER NOT NULL DEFAULT 0,
     items INTEGER NOT NULL DEFAULT 0,
     secrets INTEGER NOT NULL DEFAULT 0,
-    frags INTEGER NOT NULL DEFAULT 0
+    frags INTEGER NOT NULL DEFAULT 0,
+
+    known_entity INTEGER NOT NULL DEFAULT 0,    -- what the game last wrote: see flow/edits.sql
+    known_health INTEGER,
+    known_points INTEGER                        -- of the body
 );
 
 -- What each player asks for, in the units of a demo. It holds until it is replaced.
@@ -93,14 +97,43 @@ BEGIN
     WHERE player = who;
 END $$;
 
+-- For whatever has just changed health by Doom's own rules.
+CREATE PROCEDURE note_health() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE players AS pl
+    SET known_health = pl.health, known_points = h.points
+    FROM health AS h
+    WHERE h.entity = pl.entity;
+END $$;
+
+-- An update of a player's health or of the body's points shows in both at once, before a tic has copied it.
+CREATE VIEW player_health AS
+SELECT pl.player, pl.entity,
+       greatest(CASE WHEN pl.health = pl.known_health AND h.points <> pl.known_points THEN h.points
+                     ELSE pl.health END, 0) AS health,
+       CASE WHEN pl.health <> pl.known_health AND pl.life = 'alive' THEN pl.health ELSE h.points END AS points
+FROM players AS pl
+LEFT JOIN health AS h ON h.entity = pl.entity;
+
+CREATE VIEW thing_state AS
+SELECT p.entity, b.type, p.x, p.y, p.z, p.angle,
+       CASE WHEN b.is_player THEN coalesce((SELECT min(points) FROM player_health WHERE entity = p.entity), h.points)
+            ELSE h.points END AS health,
+       a.state
+FROM position AS p
+JOIN body AS b ON b.entity = p.entity
+JOIN health AS h ON h.entity = p.entity
+JOIN animation AS a ON a.entity = p.entity;
+
 CREATE VIEW player_state AS
 SELECT pl.player, p.x, p.y, p.z, p.angle, m.x AS momx, m.y AS momy, pl.view_z AS viewz,
-       pl.health, pl.armor, pl.weapon,
+       h.health, pl.armor, pl.weapon,
        ammo_left(pl.player, 'bullets') AS bullets,
        ammo_left(pl.player, 'shells') AS shells,
        ammo_left(pl.player, 'cells') AS cells,
        ammo_left(pl.player, 'rockets') AS rockets,
        pl.kills, pl.items, pl.secrets
 FROM players AS pl
+JOIN player_health AS h ON h.player = pl.player
 JOIN position AS p ON p.entity = pl.entity
 JOIN momentum AS m ON m.entity = pl.entity;

@@ -61,6 +61,7 @@ BEGIN
     WHERE player = 0;
     UPDATE health AS h SET points = pl.health FROM players AS pl
     WHERE pl.player = 0 AND pl.life = 'alive' AND h.entity = pl.entity;
+    CALL note_health();
     CALL screen.say((SELECT CASE WHEN is_god THEN 'STSTR_DQDON' ELSE 'STSTR_DQDOFF' END FROM players WHERE player = 0));
 END $$;
 

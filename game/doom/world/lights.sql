@@ -48,13 +48,14 @@ SET light_level = c.chosen, glow = c.glow, changed = level_time(), due = level_t
 FROM (SELECT l.sector,
              roll(l.sector, 'light_level') AS chance,
              (chance & 3) * 16 AS dip,
-             s.light_level + l.glow AS glowed,
+             plus(s.light_level, l.glow) AS glowed,
              CASE WHEN l.glow < 0 THEN glowed <= l.darkest ELSE glowed >= l.brightest END AS turns,
-             CASE WHEN turns THEN -l.glow ELSE l.glow END AS glow,
+             CASE WHEN turns THEN minus(0, l.glow) ELSE l.glow END AS glow,
              CASE WHEN l.pattern = 'flash' THEN s.light_level = l.brightest ELSE s.light_level <> l.darkest END AS dims,
              CASE l.pattern
                  WHEN 'glow' THEN CASE WHEN turns THEN s.light_level ELSE glowed END
-                 WHEN 'flicker' THEN CASE WHEN s.light_level - dip < l.darkest THEN l.darkest ELSE l.brightest - dip END
+                 WHEN 'flicker' THEN CASE WHEN minus(s.light_level, dip) < l.darkest THEN l.darkest
+                                          ELSE minus(l.brightest, dip) END
                  ELSE CASE WHEN dims THEN l.darkest ELSE l.brightest END
              END AS chosen,
              CASE l.pattern

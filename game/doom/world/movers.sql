@@ -113,8 +113,9 @@ WITH attempts AS (
     SELECT m.*,
            moves_floor(m.family) AS is_floor,
            CASE WHEN is_floor THEN s.floor_height ELSE s.ceiling_height END AS height,
-           height::BIGINT + m.direction * CASE WHEN m.is_slowed THEN m.speed >> 3 ELSE m.speed END AS reached,
-           (reached - m.goal) * m.direction > 0 AS arrives,
+           clamp(m.direction, -1, 1) AS way,
+           height::BIGINT + way * CASE WHEN m.is_slowed THEN m.speed >> 3 ELSE m.speed END AS reached,
+           (reached - m.goal) * way > 0 AS arrives,
            is_floor = (m.direction > 0) AS squeezes
     FROM motions AS m
     JOIN sectors AS s ON s.id = m.sector
@@ -136,7 +137,9 @@ CREATE PROCEDURE shift_planes(is_retreat BOOLEAN) LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE sectors AS s
     SET floor_height = CASE WHEN k.is_floor THEN k.height ELSE s.floor_height END,
-        ceiling_height = CASE WHEN k.is_floor THEN s.ceiling_height ELSE k.height END
+        ceiling_height = CASE WHEN k.is_floor THEN s.ceiling_height ELSE k.height END,
+        known_floor_height = CASE WHEN k.is_floor THEN k.height ELSE s.known_floor_height END,
+        known_ceiling_height = CASE WHEN k.is_floor THEN s.known_ceiling_height ELSE k.height END
     FROM (SELECT sector, is_floor, CASE WHEN is_blocked AND gives_way THEN old_height ELSE new_height END AS height
           FROM strokes) AS k
     WHERE s.id = k.sector;
