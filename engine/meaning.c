@@ -251,6 +251,22 @@ static bool add_definition(Scribe *scribe, const BindRequest *request, const Obj
     return true;
 }
 
+/* The graph is far larger than its words, and is dropped at once. */
+static bool try_definition(Scribe *scribe, BindRequest *request, Error *error) {
+    Arena *kept = scribe->arena, *graph = ARENA_NEW(kept, Arena);
+    jmp_buf escape, *outer = kept->escape;
+    arena_init(request->arena = graph, kept->memory);
+    kept->escape = &escape;
+    volatile bool is_bound = false;
+    if (setjmp(escape))
+        error_out_of_memory(error);
+    else
+        is_bound = add_definition(scribe, request, scribe->meaning.object, error);
+    kept->escape = outer;
+    arena_fini(graph);
+    return is_bound;
+}
+
 /* With the catalog as it is, but that the relation `real`, which may be NULL, has the columns of `shape`. */
 static Meaning meaning_of(Ddl *ddl, const Object *object, const Object *real, const Table *shape) {
     ddl_require(ddl, session_may_go_on(ddl->session));
@@ -264,7 +280,7 @@ static Meaning meaning_of(Ddl *ddl, const Object *object, const Object *real, co
         scribe.renamed = overlay.stand_in->table.table;
         scribe.named = real->table.table;
     }
-    if (add_definition(&scribe, &request, object, ddl->error)) return scribe.meaning;
+    if (try_definition(&scribe, &request, ddl->error)) return scribe.meaning;
     ddl_require(ddl, strcmp(ddl->error->state, "53200") != 0);
     return (Meaning){object};
 }

@@ -287,8 +287,15 @@ static const Vector *coming_columns(const Change *change, const ForeignKey *key)
     return columns;
 }
 
-/* ON UPDATE RESTRICT. It comes before the write, while the parent's index still has the old keys. */
-static bool check_restrictions(const Change *change, const RowSet *rekeyed) {
+/* A child's row that ON UPDATE RESTRICT protects, if `link` is set. */
+typedef struct Restriction {
+    const Link *link;
+    int32_t row;
+} Restriction;
+
+/* It is sought before the write, while the parent's index has the old keys, but any duplicate key is reported
+ * first, as in PostgreSQL. False when memory fails. */
+static bool find_restriction(const Change *change, const RowSet *rekeyed, Restriction *found) {
     Store *store = change->table->store;
     for (int i = 0; i < store->links->count && !store->suspends_links; i++) {
         const Link *link = &store->links->items[i];
@@ -303,7 +310,9 @@ static bool check_restrictions(const Change *change, const RowSet *rekeyed) {
         for (int32_t k = 0; k < moved.count; k++) is_moved[moved.rows[k]] = true;
         for (int32_t row = 0; row < store->tables[link->key.table]->data.rows.count; row++) {
             int32_t parent = link_find_parent(store, link, columns, row);
-            if (parent >= 0 && is_moved[parent]) return violation_by_parent(store, link, row, change->error);
+            if (parent < 0 || !is_moved[parent]) continue;
+            *found = (Restriction){link, row};
+            return true;
         }
     }
     return true;
@@ -329,7 +338,9 @@ static bool write_with_keys(const Change *change) {
         if (!rows) return false;
         rekeyed[i] = (RowSet){rows, 0, list_rekeyed_rows(change, index, rows)};
     }
-    if (table->has_children && change->checks_links && !check_restrictions(change, rekeyed)) return false;
+    Restriction restriction = {0};
+    if (table->has_children && change->checks_links && !find_restriction(change, rekeyed, &restriction))
+        return false;
     for (int i = 0; i < index_count; i++)
         if (rekeyed[i].count) index_remove(table, &table->indexes[i], rekeyed[i]);
     if (!write_columns(change)) {
@@ -341,7 +352,10 @@ static bool write_with_keys(const Change *change) {
         if (duplicate != NO_ROW) return violation_of_unique(table, i, duplicate, change->error);
     }
     bool has_links = change->checks_links && (table->has_parents || table->has_children);
-    return insert_rest(change) && (!has_links || check_links(change, rekeyed));
+    if (!insert_rest(change)) return false;
+    if (restriction.link)
+        return violation_by_parent(table->store, restriction.link, restriction.row, change->error);
+    return !has_links || check_links(change, rekeyed);
 }
 
 static bool apply(TableStore *table, const Update *update, bool checks_links, Written *written,
