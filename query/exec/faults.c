@@ -154,9 +154,12 @@ int faults_first(const Step *step, const Step *nulls, int count) {
     return count;
 }
 
+bool faults_check_row(Run *run, const Step *step, const Step *nulls, int row) {
+    if (nulls && fault_at(nulls, row)) return raise_fault(run, fault_at(nulls, row));
+    return !fault_at(step, row) || (nulls && flag_at(nulls, row)) || raise_fault(run, fault_at(step, row));
+}
+
 bool faults_check(Run *run, const Step *step, const Step *nulls, int count) {
     int row = faults_first(step, nulls, count);
-    if (row < count)
-        return raise_fault(run, nulls && fault_at(nulls, row) ? fault_at(nulls, row) : fault_at(step, row));
-    return true;
+    return row == count || faults_check_row(run, step, nulls, row);
 }

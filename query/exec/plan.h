@@ -194,6 +194,7 @@ struct Stage {
     Relation result, extra;
     Buffer buffer, picks, rounds[2];
     Buffer *target;
+    const Step *step;   /* that is running it */
     uint32_t sightings; /* EXISTS: counts the vectors that have arrived */
     Aggregator *aggregator;
     Windower *windower;

@@ -44,6 +44,7 @@ bool faults_update(Run *run, Step *step, int count, bool own);
 bool faults_attach(Run *run, Step *step, int count);
 /* Raises the first fault among the rows that `nulls`, which may be absent, does not flag. */
 bool faults_check(Run *run, const Step *step, const Step *nulls, int count);
+bool faults_check_row(Run *run, const Step *step, const Step *nulls, int row);
 /* The first such row, or `count`. */
 int faults_first(const Step *step, const Step *nulls, int count);
 /* Gives a row of a function's step the fault of a call that failed. */

@@ -122,13 +122,47 @@ static Flow drain(Run *run, const Branch *branch, int count) {
     return FLOW_ON;
 }
 
+static int64_t bound_at(const Step *bound, int row) {
+    return ((const int64_t *)bound->data)[bound->is_scalar ? 0 : row];
+}
+
+/* A LIMIT without an order keeps the first rows of each origin, so only their faults count. */
+static bool check_first_rows(Run *run, const Branch *branch, int count) {
+    const Stage *stage = branch->stage;
+    const int32_t *held = stage->buffer.rows.columns[0].values, *origins = branch->values[0]->data;
+    int32_t places[BATCH_SIZE] = {0};
+    for (int32_t row = 0; row < stage->buffer.rows.count; row++) places[held[row]]++;
+    for (int row = 0; row < count; row++) {
+        int32_t origin = origins[row];
+        if (places[origin]++ - bound_at(stage->step->operands[1], origin) >=
+            bound_at(stage->step->operands[0], origin))
+            continue;
+        for (int i = 0; i < stage->shapes.count; i++)
+            if (!faults_check_row(run, branch->values[i], branch->nulls[i], row)) return false;
+    }
+    return true;
+}
+
+static bool check_faults(Run *run, const Branch *branch, int count) {
+    const Stage *stage = branch->stage;
+    for (int i = 0; i < stage->shapes.count; i++) {
+        int row = faults_first(branch->values[i], branch->nulls[i], count);
+        if (row == count) continue;
+        if (stage->kind == STAGE_SORT && stage->has_origin && !stage->order.count)
+            return check_first_rows(run, branch, count);
+        return faults_check_row(run, branch->values[i], branch->nulls[i], row);
+    }
+    return true;
+}
+
 Flow stage_accept(Run *run, Branch *branch, int count) {
     Stage *stage = branch->stage;
     if (run->has_faults && stage->kind == STAGE_SORT && count > stage->enough - stage->buffer.rows.count)
         count = (int)(stage->enough - stage->buffer.rows.count);
+    if (run->has_faults && !check_faults(run, branch, count)) return FLOW_FAILED;
     for (int i = 0; i < stage->shapes.count; i++) {
         const Step *nulls = branch->nulls[i];
-        if (run->has_faults && !faults_check(run, branch->values[i], nulls, count)) return FLOW_FAILED;
+
         branch->vectors[i] = (Vector){branch->values[i]->data, nulls ? nulls->data : NULL};
     }
     return stage_add(run, branch, count);
@@ -179,10 +213,6 @@ static bool list_unmatched(Run *run, Stage *stage, int count) {
     }
     stage->picks.rows.count = total;
     return true;
-}
-
-static int64_t bound_at(const Step *bound, int row) {
-    return ((const int64_t *)bound->data)[bound->is_scalar ? 0 : row];
 }
 
 static bool check_bounds(Run *run, const Step *step, int count) {
@@ -287,7 +317,9 @@ static inline bool run_stage(Run *run, const Step *step, int count) {
     case STAGE_OPTIONAL:
         return feed(run, stage, count) && (!stage->has_origin || list_unmatched(run, stage, count));
     case STAGE_EXISTS: return run_exists(run, stage, count);
-    case STAGE_SORT: return stage->is_single ? run_first(run, stage, count) : run_sort(run, step, count);
+    case STAGE_SORT:
+        stage->step = step;
+        return stage->is_single ? run_first(run, stage, count) : run_sort(run, step, count);
     case STAGE_RECURSIVE: return run_recursion(run, stage, count);
     case STAGE_JOIN_TABLE:
         return feed(run, stage, count) &&

@@ -18,7 +18,9 @@ bool give_joined(const FunctionCall *call, Value *result, const Slice *parts, in
     int64_t length = 0;
     for (int i = 0; i < count; i++) length += parts[i].length;
     char *out = give_blank(call, result, length);
-    for (int i = 0; out && i < count; i++) out = slice_copy(out, parts[i]);
+    for (int i = 0; out && i < count; i++)
+        out = parts[i].length > FUNCTION_BYTES_A_POLL ? slice_copy(out, parts[i])
+                                                      : mempcpy(out, parts[i].bytes, (size_t)parts[i].length);
     return out != NULL;
 }
 
@@ -31,6 +33,7 @@ static int64_t piece_length(Slice slice, int64_t at, int64_t most) {
 }
 
 char *slice_copy(char *out, Slice slice) {
+
     for (int64_t at = 0; at < slice.length && slice_is_wanted(slice); at += FUNCTION_BYTES_A_POLL)
         memcpy(out + at, slice.bytes + at, (size_t)piece_length(slice, at, FUNCTION_BYTES_A_POLL));
     return out + slice.length;

@@ -5,7 +5,7 @@
 
 enum {
     FEWEST_ROWS = 64, /* a smaller table is scanned faster than a list is made */
-    LOOKUP_COST = 4,  /* in rows scanned */
+    LOOKUP_COST = 16, /* in rows scanned */
 };
 
 typedef struct KeyList {
