@@ -13,7 +13,7 @@ def main(build: str, *excused: str) -> bool:
     for line in Path(build, "meson-logs", "testlog.json").read_text().splitlines():
         test = json.loads(line)
         if test["result"] == "SKIP" or SKIPPED_CASE.search(f"{test.get('stdout', '')}\n{test.get('stderr', '')}"):
-            is_excused = test["name"] in excused
+            is_excused = test["name"].split(" / ")[-1] in excused  # after the project and the suite
             print(f"{'warning' if is_excused else 'error'}: all or part of the test \"{test['name']}\" was skipped")
             has_failed |= not is_excused
     return has_failed
