@@ -19,7 +19,7 @@ class Rights(SharedServer):
             with self.subTest(path):
                 read = f"SELECT FROM {path} WHERE FALSE"
                 self.assertEqual(state_of(self.player, read), None if schema == "api" else DENIED)
-                self.assertEqual(state_of(self.spectator, read), None if schema in ("api", "public", "match") else DENIED)
+                self.assertEqual(state_of(self.spectator, read), DENIED if schema in ("catalog", "inbox") else None)
                 is_stored = state_of(self.owner, f"DELETE FROM {path} WHERE FALSE") is None
                 for who in (self.player, self.spectator):
                     self.assertEqual(state_of(who, f"DROP TABLE {path}"), DENIED)
@@ -36,7 +36,7 @@ class Rights(SharedServer):
             sql = {"procedure": "CALL ", "table function": "SELECT FROM "}.get(kind, "SELECT ") + call
             with self.subTest(sql):
                 self.assertEqual(state_of(self.player, sql), DENIED)
-                if kind == "procedure" or schema != "public":
+                if kind == "procedure" or schema == "inbox":
                     self.assertEqual(state_of(self.spectator, sql), DENIED)
 
     def test_the_api(self):
