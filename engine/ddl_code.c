@@ -328,11 +328,26 @@ static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
     if (has_built_ins) report_notice(ddl->session, "warning", &warning);
 }
 
-/* A system can close a circle only with neighbours on both sides, or if it is itself named as one. */
+/* False only if every chain of systems that leads on from this one, forwards or backwards, ends within two
+ * steps. */
+static bool may_lead_far(const Ddl *ddl, const Object *system, bool is_forwards) {
+    const Definitions *definitions = &ddl->session->database->definitions;
+    AstNameList names = is_forwards ? system->system.definition->before : system->system.definition->after;
+    for (int i = 0; i < names.count; i++) {
+        const AstSystem *next =
+            directory_find(ddl->directory, OBJECT_SYSTEM, NULL, names.items[i].text)->system.definition;
+        if ((is_forwards ? next->before : next->after).count ||
+            definitions_may_name(definitions, names.items[i].text, is_forwards))
+            return true;
+    }
+    return definitions_may_name(definitions, system->named.name, is_forwards);
+}
+
+/* Ordering a schedule takes a pass over it, which most new systems can be spared: a circle is endless both
+ * ways. */
 static void require_order(Ddl *ddl, const Object *system) {
     const AstSystem *definition = system->system.definition;
-    bool may_circle = (definition->after.count && definition->before.count) ||
-                      definitions_may_name(&ddl->session->database->definitions, system->named.name);
+    bool may_circle = may_lead_far(ddl, system, true) && may_lead_far(ddl, system, false);
     ObjectList order;
     if (may_circle || ddl->directory->system_count > MAX_SYSTEMS)
         ddl_require(

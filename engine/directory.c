@@ -156,19 +156,19 @@ static bool keep_enum(Definitions *definitions, const Object *object) {
     return true;
 }
 
-static size_t neighbour_bit(const Definitions *definitions, const char *name) {
-    return hash_name(OBJECT_SYSTEM, name) % (8 * sizeof definitions->neighbours);
+static size_t neighbour_bit(const Definitions *definitions, const char *name, bool in_after) {
+    return (2 * hash_name(OBJECT_SYSTEM, name) + in_after) % (8 * sizeof definitions->neighbours);
 }
 
-static void note_neighbours(Definitions *definitions, AstNameList names) {
+static void note_neighbours(Definitions *definitions, AstNameList names, bool in_after) {
     for (int i = 0; i < names.count; i++) {
-        size_t bit = neighbour_bit(definitions, names.items[i].text);
+        size_t bit = neighbour_bit(definitions, names.items[i].text, in_after);
         definitions->neighbours[bit / 64] |= (uint64_t)1 << bit % 64;
     }
 }
 
-bool definitions_may_name(const Definitions *definitions, const char *system) {
-    size_t bit = neighbour_bit(definitions, system);
+bool definitions_may_name(const Definitions *definitions, const char *system, bool in_after) {
+    size_t bit = neighbour_bit(definitions, system, in_after);
     return definitions->neighbours[bit / 64] >> bit % 64 & 1;
 }
 
@@ -187,8 +187,8 @@ bool definitions_replace(Definitions *definitions, const Object *old, const Obje
     if (old) take(directory, old);
     if (fresh) put(directory, object_hold(fresh));
     if (fresh && fresh->kind == OBJECT_SYSTEM) {
-        note_neighbours(definitions, fresh->system.definition->after);
-        note_neighbours(definitions, fresh->system.definition->before);
+        note_neighbours(definitions, fresh->system.definition->after, true);
+        note_neighbours(definitions, fresh->system.definition->before, false);
     }
     definitions->frozen = NULL;
     directory->generation = ++definitions->last_generation;

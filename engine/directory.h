@@ -22,7 +22,7 @@ typedef struct Definitions {
     int64_t last_order;
     const Object **enums; /* every enum there has been, since results may point at their labels */
     int enum_count;
-    uint64_t neighbours[1024]; /* a bit for the hash of each name that has ever been in AFTER or BEFORE */
+    uint64_t neighbours[2048]; /* a bit for the hash of each name that has ever been in AFTER or BEFORE */
 } Definitions;
 
 void definitions_init(Definitions *definitions, Memory *memory, Store *store);
@@ -30,8 +30,8 @@ void definitions_init(Definitions *definitions, Memory *memory, Store *store);
 void definitions_fini(Definitions *definitions);
 /* Takes `old` out and puts `fresh` in; either may be NULL. For routines, both are first overloads. */
 bool definitions_replace(Definitions *definitions, const Object *old, const Object *fresh, Error *error);
-/* False only if no system has the name in its AFTER or BEFORE. */
-bool definitions_may_name(const Definitions *definitions, const char *system);
+/* False only if no system has the name in its AFTER, or else in its BEFORE. */
+bool definitions_may_name(const Definitions *definitions, const char *system, bool in_after);
 /* A copy to publish, which lives as long as any snapshot that has it. NULL when memory fails. */
 Directory *definitions_freeze(Definitions *definitions);
 

@@ -48,6 +48,8 @@ static void a_new_system_does_not_order_its_schedule(void **state) {
     }
     assert_in_range(spikes[1], 0, spikes[0] + 4096);
     refused(f->session, "CREATE OR REPLACE SYSTEM s0 IN main AFTER s1899 AS TRUNCATE t", "42P17");
+    refused(f->session, "CREATE SYSTEM ring IN main AFTER s0 BEFORE s0 AS TRUNCATE t", "42P17");
+    refused(f->session, "CREATE SYSTEM ring IN main BEFORE ring AS TRUNCATE t", "42P17");
     refused(f->session, "CREATE SYSTEM ring IN main AFTER s9 BEFORE s3 AS TRUNCATE t", "42P17");
     refused(f->session, "DROP SYSTEM s5; CREATE SYSTEM s5 IN main AFTER s6 AS TRUNCATE t", "42P17");
 }
