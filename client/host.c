@@ -36,18 +36,25 @@ static bool open_without_wads(Host *host, const char *save, Words mods) {
     if (host->is_frontier && !(game_install(session, &frontier_scripts) &&
                                colonnade_mark_installed(session, &(ColonnadeApplication){"frontier"})))
         return report_session(session);
-    if (save && !colonnade_load(session, save)) return report_session(session);
+    if (save && !colonnade_restore(session, save)) return report_session(session);
     GameError error;
     for (int i = 0; i < mods.count; i++)
         if (!game_run_mod(host->session, mods.words[i], &error)) return report_lines(stderr, error.text);
     return true;
 }
 
-bool host_open(Host *host, const Arguments *arguments) {
+bool host_init(Host *host) {
     *host = (Host){.database = colonnade_open(NULL)};
     host->session = host_open_session(host);
-    if (!host->session) return false;
-    colonnade_enable_passwords(host->database);
+    if (host->session) colonnade_enable_passwords(host->database);
+    return host->session;
+}
+
+bool host_open(Host *host, const Arguments *arguments) {
+    return host_init(host) && host_install(host, arguments);
+}
+
+bool host_install(Host *host, const Arguments *arguments) {
     ColonnadeLabel label = {0};
     if (arguments->save && !colonnade_read_label(host->session, arguments->save, &label))
         return report_session(host->session);

@@ -13,6 +13,9 @@ typedef struct Host {
 
 /* Installs the game, its files and its mods, but starts no level. Call host_close either way. */
 bool host_open(Host *host, const Arguments *arguments);
+/* The two halves of that: an empty database, and the game in it. */
+bool host_init(Host *host);
+bool host_install(Host *host, const Arguments *arguments);
 void host_close(Host *host);
 /* What the game flags ask for. It fails for a -warp that does not fit the IWAD, which is a wrong call. */
 bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions *options);

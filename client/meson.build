@@ -4,7 +4,7 @@ foreach library : ['SDL2_mixer', 'SDL2_ttf', 'fontconfig', 'libedit', 'libpng', 
 endforeach
 
 client_sources = files('arguments.c', 'chars.c', 'flags.c', 'folders.c', 'heap.c', 'host.c', 'picture.c', 'replay.c',
-  'report.c', 'serve.c', 'serve_keeper.c', 'suggest.c', 'utf8.c')
+  'report.c', 'serve.c', 'serve_flags.c', 'suggest.c', 'utf8.c')
 client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
 client_sources += files('console/channel.c', 'console/commands.c', 'console/complete.c', 'console/console.c',
   'console/describe.c', 'console/history.c', 'console/print.c', 'console/prompt.c', 'console/splitter.c',

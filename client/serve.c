@@ -4,25 +4,24 @@
 #include "client/heap.h"
 #include "client/host.h"
 #include "client/report.h"
-#include "client/serve_keeper.h"
+#include "client/serve_flags.h"
 #include "engine/server/server.h"
 #include "game/wad/file.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_PORT = 5432, MOST_TICS_BEHIND = GAME_TIC_RATE };
 
 typedef struct Service {
     const Arguments *arguments;
     Host host;
-    Keeper keeper;
     ColonnadeServer *server;
     ColonnadeStatement *tic;
     sigset_t stop_signals;
-    bool is_resumed, has_bad_init;
+    bool is_resumed;
 } Service;
 
 /* Setting up */
@@ -31,34 +30,26 @@ static bool run(Service *service, const char *sql) {
     return colonnade_execute(service->host.session, sql) || report_session(service->host.session);
 }
 
-static bool set_rule(Service *service, const char *name, int value) {
-    char sql[128];
-    snprintf(sql, sizeof sql, "UPDATE match.rules SET %s = %d", name, value);
-    return !value || run(service, sql);
-}
-
 static int start_match(Service *service) {
-    const Arguments *arguments = service->arguments;
+    Host *host = &service->host;
     GameOptions options;
-    if (!host_choose_level(&service->host, arguments, &options)) return STATUS_WRONG_CALL;
+    if (!host->game)
+        return serve_flags_apply(host, service->arguments, NULL, service->is_resumed) ? STATUS_SUCCESS
+                                                                                      : STATUS_FAILURE;
+    if (!host_choose_level(host, service->arguments, &options)) return STATUS_WRONG_CALL;
     options.players = 0;
-    if (service->is_resumed && arguments_choose_level(arguments))
-        report_warning("the match in \"%s\" goes on, with its own level and options", arguments->data);
-    bool ok = (service->is_resumed || host_start(&service->host, &options)) &&
-              set_rule(service, "seats", arguments->seats) &&
-              set_rule(service, "frag_limit", arguments->frag_limit) &&
-              set_rule(service, "minutes", arguments->minutes) && run(service, "SET evict_after = '250ms'");
-    service->tic = ok ? colonnade_prepare(service->host.session, "CALL match.tic()") : NULL;
-    if (service->tic) colonnade_warm(service->tic);
-    if (ok && !service->tic) report_session(service->host.session);
-    return service->tic ? STATUS_SUCCESS : STATUS_FAILURE;
+    if (!(service->is_resumed || host_start(host, &options)) ||
+        !serve_flags_apply(host, service->arguments, &options, service->is_resumed) ||
+        !run(service, "SET evict_after = '250ms'; SET synchronous_commit = off"))
+        return STATUS_FAILURE;
+    service->tic = colonnade_prepare(host->session, "CALL match.tic()");
+    if (!service->tic) return report_session(host->session), STATUS_FAILURE;
+    colonnade_warm(service->tic);
+    return STATUS_SUCCESS;
 }
 
-/* What the script made in an earlier run is still there. */
-static void note_init_error(void *user, const ColonnadeError *error) {
-    Service *service = user;
-    if (service->is_resumed && strstr("42710 42P06 42P07 42723 23505", error->state)) return;
-    service->has_bad_init = true;
+static void print_error(void *user, const ColonnadeError *error) {
+    (void)user;
     report_lines(stderr, error->formatted);
 }
 
@@ -67,11 +58,10 @@ static bool run_init(Service *service, const char *path) {
     char *sql = file_read_script(path, &error);
     if (!sql) return report_lines(stderr, error.text);
     ColonnadeSession *session = host_open_session(&service->host);
-    if (session) colonnade_run_script(session, &(ColonnadeScript){path, sql, NULL, note_init_error, service});
-    bool ok = session && !service->has_bad_init &&
+    bool ok = session && colonnade_run_script(session, &(ColonnadeScript){path, sql, NULL, print_error}) &&
               (colonnade_transaction(session) == COLONNADE_IDLE ||
                report_error(stderr, "\"%s\" leaves a transaction open", path));
-    if (session) colonnade_session_close(session);
+    colonnade_session_close(session);
     free(sql);
     return ok;
 }
@@ -92,34 +82,40 @@ static void greet(Service *service) {
             colonnade_server_port(service->server));
 }
 
-static int open_service(Service *service) {
+/* A data file has its mods and all that --init made, so neither runs again. */
+static bool install(Service *service) {
     Arguments arguments = *service->arguments;
-    char message[512];
-    if (!keeper_open(&service->keeper, arguments.data)) return STATUS_FAILURE;
-    service->is_resumed = arguments.data && access(arguments.data, F_OK) == 0;
+    Host *host = &service->host;
+    if (!host_init(host)) return false;
+    if (arguments.data && !colonnade_lock_data(host->session, arguments.data))
+        return report_session(host->session);
+    struct stat status;
+    service->is_resumed = arguments.data && stat(arguments.data, &status) == 0 && status.st_size > 0;
     if (service->is_resumed) {
         arguments.save = arguments.data;
         arguments.mods = (Words){0};
-        if (service->arguments->mods.count)
-            report_warning("\"%s\" has its mods already, so --mod is not run", arguments.data);
     }
-    if (!host_open(&service->host, &arguments)) return STATUS_FAILURE;
-    ColonnadeServerOptions options = {arguments.listen,
-                                      arguments.port < 0 ? DEFAULT_PORT : arguments.port,
-                                      arguments.certificate,
-                                      arguments.key,
-                                      print_log,
-                                      keeper_save,
-                                      &service->keeper};
+    return host_install(host, &arguments);
+}
+
+static int open_service(Service *service) {
+    const Arguments *arguments = service->arguments;
+    char message[512];
+    if (!install(service)) return STATUS_FAILURE;
+    ColonnadeSession *session = service->host.session;
+    ColonnadeServerOptions options = {arguments->listen, arguments->port < 0 ? DEFAULT_PORT : arguments->port,
+                                      arguments->certificate, arguments->key, print_log};
     service->server = colonnade_server_open(service->host.database, &options, message, sizeof message);
     if (!service->server) return report_error(stderr, "%s", message), STATUS_FAILURE;
-    int status = service->host.game ? start_match(service) : STATUS_SUCCESS;
+    int status = start_match(service);
     if (status != STATUS_SUCCESS) return status;
-    if ((arguments.init && !run_init(service, arguments.init)) ||
-        !keeper_start(&service->keeper, service->host.database) ||
-        (service->host.game && !colonnade_deliver(service->host.session) &&
-         !report_session(service->host.session)))
+    if (arguments->init && service->is_resumed)
+        fprintf(stderr, "\"%s\" exists, so \"%s\" is not run again\n", arguments->data, arguments->init);
+    else if (arguments->init && !run_init(service, arguments->init))
         return STATUS_FAILURE;
+    if ((arguments->data && !colonnade_keep_data(session)) ||
+        (service->host.game && !colonnade_deliver(session)))
+        return report_session(session), STATUS_FAILURE;
     heap_tighten();
     greet(service);
     return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread")
@@ -176,13 +172,18 @@ int serve_main(const Arguments *arguments) {
     sigemptyset(&service.stop_signals);
     sigaddset(&service.stop_signals, SIGINT);
     sigaddset(&service.stop_signals, SIGTERM);
-    sigaddset(&service.stop_signals, SIGHUP);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) /* as nohup leaves it */
+        sigaddset(&service.stop_signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &service.stop_signals, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a file that may grow no more is a full disk */
     int status = open_service(&service);
     if (status == STATUS_SUCCESS) keep_time(&service);
     colonnade_server_close(service.server);
-    if (!keeper_close(&service.keeper)) status = STATUS_FAILURE;
+    if (service.host.session && !colonnade_close_data(service.host.session) &&
+        !report_session(service.host.session))
+        status = STATUS_FAILURE;
     host_close(&service.host);
     return status;
 }

@@ -53,7 +53,7 @@ typedef struct ColonnadeError {
 
 /* Zero is every field's default. */
 typedef struct ColonnadeOptions {
-    size_t memory_limit; /* bytes; by default 4 GB or half of RAM, whichever is less */
+    size_t memory_limit; /* bytes; by default 4 GB or half of what the process may use, whichever is less */
     bool disable_simd;   /* so does COLONNADE_SIMD=off in the environment */
     int thread_count; /* for one statement, at most 4; by default COLONNADE_THREADS, or one for each core */
 } ColonnadeOptions;
@@ -115,6 +115,7 @@ typedef struct ColonnadeScript {
     void (*on_result)(void *user, const ColonnadeResult *result);
     void (*on_error)(void *user, const ColonnadeError *error); /* with it, the script goes on after errors */
     void *user;
+    bool is_mod; /* someone else may have written it, so it can change no role and write no file */
 } ColonnadeScript;
 
 /* True if every statement succeeded. */
@@ -215,6 +216,17 @@ bool colonnade_append(ColonnadeSession *session, const char *table, const Colonn
 /* SAVE TO and LOAD FROM. */
 bool colonnade_save(ColonnadeSession *session, const char *path);
 bool colonnade_load(ColonnadeSession *session, const char *path);
+/* Loads a save with its logins and their powers, which LOAD FROM leaves out. */
+bool colonnade_restore(ColonnadeSession *session, const char *path);
+
+/* A data file is a save that every commit is added to. Lock it, restore it if it exists, and then keep it:
+ * from then on a commit returns only when it is on the disk, and fails if there is no room. After SET
+ * synchronous_commit = off it does not wait, and follows within a second. No other thread may use the
+ * database during these calls. Warnings go to the notice handler that the session has, on another thread. */
+bool colonnade_lock_data(ColonnadeSession *session, const char *path);
+bool colonnade_keep_data(ColonnadeSession *session);
+/* Leaves a plain save, and unlocks it. Call it before the database is closed. */
+bool colonnade_close_data(ColonnadeSession *session);
 
 typedef struct ColonnadeApplication {
     const char *name;    /* a save loads only into the application that wrote it */
@@ -227,7 +239,8 @@ typedef struct ColonnadeApplication {
     void *user;
 } ColonnadeApplication;
 
-/* Declares the database's present objects and rows to be the application's own. The texts are copied. */
+/* Declares the database's present objects and rows to be the application's own. The texts are copied. Fill
+ * derived tables while the setting `origin` is `derived`: other writes to them are edits, and are saved. */
 bool colonnade_mark_installed(ColonnadeSession *session, const ColonnadeApplication *application);
 
 typedef struct ColonnadeLabel {

@@ -1,5 +1,6 @@
 #include "engine/command.h"
 
+#include "engine/derived.h"
 #include "engine/inbox.h"
 #include "engine/inputs.h"
 #include "engine/rights.h"
@@ -137,6 +138,8 @@ static bool bind_program(Session *session, Command *command) {
     } else if (command->wording.form == FORM_CONDITION) {
         query = as_filter(command, query);
     }
+    command->writes_derived = command->action == ACTION_WRITE && command->wording.form != FORM_RULES &&
+                              bound->write.target->table->origin == ORIGIN_DERIVED;
     command->query = query;
     command->program = query ? program_new(session->workspace, query) : NULL;
     if (!command->program) return session_out_of_memory(session);
@@ -204,6 +207,9 @@ bool command_open_run(Session *session, Command *command, const Value *variables
     *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
     context->drain = command->drain;
     command->drained = 0;
+    if (command->writes_derived && session->is_writing &&
+        !derived_note_write(session, object_of(command->bound->write.target), false))
+        return false;
     return !command->has_inputs || inputs_open(session, command, context);
 }
 

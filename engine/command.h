@@ -52,6 +52,7 @@ typedef struct Command {
     Program *program;
     Action action;
     bool writes;
+    bool writes_derived;
     bool has_inputs; /* it needs more than its variables */
     uint8_t guard_searches;
     bool is_filter;  /* a condition that gives a row if it is true */

@@ -2,31 +2,22 @@
 #include "engine/copy.h"
 
 #include "engine/utility.h"
+#include "storage/files.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void colonnade_on_copy(Session *session, const ColonnadeCopy *copy) {
     session->copy = copy ? *copy : (ColonnadeCopy){0};
-}
-
-bool copy_file_error(Session *session, const char *action, const char *path) {
-    const char *state = errno == ENOENT ? "58P01" : errno == EACCES ? "42501" : "58030";
-    return error_set(&session->error, state, "could not %s file \"%s\": %m", action, path);
 }
 
 bool copy_start_stream(Session *session, bool is_from, int column_count) {
     const ColonnadeCopy *stream = &session->copy;
     if (session->depth > 0 || (is_from ? !stream->read : !stream->write))
         return error_set(&session->error, "0A000", "COPY cannot use %s here", is_from ? "STDIN" : "STDOUT");
+    session_pause(session);
     if (stream->start) stream->start(stream->user, is_from, column_count);
-    return true;
+    return session_resume(session);
 }
 
 /* Options */
@@ -148,9 +139,11 @@ static bool write_record(Output *output, const CsvField *fields, int count) {
     size_t length = (size_t)(end - line);
     if (output->file)
         return fwrite(line, 1, length, output->file) == length ||
-               copy_file_error(session, "write", output->path);
-    return session->copy.write(session->copy.user, line, length) ||
-           error_set(&session->error, "08006", "could not send the data of COPY");
+               file_fail(&session->error, "write", output->path);
+    session_pause(session);
+    bool is_sent = session->copy.write(session->copy.user, line, length);
+    return session_resume(session) &&
+           (is_sent || error_set(&session->error, "08006", "could not send the data of COPY"));
 }
 
 /* Row -1 is the header. */
@@ -181,33 +174,36 @@ static bool write_rows(Output *output, bool has_header, Shape shape, const Rows 
     return ok;
 }
 
-/* The rows go to a file beside `path`, which takes its name only when all are written. */
+/* A slip of the keys must not cost a save or a game's data. Only UTF-16 has zero bytes and is still text. */
+static bool require_text_file(const char *path, Error *error) {
+    char start[512];
+    size_t count = file_read_start(path, start, sizeof start);
+    if (!memchr(start, 0, count) ||
+        (count >= 2 && (memcmp(start, "\xFF\xFE", 2) == 0 || memcmp(start, "\xFE\xFF", 2) == 0)))
+        return true;
+    error_set(error, "42809", "\"%s\" exists, and is not a text file", path);
+    error_hint(error, "Only a text file is replaced. Choose another name.");
+    return false;
+}
+
 static bool write_file(Output *output, bool has_header, Shape shape, const Rows *rows) {
-    Session *session = output->session;
-    char target[PATH_MAX], partial[PATH_MAX + 64];
-    struct stat status;
-    bool exists = stat(output->path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
-        return error_set(&session->error, "42809", "\"%s\" is not a regular file", output->path);
-    if (exists && (access(output->path, W_OK) != 0 || !realpath(output->path, target)))
-        return copy_file_error(session, "write", output->path);
-    const char *path = exists ? target : output->path;
-    snprintf(partial, sizeof partial, "%s.%llx.part", path, (unsigned long long)clock_now());
-    output->file = fopen(partial, "wbxe");
-    if (!output->file) return copy_file_error(session, "write", output->path);
-    if (exists) fchmod(fileno(output->file), status.st_mode & 0777);
-    bool ok = write_rows(output, has_header, shape, rows);
-    bool is_closed = fclose(output->file) == 0;
-    ok = ok && ((is_closed && rename(partial, path) == 0) || copy_file_error(session, "write", output->path));
-    if (!ok) unlink(partial);
-    return ok;
+    Error *error = &output->session->error;
+    Replacement replacement;
+    if (!require_text_file(output->path, error) || !replacement_open(&replacement, output->path, 0666, error))
+        return false;
+    output->file = replacement.stream;
+    if (write_rows(output, has_header, shape, rows)) return replacement_commit(&replacement, error);
+    replacement_abandon(&replacement);
+    return false;
 }
 
 bool copy_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
     const Wording *wording = &command->wording;
     const AstCopy *ast = &wording->statement->copy;
     CopyOptions options;
-    if (ast->file && !session_may_use_files(session, wording->scope.role, "copy to or from a file"))
+    if (ast->file &&
+        !(ast->is_from ? session_may_read_files(session, wording->scope.role, "copy from a file")
+                       : session_may_write_files(session, wording->scope.role, "copy to a file")))
         return false;
     if (!read_options(wording, &options, &session->error)) return false;
     if (ast->is_from) return copy_from(session, command, &options, outcome);

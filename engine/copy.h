@@ -17,7 +17,5 @@ bool copy_bind(Session *session, Command *command);
 bool copy_run(Session *session, Command *command, const Value *variables, Outcome *outcome);
 bool copy_from(Session *session, Command *command, const CopyOptions *options, Outcome *outcome);
 
-/* Sets the error for a file from errno, and returns false. */
-bool copy_file_error(Session *session, const char *action, const char *path);
 /* Tells the caller's stream that a COPY begins. */
 bool copy_start_stream(Session *session, bool is_from, int column_count);

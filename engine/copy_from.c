@@ -1,6 +1,7 @@
 /* COPY FROM. All input is read before the writer is taken, so that a slow sender delays nobody. */
 #include "engine/copy.h"
 #include "engine/rights.h"
+#include "storage/files.h"
 
 #include <fcntl.h>
 #include <iconv.h>
@@ -60,9 +61,11 @@ static bool read_all(Load *load, int file) {
             load->text = larger;
         }
         char *room = load->text + load->length;
+        if (file < 0) session_pause(session);
         ptrdiff_t count = file >= 0 ? read(file, room, capacity - load->length)
                                     : session->copy.read(session->copy.user, room, capacity - load->length);
-        if (count < 0 && file >= 0) return copy_file_error(session, "read", load->ast->file);
+        if (file < 0 && !session_resume(session)) return false;
+        if (count < 0 && file >= 0) return file_fail(&session->error, "read", load->ast->file);
         if (count < 0) return error_set(&session->error, "57014", "COPY from stdin failed");
         if (count == 0) return true;
         load->length += (size_t)count;
@@ -70,12 +73,25 @@ static bool read_all(Load *load, int file) {
     }
 }
 
+/* psql passes on the line that ends the data in a script: a backslash and a dot. */
+static void drop_end_mark(Load *load) {
+    size_t end = load->length;
+    if (!end || load->text[--end] != '\n') return;
+    if (end && load->text[end - 1] == '\r') end--;
+    if (end >= 2 && memcmp(load->text + end - 2, "\\.", 2) == 0 && (end == 2 || load->text[end - 3] == '\n'))
+        load->length = end - 2;
+}
+
 static bool read_input(Load *load) {
     Session *session = load->session;
     const char *path = load->ast->file;
-    if (!path) return copy_start_stream(session, true, load->count) && read_all(load, -1);
+    if (!path) {
+        bool ok = copy_start_stream(session, true, load->count) && read_all(load, -1);
+        drop_end_mark(load);
+        return ok;
+    }
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0) return copy_file_error(session, "open", path);
+    if (file < 0) return file_fail(&session->error, "open", path);
     struct stat status;
     bool ok = fstat(file, &status) == 0 && S_ISREG(status.st_mode)
                   ? read_all(load, file)

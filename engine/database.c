@@ -1,14 +1,15 @@
 #include "engine/database.h"
 
+#include "engine/accounts.h"
 #include "engine/catalog_tables.h"
 #include "engine/inbox.h"
 #include "engine/save.h"
 #include "engine/session.h"
+#include "storage/machine.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
@@ -18,9 +19,9 @@ int64_t clock_now(void) {
     return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
 }
 
-void database_wait(Colonnade *database, pthread_cond_t *condition, int64_t deadline) {
+void condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t deadline) {
     struct timespec until = {deadline / NANOSECONDS_PER_SECOND, deadline % NANOSECONDS_PER_SECOND};
-    pthread_cond_timedwait(condition, &database->mutex, &until);
+    pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until);
 }
 
 static void *watch_deadlines(void *user) {
@@ -34,7 +35,7 @@ static void *watch_deadlines(void *user) {
                 atomic_store(&session->interrupt, INTERRUPT_TIMEOUT);
         }
         database->watchdog_wakes_at = next;
-        database_wait(database, &database->deadline_changed, next);
+        condition_wait(&database->deadline_changed, &database->mutex, next);
     }
     pthread_mutex_unlock(&database->mutex);
     return NULL;
@@ -53,20 +54,14 @@ bool database_set_deadline(Session *session, int64_t deadline) {
 }
 
 static size_t default_memory_limit(void) {
-    uint64_t most = (uint64_t)4 << 30;
-    long pages = sysconf(_SC_PHYS_PAGES);
-    uint64_t half = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) / 2 : most;
+    uint64_t most = (uint64_t)4 << 30, half = machine_memory() / 2;
     return (size_t)(half < most ? half : most);
 }
 
 static void init_locks(Colonnade *database) {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&database->writer_changed, &attributes);
-    pthread_cond_init(&database->deadline_changed, &attributes);
-    pthread_cond_init(&database->inbox.delivered, &attributes);
-    pthread_condattr_destroy(&attributes);
+    pthread_cond_init(&database->writer_changed, NULL);
+    pthread_cond_init(&database->deadline_changed, NULL);
+    pthread_cond_init(&database->inbox.delivered, NULL);
     pthread_mutex_init(&database->mutex, NULL);
 }
 
@@ -98,6 +93,7 @@ Colonnade *colonnade_open(const ColonnadeOptions *options) {
     init_locks(database);
     const char *threads = getenv("COLONNADE_THREADS");
     if (!chosen.thread_count && threads) chosen.thread_count = (int)strtol(threads, NULL, 10);
+    if (chosen.thread_count <= 0) chosen.thread_count = machine_core_count();
     database->crew = crew_new(&database->memory, chosen.thread_count, database->uses_simd);
     database->store = store_new(&database->memory);
     definitions_init(&database->definitions, &database->memory, database->store);
@@ -119,6 +115,7 @@ void colonnade_close(Colonnade *database) {
     inbox_free(database);
     pthread_cond_destroy(&database->inbox.delivered);
     definitions_fini(&database->definitions);
+    budgets_free(database);
     pthread_cond_destroy(&database->writer_changed);
     pthread_cond_destroy(&database->deadline_changed);
     pthread_mutex_destroy(&database->mutex);

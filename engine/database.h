@@ -29,6 +29,8 @@ struct Colonnade {
     atomic_int session_count;
     struct Baseline *_Atomic baseline; /* what saves differ from */
     Inbox inbox;
+    struct Redo *redo;         /* NULL without a data file */
+    atomic_ullong revocations; /* counts the commits that may have taken a right from someone */
 
     /* Turns a password into what a role keeps of it. NULL with an error. A server sets this. */
     const char *(*make_verifier)(Arena *arena, const char *password, Error *error);
@@ -43,7 +45,9 @@ struct Colonnade {
     pthread_mutex_t mutex;
     pthread_cond_t writer_changed, deadline_changed;
     Session *sessions;
+    struct Budget *budgets;
     Session *writer, *waiters;
+    int64_t handed_at;   /* when the writer last went to a waiter */
     bool is_writer_idle; /* between the statements of its transaction */
     bool has_watchdog, is_closing;
     pthread_t watchdog;
@@ -52,7 +56,7 @@ struct Colonnade {
 
 /* Nanoseconds on a clock that never jumps. */
 int64_t clock_now(void);
-/* Waits, with the database's mutex held, until a signal or until clock_now() reaches `deadline`. */
-void database_wait(Colonnade *database, pthread_cond_t *condition, int64_t deadline);
+/* Waits until a signal, or until clock_now() reaches `deadline`. */
+void condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t deadline);
 /* Interrupts the session when clock_now() reaches `deadline`; 0 calls that off. */
 bool database_set_deadline(Session *session, int64_t deadline);

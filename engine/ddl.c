@@ -125,7 +125,6 @@ void ddl_replace(Ddl *ddl, const Object *old, Object *fresh) {
     }
     ddl_require(ddl, definitions_replace(&ddl->session->database->definitions, old, fresh, ddl->error));
     session_see_definitions(ddl->session);
-    ddl->session->definition_count++;
 }
 
 /* Checks */
@@ -211,9 +210,14 @@ static void dispatch(Ddl *ddl) {
     };
     if (ddl->statement->is_temporary) DDL_FAIL(ddl, -1, "0A000", "temporary objects are not supported");
     require_any_right(ddl);
+    if (statement_changes_roles(ddl->statement)) ddl_prepare_role(ddl);
     ddl_require(ddl, session_write(ddl->session));
     ddl->directory = ddl->session->directory;
     handlers[ddl->statement->kind](ddl);
+    if (ddl->statement->kind == AST_REVOKE ||
+        (statement_changes_roles(ddl->statement) && ddl->statement->kind != AST_CREATE_ROLE))
+        ddl->session->has_revoked |=
+            ddl->statement->kind == AST_REVOKE || rights_is_superuser(ddl->directory, ddl->role);
 }
 
 static bool try_dispatch(Ddl *ddl) {

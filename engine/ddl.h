@@ -6,6 +6,8 @@
 
 /* `count` receives the rows of CREATE TABLE AS. */
 bool ddl_run(Session *session, const Wording *wording, const Value *variables, int64_t *count);
+/* Whether the statement makes, alters or drops a role, or changes who is in one. */
+bool statement_changes_roles(const AstStatement *statement);
 /* Binds what can be bound of a definition, and tells whether it depends on `used`, which may be NULL. */
 bool definition_check(Session *session, const Object *object, const Object *used, bool *is_used);
 
@@ -20,7 +22,8 @@ typedef struct Ddl {
     Error *error;
     Arena arena;
     LIST(Object *) drafts;
-    Command query; /* of CREATE TABLE AS */
+    Command query;        /* of CREATE TABLE AS */
+    const char *verifier; /* of the statement's password */
     int64_t count;
     jmp_buf escape;
 } Ddl;
@@ -72,6 +75,8 @@ void ddl_create_routine(Ddl *ddl);
 void ddl_create_system(Ddl *ddl);
 void ddl_alter_system(Ddl *ddl);
 void ddl_drop(Ddl *ddl);
+/* What a statement about roles can check and compute before it takes the writer. */
+void ddl_prepare_role(Ddl *ddl);
 void ddl_create_role(Ddl *ddl);
 void ddl_alter_role(Ddl *ddl);
 void ddl_set_for_role(Ddl *ddl);

@@ -6,6 +6,8 @@
 
 /* Checks all rows, after giving `column`, unless it is -1, its default. */
 static void apply_rules(Ddl *ddl, const Object *table, int column) {
+    if (ddl->session->is_restoring)
+        return; /* the rows were there already, whatever a check says of them now */
     Wording wording = {FORM_RULES, {ddl->role}, .table = table, .columns = &column, .count = column >= 0};
     ddl_require(ddl, command_load(ddl->session, &wording, NULL));
 }

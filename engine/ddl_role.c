@@ -6,22 +6,50 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MAX_PASSWORD_BYTES = 1024 };
+
 static const Object *find_role(Ddl *ddl, AstName name) {
     const Object *role = ddl_find(ddl, AST_OBJECT_ROLE, &(AstObject){{NULL, name.text}});
     if (!role) ddl_stop(ddl, name.position);
     return role;
 }
 
-static const char *verifier_of(Ddl *ddl, Object *object, const char *password) {
+bool statement_changes_roles(const AstStatement *statement) {
+    switch (statement->kind) {
+    case AST_CREATE_ROLE:
+    case AST_ALTER_ROLE:
+    case AST_ALTER_ROLE_SET: return true;
+    case AST_DROP: return statement->drop.kind == AST_OBJECT_ROLE;
+    case AST_GRANT:
+    case AST_REVOKE: return statement->grant.kind == AST_OBJECT_ROLE;
+    default: return false;
+    }
+}
+
+static const char *verifier_of(Ddl *ddl, const char *password) {
     static const char prefix[] = "SCRAM-SHA-256$";
     Colonnade *database = ddl->session->database;
     if (!password || !*password) return NULL;
-    if (strncmp(password, prefix, sizeof prefix - 1) == 0)
-        return arena_string(&object->pool->arena, password);
+    if (strlen(password) > MAX_PASSWORD_BYTES)
+        DDL_FAIL(ddl, -1, "54000", "a password may have at most %d bytes", MAX_PASSWORD_BYTES);
+    if (strncmp(password, prefix, sizeof prefix - 1) == 0) return password;
     if (!database->make_verifier) DDL_FAIL(ddl, -1, "0A000", "passwords can be set only on a server");
-    const char *verifier = database->make_verifier(&object->pool->arena, password, ddl->error);
+    const char *verifier = database->make_verifier(&ddl->arena, password, ddl->error);
     ddl_require(ddl, verifier);
     return verifier;
+}
+
+/* Hashing a password takes milliseconds on purpose. */
+void ddl_prepare_role(Ddl *ddl) {
+    const AstStatement *statement = ddl->statement;
+    if (!ddl->session->is_restoring)
+        ddl_require(ddl, session_require_own_words(ddl->session, "change roles"));
+    if (statement->kind != AST_CREATE_ROLE && statement->kind != AST_ALTER_ROLE) return;
+    const char *password = NULL;
+    for (int i = 0; i < statement->role.options.count; i++)
+        if (strcmp(statement->role.options.items[i].name.text, "password") == 0)
+            password = statement->role.options.items[i].value;
+    ddl->verifier = verifier_of(ddl, password);
 }
 
 static void set_options(Ddl *ddl, Object *object, AstOptionList options) {
@@ -29,7 +57,7 @@ static void set_options(Ddl *ddl, Object *object, AstOptionList options) {
     for (int i = 0; i < options.count; i++) {
         const char *name = options.items[i].name.text, *value = options.items[i].value;
         if (strcmp(name, "password") == 0) {
-            role->verifier = verifier_of(ddl, object, value);
+            role->verifier = ddl->verifier ? arena_string(&object->pool->arena, ddl->verifier) : NULL;
             continue;
         }
         ddl_require_superuser(ddl, "alter a role");
@@ -68,12 +96,32 @@ void ddl_create_role(Ddl *ddl) {
     ddl_replace(ddl, NULL, object);
 }
 
+/* A clone holds on to its original's memory, so a guest who kept changing a password could fill the database.
+ */
+static Object *copy_role(Ddl *ddl, const Object *old) {
+    Object *object = ddl_draft(ddl, OBJECT_ROLE);
+    Arena *arena = &object->pool->arena;
+    const Role *role = &old->role;
+    object->order = old->order;
+    object->origin = old->origin;
+    object->named.owner = arena_string(arena, old->named.owner);
+    object->role = (Role){role->can_log_in, role->is_superuser, role->connection_limit,
+                          role->verifier ? arena_string(arena, role->verifier) : NULL};
+    for (int i = 0; i < role->groups.count; i++)
+        LIST_ADD(arena, object->role.groups, arena_string(arena, role->groups.items[i]));
+    for (const RoleSetting *setting = role->settings.items;
+         setting < role->settings.items + role->settings.count; setting++)
+        LIST_ADD(arena, object->role.settings,
+                 (RoleSetting){arena_string(arena, setting->name), arena_string(arena, setting->value)});
+    return object;
+}
+
 /* Anyone may change their own password. */
 void ddl_alter_role(Ddl *ddl) {
     AstPath path = ddl->statement->path;
     if (strcmp(path.name, ddl->role) != 0) ddl_require_superuser(ddl, "alter a role");
     const Object *old = find_role(ddl, (AstName){path.name, path.position});
-    Object *object = ddl_clone(ddl, old);
+    Object *object = copy_role(ddl, old);
     set_options(ddl, object, ddl->statement->role.options);
     ddl_replace(ddl, old, object);
 }

@@ -63,6 +63,10 @@ void ddl_create_index(Ddl *ddl) {
     AstPath path = ddl->statement->path;
     const Object *old = find_stored_table(ddl->session, ddl->role, ddl->wording->source, ast->table);
     ddl_require(ddl, old && rights_require_owner(ddl->directory, ddl->role, old, ddl->error));
+    if (ast->is_unique && old->origin == ORIGIN_DERIVED && ddl->session->settings.origin == ORIGIN_USER)
+        DDL_FAIL(ddl, -1, "42501",
+                 "table \"%s\" is derived afresh from files, so it cannot take a unique index",
+                 old->named.name);
     if (path.name && table_with_index(ddl, old->named.schema, path.name)) {
         error_set(ddl->error, "42P07", "index \"%s\" already exists", path.name);
         ddl_skip_or_stop(ddl, ddl->statement->if_not_exists, path.position);

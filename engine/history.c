@@ -101,6 +101,8 @@ bool rewind_run(Session *session, Command *command, const Value *variables) {
         return false;
     if (session->depth || session->transaction != COLONNADE_IDLE)
         return error_set(&session->error, "25001", "REWIND cannot run inside a transaction or a routine");
+    if (session->database->redo)
+        return error_set(&session->error, "55000", "a database with a data file cannot be rewound");
     if (!session_write(session) || !command_run(session, command->inner, variables, &outcome)) return false;
     int moment = find_moment(session, vector_get(outcome.rows->columns[0], LANE_I64, 0));
     return moment >= 0 && store_rewind(session->database->store, moment, &session->error);

@@ -1,5 +1,6 @@
 #include "engine/inbox.h"
 
+#include "engine/redo.h"
 #include "engine/rights.h"
 #include "engine/values.h"
 #include "storage/write.h"
@@ -130,6 +131,7 @@ static bool deliver(Session *session, const Letter *letter) {
 
 bool inbox_post(Session *session, const Table *table, const Rows *rows) {
     bool waits = atomic_load(&session->database->inbox.started) && !session->is_writing;
+    session->last_posting = session->statement_count;
     for (int32_t row = 0; row < rows->count; row++) {
         Letter *letter = letter_new(session, table, rows, row);
         if (!letter) return false;
@@ -194,7 +196,8 @@ bool inbox_wait(Session *session) {
     pthread_mutex_lock(&database->mutex);
     for (uint64_t wanted = atomic_load(&inbox->started) + 1; ok && inbox->finished < wanted;
          ok = session_may_go_on(session))
-        database_wait(database, &inbox->delivered, clock_now() + POLL_NANOSECONDS);
+        condition_wait(&inbox->delivered, &database->mutex, clock_now() + POLL_NANOSECONDS);
     pthread_mutex_unlock(&database->mutex);
-    return ok && session_catch_up(session);
+    bool must_last = session->last_posting == session->statement_count && redo_is_awaited(session);
+    return ok && (!must_last || redo_catch_up(session)) && session_catch_up(session);
 }

@@ -46,6 +46,7 @@ Object *object_clone(const Object *object) {
     if (!clone) return NULL;
     memcpy(clone, object, offsetof(Object, references));
     memcpy(&clone->source, &object->source, sizeof *object - offsetof(Object, source));
+    pool_hold(clone->original_pool);
     if (clone->kind == OBJECT_ROUTINE) clone->routine.next_overload = NULL;
     return clone;
 }
@@ -62,6 +63,7 @@ void object_release(const Object *object) {
         Object *next = (Object *)object_next_overload(held);
         Memory *memory = held->pool->arena.memory;
         pool_release(held->pool);
+        pool_release(held->original_pool);
         memory_free(memory, held);
         held = next;
     }

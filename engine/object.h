@@ -77,6 +77,8 @@ typedef struct Object {
     Pool *pool;       /* holds all that the object points to */
     AstSource source; /* its CREATE statement; tables, schemas and roles have none */
     LIST(Grant) grants;
+    const struct SavedRows *original; /* of a derived table that has been edited; see derived.h */
+    Pool *original_pool;              /* holds those */
     union {
         struct {
             bool is_component;

@@ -1,6 +1,7 @@
 /* Compiles the bodies of routines into steps. */
 #include "engine/routine.h"
 
+#include "engine/accounts.h"
 #include "engine/steps.h"
 #include "engine/syntax.h"
 
@@ -308,10 +309,10 @@ static void routine_free(Routine *routine) {
     pool_release(routine->pool);
 }
 
-/* Its pool belongs to the database, since objects that the routine creates keep their trees there. */
+/* Its pool may outlive the session, since objects that the routine creates keep their trees there. */
 static Routine *routine_new(Session *session, const Object *object, const AstRoutine *declaration,
                             const char *role) {
-    Pool *pool = pool_new(&session->database->memory, NULL);
+    Pool *pool = pool_new(session_lasting_memory(session), NULL);
     Routine *routine = pool ? ARENA_NEW(&pool->arena, Routine) : NULL;
     if (!routine) {
         pool_release(pool);

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "engine/session.h"
+#include "storage/files.h"
 
-enum { SAVE_VERSION = 1 };
+enum { SAVE_VERSION = 2 };
 
 typedef struct SavedStatement {
     Origin origin;
@@ -21,8 +22,18 @@ typedef struct SavedColumn {
     Vector vector;
 } SavedColumn;
 
-/* All but the first are edits, whose rows are known by the table's primary key. */
-typedef enum RowsMeaning { ROWS_WHOLE, ROWS_DELETED, ROWS_CHANGED, ROWS_ADDED } RowsMeaning;
+typedef enum RowsMeaning {
+    ROWS_WHOLE,
+    /* Edits to a built-in or derived table, whose rows are known by their primary key */
+    ROWS_DELETED,
+    ROWS_CHANGED,
+    ROWS_ADDED,
+    /* In a redo log only */
+    ROWS_RESET,    /* the table's earlier edits are void */
+    ROWS_CUT,      /* it keeps its first `count` rows */
+    ROWS_PLACED,   /* the rows at `places` take these values */
+    ROWS_APPENDED, /* these go at its end */
+} RowsMeaning;
 
 typedef struct SavedRows {
     const char *schema, *table;
@@ -30,6 +41,7 @@ typedef struct SavedRows {
     int64_t sequence;
     int32_t count;
     LIST(SavedColumn) columns;
+    int32_t *places;
 } SavedRows;
 
 /* The lists are in the order in which they are applied. */
@@ -39,6 +51,19 @@ typedef struct Save {
     LIST(SavedRows) rows;
     SavedStatements rules;
 } Save;
+
+/* One call's work, and the memory for it. */
+typedef struct Job {
+    Session *session;
+    const char *path;
+    Arena *arena;
+    void *extra;
+} Job;
+
+/* Gives the job's arena an escape while it works. */
+bool job_attempt(Job *job, bool (*work)(Job *));
+/* The same, with an arena that lasts just as long. */
+bool job_run(Job *job, Memory *memory, bool (*work)(Job *));
 
 /* save_outline.c: all definitions as text, and the statements that lead from one outline to another. */
 
@@ -59,6 +84,9 @@ typedef struct OutlineEntry {
 typedef LIST(OutlineEntry) Outline;
 
 Outline outline_of(const Directory *directory, Arena *arena);
+/* Two outlines of just the objects in which the directories differ. */
+void outline_differences(const Directory *old, const Directory *new, Outline *before, Outline *after,
+                         Arena *arena);
 /* Whether the object with this order is in both, and need not be dropped on the way. */
 bool outlines_share(Outline old, Outline new, int64_t order);
 /* Sets the save's definitions and rules. */
@@ -76,13 +104,19 @@ typedef struct Baseline {
     Arena arena;
     ColonnadeApplication application;
     Outline outline;
-    LIST(BaselineTable) tables; /* but for the derived ones */
+    LIST(BaselineTable) tables; /* by order; derived ones without their rows */
     struct Baseline *previous;  /* kept for sessions that may be reading it */
 } Baseline;
 
-/* These take the state that the session sees. */
 void baseline_capture(Baseline *baseline, const Session *session);
-Save save_capture(const Session *session, const Baseline *baseline, Arena *arena);
+/* NULL unless the application installed the table. */
+const BaselineTable *baseline_find(const Baseline *baseline, const Object *table);
+Save save_capture(const Snapshot *snapshot, const Directory *directory, const Baseline *baseline,
+                  Arena *arena);
+/* How the writer's state differs from a published one of the epoch `since`. */
+Save save_capture_changes(const Session *session, const Snapshot *before, uint64_t since, Arena *arena);
+/* All of a table's rows, with their texts. */
+SavedRows saved_rows_copy(const Snapshot *snapshot, const Object *table, Arena *arena);
 /* Moves on whenever the table's contents change. */
 uint64_t table_latest_version(const Snapshot *snapshot, const Table *table);
 /* The number of its index, or -1. */
@@ -104,11 +138,29 @@ bool save_decode(Save *save, SaveBytes bytes, Arena *arena);
 
 /* save_file.c */
 
-bool save_file_write(const char *path, SaveBytes body, Error *error);
-bool save_file_read(const char *path, Arena *arena, Save *save, Error *error);
+/* Stands before each record of a redo log. Numbers are little-endian. */
+typedef struct RecordHeader {
+    uint64_t mark;   /* random, and the same throughout a log, so that no row can pass for a record */
+    uint64_t number; /* counts up by one */
+    uint64_t synced; /* the number of the last record that was on the disk when this one was written */
+    uint64_t size;   /* of the body */
+    uint32_t body_checksum, checksum;
+} RecordHeader;
+
+typedef struct SaveFile {
+    Save save;
+    LIST(SaveBytes) records; /* each an encoded Save */
+} SaveFile;
+
+RecordHeader record_header(uint64_t mark, uint64_t number, uint64_t synced, SaveBytes body);
+/* Starts to replace the file, which must be a save if it has any contents. */
+bool save_file_begin(Replacement *replacement, const char *path, SaveBytes body, Error *error);
+bool save_file_read(const char *path, Arena *arena, SaveFile *file, Error *error);
 
 /* save_rows.c */
 
+/* The stored table that has their name now, or NULL. */
+const Object *saved_rows_table(const Session *session, const SavedRows *rows);
 /* Gives tables and columns the names that they have now, and drops those that are gone, with a warning. */
 void save_migrate(Session *session, Save *save, Arena *arena);
 bool save_apply_rows(Session *session, const SavedRows *rows, Arena *arena);

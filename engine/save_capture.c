@@ -1,6 +1,8 @@
 /* Takes a database's baseline, and finds how it differs from that later. */
 #include "engine/rows.h"
 #include "engine/save.h"
+#include "storage/changes.h"
+#include "storage/snapshot.h"
 
 #include <string.h>
 
@@ -61,18 +63,34 @@ static void detach_column(SavedColumn *column, int32_t count, Arena *arena) {
         if (texts[row]) texts[row] = text_new(arena, texts[row]->bytes, (size_t)texts[row]->length);
 }
 
+SavedRows saved_rows_copy(const Snapshot *snapshot, const Object *table, Arena *arena) {
+    SavedRows rows = rows_of(snapshot, table, arena);
+    for (int i = 0; i < rows.columns.count; i++) detach_column(&rows.columns.items[i], rows.count, arena);
+    return rows;
+}
+
 void baseline_capture(Baseline *baseline, const Session *session) {
     Arena *arena = &baseline->arena;
     baseline->outline = outline_of(session->directory, arena);
-    for (DirectoryCursor cursor = {0}; directory_next(session->directory, &cursor);) {
-        const Object *object = cursor.object;
-        if (!object_is_stored_table(object) || object->origin == ORIGIN_DERIVED) continue;
-        SavedRows rows = rows_of(session->snapshot, object, arena);
-        for (int i = 0; i < rows.columns.count; i++) detach_column(&rows.columns.items[i], rows.count, arena);
+    ObjectList objects = directory_list(session->directory, arena);
+    for (int i = 0; i < objects.count; i++) {
+        const Object *object = objects.items[i];
+        if (!object_is_stored_table(object)) continue;
+        SavedRows rows = object->origin == ORIGIN_DERIVED
+                             ? (SavedRows){arena_string(arena, object->named.schema),
+                                           arena_string(arena, object->named.name)}
+                             : saved_rows_copy(session->snapshot, object, arena);
         LIST_ADD(arena, baseline->tables,
                  (BaselineTable){object->order, rows,
                                  table_latest_version(session->snapshot, object->table.table)});
     }
+}
+
+const BaselineTable *baseline_find(const Baseline *baseline, const Object *table) {
+    for (const BaselineTable *known = baseline->tables.items;
+         known < baseline->tables.items + baseline->tables.count; known++)
+        if (known->order == table->order) return known;
+    return NULL;
 }
 
 /* Rule edits */
@@ -81,6 +99,7 @@ typedef struct Capture {
     Save save;
     const Snapshot *snapshot;
     Arena *arena;
+    bool is_record; /* of a redo log */
 } Capture;
 
 typedef LIST(int32_t) RowList;
@@ -146,40 +165,122 @@ static void add_edits(Capture *capture, const Object *object, const SavedRows *o
     add_edit(capture, now, key, ROWS_ADDED, added, ALL_COLUMNS);
 }
 
-/* Edits come back a column at a time, which could break a unique key of several columns on the way. */
-static bool can_be_edited(const Object *object) {
+/* Edits come back a column at a time, which could break a unique key of several columns on the way. In a log
+ * they follow a return to the first rows, which could break any unique key that was added since. */
+static bool can_be_edited(const Capture *capture, const Object *object) {
     const Table *table = object->table.table;
     int key = table_primary_key(object);
     for (int i = 0; i < table->index_count; i++)
-        if (i != key && table->indexes[i].is_unique && table->indexes[i].column_count > 1) return false;
+        if (i != key && table->indexes[i].is_unique &&
+            (table->indexes[i].column_count > 1 || (capture->is_record && object->origin == ORIGIN_BUILT_IN)))
+            return false;
     return key >= 0;
 }
 
-static void capture_rows(Capture *capture, const Object *object, const BaselineTable *installed) {
-    bool is_rule = installed && object->origin == ORIGIN_BUILT_IN;
-    if (is_rule && installed->version == table_latest_version(capture->snapshot, object->table.table)) return;
+static void add_rows(Capture *capture, SavedRows rows) { LIST_ADD(capture->arena, capture->save.rows, rows); }
+
+/* `first` is what an installed table that is saved by its edits held before them, or NULL for no edit. */
+static void capture_edits(Capture *capture, const Object *object, const SavedRows *first) {
     SavedRows rows = rows_of(capture->snapshot, object, capture->arena);
-    if (is_rule && can_be_edited(object))
-        add_edits(capture, object, &installed->rows, &rows);
-    else if (!is_rule || !same_rows(&installed->rows, &rows))
-        LIST_ADD(capture->arena, capture->save.rows, rows);
+    bool is_editable = can_be_edited(capture, object);
+    if (capture->is_record && (is_editable || object->origin == ORIGIN_DERIVED))
+        add_rows(capture, (SavedRows){rows.schema, rows.table, ROWS_RESET});
+    if (!first) return;
+    if (is_editable)
+        add_edits(capture, object, first, &rows);
+    else if (capture->is_record || !same_rows(first, &rows))
+        add_rows(capture, rows);
 }
 
-Save save_capture(const Session *session, const Baseline *baseline, Arena *arena) {
-    Capture capture = {{baseline->application.name, baseline->application.sources, COLONNADE_VERSION},
-                       session->snapshot,
-                       arena};
-    Outline outline = outline_of(session->directory, arena);
+static bool is_saved_by_edits(const Object *object, const BaselineTable *installed) {
+    return installed && (object->origin == ORIGIN_BUILT_IN || object->origin == ORIGIN_DERIVED);
+}
+
+Save save_capture(const Snapshot *snapshot, const Directory *directory, const Baseline *baseline,
+                  Arena *arena) {
+    Capture capture = {
+        {baseline->application.name, baseline->application.sources, COLONNADE_VERSION}, snapshot, arena};
+    Outline outline = outline_of(directory, arena);
     outlines_compare(baseline->outline, outline, &capture.save, arena);
-    ObjectList objects = directory_list(session->directory, arena);
+    ObjectList objects = directory_list(directory, arena);
     for (int i = 0; i < objects.count; i++) {
         const Object *object = objects.items[i];
         if (!object_is_stored_table(object)) continue;
-        bool is_installed = outlines_share(baseline->outline, outline, object->order);
-        const BaselineTable *installed = NULL;
-        for (int k = 0; is_installed && k < baseline->tables.count; k++)
-            if (baseline->tables.items[k].order == object->order) installed = &baseline->tables.items[k];
-        if (installed || !is_installed) capture_rows(&capture, object, installed);
+        const BaselineTable *installed = outlines_share(baseline->outline, outline, object->order)
+                                             ? baseline_find(baseline, object)
+                                             : NULL;
+        if (!is_saved_by_edits(object, installed))
+            add_rows(&capture, rows_of(snapshot, object, arena));
+        else if (object->origin == ORIGIN_DERIVED)
+            capture_edits(&capture, object, object->original);
+        else if (installed->version != table_latest_version(snapshot, object->table.table))
+            capture_edits(&capture, object, &installed->rows);
+    }
+    return capture.save;
+}
+
+/* Records. Tables that are saved whole come back in the same order, so their rows are known by their places.
+ */
+
+static void capture_places(Capture *capture, const Object *object, const TableData *before, uint64_t since) {
+    Arena *arena = capture->arena;
+    SavedRows now = rows_of(capture->snapshot, object, arena),
+              placed = {now.schema, now.table, ROWS_PLACED, now.sequence};
+    int32_t kept = before->rows.count < now.count ? before->rows.count : now.count;
+    if (kept < before->rows.count || (kept == now.count && now.sequence != before->sequence))
+        add_rows(capture, (SavedRows){now.schema, now.table, ROWS_CUT, now.sequence, kept});
+
+    Changes changes = store_find_changes(object->table.table, &before->rows, since, arena);
+    placed.count = changes.rows.count;
+    placed.places = changes.rows.items;
+    for (int i = 0; i < now.columns.count; i++) {
+        SavedColumn *column = &now.columns.items[i];
+        Lane lane = type_lane(column->type);
+        if (changes.columns[i])
+            LIST_ADD(arena, placed.columns,
+                     (SavedColumn){column->name, column->type,
+                                   vector_gather(arena, column->vector, lane, placed.places, placed.count)});
+        column->vector.values = (char *)column->vector.values + (size_t)kept * lane_width(lane);
+        if (column->vector.nulls) column->vector.nulls += kept;
+    }
+    if (placed.count) add_rows(capture, placed);
+    now.meaning = ROWS_APPENDED;
+    now.count -= kept;
+    if (now.count) add_rows(capture, now);
+}
+
+static bool has_changed(const Snapshot *before, const Snapshot *now, const Table *table) {
+    return table_latest_version(before, table) != table_latest_version(now, table) ||
+           snapshot_table(before, table)->sequence != snapshot_table(now, table)->sequence;
+}
+
+Save save_capture_changes(const Session *session, const Snapshot *before, uint64_t since, Arena *arena) {
+    const Colonnade *database = session->database;
+    const Directory *old = snapshot_tag(before), *directory = &database->definitions.directory;
+    Capture capture = {.snapshot = store_snapshot(database->store), arena, true};
+    Outline was, is;
+    outline_differences(old, directory, &was, &is, arena);
+    outlines_compare(was, is, &capture.save, arena);
+    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) {
+        const Object *object = cursor.object, *earlier = object;
+        if (!object_is_stored_table(object)) continue;
+        const Table *table = object->table.table;
+        bool is_shared = outlines_share(was, is, object->order);
+        if (is_shared && is.count)
+            earlier = directory_find(old, OBJECT_TABLE, object->named.schema, object->named.name);
+        bool is_same_table = is_shared && earlier->table.table == table;
+        if (is_same_table && earlier->original == object->original &&
+            !has_changed(before, capture.snapshot, table))
+            continue;
+        const BaselineTable *installed = is_shared ? baseline_find(database->baseline, object) : NULL;
+        if (!is_saved_by_edits(object, installed) && is_same_table)
+            capture_places(&capture, object, snapshot_table(before, table), since);
+        else if (!is_saved_by_edits(object, installed))
+            add_rows(&capture, rows_of(capture.snapshot, object, arena));
+        else if (object->origin == ORIGIN_BUILT_IN)
+            capture_edits(&capture, object, &installed->rows);
+        else if (object->original || earlier->original)
+            capture_edits(&capture, object, object->original);
     }
     return capture.save;
 }

@@ -156,9 +156,16 @@ static void code_column(Codec *codec, SavedColumn *column, int32_t count) {
 static void code_rows(Codec *codec, SavedRows *rows) {
     code_string(codec, &rows->schema);
     code_string(codec, &rows->table);
-    NUMBER(codec, rows->meaning, ROWS_WHOLE, ROWS_ADDED);
+    NUMBER(codec, rows->meaning, ROWS_WHOLE, ROWS_APPENDED);
     NUMBER(codec, rows->sequence, INT64_MIN, INT64_MAX);
     NUMBER(codec, rows->count, 0, TABLE_MAX_ROWS);
+    if (rows->meaning == ROWS_PLACED) {
+        codec->is_bad |= codec->is_reading && rows->count > most_items(codec);
+        if (codec->is_reading && !codec->is_bad)
+            rows->places = ARENA_ARRAY(codec->arena, int32_t, rows->count);
+        for (int32_t i = 0; i < rows->count && !codec->is_bad; i++)
+            NUMBER(codec, rows->places[i], 0, TABLE_MAX_ROWS);
+    }
 #define CODE_COLUMN(codec, column) code_column(codec, column, rows->count)
     ITEMS(codec, rows->columns, CODE_COLUMN);
 }

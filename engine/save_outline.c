@@ -2,6 +2,7 @@
 #include "engine/describe.h"
 #include "engine/save.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Outliner {
@@ -171,6 +172,55 @@ Outline outline_of(const Directory *directory, Arena *arena) {
     return outline;
 }
 
+static const Object *object_like(const Directory *directory, const Object *object) {
+    const Object *found = directory_find(directory, object->kind, object->named.schema, object->named.name);
+    while (found && found->order != object->order) found = object_next_overload(found);
+    return found;
+}
+
+/* A table that is made again takes the foreign keys of its children with it, so those count as changed too.
+ */
+static bool differs(const Directory *directory, const Directory *other, const Object *object) {
+    if (!directory_holds(other, object)) return true;
+    for (int i = 0; object->kind == OBJECT_TABLE && i < object->keys.count; i++) {
+        const Object *parent = directory_table(directory, object->keys.items[i].parent);
+        if (!directory_holds(other, parent)) return true;
+    }
+    return false;
+}
+
+static int by_order(const void *left, const void *right) {
+    const OutlineEntry *a = left, *b = right;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* A user's table that has been altered is always made again, as its text may be the same and its types not.
+ */
+static Outline outline_beside(const Directory *directory, const Directory *other, bool is_old, Arena *arena) {
+    Outline outline = {0};
+    bool has_other_tables = false;
+    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);)
+        has_other_tables |= cursor.object->kind == OBJECT_TABLE && !directory_holds(other, cursor.object);
+    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) {
+        const Object *object = cursor.object, *twin = object_like(other, object);
+        if (twin == object && !(has_other_tables && differs(directory, other, object))) continue;
+        OutlineEntry entry = entry_of(directory, object, arena);
+        if (is_old && twin && object->kind == OBJECT_TABLE && object->origin == ORIGIN_USER &&
+            object->table.table != twin->table.table)
+            entry.create.sql = "";
+        LIST_ADD(arena, outline, entry);
+    }
+    if (outline.count) qsort(outline.items, (size_t)outline.count, sizeof *outline.items, by_order);
+    return outline;
+}
+
+void outline_differences(const Directory *old, const Directory *new, Outline *before, Outline *after,
+                         Arena *arena) {
+    bool are_same = old->generation == new->generation;
+    *before = are_same ? (Outline){0} : outline_beside(old, new, true, arena);
+    *after = are_same ? (Outline){0} : outline_beside(new, old, false, arena);
+}
+
 /* Comparing */
 
 static const OutlineEntry *find_entry(Outline outline, int64_t order) {
@@ -192,6 +242,7 @@ static bool is_same_text(const OutlineEntry *a, const OutlineEntry *b) {
 /* Views, routines and systems can be replaced where they stand. */
 bool outlines_share(Outline old, Outline new, int64_t order) {
     const OutlineEntry *before = find_entry(old, order), *after = find_entry(new, order);
+    if (!before && !after) return true; /* it was left out of both, as it has not changed */
     return before && after && (before->kind != OBJECT_TABLE || is_same_text(before, after));
 }
 

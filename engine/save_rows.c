@@ -11,6 +11,10 @@ static const Object *table_named(const Session *session, const char *schema, con
     return object && object_is_stored_table(object) ? object : NULL;
 }
 
+const Object *saved_rows_table(const Session *session, const SavedRows *rows) {
+    return table_named(session, rows->schema, rows->table);
+}
+
 /* Migration */
 
 typedef enum RenameField {
@@ -180,6 +184,29 @@ static bool edit(Loading *loading, RowsMeaning meaning) {
            (meaning == ROWS_DELETED || insert(loading));
 }
 
+static int32_t *count_from(Arena *arena, int32_t first, int32_t count) {
+    int32_t *numbers = ARENA_ARRAY(arena, int32_t, count);
+    for (int32_t i = 0; i < count; i++) numbers[i] = first + i;
+    return numbers;
+}
+
+static bool place(Loading *loading, const SavedRows *rows) {
+    Error *error = &loading->session->error;
+    int32_t size = snapshot_table(loading->session->snapshot, loading->table)->rows.count;
+    bool fits = rows->meaning != ROWS_CUT || rows->count <= size;
+    for (int32_t i = 0; rows->places && i < rows->count; i++) fits &= rows->places[i] < size;
+    if (!fits) return error_set(error, "XX001", "the log names a row that the table lacks");
+    if (rows->meaning == ROWS_PLACED)
+        return change(loading, rows->places, count_from(loading->arena, 0, rows->count), rows->count);
+    if (rows->meaning == ROWS_CUT) {
+        int32_t extra = size - rows->count;
+        return store_delete(loading->store, loading->table, count_from(loading->arena, rows->count, extra),
+                            extra, error) >= 0;
+    }
+    return (rows->meaning == ROWS_APPENDED || store_truncate(loading->store, loading->table, error)) &&
+           (!rows->count || insert(loading));
+}
+
 static bool apply(Loading *loading, const SavedRows *rows) {
     const Table *table = loading->table;
     Error *error = &loading->session->error;
@@ -189,16 +216,15 @@ static bool apply(Loading *loading, const SavedRows *rows) {
         if (number >= 0 && !convert(loading, column, table->columns[number].type, &loading->vectors[number]))
             return report_context(loading->session, "column \"%s\"", column->name);
     }
-    bool ok = rows->meaning == ROWS_WHOLE
-                  ? store_truncate(loading->store, table, error) && (!rows->count || insert(loading))
-                  : edit(loading, rows->meaning);
+    bool is_edit = rows->meaning >= ROWS_DELETED && rows->meaning <= ROWS_ADDED;
+    bool ok = is_edit ? edit(loading, rows->meaning) : place(loading, rows);
     int64_t sequence = snapshot_table(loading->session->snapshot, table)->sequence;
-    bool keeps_sequence = rows->meaning != ROWS_WHOLE && sequence > rows->sequence;
+    bool keeps_sequence = is_edit && sequence > rows->sequence;
     return ok && (keeps_sequence || store_set_sequence(loading->store, table, rows->sequence, error));
 }
 
 bool save_apply_rows(Session *session, const SavedRows *rows, Arena *arena) {
-    const Object *object = table_named(session, rows->schema, rows->table);
+    const Object *object = saved_rows_table(session, rows);
     if (!object) return true;
     const Table *table = object->table.table;
     Loading loading = {session,

@@ -73,44 +73,21 @@ void colonnade_session_close(Session *session) {
     memory_free(&database->memory, session);
 }
 
-/* A role's own settings overrule those of its groups. */
-static bool take_settings(Session *session, const Object *role) {
-    for (int i = 0; role && i < role->role.groups.count; i++)
-        if (!take_settings(session,
-                           directory_find(session->directory, OBJECT_ROLE, NULL, role->role.groups.items[i])))
-            return false;
-    for (int i = 0; role && i < role->role.settings.count; i++)
-        if (!settings_set_initial(session, role->role.settings.items[i].name,
-                                  role->role.settings.items[i].value))
-            return false;
-    return true;
+bool session_require_own_words(Session *session, const char *action) {
+    if (!session->runs_mod && session->depth == session->typed_depth) return true;
+    error_set(&session->error, "42501", "a %s cannot %s", session->runs_mod ? "mod" : "routine", action);
+    error_hint(&session->error, "Run the statement yourself, or put it in a server's --init file.");
+    return false;
 }
 
-static bool become(Session *session, const char *name) {
-    const Object *object = directory_find(session->directory, OBJECT_ROLE, NULL, name);
-    if (!object) return error_set(&session->error, "28000", "role \"%s\" does not exist", name);
-    const char *user = session_intern(session, name);
-    if (!user) return false;
-    session->login = session->user = session->role = user;
-    session->is_guest = !object->role.is_superuser;
-    return take_settings(session, object);
-}
-
-bool session_log_in(Session *session, const char *role) {
-    return session_leave(session, session_enter(session) && become(session, role));
-}
-
-Session *colonnade_session_open_as(Colonnade *database, const char *role) {
-    Session *session = colonnade_session_open(database);
-    if (!session || session_log_in(session, role)) return session;
-    colonnade_session_close(session);
-    return NULL;
-}
-
-bool session_may_use_files(Session *session, const char *role, const char *action) {
+bool session_may_read_files(Session *session, const char *role, const char *action) {
     if (session->depth > 0 || session->is_restoring)
         return error_set(&session->error, "42501", "a routine cannot %s", action);
     return rights_require_superuser(session->directory, role, action, &session->error);
+}
+
+bool session_may_write_files(Session *session, const char *role, const char *action) {
+    return session_may_read_files(session, role, action) && session_require_own_words(session, action);
 }
 
 void colonnade_cancel(Session *session) { atomic_store(&session->interrupt, INTERRUPT_CANCEL); }

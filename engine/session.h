@@ -24,8 +24,10 @@ struct ColonnadeSession {
     uint64_t generation; /* of those definitions */
     bool is_writing;     /* it holds the writer until its transaction ends */
     bool is_timed;
-    bool is_guest;              /* its login is no superuser */
-    uint64_t definition_count;  /* how many it has made, altered or dropped */
+    atomic_bool is_guest; /* its login is no superuser */
+    bool is_remote, never_evicts;
+    bool runs_mod;              /* a script that someone else may have written */
+    int typed_depth;            /* how deep the DO blocks reach that the session itself has sent */
     bool is_restoring;          /* a save, whose definitions come in any order and are not checked */
     const char *restored_owner; /* of the object that a save is defining */
     int depth;                  /* of routines and schedules */
@@ -35,11 +37,16 @@ struct ColonnadeSession {
     /* Its transaction */
     ColonnadeTransaction transaction;
     bool holds_writer, is_read_only, is_repeatable;
+    bool has_revoked;
+    uint64_t transaction_count; /* of the blocks that have ended */
+    uint64_t revocations;       /* the database's, when `repeatable` was taken */
     const Snapshot *held;       /* until the statement ends */
     const Snapshot *repeatable; /* until the transaction ends */
     const Snapshot *pinned;     /* until colonnade_unpin */
 
     const char *login, *user, *role; /* from session_intern; each is the one before unless it was SET */
+    int64_t login_order;
+    uint64_t rights_generation; /* that it last followed */
     Settings settings;
     Memory memory;
     Workspace *workspace;
@@ -47,6 +54,7 @@ struct ColonnadeSession {
     struct Routine *routines;
     struct Schedule *schedules;
     uint64_t swept_epoch, statement_count, warming_count;
+    uint64_t last_posting;     /* the statement that last sent a row to the inbox */
     int64_t timed_nanoseconds; /* the sum of all systems' own times */
     ColonnadeStatement *statements, *last_executed;
 
@@ -69,12 +77,12 @@ static inline const Text *interned_text(const char *name) {
 }
 static inline bool session_out_of_memory(Session *session) { return error_out_of_memory(&session->error); }
 
-/* Makes a new session that of `role`, with the role's settings. The caller has checked who is asking.
- * Reports. */
-bool session_log_in(Session *session, const char *role);
-/* Files are for superusers, and are never reached from inside a routine or a save. `action` is for the error.
- */
-bool session_may_use_files(Session *session, const char *role, const char *action);
+/* Files and roles are for superusers, and out of the reach of stored routines and systems, which a save may
+ * have brought. A mod may read files, but no more. `action` is for the error. */
+bool session_may_read_files(Session *session, const char *role, const char *action);
+bool session_may_write_files(Session *session, const char *role, const char *action);
+/* Fails unless the running statement was sent by the session's own user. */
+bool session_require_own_words(Session *session, const char *action);
 
 /* Transactions. Everything that reads or writes stands between session_enter and session_leave. */
 
@@ -87,6 +95,12 @@ bool session_start_writing(Session *session);
 /* The writer's lock alone, which leaves what the session sees as it is. */
 bool session_take_writer(Session *session);
 void session_release_writer(Session *session);
+/* The same, with the committed state published. */
+bool session_borrow_writer(Session *session);
+/* These stand around a wait for a socket or a disk, during which others may take the writer from the session
+ * as from an idle one. If resuming fails, its changes are gone, and nothing that it has seen may be used. */
+void session_pause(Session *session);
+bool session_resume(Session *session);
 /* Makes the session the writer, which may show it a later state and other definitions. */
 static inline bool session_write(Session *session) {
     return session->is_writing || session_start_writing(session);

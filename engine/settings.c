@@ -21,9 +21,11 @@ typedef enum Meaning {
     MEANS_ROLE,
     MEANS_SESSION_USER,
     MEANS_READ_ONLY,
+    MEANS_SYNCHRONOUS_COMMIT,
     MEANS_LOCK_TIMEOUT,
     MEANS_STATEMENT_TIMEOUT,
     MEANS_MEMORY_LIMIT, /* this and the rest are for superusers */
+    MEANS_AUTOCOMMIT,
     MEANS_EVICT_AFTER,
     MEANS_ORIGIN,
     MEANS_CHECK_BUILT_INS,
@@ -37,6 +39,7 @@ typedef struct KnownSetting {
 } KnownSetting;
 
 static const KnownSetting known_settings[] = {
+    {"autocommit", "off", MEANS_AUTOCOMMIT, "Commit each statement that writes, even after BEGIN"},
     {"check_built_ins", "off", MEANS_CHECK_BUILT_INS, "Check new definitions at once, whatever their origin"},
     {"default_transaction_read_only", "off", MEANS_READ_ONLY, "Refuse all writes"},
     {"evict_after", "0", MEANS_EVICT_AFTER, "Roll back another writer after waiting this long for it"},
@@ -46,6 +49,7 @@ static const KnownSetting known_settings[] = {
     {"role", "none", MEANS_ROLE, "The role whose rights apply"},
     {"session_authorization", "none", MEANS_SESSION_USER, "Act as if another role had logged in"},
     {"statement_timeout", "0", MEANS_STATEMENT_TIMEOUT, "Cancel a statement that takes longer"},
+    {"synchronous_commit", "on", MEANS_SYNCHRONOUS_COMMIT, "Wait until a commit is in the data file"},
     {"time_systems", "off", MEANS_TIME_SYSTEMS, "Time each system, in all sessions, for catalog.systems"},
     {"application_name", "", MEANS_NOTHING},
     {"bytea_output", "hex", MEANS_FIXED},
@@ -64,6 +68,7 @@ static const KnownSetting known_settings[] = {
     {"standard_conforming_strings", "on", MEANS_FIXED},
     {"timezone", "UTC", MEANS_NOTHING},
     {"transaction_isolation", "read committed", MEANS_FIXED},
+    {"transaction_read_only", "off", MEANS_FIXED},
 };
 enum { KNOWN_COUNT = sizeof known_settings / sizeof *known_settings };
 
@@ -152,6 +157,8 @@ static void take_effect(Session *session, const Setting *setting) {
         session->role = chosen_role(session, MEANS_ROLE, session->user);
         break;
     case MEANS_READ_ONLY: settings->is_read_only = value; break;
+    case MEANS_SYNCHRONOUS_COMMIT: settings->commits_lazily = !value; break;
+    case MEANS_AUTOCOMMIT: settings->autocommits = value; break;
     case MEANS_LOCK_TIMEOUT: settings->lock_timeout = value; break;
     case MEANS_STATEMENT_TIMEOUT: settings->statement_timeout = value; break;
     case MEANS_MEMORY_LIMIT: session->memory.limit = (size_t)value; break;
@@ -300,6 +307,30 @@ bool settings_run(Session *session, const char *role, const AstSetting *statemen
     if (statement->value && !text) return false;
     change(session, setting, text, statement->is_local);
     return true;
+}
+
+bool settings_set_local(Session *session, const char *name, const char *value) {
+    Setting *setting = settings_find(session, name);
+    Text *text = setting ? copy_text(session, value) : NULL;
+    if (text) change(session, setting, text, true);
+    return text;
+}
+
+/* The values that a commit or a rollback would bring back go too. */
+static void recheck(Session *session, Meaning meaning) {
+    for (Setting *setting = session->settings.all; setting; setting = setting->next) {
+        if (!setting->known || setting->known->meaning != meaning) continue;
+        Text **fields[] = {&setting->value, &setting->before, &setting->after};
+        for (int i = 0; i < 3; i++)
+            if (*fields[i] && !may_become(session, meaning, (*fields[i])->bytes))
+                assign(session, setting, fields[i], setting->initial);
+        take_effect(session, setting);
+    }
+}
+
+void settings_recheck_identity(Session *session) {
+    if (session->is_guest) recheck(session, MEANS_SESSION_USER);
+    if (!rights_is_superuser(session->directory, session->user)) recheck(session, MEANS_ROLE);
 }
 
 void settings_end_transaction(Session *session, bool commits) {

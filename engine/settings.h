@@ -21,7 +21,7 @@ typedef struct Settings {
     int count;
     bool has_changes;
     Origin origin;
-    bool is_read_only, checks_built_ins;
+    bool is_read_only, checks_built_ins, commits_lazily, autocommits;
     int64_t statement_timeout, lock_timeout, evict_after;
 } Settings;
 
@@ -37,6 +37,10 @@ bool settings_run(Session *session, const char *role, const AstSetting *statemen
 bool settings_check(Session *session, const char *name, const char *value);
 /* Sets a value outside any transaction, and makes RESET return to it. */
 bool settings_set_initial(Session *session, const char *name, const char *value);
+/* SET LOCAL, for any setting and without a check. */
+bool settings_set_local(Session *session, const char *name, const char *value);
+/* Takes back a SET ROLE or SET SESSION AUTHORIZATION that would no longer be allowed. */
+void settings_recheck_identity(Session *session);
 void settings_end_transaction(Session *session, bool commits);
 /* The names that the engine knows, with what they are for; NULL past the end. */
 const char *settings_known_name(int number, const char **description);

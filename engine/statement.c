@@ -1,5 +1,6 @@
 #include "engine/statement.h"
 
+#include "engine/accounts.h"
 #include "engine/syntax.h"
 #include "engine/values.h"
 #include "grammar/parse.h"
@@ -48,9 +49,9 @@ static ColonnadeStatement *statement_new(Session *session, Pool *syntax, const A
     return session->statements = statement;
 }
 
-/* The tree is the database's memory, since an object that it defines may outlive the session. */
+/* An object that the tree defines may outlive the session. */
 static ColonnadeStatement *parse(Session *session, const char *sql, int *offset) {
-    Pool *syntax = pool_new(&session->database->memory, NULL);
+    Pool *syntax = pool_new(session_lasting_memory(session), NULL);
     AstStatement *ast;
     ColonnadeStatement *statement = NULL;
     if (!syntax)
@@ -287,6 +288,16 @@ bool colonnade_stream(ColonnadeStatement *statement,
     return !statement->ast || session_leave(session, session_enter(session) && execute_streaming(&stream));
 }
 
+bool statement_check_syntax(Session *session, const char *sql, int offset) {
+    for (bool is_over = false; !is_over;) {
+        ColonnadeStatement *statement = statement_parse(session, sql, &offset);
+        if (!statement) return false;
+        is_over = !statement->ast;
+        colonnade_statement_free(statement);
+    }
+    return true;
+}
+
 bool statement_run_nested(Session *session, const char *sql) {
     for (int offset = 0;;) {
         ColonnadeStatement *statement = parse(session, sql, &offset);
@@ -342,7 +353,7 @@ static void name_script(Session *session, const ColonnadeScript *script, int sta
     report_failure(session);
 }
 
-bool colonnade_run_script(Session *session, const ColonnadeScript *script) {
+static bool run_script(Session *session, const ColonnadeScript *script) {
     bool all_ok = true;
     if (!start_script(session, script->sql)) return false;
     for (int offset = 0;;) {
@@ -362,6 +373,14 @@ bool colonnade_run_script(Session *session, const ColonnadeScript *script) {
         script->on_error(script->user, colonnade_error(session));
         if (offset == start || atomic_load(&session->interrupt) == INTERRUPT_CANCEL) return false;
     }
+}
+
+bool colonnade_run_script(Session *session, const ColonnadeScript *script) {
+    bool was_mod = session->runs_mod;
+    session->runs_mod |= script->is_mod;
+    bool ok = run_script(session, script);
+    session->runs_mod = was_mod;
+    return ok;
 }
 
 size_t colonnade_statement_length(const char *sql) {

@@ -41,6 +41,8 @@ struct ColonnadeStatement {
 /* The statement at `*offset`, which moves past it even after an error. It is parsed and no more. Its `ast` is
  * NULL at the end of the text. NULL with a reported error, which fails an open transaction. */
 ColonnadeStatement *statement_parse(Session *session, const char *sql, int *offset);
+/* Whether all statements from `offset` on can be parsed. Reports as statement_parse does. */
+bool statement_check_syntax(Session *session, const char *sql, int offset);
 /* Binds it, so that its command has a shape and its parameters have types. Reports errors. */
 bool statement_describe(ColonnadeStatement *statement);
 /* After statement_describe. Parameters are numbered from 0. */

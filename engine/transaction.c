@@ -1,20 +1,27 @@
 /* Who writes, what each statement sees, and when its changes become everyone's. */
+#include "engine/accounts.h"
 #include "engine/history.h"
 #include "engine/inbox.h"
+#include "engine/redo.h"
 #include "engine/routine.h"
 #include "engine/session.h"
 #include "storage/snapshot.h"
 
 #include <string.h>
 
-enum { NANOSECONDS_PER_MILLISECOND = 1000000, POLL_NANOSECONDS = 5 * NANOSECONDS_PER_MILLISECOND };
+enum {
+    NANOSECONDS_PER_MILLISECOND = 1000000,
+    POLL_NANOSECONDS = NANOSECONDS_PER_MILLISECOND,
+    GUEST_GRACE_MILLISECONDS = 250
+};
 
-/* The writer's lock, handed on in the order in which sessions asked for it. */
+/* The writer's lock. It is handed on by rank, and within a rank in the order in which sessions asked. */
 
 static void hand_on(Colonnade *database) {
     database->writer = database->waiters;
     database->is_writer_idle = false;
     if (!database->waiters) return;
+    database->handed_at = clock_now();
     database->waiters = database->waiters->next_waiter;
     pthread_cond_broadcast(&database->writer_changed);
 }
@@ -26,30 +33,46 @@ static void evict_writer(Colonnade *database) {
         return;
     }
     store_rollback(database->store);
+    database->inbox.is_delivering = false;
     database->writer->was_evicted = true;
     hand_on(database);
+}
+
+/* After how many milliseconds a waiting session takes the writer from its holder, or 0 for never. A superuser
+ * always outranks a guest, and one that keeps time does not wait for a guest at all. */
+static int64_t patience_with(const Session *session, const Session *holder) {
+    int64_t evict_after = session->settings.evict_after;
+    if (session->never_evicts || (session->is_guest && !holder->is_guest)) return 0;
+    if (session->is_guest || !holder->is_guest) return evict_after;
+    return evict_after ? 1 : GUEST_GRACE_MILLISECONDS;
+}
+
+static int rank_of(const Session *session) {
+    return session->is_guest ? 0 : session->settings.evict_after ? 2 : 1;
 }
 
 static bool wait_for_writer(Session *session) {
     Colonnade *database = session->database;
     const Settings *settings = &session->settings;
     Session **link = &database->waiters;
-    while (*link && !settings->evict_after) link = &(*link)->next_waiter;
+    while (*link && rank_of(*link) >= rank_of(session)) link = &(*link)->next_waiter;
     session->next_waiter = *link;
     *link = session;
 
     bool ok = true;
     for (int64_t start = clock_now(); ok && database->writer != session;) {
         int64_t now = clock_now(), waited = (now - start) / NANOSECONDS_PER_MILLISECOND;
-        bool outranks = database->writer->is_guest && !session->is_guest && waited > 0;
-        if (settings->evict_after && (outranks || waited >= settings->evict_after)) evict_writer(database);
+        int64_t held =
+            (now - (start > database->handed_at ? start : database->handed_at)) / NANOSECONDS_PER_MILLISECOND;
+        int64_t patience = patience_with(session, database->writer);
+        if (patience && held >= patience) evict_writer(database);
         if (database->writer == session) break;
         ok = session_may_go_on(session);
         if (settings->lock_timeout && waited >= settings->lock_timeout) {
             ok = error_set(&session->error, "55P03", "canceling statement due to lock timeout");
             error_hint(&session->error, "Another session has written in a transaction that is still open.");
         }
-        if (ok) database_wait(database, &database->writer_changed, now + POLL_NANOSECONDS);
+        if (ok) condition_wait(&database->writer_changed, &database->mutex, now + POLL_NANOSECONDS);
     }
     if (ok) return true;
     for (link = &database->waiters; *link != session;) link = &(*link)->next_waiter;
@@ -90,6 +113,12 @@ static bool resume_writing(Session *session) {
                      "the transaction was rolled back because it held up another writer");
 }
 
+void session_pause(Session *session) {
+    if (session->holds_writer) set_writer_idle(session, true);
+}
+
+bool session_resume(Session *session) { return !session->holds_writer || resume_writing(session); }
+
 bool session_with_store(Session *session, void (*use)(void *user), void *user) {
     bool borrows = !session->holds_writer;
     if (borrows && !session_take_writer(session)) return false;
@@ -107,14 +136,20 @@ static bool publish(Colonnade *database) {
     return database->is_published;
 }
 
+bool session_borrow_writer(Session *session) {
+    if (!session_take_writer(session)) return false;
+    if (session->database->is_published || publish(session->database)) return true;
+    session_release_writer(session);
+    return session_out_of_memory(session);
+}
+
 /* The committed state, to be released. The session must not hold the writer. */
 static const Snapshot *acquire_snapshot(Session *session) {
     Colonnade *database = session->database;
     const Snapshot *snapshot = snapshot_acquire(database->store);
-    if (snapshot || !session_take_writer(session)) return snapshot;
-    if (database->is_published || publish(database)) snapshot = snapshot_acquire(database->store);
+    if (snapshot || !session_borrow_writer(session)) return snapshot;
+    snapshot = snapshot_acquire(database->store);
     session_release_writer(session);
-    if (!snapshot) session_out_of_memory(session);
     return snapshot;
 }
 
@@ -136,6 +171,19 @@ static void see(Session *session, const Snapshot *published) {
     session_see_definitions(session);
 }
 
+/* A transaction that keeps its snapshot would keep the rights in it too. */
+static const Snapshot *repeat_snapshot(Session *session) {
+    uint64_t revocations = atomic_load(&session->database->revocations);
+    if (!session->repeatable) {
+        session->revocations = revocations;
+        return session->repeatable = acquire_snapshot(session);
+    }
+    if (session->revocations == revocations || strcmp(session->login, OWNER_NAME) == 0)
+        return session->repeatable;
+    error_set(&session->error, "40001", "could not serialize access due to a change of roles or rights");
+    return NULL;
+}
+
 static bool choose_snapshot(Session *session) {
     const Snapshot *published = NULL;
     if (session->holds_writer) {
@@ -143,8 +191,7 @@ static bool choose_snapshot(Session *session) {
     } else if (session->pinned) {
         published = session->pinned;
     } else if (session->is_repeatable) {
-        if (!session->repeatable) session->repeatable = acquire_snapshot(session);
-        published = session->repeatable;
+        published = repeat_snapshot(session);
     } else if (atomic_load(&session->database->session_count) == 1) {
         session_take_writer(session);
     } else {
@@ -152,6 +199,13 @@ static bool choose_snapshot(Session *session) {
     }
     if (!published && !session->holds_writer) return false;
     see(session, published);
+    return true;
+}
+
+static bool follow_roles(Session *session) {
+    if (session->rights_generation == session->directory->rights_generation) return true;
+    if (!session_follow_roles(session)) return false;
+    session->rights_generation = session->directory->rights_generation;
     return true;
 }
 
@@ -173,17 +227,20 @@ static bool is_latest(Colonnade *database, const Snapshot *snapshot) {
 bool session_start_writing(Session *session) {
     if (session->pinned || session->is_read_only)
         return error_set(&session->error, "25006", "cannot write in a read-only transaction");
+    if (session->settings.autocommits && session->typed_depth)
+        return error_set(&session->error, "25001", "this role cannot write from inside DO");
     if (!session->holds_writer && !session_take_writer(session)) return false;
     if (session->repeatable && !is_latest(session->database, session->repeatable))
         return error_set(&session->error, "40001", "could not serialize access due to concurrent update");
     session->is_writing = true;
     see(session, NULL);
-    return true;
+    return follow_roles(session);
 }
 
 /* The ends of statements and transactions */
 
-static void commit_changes(Colonnade *database) {
+static void commit_changes(Session *session) {
+    Colonnade *database = session->database;
     if (!store_has_changes(database->store)) return;
     store_commit(database->store);
     history_note_commit(database);
@@ -193,17 +250,35 @@ static void commit_changes(Colonnade *database) {
         store_unpublish(database->store);
         database->is_published = false;
     }
+    if (session->has_revoked) atomic_fetch_add(&database->revocations, 1);
 }
 
-static void end_transaction(Session *session, bool commits) {
-    if (session->is_writing && commits) commit_changes(session->database);
-    if (session->is_writing && !commits) store_rollback(session->database->store);
-    if (session->is_writing) inbox_note_end(session->database, commits);
+/* Commits or undoes what the session has written, and gives up the writer. A commit that finds no room in the
+ * redo log is undone. The wait for the disk comes last, when it holds up nobody else. */
+static bool end_writing(Session *session, bool commits) {
+    Colonnade *database = session->database;
+    bool must_last = commits && session->is_writing && redo_is_awaited(session);
+    RedoRecord *record = must_last ? redo_prepare(session) : NULL;
+    bool ok = !must_last || record;
+    if (session->is_writing && commits && ok)
+        commit_changes(session);
+    else if (session->is_writing)
+        store_rollback(database->store);
+    uint64_t ticket = record ? redo_queue(database, record) : 0;
+    if (session->is_writing) inbox_note_end(database, commits && ok);
     if (session->holds_writer) session_release_writer(session);
+    session->has_revoked = false;
     drop_snapshot(&session->repeatable);
-    if (session->settings.has_changes) settings_end_transaction(session, commits);
+    return ok && (!record || redo_wait(session, ticket));
+}
+
+/* False if it was to commit, and could not. */
+static bool end_transaction(Session *session, bool commits) {
+    bool ok = end_writing(session, commits);
+    if (session->settings.has_changes) settings_end_transaction(session, commits && ok);
     session->is_repeatable = false;
     session->is_read_only = session->settings.is_read_only;
+    return ok;
 }
 
 static bool refuse_in_failed_transaction(Session *session) {
@@ -218,7 +293,8 @@ bool session_enter(Session *session) {
     atomic_store_explicit(&session->interrupt, INTERRUPT_NONE, memory_order_relaxed);
     session->is_timed = atomic_load_explicit(&session->database->times_systems, memory_order_relaxed);
     int64_t timeout = session->settings.statement_timeout * NANOSECONDS_PER_MILLISECOND;
-    if (!choose_snapshot(session) || !refuse_in_failed_transaction(session)) return false;
+    if (!choose_snapshot(session) || !refuse_in_failed_transaction(session) || !follow_roles(session))
+        return false;
     if (session->swept_epoch != session->epoch) routines_sweep(session);
     return !timeout || database_set_deadline(session, clock_now() + timeout);
 }
@@ -228,8 +304,12 @@ bool session_leave(Session *session, bool ok) {
     if (!ok && strcmp(session->error.state, "57014") == 0 && atomic_load(&session->interrupt))
         session_interrupted(session);
     drop_snapshot(&session->held);
+    if (ok && session->is_writing && session->is_remote && session->is_guest)
+        ok = session_check_growth(session);
     if (!ok || session->transaction == COLONNADE_IDLE)
-        end_transaction(session, ok);
+        ok = end_transaction(session, ok) && ok;
+    else if (session->is_writing && session->settings.autocommits)
+        ok = end_writing(session, true);
     else if (session->is_writing)
         set_writer_idle(session, true);
     else if (session->holds_writer)
@@ -253,14 +333,28 @@ static void warn(Session *session, const char *state, const char *message) {
 
 static const char *finish(Session *session, bool commits) {
     if (session->transaction == COLONNADE_IDLE) warn(session, "25P01", "there is no transaction in progress");
+    session->transaction_count++;
     if (!commits || session->transaction == COLONNADE_FAILED_TRANSACTION) {
         session_rollback(session);
         return "ROLLBACK";
     }
-    bool ok = !session->holds_writer || resume_writing(session);
-    end_transaction(session, ok);
+    bool ok = session_resume(session);
+    ok = end_transaction(session, ok) && ok;
     session->transaction = COLONNADE_IDLE;
     return ok ? "COMMIT" : NULL;
+}
+
+/* A transaction that keeps its snapshot writes only if nobody else has since, so it is always serializable.
+ */
+static bool take_modes(Session *session, AstTransaction modes) {
+    static const char *const levels[] = {[AST_READ_COMMITTED] = "read committed",
+                                         [AST_REPEATABLE_READ] = "repeatable read",
+                                         [AST_SERIALIZABLE] = "serializable"};
+    session->is_read_only |= modes.is_read_only;
+    if (modes.is_read_only && !settings_set_local(session, "transaction_read_only", "on")) return false;
+    if (!modes.isolation) return true;
+    session->is_repeatable = modes.isolation >= AST_REPEATABLE_READ;
+    return settings_set_local(session, "transaction_isolation", levels[modes.isolation]);
 }
 
 static const char *begin(Session *session, const AstStatement *statement) {
@@ -272,8 +366,7 @@ static const char *begin(Session *session, const AstStatement *statement) {
     }
     bool is_repeatable = statement->transaction.isolation >= AST_REPEATABLE_READ;
     if (session->transaction != COLONNADE_IDLE) {
-        session->is_read_only |= statement->transaction.is_read_only;
-        session->is_repeatable |= is_repeatable;
+        if (!take_modes(session, statement->transaction)) return NULL;
     } else if (is_repeatable || statement->transaction.is_read_only) {
         error_set(&session->error, "25P01", "these modes can be set only inside a transaction");
         error_hint(&session->error, "Give them to BEGIN, or SET default_transaction_read_only = on.");

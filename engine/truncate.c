@@ -1,5 +1,6 @@
 #include "engine/truncate.h"
 
+#include "engine/derived.h"
 #include "engine/referential.h"
 #include "engine/rights.h"
 #include "storage/write.h"
@@ -60,6 +61,9 @@ bool truncate_run(Session *session, const Command *command, Outcome *outcome) {
         const TableData *data = snapshot_table(session->snapshot, table);
         bool restarts = data->sequence && statement->drop.restarts_identity;
         outcome->count += data->rows.count;
+        if (table->origin == ORIGIN_DERIVED &&
+            !derived_note_write(session, command->dependencies.items[i], true))
+            return false;
         if (!truncate_table(session, command, table, 0) ||
             (restarts && !store_set_sequence(session->database->store, table, 0, &session->error)))
             return false;

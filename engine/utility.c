@@ -64,6 +64,14 @@ static bool show(Session *session, Command *command, Outcome *outcome) {
     return true;
 }
 
+static bool run_block(Session *session, const AstRoutine *block, const char *role) {
+    bool is_typed = session->depth == session->typed_depth;
+    session->typed_depth += is_typed;
+    bool ok = routine_run_block(session, block, role);
+    session->typed_depth -= is_typed;
+    return ok;
+}
+
 bool utility_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
     const AstStatement *statement = command->wording.statement;
     const char *role = command->wording.scope.role;
@@ -71,7 +79,7 @@ bool utility_run(Session *session, Command *command, const Value *variables, Out
     if (statement->kind >= AST_CREATE_SCHEMA && statement->kind <= AST_REVOKE)
         return ddl_run(session, &command->wording, variables, &outcome->count);
     switch (statement->kind) {
-    case AST_DO: return routine_run_block(session, &statement->routine, role);
+    case AST_DO: return run_block(session, &statement->routine, role);
     case AST_SET:
     case AST_RESET: return settings_run(session, role, &statement->setting);
     case AST_SHOW: return show(session, command, outcome);

@@ -20,6 +20,22 @@ bool file_fail(Error *error, const char *action, const char *path) {
     return error_set(error, state, "could not %s \"%s\": %m", action, path);
 }
 
+bool file_write_at(int descriptor, const void *bytes, size_t size, off_t offset) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = pwrite(descriptor, (const char *)bytes + done, size - done, offset + (off_t)done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+size_t file_read_start(const char *path, void *bytes, size_t size) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    ssize_t count = file < 0 ? 0 : pread(file, bytes, size, 0);
+    if (file >= 0) close(file);
+    return count > 0 ? (size_t)count : 0;
+}
+
 bool file_resolve(const char *path, char resolved[PATH_MAX], Error *error) {
     errno = *path ? ENAMETOOLONG : ENOENT;
     if (!*path || snprintf(resolved, PATH_MAX, "%s", path) >= PATH_MAX)

@@ -9,6 +9,10 @@
 
 /* Sets the error from errno, and returns false. `action` completes "could not ...". */
 bool file_fail(Error *error, const char *action, const char *path);
+/* Writes all the bytes. False with errno. */
+bool file_write_at(int descriptor, const void *bytes, size_t size, off_t offset);
+/* Reads the first bytes of a regular file, and returns how many there were. 0 if it cannot. */
+size_t file_read_start(const char *path, void *bytes, size_t size);
 /* Where a write to `path` would go: symbolic links are followed, even to a file that is not there yet. */
 bool file_resolve(const char *path, char resolved[PATH_MAX], Error *error);
 /* Locks the name of a file, by way of NAME.lock beside it, for as long as the returned descriptor is open.

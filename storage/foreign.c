@@ -207,7 +207,8 @@ bool store_add_foreign_key(Store *store, const ForeignKey *key, Error *error) {
         return error_set(error, "42830",
                          "there is no unique constraint matching given keys for referenced table \"%s\"",
                          store_table(store, key->parent)->name);
-    if (!check_all_rows(store, &link, error) || !relink(store, error)) return false;
+    if ((!store->suspends_links && !check_all_rows(store, &link, error)) || !relink(store, error))
+        return false;
     if (!append(store->links, &link)) return error_out_of_memory(error);
     links_resolve(store);
     return true;

@@ -16,10 +16,11 @@ static void refund(Memory *memory, const Memory *end, size_t size) {
 }
 
 static bool charge(Memory *memory, size_t size) {
-    for (Memory *level = memory; level; level = level->parent) {
+    size_t left_free = 0;
+    for (Memory *level = memory; level; left_free = level->leaves_free, level = level->parent) {
         size_t used = atomic_fetch_add(&level->used, size) + size;
         bool is_doomed = atomic_load(&level->fail_after) > 0 && atomic_fetch_sub(&level->fail_after, 1) == 1;
-        if (is_doomed || (level->limit && used > level->limit)) {
+        if (is_doomed || (level->limit && used + left_free > level->limit)) {
             refund(memory, level->parent, size);
             return false;
         }
@@ -27,6 +28,13 @@ static bool charge(Memory *memory, size_t size) {
         while (used > peak && !atomic_compare_exchange_weak(&level->peak, &peak, used)) continue;
     }
     return true;
+}
+
+void memory_move(Memory *memory, Memory *parent) {
+    size_t used = atomic_load(&memory->used);
+    refund(memory->parent, NULL, used);
+    memory->parent = parent;
+    for (; parent; parent = parent->parent) atomic_fetch_add(&parent->used, used);
 }
 
 /* A large block is cheaper to fault in, and to reach at random, in huge pages. */

@@ -8,6 +8,7 @@ typedef struct Memory {
     struct Memory *parent; /* also charged, or NULL */
     atomic_size_t used, peak;
     size_t limit;           /* 0: none */
+    size_t leaves_free;     /* of its parent's limit, for others */
     atomic_long fail_after; /* when positive, counts down and fails the allocation that reaches 0 */
 } Memory;
 
@@ -16,6 +17,8 @@ void *memory_alloc(Memory *memory, size_t size);
 void *memory_zeroed(Memory *memory, size_t size);
 void *memory_resize(Memory *memory, void *block, size_t size);
 void memory_free(Memory *memory, void *block);
+/* Gives it another parent, along with all that it has used. No other thread may be using it. */
+void memory_move(Memory *memory, Memory *parent);
 /* The size that a block was asked for with, or 0 for NULL. */
 size_t memory_size(const void *block);
 

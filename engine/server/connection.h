@@ -18,7 +18,7 @@ struct ColonnadeServer {
     pthread_t listener;
     atomic_bool is_closing;
 
-    pthread_mutex_t mutex; /* guards the list, and each connection's `session`, `role` and `is_over` */
+    pthread_mutex_t mutex; /* guards the list, and each connection's `session`, role and `is_over` */
     struct Connection *connections;
     int32_t last_id;
 };
@@ -28,8 +28,9 @@ typedef struct Prepared {
     ColonnadeStatement *statement;
     int parameter_count;
     Message oids;            /* those that the client gave for its parameters */
-    uint64_t described;      /* the shape_digest of what the client was last told, or 0 */
+    char *described;         /* a letter for the type of each column that the client was last told of */
     struct Portal *last_run; /* whose rows its result holds */
+    int references;          /* by the connection's list and by portals */
     const char *name, *sql;
 } Prepared;
 
@@ -39,7 +40,10 @@ typedef struct Portal {
     const char *name;
     Message parameters, formats; /* parts of a copy of the Bind message */
     const ColonnadeResult *result;
-    int sent; /* rows */
+    int sent;             /* rows */
+    uint64_t transaction; /* the session's count when it was made */
+    ColonnadeResult kept; /* its result, once the statement has run again for another portal */
+    Arena arena;          /* holds that */
 } Portal;
 
 /* A setting that the client is told of at first, and whenever it has changed. */
@@ -55,7 +59,9 @@ typedef struct Connection {
     pthread_t thread;
     int32_t id, cancel_key;
     char peer[PEER_SIZE], role[NAME_SIZE];
+    int64_t role_order;
     bool is_over;
+    atomic_bool is_dismissed; /* its role is gone, or may no longer log in */
     Session *session;
 
     /* Its own thread's */
@@ -68,7 +74,6 @@ typedef struct Connection {
     Portal *portals;
     bool is_implicit;   /* the open transaction lasts only for a query string, or until Sync */
     bool skips_to_sync; /* after an error */
-    bool has_defined;   /* anything, in the open transaction */
     bool is_copying_out;
     Message copy_data;
     Arena arena;
@@ -97,8 +102,12 @@ Portal *portal_find(Connection *connection, const char *name);
 bool portal_load(Connection *connection, const Portal *portal);
 /* A NULL name closes all but the unnamed one. False if there is none of that name. */
 bool prepared_forget(Connection *connection, const char *name);
-void portals_forget(Connection *connection);
-uint64_t shape_digest(Shape shape);
+/* Closes all portals, or those whose transaction has ended. */
+void portals_forget(Connection *connection, bool all);
+/* Gives the portal that last ran the statement a copy of its rows, so that the statement can run again. */
+bool prepared_release_result(Connection *connection, Prepared *prepared);
+/* Whether the client was told of these types, if of any. */
+bool prepared_was_described_as(const Prepared *prepared, Shape shape);
 
 /* replies.c. The three that send errors return false. */
 
@@ -126,7 +135,7 @@ bool format_is_binary(Message formats, int column);
 int32_t type_oid(Type type);
 /* -1 if it varies. */
 int type_binary_size(Type type);
-/* False for an unknown type, whose parameter takes the type of its use. */
+/* False for an unknown type, whose parameter takes the type of its use, and must come as text. */
 bool type_of_oid(int32_t oid, Type *type);
 /* Adds a value with its length. */
 void value_send(Connection *connection, Value value, Type type, bool is_binary);

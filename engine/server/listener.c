@@ -1,5 +1,6 @@
 /* The listening socket, and the lives of connections. */
 #include "engine/server/connection.h"
+#include "storage/snapshot.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -127,11 +128,30 @@ static bool admit(ColonnadeServer *server) {
     return false;
 }
 
+/* Ends the connections of roles that are gone or may no longer log in. Each says so itself, once its read
+ * fails. */
+static void dismiss_strays(ColonnadeServer *server) {
+    pthread_mutex_lock(&server->mutex);
+    const Snapshot *snapshot = snapshot_acquire(server->database->store);
+    for (Connection *connection = server->connections; snapshot && connection;
+         connection = connection->next) {
+        if (!*connection->role || !connection->session) continue;
+        const Object *role = directory_find(snapshot_tag(snapshot), OBJECT_ROLE, NULL, connection->role);
+        if (role && role->order == connection->role_order && role->role.can_log_in) continue;
+        atomic_store(&connection->is_dismissed, true);
+        colonnade_cancel(connection->session);
+        shutdown(connection->wire.socket, SHUT_RD);
+    }
+    pthread_mutex_unlock(&server->mutex);
+    if (snapshot) snapshot_release(snapshot);
+}
+
 static void *listen_for_clients(void *argument) {
     ColonnadeServer *server = argument;
     while (!atomic_load(&server->is_closing)) {
         bool has_client = poll(&(struct pollfd){server->socket, POLLIN}, 1, SWEEP_MILLISECONDS) > 0;
         sweep(server);
+        dismiss_strays(server);
         if (has_client && !admit(server) && !atomic_load(&server->is_closing))
             poll(NULL, 0, SWEEP_MILLISECONDS);
     }

@@ -1,4 +1,5 @@
 /* From a client's first bytes until its session is ready. */
+#include "engine/accounts.h"
 #include "engine/rights.h"
 #include "engine/server/connection.h"
 
@@ -27,6 +28,7 @@ enum {
 
 typedef struct Account {
     char name[NAME_SIZE], verifier[SCRAM_TEXT_SIZE];
+    int64_t order;
     bool is_superuser;
     int connection_limit;
 } Account;
@@ -103,6 +105,7 @@ static bool look_up(Session *session, Account *account) {
     const Object *role = ok ? directory_find(session->directory, OBJECT_ROLE, NULL, account->name) : NULL;
     if (role && role->role.can_log_in && role->role.verifier) {
         snprintf(account->verifier, sizeof account->verifier, "%s", role->role.verifier);
+        account->order = role->order;
         account->is_superuser = role->role.is_superuser;
         account->connection_limit = connection_limit_of(session->directory, role);
     }
@@ -156,6 +159,7 @@ static bool take_place(Connection *connection, const Account *account) {
     }
     bool is_full = total >= MAX_CONNECTIONS - (account->is_superuser ? 0 : KEPT_FOR_SUPERUSERS);
     bool has_place = !is_full && own < account->connection_limit;
+    connection->role_order = account->order;
     if (has_place) memcpy(connection->role, account->name, sizeof connection->role);
     pthread_mutex_unlock(&server->mutex);
     return has_place || (is_full ? reply_fatal(connection, "53300", "sorry, too many clients already")
@@ -255,8 +259,15 @@ bool login(Connection *connection) {
     pthread_mutex_unlock(&server->mutex);
     if (!look_up(session, &account)) return refuse_for_session(connection);
     if (!authenticate(connection, &account) || !take_place(connection, &account)) return false;
-    if (!session_log_in(session, account.name) || !apply_parameters(connection, greeting))
-        return refuse_for_session(connection);
+    if (!session_log_in(session, account.name, true)) return refuse_for_session(connection);
+    if (session->login_order != account.order)
+        return reply_fatal(connection, "28000", "role \"%s\" has been dropped", account.name);
+    if (!apply_parameters(connection, greeting)) return refuse_for_session(connection);
+    if (!wire_move(&connection->wire, session_lasting_memory(session)))
+        return reply_fatal(connection, "53200", "the other connections of role \"%s\" have taken its memory",
+                           account.name);
+    arena_fini(&connection->arena);
+    arena_init(&connection->arena, session_lasting_memory(session));
     apply_limits(connection, &account);
     connection->results = settings_find(session, "server.results");
     connection->wire.deadline = 0;

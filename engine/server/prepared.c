@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_PREPARED = 1000, MAX_PORTALS = 100, MESSAGES_KEPT = 8 };
+enum { MAX_PREPARED = 1000, MAX_PORTALS = 100, MESSAGES_KEPT = 8, OID_UNKNOWN = 705 };
 
 static Prepared *find_prepared(Connection *connection, const char *name) {
     Prepared *prepared = connection->prepared;
@@ -19,20 +19,31 @@ Portal *portal_find(Connection *connection, const char *name) {
     return portal;
 }
 
-/* Those of a statement, or with a name, or all if both are NULL. */
-static void close_portals(Connection *connection, const Prepared *prepared, const char *name) {
+static void release(Connection *connection, Prepared *prepared) {
+    if (--prepared->references) return;
+    memory_free(&connection->session->memory, prepared->described);
+    colonnade_statement_free(prepared->statement);
+    memory_free(&connection->session->memory, prepared);
+}
+
+/* The one with a name, or without a name those of transactions before the one given. */
+static void close_portals(Connection *connection, const char *name, uint64_t transaction) {
     for (Portal **link = &connection->portals, *portal; (portal = *link);) {
-        if ((prepared && portal->prepared != prepared) || (name && strcmp(portal->name, name) != 0)) {
+        if (name ? strcmp(portal->name, name) != 0 : portal->transaction >= transaction) {
             link = &portal->next;
             continue;
         }
         *link = portal->next;
         if (portal->prepared->last_run == portal) portal->prepared->last_run = NULL;
+        release(connection, portal->prepared);
+        arena_fini(&portal->arena);
         memory_free(&connection->session->memory, portal);
     }
 }
 
-void portals_forget(Connection *connection) { close_portals(connection, NULL, NULL); }
+void portals_forget(Connection *connection, bool all) {
+    close_portals(connection, NULL, all ? UINT64_MAX : connection->session->transaction_count);
+}
 
 bool prepared_forget(Connection *connection, const char *name) {
     bool is_found = false;
@@ -42,12 +53,33 @@ bool prepared_forget(Connection *connection, const char *name) {
             continue;
         }
         *link = prepared->next;
-        close_portals(connection, prepared, NULL);
-        colonnade_statement_free(prepared->statement);
-        memory_free(&connection->session->memory, prepared);
+        release(connection, prepared);
         is_found = true;
     }
     return is_found;
+}
+
+bool prepared_release_result(Connection *connection, Prepared *prepared) {
+    Portal *portal = prepared->last_run;
+    if (!portal) return true;
+    ColonnadeResult *kept = &portal->kept;
+    *kept = *portal->result;
+    kept->arena = &portal->arena;
+    if (kept->rows) {
+        size_t size = sizeof(Type) * (size_t)kept->shape.count;
+        int32_t count = kept->rows->count - portal->sent, *left = ARENA_ARRAY(&portal->arena, int32_t, count);
+        Type *types = arena_alloc(&portal->arena, size);
+        for (int32_t i = 0; left && i < count; i++) left[i] = portal->sent + i;
+        const Rows *rows =
+            left && types ? rows_gather(&portal->arena, kept->rows, kept->shape, left, count) : NULL;
+        kept->rows = rows ? rows_keep_texts(&portal->arena, rows, kept->shape) : NULL;
+        if (!kept->rows) return reply_error(connection, "53200", "out of memory");
+        kept->shape = (Shape){kept->shape.count, NULL, size ? memcpy(types, kept->shape.types, size) : types};
+        portal->sent = 0;
+    }
+    portal->result = kept;
+    prepared->last_run = NULL;
+    return true;
 }
 
 /* A struct of `size` bytes, followed by a copy of the message, which is made to read from the copy. */
@@ -119,6 +151,7 @@ bool prepared_parse(Connection *connection, Message *message) {
         memory_free(&connection->session->memory, prepared);
         return false;
     }
+    prepared->references = 1;
     prepared->next = connection->prepared;
     connection->prepared = prepared;
     wire_signal(&connection->wire, '1');
@@ -145,10 +178,17 @@ bool portal_load(Connection *connection, const Portal *portal) {
     ColonnadeStatement *statement = portal->prepared->statement;
     Message message = portal->parameters, formats = take_formats(&message);
     message_count(&message);
-    for (int i = 0; i < statement->parameter_count; i++)
-        if (!value_receive(connection, statement, i + 1, parameter_oid(portal->prepared, i),
-                           take_value(&message), format_is_binary(formats, i)))
+    for (int i = 0; i < statement->parameter_count; i++) {
+        Message value = take_value(&message);
+        int32_t oid = given_oid(portal->prepared, i);
+        bool is_binary = format_is_binary(formats, i);
+        if (is_binary && value.next && oid && oid != OID_UNKNOWN && !type_of_oid(oid, &(Type){0}))
+            return reply_error(connection, "0A000",
+                               "parameter $%d has a type that is not supported: its OID is %d", i + 1, oid);
+        if (!value_receive(connection, statement, i + 1, parameter_oid(portal->prepared, i), value,
+                           is_binary))
             return false;
+    }
     return true;
 }
 
@@ -173,7 +213,7 @@ static bool read_binding(Connection *connection, Message *message, Portal *porta
                            count, portal->prepared->parameter_count);
     if (!formats_fit(portal->formats, portal->prepared->statement->command.shape.count))
         return reply_error(connection, "08P01", "bind message does not have a result format for each column");
-    if (!*portal->name) close_portals(connection, NULL, "");
+    if (!*portal->name) close_portals(connection, "", 0);
     for (const Portal *other = connection->portals; other; other = other->next, open++)
         if (strcmp(other->name, portal->name) == 0)
             return reply_error(connection, "42P03", "portal \"%.63s\" already exists", portal->name);
@@ -187,6 +227,9 @@ bool prepared_bind(Connection *connection, Message *message) {
         memory_free(&connection->session->memory, portal);
         return false;
     }
+    portal->prepared->references++;
+    portal->transaction = connection->session->transaction_count;
+    arena_init(&portal->arena, &connection->session->memory);
     portal->next = connection->portals;
     connection->portals = portal;
     wire_signal(&connection->wire, '2');
@@ -210,15 +253,20 @@ bool prepared_describe(Connection *connection, Message *message) {
     if (!prepared) return false;
     if (!prepared->last_run && !statement_describe(prepared->statement))
         return reply_session_error(connection, prepared->sql);
+    Shape shape = prepared->statement->command.shape;
+    char *described = memory_zeroed(&connection->session->memory, (size_t)shape.count + 1);
+    if (!described) return reply_error(connection, "53200", "out of memory");
+    for (int i = 0; i < shape.count; i++) described[i] = (char)('a' + shape.types[i].kind);
+    memory_free(&connection->session->memory, prepared->described);
+    prepared->described = described;
     if (!portal) {
         wire_begin(wire, 't');
         wire_int16(wire, prepared->parameter_count);
         for (int i = 0; i < prepared->parameter_count; i++) wire_int32(wire, parameter_oid(prepared, i));
         wire_end(wire);
     }
-    prepared->described = shape_digest(prepared->statement->command.shape);
     if (statement_gives_rows(prepared->statement))
-        reply_shape(connection, prepared->statement->command.shape, portal ? portal->formats : (Message){0});
+        reply_shape(connection, shape, portal ? portal->formats : (Message){0});
     else
         wire_signal(wire, 'n');
     return true;
@@ -229,15 +277,16 @@ bool prepared_close(Connection *connection, Message *message) {
     const char *name;
     if (!read_target(connection, message, &is_portal, &name)) return false;
     if (is_portal)
-        close_portals(connection, NULL, name);
+        close_portals(connection, name, 0);
     else
         prepared_forget(connection, name);
     wire_signal(&connection->wire, '3');
     return true;
 }
 
-uint64_t shape_digest(Shape shape) {
-    uint64_t digest = 1;
-    for (int i = 0; i < shape.count; i++) digest = hash_fold(digest, shape.types[i].kind);
-    return digest;
+bool prepared_was_described_as(const Prepared *prepared, Shape shape) {
+    if (!prepared->described) return true;
+    for (int i = 0; i < shape.count; i++)
+        if (prepared->described[i] != 'a' + (int)shape.types[i].kind) return false;
+    return !prepared->described[shape.count];
 }

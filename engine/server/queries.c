@@ -17,6 +17,10 @@ static void pace(Connection *connection) {
 
 static bool receive(Connection *connection, Message *message) {
     Arrival arrival = wire_receive(&connection->wire, true, connection->longest_message, message);
+    if (atomic_load(&connection->is_dismissed)) {
+        connection->wire.is_broken = false;
+        return reply_fatal(connection, "28000", "role \"%s\" may no longer log in", connection->role);
+    }
     if (arrival == TOO_LONG)
         return reply_fatal(connection, "54000", "a message may be at most %zu bytes long",
                            connection->longest_message);
@@ -38,22 +42,12 @@ static void start_copy(void *user, bool is_from, int column_count) {
     connection->copy_data = (Message){0};
 }
 
-/* psql passes on the line that ends the data in a script: a backslash and a dot. */
-static void drop_end_mark(Message *data) {
-    const char *end = data->end;
-    if (end == data->next || *--end != '\n') return;
-    if (end > data->next && end[-1] == '\r') end--;
-    if (end - data->next >= 2 && memcmp(end - 2, "\\.", 2) == 0 && (end - 2 == data->next || end[-3] == '\n'))
-        data->end = end - 2;
-}
-
 static ptrdiff_t read_copy(void *user, char *bytes, size_t size) {
     Connection *connection = user;
     Message *data = &connection->copy_data;
     while (data->type != 'd' || data->next == data->end) {
         if (data->type == 'c') return 0;
         if (!receive(connection, data) || !data->type || !strchr("dcHS", data->type)) return -1;
-        if (data->type == 'd') drop_end_mark(data);
     }
     size_t length = (size_t)(data->end - data->next) < size ? (size_t)(data->end - data->next) : size;
     memcpy(bytes, message_bytes(data, length), length);
@@ -70,25 +64,12 @@ static bool write_copy(void *user, const char *bytes, size_t length) {
 
 /* Transactions. Statements that arrive together succeed or fail together, unless they say otherwise. */
 
-static bool keep_definitions(Connection *connection) {
-    ColonnadeServer *server = connection->server;
-    const Session *session = connection->session;
-    char message[ERROR_MESSAGE_SIZE];
-    if (!connection->has_defined || session->transaction != COLONNADE_IDLE) return true;
-    connection->has_defined = false;
-    return !server->options.on_definitions_changed ||
-           server->options.on_definitions_changed(server->options.user, message, sizeof message) ||
-           reply_error(connection, "58030", "the change is in force, but would not survive a restart: %s",
-                       message);
-}
-
 static bool end_implicit(Connection *connection) {
     if (!connection->is_implicit) return true;
     connection->is_implicit = false;
     if (connection->session->transaction == COLONNADE_IDLE) return true;
-    return (session_control(connection->session, &(AstStatement){AST_COMMIT}) ||
-            reply_session_error(connection, NULL)) &&
-           keep_definitions(connection);
+    return session_control(connection->session, &(AstStatement){AST_COMMIT}) ||
+           reply_session_error(connection, NULL);
 }
 
 static const ColonnadeResult *run(Connection *connection, ColonnadeStatement *statement, const char *sql,
@@ -103,16 +84,15 @@ static const ColonnadeResult *run(Connection *connection, ColonnadeStatement *st
         session->transaction = COLONNADE_IN_TRANSACTION;
         connection->is_implicit = true;
     }
-    uint64_t before = session->definition_count;
     const ColonnadeResult *result = colonnade_run(statement);
-    connection->has_defined |= result && session->definition_count != before;
     if (session->transaction == COLONNADE_IDLE) connection->is_implicit = false;
     if (connection->is_copying_out && result) wire_signal(&connection->wire, 'c');
     connection->is_copying_out = false;
-    return (result || reply_session_error(connection, sql)) && keep_definitions(connection) ? result : NULL;
+    if (!result) reply_session_error(connection, sql);
+    return result;
 }
 
-/* May free the statement whose result this is. */
+/* May free the statement and the portal whose result this is. */
 static void complete(Connection *connection, const ColonnadeResult *result) {
     const AstStatement *ast = result->statement;
     wire_begin(&connection->wire, 'C');
@@ -124,11 +104,12 @@ static void complete(Connection *connection, const ColonnadeResult *result) {
     } else if (ast->kind == AST_DISCARD && strcmp(ast->path.name, "all") == 0) {
         prepared_forget(connection, NULL);
     }
+    portals_forget(connection, false);
 }
 
 static void finish(Connection *connection) {
     end_implicit(connection);
-    if (connection->session->transaction == COLONNADE_IDLE) portals_forget(connection);
+    portals_forget(connection, connection->session->transaction == COLONNADE_IDLE);
     connection->skips_to_sync = false;
     reply_ready(connection);
 }
@@ -140,7 +121,10 @@ static bool run_next(Connection *connection, const char *sql, int *offset) {
     ColonnadeStatement *statement = statement_parse(connection->session, sql, offset);
     if (!statement) return reply_session_error(connection, sql);
     bool is_last = colonnade_is_blank(sql + *offset + strspn(sql + *offset, "; \t\r\n"));
-    const ColonnadeResult *result = statement->ast ? run(connection, statement, sql, !is_last) : NULL;
+    bool may_run = start || is_last || statement_check_syntax(connection->session, sql, *offset) ||
+                   reply_session_error(connection, sql);
+    const ColonnadeResult *result =
+        may_run && statement->ast ? run(connection, statement, sql, !is_last) : NULL;
     if (!statement->ast && !start) wire_signal(&connection->wire, 'I');
     if (result && is_last && !end_implicit(connection)) result = NULL;
     if (result && result->rows) {
@@ -173,13 +157,11 @@ static void query(Connection *connection, Message *message) {
 
 static bool start_portal(Connection *connection, Portal *portal) {
     Prepared *prepared = portal->prepared;
-    prepared->last_run = NULL;
-    if (!portal_load(connection, portal)) return false;
+    if (!prepared_release_result(connection, prepared) || !portal_load(connection, portal)) return false;
     portal->result = run(connection, prepared->statement, prepared->sql, !wire_holds(&connection->wire, 'S'));
     if (!portal->result) return false;
     prepared->last_run = portal;
-    return !portal->result->rows || !prepared->described ||
-           prepared->described == shape_digest(portal->result->shape) ||
+    return !portal->result->rows || prepared_was_described_as(prepared, portal->result->shape) ||
            reply_error(connection, "0A000", "cached plan must not change result type");
 }
 
@@ -193,10 +175,10 @@ static bool execute(Connection *connection, Message *message) {
         wire_signal(&connection->wire, 'I');
         return true;
     }
+    if (portal->result && connection->session->transaction == COLONNADE_FAILED_TRANSACTION)
+        return reply_error(connection, "25P02",
+                           "current transaction is aborted, commands ignored until end of transaction block");
     if (!portal->result && !start_portal(connection, portal)) return false;
-    if (portal->prepared->last_run != portal)
-        return reply_error(connection, "55000", "portal \"%.63s\" lost its rows when its statement ran again",
-                           portal->name);
     int count = colonnade_row_count(portal->result), first = portal->sent;
     portal->sent = most > 0 && most < count - first ? first + most : count;
     if (portal->result->rows) reply_rows(connection, portal->result, first, portal->sent, portal->formats);
@@ -239,6 +221,7 @@ void queries_serve(Connection *connection) {
         connection->skips_to_sync = true;
         wire_flush(&connection->wire);
     }
+    portals_forget(connection, true);
     prepared_forget(connection, NULL);
     prepared_forget(connection, "");
 }

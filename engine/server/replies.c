@@ -64,9 +64,14 @@ bool reply_fatal(Connection *connection, const char *state, const char *format, 
     return false;
 }
 
-void reply_notice(void *connection, const ColonnadeError *notice) {
-    const char *severity = strcmp(notice->severity, "warning") == 0 ? "WARNING" : "NOTICE";
-    send_report(&((Connection *)connection)->wire, 'N', severity, notice, NULL);
+/* A notice comes in the middle of a statement, which must not wait for the client while it has the writer. */
+void reply_notice(void *user, const ColonnadeError *notice) {
+    Connection *connection = user;
+    connection->wire.holds_back = connection->session->holds_writer;
+    send_report(&connection->wire, 'N', strcmp(notice->severity, "warning") == 0 ? "WARNING" : "NOTICE",
+                notice, NULL);
+    connection->wire.holds_back = false;
+    if (connection->wire.is_broken) colonnade_cancel(connection->session);
 }
 
 void reply_parameter(Wire *wire, const char *name, const char *value) {

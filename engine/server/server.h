@@ -10,11 +10,7 @@ typedef struct ColonnadeServerOptions {
     int port;                      /* 0: any that is free */
     const char *certificate, *key; /* PEM files; with them, every client must use TLS */
 
-    /* These may be NULL, and are called on the connections' threads. */
-    void (*on_log)(void *user, const char *line);
-    /* Called after a change to roles or other definitions is committed, and before its client is told. If it
-     * writes a message and returns false, the client gets that as an error. */
-    bool (*on_definitions_changed)(void *user, char *message, size_t size);
+    void (*on_log)(void *user, const char *line); /* may be NULL; called on the connections' threads */
     void *user;
 } ColonnadeServerOptions;
 

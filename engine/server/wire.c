@@ -17,6 +17,22 @@ void wire_fini(Wire *wire) {
     memory_free(wire->memory, wire->out.bytes);
 }
 
+bool wire_move(Wire *wire, Memory *memory) {
+    char *in = memory_alloc(memory, wire->in.capacity), *out = memory_alloc(memory, wire->out.capacity);
+    bool ok = in && out;
+    if (ok) {
+        memcpy(in, wire->in.bytes, wire->in.length);
+        memcpy(out, wire->out.bytes, wire->out.length);
+    }
+    memory_free(ok ? wire->memory : memory, ok ? wire->in.bytes : in);
+    memory_free(ok ? wire->memory : memory, ok ? wire->out.bytes : out);
+    if (!ok) return false;
+    wire->in.bytes = in;
+    wire->out.bytes = out;
+    wire->memory = memory;
+    return true;
+}
+
 static bool reserve(Wire *wire, WireBuffer *buffer, size_t more) {
     if (wire->is_broken) return false;
     if (more <= buffer->capacity - buffer->length) return true;
@@ -52,7 +68,7 @@ static bool await(Wire *wire, ssize_t result, short events, int64_t deadline) {
 /* The buffer grows only as bytes arrive, whatever length a message claims. */
 static bool fill(Wire *wire, size_t length) {
     WireBuffer *in = &wire->in;
-    if (in->length - wire->consumed >= length) return !wire->is_broken;
+    if (wire->is_broken || in->length - wire->consumed >= length) return !wire->is_broken;
     if (wire->consumed) memmove(in->bytes, in->bytes + wire->consumed, in->length -= wire->consumed);
     wire->consumed = 0;
     drop_if_large(wire, in);
@@ -139,7 +155,7 @@ void wire_end(Wire *wire) {
     if (wire->is_broken) return;
     uint32_t length = htobe32((uint32_t)(wire->out.length - wire->message_start));
     memcpy(wire->out.bytes + wire->message_start, &length, sizeof length);
-    if (wire->out.length >= SEND_AT) wire_flush(wire);
+    if (wire->out.length >= SEND_AT && !wire->holds_back) wire_flush(wire);
 }
 
 void wire_flush(Wire *wire) {

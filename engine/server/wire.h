@@ -19,6 +19,7 @@ typedef struct Wire {
     SSL *tls;
     Memory *memory;
     bool is_broken;
+    bool holds_back;  /* wire_end sends nothing, so it cannot wait for the client */
     int64_t deadline; /* by clock_now, for reading; 0 is never */
     WireBuffer in, out;
     size_t consumed;      /* of `in` */
@@ -36,6 +37,8 @@ typedef enum Arrival { ARRIVED, HUNG_UP, BAD_LENGTH, TOO_LONG } Arrival;
 
 /* Frees all but the socket. */
 void wire_fini(Wire *wire);
+/* Counts its buffers in other memory from now on, unless there is no room. */
+bool wire_move(Wire *wire, Memory *memory);
 /* The message is valid until the next. A client's first message has no type. */
 Arrival wire_receive(Wire *wire, bool has_type, size_t longest, Message *message);
 /* Whether a message of this type has arrived, and is next. */

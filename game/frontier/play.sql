@@ -179,7 +179,7 @@ CREATE VIEW play.help (command, purpose) AS VALUES
 CREATE ROLE player;
 ALTER ROLE player SET statement_timeout = '5s';
 ALTER ROLE player SET memory_limit = '256MB';
-ALTER ROLE player SET evict_after = '2s'; -- one player's open transaction must not stop the others
+ALTER ROLE player SET autocommit = on; -- a move that could be rolled back would scout the land for free
 GRANT USAGE ON SCHEMA play TO player;
 GRANT SELECT ON ALL TABLES IN SCHEMA play TO player;
 GRANT EXECUTE ON PROCEDURE play.begin, play.go, play.fight, play.flee, play.take TO player;

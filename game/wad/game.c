@@ -12,6 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What is written to derived tables between these is no edit, and stays out of saves. */
+#define DERIVE "SET origin = 'derived'"
+#define STOP_DERIVING "RESET origin"
+
 typedef enum Call { CALL_NEW_GAME, CALL_COMMAND, CALL_TIC, CALL_MAP_REQUEST, CALL_COUNT } Call;
 
 struct Game {
@@ -67,7 +71,7 @@ static bool open_files(Archive *archive, const GameSetup *setup, GameError *erro
 bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error) {
     char *sql = file_read_script(path, error);
     if (!sql) return false;
-    bool ok = colonnade_run_script(session, &(ColonnadeScript){.name = path, .sql = sql}) ||
+    bool ok = colonnade_run_script(session, &(ColonnadeScript){.name = path, .sql = sql, .is_mod = true}) ||
               game_fail_sql(error, session);
     free(sql);
     return ok;
@@ -133,8 +137,8 @@ static bool install_with_art(Game *game, const Import *import) {
     bool ok = game_install(import->session, &doom_scripts) || game_fail_sql(import->error, import->session);
     void *art = is_parallel ? NULL : digest_files(&game->archive);
     if (is_parallel) pthread_join(thread, &art);
-    ok = ok && mark_installed(game, import) && archive_import(&game->archive, import) &&
-         art_import(art, import);
+    ok = ok && mark_installed(game, import) && import_execute(import, DERIVE) &&
+         archive_import(&game->archive, import) && art_import(art, import);
     art_free(art);
     return ok;
 }
@@ -144,12 +148,12 @@ static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
                       : open_files(&game->archive, setup, import->error)))
         return false;
     if (!install_with_art(game, import) || !dehacked_import(&game->archive, setup->patches, import) ||
-        !import_execute(import, "RUN SCHEDULE files_loaded"))
+        !import_execute(import, "RUN SCHEDULE files_loaded; " STOP_DERIVING))
         return false;
     const ColonnadeResult *layout = colonnade_execute(import->session, "SELECT is_commercial()");
     if (!layout) return game_fail_sql(import->error, import->session);
     game->is_commercial = colonnade_integer(layout, 0, 0);
-    if (setup->save && !colonnade_load(import->session, setup->save))
+    if (setup->save && !colonnade_restore(import->session, setup->save))
         return game_fail_sql(import->error, import->session);
     for (int i = 0; i < setup->mods.count; i++)
         if (!game_run_mod(import->session, setup->mods.paths[i], import->error)) return false;
@@ -191,8 +195,8 @@ static bool enter_requested_map(Game *game, const Import *import) {
     const ColonnadeResult *request = call(game, CALL_MAP_REQUEST, NULL, import->error);
     if (!request) return false;
     if (colonnade_row_count(request) == 0) return true;
-    if (!import_map(game, request, import) ||
-        !import_execute(import, "TRUNCATE wad.map_request; CALL start_level()"))
+    if (!import_execute(import, DERIVE) || !import_map(game, request, import) ||
+        !import_execute(import, STOP_DERIVING "; TRUNCATE wad.map_request; CALL start_level()"))
         return false;
     if (game->is_kept_warm) game_warm(game);
     return true;

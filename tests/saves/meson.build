@@ -1,4 +1,4 @@
-foreach name : ['saves', 'history']
+foreach name : ['saves', 'history', 'durability']
   test('engine-' + name, executable('test_' + name, 'test_' + name + '.c', '../engine/fixture.c',
     c_args: '-DKEPT_SAVES="@0@"'.format(meson.current_source_dir()),
     dependencies: [colonnade_dependency, cmocka]), timeout: 120)

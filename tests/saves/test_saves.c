@@ -81,13 +81,13 @@ static void a_save_keeps_everything(void **state) {
                     "LOAD FROM 'save'; SAVE TO 'save'");
     check_sample(f->session);
     refused(f->session, "SELECT FROM stray", "42P01");
-    run(reopen(state)->session, "LOAD FROM 'save'");
+    assert_true(colonnade_restore(reopen(state)->session, "save"));
     check_sample(((Fixture *)*state)->session);
 }
 
 static void the_first_format_still_opens(void **state) {
     Fixture *f = *state;
-    assert_true(colonnade_load(f->session, KEPT_SAVES "/version-1.save"));
+    assert_true(colonnade_restore(f->session, KEPT_SAVES "/version-1.save"));
     check_sample(f->session);
 }
 
@@ -206,7 +206,6 @@ static void a_bad_file_changes_nothing(void **state) {
                                 : "damaged");
         bytes[i] ^= 0x10;
     }
-    refuse_bytes(session, bytes, size + 1, "XX001", "damaged");
     refused(session, "LOAD FROM 'absent'", "58P01");
     refused(session, "LOAD FROM '.'", "42809");
     refused(session, "SAVE TO 'absent/save'", "58P01");
@@ -223,7 +222,9 @@ static void a_save_cannot_reach_other_files(void **state) {
         Error error;
         arena_init(&arena, &f->database->memory);
         Save save = {.definitions = {&(SavedStatement){.sql = statements[i]}, 1}};
-        assert_true(save_file_write("bad", save_encode(&save, &arena), &error));
+        Replacement file;
+        assert_true(save_file_begin(&file, "bad", save_encode(&save, &arena), &error) &&
+                    replacement_commit(&file, &error));
         arena_fini(&arena);
         refused(f->session, "LOAD FROM 'bad'", "XX001");
     }

@@ -1,4 +1,5 @@
 """PostgreSQL's protocol, as psql and psycopg speak it, and messages that no driver would send."""
+import datetime
 import decimal
 import itertools
 import os
@@ -170,8 +171,35 @@ class Messages(SharedServer):
 
     def test_a_portal_gives_its_rows_in_parts(self):
         sent = parse("SELECT * FROM generate_series(1, 3)", "s") + message("D", b"S", "s") + bind("s", "p")
-        self.assertEqual(answers(self.line(), sent + execute("p", 2) * 2 + message("C", b"S", "s") + execute("p") + SYNC),
+        self.assertEqual(answers(self.line(), sent + execute("p", 2) * 2 + message("C", b"P", "p") + execute("p") + SYNC),
                          "1tT2DDsDC3EZI")
+
+    def test_a_portal_lives_as_long_as_its_transaction(self):
+        line, three = self.line(), parse("SELECT repeat('x', n) FROM generate_series(1, 3) AS s (n)")
+        answers(line, message("Q", "BEGIN"))
+        siblings = three + bind("", "p") + bind("", "q") + execute("p", 1) + execute("q", 2) + parse("SELECT 1")
+        self.assertEqual(answers(line, siblings + execute("p") + execute("q") + SYNC), "122DsDDs1DDCDCZT")
+        self.assertEqual(answers(line, message("Q", "COMMIT; BEGIN")), "CCZT")
+        self.assertEqual(answers(line, execute("p") + SYNC), "EZE")
+
+    def test_a_query_that_does_not_parse_runs_none_of_its_statements(self):
+        line = self.line("owner")
+        self.assertEqual(answers(line, message("Q", "BEGIN; CREATE TABLE early (); COMMIT; SELEC")), "EZI")
+        self.assertEqual(state_of(self.owner, "TABLE early"), "42P01")
+
+    def test_a_binary_parameter_of_an_unknown_type_is_refused(self):
+        for kind in ("INTEGER", "TEXT"):
+            with self.assertRaises(psycopg.errors.FeatureNotSupported):
+                self.owner.execute(f"SELECT %b::{kind}", [datetime.date(2024, 1, 1)])
+
+    def test_copy_does_not_depend_on_where_its_chunks_end(self):
+        self.owner.execute("CREATE TABLE chunks (words TEXT)")
+        data = b"a\\.\nb\n\\.\n"
+        for cut in range(len(data)):
+            with self.owner.cursor().copy("COPY chunks FROM STDIN (FORMAT csv)") as copy:
+                copy.write(data[:cut])
+                copy.write(data[cut:])
+            self.assertEqual(self.owner.execute("DELETE FROM chunks RETURNING words").fetchall(), [("a\\.",), ("b",)], cut)
 
     def test_a_malformed_message_closes_only_its_connection(self):
         whole = [message("Q", "SELECT 1"), parse("SELECT $1"), bind(), execute(), message("D", b"S", ""), message("C", b"P", "")]

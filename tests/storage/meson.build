@@ -1,3 +1,4 @@
-foreach name, sources : {'model': ['test_model.c', 'model.c'], 'store': ['test_store.c']}
+foreach name, sources : {'model': ['test_model.c', 'model.c'], 'store': ['test_store.c'],
+                         'machine': ['test_machine.c']}
   test('storage-' + name, executable('test_storage_' + name, sources, dependencies: [colonnade_dependency, cmocka]))
 endforeach

@@ -1,0 +1,69 @@
+#include "storage/machine.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static uint64_t tighter(uint64_t a, uint64_t b) { return !a || (b && b < a) ? b : a; }
+
+/* The word at `place` in a control file. Gives 0 for "max", -1 or a missing file. */
+static uint64_t read_limit(const char *folder, const char *name, int place) {
+    char path[PATH_MAX + 32], words[2][32] = {"", ""};
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    if (!file) return 0;
+    long long number =
+        fscanf(file, "%31s %31s", words[0], words[1]) > place ? strtoll(words[place], NULL, 10) : 0;
+    fclose(file);
+    return number > 0 ? (uint64_t)number : 0;
+}
+
+/* A part of a core counts as none, since a thread that is throttled holds up those that wait for it. */
+static uint64_t whole_cores(uint64_t quota, uint64_t period) {
+    return !quota || !period ? 0 : quota < period ? 1 : quota / period;
+}
+
+/* Version 2 of the interface has the first file of each pair, and version 1 the second. */
+static void tighten(GroupLimits *limits, const char *folder) {
+    limits->bytes = tighter(limits->bytes, read_limit(folder, "memory.max", 0));
+    limits->bytes = tighter(limits->bytes, read_limit(folder, "memory.limit_in_bytes", 0));
+    limits->cores = tighter(limits->cores,
+                            whole_cores(read_limit(folder, "cpu.max", 0), read_limit(folder, "cpu.max", 1)));
+    limits->cores = tighter(limits->cores, whole_cores(read_limit(folder, "cpu.cfs_quota_us", 0),
+                                                       read_limit(folder, "cpu.cfs_period_us", 0)));
+}
+
+GroupLimits machine_group_limits(const char *groups, const char *root) {
+    GroupLimits limits = {0};
+    FILE *file = fopen(groups, "re");
+    for (char line[PATH_MAX / 2]; file && fgets(line, sizeof line, file);) {
+        char *rest = line, folder[PATH_MAX];
+        strsep(&rest, ":");
+        const char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
+        if (!group || (*controllers && !strstr(controllers, "memory") && !strstr(controllers, "cpu")))
+            continue;
+        int top = snprintf(folder, sizeof folder / 2, "%s/%s", root, controllers);
+        snprintf(folder + top, sizeof folder / 2, "%s", group);
+        for (char *end = strchr(folder, '\0'); end; end = strrchr(folder + top, '/')) {
+            *end = '\0';
+            tighten(&limits, folder);
+        }
+    }
+    if (file) fclose(file);
+    return limits;
+}
+
+static GroupLimits own_limits(void) { return machine_group_limits("/proc/self/cgroup", "/sys/fs/cgroup"); }
+
+uint64_t machine_memory(void) {
+    return tighter((uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), own_limits().bytes);
+}
+
+int machine_core_count(void) {
+    cpu_set_t cores;
+    int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return (int)tighter((uint64_t)allowed, own_limits().cores);
+}
