@@ -25,7 +25,7 @@ class Doom(SharedServer):
         for hog in [self.server.connect("hog") for _ in range(10)]:
             hog.pgconn.prepare(b"rows", b"SELECT repeat('x', 5000000 + level_time())")
             states.append(hog.pgconn.exec_prepared(b"rows", []).error_field(ord("C")))
-        self.assertEqual((states[0], states[-1]), (None, b"53200"))
+        self.assertEqual((states[0], states[-1]), (None, b"53200"), states)
         self.assertEqual(one(self.server.connect("sam"), "SELECT length(repeat('x', 30000000))"), 30000000)
 
     def test_a_login_in_no_group_has_limits(self):
