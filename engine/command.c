@@ -274,7 +274,7 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
     if (command->writes && !session->is_writing && !start_writing(session, command)) return false;
     if (command->epoch != session->epoch && !command_bind(session, command)) return false;
     if (command->program) {
-        if (command->action == ACTION_WRITE) write_prefetch(command);
+        if (command->action == ACTION_WRITE) write_prepare(command);
         if (command->action == ACTION_READ) renew_buffers(session, command);
         size_t used = atomic_load_explicit(&session->memory.used, memory_order_relaxed);
         RunContext context;

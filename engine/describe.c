@@ -157,7 +157,7 @@ void describe_foreign_keys(Sql *sql, const Directory *directory, const Object *t
         sql_add(sql, " REFERENCES ");
         sql_add_path(sql, parent);
         add_columns(sql, parent->table.table, key->parent_columns, key->column_count);
-        sql_add(sql, "%s;\n", actions[key->on_delete]);
+        sql_add(sql, "%s%s;\n", actions[key->on_delete], key->restricts_update ? " ON UPDATE RESTRICT" : "");
     }
 }
 

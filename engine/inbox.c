@@ -1,6 +1,7 @@
 #include "engine/inbox.h"
 
 #include "engine/redo.h"
+#include "engine/referential.h"
 #include "engine/rights.h"
 #include "engine/values.h"
 #include "storage/write.h"
@@ -125,7 +126,7 @@ static bool deliver(Session *session, const Letter *letter) {
         for (int k = 0; k < table->indexes->column_count; k++) key[k] = columns[table->indexes->columns[k]];
         index_find(snapshot_table(session->snapshot, table), 0, key, 1, taken);
     }
-    return store_delete(store, table, taken, taken[0] >= 0, &session->error) >= 0 &&
+    return referential_delete(session, table, taken, taken[0] >= 0) >= 0 &&
            store_insert_skipping(store, table, &(Rows){1, columns}, ANY_UNIQUE_INDEX, &session->error);
 }
 

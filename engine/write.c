@@ -404,7 +404,7 @@ static bool apply(const Writing *writing, bool wants_rows, Selection *applied) {
     }
 }
 
-void write_prefetch(const Command *command) {
+void write_prepare(const Command *command) {
     enum { WITH_ITS_LISTS = 512 };
     memory_prefetch(command->writer, WITH_ITS_LISTS);
     memory_prefetch(&command->bound->write, sizeof command->bound->write);

@@ -127,7 +127,7 @@ void reply_parameter(Wire *wire, const char *name, const char *value);
 void reply_ready(Connection *connection);
 /* `formats` is a count and that many codes, as in Bind, or empty for text. */
 void reply_shape(Connection *connection, Shape shape, Message formats);
-void reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats);
+bool reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats);
 bool format_is_binary(Message formats, int column);
 
 /* formats.c */

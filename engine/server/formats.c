@@ -75,7 +75,7 @@ void value_send(Connection *connection, Value value, Type type, bool is_binary) 
         send_bytes(wire, text_bytes(value.text), (size_t)text_length(value.text));
     } else {
         const Text *text = value_format(value, type, &connection->arena);
-        wire->is_broken |= !text;
+        if (!text) wire_lack_memory(wire);
         send_bytes(wire, text_bytes(text), (size_t)text_length(text));
     }
 }

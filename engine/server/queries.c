@@ -129,7 +129,7 @@ static bool run_next(Connection *connection, const char *sql, int *offset) {
     if (result && is_last && !end_implicit(connection)) result = NULL;
     if (result && result->rows) {
         reply_shape(connection, result->shape, (Message){0});
-        reply_rows(connection, result, 0, result->rows->count, (Message){0});
+        if (!reply_rows(connection, result, 0, result->rows->count, (Message){0})) result = NULL;
     }
     if (result) complete(connection, result);
     colonnade_statement_free(statement);
@@ -181,7 +181,8 @@ static bool execute(Connection *connection, Message *message) {
     if (!portal->result && !start_portal(connection, portal)) return false;
     int count = colonnade_row_count(portal->result), first = portal->sent;
     portal->sent = most > 0 && most < count - first ? first + most : count;
-    if (portal->result->rows) reply_rows(connection, portal->result, first, portal->sent, portal->formats);
+    if (portal->result->rows && !reply_rows(connection, portal->result, first, portal->sent, portal->formats))
+        return false;
     if (portal->sent < count)
         wire_signal(&connection->wire, 's');
     else

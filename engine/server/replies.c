@@ -129,14 +129,15 @@ static void send_packed(Connection *connection, const Rows *rows, int column_cou
         for (int32_t row = 0; rows->columns[i].nulls && row < rows->count; row++)
             value.is_null |= rows->columns[i].nulls[row];
         if (!value.is_null) value.text = packed_make(connection, rows->columns[i].values, rows->count);
-        connection->wire.is_broken |= !value.is_null && !value.text;
+        if (!value.is_null && !value.text) wire_lack_memory(&connection->wire);
         value_send(connection, value, (Type){TYPE_BYTEA}, format_is_binary(formats, i));
         arena_reset(&connection->arena);
     }
     wire_end(&connection->wire);
 }
 
-void reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats) {
+static void send_rows(Connection *connection, const ColonnadeResult *result, int first, int end,
+                      Message formats) {
     Wire *wire = &connection->wire;
     Shape shape = result->shape;
     if (packs(connection, shape)) {
@@ -154,4 +155,10 @@ void reply_rows(Connection *connection, const ColonnadeResult *result, int first
         wire_end(wire);
         arena_reset(&connection->arena);
     }
+}
+
+bool reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats) {
+    send_rows(connection, result, first, end, formats);
+    return !wire_take_back(&connection->wire) ||
+           reply_error(connection, "53200", "out of memory for sending a row");
 }

@@ -33,13 +33,25 @@ bool wire_move(Wire *wire, Memory *memory) {
     return true;
 }
 
+void wire_lack_memory(Wire *wire) {
+    wire->lacked_memory |= !wire->is_broken;
+    wire->is_broken = true;
+}
+
+bool wire_take_back(Wire *wire) {
+    if (!wire->lacked_memory) return false;
+    wire->out.length = wire->message_start - 1;
+    wire->is_broken = wire->lacked_memory = false;
+    return true;
+}
+
 static bool reserve(Wire *wire, WireBuffer *buffer, size_t more) {
     if (wire->is_broken) return false;
     if (more <= buffer->capacity - buffer->length) return true;
     size_t capacity = buffer->length + more + buffer->capacity + FIRST_CAPACITY;
     char *bytes = memory_resize(wire->memory, buffer->bytes, capacity);
     if (bytes) *buffer = (WireBuffer){bytes, buffer->length, capacity};
-    wire->is_broken = !bytes;
+    if (!bytes) wire_lack_memory(wire);
     return bytes;
 }
 
@@ -147,7 +159,7 @@ void wire_int32(Wire *wire, int32_t number) { wire_bytes(wire, &(uint32_t){htobe
 void wire_int16(Wire *wire, int number) { wire_bytes(wire, &(uint16_t){htobe16((uint16_t)number)}, 2); }
 
 void wire_begin(Wire *wire, char type) {
-    wire->message_start = wire->out.length + 1;
+    if (!wire->is_broken) wire->message_start = wire->out.length + 1;
     wire_bytes(wire, (char[5]){type}, 5);
 }
 
@@ -159,6 +171,7 @@ void wire_end(Wire *wire) {
 }
 
 void wire_flush(Wire *wire) {
+    wire->lacked_memory = false;
     int64_t deadline = 0;
     for (size_t done = 0; done < wire->out.length && !wire->is_broken;) {
         size_t left = wire->out.length - done < KEPT_CAPACITY ? wire->out.length - done : KEPT_CAPACITY;

@@ -19,8 +19,9 @@ typedef struct Wire {
     SSL *tls;
     Memory *memory;
     bool is_broken;
-    bool holds_back;  /* wire_end sends nothing, so it cannot wait for the client */
-    int64_t deadline; /* by clock_now, for reading; 0 is never */
+    bool lacked_memory; /* that is what broke it */
+    bool holds_back;    /* wire_end sends nothing, so it cannot wait for the client */
+    int64_t deadline;   /* by clock_now, for reading; 0 is never */
     WireBuffer in, out;
     size_t consumed;      /* of `in` */
     size_t message_start; /* in `out` */
@@ -67,6 +68,9 @@ void wire_int16(Wire *wire, int number);
 /* Sends what has gathered, if that is much. */
 void wire_end(Wire *wire);
 void wire_flush(Wire *wire);
+void wire_lack_memory(Wire *wire);
+/* If the message that was being made has lacked memory, drops it and mends the wire. */
+bool wire_take_back(Wire *wire);
 
 static inline void wire_signal(Wire *wire, char type) {
     wire_begin(wire, type);

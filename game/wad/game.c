@@ -33,8 +33,7 @@ static Import import_for(const Game *game, GameError *error) {
 
 static ColonnadeStatement *prepared(Game *game, Call which) {
     static const char *const texts[CALL_COUNT] = {
-        [CALL_NEW_GAME] = "CALL new_game($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER, "
-                          "$6::BOOLEAN, $7::BOOLEAN, $8::BOOLEAN)",
+        [CALL_NEW_GAME] = "CALL new_game($1, $2, $3, $4, $5, $6, $7, $8)",
         [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER)",
         [CALL_TIC] = "CALL tic()",
         [CALL_MAP_REQUEST] = "SELECT name FROM wad.map_request",

@@ -102,6 +102,16 @@ static void a_load_is_part_of_its_transaction_and_keeps_newer_roles(void **state
                         "new owner");
 }
 
+static void a_key_keeps_its_rules_and_a_row_that_a_check_has_come_to_refuse(void **state) {
+    ColonnadeSession *session = ((Fixture *)*state)->session;
+    run(session, "CREATE FUNCTION most() RETURNS int RETURN 9; CREATE TABLE p (id int PRIMARY KEY);"
+                 "CREATE TABLE c (p int REFERENCES p ON UPDATE RESTRICT CHECK (p < most()));"
+                 "INSERT INTO p VALUES (1), (2); INSERT INTO c VALUES (2);"
+                 "CREATE OR REPLACE FUNCTION most() RETURNS int RETURN 0; SAVE TO 'save'; LOAD FROM 'save'");
+    assert_int_equal(integer_of(session, "TABLE c"), 2);
+    refused(session, "UPDATE p SET id = 3 - id", "23503");
+}
+
 /* Migration */
 
 static void install(ColonnadeSession *session, const char *sql) {
@@ -287,6 +297,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_save_keeps_everything),
         TEST(the_first_format_still_opens),
+        TEST(a_key_keeps_its_rules_and_a_row_that_a_check_has_come_to_refuse),
         TEST(a_load_is_part_of_its_transaction_and_keeps_newer_roles),
         TEST(an_old_save_gets_new_code_and_keeps_its_edits),
         TEST(rules_without_a_key_are_saved_whole_only_if_they_differ),
