@@ -1,5 +1,5 @@
 project('colonnade', 'c', version: '0.1.0', license: 'GPL-2.0-or-later', meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'libdir=lib'])
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_ndebug=true', 'libdir=lib'])
 
 add_project_arguments('-D_GNU_SOURCE', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wshadow',
   '-Wno-missing-field-initializers', '-ffp-contract=off', '-fno-semantic-interposition', language: 'c')

@@ -27,7 +27,7 @@ static bool fill_table(Trial *trial) {
                       "CREATE TABLE t (id INTEGER PRIMARY KEY, kind INTEGER); CREATE INDEX ON t (kind);"
                       "INSERT INTO t SELECT n, n / 10 FROM generate_series(1, %d) AS n",
                       trial->size);
-    trial->start = clock_now();
+    trial->start = clock_seconds();
     return ok;
 }
 
@@ -53,7 +53,7 @@ static bool insert_lines(Trial *trial) {
     for (int i = 1; i <= trial->size; i++) fprintf(file, "(%d, 'line')%c\n", i, i < trial->size ? ',' : ';');
     if (fclose(file)) return false;
     Usage usage;
-    trial->start = clock_now();
+    trial->start = clock_seconds();
     return process_run(trial->bench, (const char *[]){program.text, "sql", "--bare", "-f", script.text, NULL},
                        &usage) == 0;
 }
@@ -88,8 +88,8 @@ static double measure(const Bench *bench, bool (*run)(Trial *trial), int size) {
     double least = INFINITY;
     for (int i = 0; least > 0 && i < (bench->is_quick ? 1 : RUNS); i++) {
         Colonnade *database = colonnade_open(NULL);
-        Trial trial = {bench, database ? colonnade_session_open(database) : NULL, size, clock_now()};
-        least = trial.session && run(&trial) ? fmin(least, clock_now() - trial.start) : 0;
+        Trial trial = {bench, database ? colonnade_session_open(database) : NULL, size, clock_seconds()};
+        least = trial.session && run(&trial) ? fmin(least, clock_seconds() - trial.start) : 0;
         if (trial.session) colonnade_session_close(trial.session);
         if (database) colonnade_close(database);
     }

@@ -48,9 +48,9 @@ static bool move_in_sql(void *session) {
 static bool time_round(bool (*move)(void *user), void *user, Times *times) {
     double cpu_began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
     for (int run = 0; run < RUNS; run++) {
-        double began = clock_now();
+        double began = clock_seconds();
         if (!move(user)) return false;
-        times->wall = fmin(times->wall, clock_now() - began);
+        times->wall = fmin(times->wall, clock_seconds() - began);
     }
     times->cpu = fmin(times->cpu, (clock_read(CLOCK_PROCESS_CPUTIME_ID) - cpu_began) / RUNS);
     return true;

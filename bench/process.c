@@ -49,12 +49,12 @@ pid_t process_start(const Bench *bench, const char *const *words, unsigned secon
 static double seconds_of(struct timeval time) { return (double)time.tv_sec + (double)time.tv_usec / 1e6; }
 
 int process_run(const Bench *bench, const char *const *words, Usage *usage) {
-    double began = clock_now();
+    double began = clock_seconds();
     pid_t child = process_start(bench, words, LONGEST_RUN);
     int status;
     struct rusage used;
     if (child < 0 || wait4(child, &status, 0, &used) < 0) return -1;
-    *usage = (Usage){clock_now() - began, seconds_of(used.ru_utime) + seconds_of(used.ru_stime),
+    *usage = (Usage){clock_seconds() - began, seconds_of(used.ru_utime) + seconds_of(used.ru_stime),
                      (double)used.ru_maxrss / 1024};
     return WIFEXITED(status) && WEXITSTATUS(status) != CANNOT_START ? WEXITSTATUS(status) : -1;
 }

@@ -78,13 +78,13 @@ static bool open_level(Trial *trial) {
 static bool time_each(Trial *trial, bool is_first_play) {
     trial->frame_count = 0;
     for (int tic = 0; tic < trial->scene->demo.tic_count; tic++) {
-        double began = clock_now();
+        double began = clock_seconds();
         if (!play_tic(trial, tic)) return false;
-        double ticked = clock_now(), ms = trial->tic_ms[tic] = (ticked - began) * 1e3;
+        double ticked = clock_seconds(), ms = trial->tic_ms[tic] = (ticked - began) * 1e3;
         trial->least_tic_ms[tic] = is_first_play ? ms : fmin(ms, trial->least_tic_ms[tic]);
         if (tic % trial->scene->tics_a_frame) continue;
         if (!colonnade_run(trial->frame)) return report_session(trial->host.session);
-        trial->frame_ms[trial->frame_count++] = (clock_now() - ticked) * 1e3;
+        trial->frame_ms[trial->frame_count++] = (clock_seconds() - ticked) * 1e3;
     }
     return true;
 }
@@ -169,10 +169,10 @@ static bool compare_with_peer(Trial *trial) {
     bool draws = scene->peer == PEER_CHOCOLATE;
     ReplayOutput output = {.frames = draws ? fopen("/dev/null", "wb") : NULL, .threads = bench->threads};
     bool is_ready = (output.frames || !draws) && host_start(&trial->host, &scene->demo.options);
-    double began = clock_now(), cpu_began = clock_read(CLOCK_PROCESS_CPUTIME_ID),
+    double began = clock_seconds(), cpu_began = clock_read(CLOCK_PROCESS_CPUTIME_ID),
            to_ms_a_tic = 1e3 / scene->demo.tic_count;
     bool has_played = is_ready && replay_run(&trial->host, &scene->demo, &output);
-    double wall = (clock_now() - began) * to_ms_a_tic,
+    double wall = (clock_seconds() - began) * to_ms_a_tic,
            cpu = (clock_read(CLOCK_PROCESS_CPUTIME_ID) - cpu_began) * to_ms_a_tic;
     if (output.frames) fclose(output.frames);
     if (!has_played) return false;
@@ -191,9 +191,9 @@ static bool run_trial(Trial *trial) {
     const Scene *scene = trial->scene;
     int plays = trial->bench->is_quick ? 2 : scene->plays;
     for (int play = 0; play < plays; play++) {
-        double began = clock_now();
+        double began = clock_seconds();
         if (!open_level(trial)) return false;
-        if (!play) bench_add(trial->bench, "loading", (clock_now() - began) * 1e3, "ms");
+        if (!play) bench_add(trial->bench, "loading", (clock_seconds() - began) * 1e3, "ms");
         if (!time_each(trial, !play)) return false;
     }
     if (!(trial->explanation = colonnade_prepare(trial->host.session, "EXPLAIN ANALYZE " FRAME_QUERY)))

@@ -106,8 +106,8 @@ static bool start_server(const Bench *bench, Match *match) {
                            "16",         "--port", "0",     "--init",    init.text,   NULL};
     unlink(bench_scratch_path(bench, "output").text);
     match->server = process_start(bench, words, bench->seconds + 2 * PATIENCE_SECONDS + USUAL_SECONDS);
-    for (double began = clock_now();
-         match->server > 0 && match->port <= 0 && clock_now() < began + PATIENCE_SECONDS;) {
+    for (double began = clock_seconds();
+         match->server > 0 && match->port <= 0 && clock_seconds() < began + PATIENCE_SECONDS;) {
         clock_sleep(0.02);
         match->port = (int)logged_number(bench, "listening on 127.0.0.1 port ");
     }
@@ -137,8 +137,8 @@ static Reading read_after(Match *match, double seconds) {
         most = fmax(most, resident_megabytes(match->server));
     }
     clockid_t cpu;
-    return (Reading){clock_now(), clock_getcpuclockid(match->server, &cpu) == 0 ? clock_read(cpu) : 0, most,
-                     (double)atomic_load(&match->frames), (double)atomic_load(&match->frame_bytes)};
+    return (Reading){clock_seconds(), clock_getcpuclockid(match->server, &cpu) == 0 ? clock_read(cpu) : 0,
+                     most, (double)atomic_load(&match->frames), (double)atomic_load(&match->frame_bytes)};
 }
 
 static void report_match(Bench *bench, int players, Reading first, Reading last) {

@@ -9,7 +9,7 @@ static inline double clock_read(clockid_t clock) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static inline double clock_now(void) { return clock_read(CLOCK_MONOTONIC); }
+static inline double clock_seconds(void) { return clock_read(CLOCK_MONOTONIC); }
 
 static inline struct timespec clock_timespec(double seconds) {
     time_t whole = (time_t)seconds;

@@ -138,7 +138,7 @@ static bool play_tic(Host *host, ColonnadeStatement *tic, GameError *error) {
 }
 
 static bool is_told_to_stop(const Service *service, double until) {
-    double left = until - clock_now();
+    double left = until - clock_seconds();
     struct timespec duration = clock_timespec(left > 0 ? left : 0);
     return sigtimedwait(&service->stop_signals, NULL, &duration) > 0;
 }
@@ -148,17 +148,17 @@ static bool is_told_to_stop(const Service *service, double until) {
 static void keep_time(Service *service) {
     bool is_stuck = false;
     long played = 0, late = 0;
-    for (double due = clock_now(); !is_told_to_stop(service, due);) {
+    for (double due = clock_seconds(); !is_told_to_stop(service, due);) {
         GameError error;
         played++;
-        late += clock_now() - due > 1.0 / GAME_TIC_RATE;
+        late += clock_seconds() - due > 1.0 / GAME_TIC_RATE;
         bool ok = !service->host.game || play_tic(&service->host, service->tic, &error);
         if (!ok && !is_stuck) report_lines(stderr, error.text);
         if (ok == is_stuck)
             fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
         is_stuck = !ok;
         due += ok && service->host.game ? 1.0 / GAME_TIC_RATE : 1;
-        long behind = (long)((clock_now() - due) * GAME_TIC_RATE),
+        long behind = (long)((clock_seconds() - due) * GAME_TIC_RATE),
              skipped = behind > MOST_TICS_BEHIND ? behind : 0;
         due += (double)skipped / GAME_TIC_RATE;
         played += skipped;

@@ -56,7 +56,7 @@ bool session_check_growth(Session *session) {
     const Colonnade *database = session->database;
     size_t used = atomic_load(&database->memory.used);
     return used <= database->memory.limit - reserve_of(database) || !store_has_grown(database->store) ||
-           error_set(&session->error, "53200", "out of memory: the rest is kept for superusers");
+           error_set(&session->error, STATE_OUT_OF_MEMORY, "out of memory: the rest is kept for superusers");
 }
 
 /* Logins */
@@ -91,7 +91,9 @@ static bool take_limits(Session *session, const Object *role) {
 
 static bool become(Session *session, const char *name) {
     const Object *role = directory_find(session->directory, OBJECT_ROLE, NULL, name);
-    if (!role) return error_set(&session->error, "28000", "role \"%s\" does not exist", name);
+    if (!role)
+        return error_set(&session->error, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
+                         "role \"%s\" does not exist", name);
     const char *user = session_intern(session, name);
     if (!user) return false;
     session->login = session->user = session->role = user;
@@ -117,7 +119,8 @@ bool session_follow_roles(Session *session) {
     if (!session->login_order) return true;
     const Object *role = directory_find(session->directory, OBJECT_ROLE, NULL, session->login);
     if (!role || role->order != session->login_order)
-        return error_set(&session->error, "42501", "role \"%s\" has been dropped", session->login);
+        return error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE, "role \"%s\" has been dropped",
+                         session->login);
     if (session->is_guest == role->role.is_superuser && !take_limits(session, role)) return false;
     settings_recheck_identity(session);
     return true;

@@ -26,16 +26,16 @@ static bool is_plain(ColonnadeType given, Type type) {
 static bool fill_column(const ColonnadeColumn *from, Type type, int count, Vector to, Arena *arena,
                         Error *error) {
     Type given = {(TypeKind)from->type};
-    Lane lane = type_lane(given);
+    PhysicalType lane = type_physical(given);
     for (int row = 0; from->nulls && row < count; row++) to.nulls[row] = from->nulls[row];
     if (is_plain(from->type, type)) {
-        if (count) memcpy(to.values, from->values, lane_width(lane) * (size_t)count);
+        if (count) memcpy(to.values, from->values, physical_width(lane) * (size_t)count);
         return true;
     }
     for (int row = 0; row < count; row++) {
         if (to.nulls[row]) continue;
         Value value = {0};
-        if (lane == LANE_TEXT) {
+        if (lane == PHYSICAL_TEXT) {
             const ColonnadeBytes *bytes = (const ColonnadeBytes *)from->values + row;
             value.text = text_new(arena, bytes->bytes, bytes->length);
             if (!value.text) return error_out_of_memory(error);
@@ -43,7 +43,7 @@ static bool fill_column(const ColonnadeColumn *from, Type type, int count, Vecto
             value = vector_get((Vector){(void *)from->values}, lane, row);
         }
         if (!value_import(&value, given, type, arena, error)) return false;
-        vector_set(to, type_lane(type), row, value);
+        vector_set(to, type_physical(type), row, value);
     }
     return true;
 }
@@ -60,7 +60,8 @@ static bool append(Session *session, Arena *arena, const char *name, const Colon
                    int column_count, int row_count) {
     Error *error = &session->error;
     if (column_count < 0 || column_count > TABLE_MAX_COLUMNS || row_count < 0 || row_count > TABLE_MAX_ROWS)
-        return error_set(error, "22023", "cannot append %d rows of %d columns", row_count, column_count);
+        return error_set(error, STATE_INVALID_PARAMETER_VALUE, "cannot append %d rows of %d columns",
+                         row_count, column_count);
     const Object *object = session_write(session) ? find_table(session, arena, name) : NULL;
     if (!object) return false;
     const Table *table = object->table.table;
@@ -70,7 +71,8 @@ static bool append(Session *session, Arena *arena, const char *name, const Colon
     for (int i = 0; i < column_count; i++) {
         if (!table_list_column(table, columns[i].name, numbers, i, error)) return false;
         if (columns[i].type >= COLONNADE_ENUM)
-            return error_set(error, "22023", "give the values of \"%s\" as text or numbers", columns[i].name);
+            return error_set(error, STATE_INVALID_PARAMETER_VALUE,
+                             "give the values of \"%s\" as text or numbers", columns[i].name);
         types[i] = table->columns[numbers[i]].type;
     }
     bool is_direct = column_count == table->column_count && has_no_rules(&object->table);

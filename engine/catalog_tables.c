@@ -44,11 +44,11 @@ static void fill_tables(VirtualRows *rows) {
 static void add_view_columns(VirtualRows *rows, const Object *view) {
     Session *session = rows->session;
     Arena arena;
-    Catalog catalog;
+    CatalogReader catalog;
     arena_init(&arena, &session->memory);
     BindRequest request = bind_request(session, &catalog, &arena, view->named.owner, view->source);
     const Bound *bound = bind_definition(&request, &view->named, &session->error);
-    bool ok = bound || strcmp(session->error.state, "53200") != 0;
+    bool ok = bound || session->error.state != STATE_OUT_OF_MEMORY;
     jmp_buf *escape = rows->arena->escape;
     rows->arena->escape = NULL;
     int count = bound ? bound->column_count : 0;
@@ -172,11 +172,11 @@ static void fill_components(VirtualRows *rows) {
             fields.length = 0;
             for (int i = 1; i < table->column_count; i++) {
                 Type type = table->columns[i].type;
-                Value value = vector_get(stored->columns[i], type_lane(type), row);
+                Value value = vector_get(stored->columns[i], type_physical(type), row);
                 sql_add(&fields, "%s%s=%s", i > 1 ? " " : "", table->columns[i].name,
                         value.is_null ? "NULL" : text_bytes(value_format(value, type, rows->arena)));
             }
-            ADD_ROW(rows, vector_get(stored->columns[0], LANE_I32, row), name,
+            ADD_ROW(rows, vector_get(stored->columns[0], PHYSICAL_I32, row), name,
                     TEXT(fields.text ? fields.text : ""));
         }
     }
@@ -253,7 +253,7 @@ static void fill_problems(VirtualRows *rows) {
     FOR_EACH_OBJECT(object) {
         bool is_used;
         if (definition_check(session, object, NULL, &is_used)) continue;
-        if (strcmp(session->error.state, "53200") == 0) virtual_fail(rows);
+        if (session->error.state == STATE_OUT_OF_MEMORY) virtual_fail(rows);
         report_clear(session);
         ADD_ROW(rows, TEXT(object_kind_name(object)), TEXT(object->named.schema), TEXT(object->named.name),
                 TEXT(session->error.message), TEXT(session->error.line + strspn(session->error.line, " ")));

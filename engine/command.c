@@ -37,7 +37,7 @@ void command_init(Command *command, Session *session, const Wording *wording) {
 }
 
 void command_unbind(Command *command) {
-    program_free(command->program);
+    prepared_query_free(command->program);
     inputs_free(command->inputs);
     if (command->action == ACTION_UTILITY && command->inner) command_fini(command->inner);
     for (int i = 0; i < command->dependencies.count; i++) object_release(command->dependencies.items[i]);
@@ -56,7 +56,7 @@ void command_fini(Command *command) {
 
 /* Binding */
 
-BindRequest bind_request(const Session *session, Catalog *catalog, Arena *arena, const char *role,
+BindRequest bind_request(const Session *session, CatalogReader *catalog, Arena *arena, const char *role,
                          AstSource source) {
     *catalog = directory_catalog(session->directory);
     return (BindRequest){
@@ -67,7 +67,7 @@ const Object *find_relation(Session *session, const char *role, AstSource source
     const Object *object = directory_find(session->directory, OBJECT_TABLE, path.schema, path.name);
     if (object) return object;
     Arena arena;
-    Catalog catalog;
+    CatalogReader catalog;
     arena_init(&arena, &session->memory);
     BindRequest request = bind_request(session, &catalog, &arena, role, source);
     bind_missing_relation(&request, path, &session->error);
@@ -79,7 +79,8 @@ const Object *find_relation(Session *session, const char *role, AstSource source
 const Object *find_stored_table(Session *session, const char *role, AstSource source, AstPath path) {
     const Object *object = find_relation(session, role, source, path);
     if (!object || object_is_stored_table(object)) return object;
-    error_set(&session->error, "42809", "\"%s\" is not a table that can be changed", path.name);
+    error_set(&session->error, STATE_WRONG_OBJECT_TYPE, "\"%s\" is not a table that can be changed",
+              path.name);
     error_point(&session->error, source, path.position);
     return NULL;
 }
@@ -88,7 +89,7 @@ static Bound *bind_wording(Session *session, Command *command) {
     static const Type boolean = {TYPE_BOOLEAN};
     const Wording *wording = &command->wording;
     Error *error = &session->error;
-    Catalog catalog;
+    CatalogReader catalog;
     BindRequest request =
         bind_request(session, &catalog, &command->arena, wording->scope.role, wording->source);
     request.routine_name = wording->scope.routine_name;
@@ -141,7 +142,7 @@ static bool bind_program(Session *session, Command *command) {
     command->writes_derived = command->action == ACTION_WRITE && command->wording.form != FORM_RULES &&
                               bound->write.target->table->origin == ORIGIN_DERIVED;
     command->query = query;
-    command->program = query ? program_new(session->workspace, query) : NULL;
+    command->program = query ? prepared_query_new(session->workspace, query) : NULL;
     if (!command->program) return session_out_of_memory(session);
     return inputs_bind(session, command) && (command->action != ACTION_WRITE || write_bind(session, command));
 }
@@ -161,7 +162,7 @@ static bool bind_action(Session *session, Command *command) {
 }
 
 static bool is_still_bound(const Session *session, const Command *command, bool is_superuser) {
-    const Directory *directory = session->directory;
+    const Catalog *directory = session->directory;
     if (!command->epoch || command->action == ACTION_UTILITY) return false;
     if (command->rights_generation != directory->rights_generation &&
         !(is_superuser && command->is_superuser))
@@ -188,10 +189,11 @@ bool command_bind(Session *session, Command *command) {
     return true;
 }
 
-void command_warm(Session *session, Command *command, Agenda *agenda) {
+void command_warm(Session *session, Command *command, PlanQueue *agenda) {
     if (command->action == ACTION_UTILITY || !session_descend(session)) return;
     bool is_bound = command_bind(session, command);
-    if (is_bound && command->program && !command->bound->inputs.count) agenda_add(agenda, command->program);
+    if (is_bound && command->program && !command->bound->inputs.count)
+        plan_queue_add(agenda, command->program);
     if (is_bound && command->action == ACTION_SCHEDULE) schedule_warm(session, command->schedule, agenda);
     if (is_bound && command->action == ACTION_CALL && !inbox_is_wait(command->bound->routine)) {
         command->callee =
@@ -247,10 +249,10 @@ static bool start_writing(Session *session, Command *command) {
 static void shed_buffers(Session *session, Command *command) {
     bool is_frequent = command->last_shed && session->statement_count - command->last_shed < LATELY;
     command->last_shed = session->statement_count;
-    Program *fresh =
-        is_frequent || command->shape.count ? NULL : program_new(session->workspace, command->query);
+    PreparedQuery *fresh =
+        is_frequent || command->shape.count ? NULL : prepared_query_new(session->workspace, command->query);
     if (!fresh) return;
-    program_free(command->program);
+    prepared_query_free(command->program);
     command->program = fresh;
 }
 
@@ -258,7 +260,8 @@ static void shed_buffers(Session *session, Command *command) {
  * rationed, it starts afresh now and then. */
 static void renew_buffers(const Session *session, Command *command) {
     enum { RUNS_A_PLAN = 1024 };
-    if (session->memory.limit && ++command->read_count % RUNS_A_PLAN == 0) program_shed(command->program);
+    if (session->memory.limit && ++command->read_count % RUNS_A_PLAN == 0)
+        prepared_query_shed(command->program);
 }
 
 /* Looks for a table that is empty now and that the query cannot do without. It is likely to be empty again.
@@ -266,7 +269,7 @@ static void renew_buffers(const Session *session, Command *command) {
 static void choose_guard(const Session *session, Command *command) {
     command->guard_searches++;
     if (!command->is_filter && (command->action != ACTION_WRITE || command->shape.count)) return;
-    command->guard = program_empty_table(command->program, session->snapshot);
+    command->guard = prepared_query_empty_table(command->program, session->snapshot);
     command->has_guard = command->guard >= 0;
 }
 
@@ -279,7 +282,7 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
         size_t used = atomic_load_explicit(&session->memory.used, memory_order_relaxed);
         RunContext context;
         bool ok = command_open_run(session, command, variables, &context);
-        const Rows *rows = ok ? program_run(command->program, &context, &session->error) : NULL;
+        const Rows *rows = ok ? prepared_query_run(command->program, &context, &session->error) : NULL;
         ok = rows && command_apply(session, command, rows, outcome);
         command_close_run(command);
         if (ok && command->guard_searches < GUARD_SEARCHES && !command->has_guard && !outcome->count)
@@ -303,9 +306,9 @@ bool command_test(Session *session, Command *command, const Value *variables, bo
     *is_true = outcome.count > 0;
     if (command->is_filter || !*is_true) return true;
     if (command->shape.types[0].kind != TYPE_BOOLEAN)
-        return error_set(&session->error, "42804", "a condition must be boolean, not %s",
+        return error_set(&session->error, STATE_DATATYPE_MISMATCH, "a condition must be boolean, not %s",
                          type_name(command->shape.types[0]));
-    Value value = vector_get(outcome.rows->columns[0], LANE_I32, 0);
+    Value value = vector_get(outcome.rows->columns[0], PHYSICAL_I32, 0);
     *is_true = !value.is_null && value.integer;
     return true;
 }

@@ -49,15 +49,15 @@ typedef struct Command {
     uint64_t epoch; /* the session's, when the binding was last known to hold; 0 if there is none */
     bool has_guard;
     int guard; /* the id of a table; while that is empty, the command gives and changes nothing */
-    Program *program;
+    PreparedQuery *program;
     Action action;
     bool writes;
     bool writes_derived;
     bool has_inputs; /* it needs more than its variables */
     uint8_t guard_searches;
-    bool is_filter;  /* a condition that gives a row if it is true */
-    int32_t drained; /* rows that this run of a write has stored ahead of its last ones */
-    Drain *drain;    /* what stores them, or NULL */
+    bool is_filter;    /* a condition that gives a row if it is true */
+    int32_t drained;   /* rows that this run of a write has stored ahead of its last ones */
+    ResultSink *drain; /* what stores them, or NULL */
     Shape shape;
     const Bound *bound;
     const Query *query; /* the program's */
@@ -89,7 +89,7 @@ void command_unbind(Command *command);
 bool command_bind(Session *session, Command *command);
 /* Binds the command and all that it can run, and adds their programs to the agenda. Passes over what fails.
  */
-void command_warm(Session *session, Command *command, Agenda *agenda);
+void command_warm(Session *session, Command *command, PlanQueue *agenda);
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome);
 bool command_test(Session *session, Command *command, const Value *variables, bool *is_true);
 /* True if running the command would count no rows. It is a short cut for the writer, and may miss. */
@@ -107,7 +107,7 @@ void command_close_run(Command *command);
 bool command_apply(Session *session, Command *command, const Rows *rows, Outcome *outcome);
 
 /* A request to bind as `role` in `arena`. `catalog` must outlive it. */
-BindRequest bind_request(const Session *session, Catalog *catalog, Arena *arena, const char *role,
+BindRequest bind_request(const Session *session, CatalogReader *catalog, Arena *arena, const char *role,
                          AstSource source);
 /* The table or view at `path`, or NULL with an error. */
 const Object *find_relation(Session *session, const char *role, AstSource source, AstPath path);

@@ -2,7 +2,7 @@
 #include "engine/copy.h"
 
 #include "engine/utility.h"
-#include "storage/files.h"
+#include "storage/base/files.h"
 
 #include <string.h>
 #include <strings.h>
@@ -14,7 +14,8 @@ void colonnade_on_copy(Session *session, const ColonnadeCopy *copy) {
 bool copy_start_stream(Session *session, bool is_from, int column_count) {
     const ColonnadeCopy *stream = &session->copy;
     if (session->depth > 0 || (is_from ? !stream->read : !stream->write))
-        return error_set(&session->error, "0A000", "COPY cannot use %s here", is_from ? "STDIN" : "STDOUT");
+        return error_set(&session->error, STATE_FEATURE_NOT_SUPPORTED, "COPY cannot use %s here",
+                         is_from ? "STDIN" : "STDOUT");
     session_pause(session);
     if (stream->start) stream->start(stream->user, is_from, column_count);
     return session_resume(session);
@@ -28,7 +29,8 @@ static bool set_character(char *character, AstOption option, Error *error) {
     *character = is(option.value, "\\t") ? '\t' : option.value[0];
     bool is_one = strlen(option.value) == 1 || is(option.value, "\\t");
     return (is_one && !strchr("\r\n", *character) && !(*character & 0x80)) ||
-           error_set(error, "22023", "COPY %s must be a single ASCII character", option.name.text);
+           error_set(error, STATE_INVALID_PARAMETER_VALUE, "COPY %s must be a single ASCII character",
+                     option.name.text);
 }
 
 static bool set_option(CopyOptions *options, AstOption option, Error *error) {
@@ -41,9 +43,11 @@ static bool set_option(CopyOptions *options, AstOption option, Error *error) {
     if (is(name, "format")) {
         options->dialect.is_csv = is(value, "csv");
         return is(value, "csv") || is(value, "text") ||
-               error_set(error, "0A000", "COPY format \"%s\" is not supported; use csv or text", value);
+               error_set(error, STATE_FEATURE_NOT_SUPPORTED,
+                         "COPY format \"%s\" is not supported; use csv or text", value);
     }
-    if (!is(name, "header")) return error_set(error, "42601", "option \"%s\" not recognized", name);
+    if (!is(name, "header"))
+        return error_set(error, STATE_SYNTAX_ERROR, "option \"%s\" not recognized", name);
     Value flag = {.integer = HEADER_MATCH};
     if (!is(value, "match") && !value_parse(value, strlen(value), (Type){TYPE_BOOLEAN}, NULL, &flag, error))
         return false;
@@ -65,12 +69,14 @@ static bool read_options(const Wording *wording, CopyOptions *options, Error *er
     if (!dialect->null) dialect->null = dialect->is_csv ? "" : "\\N";
     if (dialect->is_csv ? dialect->delimiter == dialect->quote
                         : strchr("\\.abcdefghijklmnopqrstuvwxyz0123456789", dialect->delimiter) != NULL)
-        return error_set(error, "22023", "COPY delimiter cannot be \"%c\"", dialect->delimiter);
+        return error_set(error, STATE_INVALID_PARAMETER_VALUE, "COPY delimiter cannot be \"%c\"",
+                         dialect->delimiter);
     if (strpbrk(dialect->null, (char[]){'\r', '\n', dialect->delimiter, dialect->quote, '\0'}))
-        return error_set(error, "22023", "COPY null cannot hold a line break, the delimiter or the quote");
+        return error_set(error, STATE_INVALID_PARAMETER_VALUE,
+                         "COPY null cannot hold a line break, the delimiter or the quote");
     if (!ast->is_from && options->encoding && !is(options->encoding, "utf8") &&
         !is(options->encoding, "utf-8"))
-        return error_set(error, "0A000", "COPY writes only UTF-8");
+        return error_set(error, STATE_FEATURE_NOT_SUPPORTED, "COPY writes only UTF-8");
     return true;
 }
 
@@ -142,8 +148,8 @@ static bool write_record(Output *output, const CsvField *fields, int count) {
                file_fail(&session->error, "write", output->path);
     session_pause(session);
     bool is_sent = session->copy.write(session->copy.user, line, length);
-    return session_resume(session) &&
-           (is_sent || error_set(&session->error, "08006", "could not send the data of COPY"));
+    return session_resume(session) && (is_sent || error_set(&session->error, STATE_CONNECTION_FAILURE,
+                                                            "could not send the data of COPY"));
 }
 
 /* Row -1 is the header. */
@@ -156,7 +162,7 @@ static bool write_row(Output *output, Shape shape, const Rows *rows, int32_t row
             fields[i] = (CsvField){shape.names[i], strlen(shape.names[i])};
             continue;
         }
-        Value value = vector_get(rows->columns[i], type_lane(shape.types[i]), row);
+        Value value = vector_get(rows->columns[i], type_physical(shape.types[i]), row);
         if (value.is_null) continue;
         bool is_text = shape.types[i].kind == TYPE_TEXT;
         const Text *text = is_text ? value.text : value_format(value, shape.types[i], &output->line);
@@ -181,7 +187,7 @@ static bool require_text_file(const char *path, Error *error) {
     if (!memchr(start, 0, count) ||
         (count >= 2 && (memcmp(start, "\xFF\xFE", 2) == 0 || memcmp(start, "\xFE\xFF", 2) == 0)))
         return true;
-    error_set(error, "42809", "\"%s\" exists, and is not a text file", path);
+    error_set(error, STATE_WRONG_OBJECT_TYPE, "\"%s\" exists, and is not a text file", path);
     error_hint(error, "Only a text file is replaced. Choose another name.");
     return false;
 }

@@ -1,7 +1,7 @@
 /* COPY FROM. All input is read before the writer is taken, so that a slow sender delays nobody. */
 #include "engine/copy.h"
 #include "engine/rights.h"
-#include "storage/files.h"
+#include "storage/base/files.h"
 
 #include <fcntl.h>
 #include <iconv.h>
@@ -66,7 +66,7 @@ static bool read_all(Load *load, int file) {
                                     : session->copy.read(session->copy.user, room, capacity - load->length);
         if (file < 0 && !session_resume(session)) return false;
         if (count < 0 && file >= 0) return file_fail(&session->error, "read", load->ast->file);
-        if (count < 0) return error_set(&session->error, "57014", "COPY from stdin failed");
+        if (count < 0) return error_set(&session->error, STATE_QUERY_CANCELED, "COPY from stdin failed");
         if (count == 0) return true;
         load->length += (size_t)count;
         if (!session_may_go_on(session)) return false;
@@ -95,7 +95,7 @@ static bool read_input(Load *load) {
     struct stat status;
     bool ok = fstat(file, &status) == 0 && S_ISREG(status.st_mode)
                   ? read_all(load, file)
-                  : error_set(&session->error, "42809", "\"%s\" is not a regular file", path);
+                  : error_set(&session->error, STATE_WRONG_OBJECT_TYPE, "\"%s\" is not a regular file", path);
     close(file);
     return ok;
 }
@@ -112,13 +112,15 @@ static bool decode(Load *load) {
     if (!encoding) return true;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return error_set(&session->error, "22023", "encoding \"%s\" is not known", encoding);
+        return error_set(&session->error, STATE_INVALID_PARAMETER_VALUE, "encoding \"%s\" is not known",
+                         encoding);
     size_t room = 4 * load->length + 1, left = load->length;
     char *decoded = memory_alloc(&session->memory, room), *in = load->text, *out = decoded;
-    bool ok = decoded ? iconv(converter, &in, &left, &out, &room) != (size_t)-1 ||
-                            error_set(&session->error, "22021", "byte %zu is not valid in encoding \"%s\"",
-                                      load->length - left + 1, encoding)
-                      : session_out_of_memory(session);
+    bool ok =
+        decoded ? iconv(converter, &in, &left, &out, &room) != (size_t)-1 ||
+                      error_set(&session->error, STATE_CHARACTER_NOT_IN_REPERTOIRE,
+                                "byte %zu is not valid in encoding \"%s\"", load->length - left + 1, encoding)
+                : session_out_of_memory(session);
     iconv_close(converter);
     memory_free(&session->memory, load->text);
     load->text = decoded;
@@ -155,7 +157,8 @@ static int64_t next_record(Load *load) {
 
 static bool refuse_field_count(const Load *load, int64_t count) {
     Error *error = &load->session->error;
-    error_set(error, "22P04", "expected %d fields, but the line has %" PRId64, load->count, count);
+    error_set(error, STATE_BAD_COPY_FILE_FORMAT, "expected %d fields, but the line has %" PRId64, load->count,
+              count);
     CsvField first = load->fields[0];
     for (const char *other = "|\t,;"; count < load->count && first.bytes && *other; other++)
         if (*other != load->reader.dialect.delimiter && memchr(first.bytes, *other, first.length))
@@ -221,9 +224,9 @@ static bool read_header(Load *load) {
             return blame(load, -1);
         bool must_match = load->options->header == HEADER_MATCH || (named >= 0 && !load->ast->columns.count);
         if (named == load->columns[i] || !must_match) continue;
-        error_set(error, "22P04", "field %d of the header is \"%.*s\", where column \"%s\" is expected",
-                  i + 1, shown_length(load->fields[i]), shown_bytes(load->fields[i]),
-                  column_of(load, i)->name);
+        error_set(error, STATE_BAD_COPY_FILE_FORMAT,
+                  "field %d of the header is \"%.*s\", where column \"%s\" is expected", i + 1,
+                  shown_length(load->fields[i]), shown_bytes(load->fields[i]), column_of(load, i)->name);
         error_hint(error, "List the columns in the file's order after the table's name.");
         return blame(load, -1);
     }
@@ -232,7 +235,7 @@ static bool read_header(Load *load) {
 
 static bool refuse_value(const Load *load, int field) {
     Error *error = &load->session->error;
-    if (strcmp(error->state, "22021") == 0)
+    if (error->state == STATE_CHARACTER_NOT_IN_REPERTOIRE)
         error_hint(error, "If the file is not in UTF-8, name its encoding, as in ENCODING 'WIN1252'.");
     else if (!load->options->header && column_named(load->table->table.table, load->fields[field]) >= 0)
         error_hint(error, "If this line has the names of the columns, add HEADER.");
@@ -257,7 +260,7 @@ static const Rows *read_rows(Load *load) {
                 ok = value_parse(field.bytes, field.length, types[i], &load->arena, &values[i],
                                  &session->error);
             else if (column_of(load, i)->not_null)
-                ok = error_set(&session->error, "23502",
+                ok = error_set(&session->error, STATE_NOT_NULL_VIOLATION,
                                "null value in column \"%s\" violates not-null constraint",
                                column_of(load, i)->name);
             if (!ok) refuse_value(load, i);

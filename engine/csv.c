@@ -31,7 +31,8 @@ static bool read_quoted(CsvReader *reader, CsvField *field, Error *error) {
     char *out = reader->at, *at = reader->at + 1;
     field->bytes = out;
     for (;; at++) {
-        if (at == reader->end) return error_set(error, "22P04", "a quoted field is never closed");
+        if (at == reader->end)
+            return error_set(error, STATE_BAD_COPY_FILE_FORMAT, "a quoted field is never closed");
         bool is_last = at + 1 == reader->end;
         if (*at == dialect->escape && !is_last && (at[1] == dialect->quote || at[1] == dialect->escape))
             at++;
@@ -44,7 +45,7 @@ static bool read_quoted(CsvReader *reader, CsvField *field, Error *error) {
     for (at++; !ends_field(reader, at) && *at == ' ';) at++;
     reader->at = at;
     if (ends_field(reader, at)) return true;
-    error_set(error, "22P04", "a quoted field goes on after its closing quote");
+    error_set(error, STATE_BAD_COPY_FILE_FORMAT, "a quoted field goes on after its closing quote");
     error_hint(error, "Write a quote inside a field twice, and check the DELIMITER.");
     return false;
 }

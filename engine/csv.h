@@ -1,8 +1,8 @@
 /* Records in CSV, and in PostgreSQL's text format with its backslashes. */
 #pragma once
 
-#include "storage/arena.h"
-#include "storage/error.h"
+#include "storage/base/arena.h"
+#include "storage/base/error.h"
 
 #include <stdint.h>
 

@@ -5,7 +5,7 @@
 #include "engine/inbox.h"
 #include "engine/save.h"
 #include "engine/session.h"
-#include "storage/machine.h"
+#include "storage/base/machine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
-int64_t clock_now(void) {
+int64_t clock_nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
@@ -28,7 +28,7 @@ static void *watch_deadlines(void *user) {
     Colonnade *database = user;
     pthread_mutex_lock(&database->mutex);
     while (!database->is_closing) {
-        int64_t now = clock_now(), next = now + 60 * (int64_t)NANOSECONDS_PER_SECOND;
+        int64_t now = clock_nanoseconds(), next = now + 60 * (int64_t)NANOSECONDS_PER_SECOND;
         for (Session *session = database->sessions; session; session = session->next) {
             if (session->deadline > now && session->deadline < next) next = session->deadline;
             if (session->deadline && session->deadline <= now)
@@ -50,7 +50,8 @@ bool database_set_deadline(Session *session, int64_t deadline) {
     if (ok) session->deadline = deadline;
     if (deadline && deadline < database->watchdog_wakes_at) pthread_cond_signal(&database->deadline_changed);
     pthread_mutex_unlock(&database->mutex);
-    return ok || error_set(&session->error, "53000", "cannot start the thread that enforces timeouts");
+    return ok || error_set(&session->error, STATE_INSUFFICIENT_RESOURCES,
+                           "cannot start the thread that enforces timeouts");
 }
 
 static size_t default_memory_limit(void) {
@@ -94,7 +95,7 @@ Colonnade *colonnade_open(const ColonnadeOptions *options) {
     const char *threads = getenv("COLONNADE_THREADS");
     if (!chosen.thread_count && threads) chosen.thread_count = (int)strtol(threads, NULL, 10);
     if (chosen.thread_count <= 0) chosen.thread_count = machine_core_count();
-    database->crew = crew_new(&database->memory, chosen.thread_count, database->uses_simd);
+    database->crew = thread_pool_new(&database->memory, chosen.thread_count, database->uses_simd);
     database->store = store_new(&database->memory);
     definitions_init(&database->definitions, &database->memory, database->store);
     if (database->crew && database->store && install_built_ins(database)) return database;
@@ -109,7 +110,7 @@ void colonnade_close(Colonnade *database) {
     pthread_cond_signal(&database->deadline_changed);
     pthread_mutex_unlock(&database->mutex);
     if (database->has_watchdog) pthread_join(database->watchdog, NULL);
-    crew_free(database->crew);
+    thread_pool_free(database->crew);
     if (database->store) store_free(database->store);
     baselines_free(database);
     inbox_free(database);

@@ -23,7 +23,7 @@ typedef struct Inbox {
 
 struct Colonnade {
     Memory memory;
-    struct Crew *crew;
+    struct ThreadPool *crew;
     bool uses_simd;
     atomic_bool times_systems;
     atomic_int session_count;
@@ -55,8 +55,8 @@ struct Colonnade {
 };
 
 /* Nanoseconds on a clock that never jumps. */
-int64_t clock_now(void);
-/* Waits until a signal, or until clock_now() reaches `deadline`. */
+int64_t clock_nanoseconds(void);
+/* Waits until a signal, or until clock_nanoseconds() reaches `deadline`. */
 void condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t deadline);
-/* Interrupts the session when clock_now() reaches `deadline`; 0 calls that off. */
+/* Interrupts the session when clock_nanoseconds() reaches `deadline`; 0 calls that off. */
 bool database_set_deadline(Session *session, int64_t deadline);

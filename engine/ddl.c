@@ -31,8 +31,9 @@ void ddl_require_control(Ddl *ddl, const Object *object) {
     bool is_virtual = object->kind == OBJECT_TABLE && object->fill;
     if (!is_virtual && (object->origin == ORIGIN_USER || ddl->session->settings.origin != ORIGIN_USER))
         return;
-    error_set(ddl->error, "42501", "%s \"%s\" is built in, and cannot be altered or dropped",
-              object_kind_name(object), object->named.name);
+    error_set(ddl->error, STATE_INSUFFICIENT_PRIVILEGE,
+              "%s \"%s\" is built in, and cannot be altered or dropped", object_kind_name(object),
+              object->named.name);
     if (object->kind == OBJECT_SYSTEM)
         error_hint(ddl->error, "Use ALTER SYSTEM %s DISABLE, or replace it.", object->named.name);
     else if (object->kind == OBJECT_VIEW || object->kind == OBJECT_ROUTINE)
@@ -63,12 +64,13 @@ Object *ddl_clone(Ddl *ddl, const Object *object) {
 static const char *schema_of(Ddl *ddl, ObjectKind kind) {
     AstPath path = ddl->statement->path;
     if (kind > OBJECT_ENUM) {
-        if (path.schema) DDL_FAIL(ddl, path.position, "42601", "this name cannot have a schema");
+        if (path.schema) DDL_FAIL(ddl, path.position, STATE_SYNTAX_ERROR, "this name cannot have a schema");
         return "";
     }
     const char *name = path.schema ? path.schema : PUBLIC_NAME;
     const Object *schema = directory_find(ddl->directory, OBJECT_SCHEMA, NULL, name);
-    if (!schema) DDL_FAIL(ddl, path.position, "3F000", "schema \"%s\" does not exist", name);
+    if (!schema)
+        DDL_FAIL(ddl, path.position, STATE_INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", name);
     ddl_require(ddl, rights_require(ddl->directory, ddl->role, schema, AST_MAY_CREATE, ddl->error));
     return name;
 }
@@ -98,7 +100,9 @@ const Object *ddl_existing(Ddl *ddl, ObjectKind kind) {
 bool ddl_claim_name(Ddl *ddl, ObjectKind kind) {
     const Object *existing = ddl_existing(ddl, kind);
     if (!existing) return true;
-    const char *state = kind <= OBJECT_VIEW ? "42P07" : kind == OBJECT_SCHEMA ? "42P06" : "42710";
+    SqlState state = kind <= OBJECT_VIEW     ? STATE_DUPLICATE_TABLE
+                     : kind == OBJECT_SCHEMA ? STATE_DUPLICATE_SCHEMA
+                                             : STATE_DUPLICATE_OBJECT;
     error_set(ddl->error, state, "%s \"%s\" already exists", object_kind_name(existing),
               existing->named.name);
     ddl_skip_or_stop(ddl, ddl->statement->if_not_exists, ddl->statement->path.position);
@@ -130,7 +134,7 @@ void ddl_replace(Ddl *ddl, const Object *old, Object *fresh) {
 /* Checks */
 
 Type ddl_type(Ddl *ddl, const AstType *ast) {
-    Catalog catalog;
+    CatalogReader catalog;
     BindRequest request = bind_request(ddl->session, &catalog, &ddl->arena, ddl->role, ddl->wording->source);
     Type type;
     ddl_require(ddl, bind_type(&request, ast, &type, ddl->error) || error_rebase(ddl->error, request.source));
@@ -144,7 +148,7 @@ bool definition_check(Session *session, const Object *object, const Object *used
     if (object->kind == OBJECT_ROUTINE && object->routine.kind >= ROUTINE_PROCEDURAL)
         return used || routine_check(session, object, false);
     Arena arena;
-    Catalog catalog;
+    CatalogReader catalog;
     arena_init(&arena, &session->memory);
     BindRequest request = bind_request(session, &catalog, &arena, object->named.owner, object->source);
     const Bound *bound = object->kind == OBJECT_TABLE
@@ -175,16 +179,16 @@ static void create_schema(Ddl *ddl) {
 
 /* A role that could change nothing is refused before it can keep anyone waiting for the writer. */
 static void require_any_right(Ddl *ddl) {
-    const Directory *directory = ddl->session->directory;
+    const Catalog *directory = ddl->session->directory;
     if (rights_is_superuser(directory, ddl->role)) return;
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);) {
         const Object *object = cursor.object;
         if (strcmp(object->named.owner, ddl->role) == 0 ||
             (object->kind == OBJECT_SCHEMA && rights_allow(directory, ddl->role, object, AST_MAY_CREATE)))
             return;
     }
     if (ddl->statement->kind != AST_ALTER_ROLE)
-        DDL_FAIL(ddl, -1, "42501", "permission denied to create, alter or drop objects");
+        DDL_FAIL(ddl, -1, STATE_INSUFFICIENT_PRIVILEGE, "permission denied to create, alter or drop objects");
 }
 
 static void dispatch(Ddl *ddl) {
@@ -202,13 +206,15 @@ static void dispatch(Ddl *ddl) {
         [AST_CREATE_ROLE] = ddl_create_role,
         [AST_ALTER_TABLE] = ddl_alter_table,
         [AST_ALTER_SYSTEM] = ddl_alter_system,
+        [AST_ALTER_SCHEDULE] = ddl_order_schedule,
         [AST_ALTER_ROLE] = ddl_alter_role,
         [AST_ALTER_ROLE_SET] = ddl_set_for_role,
         [AST_DROP] = ddl_drop,
         [AST_GRANT] = ddl_grant,
         [AST_REVOKE] = ddl_grant,
     };
-    if (ddl->statement->is_temporary) DDL_FAIL(ddl, -1, "0A000", "temporary objects are not supported");
+    if (ddl->statement->is_temporary)
+        DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED, "temporary objects are not supported");
     require_any_right(ddl);
     if (statement_changes_roles(ddl->statement)) ddl_prepare_role(ddl);
     ddl_require(ddl, session_write(ddl->session));

@@ -17,7 +17,7 @@ typedef struct Ddl {
     const Wording *wording;
     const Value *variables;
     const char *role;
-    const Directory *directory;
+    const Catalog *directory;
     Store *store;
     Error *error;
     Arena arena;
@@ -74,6 +74,7 @@ void ddl_create_enum(Ddl *ddl);
 void ddl_create_routine(Ddl *ddl);
 void ddl_create_system(Ddl *ddl);
 void ddl_alter_system(Ddl *ddl);
+void ddl_order_schedule(Ddl *ddl);
 void ddl_drop(Ddl *ddl);
 /* What a statement about roles can check and compute before it takes the writer. */
 void ddl_prepare_role(Ddl *ddl);

@@ -12,24 +12,25 @@ static void apply_rules(Ddl *ddl, const Object *table, int column) {
     ddl_require(ddl, command_load(ddl->session, &wording, NULL));
 }
 
-static void keep_meanings(const Blueprint *blueprint) {
+static void keep_meanings(const TableDefinition *blueprint) {
     Table after = blueprint_table(blueprint);
     meanings_keep(blueprint->ddl, blueprint->old, blueprint->old->table.table, &after);
 }
 
-static void alter_add(Blueprint *blueprint, const AstAlter *alter) {
+static void alter_add(TableDefinition *blueprint, const AstAlter *alter) {
     Ddl *ddl = blueprint->ddl;
     const AstTable *ast = &alter->table;
     if (ast->columns.count) {
         const AstColumn *column = &ast->columns.items[0];
         int number = blueprint->columns.count;
         if (blueprint_has_column(blueprint, column->name.text)) {
-            error_set(ddl->error, "42701", "column \"%s\" already exists", column->name.text);
+            error_set(ddl->error, STATE_DUPLICATE_COLUMN, "column \"%s\" already exists", column->name.text);
             ddl_skip_or_stop(ddl, alter->is_optional, column->name.position);
             return;
         }
         if (column->identity)
-            DDL_FAIL(ddl, column->name.position, "0A000", "an identity column cannot be added");
+            DDL_FAIL(ddl, column->name.position, STATE_FEATURE_NOT_SUPPORTED,
+                     "an identity column cannot be added");
         blueprint_declare_column(blueprint, column);
         blueprint->columns.items[number].not_null = false;
         keep_meanings(blueprint);
@@ -45,7 +46,7 @@ static void alter_add(Blueprint *blueprint, const AstAlter *alter) {
 }
 
 /* The column's indexes go with it, and so do the checks that cannot be bound without it. */
-static void drop_column(Blueprint *blueprint, int column) {
+static void drop_column(TableDefinition *blueprint, int column) {
     Ddl *ddl = blueprint->ddl;
     for (int i = blueprint->indexes.count - 1; i >= 0; i--) {
         Index *index = &blueprint->indexes.items[i];
@@ -63,22 +64,22 @@ static void drop_column(Blueprint *blueprint, int column) {
     for (int i = blueprint->checks.count - 1; i >= 0; i--) {
         CatalogTable trial = {blueprint->object->named, &definition, blueprint->rules.items, 1,
                               &blueprint->checks.items[i]};
-        Catalog catalog;
+        CatalogReader catalog;
         BindRequest request = bind_request(ddl->session, &catalog, &ddl->arena, ddl->role, (AstSource){0});
         definition.store = blueprint->old->table.table->store;
         if (bind_table_rules(&request, &trial, -1, ddl->error)) continue;
-        ddl_require(ddl, strcmp(ddl->error->state, "42703") == 0);
+        ddl_require(ddl, ddl->error->state == STATE_UNDEFINED_COLUMN);
         REMOVE_AT(blueprint->checks, i);
     }
 }
 
-static bool drop_constraint(Blueprint *blueprint, const char *name) {
+static bool drop_constraint(TableDefinition *blueprint, const char *name) {
     Ddl *ddl = blueprint->ddl;
     const Table *table = blueprint->old->table.table;
     const ForeignKey *key = table_find_key(ddl, table, name);
     int index = table_find_index(table, name), check = blueprint_find_check(blueprint, name);
     if (key && table_is_entity_key(blueprint->old, key, directory_table(ddl->directory, key->parent)))
-        DDL_FAIL(ddl, -1, "2BP01", "a component must keep its key");
+        DDL_FAIL(ddl, -1, STATE_DEPENDENT_OBJECTS_STILL_EXIST, "a component must keep its key");
     if (key)
         ddl_require(ddl, store_drop_foreign_key(ddl->store, key, ddl->error));
     else if (index >= 0)
@@ -86,31 +87,32 @@ static bool drop_constraint(Blueprint *blueprint, const char *name) {
     else if (check >= 0)
         REMOVE_AT(blueprint->checks, check);
     else
-        return error_set(ddl->error, "42704", "constraint \"%s\" of table \"%s\" does not exist", name,
-                         table->name);
+        return error_set(ddl->error, STATE_UNDEFINED_OBJECT,
+                         "constraint \"%s\" of table \"%s\" does not exist", name, table->name);
     return true;
 }
 
-static void set_not_null(Blueprint *blueprint, int column, bool not_null) {
+static void set_not_null(TableDefinition *blueprint, int column, bool not_null) {
     Table definition = blueprint_table(blueprint);
     const char *key = blueprint->object->primary_key;
     const Index *index = key ? &definition.indexes[table_find_index(&definition, key)] : NULL;
     bool is_needed = blueprint->rules.items[column].identity;
     for (int i = 0; index && i < index->column_count; i++) is_needed |= index->columns[i] == column;
     if (is_needed && !not_null)
-        DDL_FAIL(blueprint->ddl, -1, "42P16", "column \"%s\" is a primary key or an identity",
-                 definition.columns[column].name);
+        DDL_FAIL(blueprint->ddl, -1, STATE_INVALID_TABLE_DEFINITION,
+                 "column \"%s\" is a primary key or an identity", definition.columns[column].name);
     blueprint->columns.items[column].not_null = not_null;
 }
 
 /* False with an error that IF EXISTS forgives. */
-static bool reshape(Blueprint *blueprint, const AstAlter *alter) {
+static bool reshape(TableDefinition *blueprint, const AstAlter *alter) {
     Ddl *ddl = blueprint->ddl;
     AstName fresh = alter->new_name;
     if (alter->kind == AST_ALTER_DROP_CONSTRAINT) return drop_constraint(blueprint, alter->name.text);
     if (alter->kind == AST_ALTER_RENAME) {
         if (directory_find(ddl->directory, OBJECT_TABLE, blueprint->old->named.schema, fresh.text))
-            DDL_FAIL(ddl, fresh.position, "42P07", "relation \"%s\" already exists", fresh.text);
+            DDL_FAIL(ddl, fresh.position, STATE_DUPLICATE_TABLE, "relation \"%s\" already exists",
+                     fresh.text);
         blueprint->object->named.name = arena_string(blueprint->arena, fresh.text);
         return true;
     }
@@ -122,14 +124,15 @@ static bool reshape(Blueprint *blueprint, const AstAlter *alter) {
     case AST_ALTER_DROP_COLUMN: drop_column(blueprint, column); break;
     case AST_ALTER_RENAME_COLUMN:
         if (blueprint_has_column(blueprint, fresh.text))
-            DDL_FAIL(ddl, fresh.position, "42701", "column \"%s\" already exists", fresh.text);
+            DDL_FAIL(ddl, fresh.position, STATE_DUPLICATE_COLUMN, "column \"%s\" already exists", fresh.text);
         if (blueprint->old->is_component && column == 0)
-            DDL_FAIL(ddl, -1, "2BP01", "a component must keep its key");
+            DDL_FAIL(ddl, -1, STATE_DEPENDENT_OBJECTS_STILL_EXIST, "a component must keep its key");
         blueprint->columns.items[column].name = fresh.text;
         break;
     case AST_ALTER_SET_DEFAULT:
         if (rule->generated.expr || rule->identity)
-            DDL_FAIL(ddl, alter->name.position, "42601", "column \"%s\" is generated", alter->name.text);
+            DDL_FAIL(ddl, alter->name.position, STATE_SYNTAX_ERROR, "column \"%s\" is generated",
+                     alter->name.text);
         rule->default_value = blueprint_keep(blueprint, alter->default_value);
         break;
     default: set_not_null(blueprint, column, alter->kind == AST_ALTER_SET_NOT_NULL);
@@ -153,12 +156,12 @@ void ddl_alter_table(Ddl *ddl) {
     const Object *old =
         find_stored_table(ddl->session, ddl->role, ddl->wording->source, ddl->statement->path);
     if (!old) {
-        ddl_skip_or_stop(ddl, ddl->statement->if_exists && strcmp(ddl->error->state, "42P01") == 0, -1);
+        ddl_skip_or_stop(ddl, ddl->statement->if_exists && ddl->error->state == STATE_UNDEFINED_TABLE, -1);
         return;
     }
     ddl_require_control(ddl, old);
     ObjectList dependents = ddl_dependents(ddl, old);
-    Blueprint blueprint = blueprint_start(ddl, old);
+    TableDefinition blueprint = blueprint_start(ddl, old);
     if (alter->kind == AST_ALTER_ADD) {
         alter_add(&blueprint, alter);
     } else if (reshape(&blueprint, alter)) {

@@ -6,6 +6,7 @@
 #include "engine/syntax.h"
 #include "engine/values.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -32,7 +33,8 @@ static bool is_shared(Ddl *ddl, AstOptionList options) {
         AstOption option = options.items[i];
         Value value;
         if (strcmp(option.name.text, "shared") != 0)
-            DDL_FAIL(ddl, option.name.position, "22023", "unrecognized parameter \"%s\"", option.name.text);
+            DDL_FAIL(ddl, option.name.position, STATE_INVALID_PARAMETER_VALUE,
+                     "unrecognized parameter \"%s\"", option.name.text);
         if (!value_parse(option.value, strlen(option.value), (Type){TYPE_BOOLEAN}, NULL, &value, ddl->error))
             ddl_stop(ddl, option.name.position);
         shared = value.integer;
@@ -41,7 +43,7 @@ static bool is_shared(Ddl *ddl, AstOptionList options) {
 }
 
 static const Bound *bind_view(Ddl *ddl, const Object *view) {
-    Catalog catalog;
+    CatalogReader catalog;
     BindRequest request = bind_request(ddl->session, &catalog, &ddl->arena, view->named.owner, view->source);
     return bind_definition(&request, &view->named, ddl->error);
 }
@@ -65,8 +67,9 @@ static void require_old_columns(Ddl *ddl, const Object *old, const Object *fresh
         if (i < after->column_count && strcmp(name, after->column_names[i]) == 0 &&
             type_equals(type, after->query->types.items[i]))
             continue;
-        error_set(ddl->error, "42P16", "column %d of view \"%s\" must remain \"%s\" of type %s", i + 1,
-                  old->named.name, name, type_name(type));
+        error_set(ddl->error, STATE_INVALID_TABLE_DEFINITION,
+                  "column %d of view \"%s\" must remain \"%s\" of type %s", i + 1, old->named.name, name,
+                  type_name(type));
         error_hint(ddl->error, "A replacement may only add columns at the end.");
         ddl_stop(ddl, -1);
     }
@@ -98,15 +101,15 @@ void ddl_create_enum(Ddl *ddl) {
     AstNameList labels = ddl->statement->labels;
     if (!ddl_claim_name(ddl, OBJECT_ENUM)) return;
     if (labels.count > MAX_LABELS)
-        DDL_FAIL(ddl, -1, "54000", "an enum may have at most %d labels", MAX_LABELS);
+        DDL_FAIL(ddl, -1, STATE_PROGRAM_LIMIT_EXCEEDED, "an enum may have at most %d labels", MAX_LABELS);
     Object *object = ddl_draft(ddl, OBJECT_ENUM);
     const Text **texts = ARENA_ARRAY(&object->pool->arena, const Text *, labels.count);
     for (int i = 0; i < labels.count; i++) {
         texts[i] = text_new(&object->pool->arena, labels.items[i].text, strlen(labels.items[i].text));
         for (int j = 0; j < i; j++)
             if (text_equals(texts[i], texts[j]))
-                DDL_FAIL(ddl, labels.items[i].position, "42710", "enum label \"%s\" is given twice",
-                         texts[i]->bytes);
+                DDL_FAIL(ddl, labels.items[i].position, STATE_DUPLICATE_OBJECT,
+                         "enum label \"%s\" is given twice", texts[i]->bytes);
     }
     object->enumeration.type = (EnumType){object->named.name, labels.count, texts};
     ddl_replace(ddl, NULL, object);
@@ -130,12 +133,12 @@ static CatalogField *make_fields(Ddl *ddl, Object *object, AstColumnList columns
         const AstColumn *column = &columns.items[i];
         fields[i] = (CatalogField){column->name.text, ddl_type(ddl, &column->type), column->default_value};
         if (i > 0 && fields[i - 1].default_value.expr && !fields[i].default_value.expr)
-            DDL_FAIL(ddl, column->name.position, "42P13",
+            DDL_FAIL(ddl, column->name.position, STATE_INVALID_FUNCTION_DEFINITION,
                      "arguments after one with a default need defaults too");
         for (int j = 0; fields[i].name && j < i; j++)
             if (fields[j].name && strcmp(fields[i].name, fields[j].name) == 0)
-                DDL_FAIL(ddl, column->name.position, "42P13", "name \"%s\" is used more than once",
-                         fields[i].name);
+                DDL_FAIL(ddl, column->name.position, STATE_INVALID_FUNCTION_DEFINITION,
+                         "name \"%s\" is used more than once", fields[i].name);
     }
     return fields;
 }
@@ -213,7 +216,8 @@ static RoutineKind choose_kind(Ddl *ddl, Object *object) {
     if (ddl->statement->kind == AST_CREATE_PROCEDURE) return ROUTINE_PROCEDURE;
     if (parse_inline_body(ddl, object)) return returns_set ? ROUTINE_TABLE : ROUTINE_SCALAR;
     if (returns_set)
-        DDL_FAIL(ddl, -1, "0A000", "a function that returns a table must be one query in LANGUAGE sql");
+        DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED,
+                 "a function that returns a table must be one query in LANGUAGE sql");
     return ROUTINE_PROCEDURAL;
 }
 
@@ -223,7 +227,9 @@ static void require_old_results(Ddl *ddl, const CatalogRoutine *old, const Catal
     for (int i = 0; is_same && i < old->result_count; i++)
         is_same = type_equals(old->results[i].type, fresh->results[i].type) &&
                   strcmp(old->results[i].name, fresh->results[i].name) == 0;
-    if (!is_same) DDL_FAIL(ddl, -1, "42P13", "cannot change what \"%s\" returns", old->object.name);
+    if (!is_same)
+        DDL_FAIL(ddl, -1, STATE_INVALID_FUNCTION_DEFINITION, "cannot change what \"%s\" returns",
+                 old->object.name);
 }
 
 /* A procedural function may stand in fewer places than an inlined one, and a default may have gone. */
@@ -257,7 +263,7 @@ static void try_new_defaults(Ddl *ddl, const Object **old, const CatalogRoutine 
 void ddl_create_routine(Ddl *ddl) {
     const AstRoutine *declaration = &ddl->statement->routine;
     if (declaration->arguments.count > MAX_ARGUMENTS)
-        DDL_FAIL(ddl, -1, "54023", "a routine may have at most %d arguments", MAX_ARGUMENTS);
+        DDL_FAIL(ddl, -1, STATE_TOO_MANY_ARGUMENTS, "a routine may have at most %d arguments", MAX_ARGUMENTS);
     Object *object = ddl_draft(ddl, OBJECT_ROUTINE);
     CatalogRoutine *routine = &object->routine;
     object->declaration = declaration;
@@ -274,9 +280,10 @@ void ddl_create_routine(Ddl *ddl) {
     int count = 0;
     for (const Object *overload = first; overload; overload = object_next_overload(overload)) count++;
     if (!old && count == MAX_OVERLOADS)
-        DDL_FAIL(ddl, -1, "54000", "a name may have at most %d overloads", MAX_OVERLOADS);
+        DDL_FAIL(ddl, -1, STATE_PROGRAM_LIMIT_EXCEEDED, "a name may have at most %d overloads",
+                 MAX_OVERLOADS);
     if (old && !ddl->statement->or_replace)
-        DDL_FAIL(ddl, ddl->statement->path.position, "42723",
+        DDL_FAIL(ddl, ddl->statement->path.position, STATE_DUPLICATE_FUNCTION,
                  "%s \"%s\" already exists with same argument types", object_kind_name(old), old->named.name);
     ObjectList callers = {0};
     if (old) {
@@ -301,11 +308,12 @@ static void require_neighbours(Ddl *ddl, AstNameList names, const char *schedule
     for (int i = 0; i < names.count; i++) {
         AstName name = names.items[i];
         const Object *other = directory_find(ddl->directory, OBJECT_SYSTEM, NULL, name.text);
-        if (!other) DDL_FAIL(ddl, name.position, "42704", "system \"%s\" does not exist", name.text);
+        if (!other)
+            DDL_FAIL(ddl, name.position, STATE_UNDEFINED_OBJECT, "system \"%s\" does not exist", name.text);
         const char *its_schedule = other->system.definition->schedule.text;
         if (strcmp(its_schedule, schedule) != 0)
-            DDL_FAIL(ddl, name.position, "42P17", "system \"%s\" is in schedule \"%s\", not in \"%s\"",
-                     name.text, its_schedule, schedule);
+            DDL_FAIL(ddl, name.position, STATE_INVALID_OBJECT_DEFINITION,
+                     "system \"%s\" is in schedule \"%s\", not in \"%s\"", name.text, its_schedule, schedule);
     }
 }
 
@@ -313,7 +321,7 @@ static void require_neighbours(Ddl *ddl, AstNameList names, const char *schedule
 static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
     const char *schedule = system->system.definition->schedule.text;
     bool has_built_ins = false;
-    for (DirectoryCursor cursor = {0}; directory_next(ddl->directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; directory_next(ddl->directory, &cursor);) {
         const Object *other = cursor.object;
         bool is_system = other->kind == OBJECT_SYSTEM;
         if (other == system || !other->source.text) continue;
@@ -323,7 +331,7 @@ static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
         has_built_ins |= is_system && other->origin != ORIGIN_USER;
     }
     Error warning;
-    error_set(&warning, "01000", "nothing runs schedule \"%s\" yet", schedule);
+    error_set(&warning, STATE_WARNING, "nothing runs schedule \"%s\" yet", schedule);
     error_hint(&warning, "SELECT DISTINCT schedule FROM catalog.systems lists the others.");
     if (has_built_ins) report_notice(ddl->session, "warning", &warning);
 }
@@ -382,4 +390,43 @@ void ddl_alter_system(Ddl *ddl) {
     Object *system = ddl_clone(ddl, old);
     system->system.is_enabled = ddl->statement->is_enabled;
     ddl_replace(ddl, old, system);
+}
+
+static int by_value(const void *left, const void *right) {
+    const int64_t *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+/* The systems swap their places in the order of creation. Saves know objects by those places, so only an
+ * application may do this, while it is being installed. */
+void ddl_order_schedule(Ddl *ddl) {
+    const char *schedule = ddl->statement->path.name;
+    AstNameList names = ddl->statement->labels;
+    ddl_require_superuser(ddl, "order a schedule");
+    if (ddl->session->settings.origin == ORIGIN_USER || ddl->session->is_restoring ||
+        ddl->session->database->redo)
+        DDL_FAIL(ddl, -1, STATE_INSUFFICIENT_PRIVILEGE,
+                 "only a game orders its schedules: give your own systems AFTER or BEFORE");
+    require_neighbours(ddl, names, schedule);
+    ObjectList systems;
+    ddl_require(ddl, schedule_order(ddl->directory, schedule, &ddl->arena, &systems, ddl->error));
+    int64_t *places = ARENA_ARRAY(&ddl->arena, int64_t, systems.count);
+    for (int i = 0; i < systems.count; i++) {
+        int count = 0;
+        for (int k = 0; k < names.count; k++)
+            count += strcmp(names.items[k].text, systems.items[i]->named.name) == 0;
+        if (count != 1)
+            DDL_FAIL(ddl, -1, STATE_INVALID_OBJECT_DEFINITION,
+                     "the order of schedule \"%s\" must name system \"%s\" once", schedule,
+                     systems.items[i]->named.name);
+        places[i] = systems.items[i]->order;
+    }
+    qsort(places, (size_t)systems.count, sizeof *places, by_value);
+    for (int i = 0; i < names.count; i++) {
+        const Object *old = directory_find(ddl->directory, OBJECT_SYSTEM, NULL, names.items[i].text);
+        if (old->order == places[i]) continue;
+        Object *system = ddl_clone(ddl, old);
+        system->order = places[i];
+        ddl_replace(ddl, old, system);
+    }
 }

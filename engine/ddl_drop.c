@@ -9,7 +9,7 @@ static const char *const kind_names[] = {"table",    "component", "view",    "in
 
 static const Object *find_routine(Ddl *ddl, const Object *first, const AstObject *name) {
     if (!name->has_signature && first && object_next_overload(first)) {
-        error_set(ddl->error, "42725", "name \"%s\" is not unique", name->path.name);
+        error_set(ddl->error, STATE_AMBIGUOUS_FUNCTION, "name \"%s\" is not unique", name->path.name);
         error_hint(ddl->error, "List the types of its arguments.");
         ddl_stop(ddl, name->path.position);
     }
@@ -26,10 +26,10 @@ const Object *ddl_find(Ddl *ddl, AstObjectKind kind, const AstObject *name) {
                                        OBJECT_ROUTINE, OBJECT_SYSTEM, OBJECT_ROLE};
     const Object *object = directory_find(ddl->directory, kinds[kind], name->path.schema, name->path.name);
     if (kinds[kind] == OBJECT_ROUTINE) object = find_routine(ddl, object, name);
-    const char *state = kinds[kind] <= OBJECT_VIEW      ? "42P01"
-                        : kinds[kind] == OBJECT_ROUTINE ? "42883"
-                        : kinds[kind] == OBJECT_SCHEMA  ? "3F000"
-                                                        : "42704";
+    SqlState state = kinds[kind] <= OBJECT_VIEW      ? STATE_UNDEFINED_TABLE
+                     : kinds[kind] == OBJECT_ROUTINE ? STATE_UNDEFINED_FUNCTION
+                     : kinds[kind] == OBJECT_SCHEMA  ? STATE_INVALID_SCHEMA_NAME
+                                                     : STATE_UNDEFINED_OBJECT;
     if (!object) error_set(ddl->error, state, "%s \"%s\" does not exist", kind_names[kind], name->path.name);
     if (!object && kind == AST_OBJECT_SYSTEM)
         error_hint(ddl->error, "SELECT name FROM catalog.systems lists them.");
@@ -67,7 +67,7 @@ static bool depends_on(Ddl *ddl, const Object *object, const Object *used) {
     if (used->kind == OBJECT_ENUM && has_type(object, &used->enumeration.type)) return true;
     if (used->kind == OBJECT_SYSTEM || !definition_has_name(object, used->named.name)) return false;
     bool is_used;
-    if (!definition_check(ddl->session, object, used, &is_used) && strcmp(ddl->error->state, "53200") == 0)
+    if (!definition_check(ddl->session, object, used, &is_used) && ddl->error->state == STATE_OUT_OF_MEMORY)
         ddl_stop(ddl, -1);
     return is_used;
 }
@@ -87,9 +87,9 @@ void ddl_check_dependents(Ddl *ddl, ObjectList dependents) {
         if (!dependent) dependent = dependents.items[i];
         bool is_used;
         if (definition_check(ddl->session, dependent, NULL, &is_used)) continue;
-        if (strcmp(ddl->error->state, "53200") == 0) ddl_stop(ddl, -1);
-        DDL_FAIL(ddl, -1, "2BP01", "the change would break %s \"%s\": %s", object_kind_name(dependent),
-                 dependent->named.name, ddl->error->message);
+        if (ddl->error->state == STATE_OUT_OF_MEMORY) ddl_stop(ddl, -1);
+        DDL_FAIL(ddl, -1, STATE_DEPENDENT_OBJECTS_STILL_EXIST, "the change would break %s \"%s\": %s",
+                 object_kind_name(dependent), dependent->named.name, ddl->error->message);
     }
 }
 
@@ -105,7 +105,8 @@ static void drop_dependents(Ddl *ddl, const Object *object, int depth);
 
 static void drop_with_dependents(Ddl *ddl, const Object *object, int depth) {
     ddl_require_control(ddl, object);
-    if (depth > MAX_CALL_DEPTH * 10) DDL_FAIL(ddl, -1, "54001", "dependencies are nested too deeply");
+    if (depth > MAX_CALL_DEPTH * 10)
+        DDL_FAIL(ddl, -1, STATE_STATEMENT_TOO_COMPLEX, "dependencies are nested too deeply");
     drop_dependents(ddl, object, depth);
     object = directory_current(ddl->directory, object);
     if (!object) return;
@@ -122,9 +123,9 @@ static void drop_dependents(Ddl *ddl, const Object *object, int depth) {
         bool may_cascade =
             object->kind == OBJECT_SCHEMA || (dependent->kind != OBJECT_TABLE && object->kind != OBJECT_ROLE);
         if (!(may_cascade && ddl->statement->cascade) && !ddl_is_dropping(ddl, dependent)) {
-            error_set(ddl->error, "2BP01", "cannot drop %s \"%s\" because %s \"%s\" depends on it",
-                      object_kind_name(object), object->named.name, object_kind_name(dependent),
-                      dependent->named.name);
+            error_set(ddl->error, STATE_DEPENDENT_OBJECTS_STILL_EXIST,
+                      "cannot drop %s \"%s\" because %s \"%s\" depends on it", object_kind_name(object),
+                      object->named.name, object_kind_name(dependent), dependent->named.name);
             if (may_cascade)
                 error_hint(ddl->error, "Use DROP ... CASCADE to drop the dependent objects too.");
             ddl_stop(ddl, -1);
@@ -154,7 +155,7 @@ void ddl_drop(Ddl *ddl) {
         if (!object)
             ddl_skip_or_stop(ddl, ddl->statement->if_exists, path.position);
         else if (!is_of_kind(object, drop->kind))
-            DDL_FAIL(ddl, path.position, "42809", "\"%s\" is a %s, not a %s", path.name,
+            DDL_FAIL(ddl, path.position, STATE_WRONG_OBJECT_TYPE, "\"%s\" is a %s, not a %s", path.name,
                      object_kind_name(object), kind_names[drop->kind]);
         else
             LIST_ADD(&ddl->arena, objects, object);

@@ -31,9 +31,11 @@ static const char *verifier_of(Ddl *ddl, const char *password) {
     Colonnade *database = ddl->session->database;
     if (!password || !*password) return NULL;
     if (strlen(password) > MAX_PASSWORD_BYTES)
-        DDL_FAIL(ddl, -1, "54000", "a password may have at most %d bytes", MAX_PASSWORD_BYTES);
+        DDL_FAIL(ddl, -1, STATE_PROGRAM_LIMIT_EXCEEDED, "a password may have at most %d bytes",
+                 MAX_PASSWORD_BYTES);
     if (strncmp(password, prefix, sizeof prefix - 1) == 0) return password;
-    if (!database->make_verifier) DDL_FAIL(ddl, -1, "0A000", "passwords can be set only on a server");
+    if (!database->make_verifier)
+        DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED, "passwords can be set only on a server");
     const char *verifier = database->make_verifier(&ddl->arena, password, ddl->error);
     ddl_require(ddl, verifier);
     return verifier;
@@ -66,14 +68,15 @@ static void set_options(Ddl *ddl, Object *object, AstOptionList options) {
         if (strcmp(name, "connection_limit") == 0) role->connection_limit = (int)strtol(value, NULL, 10);
     }
     if (!role->is_superuser && strcmp(object->named.name, OWNER_NAME) == 0)
-        DDL_FAIL(ddl, -1, "42501", "role \"" OWNER_NAME "\" must remain a superuser");
+        DDL_FAIL(ddl, -1, STATE_INSUFFICIENT_PRIVILEGE, "role \"" OWNER_NAME "\" must remain a superuser");
 }
 
 static void set_membership(Ddl *ddl, Object *member, const char *group, bool is_member) {
     Arena *arena = &member->pool->arena;
     Role old = member->role;
     if (is_member && rights_is_member(ddl->directory, group, member->named.name))
-        DDL_FAIL(ddl, -1, "0LP01", "role \"%s\" is a member of role \"%s\"", group, member->named.name);
+        DDL_FAIL(ddl, -1, STATE_INVALID_GRANT_OPERATION, "role \"%s\" is a member of role \"%s\"", group,
+                 member->named.name);
     member->role.groups.count = 0;
     for (int i = 0; i < old.groups.count; i++)
         if (strcmp(old.groups.items[i], group) != 0)
@@ -86,7 +89,7 @@ void ddl_create_role(Ddl *ddl) {
     AstPath path = ddl->statement->path;
     ddl_require_superuser(ddl, "create a role");
     if (strcmp(path.name, PUBLIC_NAME) == 0 || strcmp(path.name, "none") == 0)
-        DDL_FAIL(ddl, path.position, "42939", "role name \"%s\" is reserved", path.name);
+        DDL_FAIL(ddl, path.position, STATE_RESERVED_NAME, "role name \"%s\" is reserved", path.name);
     if (!ddl_claim_name(ddl, OBJECT_ROLE)) return;
     Object *object = ddl_draft(ddl, OBJECT_ROLE);
     object->role.connection_limit = -1;
@@ -133,7 +136,7 @@ void ddl_set_for_role(Ddl *ddl) {
     if (ast->name) ddl_require(ddl, settings_check(ddl->session, ast->name, ast->value));
     if (ast->name &&
         (strcasecmp(ast->name, "role") == 0 || strcasecmp(ast->name, "session_authorization") == 0))
-        DDL_FAIL(ddl, -1, "0A000", "a role cannot start as another");
+        DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED, "a role cannot start as another");
     Object *object = ddl_clone(ddl, old);
     Arena *arena = &object->pool->arena;
     object->role.settings.count = 0;
@@ -176,8 +179,8 @@ static void grant_on(Ddl *ddl, const Object *old) {
     ddl_require(ddl, rights_require_owner(ddl->directory, ddl->role, old, ddl->error));
     if (old->kind == OBJECT_SYSTEM ||
         (grant->privileges != AST_MAY_ALL && (grant->privileges & ~privileges_of(old))))
-        DDL_FAIL(ddl, -1, "0LP01", "invalid privilege type for %s \"%s\"", object_kind_name(old),
-                 old->named.name);
+        DDL_FAIL(ddl, -1, STATE_INVALID_GRANT_OPERATION, "invalid privilege type for %s \"%s\"",
+                 object_kind_name(old), old->named.name);
     Object *object = ddl_clone(ddl, old);
     for (int i = 0; i < grant->grantees.count; i++) {
         AstName grantee = grant->grantees.items[i];
@@ -230,7 +233,7 @@ void ddl_forget_role(Ddl *ddl, const Object *role) {
     const char *name = role->named.name;
     ddl_require_superuser(ddl, "drop a role");
     if (strcmp(name, ddl->role) == 0 || strcmp(name, ddl->session->user) == 0)
-        DDL_FAIL(ddl, -1, "55006", "current user cannot be dropped");
+        DDL_FAIL(ddl, -1, STATE_OBJECT_IN_USE, "current user cannot be dropped");
     ObjectList all = directory_list(ddl->directory, &ddl->arena);
     for (int i = 0; i < all.count; i++) {
         const Object *old = all.items[i];

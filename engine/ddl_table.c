@@ -8,7 +8,7 @@
 void ddl_create_table(Ddl *ddl) {
     const AstTable *ast = &ddl->statement->table;
     if (!ddl_claim_name(ddl, OBJECT_TABLE)) return;
-    Blueprint blueprint = blueprint_start(ddl, NULL);
+    TableDefinition blueprint = blueprint_start(ddl, NULL);
     bool is_component = blueprint.object->is_component = ddl->statement->kind == AST_CREATE_COMPONENT;
     AstName entity = {"entity", -1};
     AstConstraint key = {AST_PRIMARY_KEY, -1, .columns = {&entity, 1},
@@ -35,10 +35,11 @@ void ddl_create_table_as(Ddl *ddl) {
     Outcome outcome;
     ddl_require(ddl, command_run(ddl->session, &ddl->query, ddl->variables, &outcome));
     Shape shape = ddl->query.shape;
-    if (view->columns.count > shape.count) DDL_FAIL(ddl, -1, "42601", "too many column names were specified");
+    if (view->columns.count > shape.count)
+        DDL_FAIL(ddl, -1, STATE_SYNTAX_ERROR, "too many column names were specified");
     if (!ddl_claim_name(ddl, OBJECT_TABLE)) return;
 
-    Blueprint blueprint = blueprint_start(ddl, NULL);
+    TableDefinition blueprint = blueprint_start(ddl, NULL);
     for (int i = 0; i < shape.count; i++) {
         AstName name = i < view->columns.count ? view->columns.items[i] : (AstName){shape.names[i], -1};
         blueprint_add_column(&blueprint, name, (Column){.type = shape.types[i]}, (CatalogColumn){0});
@@ -49,7 +50,7 @@ void ddl_create_table_as(Ddl *ddl) {
 }
 
 static const Object *table_with_index(const Ddl *ddl, const char *schema, const char *name) {
-    for (DirectoryCursor cursor = {0}; directory_next(ddl->directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; directory_next(ddl->directory, &cursor);) {
         const Object *object = cursor.object;
         if (object->kind == OBJECT_TABLE && table_find_index(object->table.table, name) >= 0 &&
             strcmp(object->named.schema, schema) == 0)
@@ -64,15 +65,15 @@ void ddl_create_index(Ddl *ddl) {
     const Object *old = find_stored_table(ddl->session, ddl->role, ddl->wording->source, ast->table);
     ddl_require(ddl, old && rights_require_owner(ddl->directory, ddl->role, old, ddl->error));
     if (ast->is_unique && old->origin == ORIGIN_DERIVED && ddl->session->settings.origin == ORIGIN_USER)
-        DDL_FAIL(ddl, -1, "42501",
+        DDL_FAIL(ddl, -1, STATE_INSUFFICIENT_PRIVILEGE,
                  "table \"%s\" is derived afresh from files, so it cannot take a unique index",
                  old->named.name);
     if (path.name && table_with_index(ddl, old->named.schema, path.name)) {
-        error_set(ddl->error, "42P07", "index \"%s\" already exists", path.name);
+        error_set(ddl->error, STATE_DUPLICATE_TABLE, "index \"%s\" already exists", path.name);
         ddl_skip_or_stop(ddl, ddl->statement->if_not_exists, path.position);
         return;
     }
-    Blueprint blueprint = blueprint_start(ddl, old);
+    TableDefinition blueprint = blueprint_start(ddl, old);
     const char *name = blueprint_name(&blueprint, (AstName){path.name, path.position}, ast->columns, "idx");
     Index index = blueprint_make_index(&blueprint, name, ast->columns, ast->is_unique);
     table_install(ddl, old, blueprint.object,
@@ -82,14 +83,14 @@ void ddl_create_index(Ddl *ddl) {
 void ddl_drop_index(Ddl *ddl, AstPath path) {
     const Object *old = table_with_index(ddl, path.schema ? path.schema : PUBLIC_NAME, path.name);
     if (!old) {
-        error_set(ddl->error, "42704", "index \"%s\" does not exist", path.name);
+        error_set(ddl->error, STATE_UNDEFINED_OBJECT, "index \"%s\" does not exist", path.name);
         ddl_skip_or_stop(ddl, ddl->statement->if_exists, path.position);
         return;
     }
     ddl_require(ddl, rights_require_owner(ddl->directory, ddl->role, old, ddl->error));
     int number = table_find_index(old->table.table, path.name);
     if (old->table.table->indexes[number].is_unique) ddl_require_control(ddl, old);
-    Blueprint blueprint = blueprint_start(ddl, old);
+    TableDefinition blueprint = blueprint_start(ddl, old);
     blueprint_remove_index(&blueprint, number);
     table_install(ddl, old, blueprint.object,
                   store_drop_index(ddl->store, old->table.table, number, ddl->error));

@@ -142,7 +142,7 @@ static void describe_table(Sql *sql, const Object *object) {
     }
 }
 
-void describe_foreign_keys(Sql *sql, const Directory *directory, const Object *table) {
+void describe_foreign_keys(Sql *sql, const Catalog *directory, const Object *table) {
     static const char *const actions[] = {"", " ON DELETE CASCADE", " ON DELETE SET NULL"};
     for (int i = 0; i < table->keys.count; i++) {
         const ForeignKey *key = &table->keys.items[i];

@@ -25,4 +25,4 @@ void sql_add_fields(Sql *sql, const CatalogField *fields, int count);
 /* What creates the object. For a table that is its columns, checks and indexes, and a role has no password.
  */
 void describe_object(Sql *sql, const Object *object);
-void describe_foreign_keys(Sql *sql, const Directory *directory, const Object *table);
+void describe_foreign_keys(Sql *sql, const Catalog *directory, const Object *table);

@@ -15,12 +15,12 @@ static uint64_t hash_name(ObjectKind kind, const char *name) {
     return hash_fold(0, hash);
 }
 
-static int home_slot(const Directory *directory, ObjectKind kind, const char *name) {
+static int home_slot(const Catalog *directory, ObjectKind kind, const char *name) {
     return (int)(hash_name(kind, name) & (uint64_t)(directory->capacity - 1));
 }
 
 /* The slot that has the name, or the free one where it belongs. */
-static int find_slot(const Directory *directory, ObjectKind kind, const char *schema, const char *name) {
+static int find_slot(const Catalog *directory, ObjectKind kind, const char *schema, const char *name) {
     for (int slot = home_slot(directory, kind, name);; slot = (slot + 1) & (directory->capacity - 1)) {
         const Object *object = directory->slots[slot];
         if (!object || (space_of(object->kind) == space_of(kind) && strcmp(object->named.name, name) == 0 &&
@@ -29,30 +29,30 @@ static int find_slot(const Directory *directory, ObjectKind kind, const char *sc
     }
 }
 
-static int slot_of(const Directory *directory, const Object *object) {
+static int slot_of(const Catalog *directory, const Object *object) {
     return find_slot(directory, object->kind, object->named.schema, object->named.name);
 }
 
-const Object *directory_find(const Directory *directory, ObjectKind kind, const char *schema,
+const Object *directory_find(const Catalog *directory, ObjectKind kind, const char *schema,
                              const char *name) {
     if (!directory->count) return NULL;
     if (!schema) schema = kind > OBJECT_ENUM ? "" : PUBLIC_NAME;
     return directory->slots[find_slot(directory, kind, schema, name)];
 }
 
-bool directory_holds(const Directory *directory, const Object *object) {
+bool directory_holds(const Catalog *directory, const Object *object) {
     const Object *found = directory->slots[slot_of(directory, object)];
     while (found && found != object) found = object_next_overload(found);
     return found;
 }
 
-const Object *directory_current(const Directory *directory, const Object *object) {
+const Object *directory_current(const Catalog *directory, const Object *object) {
     const Object *found = directory->slots[slot_of(directory, object)];
     while (found && found->order != object->order) found = object_next_overload(found);
     return found;
 }
 
-const Object *directory_next(const Directory *directory, DirectoryCursor *cursor) {
+const Object *directory_next(const Catalog *directory, CatalogCursor *cursor) {
     if (cursor->object) cursor->object = object_next_overload(cursor->object);
     while (!cursor->object && cursor->slot < directory->capacity)
         cursor->object = directory->slots[cursor->slot++];
@@ -68,19 +68,19 @@ void objects_sort(ObjectList objects) {
     if (objects.count) qsort(objects.items, (size_t)objects.count, sizeof *objects.items, by_order);
 }
 
-ObjectList directory_list(const Directory *directory, Arena *arena) {
+ObjectList directory_list(const Catalog *directory, Arena *arena) {
     int count = 0;
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) count++;
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);) count++;
     ObjectList list = {ARENA_ARRAY(arena, const Object *, count)};
     if (!list.items) return list;
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);)
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);)
         list.items[list.count++] = cursor.object;
     objects_sort(list);
     return list;
 }
 
-const Object *directory_table(const Directory *directory, int id) {
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);)
+const Object *directory_table(const Catalog *directory, int id) {
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);)
         if (object_is_stored_table(cursor.object) && cursor.object->table.table->id == id)
             return cursor.object;
     return NULL;
@@ -88,13 +88,13 @@ const Object *directory_table(const Directory *directory, int id) {
 
 /* Changes */
 
-static void put(Directory *directory, const Object *object) {
+static void put(Catalog *directory, const Object *object) {
     directory->slots[slot_of(directory, object)] = object;
     directory->count++;
     directory->system_count += object->kind == OBJECT_SYSTEM;
 }
 
-static void take(Directory *directory, const Object *object) {
+static void take(Catalog *directory, const Object *object) {
     int slot = slot_of(directory, object), mask = directory->capacity - 1;
     directory->slots[slot] = NULL;
     directory->count--;
@@ -106,9 +106,9 @@ static void take(Directory *directory, const Object *object) {
     }
 }
 
-static bool make_room(Directory *directory) {
+static bool make_room(Catalog *directory) {
     if (directory->count * 2 < directory->capacity) return true;
-    Directory larger = *directory;
+    Catalog larger = *directory;
     larger.count = larger.system_count = 0;
     larger.capacity = directory->capacity ? directory->capacity * 2 : FIRST_CAPACITY;
     larger.slots = memory_zeroed(directory->memory, sizeof *larger.slots * (size_t)larger.capacity);
@@ -123,13 +123,13 @@ static bool make_room(Directory *directory) {
 typedef struct Change {
     Definitions *definitions;
     const Object *old, *fresh;
-    Directory *frozen;
+    Catalog *frozen;
     uint64_t generation, rights_generation;
 } Change;
 
 static void undo_change(void *user) {
     Change *change = user;
-    Directory *directory = &change->definitions->directory;
+    Catalog *directory = &change->definitions->directory;
     if (change->fresh) take(directory, change->fresh);
     if (change->old) put(directory, change->old);
     directory->generation = change->generation;
@@ -173,7 +173,7 @@ bool definitions_may_name(const Definitions *definitions, const char *system, bo
 }
 
 bool definitions_replace(Definitions *definitions, const Object *old, const Object *fresh, Error *error) {
-    Directory *directory = &definitions->directory;
+    Catalog *directory = &definitions->directory;
     if (!make_room(directory) || (fresh && fresh->kind == OBJECT_ENUM && !keep_enum(definitions, fresh)))
         return error_out_of_memory(error);
     Change *change = memory_alloc(directory->memory, sizeof *change);
@@ -196,11 +196,11 @@ bool definitions_replace(Definitions *definitions, const Object *old, const Obje
     return true;
 }
 
-Directory *definitions_freeze(Definitions *definitions) {
+Catalog *definitions_freeze(Definitions *definitions) {
     if (definitions->frozen) return definitions->frozen;
-    const Directory *directory = &definitions->directory;
+    const Catalog *directory = &definitions->directory;
     size_t size = sizeof *directory->slots * (size_t)directory->capacity;
-    Directory *frozen = memory_alloc(directory->memory, sizeof *frozen + size);
+    Catalog *frozen = memory_alloc(directory->memory, sizeof *frozen + size);
     if (!frozen) return NULL;
     *frozen = *directory;
     frozen->slots = memcpy(frozen + 1, directory->slots, size);
@@ -212,7 +212,7 @@ void definitions_init(Definitions *definitions, Memory *memory, Store *store) {
 }
 
 void definitions_fini(Definitions *definitions) {
-    Directory *directory = &definitions->directory;
+    Catalog *directory = &definitions->directory;
     for (int i = 0; i < directory->capacity; i++) object_release(directory->slots[i]);
     for (int i = 0; i < definitions->enum_count; i++) object_release(definitions->enums[i]);
     memory_free(directory->memory, definitions->enums);
@@ -229,7 +229,7 @@ static const CatalogObject *catalog_find(void *user, CatalogKind kind, const cha
 }
 
 static void catalog_each(void *user, void (*visit)(void *context, const CatalogObject *), void *context) {
-    for (DirectoryCursor cursor = {0}; directory_next(user, &cursor);)
+    for (CatalogCursor cursor = {0}; directory_next(user, &cursor);)
         if (cursor.object->kind <= OBJECT_ENUM) visit(context, &cursor.object->named);
 }
 
@@ -242,6 +242,7 @@ static bool catalog_is_allowed(void *user, const char *role, const CatalogObject
     return rights_allow(user, role, object_of(object), privilege);
 }
 
-Catalog directory_catalog(const Directory *directory) {
-    return (Catalog){(void *)directory, catalog_find, catalog_each, catalog_has_schema, catalog_is_allowed};
+CatalogReader directory_catalog(const Catalog *directory) {
+    return (CatalogReader){(void *)directory, catalog_find, catalog_each, catalog_has_schema,
+                           catalog_is_allowed};
 }

@@ -5,19 +5,19 @@
 #include "engine/object.h"
 #include "storage/store.h"
 
-typedef struct Directory {
+typedef struct Catalog {
     Memory *memory;
     int count, capacity, system_count;
     const Object **slots;
     uint64_t generation;        /* equal generations mean equal contents */
     uint64_t rights_generation; /* changes with roles and schemas only */
-} Directory;
+} Catalog;
 
 /* The writer's directory. It holds its objects. */
 typedef struct Definitions {
-    Directory directory;
+    Catalog directory;
     Store *store;
-    Directory *frozen; /* a copy of the present contents, or NULL */
+    Catalog *frozen; /* a copy of the present contents, or NULL */
     uint64_t last_generation;
     int64_t last_order;
     const Object **enums; /* every enum there has been, since results may point at their labels */
@@ -33,30 +33,29 @@ bool definitions_replace(Definitions *definitions, const Object *old, const Obje
 /* False only if no system has the name in its AFTER, or else in its BEFORE. */
 bool definitions_may_name(const Definitions *definitions, const char *system, bool in_after);
 /* A copy to publish, which lives as long as any snapshot that has it. NULL when memory fails. */
-Directory *definitions_freeze(Definitions *definitions);
+Catalog *definitions_freeze(Definitions *definitions);
 
 /* Tables and views share their names, so either kind finds both. A NULL schema is the default one. */
-const Object *directory_find(const Directory *directory, ObjectKind kind, const char *schema,
-                             const char *name);
-bool directory_holds(const Directory *directory, const Object *object);
+const Object *directory_find(const Catalog *directory, ObjectKind kind, const char *schema, const char *name);
+bool directory_holds(const Catalog *directory, const Object *object);
 /* What stands in the object's place now, which may be a clone or a replacement; or NULL. */
-const Object *directory_current(const Directory *directory, const Object *object);
+const Object *directory_current(const Catalog *directory, const Object *object);
 
-typedef struct DirectoryCursor {
+typedef struct CatalogCursor {
     int slot;
     const Object *object;
-} DirectoryCursor;
+} CatalogCursor;
 
 /* Every object and overload, in no order, and then NULL. The cursor starts as zero. */
-const Object *directory_next(const Directory *directory, DirectoryCursor *cursor);
+const Object *directory_next(const Catalog *directory, CatalogCursor *cursor);
 
 typedef LIST(const Object *) ObjectList;
 
 /* Into the order of creation. */
 void objects_sort(ObjectList objects);
 /* Every object and overload, in the order of creation. The items are NULL when the arena fails. */
-ObjectList directory_list(const Directory *directory, Arena *arena);
+ObjectList directory_list(const Catalog *directory, Arena *arena);
 /* The object of the table with this id in the store, or NULL. */
-const Object *directory_table(const Directory *directory, int id);
+const Object *directory_table(const Catalog *directory, int id);
 /* The directory as the binder reads it. */
-Catalog directory_catalog(const Directory *directory);
+CatalogReader directory_catalog(const Catalog *directory);

@@ -41,19 +41,21 @@ static bool explain_program(Session *session, Command *inner, const Value *varia
     Outcome outcome;
     Lines unused = {.ok = row_builder_init(&unused.builder, lines->builder.arena, &text_type, 1)};
     if (!unused.ok) return session_out_of_memory(session);
-    int64_t start = clock_now();
-    bool ok = command_open_run(session, inner, variables, &context) &&
-              program_explain(inner->program, &context, add_plan_line, analyzes ? &unused : lines, error);
+    int64_t start = clock_nanoseconds();
+    bool ok =
+        command_open_run(session, inner, variables, &context) &&
+        prepared_query_explain(inner->program, &context, add_plan_line, analyzes ? &unused : lines, error);
     if (ok && analyzes) {
-        int64_t planned = clock_now();
+        int64_t planned = clock_nanoseconds();
         context.is_timed = true;
-        const Rows *rows = program_run(inner->program, &context, error);
-        int64_t ran = clock_now();
-        ok = rows && program_explain(inner->program, &context, add_plan_line, lines, error);
-        int64_t explained = clock_now();
+        const Rows *rows = prepared_query_run(inner->program, &context, error);
+        int64_t ran = clock_nanoseconds();
+        ok = rows && prepared_query_explain(inner->program, &context, add_plan_line, lines, error);
+        int64_t explained = clock_nanoseconds();
         ok = ok && command_apply(session, inner, rows, &outcome);
         add_line(lines, "Planning time: %.3f ms", milliseconds(planned - start));
-        add_line(lines, "Execution time: %.3f ms", milliseconds(ran - planned + clock_now() - explained));
+        add_line(lines, "Execution time: %.3f ms",
+                 milliseconds(ran - planned + clock_nanoseconds() - explained));
     }
     command_close_run(inner);
     return ok;
@@ -68,10 +70,10 @@ static bool explain_opaquely(Session *session, Command *inner, const Value *vari
              foreign->kind == CATALOG_VIEW ? "view" : "function", foreign->schema, foreign->name);
     if (!analyzes) return true;
     Outcome outcome;
-    int64_t start = clock_now();
+    int64_t start = clock_nanoseconds();
     if (!command_run(session, inner, variables, &outcome)) return false;
     add_line(lines, "result  rows=%" PRId64, outcome.count);
-    add_line(lines, "Execution time: %.3f ms", milliseconds(clock_now() - start));
+    add_line(lines, "Execution time: %.3f ms", milliseconds(clock_nanoseconds() - start));
     return true;
 }
 
@@ -97,7 +99,7 @@ static bool explain_systems(Session *session, Command *inner, const Value *varia
     /* Only a superuser can run a schedule, so for others the systems are inside a function of another role.
      */
     int count = 0;
-    for (DirectoryCursor cursor = {0}; inner->is_superuser && directory_next(session->directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; inner->is_superuser && directory_next(session->directory, &cursor);) {
         if (cursor.object->kind != OBJECT_SYSTEM) continue;
         spent[count].system = object_hold(cursor.object);
         subtract_from_statistics(&spent[count++]);
@@ -105,9 +107,9 @@ static bool explain_systems(Session *session, Command *inner, const Value *varia
     Outcome outcome;
     bool was_timed = session->is_timed;
     session->is_timed = true;
-    int64_t start = clock_now();
+    int64_t start = clock_nanoseconds();
     bool ok = command_run(session, inner, variables, &outcome);
-    int64_t elapsed = clock_now() - start;
+    int64_t elapsed = clock_nanoseconds() - start;
     session->is_timed = was_timed;
 
     for (int i = 0; i < count; i++) subtract_from_statistics(&spent[i]);
@@ -127,7 +129,7 @@ bool explain_bind(Session *session, Command *command) {
     const AstExplain *explain = &command->wording.statement->explain;
     command->shape = (Shape){1, &name, &text_type};
     if (explain->statement->kind > AST_RUN_SCHEDULE)
-        return error_set(&session->error, "0A000",
+        return error_set(&session->error, STATE_FEATURE_NOT_SUPPORTED,
                          "only queries, writes, calls and schedules can be explained");
     return utility_bind_inner(session, command, explain->statement);
 }

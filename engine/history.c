@@ -14,8 +14,9 @@ static bool read_clock(const Colonnade *database, int64_t *time) {
     const Table *table = object->table.table;
     const Rows *rows = &snapshot_table(store_snapshot(database->store), table)->rows;
     int column = table_find_column(table, clock->column);
-    if (column < 0 || rows->count != 1 || type_lane(table->columns[column].type) > LANE_I64) return false;
-    Value value = vector_get(rows->columns[column], type_lane(table->columns[column].type), 0);
+    if (column < 0 || rows->count != 1 || type_physical(table->columns[column].type) > PHYSICAL_I64)
+        return false;
+    Value value = vector_get(rows->columns[column], type_physical(table->columns[column].type), 0);
     *time = value.integer;
     return !value.is_null;
 }
@@ -43,7 +44,7 @@ static bool keep_history(Session *session, const char *table, const char *column
     snprintf(database->clock.table, sizeof database->clock.table, "%s", table);
     snprintf(database->clock.column, sizeof database->clock.column, "%s", column);
     if (!read_clock(database, &time))
-        return error_set(&session->error, "22023",
+        return error_set(&session->error, STATE_INVALID_PARAMETER_VALUE,
                          "\"%s\" is not an integer column of a table \"%s\" with one row", column, table);
     return store_limit_history(database->store, bytes, moments + 1, &session->error) &&
            history_break(session);
@@ -62,9 +63,10 @@ static int find_moment(Session *session, Value time) {
     for (int moment = count; !time.is_null && moment-- > 0;)
         if (store_moment_label(store, moment) == time.integer) return moment;
     if (time.is_null)
-        error_set(&session->error, "22004", "a time cannot be NULL");
+        error_set(&session->error, STATE_NULL_VALUE_NOT_ALLOWED, "a time cannot be NULL");
     else
-        error_set(&session->error, "22023", "time %" PRId64 " is not remembered", time.integer);
+        error_set(&session->error, STATE_INVALID_PARAMETER_VALUE, "time %" PRId64 " is not remembered",
+                  time.integer);
     if (count)
         error_hint(&session->error, "History reaches from %" PRId64 " to %" PRId64 ".",
                    store_moment_label(store, 0), store_moment_label(store, count - 1));
@@ -100,10 +102,12 @@ bool rewind_run(Session *session, Command *command, const Value *variables) {
     if (!rights_require_superuser(session->directory, command->wording.scope.role, "rewind", &session->error))
         return false;
     if (session->depth || session->transaction != COLONNADE_IDLE)
-        return error_set(&session->error, "25001", "REWIND cannot run inside a transaction or a routine");
+        return error_set(&session->error, STATE_ACTIVE_SQL_TRANSACTION,
+                         "REWIND cannot run inside a transaction or a routine");
     if (session->database->redo)
-        return error_set(&session->error, "55000", "a database with a data file cannot be rewound");
+        return error_set(&session->error, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                         "a database with a data file cannot be rewound");
     if (!session_write(session) || !command_run(session, command->inner, variables, &outcome)) return false;
-    int moment = find_moment(session, vector_get(outcome.rows->columns[0], LANE_I64, 0));
+    int moment = find_moment(session, vector_get(outcome.rows->columns[0], PHYSICAL_I64, 0));
     return moment >= 0 && store_rewind(session->database->store, moment, &session->error);
 }

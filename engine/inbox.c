@@ -29,13 +29,13 @@ bool inbox_is_target(const AstStatement *statement) {
 }
 
 static size_t text_size(struct Field field) {
-    bool is_text = type_lane(field.type) == LANE_TEXT && !field.value.is_null && field.value.text;
+    bool is_text = type_physical(field.type) == PHYSICAL_TEXT && !field.value.is_null && field.value.text;
     return is_text ? (sizeof(Text) + (size_t)field.value.text->length + TEXT_TAIL + 3) / 4 * 4 : 0;
 }
 
 static struct Field field_of(const Table *table, const Rows *rows, int column, int32_t row) {
     Type type = table->columns[column].type;
-    return (struct Field){type, vector_get(rows->columns[column], type_lane(type), row)};
+    return (struct Field){type, vector_get(rows->columns[column], type_physical(type), row)};
 }
 
 static Letter *letter_new(Session *session, const Table *table, const Rows *rows, int32_t row) {
@@ -44,15 +44,15 @@ static Letter *letter_new(Session *session, const Table *table, const Rows *rows
         struct Field field = field_of(table, rows, i, row);
         size += text_size(field);
         if (!field.value.is_null || !table->columns[i].not_null) continue;
-        error_set(&session->error, "23502",
+        error_set(&session->error, STATE_NOT_NULL_VIOLATION,
                   "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
                   table->columns[i].name, table->name);
         return NULL;
     }
     Letter *letter = size <= MAX_LETTER_BYTES ? memory_zeroed(&session->database->memory, size) : NULL;
     if (!letter) {
-        error_set(&session->error, "53200", "out of memory for the inbox, whose rows may have %d bytes",
-                  MAX_LETTER_BYTES);
+        error_set(&session->error, STATE_OUT_OF_MEMORY,
+                  "out of memory for the inbox, whose rows may have %d bytes", MAX_LETTER_BYTES);
         return NULL;
     }
     *letter = (Letter){NULL, session, table, table->id, table->column_count};
@@ -76,8 +76,8 @@ static bool same_key(const Table *table, const Letter *a, const Letter *b) {
     for (int k = 0; k < table->indexes->column_count; k++) {
         struct Field x = a->fields[table->indexes->columns[k]], y = b->fields[table->indexes->columns[k]];
         if (x.value.is_null || y.value.is_null || !type_equals(x.type, y.type)) return false;
-        if (type_lane(x.type) == LANE_TEXT ? !text_equals(x.value.text, y.value.text)
-                                           : x.value.integer != y.value.integer)
+        if (type_physical(x.type) == PHYSICAL_TEXT ? !text_equals(x.value.text, y.value.text)
+                                                   : x.value.integer != y.value.integer)
             return false;
     }
     return true;
@@ -105,8 +105,8 @@ static bool enqueue(Session *session, const Table *table, Letter *letter) {
     pthread_mutex_unlock(&database->mutex);
     bool is_taken = dropped != letter;
     memory_free(&database->memory, dropped);
-    return is_taken || error_set(&session->error, "53400", "a session may have %d rows waiting in the inbox",
-                                 MAX_WAITING);
+    return is_taken || error_set(&session->error, STATE_CONFIGURATION_LIMIT_EXCEEDED,
+                                 "a session may have %d rows waiting in the inbox", MAX_WAITING);
 }
 
 /* A letter for a table that has since changed is dropped. One whose key is taken replaces that row. */
@@ -120,7 +120,7 @@ static bool deliver(Session *session, const Letter *letter) {
     for (int i = 0; i < table->column_count; i++) {
         if (!type_equals(table->columns[i].type, letter->fields[i].type)) return true;
         columns[i] = (Vector){cells[i], &nulls[i]};
-        vector_set(columns[i], type_lane(table->columns[i].type), 0, letter->fields[i].value);
+        vector_set(columns[i], type_physical(table->columns[i].type), 0, letter->fields[i].value);
     }
     if (same_key(table, letter, letter)) {
         for (int k = 0; k < table->indexes->column_count; k++) key[k] = columns[table->indexes->columns[k]];
@@ -197,7 +197,7 @@ bool inbox_wait(Session *session) {
     pthread_mutex_lock(&database->mutex);
     for (uint64_t wanted = atomic_load(&inbox->started) + 1; ok && inbox->finished < wanted;
          ok = session_may_go_on(session))
-        condition_wait(&inbox->delivered, &database->mutex, clock_now() + POLL_NANOSECONDS);
+        condition_wait(&inbox->delivered, &database->mutex, clock_nanoseconds() + POLL_NANOSECONDS);
     pthread_mutex_unlock(&database->mutex);
     bool must_last = session->last_posting == session->statement_count && redo_is_awaited(session);
     return ok && (!must_last || redo_catch_up(session)) && session_catch_up(session);

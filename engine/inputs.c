@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct Feed {
-    Program *moment;          /* for AS OF */
+    PreparedQuery *moment;    /* for AS OF */
     const Snapshot *recalled; /* held during a run */
 } Feed;
 
@@ -46,7 +46,7 @@ bool inputs_bind(Session *session, Command *command) {
     for (int i = 0; i < inputs->count; i++) {
         const Query *as_of = bound->inputs.items[i].as_of;
         if (!as_of) continue;
-        inputs->feeds[i].moment = program_new(session->workspace, as_of);
+        inputs->feeds[i].moment = prepared_query_new(session->workspace, as_of);
         if (!inputs->feeds[i].moment) return session_out_of_memory(session);
     }
     return true;
@@ -54,7 +54,7 @@ bool inputs_bind(Session *session, Command *command) {
 
 void inputs_free(Inputs *inputs) {
     if (!inputs) return;
-    for (int i = 0; i < inputs->count; i++) program_free(inputs->feeds[i].moment);
+    for (int i = 0; i < inputs->count; i++) prepared_query_free(inputs->feeds[i].moment);
     arena_fini(&inputs->arena);
 }
 
@@ -83,9 +83,9 @@ static bool fill_parameters(Session *session, const Command *command, const Valu
 }
 
 static const Rows *recall(Session *session, Feed *feed, const Table *table, const RunContext *context) {
-    const Rows *moment = program_run(feed->moment, context, &session->error);
+    const Rows *moment = prepared_query_run(feed->moment, context, &session->error);
     if (!moment) return NULL;
-    feed->recalled = history_as_of(session, table, vector_get(moment->columns[0], LANE_I64, 0));
+    feed->recalled = history_as_of(session, table, vector_get(moment->columns[0], PHYSICAL_I64, 0));
     return feed->recalled ? &snapshot_table(feed->recalled, table)->rows : NULL;
 }
 

@@ -64,7 +64,8 @@ static bool define(Job *job, Pool *syntax, const char *sql) {
     if (!syntax_statement(&syntax->arena, sql, &offset, &ast, &session->error)) return false;
     if (!ast || ast->kind < AST_CREATE_SCHEMA || ast->kind > AST_REVOKE || ast->kind == AST_CREATE_TABLE_AS ||
         ast->parameter_count)
-        return error_set(&session->error, "XX001", "the save holds a statement that is not a definition");
+        return error_set(&session->error, STATE_DATA_CORRUPTED,
+                         "the save holds a statement that is not a definition");
     ast->or_replace = true;
     ast->if_not_exists |= ast->kind == AST_CREATE_ROLE;
     return (!load->restores_roles && keep_role_as_it_is(ast)) ||
@@ -73,7 +74,8 @@ static bool define(Job *job, Pool *syntax, const char *sql) {
 }
 
 static bool names_missing_object(const Error *error) {
-    return strstr("42P01 42883 42703 42704", error->state);
+    return error->state == STATE_UNDEFINED_TABLE || error->state == STATE_UNDEFINED_FUNCTION ||
+           error->state == STATE_UNDEFINED_COLUMN || error->state == STATE_UNDEFINED_OBJECT;
 }
 
 /* A rule may be about an object that this version no longer has. */
@@ -152,8 +154,8 @@ static bool apply_record(Job *part) {
     SaveBytes bytes = *load->file.records.items;
     Save record;
     if (!save_decode(&record, bytes, part->arena))
-        return error_set(&job->session->error, "XX001", "the save \"%s\" is damaged: its log makes no sense",
-                         job->path);
+        return error_set(&job->session->error, STATE_DATA_CORRUPTED,
+                         "the save \"%s\" is damaged: its log makes no sense", job->path);
     for (int i = 0; i < record.rows.count; i++)
         if (record.rows.items[i].meaning == ROWS_RESET)
             return save_decode(&record, bytes, job->arena) && apply(job, &record, part->arena);
@@ -166,8 +168,8 @@ static bool check_application(Job *job) {
     const Load *load = job->extra;
     const char *saved = load->file.save.application, *running = load->baseline->application.name;
     if (strcmp(saved, running) == 0) return true;
-    error_set(&job->session->error, "22023", "\"%s\" is a save of %s, but this is %s", job->path,
-              *saved ? saved : "a bare database", *running ? running : "a bare database");
+    error_set(&job->session->error, STATE_INVALID_PARAMETER_VALUE, "\"%s\" is a save of %s, but this is %s",
+              job->path, *saved ? saved : "a bare database", *running ? running : "a bare database");
     error_hint(&job->session->error, "Open it with: colonnade sql --open FILE");
     return false;
 }
@@ -201,7 +203,7 @@ static bool return_to_baseline(Job *job) {
 static void keep_rows(Job *job) {
     const Session *session = job->session;
     Load *load = job->extra;
-    for (DirectoryCursor cursor = {0}; directory_next(session->directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; directory_next(session->directory, &cursor);) {
         const Object *table = cursor.object;
         if (object_is_stored_table(table) && !is_derived(load, table) && table->origin != ORIGIN_BUILT_IN)
             LIST_ADD(job->arena, load->kept,
@@ -239,7 +241,8 @@ static bool derive(Job *job, Error *error) {
     colonnade_statement_free(session->last_executed);
     session->last_executed = running;
     session->settings.origin = origin;
-    return ok || error_set(error, "55000", "cannot load \"%s\": %s", job->path, message);
+    return ok || error_set(error, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE, "cannot load \"%s\": %s", job->path,
+                           message);
 }
 
 static bool mend(Job *job) {

@@ -142,7 +142,7 @@ static void add_expr(Scribe *scribe, const Expr *expr) {
     case EXPR_CONSTANT:
         add(scribe, expr->value.is_null);
         if (expr->value.is_null) break;
-        if (type_lane(expr->type) == LANE_TEXT)
+        if (type_physical(expr->type) == PHYSICAL_TEXT)
             add_bytes(scribe, text_bytes(expr->value.text), (size_t)text_length(expr->value.text));
         else
             add(scribe, (uint64_t)expr->value.integer);
@@ -198,7 +198,7 @@ static bool add_bound(Scribe *scribe, const Bound *bound) {
 /* Binding, with a table that has columns and no rules standing in for one relation */
 
 typedef struct Overlay {
-    Catalog catalog;
+    CatalogReader catalog;
     const Object *real;
     Object *stand_in;
 } Overlay;
@@ -271,7 +271,7 @@ static bool try_definition(Scribe *scribe, BindRequest *request, Error *error) {
 static Meaning meaning_of(Ddl *ddl, const Object *object, const Object *real, const Table *shape) {
     ddl_require(ddl, session_may_go_on(ddl->session));
     Overlay overlay = {.real = real, .stand_in = real ? stand_in_for(&ddl->arena, real, shape) : NULL};
-    Catalog catalog = {&overlay, overlay_find, overlay_each, overlay_has_schema};
+    CatalogReader catalog = {&overlay, overlay_find, overlay_each, overlay_has_schema};
     BindRequest request =
         bind_request(ddl->session, &overlay.catalog, &ddl->arena, object->named.owner, object->source);
     request.catalog = &catalog;
@@ -281,7 +281,7 @@ static Meaning meaning_of(Ddl *ddl, const Object *object, const Object *real, co
         scribe.named = real->table.table;
     }
     if (try_definition(&scribe, &request, ddl->error)) return scribe.meaning;
-    ddl_require(ddl, strcmp(ddl->error->state, "53200") != 0);
+    ddl_require(ddl, ddl->error->state != STATE_OUT_OF_MEMORY);
     return (Meaning){object};
 }
 
@@ -295,7 +295,7 @@ static bool meanings_equal(Meaning a, Meaning b) {
 /* As in PostgreSQL, the body of a procedural routine finds its names when it runs. */
 static ObjectList definitions_naming(Ddl *ddl, const char *name) {
     ObjectList found = {0};
-    for (DirectoryCursor cursor = {0}; ddl_wants_checks(ddl) && directory_next(ddl->directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; ddl_wants_checks(ddl) && directory_next(ddl->directory, &cursor);) {
         const Object *object = cursor.object;
         bool is_procedural = object->kind == OBJECT_ROUTINE && object->routine.kind >= ROUTINE_PROCEDURAL;
         if (!is_procedural && object->kind != OBJECT_ENUM && definition_has_name(object, name))
@@ -310,9 +310,11 @@ static void require_same(Ddl *ddl, Meaning before, Meaning after) {
     if (meanings_equal(before, after)) return;
     if (!after.words.count) {
         Error cause = *ddl->error;
-        DDL_FAIL(ddl, -1, "2BP01", "the change would break %s \"%s\": %s", kind, name, cause.message);
+        DDL_FAIL(ddl, -1, STATE_DEPENDENT_OBJECTS_STILL_EXIST, "the change would break %s \"%s\": %s", kind,
+                 name, cause.message);
     }
-    error_set(ddl->error, "2BP01", "the change would alter the meaning of %s \"%s\"", kind, name);
+    error_set(ddl->error, STATE_DEPENDENT_OBJECTS_STILL_EXIST,
+              "the change would alter the meaning of %s \"%s\"", kind, name);
     error_hint(ddl->error,
                "Qualify its columns and cast its arguments, or drop it and make it again afterwards.");
     ddl_stop(ddl, -1);
@@ -345,7 +347,8 @@ static void require_other_result(Ddl *ddl, const Object *object, const Object *r
     if (result->kind != AST_TYPE_NAMED ||
         directory_find(ddl->directory, OBJECT_TABLE, result->path.schema, result->path.name) != relation)
         return;
-    error_set(ddl->error, "2BP01", "the change would alter what function \"%s\" returns", object->named.name);
+    error_set(ddl->error, STATE_DEPENDENT_OBJECTS_STILL_EXIST,
+              "the change would alter what function \"%s\" returns", object->named.name);
     error_hint(ddl->error, "Declare it with RETURNS TABLE (...), or drop it and make it again afterwards.");
     ddl_stop(ddl, -1);
 }

@@ -99,10 +99,11 @@ int table_identity_column(const CatalogTable *table) {
 bool table_list_column(const Table *table, const char *name, int *list, int count, Error *error) {
     list[count] = table_find_column(table, name);
     if (list[count] < 0)
-        return error_set(error, "42703", "column \"%s\" does not exist in table \"%s\"", name, table->name);
+        return error_set(error, STATE_UNDEFINED_COLUMN, "column \"%s\" does not exist in table \"%s\"", name,
+                         table->name);
     for (int i = 0; i < count; i++)
         if (list[i] == list[count])
-            return error_set(error, "42701", "column \"%s\" specified more than once", name);
+            return error_set(error, STATE_DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "query/bind/catalog.h"
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "storage/store.h"
 
 typedef struct ColonnadeSession Session;

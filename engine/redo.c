@@ -204,7 +204,8 @@ bool redo_wait(Session *session, uint64_t ticket) {
     if (!is_synced(redo, ticket)) flush(redo, false);
     bool ok = is_synced(redo, ticket);
     if (!ok) {
-        error_set(&session->error, "58030", "the commit is in force, but may not survive a restart: %s",
+        error_set(&session->error, STATE_IO_ERROR,
+                  "the commit is in force, but may not survive a restart: %s",
                   redo->is_broken ? redo->cause.message : "out of memory");
     }
     pthread_mutex_unlock(&redo->write_lock);
@@ -348,9 +349,10 @@ static bool wants_checkpoint(Redo *redo) {
 /* The background thread */
 
 static bool await_round(Redo *redo) {
-    int64_t due = clock_now() + ROUND_NANOSECONDS;
+    int64_t due = clock_nanoseconds() + ROUND_NANOSECONDS;
     pthread_mutex_lock(&redo->mutex);
-    while (!redo->is_stopping && clock_now() < due) condition_wait(&redo->stopping, &redo->mutex, due);
+    while (!redo->is_stopping && clock_nanoseconds() < due)
+        condition_wait(&redo->stopping, &redo->mutex, due);
     bool goes_on = !redo->is_stopping;
     pthread_mutex_unlock(&redo->mutex);
     return goes_on;
@@ -361,7 +363,7 @@ static void *tend(void *user) {
     Session *session = redo->session;
     for (bool was_well = true; await_round(redo);) {
         bool is_well = !wants_checkpoint(redo) || make_checkpoint(redo, session, false);
-        is_well &= redo_catch_up(session) || strcmp(session->error.state, "55P03") == 0;
+        is_well &= redo_catch_up(session) || session->error.state == STATE_LOCK_NOT_AVAILABLE;
         if (was_well && !is_well) report_notice(session, "warning", &session->error);
         was_well = is_well;
     }
@@ -373,7 +375,9 @@ static void *tend(void *user) {
 static bool lock_data(Session *session, const char *path) {
     Colonnade *database = session->database;
     if (!session_may_write_files(session, session->role, "keep a data file")) return false;
-    if (database->redo) return error_set(&session->error, "55000", "the database has a data file already");
+    if (database->redo)
+        return error_set(&session->error, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                         "the database has a data file already");
     Redo *redo = memory_zeroed(&database->memory, sizeof *redo);
     if (!redo) return session_out_of_memory(session);
     redo->lock = file_resolve(path, redo->path, &session->error) ? file_lock(path, &session->error) : -1;
@@ -384,7 +388,7 @@ static bool lock_data(Session *session, const char *path) {
     redo->database = database;
     redo->file.descriptor = redo->next_file.descriptor = -1;
     redo->queue_end = &redo->queue;
-    redo->is_broken = !error_set(&redo->cause, "58030", "the data file has not been written yet");
+    redo->is_broken = !error_set(&redo->cause, STATE_IO_ERROR, "the data file has not been written yet");
     pthread_mutex_init(&redo->write_lock, NULL);
     pthread_mutex_init(&redo->room_lock, NULL);
     pthread_mutex_init(&redo->mutex, NULL);
@@ -414,7 +418,8 @@ static bool take_first_state(Redo *redo, Session *session) {
 /* A file that exists has all that was acknowledged, so a full disk need not keep it from being served. */
 static bool keep_data(Redo *redo, Session *session) {
     if (!redo || redo->session || session->transaction != COLONNADE_IDLE)
-        return error_set(&session->error, "55000", "lock a data file first, and end any transaction");
+        return error_set(&session->error, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                         "lock a data file first, and end any transaction");
     if (!take_first_state(redo, session)) return false;
     if (!make_checkpoint(redo, session, false)) {
         if (access(redo->path, F_OK) != 0) return false;
@@ -424,7 +429,8 @@ static bool keep_data(Redo *redo, Session *session) {
     }
     keep_spare_room(redo);
     redo->is_started = pthread_create(&redo->thread, NULL, tend, redo) == 0;
-    return redo->is_started || error_set(&session->error, "53000", "cannot start a thread");
+    return redo->is_started ||
+           error_set(&session->error, STATE_INSUFFICIENT_RESOURCES, "cannot start a thread");
 }
 
 bool colonnade_keep_data(Session *session) {

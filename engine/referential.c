@@ -40,7 +40,7 @@ static Rows *nulled_rows(Referee *referee, const Table *table, const Update *upd
     for (int i = 0; types && i < count; i++) types[i] = table->columns[columns[i]].type;
     Rows *rows = types ? rows_new(&referee->arena, types, count, update->count) : NULL;
     for (int i = 0; rows && i < count; i++) {
-        Lane lane = type_lane(types[i]);
+        PhysicalType lane = type_physical(types[i]);
         bool is_nulled = sets(update, columns[i]);
         for (int32_t row = 0; row < update->count; row++)
             vector_set(rows->columns[i], lane, row,
@@ -73,7 +73,7 @@ static const Rows *compute(Referee *referee, const Object *object, const Update 
     inputs_give(command->inputs, rows);
     RunContext context;
     rows = command_open_run(session, command, NULL, &context)
-               ? program_run(command->program, &context, &session->error)
+               ? prepared_query_run(command->program, &context, &session->error)
                : NULL;
     command_close_run(command);
     return rows;

@@ -24,9 +24,10 @@ static void show(Report *report, const char *severity, const Error *error) {
         append(out, size, "\n%s %.*s", line == report->context ? "context:" : "        ", length, line);
         line += length + (line[length] != '\0');
     }
-    report->shown =
-        (ColonnadeError){severity,       error->state, error->message, error->hint, report->context,
-                         report->system, out,          error->position};
+    report->code = sql_state_code(error->state);
+    report->shown = (ColonnadeError){severity,    report->code.text, error->message,
+                                     error->hint, report->context,   report->system,
+                                     out,         error->position};
 }
 
 void report_clear(Session *session) {

@@ -49,8 +49,8 @@ const int32_t *colonnade_column_nulls(const ColonnadeResult *result, int column)
     return result->rows->columns[column].nulls;
 }
 
-static Lane lane_of(const ColonnadeResult *result, int column) {
-    return type_lane(result->shape.types[column]);
+static PhysicalType lane_of(const ColonnadeResult *result, int column) {
+    return type_physical(result->shape.types[column]);
 }
 
 static Value value_at(const ColonnadeResult *result, int row, int column) {
@@ -63,15 +63,15 @@ bool colonnade_is_null(const ColonnadeResult *result, int row, int column) {
 
 int64_t colonnade_integer(const ColonnadeResult *result, int row, int column) {
     Value value = value_at(result, row, column);
-    Lane lane = lane_of(result, column);
-    if (value.is_null || lane == LANE_TEXT) return 0;
-    if (lane != LANE_F64) return value.integer;
+    PhysicalType lane = lane_of(result, column);
+    if (value.is_null || lane == PHYSICAL_TEXT) return 0;
+    if (lane != PHYSICAL_F64) return value.integer;
     return fabs(value.real) < 0x1p63 ? (int64_t)value.real : value.real < 0 ? INT64_MIN : INT64_MAX;
 }
 
 double colonnade_double(const ColonnadeResult *result, int row, int column) {
     Value value = value_at(result, row, column);
-    if (!value.is_null && lane_of(result, column) == LANE_F64) return value.real;
+    if (!value.is_null && lane_of(result, column) == PHYSICAL_F64) return value.real;
     return (double)colonnade_integer(result, row, column);
 }
 
@@ -85,7 +85,7 @@ const char *colonnade_text(const ColonnadeResult *result, int row, int column) {
 
 const void *colonnade_bytes(const ColonnadeResult *result, int row, int column, size_t *length) {
     Value value = value_at(result, row, column);
-    bool has_bytes = !value.is_null && lane_of(result, column) == LANE_TEXT;
+    bool has_bytes = !value.is_null && lane_of(result, column) == PHYSICAL_TEXT;
     *length = has_bytes ? (size_t)text_length(value.text) : 0;
     return has_bytes ? text_bytes(value.text) : NULL;
 }

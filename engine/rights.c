@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-bool rights_is_superuser(const Directory *directory, const char *role) {
+bool rights_is_superuser(const Catalog *directory, const char *role) {
     if (strcmp(role, OWNER_NAME) == 0) return true;
     const Object *object = directory_find(directory, OBJECT_ROLE, NULL, role);
     return object && object->role.is_superuser;
 }
 
 /* GRANT refuses cycles, so this ends. */
-bool rights_is_member(const Directory *directory, const char *role, const char *group) {
+bool rights_is_member(const Catalog *directory, const char *role, const char *group) {
     const Object *object = directory_find(directory, OBJECT_ROLE, NULL, role);
     if (!object) return false;
     if (strcmp(role, group) == 0 || strcmp(group, PUBLIC_NAME) == 0) return true;
@@ -18,7 +18,7 @@ bool rights_is_member(const Directory *directory, const char *role, const char *
     return false;
 }
 
-static bool is_granted(const Directory *directory, const char *role, const Object *object,
+static bool is_granted(const Catalog *directory, const char *role, const Object *object,
                        AstPrivilege privilege) {
     for (int i = 0; i < object->grants.count; i++) {
         const Grant *grant = &object->grants.items[i];
@@ -27,29 +27,27 @@ static bool is_granted(const Directory *directory, const char *role, const Objec
     return rights_is_member(directory, role, object->named.owner);
 }
 
-bool rights_allow(const Directory *directory, const char *role, const Object *object,
-                  AstPrivilege privilege) {
+bool rights_allow(const Catalog *directory, const char *role, const Object *object, AstPrivilege privilege) {
     if (rights_is_superuser(directory, role)) return true;
     const Object *schema = directory_find(directory, OBJECT_SCHEMA, NULL, object->named.schema);
     if (schema && !is_granted(directory, role, schema, AST_MAY_USE)) return false;
     return object->kind == OBJECT_ENUM || is_granted(directory, role, object, privilege);
 }
 
-bool rights_require(const Directory *directory, const char *role, const Object *object,
-                    AstPrivilege privilege, Error *error) {
+bool rights_require(const Catalog *directory, const char *role, const Object *object, AstPrivilege privilege,
+                    Error *error) {
     return rights_allow(directory, role, object, privilege) ||
-           error_set(error, "42501", "permission denied for %s \"%s\"", object_kind_name(object),
-                     object->named.name);
+           error_set(error, STATE_INSUFFICIENT_PRIVILEGE, "permission denied for %s \"%s\"",
+                     object_kind_name(object), object->named.name);
 }
 
-bool rights_require_owner(const Directory *directory, const char *role, const Object *object, Error *error) {
+bool rights_require_owner(const Catalog *directory, const char *role, const Object *object, Error *error) {
     return rights_is_superuser(directory, role) || rights_is_member(directory, role, object->named.owner) ||
-           error_set(error, "42501", "must be owner of %s \"%s\"", object_kind_name(object),
-                     object->named.name);
+           error_set(error, STATE_INSUFFICIENT_PRIVILEGE, "must be owner of %s \"%s\"",
+                     object_kind_name(object), object->named.name);
 }
 
-bool rights_require_superuser(const Directory *directory, const char *role, const char *action,
-                              Error *error) {
+bool rights_require_superuser(const Catalog *directory, const char *role, const char *action, Error *error) {
     return rights_is_superuser(directory, role) ||
-           error_set(error, "42501", "permission denied to %s", action);
+           error_set(error, STATE_INSUFFICIENT_PRIVILEGE, "permission denied to %s", action);
 }

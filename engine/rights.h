@@ -3,13 +3,13 @@
 
 #include "engine/directory.h"
 
-bool rights_is_superuser(const Directory *directory, const char *role);
-bool rights_is_member(const Directory *directory, const char *role, const char *group);
+bool rights_is_superuser(const Catalog *directory, const char *role);
+bool rights_is_member(const Catalog *directory, const char *role, const char *group);
 /* Whether the role may reach the object's schema and has the privilege. */
-bool rights_allow(const Directory *directory, const char *role, const Object *object, AstPrivilege privilege);
+bool rights_allow(const Catalog *directory, const char *role, const Object *object, AstPrivilege privilege);
 
 /* These set error 42501. `action` completes "permission denied to ...". */
-bool rights_require(const Directory *directory, const char *role, const Object *object,
-                    AstPrivilege privilege, Error *error);
-bool rights_require_owner(const Directory *directory, const char *role, const Object *object, Error *error);
-bool rights_require_superuser(const Directory *directory, const char *role, const char *action, Error *error);
+bool rights_require(const Catalog *directory, const char *role, const Object *object, AstPrivilege privilege,
+                    Error *error);
+bool rights_require_owner(const Catalog *directory, const char *role, const Object *object, Error *error);
+bool rights_require_superuser(const Catalog *directory, const char *role, const char *action, Error *error);

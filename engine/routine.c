@@ -31,13 +31,13 @@ _Noreturn static void fail_at(Compiler *compiler, int position) {
 static Target declare(Compiler *compiler, AstName name, Type type, bool is_not_null) {
     Routine *routine = compiler->routine;
     if (compiler->variable_count == MAX_VARIABLES) {
-        error_set(&compiler->session->error, "54000", "a routine may have at most %d variables",
-                  MAX_VARIABLES);
+        error_set(&compiler->session->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                  "a routine may have at most %d variables", MAX_VARIABLES);
         fail_at(compiler, name.position);
     }
     int slot = compiler->variable_count++;
     if (slot == routine->slot_count) routine->slot_count++;
-    routine->has_texts |= type_lane(type) == LANE_TEXT;
+    routine->has_texts |= type_physical(type) == PHYSICAL_TEXT;
     compiler->visible = NULL;
     return compiler->variables[slot] = (Target){slot, type, is_not_null, name.text};
 }
@@ -46,7 +46,7 @@ static Target find_variable(Compiler *compiler, AstName name) {
     for (int i = compiler->variable_count - 1; i >= 0; i--)
         if (compiler->variables[i].name && strcmp(compiler->variables[i].name, name.text) == 0)
             return compiler->variables[i];
-    error_set(&compiler->session->error, "42601", "\"%s\" is not a known variable", name.text);
+    error_set(&compiler->session->error, STATE_SYNTAX_ERROR, "\"%s\" is not a known variable", name.text);
     fail_at(compiler, name.position);
 }
 
@@ -81,11 +81,13 @@ static Command *new_value(Compiler *compiler, AstExpr *const *expr, const Type *
 static Command *new_statement(Compiler *compiler, const AstStatement *statement, const Type *types,
                               int count) {
     if (statement->kind >= AST_BEGIN && statement->kind <= AST_ROLLBACK) {
-        error_set(&compiler->session->error, "2D000", "a routine cannot begin or end a transaction");
+        error_set(&compiler->session->error, STATE_INVALID_TRANSACTION_TERMINATION,
+                  "a routine cannot begin or end a transaction");
         fail_at(compiler, statement->position);
     }
     if (statement->kind == AST_EXPLAIN || statement->kind == AST_COPY) {
-        error_set(&compiler->session->error, "0A000", "a routine cannot use EXPLAIN or COPY");
+        error_set(&compiler->session->error, STATE_FEATURE_NOT_SUPPORTED,
+                  "a routine cannot use EXPLAIN or COPY");
         fail_at(compiler, statement->position);
     }
     compiler->routine->defines |= statement->kind >= AST_CREATE_SCHEMA && statement->kind <= AST_DROP;
@@ -107,7 +109,7 @@ static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps
     Session *session = compiler->session;
     for (int i = 0; i < block->variables.count; i++) {
         const AstColumn *variable = &block->variables.items[i];
-        Catalog catalog;
+        CatalogReader catalog;
         BindRequest request = bind_request(session, &catalog, compiler->arena, compiler->routine->role,
                                            compiler->routine->source);
         Type *type = ARENA_NEW(compiler->arena, Type);
@@ -131,12 +133,13 @@ static void compile_sql(Compiler *compiler, const AstStep *ast, Step *step) {
         types[i] = step->targets.items[i].type;
     }
     if (ast->kind == AST_STEP_SQL && !types && gives_rows(ast->statement)) {
-        error_set(&compiler->session->error, "42601", "query has no destination for result data");
+        error_set(&compiler->session->error, STATE_SYNTAX_ERROR, "query has no destination for result data");
         error_hint(&compiler->session->error, "Add INTO, or use PERFORM to discard the rows of a SELECT.");
         fail_at(compiler, ast->position);
     }
     if (types && !gives_rows(ast->statement)) {
-        error_set(&compiler->session->error, "42601", "INTO used with a command that cannot return data");
+        error_set(&compiler->session->error, STATE_SYNTAX_ERROR,
+                  "INTO used with a command that cannot return data");
         fail_at(compiler, ast->position);
     }
     step->sets_found = ast->statement->kind <= AST_DELETE;
@@ -179,7 +182,7 @@ static void compile_raise(Compiler *compiler, const AstStep *ast, Step *step) {
 
 static void compile_return(Compiler *compiler, const AstStep *ast, Step *step) {
     if (!ast->expr != !compiler->result) {
-        error_set(&compiler->session->error, "42804",
+        error_set(&compiler->session->error, STATE_DATATYPE_MISMATCH,
                   ast->expr ? "RETURN cannot have a value in a routine that returns nothing"
                             : "RETURN needs a value in a function that returns one");
         fail_at(compiler, ast->position);
@@ -255,7 +258,8 @@ static void compile_statements(Compiler *compiler) {
         LIST_ADD(compiler->arena, statements, statement);
     }
     if (compiler->result && (!statements.count || !gives_rows(statements.items[statements.count - 1]))) {
-        error_set(error, "42P13", "the function's last statement must be a query or have RETURNING");
+        error_set(error, STATE_INVALID_FUNCTION_DEFINITION,
+                  "the function's last statement must be a query or have RETURNING");
         fail_at(compiler, -1);
     }
     for (int i = 0; i < statements.count; i++) {
@@ -278,7 +282,7 @@ static void compile_body(Compiler *compiler, const AstRoutine *declaration) {
                     false);
         routine->has_result = signature->result_count && declaration->result.kind != AST_TYPE_VOID;
         if (routine->has_result) compiler->result = &signature->results[0].type;
-        routine->has_texts |= routine->has_result && type_lane(*compiler->result) == LANE_TEXT;
+        routine->has_texts |= routine->has_result && type_physical(*compiler->result) == PHYSICAL_TEXT;
     }
     AstName found = {routine->is_sql ? NULL : "found", -1};
     routine->found_slot = declare(compiler, found, (Type){TYPE_BOOLEAN}, false).slot;
@@ -350,7 +354,7 @@ Routine *routine_find(Session *session, const Object *object, const char *caller
     return session->routines = routine;
 }
 
-void routine_warm(Session *session, Routine *routine, Agenda *agenda) {
+void routine_warm(Session *session, Routine *routine, PlanQueue *agenda) {
     if (routine->last_warming == session->warming_count) return;
     routine->last_warming = session->warming_count;
     for (int i = 0; i < routine->commands.count; i++)
@@ -366,8 +370,8 @@ bool routine_run_block(Session *session, const AstRoutine *block, const char *ro
 }
 
 static bool names_missing_object(const Error *error) {
-    return strcmp(error->state, "42P01") == 0 || strcmp(error->state, "42883") == 0 ||
-           strcmp(error->state, "3F000") == 0;
+    return error->state == STATE_UNDEFINED_TABLE || error->state == STATE_UNDEFINED_FUNCTION ||
+           error->state == STATE_INVALID_SCHEMA_NAME;
 }
 
 bool routine_check(Session *session, const Object *object, bool is_lenient) {

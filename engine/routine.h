@@ -10,7 +10,7 @@ typedef struct Routine Routine;
 Routine *routine_find(Session *session, const Object *object, const char *caller);
 /* `arguments` is one row. A function's result goes in `arena`, which is reset first. */
 bool routine_call(Session *session, Routine *routine, const Rows *arguments, Arena *arena, Outcome *outcome);
-void routine_warm(Session *session, Routine *routine, Agenda *agenda);
+void routine_warm(Session *session, Routine *routine, PlanQueue *agenda);
 /* DO. */
 bool routine_run_block(Session *session, const AstRoutine *block, const char *role);
 /* Binds all that can be bound before the routine runs. If `is_lenient`, a table or routine that does not

@@ -18,7 +18,7 @@ static Rows *rows_without_arrays(Arena *arena, int column_count, int row_count) 
 Rows *rows_new(Arena *arena, const Type *types, int column_count, int row_count) {
     Rows *rows = rows_without_arrays(arena, column_count, row_count);
     for (int i = 0; rows && i < column_count; i++) {
-        rows->columns[i].values = padded_array(arena, lane_width(type_lane(types[i])), row_count);
+        rows->columns[i].values = padded_array(arena, physical_width(type_physical(types[i])), row_count);
         rows->columns[i].nulls = padded_array(arena, sizeof(int32_t), row_count);
         if (!rows->columns[i].values || !rows->columns[i].nulls) return NULL;
     }
@@ -34,8 +34,8 @@ static void *gather(Arena *arena, const void *from, size_t width, const int32_t 
     return to;
 }
 
-Vector vector_gather(Arena *arena, Vector from, Lane lane, const int32_t *rows, int32_t count) {
-    Vector to = {gather(arena, from.values, lane_width(lane), rows, count)};
+Vector vector_gather(Arena *arena, Vector from, PhysicalType lane, const int32_t *rows, int32_t count) {
+    Vector to = {gather(arena, from.values, physical_width(lane), rows, count)};
     if (from.nulls) to.nulls = gather(arena, from.nulls, sizeof(int32_t), rows, count);
     return from.nulls && !to.nulls ? (Vector){0} : to;
 }
@@ -43,7 +43,7 @@ Vector vector_gather(Arena *arena, Vector from, Lane lane, const int32_t *rows, 
 Rows *rows_gather(Arena *arena, const Rows *from, Shape shape, const int32_t *rows, int32_t count) {
     Rows *to = rows_without_arrays(arena, shape.count, count);
     for (int i = 0; to && i < shape.count; i++) {
-        to->columns[i] = vector_gather(arena, from->columns[i], type_lane(shape.types[i]), rows, count);
+        to->columns[i] = vector_gather(arena, from->columns[i], type_physical(shape.types[i]), rows, count);
         if (!to->columns[i].values) return NULL;
     }
     return to;
@@ -63,7 +63,7 @@ static const Text **copy_texts(Arena *arena, Vector from, int32_t count) {
 const Rows *rows_keep_texts(Arena *arena, const Rows *from, Shape shape) {
     Rows *to = NULL;
     for (int i = 0; from->count && i < shape.count; i++) {
-        if (type_lane(shape.types[i]) != LANE_TEXT) continue;
+        if (type_physical(shape.types[i]) != PHYSICAL_TEXT) continue;
         if (!to) {
             to = rows_without_arrays(arena, shape.count, from->count);
             if (!to) return NULL;
@@ -81,7 +81,7 @@ static bool reserve(RowBuilder *builder, int capacity) {
     if (!rows) return false;
     rows->count = old ? old->count : 0;
     for (int i = 0; old && i < builder->column_count; i++) {
-        size_t width = lane_width(type_lane(builder->types[i]));
+        size_t width = physical_width(type_physical(builder->types[i]));
         memcpy(rows->columns[i].values, old->columns[i].values, width * (size_t)old->count);
         memcpy(rows->columns[i].nulls, old->columns[i].nulls, sizeof(int32_t) * (size_t)old->count);
     }
@@ -100,7 +100,8 @@ bool row_builder_add(RowBuilder *builder, const Value *values) {
     if (is_full && (builder->capacity >= TABLE_MAX_ROWS || !reserve(builder, builder->capacity * 2)))
         return false;
     for (int i = 0; i < builder->column_count; i++)
-        vector_set(builder->rows->columns[i], type_lane(builder->types[i]), builder->rows->count, values[i]);
+        vector_set(builder->rows->columns[i], type_physical(builder->types[i]), builder->rows->count,
+                   values[i]);
     builder->rows->count++;
     return true;
 }

@@ -1,7 +1,7 @@
 /* Rows that the engine makes itself. They live in the caller's arena; NULL means that it failed. */
 #pragma once
 
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "storage/types.h"
 
 /* The names and types of a result's columns. */
@@ -14,7 +14,7 @@ typedef struct Shape {
 /* Zeroed and padded as Rows describes, with a nulls array for each column. */
 Rows *rows_new(Arena *arena, const Type *types, int column_count, int row_count);
 /* The listed rows of one column. The values are NULL when the arena fails. */
-Vector vector_gather(Arena *arena, Vector from, Lane lane, const int32_t *rows, int32_t count);
+Vector vector_gather(Arena *arena, Vector from, PhysicalType lane, const int32_t *rows, int32_t count);
 Rows *rows_gather(Arena *arena, const Rows *from, Shape shape, const int32_t *rows, int32_t count);
 /* The same rows, with copies of their texts. */
 const Rows *rows_keep_texts(Arena *arena, const Rows *from, Shape shape);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/session.h"
-#include "storage/files.h"
+#include "storage/base/files.h"
 
 enum { SAVE_VERSION = 2 };
 
@@ -83,9 +83,9 @@ typedef struct OutlineEntry {
 
 typedef LIST(OutlineEntry) Outline;
 
-Outline outline_of(const Directory *directory, Arena *arena);
+Outline outline_of(const Catalog *directory, Arena *arena);
 /* Two outlines of just the objects in which the directories differ. */
-void outline_differences(const Directory *old, const Directory *new, Outline *before, Outline *after,
+void outline_differences(const Catalog *old, const Catalog *new, Outline *before, Outline *after,
                          Arena *arena);
 /* Whether the object with this order is in both, and need not be dropped on the way. */
 bool outlines_share(Outline old, Outline new, int64_t order);
@@ -111,8 +111,7 @@ typedef struct Baseline {
 void baseline_capture(Baseline *baseline, const Session *session);
 /* NULL unless the application installed the table. */
 const BaselineTable *baseline_find(const Baseline *baseline, const Object *table);
-Save save_capture(const Snapshot *snapshot, const Directory *directory, const Baseline *baseline,
-                  Arena *arena);
+Save save_capture(const Snapshot *snapshot, const Catalog *directory, const Baseline *baseline, Arena *arena);
 /* How the writer's state differs from a published one of the epoch `since`. */
 Save save_capture_changes(const Session *session, const Snapshot *before, uint64_t since, Arena *arena);
 /* All of a table's rows, with their texts. */

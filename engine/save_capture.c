@@ -28,7 +28,7 @@ int32_t *table_find_keys(const Snapshot *snapshot, const Table *table, int index
     for (int32_t first = 0; first < count; first += VECTOR_SIZE) {
         Vector some[INDEX_MAX_COLUMNS];
         for (int k = 0; k < definition->column_count; k++) {
-            size_t width = lane_width(type_lane(table->columns[definition->columns[k]].type));
+            size_t width = physical_width(type_physical(table->columns[definition->columns[k]].type));
             some[k] = (Vector){(char *)keys[k].values + (size_t)first * width};
         }
         index_find(snapshot_table(snapshot, table), index, some,
@@ -55,11 +55,11 @@ static void *copy_array(Arena *arena, const void *array, size_t size) {
 }
 
 static void detach_column(SavedColumn *column, int32_t count, Arena *arena) {
-    Lane lane = type_lane(column->type);
-    column->vector = (Vector){copy_array(arena, column->vector.values, (size_t)count * lane_width(lane)),
+    PhysicalType lane = type_physical(column->type);
+    column->vector = (Vector){copy_array(arena, column->vector.values, (size_t)count * physical_width(lane)),
                               copy_array(arena, column->vector.nulls, (size_t)count * sizeof(int32_t))};
     const Text **texts = column->vector.values;
-    for (int32_t row = 0; lane == LANE_TEXT && row < count; row++)
+    for (int32_t row = 0; lane == PHYSICAL_TEXT && row < count; row++)
         if (texts[row]) texts[row] = text_new(arena, texts[row]->bytes, (size_t)texts[row]->length);
 }
 
@@ -107,10 +107,10 @@ typedef LIST(int32_t) RowList;
 enum { ONLY_THE_KEY = -1, ALL_COLUMNS = -2 };
 
 static bool same_value(SavedColumn a, int32_t a_row, SavedColumn b, int32_t b_row) {
-    Lane lane = type_lane(a.type);
+    PhysicalType lane = type_physical(a.type);
     Value x = vector_get(a.vector, lane, a_row), y = vector_get(b.vector, lane, b_row);
     if (x.is_null || y.is_null) return x.is_null == y.is_null;
-    return lane == LANE_TEXT ? text_equals(x.text, y.text) : x.integer == y.integer;
+    return lane == PHYSICAL_TEXT ? text_equals(x.text, y.text) : x.integer == y.integer;
 }
 
 static bool same_rows(const SavedRows *a, const SavedRows *b) {
@@ -130,7 +130,7 @@ static void add_edit(Capture *capture, const SavedRows *from, const Index *key, 
         if (!is_wanted) continue;
         SavedColumn column = from->columns.items[i];
         column.vector =
-            vector_gather(capture->arena, column.vector, type_lane(column.type), rows.items, rows.count);
+            vector_gather(capture->arena, column.vector, type_physical(column.type), rows.items, rows.count);
         LIST_ADD(capture->arena, edit.columns, column);
     }
     LIST_ADD(capture->arena, capture->save.rows, edit);
@@ -196,7 +196,7 @@ static bool is_saved_by_edits(const Object *object, const BaselineTable *install
     return installed && (object->origin == ORIGIN_BUILT_IN || object->origin == ORIGIN_DERIVED);
 }
 
-Save save_capture(const Snapshot *snapshot, const Directory *directory, const Baseline *baseline,
+Save save_capture(const Snapshot *snapshot, const Catalog *directory, const Baseline *baseline,
                   Arena *arena) {
     Capture capture = {
         {baseline->application.name, baseline->application.sources, COLONNADE_VERSION}, snapshot, arena};
@@ -235,12 +235,12 @@ static void capture_places(Capture *capture, const Object *object, const TableDa
     placed.places = changes.rows.items;
     for (int i = 0; i < now.columns.count; i++) {
         SavedColumn *column = &now.columns.items[i];
-        Lane lane = type_lane(column->type);
+        PhysicalType lane = type_physical(column->type);
         if (changes.columns[i])
             LIST_ADD(arena, placed.columns,
                      (SavedColumn){column->name, column->type,
                                    vector_gather(arena, column->vector, lane, placed.places, placed.count)});
-        column->vector.values = (char *)column->vector.values + (size_t)kept * lane_width(lane);
+        column->vector.values = (char *)column->vector.values + (size_t)kept * physical_width(lane);
         if (column->vector.nulls) column->vector.nulls += kept;
     }
     if (placed.count) add_rows(capture, placed);
@@ -256,12 +256,12 @@ static bool has_changed(const Snapshot *before, const Snapshot *now, const Table
 
 Save save_capture_changes(const Session *session, const Snapshot *before, uint64_t since, Arena *arena) {
     const Colonnade *database = session->database;
-    const Directory *old = snapshot_tag(before), *directory = &database->definitions.directory;
+    const Catalog *old = snapshot_tag(before), *directory = &database->definitions.directory;
     Capture capture = {.snapshot = store_snapshot(database->store), arena, true};
     Outline was, is;
     outline_differences(old, directory, &was, &is, arena);
     outlines_compare(was, is, &capture.save, arena);
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);) {
         const Object *object = cursor.object, *earlier = object;
         if (!object_is_stored_table(object)) continue;
         const Table *table = object->table.table;

@@ -125,15 +125,15 @@ static void code_values(Codec *codec, Type type, Vector vector, int32_t count) {
                    : type.kind == TYPE_SMALLINT ? INT16_MAX
                                                 : INT32_MAX;
     int64_t least = type.kind == TYPE_BOOLEAN || type.kind == TYPE_ENUM ? 0 : -most - 1;
-    Lane lane = type_lane(type);
+    PhysicalType lane = type_physical(type);
     for (int32_t row = 0; row < count && !codec->is_bad; row++) {
         if (vector.nulls) NUMBER(codec, vector.nulls[row], 0, 1);
         if (vector.nulls && vector.nulls[row]) continue;
         switch (lane) {
-        case LANE_I32: NUMBER(codec, ((int32_t *)vector.values)[row], least, most); break;
-        case LANE_I64: NUMBER(codec, ((int64_t *)vector.values)[row], INT64_MIN, INT64_MAX); break;
-        case LANE_F64: code_double(codec, (double *)vector.values + row); break;
-        case LANE_TEXT: code_text(codec, (const Text **)vector.values + row); break;
+        case PHYSICAL_I32: NUMBER(codec, ((int32_t *)vector.values)[row], least, most); break;
+        case PHYSICAL_I64: NUMBER(codec, ((int64_t *)vector.values)[row], INT64_MIN, INT64_MAX); break;
+        case PHYSICAL_F64: code_double(codec, (double *)vector.values + row); break;
+        case PHYSICAL_TEXT: code_text(codec, (const Text **)vector.values + row); break;
         }
     }
 }
@@ -146,7 +146,7 @@ static void code_column(Codec *codec, SavedColumn *column, int32_t count) {
     if (codec->is_reading) {
         codec->is_bad |= count > most_items(codec);
         if (codec->is_bad) return;
-        size_t size = (size_t)count * lane_width(type_lane(column->type));
+        size_t size = (size_t)count * physical_width(type_physical(column->type));
         column->vector.values = arena_alloc(codec->arena, size + VECTOR_PADDING);
         if (has_nulls) column->vector.nulls = ARENA_ARRAY(codec->arena, int32_t, count + VECTOR_PADDING);
     }

@@ -58,7 +58,7 @@ bool save_file_begin(Replacement *replacement, const char *path, SaveBytes body,
     Header header;
     size_t count = file_read_start(path, header.magic, sizeof header.magic);
     if (memcmp(header.magic, MAGIC, count) != 0) {
-        error_set(error, "42809", "\"%s\" exists, and is not a save", path);
+        error_set(error, STATE_WRONG_OBJECT_TYPE, "\"%s\" exists, and is not a save", path);
         error_hint(error, "Only a save is replaced. Choose another name.");
         return false;
     }
@@ -75,15 +75,15 @@ bool save_file_begin(Replacement *replacement, const char *path, SaveBytes body,
 /* Reading */
 
 static bool fail_damaged(Error *error, const char *path, const char *how) {
-    return error_set(error, "XX001", "the save \"%s\" is damaged: %s", path, how);
+    return error_set(error, STATE_DATA_CORRUPTED, "the save \"%s\" is damaged: %s", path, how);
 }
 
 static bool check_header(const Header *header, uint64_t file_size, const char *path, Error *error) {
     uint32_t version = le32toh(header->version);
     if (memcmp(header->magic, MAGIC, sizeof header->magic) != 0)
-        return error_set(error, "XX001", "\"%s\" is not a Colonnade save", path);
+        return error_set(error, STATE_DATA_CORRUPTED, "\"%s\" is not a Colonnade save", path);
     if (file_size >= sizeof *header && version > SAVE_VERSION) {
-        error_set(error, "0A000",
+        error_set(error, STATE_FEATURE_NOT_SUPPORTED,
                   "the save \"%s\" has format version %u, which is newer than this program's %d", path,
                   version, SAVE_VERSION);
         error_hint(error, "Open it with the version of Colonnade that wrote it, or a later one.");
@@ -99,7 +99,7 @@ static bool read_contents(FILE *file, const char *path, Arena *arena, Header *he
                           Error *error) {
     struct stat status;
     if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode))
-        return error_set(error, "42809", "\"%s\" is not a regular file", path);
+        return error_set(error, STATE_WRONG_OBJECT_TYPE, "\"%s\" is not a regular file", path);
     size_t count = fread(header, 1, sizeof *header, file);
     if (!check_header(header, count < sizeof *header ? count : (uint64_t)status.st_size, path, error))
         return false;

@@ -7,7 +7,7 @@
 
 typedef struct Outliner {
     Arena *arena;
-    const Directory *directory;
+    const Catalog *directory;
     const Object *object;
     const char *path; /* with a routine's argument types */
     OutlineEntry entry;
@@ -138,7 +138,7 @@ static void outline_grants(Outliner *outliner) {
     if (lacks_default) add_grant(outliner, "EXECUTE", PUBLIC_NAME, false);
 }
 
-static OutlineEntry entry_of(const Directory *directory, const Object *object, Arena *arena) {
+static OutlineEntry entry_of(const Catalog *directory, const Object *object, Arena *arena) {
     static const char *const kinds[] = {"TABLE", "VIEW", "ROUTINE", "TYPE", "SYSTEM", "SCHEMA", "ROLE"};
     Outliner outliner = {
         arena,
@@ -165,14 +165,14 @@ static OutlineEntry entry_of(const Directory *directory, const Object *object, A
     return outliner.entry;
 }
 
-Outline outline_of(const Directory *directory, Arena *arena) {
+Outline outline_of(const Catalog *directory, Arena *arena) {
     ObjectList objects = directory_list(directory, arena);
     Outline outline = {ARENA_ARRAY(arena, OutlineEntry, objects.count), objects.count};
     for (int i = 0; i < objects.count; i++) outline.items[i] = entry_of(directory, objects.items[i], arena);
     return outline;
 }
 
-static const Object *object_like(const Directory *directory, const Object *object) {
+static const Object *object_like(const Catalog *directory, const Object *object) {
     const Object *found = directory_find(directory, object->kind, object->named.schema, object->named.name);
     while (found && found->order != object->order) found = object_next_overload(found);
     return found;
@@ -180,7 +180,7 @@ static const Object *object_like(const Directory *directory, const Object *objec
 
 /* A table that is made again takes the foreign keys of its children with it, so those count as changed too.
  */
-static bool differs(const Directory *directory, const Directory *other, const Object *object) {
+static bool differs(const Catalog *directory, const Catalog *other, const Object *object) {
     if (!directory_holds(other, object)) return true;
     for (int i = 0; object->kind == OBJECT_TABLE && i < object->keys.count; i++) {
         const Object *parent = directory_table(directory, object->keys.items[i].parent);
@@ -196,12 +196,12 @@ static int by_order(const void *left, const void *right) {
 
 /* A user's table that has been altered is always made again, as its text may be the same and its types not.
  */
-static Outline outline_beside(const Directory *directory, const Directory *other, bool is_old, Arena *arena) {
+static Outline outline_beside(const Catalog *directory, const Catalog *other, bool is_old, Arena *arena) {
     Outline outline = {0};
     bool has_other_tables = false;
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);)
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);)
         has_other_tables |= cursor.object->kind == OBJECT_TABLE && !directory_holds(other, cursor.object);
-    for (DirectoryCursor cursor = {0}; directory_next(directory, &cursor);) {
+    for (CatalogCursor cursor = {0}; directory_next(directory, &cursor);) {
         const Object *object = cursor.object, *twin = object_like(other, object);
         if (twin == object && !(has_other_tables && differs(directory, other, object))) continue;
         OutlineEntry entry = entry_of(directory, object, arena);
@@ -214,7 +214,7 @@ static Outline outline_beside(const Directory *directory, const Directory *other
     return outline;
 }
 
-void outline_differences(const Directory *old, const Directory *new, Outline *before, Outline *after,
+void outline_differences(const Catalog *old, const Catalog *new, Outline *before, Outline *after,
                          Arena *arena) {
     bool are_same = old->generation == new->generation;
     *before = are_same ? (Outline){0} : outline_beside(old, new, true, arena);

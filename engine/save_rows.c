@@ -38,7 +38,7 @@ static const Rows *find_renames(const Session *session) {
 static void rename_one(SavedRows *rows, const Rows *renames, int32_t row, Arena *arena) {
     const char *fields[RENAME_FIELDS];
     for (int i = 0; i < RENAME_FIELDS; i++)
-        fields[i] = text_bytes(vector_get(renames->columns[i], LANE_TEXT, row).text);
+        fields[i] = text_bytes(vector_get(renames->columns[i], PHYSICAL_TEXT, row).text);
     if (strcmp(fields[RENAME_SCHEMA], rows->schema) != 0 || strcmp(fields[RENAME_TABLE], rows->table) != 0)
         return;
     if (!*fields[RENAME_COLUMN]) rows->table = arena_string(arena, fields[RENAME_NEW_NAME]);
@@ -51,11 +51,11 @@ static void rename_one(SavedRows *rows, const Rows *renames, int32_t row, Arena 
 static void warn_of_loss(Session *session, const SavedRows *rows, const char *column) {
     Error warning;
     if (column)
-        error_set(&warning, "01000",
+        error_set(&warning, STATE_WARNING,
                   "the save's column \"%s\" of table \"%s\" no longer exists, and is left out", column,
                   rows->table);
     else
-        error_set(&warning, "01000", "the save's table \"%s\" no longer exists, and is left out",
+        error_set(&warning, STATE_WARNING, "the save's table \"%s\" no longer exists, and is left out",
                   rows->table);
     if (rows->count && *(column ? column : rows->table)) report_notice(session, "warning", &warning);
 }
@@ -107,7 +107,7 @@ static bool convert(Loading *loading, const SavedColumn *from, Type type, Vector
     Value *known = ARENA_ARRAY(arena, Value, labels ? labels->label_count : 0);
     for (int i = 0; labels && i < labels->label_count; i++) known[i].is_null = true;
     for (int32_t row = 0; row < loading->count; row++) {
-        Value value = vector_get(from->vector, type_lane(from->type), row), *converted = &value;
+        Value value = vector_get(from->vector, type_physical(from->type), row), *converted = &value;
         if (value.is_null) continue;
         if (labels) converted = &known[value.integer];
         if (!labels || converted->is_null) {
@@ -116,7 +116,7 @@ static bool convert(Loading *loading, const SavedColumn *from, Type type, Vector
                                &loading->session->error))
                 return false;
         }
-        vector_set((Vector){to->values}, type_lane(type), row, *converted);
+        vector_set((Vector){to->values}, type_physical(type), row, *converted);
     }
     return true;
 }
@@ -136,7 +136,7 @@ static bool insert(Loading *loading) {
         if (!given.values || loading->object->table.columns[i].generated.expr) continue;
         Type type = table->columns[i].type;
         Vector padded = rows.columns[count] = rows_new(loading->arena, &type, 1, rows.count)->columns[0];
-        memcpy(padded.values, given.values, (size_t)rows.count * lane_width(type_lane(type)));
+        memcpy(padded.values, given.values, (size_t)rows.count * physical_width(type_physical(type)));
         if (given.nulls) memcpy(padded.nulls, given.nulls, (size_t)rows.count * sizeof *given.nulls);
         columns[count++] = i;
     }
@@ -153,7 +153,7 @@ static bool change(Loading *loading, const int32_t *rows, const int32_t *sources
     for (int i = 0; i < table->column_count; i++) {
         if (!loading->vectors[i].values) continue;
         values[update.column_count] = vector_gather(loading->arena, loading->vectors[i],
-                                                    type_lane(table->columns[i].type), sources, count);
+                                                    type_physical(table->columns[i].type), sources, count);
         columns[update.column_count++] = i;
     }
     return store_update(loading->store, table, &update, NULL, &loading->session->error);
@@ -169,7 +169,7 @@ static bool edit(Loading *loading, RowsMeaning meaning) {
         if (!keys[k].values) index = -1;
     }
     if (index < 0)
-        return error_set(error, "42P10",
+        return error_set(error, STATE_INVALID_COLUMN_REFERENCE,
                          "the table's primary key is not the one that its edits were saved by");
     int32_t *rows =
         table_find_keys(loading->session->snapshot, table, index, keys, loading->count, loading->arena);
@@ -195,7 +195,7 @@ static bool place(Loading *loading, const SavedRows *rows) {
     int32_t size = snapshot_table(loading->session->snapshot, loading->table)->rows.count;
     bool fits = rows->meaning != ROWS_CUT || rows->count <= size;
     for (int32_t i = 0; rows->places && i < rows->count; i++) fits &= rows->places[i] < size;
-    if (!fits) return error_set(error, "XX001", "the log names a row that the table lacks");
+    if (!fits) return error_set(error, STATE_DATA_CORRUPTED, "the log names a row that the table lacks");
     if (rows->meaning == ROWS_PLACED)
         return change(loading, rows->places, count_from(loading->arena, 0, rows->count), rows->count);
     if (rows->meaning == ROWS_CUT) {

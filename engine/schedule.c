@@ -31,7 +31,7 @@ typedef struct Edge {
 } Edge;
 
 typedef struct Sorter {
-    const Directory *directory;
+    const Catalog *directory;
     ObjectList systems, order;
     Mark *marks;
     Edge *edges;
@@ -79,8 +79,8 @@ static bool place(Sorter *sorter, int number) {
     const Object *system = sorter->systems.items[number];
     if (sorter->marks[number] == PLACED) return true;
     if (sorter->marks[number] == PLACING)
-        return error_set(sorter->error, "42P17", "system \"%s\" would have to run before itself",
-                         system->named.name);
+        return error_set(sorter->error, STATE_INVALID_OBJECT_DEFINITION,
+                         "system \"%s\" would have to run before itself", system->named.name);
     sorter->marks[number] = PLACING;
     for (int i = sorter->first_edges[number]; i < sorter->first_edges[number + 1]; i++)
         if (!place(sorter, sorter->edges[i].from)) return false;
@@ -94,7 +94,7 @@ static bool is_in_schedule(const Object *object, const char *name) {
            strcmp(object->system.definition->schedule.text, name) == 0;
 }
 
-bool schedule_order(const Directory *directory, const char *name, Arena *arena, ObjectList *order,
+bool schedule_order(const Catalog *directory, const char *name, Arena *arena, ObjectList *order,
                     Error *error) {
     const Object **systems = arena_alloc_raw(arena, sizeof *systems * (size_t)directory->count);
     if (!systems) return error_out_of_memory(error);
@@ -103,7 +103,8 @@ bool schedule_order(const Directory *directory, const char *name, Arena *arena, 
         const Object *system = directory->slots[slot];
         if (!is_in_schedule(system, name)) continue;
         if (count == MAX_SYSTEMS)
-            return error_set(error, "54000", "a schedule may have at most %d systems", MAX_SYSTEMS);
+            return error_set(error, STATE_PROGRAM_LIMIT_EXCEEDED, "a schedule may have at most %d systems",
+                             MAX_SYSTEMS);
         systems[count++] = system;
         name_count += system->system.definition->after.count + system->system.definition->before.count;
     }
@@ -219,7 +220,7 @@ Schedule *schedule_find(Session *session, const char *name) {
     return session->schedules = schedule;
 }
 
-void schedule_warm(Session *session, Schedule *schedule, Agenda *agenda) {
+void schedule_warm(Session *session, Schedule *schedule, PlanQueue *agenda) {
     if (schedule->last_warming == session->warming_count) return;
     schedule->last_warming = session->warming_count;
     if (schedule->epoch != session->epoch && !refresh(session, schedule)) return;
@@ -255,9 +256,9 @@ static inline bool run_system(Session *session, Runner *runner) {
 /* A system's time leaves out the systems that it runs. */
 static bool time_system(Session *session, Runner *runner) {
     SystemStatistics *statistics = runner->system->system.statistics;
-    int64_t start = clock_now() - session->timed_nanoseconds;
+    int64_t start = clock_nanoseconds() - session->timed_nanoseconds;
     if (!run_system(session, runner)) return false;
-    int64_t elapsed = clock_now() - session->timed_nanoseconds - start;
+    int64_t elapsed = clock_nanoseconds() - session->timed_nanoseconds - start;
     session->timed_nanoseconds += elapsed;
     atomic_store_explicit(&statistics->nanoseconds, elapsed, memory_order_relaxed);
     atomic_fetch_add_explicit(&statistics->total_nanoseconds, elapsed, memory_order_relaxed);
@@ -273,7 +274,7 @@ static bool blame(Session *session, const Schedule *schedule, const Runner *runn
 }
 
 static void warn_of_emptiness(Session *session, const Schedule *schedule) {
-    error_set(&session->error, "01000", "schedule \"%s\" has no system to run", schedule->name);
+    error_set(&session->error, STATE_WARNING, "schedule \"%s\" has no system to run", schedule->name);
     report_notice(session, "warning", &session->error);
 }
 

@@ -75,14 +75,15 @@ void colonnade_session_close(Session *session) {
 
 bool session_require_own_words(Session *session, const char *action) {
     if (!session->runs_mod && session->depth == session->typed_depth) return true;
-    error_set(&session->error, "42501", "a %s cannot %s", session->runs_mod ? "mod" : "routine", action);
+    error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE, "a %s cannot %s",
+              session->runs_mod ? "mod" : "routine", action);
     error_hint(&session->error, "Run the statement yourself, or put it in a server's --init file.");
     return false;
 }
 
 bool session_may_read_files(Session *session, const char *role, const char *action) {
     if (session->depth > 0 || session->is_restoring)
-        return error_set(&session->error, "42501", "a routine cannot %s", action);
+        return error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE, "a routine cannot %s", action);
     return rights_require_superuser(session->directory, role, action, &session->error);
 }
 
@@ -99,6 +100,6 @@ bool session_interrupted(Session *session) {
         [INTERRUPT_TIMEOUT] = "due to statement timeout",
         [INTERRUPT_EVICTION] = "because its transaction held up another writer",
     };
-    return error_set(&session->error, "57014", "canceling statement %s",
+    return error_set(&session->error, STATE_QUERY_CANCELED, "canceling statement %s",
                      causes[atomic_load(&session->interrupt)]);
 }

@@ -3,7 +3,7 @@
 
 #include "engine/database.h"
 #include "engine/settings.h"
-#include "query/program.h"
+#include "query/prepared_query.h"
 
 typedef enum Interrupt { INTERRUPT_NONE, INTERRUPT_CANCEL, INTERRUPT_TIMEOUT, INTERRUPT_EVICTION } Interrupt;
 
@@ -12,6 +12,7 @@ enum { MAX_CALL_DEPTH = 100, CONTEXT_SIZE = 768, NAME_SIZE = 64 };
 /* An Error as the public interface shows it. */
 typedef struct Report {
     ColonnadeError shown;
+    SqlStateCode code;
     char context[CONTEXT_SIZE], system[NAME_SIZE];
     char formatted[ERROR_MESSAGE_SIZE + ERROR_HINT_SIZE + 2 * ERROR_LINE_SIZE + 2 * CONTEXT_SIZE];
 } Report;
@@ -19,7 +20,7 @@ typedef struct Report {
 struct ColonnadeSession {
     /* What the running statement sees */
     const Snapshot *snapshot;
-    const Directory *directory;
+    const Catalog *directory;
     uint64_t epoch;      /* grows whenever the session sees other definitions than before */
     uint64_t generation; /* of those definitions */
     bool is_writing;     /* it holds the writer until its transaction ends */
@@ -120,7 +121,8 @@ static inline bool session_may_go_on(Session *session) {
 static inline bool session_descend(Session *session) {
     if (!session_may_go_on(session)) return false;
     if (session->depth == MAX_CALL_DEPTH)
-        return error_set(&session->error, "54001", "calls are nested more than %d deep", MAX_CALL_DEPTH);
+        return error_set(&session->error, STATE_STATEMENT_TOO_COMPLEX, "calls are nested more than %d deep",
+                         MAX_CALL_DEPTH);
     session->depth++;
     return true;
 }

@@ -171,7 +171,8 @@ static void take_effect(Session *session, const Setting *setting) {
 }
 
 static bool unrecognized(Session *session, const char *name) {
-    return error_set(&session->error, "42704", "unrecognized configuration parameter \"%s\"", name);
+    return error_set(&session->error, STATE_UNDEFINED_OBJECT, "unrecognized configuration parameter \"%s\"",
+                     name);
 }
 
 bool settings_check(Session *session, const char *name, const char *value) {
@@ -183,11 +184,14 @@ bool settings_check(Session *session, const char *name, const char *value) {
         return false;
     }
     if (value && strlen(value) > MAX_VALUE_BYTES)
-        return error_set(error, "54000", "a setting may hold at most %d bytes", MAX_VALUE_BYTES);
+        return error_set(error, STATE_PROGRAM_LIMIT_EXCEEDED, "a setting may hold at most %d bytes",
+                         MAX_VALUE_BYTES);
     if (!known || !value || read_meaning(known, value) >= 0) return true;
     if (known->meaning <= MEANS_SEARCH_PATH)
-        return error_set(error, "55P02", "parameter \"%s\" can only be \"%s\"", name, known->fallback);
-    return error_set(error, "22023", "invalid value for parameter \"%s\": \"%s\"", name, value);
+        return error_set(error, STATE_CANT_CHANGE_RUNTIME_PARAM, "parameter \"%s\" can only be \"%s\"", name,
+                         known->fallback);
+    return error_set(error, STATE_INVALID_PARAMETER_VALUE, "invalid value for parameter \"%s\": \"%s\"", name,
+                     value);
 }
 
 /* Storage. The four texts of a setting may be the same block. */
@@ -217,8 +221,9 @@ Setting *settings_find(Session *session, const char *name) {
         if (strcasecmp(setting->name, name) == 0) return setting;
     size_t length = strlen(name);
     if (settings->count == MAX_SETTINGS || length > MAX_NAME_BYTES) {
-        error_set(&session->error, "54000", "a session may use %d settings, with names of up to %d bytes",
-                  MAX_SETTINGS, MAX_NAME_BYTES);
+        error_set(&session->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                  "a session may use %d settings, with names of up to %d bytes", MAX_SETTINGS,
+                  MAX_NAME_BYTES);
         return NULL;
     }
     const KnownSetting *known = find_known(name);
@@ -260,14 +265,16 @@ static bool is_identity(const Setting *setting) {
 }
 
 static bool may_become(Session *session, Meaning meaning, const char *role) {
-    const Directory *directory = session->directory;
+    const Catalog *directory = session->directory;
     if (strcmp(role, "none") == 0) return true;
     if (!directory_find(directory, OBJECT_ROLE, NULL, role))
-        return error_set(&session->error, "22023", "role \"%s\" does not exist", role);
+        return error_set(&session->error, STATE_INVALID_PARAMETER_VALUE, "role \"%s\" does not exist", role);
     bool is_allowed = meaning == MEANS_SESSION_USER ? rights_is_superuser(directory, session->login)
                                                     : rights_is_superuser(directory, session->user) ||
                                                           rights_is_member(directory, session->user, role);
-    if (!is_allowed) return error_set(&session->error, "42501", "permission denied to set role \"%s\"", role);
+    if (!is_allowed)
+        return error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE,
+                         "permission denied to set role \"%s\"", role);
     return session_intern(session, role);
 }
 
@@ -282,7 +289,8 @@ static bool may_set(Session *session, const char *role, const Setting *setting, 
         is_open = !most || (wanted && wanted <= most);
     }
     return is_open || rights_is_superuser(session->directory, role) ||
-           error_set(&session->error, "42501", "permission denied to set parameter \"%s\"", setting->name);
+           error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE,
+                     "permission denied to set parameter \"%s\"", setting->name);
 }
 
 static void change(Session *session, Setting *setting, Text *text, bool is_local) {

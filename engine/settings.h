@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/object.h"
-#include "storage/error.h"
+#include "storage/base/error.h"
 
 typedef struct Setting {
     struct Setting *next;

@@ -104,11 +104,11 @@ bool statement_describe(ColonnadeStatement *statement) {
 }
 
 static void warm(Session *session, Command *command) {
-    Agenda *agenda = agenda_open(session->workspace, session->snapshot, &session->interrupt);
+    PlanQueue *agenda = plan_queue_open(session->workspace, session->snapshot, &session->interrupt);
     if (!agenda) return;
     session->warming_count++;
     command_warm(session, command, agenda);
-    agenda_close(agenda);
+    plan_queue_close(agenda);
 }
 
 /* A result lives in its statement's binding and plan, so those must stay while it has rows. */
@@ -136,7 +136,8 @@ ColonnadeStatement *colonnade_prepare(Session *session, const char *sql) {
     bool ok = statement;
     const char *rest = sql + offset + strspn(sql + offset, "; \t\r\n");
     if (ok && !colonnade_is_blank(rest)) {
-        error_set(&session->error, "42601", "cannot insert multiple commands into a prepared statement");
+        error_set(&session->error, STATE_SYNTAX_ERROR,
+                  "cannot insert multiple commands into a prepared statement");
         error_locate(&session->error, sql, (int)(rest - sql));
         ok = refuse(session);
     }
@@ -154,7 +155,7 @@ static bool give(ColonnadeStatement *statement, int number, Argument argument) {
     if (number < 1 || number > statement->parameter_count) {
         memory_free(&session->memory, argument.text);
         report_clear(session);
-        error_set(&session->error, "42P02", "there is no parameter $%d", number);
+        error_set(&session->error, STATE_UNDEFINED_PARAMETER, "there is no parameter $%d", number);
         return report_failure(session);
     }
     Argument *slot = &statement->arguments[number - 1];
@@ -204,7 +205,7 @@ static bool convert_arguments(ColonnadeStatement *statement) {
     for (int i = 0; i < statement->parameter_count; i++) {
         const Argument *argument = &statement->arguments[i];
         if (!argument->is_bound)
-            return error_set(&session->error, "42P02", "there is no value for $%d", i + 1);
+            return error_set(&session->error, STATE_UNDEFINED_PARAMETER, "there is no value for $%d", i + 1);
         statement->values[i] = argument->value;
         if (!value_import(&statement->values[i], argument->type, statement->variables[i].type,
                           &statement->arena, &session->error))
@@ -249,13 +250,13 @@ const ColonnadeResult *colonnade_run(ColonnadeStatement *statement) {
 }
 
 typedef struct Stream {
-    Drain drain; /* first, so that it leads back to the stream */
+    ResultSink drain; /* first, so that it leads back to the stream */
     ColonnadeStatement *statement;
     void (*take)(void *user, const ColonnadeResult *batch, int64_t first);
     void *user;
 } Stream;
 
-static bool take_batch(Drain *drain, const Rows *rows) {
+static bool take_batch(ResultSink *drain, const Rows *rows) {
     const Stream *stream = (const Stream *)drain;
     ColonnadeResult batch = stream->statement->result;
     Arena texts;
@@ -273,7 +274,8 @@ static bool execute_streaming(Stream *stream) {
     Command *command = &stream->statement->command;
     if (!bind(stream->statement)) return false;
     if (command->action != ACTION_READ)
-        return error_set(&stream->statement->session->error, "42809", "only a query can be streamed");
+        return error_set(&stream->statement->session->error, STATE_WRONG_OBJECT_TYPE,
+                         "only a query can be streamed");
     command->drain = &stream->drain;
     bool succeeded = execute(stream->statement);
     command->drain = NULL;
@@ -312,7 +314,7 @@ bool statement_run_nested(Session *session, const char *sql) {
 static bool start_script(Session *session, const char *sql) {
     atomic_store(&session->interrupt, INTERRUPT_NONE);
     if (strnlen(sql, INT_MAX / 2) < INT_MAX / 2) return true;
-    error_set(&session->error, "54000", "a script may be at most 1 GB long");
+    error_set(&session->error, STATE_PROGRAM_LIMIT_EXCEEDED, "a script may be at most 1 GB long");
     return refuse(session);
 }
 

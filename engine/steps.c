@@ -41,15 +41,15 @@ static int32_t fitted_length(const Text *text, int max_length) {
 static bool store(Call *call, const Target *target, Value value, Text **old) {
     Session *session = call->session;
     if (value.is_null && target->is_not_null)
-        return error_set(&session->error, "22004", "null value cannot be assigned to variable \"%s\"",
-                         target->name);
+        return error_set(&session->error, STATE_NULL_VALUE_NOT_ALLOWED,
+                         "null value cannot be assigned to variable \"%s\"", target->name);
     if (value.is_null) value.integer = 0;
-    if (type_lane(target->type) == LANE_TEXT && value.text) {
+    if (type_physical(target->type) == PHYSICAL_TEXT && value.text) {
         int32_t length =
             target->max_length > 0 ? fitted_length(value.text, target->max_length) : value.text->length;
         if (length < 0)
-            return error_set(&session->error, "22001", "value too long for type character varying(%d)",
-                             target->max_length);
+            return error_set(&session->error, STATE_STRING_DATA_RIGHT_TRUNCATION,
+                             "value too long for type character varying(%d)", target->max_length);
         Text *copy = memory_alloc(&session->memory, sizeof(Text) + (size_t)length + TEXT_TAIL);
         if (!copy) return session_out_of_memory(session);
         copy->length = length;
@@ -72,7 +72,7 @@ static bool assign(Call *call, const Target *targets, int count, const Rows *row
         old[i] = NULL;
         if (ok && rows && rows->count && i < command->shape.count) {
             Type type = command->shape.types[i];
-            value = vector_get(rows->columns[i], type_lane(type), 0);
+            value = vector_get(rows->columns[i], type_physical(type), 0);
             ok = value_convert(&value, type, targets[i].type, &command->scratch, &call->session->error);
         }
         ok = ok && store(call, &targets[i], value, &old[i]);
@@ -99,9 +99,9 @@ static bool run_sql(Call *call, const Step *step) {
     }
     if (!step->targets.count) return true;
     if (step->is_strict && !outcome.count)
-        return error_set(&call->session->error, "P0002", "query returned no rows");
+        return error_set(&call->session->error, STATE_NO_DATA_FOUND, "query returned no rows");
     if ((step->is_strict || step->command->writes) && outcome.count > 1)
-        return error_set(&call->session->error, "P0003", "query returned more than one row");
+        return error_set(&call->session->error, STATE_TOO_MANY_ROWS, "query returned more than one row");
     return assign(call, step->targets.items, step->targets.count, outcome.rows, step->command);
 }
 
@@ -137,13 +137,14 @@ static bool find_range(Call *call, const Step *step, int64_t *range) {
     Outcome outcome;
     if (command && !command_run(session, command, call->values, &outcome)) return false;
     for (int i = 0; command && i < command->shape.count; i++) {
-        Value value = vector_get(outcome.rows->columns[i], LANE_I32, 0);
+        Value value = vector_get(outcome.rows->columns[i], PHYSICAL_I32, 0);
         if (value.is_null)
-            return error_set(&session->error, "22004", "the bounds of a FOR loop cannot be null");
+            return error_set(&session->error, STATE_NULL_VALUE_NOT_ALLOWED,
+                             "the bounds of a FOR loop cannot be null");
         range[i] = value.integer;
     }
-    return range[2] > 0 ||
-           error_set(&session->error, "22023", "BY value of FOR loop must be greater than zero");
+    return range[2] > 0 || error_set(&session->error, STATE_INVALID_PARAMETER_VALUE,
+                                     "BY value of FOR loop must be greater than zero");
 }
 
 static Flow run_for(Call *call, const Step *step) {
@@ -165,26 +166,13 @@ static Flow run_for(Call *call, const Step *step) {
 
 static const char *column_text(Command *command, const Rows *rows, int column) {
     Type type = command->shape.types[column];
-    Value value = vector_get(rows->columns[column], type_lane(type), 0);
+    Value value = vector_get(rows->columns[column], type_physical(type), 0);
     return value.is_null ? "<NULL>" : text_bytes(value_format(value, type, &command->scratch));
 }
 
-static const char *state_named(const char *code) {
-    static const char *const conditions[][2] = {
-        {"check_violation", "23514"},        {"division_by_zero", "22012"},
-        {"feature_not_supported", "0A000"},  {"foreign_key_violation", "23503"},
-        {"insufficient_privilege", "42501"}, {"invalid_parameter_value", "22023"},
-        {"no_data_found", "P0002"},          {"object_not_in_prerequisite_state", "55000"},
-        {"raise_exception", "P0001"},        {"too_many_connections", "53300"},
-        {"unique_violation", "23505"},
-    };
-    for (size_t i = 0; i < sizeof conditions / sizeof *conditions; i++)
-        if (strcmp(conditions[i][0], code) == 0) return conditions[i][1];
-    return strlen(code) == 5 && strspn(code, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 5 ? code : NULL;
-}
-
 static bool run_raise(Call *call, const Step *step) {
-    static const char *const default_states[] = {"P0001", "01000", "00000"};
+    static const SqlState default_states[] = {STATE_RAISE_EXCEPTION, STATE_WARNING,
+                                              STATE_SUCCESSFUL_COMPLETION};
     Session *session = call->session;
     const AstStep *ast = step->ast;
     Command *command = step->command;
@@ -205,10 +193,12 @@ static bool run_raise(Call *call, const Step *step) {
     }
     const char *hint = ast->hint ? column_text(command, outcome.rows, next++) : "";
     const char *detail = ast->detail ? column_text(command, outcome.rows, next++) : "";
-    const char *code = ast->code ? column_text(command, outcome.rows, next) : default_states[ast->level];
-    if (!state_named(code))
-        return error_set(&session->error, "42704", "unrecognized exception condition \"%s\"", code);
-    error_set(&session->error, state_named(code), "%s", message);
+    const char *code = ast->code ? column_text(command, outcome.rows, next) : NULL;
+    SqlState state = default_states[ast->level];
+    if (code && !sql_state_read(code, &state))
+        return error_set(&session->error, STATE_UNDEFINED_OBJECT, "unrecognized exception condition \"%s\"",
+                         code);
+    error_set(&session->error, state, "%s", message);
     error_hint(&session->error, "%s%s%s", detail, *detail && *hint ? " " : "", hint);
     if (ast->level == AST_RAISE_EXCEPTION) return false;
     report_notice(session, ast->level == AST_RAISE_WARNING ? "warning" : "notice", &session->error);
@@ -218,8 +208,9 @@ static bool run_raise(Call *call, const Step *step) {
 static bool set_row_count(Call *call, const Target *target) {
     Value value = {.integer = call->row_count};
     Text *old = NULL;
-    if (type_lane(target->type) == LANE_TEXT)
-        return error_set(&call->session->error, "42804", "ROW_COUNT needs a variable that holds numbers");
+    if (type_physical(target->type) == PHYSICAL_TEXT)
+        return error_set(&call->session->error, STATE_DATATYPE_MISMATCH,
+                         "ROW_COUNT needs a variable that holds numbers");
     return value_convert(&value, (Type){TYPE_BIGINT}, target->type, NULL, &call->session->error) &&
            store(call, target, value, &old);
 }
@@ -262,14 +253,15 @@ static bool run_body(Call *call, const Rows *arguments) {
     const CatalogRoutine *signature = routine->object ? &routine->object->routine : NULL;
     for (int i = 0; signature && i < signature->argument_count; i++) {
         Target target = {i, signature->arguments[i].type};
-        Value value = vector_get(arguments->columns[i], type_lane(target.type), 0);
+        Value value = vector_get(arguments->columns[i], type_physical(target.type), 0);
         Text *old;
         if (value.is_null && signature->is_strict) return true;
         if (!store(call, &target, value, &old)) return false;
     }
     Flow flow = run_steps(call, routine->steps);
     if (flow != FLOW_NEXT || !routine->has_result) return flow != FLOW_ERROR;
-    error_set(&call->session->error, "2F005", "control reached end of function without RETURN");
+    error_set(&call->session->error, STATE_FUNCTION_EXECUTED_NO_RETURN_STATEMENT,
+              "control reached end of function without RETURN");
     return routine_blame(call->session, routine, -1);
 }
 
@@ -278,7 +270,7 @@ static bool give_result(const Call *call, Arena *arena, Outcome *outcome) {
     Value value = call->values[call->routine->slot_count];
     arena_reset(arena);
     Rows *rows = rows_new(arena, type, 1, 1);
-    if (rows) vector_set(rows->columns[0], type_lane(*type), 0, value);
+    if (rows) vector_set(rows->columns[0], type_physical(*type), 0, value);
     *outcome = (Outcome){rows ? rows_keep_texts(arena, rows, (Shape){1, NULL, type}) : NULL, 1};
     return outcome->rows || session_out_of_memory(call->session);
 }

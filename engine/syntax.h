@@ -2,8 +2,8 @@
 #pragma once
 
 #include "grammar/ast.h"
-#include "storage/arena.h"
-#include "storage/error.h"
+#include "storage/base/arena.h"
+#include "storage/base/error.h"
 
 /* As parse_statement, parse_expression and parse_block. */
 bool syntax_statement(Arena *arena, const char *text, int *offset, AstStatement **statement, Error *error);

@@ -21,7 +21,7 @@ static void hand_on(Colonnade *database) {
     database->writer = database->waiters;
     database->is_writer_idle = false;
     if (!database->waiters) return;
-    database->handed_at = clock_now();
+    database->handed_at = clock_nanoseconds();
     database->waiters = database->waiters->next_waiter;
     pthread_cond_broadcast(&database->writer_changed);
 }
@@ -60,8 +60,8 @@ static bool wait_for_writer(Session *session) {
     *link = session;
 
     bool ok = true;
-    for (int64_t start = clock_now(); ok && database->writer != session;) {
-        int64_t now = clock_now(), waited = (now - start) / NANOSECONDS_PER_MILLISECOND;
+    for (int64_t start = clock_nanoseconds(); ok && database->writer != session;) {
+        int64_t now = clock_nanoseconds(), waited = (now - start) / NANOSECONDS_PER_MILLISECOND;
         int64_t held =
             (now - (start > database->handed_at ? start : database->handed_at)) / NANOSECONDS_PER_MILLISECOND;
         int64_t patience = patience_with(session, database->writer);
@@ -69,7 +69,8 @@ static bool wait_for_writer(Session *session) {
         if (database->writer == session) break;
         ok = session_may_go_on(session);
         if (settings->lock_timeout && waited >= settings->lock_timeout) {
-            ok = error_set(&session->error, "55P03", "canceling statement due to lock timeout");
+            ok = error_set(&session->error, STATE_LOCK_NOT_AVAILABLE,
+                           "canceling statement due to lock timeout");
             error_hint(&session->error, "Another session has written in a transaction that is still open.");
         }
         if (ok) condition_wait(&database->writer_changed, &database->mutex, now + POLL_NANOSECONDS);
@@ -109,7 +110,7 @@ static bool set_writer_idle(Session *session, bool is_idle) {
 
 static bool resume_writing(Session *session) {
     return set_writer_idle(session, false) ||
-           error_set(&session->error, "25P03",
+           error_set(&session->error, STATE_IDLE_IN_TRANSACTION_SESSION_TIMEOUT,
                      "the transaction was rolled back because it held up another writer");
 }
 
@@ -130,7 +131,7 @@ bool session_with_store(Session *session, void (*use)(void *user), void *user) {
 /* Snapshots */
 
 static bool publish(Colonnade *database) {
-    Directory *frozen = definitions_freeze(&database->definitions);
+    Catalog *frozen = definitions_freeze(&database->definitions);
     database->is_published = frozen && store_publish(database->store, frozen);
     if (!database->is_published) store_unpublish(database->store);
     return database->is_published;
@@ -180,7 +181,8 @@ static const Snapshot *repeat_snapshot(Session *session) {
     }
     if (session->revocations == revocations || strcmp(session->login, OWNER_NAME) == 0)
         return session->repeatable;
-    error_set(&session->error, "40001", "could not serialize access due to a change of roles or rights");
+    error_set(&session->error, STATE_SERIALIZATION_FAILURE,
+              "could not serialize access due to a change of roles or rights");
     return NULL;
 }
 
@@ -226,12 +228,15 @@ static bool is_latest(Colonnade *database, const Snapshot *snapshot) {
 
 bool session_start_writing(Session *session) {
     if (session->pinned || session->is_read_only)
-        return error_set(&session->error, "25006", "cannot write in a read-only transaction");
+        return error_set(&session->error, STATE_READ_ONLY_SQL_TRANSACTION,
+                         "cannot write in a read-only transaction");
     if (session->settings.autocommits && session->typed_depth)
-        return error_set(&session->error, "25001", "this role cannot write from inside DO");
+        return error_set(&session->error, STATE_ACTIVE_SQL_TRANSACTION,
+                         "this role cannot write from inside DO");
     if (!session->holds_writer && !session_take_writer(session)) return false;
     if (session->repeatable && !is_latest(session->database, session->repeatable))
-        return error_set(&session->error, "40001", "could not serialize access due to concurrent update");
+        return error_set(&session->error, STATE_SERIALIZATION_FAILURE,
+                         "could not serialize access due to concurrent update");
     session->is_writing = true;
     see(session, NULL);
     return follow_roles(session);
@@ -283,7 +288,7 @@ static bool end_transaction(Session *session, bool commits) {
 
 static bool refuse_in_failed_transaction(Session *session) {
     return session->transaction != COLONNADE_FAILED_TRANSACTION ||
-           error_set(&session->error, "25P02",
+           error_set(&session->error, STATE_IN_FAILED_SQL_TRANSACTION,
                      "current transaction is aborted, commands ignored until end of transaction block");
 }
 
@@ -296,12 +301,12 @@ bool session_enter(Session *session) {
     if (!choose_snapshot(session) || !refuse_in_failed_transaction(session) || !follow_roles(session))
         return false;
     if (session->swept_epoch != session->epoch) routines_sweep(session);
-    return !timeout || database_set_deadline(session, clock_now() + timeout);
+    return !timeout || database_set_deadline(session, clock_nanoseconds() + timeout);
 }
 
 bool session_leave(Session *session, bool ok) {
     if (session->deadline) database_set_deadline(session, 0);
-    if (!ok && strcmp(session->error.state, "57014") == 0 && atomic_load(&session->interrupt))
+    if (!ok && session->error.state == STATE_QUERY_CANCELED && atomic_load(&session->interrupt))
         session_interrupted(session);
     drop_snapshot(&session->held);
     if (ok && session->is_writing && session->is_remote && session->is_guest)
@@ -325,14 +330,15 @@ void session_rollback(Session *session) {
     session->transaction = COLONNADE_IDLE;
 }
 
-static void warn(Session *session, const char *state, const char *message) {
+static void warn(Session *session, SqlState state, const char *message) {
     Error warning;
     error_set(&warning, state, "%s", message);
     report_notice(session, "warning", &warning);
 }
 
 static const char *finish(Session *session, bool commits) {
-    if (session->transaction == COLONNADE_IDLE) warn(session, "25P01", "there is no transaction in progress");
+    if (session->transaction == COLONNADE_IDLE)
+        warn(session, STATE_NO_ACTIVE_SQL_TRANSACTION, "there is no transaction in progress");
     session->transaction_count++;
     if (!commits || session->transaction == COLONNADE_FAILED_TRANSACTION) {
         session_rollback(session);
@@ -361,14 +367,15 @@ static const char *begin(Session *session, const AstStatement *statement) {
     if (!refuse_in_failed_transaction(session)) return NULL;
     if (statement->kind == AST_BEGIN) {
         if (session->transaction != COLONNADE_IDLE)
-            warn(session, "25001", "there is already a transaction in progress");
+            warn(session, STATE_ACTIVE_SQL_TRANSACTION, "there is already a transaction in progress");
         session->transaction = COLONNADE_IN_TRANSACTION;
     }
     bool is_repeatable = statement->transaction.isolation >= AST_REPEATABLE_READ;
     if (session->transaction != COLONNADE_IDLE) {
         if (!take_modes(session, statement->transaction)) return NULL;
     } else if (is_repeatable || statement->transaction.is_read_only) {
-        error_set(&session->error, "25P01", "these modes can be set only inside a transaction");
+        error_set(&session->error, STATE_NO_ACTIVE_SQL_TRANSACTION,
+                  "these modes can be set only inside a transaction");
         error_hint(&session->error, "Give them to BEGIN, or SET default_transaction_read_only = on.");
         return NULL;
     }
@@ -390,7 +397,8 @@ bool colonnade_pin(Session *session) {
     atomic_store(&session->interrupt, INTERRUPT_NONE);
     const Snapshot *snapshot = NULL;
     if (session->holds_writer)
-        error_set(&session->error, "25001", "cannot pin a session whose transaction has written");
+        error_set(&session->error, STATE_ACTIVE_SQL_TRANSACTION,
+                  "cannot pin a session whose transaction has written");
     else
         snapshot = acquire_snapshot(session);
     if (!snapshot) return report_failure(session);

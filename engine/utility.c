@@ -87,14 +87,15 @@ bool utility_run(Session *session, Command *command, const Value *variables, Out
     case AST_COPY: return copy_run(session, command, variables, outcome);
     case AST_SAVE: return save_to(session, role, statement->file);
     case AST_REWIND: return rewind_run(session, command, variables);
-    case AST_LOAD: return error_set(&session->error, "42501", "a routine cannot load a save");
+    case AST_LOAD:
+        return error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE, "a routine cannot load a save");
     case AST_DEALLOCATE: return true;
     case AST_DISCARD:
         return strcmp(statement->path.name, "all") != 0 ||
                (settings_run(session, role, &(AstSetting){0}) &&
                 settings_run(session, role, &(AstSetting){"role"}));
     default:
-        return error_set(&session->error, "0A000", "%s is not supported here",
+        return error_set(&session->error, STATE_FEATURE_NOT_SUPPORTED, "%s is not supported here",
                          statement_tag(statement, buffer));
     }
 }
@@ -124,6 +125,7 @@ const char *statement_tag(const AstStatement *statement, char buffer[32]) {
         [AST_CREATE_ROLE] = "CREATE ROLE",
         [AST_ALTER_TABLE] = "ALTER TABLE",
         [AST_ALTER_SYSTEM] = "ALTER SYSTEM",
+        [AST_ALTER_SCHEDULE] = "ALTER SCHEDULE",
         [AST_ALTER_ROLE] = "ALTER ROLE",
         [AST_ALTER_ROLE_SET] = "ALTER ROLE",
         [AST_GRANT] = "GRANT",

@@ -7,7 +7,7 @@
 static bool is_integer(Type type) { return type.kind <= TYPE_BIGINT; }
 
 static bool out_of_range(Type type, Error *error) {
-    return error_set(error, "22003", "%s out of range", type_name(type));
+    return error_set(error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "%s out of range", type_name(type));
 }
 
 static bool convert_integer(Value *value, Type to, Error *error) {
@@ -25,8 +25,8 @@ static bool convert_integer(Value *value, Type to, Error *error) {
 
 bool value_convert(Value *value, Type from, Type to, Arena *arena, Error *error) {
     if (value->is_null || type_equals(from, to)) return true;
-    if (is_integer(from) && type_lane(to) != LANE_TEXT) return convert_integer(value, to, error);
-    if (type_lane(from) == LANE_F64 && is_integer(to)) {
+    if (is_integer(from) && type_physical(to) != PHYSICAL_TEXT) return convert_integer(value, to, error);
+    if (type_physical(from) == PHYSICAL_F64 && is_integer(to)) {
         double rounded = nearbyint(value->real);
         if (!(rounded >= -0x1p63 && rounded < 0x1p63)) return out_of_range(to, error);
         value->integer = (int64_t)rounded;

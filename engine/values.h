@@ -1,8 +1,8 @@
 /* Single values that cross from one type to another outside any program. */
 #pragma once
 
-#include "storage/arena.h"
-#include "storage/error.h"
+#include "storage/base/arena.h"
+#include "storage/base/error.h"
 #include "storage/types.h"
 
 static inline bool type_equals(Type a, Type b) { return a.kind == b.kind && a.labels == b.labels; }

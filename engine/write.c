@@ -13,7 +13,7 @@
 typedef enum WriteKind { WRITE_INSERT, WRITE_SKIPPING, WRITE_UPSERT, WRITE_UPDATE, WRITE_DELETE } WriteKind;
 
 typedef struct Writer {
-    Drain drain; /* first, so that it leads back to the writer */
+    ResultSink drain; /* first, so that it leads back to the writer */
     Session *session;
     Command *command;
     WriteKind kind;
@@ -30,7 +30,7 @@ typedef struct Writer {
 
 /* Stores batches of an update on another thread. */
 typedef struct Helper {
-    Drain drain; /* first, so that it leads back to the helper */
+    ResultSink drain; /* first, so that it leads back to the helper */
     const Writer *writer;
     Fork *fork;
     Error *error;
@@ -64,7 +64,7 @@ static WriteKind kind_of(const Command *command) {
                                               : WRITE_INSERT;
 }
 
-static bool store_batch(Drain *drain, const Rows *rows) {
+static bool store_batch(ResultSink *drain, const Rows *rows) {
     Writer *writer = (Writer *)drain;
     Outcome outcome = {rows};
     if (!write_apply(writer->session, writer->command, &outcome)) return false;
@@ -72,8 +72,8 @@ static bool store_batch(Drain *drain, const Rows *rows) {
     return true;
 }
 
-static Drain *fork_drain(Drain *drain, int number, Error *error);
-static void join_drain(Drain *drain);
+static ResultSink *fork_drain(ResultSink *drain, int number, Error *error);
+static void join_drain(ResultSink *drain);
 
 bool write_bind(Session *session, Command *command) {
     const BoundWrite *bound = &command->bound->write;
@@ -150,7 +150,8 @@ static bool pass_some_checks(const Writer *writer, int first, int end, const Row
     const BoundCheck *checks = writer->bound->checks.items;
     for (int i = first; i < end; i++)
         if (!holds(rows->columns[checks[i].output], selection))
-            return error_set(error, "23514", "new row for relation \"%s\" violates check constraint \"%s\"",
+            return error_set(error, STATE_CHECK_VIOLATION,
+                             "new row for relation \"%s\" violates check constraint \"%s\"",
                              writer->table->name, checks[i].name);
     return true;
 }
@@ -166,7 +167,7 @@ static bool pass_not_null(const Writer *writer, const int *outputs, const Rows *
         for (int32_t k = 0; nulls && k < selection.count; k++)
             if (nulls[selection.rows ? selection.rows[k] : k])
                 return error_set(
-                    error, "23502",
+                    error, STATE_NOT_NULL_VIOLATION,
                     "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
                     table->columns[i].name, table->name);
     }
@@ -194,7 +195,7 @@ static inline bool select_values(const Writing *writing, const int *outputs, con
         int column = columns ? columns[i] : i;
         vectors[i] = writing->rows->columns[outputs[column]];
         if (!selection.rows) continue;
-        Lane lane = type_lane(writing->writer->table->columns[column].type);
+        PhysicalType lane = type_physical(writing->writer->table->columns[column].type);
         vectors[i] = vector_gather(writing->scratch, vectors[i], lane, selection.rows, selection.count);
         if (!vectors[i].values) return session_out_of_memory(writing->session);
     }
@@ -210,7 +211,7 @@ static inline bool select_inserts(const Writing *writing, Selection selection) {
 static bool advance_identity(const Writing *writing, int32_t count) {
     const Writer *writer = writing->writer;
     if (writer->identity < 0) return true;
-    Lane lane = type_lane(writer->table->columns[writer->identity].type);
+    PhysicalType lane = type_physical(writer->table->columns[writer->identity].type);
     Vector values = {writer->vectors[writer->identity].values};
     int64_t last = snapshot_table(writing->session->snapshot, writer->table)->sequence, most = last;
     for (int32_t i = 0; i < count; i++) {
@@ -235,10 +236,10 @@ static bool insert(const Writing *writing, Selection selection) {
 
 static bool is_same_row(const Table *table, const Vector *left, int32_t a, const Vector *right, int32_t b) {
     for (int i = 0; i < table->column_count; i++) {
-        Lane lane = type_lane(table->columns[i].type);
+        PhysicalType lane = type_physical(table->columns[i].type);
         Value x = vector_get(left[i], lane, a), y = vector_get(right[i], lane, b);
         if (x.is_null != y.is_null) return false;
-        if (!x.is_null && (lane == LANE_TEXT ? !text_equals(x.text, y.text) : x.integer != y.integer))
+        if (!x.is_null && (lane == PHYSICAL_TEXT ? !text_equals(x.text, y.text) : x.integer != y.integer))
             return false;
     }
     return true;
@@ -263,15 +264,18 @@ static bool insert_skipping(const Writing *writing, bool wants_rows, Selection *
 
 static bool update(const Writing *writing, Selection *selection, const Rows *inserts) {
     const Writer *writer = writing->writer;
-    Update change = {
-        selection->count,      target_rows(writing),
-        writer->changed_count, writer->changed,
-        writer->changes,       drain_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows,
-        writing->upcoming,     inserts};
+    Update change = {selection->count,
+                     target_rows(writing),
+                     writer->changed_count,
+                     writer->changed,
+                     writer->changes,
+                     result_sink_counts_up(&writer->drain, writer->bound->row_output) && !selection->rows,
+                     writing->upcoming,
+                     inserts};
     if (selection->rows) {
         Vector targets = {(void *)change.rows};
         change.rows =
-            vector_gather(writing->scratch, targets, LANE_I32, selection->rows, change.count).values;
+            vector_gather(writing->scratch, targets, PHYSICAL_I32, selection->rows, change.count).values;
         if (!change.rows) return session_out_of_memory(writing->session);
     }
     Written written;
@@ -288,7 +292,8 @@ static bool update(const Writing *writing, Selection *selection, const Rows *ins
 /* Upserts */
 
 static bool affect_twice(Error *error) {
-    return error_set(error, "21000", "ON CONFLICT DO UPDATE command cannot affect row a second time");
+    return error_set(error, STATE_CARDINALITY_VIOLATION,
+                     "ON CONFLICT DO UPDATE command cannot affect row a second time");
 }
 
 /* Rows take their turns, as in PostgreSQL: once a row is updated its old key may be free, and a later row
@@ -313,7 +318,7 @@ static bool divide_rows(const Writing *writing, Selection *inserts, Selection *u
             if (!upsert_changes_key(writer->bound)) return affect_twice(&writing->session->error);
             inserts->rows[inserts->count++] = i;
         } else {
-            Value passes = vector_get(outputs[UPSERT_UPDATES], LANE_I32, i);
+            Value passes = vector_get(outputs[UPSERT_UPDATES], PHYSICAL_I32, i);
             if (passes.is_null || !passes.integer) continue;
             if (seen) seen[target / 8] |= (uint8_t)(1 << target % 8);
             updates->rows[updates->count++] = i;
@@ -331,7 +336,7 @@ static bool has_repeated_key(const Writing *writing, int32_t old_count) {
     char quoted[ERROR_MESSAGE_SIZE];
     snprintf(quoted, sizeof quoted, "\"%s\"", writer->table->indexes[writer->bound->conflict_index].name);
     return snapshot_table(writing->session->snapshot, writer->table)->rows.count > old_count &&
-           strcmp(error->state, "23505") == 0 && strstr(error->message, quoted);
+           error->state == STATE_UNIQUE_VIOLATION && strstr(error->message, quoted);
 }
 
 /* RETURNING was computed for an update wherever the key was taken when the statement began. */
@@ -343,7 +348,7 @@ static void return_proposed(const Writing *writing, Selection inserts, Selection
     for (int column = 0; column < writer->command->shape.count; column++) {
         if (!type_equals(types[column], types[first + column]))
             continue; /* cast for INTO, which takes one row */
-        Lane lane = type_lane(types[column]);
+        PhysicalType lane = type_physical(types[column]);
         for (int32_t i = 0, next = 0; next < inserts.count; i++)
             if (applied.rows[i] == inserts.rows[next])
                 vector_set(returned->columns[column], lane, i,
@@ -356,7 +361,7 @@ static bool return_upserted(const Writing *writing, Selection inserts, Selection
     Rows *returned = rows_new(writing->scratch, shape.types, shape.count, applied.count);
     if (!returned) return session_out_of_memory(writing->session);
     for (int column = 0; column < shape.count; column++) {
-        Lane lane = type_lane(shape.types[column]);
+        PhysicalType lane = type_physical(shape.types[column]);
         for (int32_t i = 0; i < applied.count; i++)
             vector_set(returned->columns[column], lane, i,
                        vector_get(writing->rows->columns[column], lane, applied.rows[i]));
@@ -438,7 +443,7 @@ bool write_apply(Session *session, Command *command, Outcome *outcome) {
 
 /* Helpers */
 
-static bool store_helped_batch(Drain *drain, const Rows *rows) {
+static bool store_helped_batch(ResultSink *drain, const Rows *rows) {
     Helper *helper = (Helper *)drain;
     const Writer *writer = helper->writer;
     const BoundWrite *bound = writer->bound;
@@ -452,7 +457,7 @@ static bool store_helped_batch(Drain *drain, const Rows *rows) {
            fork_update(helper->fork, &change, helper->error);
 }
 
-static Drain *fork_drain(Drain *drain, int number, Error *error) {
+static ResultSink *fork_drain(ResultSink *drain, int number, Error *error) {
     Writer *writer = (Writer *)drain;
     Helper **helper = &writer->helpers[number];
     if (!*helper)
@@ -466,7 +471,7 @@ static Drain *fork_drain(Drain *drain, int number, Error *error) {
     return &(*helper)->drain;
 }
 
-static void join_drain(Drain *drain) {
+static void join_drain(ResultSink *drain) {
     const Helper *helper = (const Helper *)drain;
     fork_join(helper->fork);
     helper->writer->command->drained += (int32_t)drain->taken;

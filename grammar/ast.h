@@ -269,6 +269,7 @@ typedef enum AstStatementKind {
     AST_CREATE_ROLE,      /* path, role */
     AST_ALTER_TABLE,      /* path, alter, cascade */
     AST_ALTER_SYSTEM,     /* path, is_enabled */
+    AST_ALTER_SCHEDULE,   /* path, labels: its systems */
     AST_ALTER_ROLE,       /* path, role */
     AST_ALTER_ROLE_SET,   /* setting */
     AST_DROP,             /* drop, cascade */

@@ -6,14 +6,14 @@
 
 enum { MAX_QUOTED_BYTES = 40 };
 
-void build_fail(Builder *b, const char *state, int position, const char *format, ...) {
+void build_fail(Builder *b, SqlState state, int position, const char *format, ...) {
     ParseError *error = b->error;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->message[utf8_valid_prefix(error->message, strlen(error->message))] = '\0';
-    snprintf(error->state, sizeof error->state, "%s", state);
+    error->state = state;
     error->position = position;
     longjmp(b->escape, 1);
 }
@@ -29,23 +29,24 @@ static const char *describe_fault(int kind) {
 }
 
 void build_syntax_error(Builder *b, Token token) {
-    if (token.kind == TOKEN_END) build_fail(b, "42601", b->previous.end, "syntax error at end of input");
+    if (token.kind == TOKEN_END)
+        build_fail(b, STATE_SYNTAX_ERROR, b->previous.end, "syntax error at end of input");
     const char *text = b->text + token.start;
     size_t length = (size_t)(token.end - token.start), line = strcspn(text, "\r\n");
     if (length > line) length = line;
     length = utf8_valid_prefix(text, length < MAX_QUOTED_BYTES ? length : MAX_QUOTED_BYTES);
-    build_fail(b, "42601", token.start, "%s at or near \"%.*s\"", describe_fault(token.kind), (int)length,
-               text);
+    build_fail(b, STATE_SYNTAX_ERROR, token.start, "%s at or near \"%.*s\"", describe_fault(token.kind),
+               (int)length, text);
 }
 
 void build_too_deep(Builder *b) {
-    build_fail(b, "54001", b->previous.start, "statement is nested too deeply (the limit is %d levels)",
-               PARSE_MAX_HEIGHT);
+    build_fail(b, STATE_STATEMENT_TOO_COMPLEX, b->previous.start,
+               "statement is nested too deeply (the limit is %d levels)", PARSE_MAX_HEIGHT);
 }
 
 void *build_alloc(Builder *b, size_t size) {
     void *block = b->memory.allocate(b->memory.context, size);
-    if (!block) build_fail(b, "53200", b->previous.start, "out of memory");
+    if (!block) build_fail(b, STATE_OUT_OF_MEMORY, b->previous.start, "out of memory");
     return block;
 }
 

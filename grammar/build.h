@@ -47,7 +47,7 @@ bool sql_can_be_name(int kind);
 int parse_advance(Builder *b);
 
 /* build.c */
-_Noreturn void build_fail(Builder *b, const char *state, int position, const char *format, ...)
+_Noreturn void build_fail(Builder *b, SqlState state, int position, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 _Noreturn void build_syntax_error(Builder *b, Token token);
 _Noreturn void build_too_deep(Builder *b);

@@ -5,12 +5,13 @@
 
 static void refuse_stray_into(Builder *b, int before) {
     if (b->into.variables.count && b->into.variables.items[0].position < before)
-        build_fail(b, "42601", b->into.variables.items[0].position, "INTO is not allowed here");
+        build_fail(b, STATE_SYNTAX_ERROR, b->into.variables.items[0].position, "INTO is not allowed here");
 }
 
 void build_into(Builder *b, Token keyword, Into into) {
     if (b->goal != TK_GOAL_BLOCK)
-        build_fail(b, "42601", keyword.start, "SELECT INTO is only for plpgsql; use CREATE TABLE AS");
+        build_fail(b, STATE_SYNTAX_ERROR, keyword.start,
+                   "SELECT INTO is only for plpgsql; use CREATE TABLE AS");
     refuse_stray_into(b, keyword.start);
     b->into = into;
 }
@@ -33,7 +34,7 @@ static AstRaiseLevel find_level(Builder *b, AstName level) {
     if (!level.text || strcmp(level.text, "exception") == 0) return AST_RAISE_EXCEPTION;
     if (strcmp(level.text, "warning") == 0) return AST_RAISE_WARNING;
     if (strcmp(level.text, "notice") == 0 || strcmp(level.text, "info") == 0) return AST_RAISE_NOTICE;
-    build_fail(b, "42601", level.position, "RAISE takes EXCEPTION, WARNING or NOTICE, not \"%s\"",
+    build_fail(b, STATE_SYNTAX_ERROR, level.position, "RAISE takes EXCEPTION, WARNING or NOTICE, not \"%s\"",
                level.text);
 }
 
@@ -47,7 +48,7 @@ AstStep *build_raise(Builder *b, AstName level, Token format, AstExprList argume
             wanted++;
     }
     if (wanted != arguments.count)
-        build_fail(b, "42601", format.start, "too %s parameters specified for RAISE",
+        build_fail(b, STATE_SYNTAX_ERROR, format.start, "too %s parameters specified for RAISE",
                    wanted > arguments.count ? "few" : "many");
     return STEP(AST_STEP_RAISE, .level = find_level(b, level), .format = text, .arguments = arguments);
 }
@@ -60,12 +61,13 @@ void build_raise_option(Builder *b, AstStep *raise, AstName option, AstExpr *val
     else if (strcmp(option.text, "errcode") == 0)
         raise->code = value;
     else
-        build_fail(b, "42601", option.position, "unrecognized RAISE option \"%s\"", option.text);
+        build_fail(b, STATE_SYNTAX_ERROR, option.position, "unrecognized RAISE option \"%s\"", option.text);
 }
 
 AstStep *build_diagnostics(Builder *b, AstName variable, AstName item) {
     if (strcmp(item.text, "row_count") != 0)
-        build_fail(b, "42601", item.position, "unrecognized GET DIAGNOSTICS item \"%s\"", item.text);
+        build_fail(b, STATE_SYNTAX_ERROR, item.position, "unrecognized GET DIAGNOSTICS item \"%s\"",
+                   item.text);
     return STEP(AST_STEP_ROW_COUNT, .variable = variable);
 }
 
@@ -80,7 +82,7 @@ static void check_outside_loops(Builder *b, AstStepList steps) {
     for (int i = 0; i < steps.count; i++) {
         const AstStep *step = steps.items[i];
         if (step->kind == AST_STEP_EXIT || step->kind == AST_STEP_CONTINUE)
-            build_fail(b, "42601", step->position, "%s cannot be used outside a loop",
+            build_fail(b, STATE_SYNTAX_ERROR, step->position, "%s cannot be used outside a loop",
                        step->kind == AST_STEP_EXIT ? "EXIT" : "CONTINUE");
         if (step->kind == AST_STEP_BLOCK) check_outside_loops(b, step->steps);
         for (int j = 0; j < step->branches.count; j++) check_outside_loops(b, step->branches.items[j].steps);

@@ -84,10 +84,11 @@ AstExpr *build_column(Builder *b, AstNameList parts) {
 
 AstFrame build_frame(Builder *b, Token unit, AstBound start, AstBound end) {
     if (start.kind == AST_UNBOUNDED_FOLLOWING)
-        build_fail(b, "42P20", unit.start, "frame start cannot be UNBOUNDED FOLLOWING");
+        build_fail(b, STATE_WINDOWING_ERROR, unit.start, "frame start cannot be UNBOUNDED FOLLOWING");
     if (end.kind == AST_UNBOUNDED_PRECEDING)
-        build_fail(b, "42P20", unit.start, "frame end cannot be UNBOUNDED PRECEDING");
-    if (end.kind < start.kind) build_fail(b, "42P20", unit.start, "frame cannot end before it starts");
+        build_fail(b, STATE_WINDOWING_ERROR, unit.start, "frame end cannot be UNBOUNDED PRECEDING");
+    if (end.kind < start.kind)
+        build_fail(b, STATE_WINDOWING_ERROR, unit.start, "frame cannot end before it starts");
     return (AstFrame){unit.kind == TK_ROWS    ? AST_FRAME_ROWS
                       : unit.kind == TK_RANGE ? AST_FRAME_RANGE
                                               : AST_FRAME_GROUPS,
@@ -97,6 +98,6 @@ AstFrame build_frame(Builder *b, Token unit, AstBound start, AstBound end) {
 void build_check_collation(Builder *b, AstPath collation) {
     const char *name = collation.name;
     if (strcmp(name, "C") != 0 && strcmp(name, "POSIX") != 0 && strcmp(name, "default") != 0)
-        build_fail(b, "42704", collation.position,
+        build_fail(b, STATE_UNDEFINED_OBJECT, collation.position,
                    "collation \"%s\" does not exist; text sorts as under \"C\"", name);
 }

@@ -10,8 +10,8 @@ enum { MAX_VARCHAR_LENGTH = 10485760 };
 static void check_encoding(Builder *b, const char *text, size_t length, int position) {
     size_t valid = utf8_valid_prefix(text, length);
     if (valid < length)
-        build_fail(b, "22021", position, "invalid byte sequence for encoding \"UTF8\": 0x%02x",
-                   (uint8_t)text[valid]);
+        build_fail(b, STATE_CHARACTER_NOT_IN_REPERTOIRE, position,
+                   "invalid byte sequence for encoding \"UTF8\": 0x%02x", (uint8_t)text[valid]);
 }
 
 /* Reads up to `most` digits, and returns how many there were. */
@@ -33,7 +33,7 @@ static int unescape_unicode(Builder *b, const char **cursor, char *out) {
             code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
     }
     int size = is_whole ? utf8_encode(code, out) : 0;
-    if (size == 0) build_fail(b, "22025", position, "invalid Unicode escape");
+    if (size == 0) build_fail(b, STATE_INVALID_ESCAPE_SEQUENCE, position, "invalid Unicode escape");
     return size;
 }
 
@@ -81,9 +81,10 @@ static const char *fold(Builder *b, Token token) {
 
 AstName build_name(Builder *b, Token token) {
     const char *text = b->text[token.start] == '"' ? build_string(b, token).text : fold(b, token);
-    if (!*text) build_fail(b, "42601", token.start, "zero-length delimited identifier");
+    if (!*text) build_fail(b, STATE_SYNTAX_ERROR, token.start, "zero-length delimited identifier");
     if (strlen(text) > PARSE_MAX_NAME_BYTES)
-        build_fail(b, "42622", token.start, "name is too long (the limit is %d bytes)", PARSE_MAX_NAME_BYTES);
+        build_fail(b, STATE_NAME_TOO_LONG, token.start, "name is too long (the limit is %d bytes)",
+                   PARSE_MAX_NAME_BYTES);
     return (AstName){text, token.start};
 }
 
@@ -96,7 +97,7 @@ AstName build_label(Builder *b, Token token) {
 AstPath build_path(Builder *b, AstNameList parts) {
     int position = parts.items[0].position;
     if (parts.count > 2)
-        build_fail(b, "42601", position, "improper qualified name (too many dotted names): %s",
+        build_fail(b, STATE_SYNTAX_ERROR, position, "improper qualified name (too many dotted names): %s",
                    build_join_text(b, parts, "."));
     return (AstPath){parts.count == 2 ? parts.items[0].text : NULL, parts.items[parts.count - 1].text,
                      position};
@@ -135,7 +136,8 @@ static AstExpr *build_number(Builder *b, Token token) {
         if (b->text[i] != '_') *end++ = b->text[i];
     double real = strtod(digits, &end);
     if (*end || isinf(real))
-        build_fail(b, "22003", token.start, "\"%.40s\" is out of range for type double precision", digits);
+        build_fail(b, STATE_NUMERIC_VALUE_OUT_OF_RANGE, token.start,
+                   "\"%.40s\" is out of range for type double precision", digits);
     return EXPR(AST_REAL, token.start, .real = real);
 }
 
@@ -156,7 +158,8 @@ AstExpr *build_literal(Builder *b, Token token) {
 AstExpr *build_parameter(Builder *b, Token token) {
     uint64_t number;
     if (!read_magnitude(b, token.start + 1, token.end, &number) || number < 1 || number > PARSE_MAX_PARAMETER)
-        build_fail(b, "42P02", token.start, "parameters are numbered from $1 to $%d", PARSE_MAX_PARAMETER);
+        build_fail(b, STATE_UNDEFINED_PARAMETER, token.start, "parameters are numbered from $1 to $%d",
+                   PARSE_MAX_PARAMETER);
     if ((int)number > b->parameter_count) b->parameter_count = (int)number;
     return EXPR(AST_PARAMETER, token.start, .integer = (int64_t)number);
 }
@@ -219,7 +222,8 @@ static AstType find_type(AstPath path) {
 static int read_modifier(Builder *b, AstPath path, AstExprList modifiers, int most) {
     const AstExpr *value = modifiers.items[0];
     if (modifiers.count > 1 || value->kind != AST_INTEGER || value->integer < 1 || value->integer > most)
-        build_fail(b, "22023", value->position, "the size of type %s must be from 1 to %d", path.name, most);
+        build_fail(b, STATE_INVALID_PARAMETER_VALUE, value->position,
+                   "the size of type %s must be from 1 to %d", path.name, most);
     return (int)value->integer;
 }
 
@@ -230,7 +234,8 @@ static AstType modify_type(Builder *b, AstPath path, AstExprList modifiers) {
     if (strcmp(path.name, "varchar") == 0)
         type.max_length = read_modifier(b, path, modifiers, MAX_VARCHAR_LENGTH);
     else if (strcmp(path.name, "float") != 0)
-        build_fail(b, "0A000", path.position, "type \"%s\" takes no size or scale", path.name);
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, path.position, "type \"%s\" takes no size or scale",
+                   path.name);
     else if (read_modifier(b, path, modifiers, DOUBLE_BITS) <= REAL_BITS)
         type.kind = AST_TYPE_REAL;
     return type;

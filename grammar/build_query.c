@@ -34,7 +34,7 @@ AstQuery *build_row(Builder *b, AstQuery *values, int position, AstExprList row)
     if (!values)
         values = NEW(AstQuery, AST_VALUES, position);
     else if (row.count != values->rows.items[0].count)
-        build_fail(b, "42601", position, "VALUES lists must all be the same length");
+        build_fail(b, STATE_SYNTAX_ERROR, position, "VALUES lists must all be the same length");
     APPEND(values->rows, row);
     height_cover_list(b, &values->height, row);
     return values;
@@ -59,7 +59,7 @@ AstQuery *build_set_operation(Builder *b, AstQueryKind kind, bool is_all, AstQue
 /* True when the clause is given outside the parentheses, which it may be only if it is not also inside. */
 static bool takes_clause(Builder *b, const char *clause, bool is_inside, bool is_outside) {
     if (is_inside && is_outside)
-        build_fail(b, "42601", b->previous.start, "multiple %s clauses not allowed", clause);
+        build_fail(b, STATE_SYNTAX_ERROR, b->previous.start, "multiple %s clauses not allowed", clause);
     return is_outside;
 }
 

@@ -27,7 +27,8 @@ AstAssignmentList build_assignments(Builder *b, AstAssignmentList list, AstNameL
         return list;
     }
     if (value->kind != AST_ROW || value->arguments.count != columns.count)
-        build_fail(b, "42601", value->position, "number of columns does not match number of values");
+        build_fail(b, STATE_SYNTAX_ERROR, value->position,
+                   "number of columns does not match number of values");
     for (int i = 0; i < columns.count; i++)
         APPEND(list, (AstAssignment){only_name(b, columns.items[i]), value->arguments.items[i]});
     return list;
@@ -43,8 +44,8 @@ AstTable *build_table_column(Builder *b, AstName name, AstType type) {
 void build_column_default(Builder *b, AstTable *table, const AstColumn *source) {
     AstColumn *column = table->columns.items;
     if (column->identity || column->default_value.expr || column->generated.expr)
-        build_fail(b, "42601", column->name.position, "multiple default values specified for column \"%s\"",
-                   column->name.text);
+        build_fail(b, STATE_SYNTAX_ERROR, column->name.position,
+                   "multiple default values specified for column \"%s\"", column->name.text);
     column->identity = source->identity;
     column->default_value = source->default_value;
     column->generated = source->generated;
@@ -71,22 +72,25 @@ void build_table_merge(Builder *b, AstTable *table, const AstTable *more) {
 
 void build_language(Builder *b, AstRoutine *routine, AstName language) {
     if (!is(language, "sql") && !is(language, "plpgsql"))
-        build_fail(b, "42704", language.position, "language \"%.40s\" does not exist; use sql or plpgsql",
-                   language.text);
+        build_fail(b, STATE_UNDEFINED_OBJECT, language.position,
+                   "language \"%.40s\" does not exist; use sql or plpgsql", language.text);
     routine->language = is(language, "sql") ? AST_LANGUAGE_SQL : AST_LANGUAGE_PLPGSQL;
 }
 
 void build_body(Builder *b, AstRoutine *routine, AstSource body, bool is_expression) {
-    if (routine->body.text) build_fail(b, "42P13", body.start, "duplicate function body specified");
+    if (routine->body.text)
+        build_fail(b, STATE_INVALID_FUNCTION_DEFINITION, body.start, "duplicate function body specified");
     if (is_expression && routine->language != AST_LANGUAGE_SQL)
-        build_fail(b, "42P13", body.start, "RETURN as a body is only valid for language sql");
+        build_fail(b, STATE_INVALID_FUNCTION_DEFINITION, body.start,
+                   "RETURN as a body is only valid for language sql");
     if (is_expression) routine->language = AST_LANGUAGE_EXPRESSION;
     b->parameter_count = 0; /* a $n in the body is an argument */
     routine->body = body;
 }
 
 void build_check_routine(Builder *b, const AstRoutine *routine) {
-    if (!routine->body.text) build_fail(b, "42P13", b->previous.end, "no function body specified");
+    if (!routine->body.text)
+        build_fail(b, STATE_INVALID_FUNCTION_DEFINITION, b->previous.end, "no function body specified");
 }
 
 void build_role_option(Builder *b, AstRole *role, const char *name, const char *value) {
@@ -98,7 +102,7 @@ void build_role_flag(Builder *b, AstRole *role, AstName flag) {
     AstName name = {flag.text + (is_off ? 2 : 0), flag.position};
     if (is(flag, "inherit") || is(flag, "encrypted")) return;
     if (!is(name, "login") && !is(name, "superuser"))
-        build_fail(b, "42601", flag.position, "unrecognized role option \"%s\"", flag.text);
+        build_fail(b, STATE_SYNTAX_ERROR, flag.position, "unrecognized role option \"%s\"", flag.text);
     build_role_option(b, role, name.text, is_off ? "false" : "true");
 }
 
@@ -113,7 +117,8 @@ AstStatement *build_do(Builder *b, Token body) {
 }
 
 void build_check_do_language(Builder *b, AstName language) {
-    if (!is(language, "plpgsql")) build_fail(b, "0A000", language.position, "DO runs only language plpgsql");
+    if (!is(language, "plpgsql"))
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, language.position, "DO runs only language plpgsql");
 }
 
 bool build_is_analyze(Builder *b, AstOptionList options) {
@@ -124,7 +129,7 @@ bool build_is_analyze(Builder *b, AstOptionList options) {
             is_analyze = !is(value, "false") && !is(value, "off") && !is(value, "0");
         else if (!is(name, "verbose") && !is(name, "costs") && !is(name, "timing") &&
                  !(is(name, "format") && is(value, "text")))
-            build_fail(b, "42601", name.position, "unrecognized EXPLAIN option \"%s\"", name.text);
+            build_fail(b, STATE_SYNTAX_ERROR, name.position, "unrecognized EXPLAIN option \"%s\"", name.text);
     }
     return is_analyze;
 }
@@ -153,7 +158,7 @@ static AstPrivilege find_privilege(Builder *b, AstName word) {
     };
     for (size_t i = 0; i < sizeof privileges / sizeof *privileges; i++)
         if (is(word, privileges[i].name)) return privileges[i].privilege;
-    build_fail(b, "42601", word.position, "unrecognized privilege type \"%s\"", word.text);
+    build_fail(b, STATE_SYNTAX_ERROR, word.position, "unrecognized privilege type \"%s\"", word.text);
 }
 
 AstGrant build_privileges(Builder *b, AstNameList words, AstGrant target, AstNameList grantees) {

@@ -27,7 +27,7 @@ int parse_advance(Builder *b) {
     if (b->current.kind < TOKEN_END) build_syntax_error(b, b->current);
     if (b->current.kind == TOKEN_END) return TOKEN_END;
     if (b->current.end - b->start > PARSE_MAX_STATEMENT_BYTES)
-        build_fail(b, "54000", b->start, "statement is too long (the limit is %d MB)",
+        build_fail(b, STATE_PROGRAM_LIMIT_EXCEEDED, b->start, "statement is too long (the limit is %d MB)",
                    PARSE_MAX_STATEMENT_BYTES >> 20);
     bool is_last = b->goal == TK_GOAL_STATEMENT && b->current.kind == TK_SEMICOLON;
     b->next =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grammar/ast.h"
+#include "storage/base/sql_state.h"
 
 #include <stddef.h>
 
@@ -13,7 +14,7 @@ enum {
 };
 
 typedef struct ParseError {
-    char state[6]; /* SQLSTATE */
+    SqlState state;
     char message[256];
     int position; /* byte offset in the text */
 } ParseError;

@@ -268,6 +268,8 @@ fields(A) ::= fields(A) COMMA name(N) type(Y).      { APPEND(A, (AstColumn){N, Y
 nestable(A) ::= system(A) AS mark(M) action(S).  { A->system.body = build_located(b, M, S); }
 nestable(A) ::= ALTER SYSTEM path(P) ENABLE.     { A = STATEMENT(AST_ALTER_SYSTEM, .path = P, .is_enabled = true); }
 nestable(A) ::= ALTER SYSTEM path(P) DISABLE.    { A = STATEMENT(AST_ALTER_SYSTEM, .path = P); }
+nestable(A) ::= ALTER SCHEDULE path(P) ORDER LP names(L) RP.
+  { A = STATEMENT(AST_ALTER_SCHEDULE, .path = P, .labels = L); }
 system(A) ::= CREATE or_replace(R) SYSTEM path(P) IN name(S) after(F) before(B) when(W).
   { A = STATEMENT(AST_CREATE_SYSTEM, .path = P, .or_replace = R, .system = {S, F, B, W}); }
 after(A) ::= .                           { CLEAR(A); }

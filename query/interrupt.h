@@ -1,7 +1,7 @@
 /* The signal that cancels a statement. Every loop whose length a statement decides looks at it. */
 #pragma once
 
-#include "storage/error.h"
+#include "storage/base/error.h"
 
 #include <stdatomic.h>
 
@@ -12,5 +12,6 @@ static inline bool interrupt_is_set(const atomic_int *flag) {
 
 /* False, with SQLSTATE 57014, if the flag is set. */
 static inline bool interrupt_check(const atomic_int *flag, Error *error) {
-    return !interrupt_is_set(flag) || error_set(error, "57014", "canceling statement due to user request");
+    return !interrupt_is_set(flag) ||
+           error_set(error, STATE_QUERY_CANCELED, "canceling statement due to user request");
 }

@@ -1,7 +1,7 @@
 /* The writer's arrays, which know when each of their blocks last changed, and readers' copies of them. */
 #pragma once
 
-#include "storage/memory.h"
+#include "storage/base/memory.h"
 #include "storage/types.h"
 
 enum { BLOCK_SHIFT = 8, BLOCK_SIZE = 1 << BLOCK_SHIFT }; /* elements */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "storage/store.h"
 
 /* Whatever is written from now on has this epoch or a later one. */

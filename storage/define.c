@@ -75,7 +75,7 @@ static int free_id(Store *store) {
 
 static TableStore *define(Store *store, int id, const Table *definition, int32_t capacity, Error *error) {
     if (definition->column_count > TABLE_MAX_COLUMNS) {
-        error_set(error, "54011", "tables can have at most %d columns", TABLE_MAX_COLUMNS);
+        error_set(error, STATE_TOO_MANY_COLUMNS, "tables can have at most %d columns", TABLE_MAX_COLUMNS);
         return NULL;
     }
     TableStore *table = id < 0 ? NULL : table_new(store, definition, capacity);

@@ -69,7 +69,7 @@ static bool touch_tail(TableStore *table, int32_t first, Error *error) {
 
 static void note_lost_texts(TableStore *table, RowSet rows) {
     for (int i = 0; i < table->table.column_count; i++) {
-        if (type_lane(table->table.columns[i].type) != LANE_TEXT) continue;
+        if (type_physical(table->table.columns[i].type) != PHYSICAL_TEXT) continue;
         const Text *const *texts = table->data.rows.columns[i].values;
         for (int32_t k = 0; k < rows.count; k++)
             table->store->texts.debt += (size_t)text_length(texts[row_at(rows, k)]);
@@ -138,8 +138,9 @@ static bool keep_keys(Deletion *deletion, const TableStore *table, int index_num
     keys->columns =
         scratch_array(deletion->store, (size_t)index->column_count, sizeof(Vector), deletion->error);
     for (int k = 0; keys->columns && k < index->column_count; k++) {
-        Lane lane = index->lanes[k];
-        Vector kept = {scratch_array(deletion->store, (size_t)rows.count, lane_width(lane), deletion->error)};
+        PhysicalType lane = index->lanes[k];
+        Vector kept = {
+            scratch_array(deletion->store, (size_t)rows.count, physical_width(lane), deletion->error)};
         if (!kept.values) return false;
         keys->columns[k] = kept;
         keys->count = 0;

@@ -22,7 +22,9 @@ static int find_parent_index(const Table *parent, const ForeignKey *key) {
     return -1;
 }
 
-static Lane lane_of(const Table *table, int column) { return type_lane(table->columns[column].type); }
+static PhysicalType lane_of(const Table *table, int column) {
+    return type_physical(table->columns[column].type);
+}
 
 static bool lanes_match(const Table *child, const Table *parent, const ForeignKey *key) {
     for (int k = 0; k < key->column_count; k++)
@@ -81,7 +83,7 @@ int32_t link_find_parent(const Store *store, const Link *link, const Vector *col
         int column = link->key.columns[k];
         Value value = vector_get(columns[column], lane_of(&child->table, column), row);
         if (value.is_null) return NULL_KEY;
-        is_out_of_range |= index->lanes[k] == LANE_I32 && value.integer != (int32_t)value.integer;
+        is_out_of_range |= index->lanes[k] == PHYSICAL_I32 && value.integer != (int32_t)value.integer;
         vectors[k] = (Vector){&cells[k]};
         vector_set(vectors[k], index->lanes[k], 0, value);
     }
@@ -178,9 +180,9 @@ static bool check_types(const Store *store, const ForeignKey *key, Error *error)
     const Table *child = store_table(store, key->table), *parent = store_table(store, key->parent);
     for (int k = 0; k < key->column_count; k++) {
         const Column *a = &child->columns[key->columns[k]], *b = &parent->columns[key->parent_columns[k]];
-        bool are_integers = type_lane(a->type) <= LANE_I64 && type_lane(b->type) <= LANE_I64;
-        if (!are_integers && type_lane(a->type) != type_lane(b->type))
-            return error_set(error, "42804",
+        bool are_integers = type_physical(a->type) <= PHYSICAL_I64 && type_physical(b->type) <= PHYSICAL_I64;
+        if (!are_integers && type_physical(a->type) != type_physical(b->type))
+            return error_set(error, STATE_DATATYPE_MISMATCH,
                              "key columns \"%s\" and \"%s\" are of incompatible types: %s and %s", a->name,
                              b->name, type_name(a->type), type_name(b->type));
     }
@@ -204,7 +206,7 @@ bool store_resume_foreign_keys(Store *store, Error *error) {
 bool store_add_foreign_key(Store *store, const ForeignKey *key, Error *error) {
     Link link = {*key};
     if (!resolve(store, &link))
-        return error_set(error, "42830",
+        return error_set(error, STATE_INVALID_FOREIGN_KEY,
                          "there is no unique constraint matching given keys for referenced table \"%s\"",
                          store_table(store, key->parent)->name);
     if ((!store->suspends_links && !check_all_rows(store, &link, error)) || !relink(store, error))
@@ -256,7 +258,7 @@ bool links_follow(Store *store, const TableStore *old, const int *sources, Error
         if ((key->parent == id &&
              !renumber(key->parent_columns, key->column_count, &old->table, new, sources)) ||
             !resolve(store, link)) {
-            error_set(error, "2BP01",
+            error_set(error, STATE_DEPENDENT_OBJECTS_STILL_EXIST,
                       "cannot drop %s \"%s\" because constraint \"%s\" on table \"%s\" depends on it",
                       new ? "the key of table" : "table", old->table.name, key->name,
                       store_table(store, key->table)->name);

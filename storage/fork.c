@@ -29,7 +29,7 @@ static Fork *take_fork(Store *store, size_t size) {
 Fork *store_fork(Store *store, const Table *table, const int *columns, int column_count) {
     TableStore *original = table->store;
     for (int i = 0; i < column_count; i++)
-        if (original->is_key[columns[i]] || type_lane(table->columns[columns[i]].type) == LANE_TEXT)
+        if (original->is_key[columns[i]] || type_physical(table->columns[columns[i]].type) == PHYSICAL_TEXT)
             return NULL;
     size_t count = (size_t)table->column_count;
     Error ignored;

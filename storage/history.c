@@ -60,12 +60,12 @@ bool store_forget_at_commit(Store *store, Error *error) {
 
 static bool check_moment(const Store *store, int moment, Error *error) {
     return (moment >= 0 && moment < store->history.count) ||
-           error_set(error, "22023", "that moment is not remembered");
+           error_set(error, STATE_INVALID_PARAMETER_VALUE, "that moment is not remembered");
 }
 
 bool store_rewind(Store *store, int moment, Error *error) {
     if (store_has_changes(store))
-        return error_set(error, "25001", "cannot rewind once a transaction has written");
+        return error_set(error, STATE_ACTIVE_SQL_TRANSACTION, "cannot rewind once a transaction has written");
     if (!check_moment(store, moment, error) || !store_add_action(store, NULL, NULL, NULL, error))
         return false;
     store->committed_position = moment_at(&store->history, moment)->log_position;
@@ -92,7 +92,8 @@ static bool is_redefining(const Store *store) {
 const Snapshot *store_recall(Store *store, int moment, const Table *table, Error *error) {
     if (!check_moment(store, moment, error)) return NULL;
     if (is_redefining(store) || store_table(store, table->id) != table) {
-        error_set(error, "55000", "history does not reach back past a change to the definition of a table");
+        error_set(error, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                  "history does not reach back past a change to the definition of a table");
         return NULL;
     }
     snapshots_retire(store);

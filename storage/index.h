@@ -56,8 +56,8 @@ static inline bool key_has_null(const IndexData *index, Key key) {
 
 static inline int64_t key_integer(const IndexData *index, Key key) {
     const void *values = key_vector(key, 0)->values;
-    return index->lanes[0] == LANE_I32 ? ((const int32_t *)values)[key.row]
-                                       : ((const int64_t *)values)[key.row];
+    return index->lanes[0] == PHYSICAL_I32 ? ((const int32_t *)values)[key.row]
+                                           : ((const int64_t *)values)[key.row];
 }
 
 uint64_t key_hash(const IndexData *index, Key key);

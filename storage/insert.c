@@ -60,7 +60,7 @@ static inline bool fill(TableStore *table, int column, int32_t first, int32_t co
     } else if (values.nulls && !column_check_not_null(table, column, values.nulls, count, error)) {
         return false;
     }
-    return !table->has_texts || type_lane(table->table.columns[column].type) != LANE_TEXT ||
+    return !table->has_texts || type_physical(table->table.columns[column].type) != PHYSICAL_TEXT ||
            copy_texts(&table->store->texts, (const Text **)to, count, error);
 }
 

@@ -1,7 +1,7 @@
 /* What the files of the store share with each other, and with nobody else. */
 #pragma once
 
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "storage/index.h"
 #include "storage/log.h"
 #include "storage/texts.h"

@@ -1,7 +1,7 @@
 /* The undo log: records that are added at the new end, read backwards, and dropped from either end. */
 #pragma once
 
-#include "storage/memory.h"
+#include "storage/base/memory.h"
 #include "storage/types.h"
 
 #include <pthread.h>

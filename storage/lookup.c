@@ -12,11 +12,11 @@ static uint64_t canonical_bits(double value) {
     return bits;
 }
 
-static inline uint64_t word_at(Lane lane, const void *values, int32_t row) {
+static inline uint64_t word_at(PhysicalType lane, const void *values, int32_t row) {
     switch (lane) {
-    case LANE_I32: return ((const uint32_t *)values)[row];
-    case LANE_I64: return ((const uint64_t *)values)[row];
-    case LANE_F64: return canonical_bits(((const double *)values)[row]);
+    case PHYSICAL_I32: return ((const uint32_t *)values)[row];
+    case PHYSICAL_I64: return ((const uint64_t *)values)[row];
+    case PHYSICAL_F64: return canonical_bits(((const double *)values)[row]);
     default: return text_hash(((const Text *const *)values)[row]);
     }
 }
@@ -30,10 +30,11 @@ uint64_t key_hash(const IndexData *index, Key key) {
 
 static inline bool keys_equal(const IndexData *index, Key a, Key b) {
     for (int i = 0; i < index->column_count; i++) {
-        Lane lane = index->lanes[i];
+        PhysicalType lane = index->lanes[i];
         const void *x = key_vector(a, i)->values, *y = key_vector(b, i)->values;
-        if (lane == LANE_TEXT ? !text_equals(((const Text *const *)x)[a.row], ((const Text *const *)y)[b.row])
-                              : word_at(lane, x, a.row) != word_at(lane, y, b.row))
+        if (lane == PHYSICAL_TEXT
+                ? !text_equals(((const Text *const *)x)[a.row], ((const Text *const *)y)[b.row])
+                : word_at(lane, x, a.row) != word_at(lane, y, b.row))
             return false;
     }
     return true;
@@ -50,7 +51,9 @@ uint32_t index_hashed_slot(const IndexData *index, const Vector *columns, Key ke
     return probe(index, columns, key, (uint32_t)key_hash(index, key) & (index->size - 1));
 }
 
-static bool takes_offsets(const IndexData *index) { return index->is_direct && index->lanes[0] == LANE_I32; }
+static bool takes_offsets(const IndexData *index) {
+    return index->is_direct && index->lanes[0] == PHYSICAL_I32;
+}
 
 static inline uint32_t offset_of(int32_t key, uint32_t base, uint32_t size) {
     uint32_t offset = (uint32_t)key - base;
@@ -103,7 +106,7 @@ static void find_in_sequence(const IndexData *index, const int32_t *keys, int co
     }
 }
 
-static inline void hash_column(Lane lane, const void *values, int count, uint64_t *hashes) {
+static inline void hash_column(PhysicalType lane, const void *values, int count, uint64_t *hashes) {
     for (int i = 0; i < count; i++) hashes[i] = hash_fold(hashes[i], word_at(lane, values, i));
 }
 
@@ -117,8 +120,8 @@ static void find_slots(const IndexData *index, const Vector *columns, const Vect
     uint64_t hashes[VECTOR_SIZE];
     memset(hashes, 0, (size_t)count * sizeof *hashes);
     for (int k = 0; k < index->column_count; k++) {
-        if (index->lanes[k] == LANE_I32)
-            hash_column(LANE_I32, keys[k].values, count, hashes);
+        if (index->lanes[k] == PHYSICAL_I32)
+            hash_column(PHYSICAL_I32, keys[k].values, count, hashes);
         else
             hash_column(index->lanes[k], keys[k].values, count, hashes);
     }
@@ -127,7 +130,7 @@ static void find_slots(const IndexData *index, const Vector *columns, const Vect
         int32_t row = index_slot_row(index, (uint32_t)slots[i]);
         for (int k = 0; k < index->column_count; k++)
             __builtin_prefetch((char *)columns[index->columns[k]].values +
-                               row * (ptrdiff_t)lane_width(index->lanes[k]));
+                               row * (ptrdiff_t)physical_width(index->lanes[k]));
     }
     for (int i = 0; i < count; i++)
         slots[i] = (int32_t)probe(index, columns, (Key){keys, NULL, i}, (uint32_t)slots[i]);

@@ -1,3 +1,5 @@
-core_sources += files('arena.c', 'array.c', 'define.c', 'delete.c', 'error.c', 'files.c', 'changes.c', 'machine.c', 'foreign.c', 'fork.c',
-  'history.c', 'index.c', 'insert.c', 'log.c', 'lookup.c', 'memory.c', 'snapshot.c', 'store.c', 'table_store.c',
-  'texts.c', 'types.c', 'undo.c', 'update.c', 'violation.c')
+core_sources += files('base/arena.c', 'base/attempt.c', 'base/error.c', 'base/files.c', 'base/machine.c',
+  'base/memory.c', 'base/sql_state.c')
+core_sources += files('array.c', 'changes.c', 'define.c', 'delete.c', 'foreign.c', 'fork.c', 'history.c', 'index.c',
+  'insert.c', 'log.c', 'lookup.c', 'snapshot.c', 'store.c', 'table_store.c', 'texts.c', 'types.c', 'undo.c',
+  'update.c', 'violation.c')

@@ -115,7 +115,7 @@ static void collect_texts(Store *store) {
     for (const Record *record; (record = log_previous(&cursor, start));) {
         store->texts.sweep_cost += LOOK_AT_RECORD;
         bool is_values = record->kind == RECORD_BLOCK && record->array % 2 == 0;
-        if (is_values && type_lane(record->table->table.columns[record->array / 2].type) == LANE_TEXT)
+        if (is_values && type_physical(record->table->table.columns[record->array / 2].type) == PHYSICAL_TEXT)
             texts_mark(&store->texts, record_payload(record), record->size / sizeof(Text *));
     }
     texts_sweep(&store->texts);

@@ -5,8 +5,8 @@
  * the store again. */
 #pragma once
 
-#include "storage/error.h"
-#include "storage/memory.h"
+#include "storage/base/error.h"
+#include "storage/base/memory.h"
 #include "storage/table.h"
 
 typedef struct Store Store;

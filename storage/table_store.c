@@ -43,10 +43,10 @@ static bool lay_out(TableStore *table, const Table *definition) {
     table->is_constant = copy.origin == ORIGIN_BUILT_IN || copy.origin == ORIGIN_DERIVED;
     data->version = ++table->store->version;
     for (int i = 0; i < copy.column_count; i++) {
-        Lane lane = type_lane(copy.columns[i].type);
-        table->arrays[2 * i].width = lane_width(lane);
+        PhysicalType lane = type_physical(copy.columns[i].type);
+        table->arrays[2 * i].width = physical_width(lane);
         table->arrays[2 * i + 1].width = copy.columns[i].not_null ? 0 : sizeof(int32_t);
-        table->has_texts |= lane == LANE_TEXT;
+        table->has_texts |= lane == PHYSICAL_TEXT;
         data->column_versions[i] = data->version;
     }
     for (int i = 0; i < copy.index_count; i++) {
@@ -102,8 +102,8 @@ void table_free(TableStore *table) {
 
 bool table_grow(TableStore *table, int64_t row_count, Error *error) {
     if (row_count > TABLE_MAX_ROWS)
-        return error_set(error, "54000", "table \"%s\" cannot hold more than %d rows", table->table.name,
-                         TABLE_MAX_ROWS);
+        return error_set(error, STATE_PROGRAM_LIMIT_EXCEEDED, "table \"%s\" cannot hold more than %d rows",
+                         table->table.name, TABLE_MAX_ROWS);
     int64_t capacity = 2 * (int64_t)table->capacity;
     if (capacity < row_count) capacity = row_count + row_count / 8;
     if (reserve(table, capacity < TABLE_MAX_ROWS ? (int32_t)capacity : TABLE_MAX_ROWS)) return true;
@@ -232,7 +232,7 @@ void table_rebuild_stale_indexes(TableStore *table) {
 
 void table_mark_texts(const TableStore *table, const Rows *rows) {
     for (int i = 0; table->has_texts && i < table->table.column_count; i++)
-        if (type_lane(table->table.columns[i].type) == LANE_TEXT)
+        if (type_physical(table->table.columns[i].type) == PHYSICAL_TEXT)
             texts_mark(&table->store->texts, rows->columns[i].values, (size_t)rows->count);
 }
 
@@ -252,7 +252,7 @@ TableUsage store_table_usage(const Table *table) {
         usage.copies += array_copy_bytes(&stored->arrays[i]);
     }
     for (int i = 0; i < table->column_count; i++)
-        if (type_lane(table->columns[i].type) == LANE_TEXT) usage.texts += text_bytes_of(stored, i);
+        if (type_physical(table->columns[i].type) == PHYSICAL_TEXT) usage.texts += text_bytes_of(stored, i);
     for (int i = 0; i < table->index_count; i++) {
         const IndexStore *index = &stored->indexes[i];
         usage.indexes += array_bytes(&index->slots) + array_bytes(&index->pool);

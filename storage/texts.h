@@ -2,7 +2,7 @@
  * it; what none of them refers to is found by marking, and swept. */
 #pragma once
 
-#include "storage/memory.h"
+#include "storage/base/memory.h"
 #include "storage/types.h"
 
 enum { TEXT_CLASS_COUNT = 32 };

@@ -1,6 +1,6 @@
 #include "storage/types.h"
 
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 
 #include <string.h>
 

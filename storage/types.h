@@ -39,7 +39,7 @@ typedef struct Type {
 } Type;
 
 /* How values lie in memory. Booleans are 0 or 1, and a REAL is a double that a float can hold. */
-typedef enum Lane { LANE_I32, LANE_I64, LANE_F64, LANE_TEXT } Lane;
+typedef enum PhysicalType { PHYSICAL_I32, PHYSICAL_I64, PHYSICAL_F64, PHYSICAL_TEXT } PhysicalType;
 
 typedef struct Value {
     bool is_null;
@@ -81,19 +81,21 @@ typedef struct Upcoming {
     const char *pieces[MOST_PIECES];
 } Upcoming;
 
-static inline Lane type_lane(Type type) {
+static inline PhysicalType type_physical(Type type) {
     switch (type.kind) {
-    case TYPE_BIGINT: return LANE_I64;
+    case TYPE_BIGINT: return PHYSICAL_I64;
     case TYPE_REAL:
-    case TYPE_DOUBLE: return LANE_F64;
+    case TYPE_DOUBLE: return PHYSICAL_F64;
     case TYPE_TEXT:
-    case TYPE_BYTEA: return LANE_TEXT;
-    default: return LANE_I32;
+    case TYPE_BYTEA: return PHYSICAL_TEXT;
+    default: return PHYSICAL_I32;
     }
 }
 
-static inline bool lane_is_integer(Lane lane) { return lane == LANE_I32 || lane == LANE_I64; }
-static inline size_t lane_width(Lane lane) { return lane == LANE_I32 ? 4 : 8; }
+static inline bool physical_is_integer(PhysicalType lane) {
+    return lane == PHYSICAL_I32 || lane == PHYSICAL_I64;
+}
+static inline size_t physical_width(PhysicalType lane) { return lane == PHYSICAL_I32 ? 4 : 8; }
 static inline int32_t text_length(const Text *text) { return text ? text->length : 0; }
 static inline const char *text_bytes(const Text *text) { return text ? text->bytes : ""; }
 
@@ -145,27 +147,27 @@ static inline uint64_t text_hash(const Text *text) {
     return hash_fold(hash_fold(hash, text_last_word(text)), 0);
 }
 
-static inline Value vector_get(Vector vector, Lane lane, int64_t row) {
+static inline Value vector_get(Vector vector, PhysicalType lane, int64_t row) {
     Value value = {.is_null = vector.nulls && vector.nulls[row]};
-    if (lane == LANE_I32)
+    if (lane == PHYSICAL_I32)
         value.integer = ((const int32_t *)vector.values)[row];
-    else if (lane == LANE_I64)
+    else if (lane == PHYSICAL_I64)
         value.integer = ((const int64_t *)vector.values)[row];
-    else if (lane == LANE_F64)
+    else if (lane == PHYSICAL_F64)
         value.real = ((const double *)vector.values)[row];
     else
         value.text = ((const Text *const *)vector.values)[row];
     return value;
 }
 
-static inline void vector_set(Vector vector, Lane lane, int64_t row, Value value) {
+static inline void vector_set(Vector vector, PhysicalType lane, int64_t row, Value value) {
     if (vector.nulls) vector.nulls[row] = value.is_null;
     if (value.is_null) value.integer = 0;
-    if (lane == LANE_I32)
+    if (lane == PHYSICAL_I32)
         ((int32_t *)vector.values)[row] = (int32_t)value.integer;
-    else if (lane == LANE_I64)
+    else if (lane == PHYSICAL_I64)
         ((int64_t *)vector.values)[row] = value.integer;
-    else if (lane == LANE_F64)
+    else if (lane == PHYSICAL_F64)
         ((double *)vector.values)[row] = value.real;
     else
         ((const Text **)vector.values)[row] = value.text;

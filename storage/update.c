@@ -88,7 +88,7 @@ static bool stage(const Change *change, int column, Vector *vector) {
     if (!column_check_not_null(table, column, vector->nulls, change->update.count, change->error))
         return false;
     if (definition->not_null) vector->nulls = NULL;
-    bool is_text = type_lane(definition->type) == LANE_TEXT;
+    bool is_text = type_physical(definition->type) == PHYSICAL_TEXT;
     if (vector->nulls || is_text) {
         void *values = scratch_array(table->store, count, width, change->error);
         if (!values) return false;
@@ -274,8 +274,8 @@ static const Vector *coming_columns(const Change *change, const ForeignKey *key)
     Vector *columns = scratch_array(store, (size_t)child->table.column_count, sizeof *columns, change->error);
     for (int k = 0; columns && k < key->column_count; k++) {
         int column = key->columns[k], position = position_in_update(update, column);
-        Lane lane = type_lane(child->table.columns[column].type);
-        Vector coming = {scratch_array(store, (size_t)rows->count, lane_width(lane), change->error),
+        PhysicalType lane = type_physical(child->table.columns[column].type);
+        Vector coming = {scratch_array(store, (size_t)rows->count, physical_width(lane), change->error),
                          scratch_array(store, (size_t)rows->count, sizeof(int32_t), change->error)};
         if (!coming.values || !coming.nulls) return NULL;
         for (int32_t row = 0; row < rows->count; row++)

@@ -29,7 +29,7 @@ static void add_value(Phrase *phrase, Type type, Value value) {
             add(phrase, number);
         }
     } else {
-        if (type_lane(type) == LANE_F64)
+        if (type_physical(type) == PHYSICAL_F64)
             snprintf(number, sizeof number, "%.*g", type.kind == TYPE_REAL ? 6 : 15, value.real);
         else
             snprintf(number, sizeof number, "%" PRId64, value.integer);
@@ -47,14 +47,14 @@ static Phrase describe_key(const TableStore *table, const int *columns, int32_t 
     }
     for (int k = 0; k < count; k++) {
         Type type = table->table.columns[columns[k]].type;
-        add_value(&phrase, type, vector_get(table->data.rows.columns[columns[k]], type_lane(type), row));
+        add_value(&phrase, type, vector_get(table->data.rows.columns[columns[k]], type_physical(type), row));
         add(&phrase, k + 1 < count ? ", " : ")");
     }
     return phrase;
 }
 
 bool violation_of_not_null(const TableStore *table, int column, Error *error) {
-    return error_set(error, "23502",
+    return error_set(error, STATE_NOT_NULL_VIOLATION,
                      "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
                      table->table.columns[column].name, table->table.name);
 }
@@ -63,7 +63,8 @@ bool violation_of_unique(const TableStore *table, int index, int32_t row, Error 
     const Index *definition = &table->table.indexes[index];
     Phrase key = describe_key(table, definition->columns, row, &table->table, definition->columns,
                               definition->column_count);
-    error_set(error, "23505", "duplicate key value violates unique constraint \"%s\"", definition->name);
+    error_set(error, STATE_UNIQUE_VIOLATION, "duplicate key value violates unique constraint \"%s\"",
+              definition->name);
     error_hint(error, "%s already exists.", key.text);
     return false;
 }
@@ -72,8 +73,9 @@ bool violation_by_child(const Store *store, const Link *link, int32_t row, Error
     const ForeignKey *key = &link->key;
     const TableStore *child = store->tables[key->table];
     Phrase phrase = describe_key(child, key->columns, row, &child->table, key->columns, key->column_count);
-    error_set(error, "23503", "insert or update on table \"%s\" violates foreign key constraint \"%s\"",
-              child->table.name, key->name);
+    error_set(error, STATE_FOREIGN_KEY_VIOLATION,
+              "insert or update on table \"%s\" violates foreign key constraint \"%s\"", child->table.name,
+              key->name);
     error_hint(error, "%s is not present in table \"%s\".", phrase.text,
                store_table(store, key->parent)->name);
     return false;
@@ -85,7 +87,7 @@ bool violation_by_parent(const Store *store, const Link *link, int32_t child_row
     const Table *parent = store_table(store, key->parent);
     Phrase phrase =
         describe_key(child, key->columns, child_row, parent, key->parent_columns, key->column_count);
-    error_set(error, "23503",
+    error_set(error, STATE_FOREIGN_KEY_VIOLATION,
               "update or delete on table \"%s\" violates foreign key constraint \"%s\" on table \"%s\"",
               parent->name, key->name, child->table.name);
     error_hint(error, "%s is still referenced from table \"%s\".", phrase.text, child->table.name);

@@ -120,9 +120,9 @@ static void print_outcome(Console *console, const ColonnadeResult *result) {
 }
 
 void console_run_statement(Console *console, const char *sql) {
-    double began = clock_now();
+    double began = clock_seconds();
     const ColonnadeResult *result = console_query(console, sql);
-    double milliseconds = (clock_now() - began) * 1e3;
+    double milliseconds = (clock_seconds() - began) * 1e3;
     /* The rows that a failed COPY left unread are no SQL. */
     for (char rest[256]; console->is_copying && read_copied(console, rest, sizeof rest) > 0;) {
     }

@@ -183,7 +183,7 @@ static void take_answers(Guest *guest, PGresult *const answers[QUESTION_COUNT]) 
 static void hand_over_picture(Guest *guest) {
     Stage *stage = guest->stage;
     stage_lock(stage);
-    for (double deadline = clock_now() + 1.0 / GAME_TIC_RATE;
+    for (double deadline = clock_seconds() + 1.0 / GAME_TIC_RATE;
          stage->frame_state != FRAME_WANTED && stage_wait(stage, deadline);) {
     }
     if (stage->frame_state == FRAME_WANTED &&
@@ -236,7 +236,7 @@ void *guest_run(void *argument) {
         if (!is_well) start_again(guest, was_well);
         was_well = is_well;
         stage_lock(stage);
-        for (double until = clock_now() + RETRY_PERIOD; !guest->is_seated && stage_wait(stage, until);) {
+        for (double until = clock_seconds() + RETRY_PERIOD; !guest->is_seated && stage_wait(stage, until);) {
         }
         stage_unlock(stage);
         read_keys(guest);

@@ -46,15 +46,16 @@ static void cancel(PGconn *connection) {
 }
 
 PGresult *link_receive(Link *link, double patience) {
-    for (double deadline = clock_now() + patience; link->connection && PQisBusy(link->connection);) {
-        if (atomic_exchange(&link->wants_cancel, false) && deadline > clock_now() + PATIENCE_WITH_A_CANCEL) {
-            deadline = clock_now() + PATIENCE_WITH_A_CANCEL;
+    for (double deadline = clock_seconds() + patience; link->connection && PQisBusy(link->connection);) {
+        if (atomic_exchange(&link->wants_cancel, false) &&
+            deadline > clock_seconds() + PATIENCE_WITH_A_CANCEL) {
+            deadline = clock_seconds() + PATIENCE_WITH_A_CANCEL;
             cancel(link->connection);
         }
         poll(&(struct pollfd){PQsocket(link->connection), POLLIN}, 1, POLL_MS);
         if (!PQconsumeInput(link->connection))
             drop(link, "the connection to the server was lost");
-        else if (clock_now() > deadline)
+        else if (clock_seconds() > deadline)
             drop(link, "the server does not answer");
     }
     return link->connection ? PQgetResult(link->connection) : NULL;

@@ -80,7 +80,7 @@ static bool run_players_tic(Director *director, const Wish wishes[GAME_MAX_PLAYE
 
 static bool finish_demo(Director *director) {
     const Arguments *arguments = director->arguments;
-    double seconds = clock_now() - director->demo_began;
+    double seconds = clock_seconds() - director->demo_began;
     if (arguments->timedemo)
         printf("timed %d gametics in %.3f s (%.1f fps)\n", director->demo_tic, seconds,
                director->demo_tic / seconds);
@@ -89,7 +89,7 @@ static bool finish_demo(Director *director) {
 }
 
 static bool run_demo_tic(Director *director) {
-    if (director->demo_tic == 0) director->demo_began = clock_now();
+    if (director->demo_tic == 0) director->demo_began = clock_seconds();
     if (director->demo_tic == director->demo.tic_count) return finish_demo(director);
     if (!game_play_demo_tic(director->host->game, &director->demo, director->demo_tic, &director->error))
         return false;
@@ -167,8 +167,8 @@ static bool await_turn(Director *director, double time) {
 
 void *director_run(void *argument) {
     Director *director = argument;
-    for (double time = clock_now(); await_turn(director, time); time += 1.0 / GAME_TIC_RATE) {
-        if (clock_now() - time > LONGEST_CATCH_UP) time = clock_now();
+    for (double time = clock_seconds(); await_turn(director, time); time += 1.0 / GAME_TIC_RATE) {
+        if (clock_seconds() - time > LONGEST_CATCH_UP) time = clock_seconds();
         take_turn(director, time);
     }
     return NULL;

@@ -25,7 +25,7 @@ static const ColonnadeResult *run(Painter *painter, PainterQuery query) {
 
 static int fraction_of(const Painter *painter, Beat beat) {
     if (!beat.direction || !painter->interpolates) return WHOLE_TIC;
-    double passed = SDL_clamp((clock_now() - beat.time) * GAME_TIC_RATE, 0, 1);
+    double passed = SDL_clamp((clock_seconds() - beat.time) * GAME_TIC_RATE, 0, 1);
     return (int)(WHOLE_TIC * (beat.direction > 0 ? passed : 1 - passed));
 }
 
@@ -101,7 +101,7 @@ void *painter_run(void *argument) {
         while (!has_work(painter) && stage_wait(stage, STAGE_FOREVER)) {
         }
         int64_t serial = stage->beat.serial;
-        for (double deadline = clock_now() + PATIENCE_WITH_A_TURN;
+        for (double deadline = clock_seconds() + PATIENCE_WITH_A_TURN;
              stage->is_turning && stage->beat.serial == serial && stage_wait(stage, deadline);) {
         }
         bool is_over = stage->is_over, is_pinned = !is_over && colonnade_pin(painter->session);

@@ -70,7 +70,7 @@ static bool fetch_frame(Screen *screen) {
     if (stage->frame_state == FRAME_TAKEN) stage->frame_state = FRAME_WANTED;
     stage_announce(stage);
     stage_lock(stage);
-    for (double deadline = clock_now() + LONGEST_WAIT;
+    for (double deadline = clock_seconds() + LONGEST_WAIT;
          stage->frame_state != FRAME_READY && stage_wait(stage, deadline);) {
     }
     bool is_ready = stage->frame_state == FRAME_READY, wants_screenshot = is_ready && stage->wants_screenshot;
@@ -96,7 +96,7 @@ static double frame_period(const Screen *screen, const Settings *settings) {
 void screen_run(Screen *screen) {
     Stage *stage = screen->stage;
     for (bool has_controllers = false;;) {
-        double began = clock_now();
+        double began = clock_seconds();
         stage_lock(stage);
         Settings settings = stage->settings;
         bool is_over = stage->is_over, is_steering = stage->is_steering, wants_console = stage->wants_console;
@@ -123,6 +123,6 @@ void screen_run(Screen *screen) {
         /* Looking for controllers is slow, so it waits for the first frame. */
         if (!has_controllers) SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
         has_controllers = true;
-        clock_sleep(began + frame_period(screen, &settings) - clock_now());
+        clock_sleep(began + frame_period(screen, &settings) - clock_seconds());
     }
 }

@@ -75,8 +75,8 @@ void stage_lock(Stage *stage);
 void stage_unlock(Stage *stage);
 /* Unlocks, and wakes those who wait. */
 void stage_announce(Stage *stage);
-/* With the lock held, waits for an announcement. False once the play is over, or `deadline` (on clock_now)
- * has passed. */
+/* With the lock held, waits for an announcement. False once the play is over, or `deadline` (on
+ * clock_seconds) has passed. */
 bool stage_wait(Stage *stage, double deadline);
 
 /* These take the lock themselves. */

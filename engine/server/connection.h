@@ -114,13 +114,13 @@ bool prepared_was_described_as(const Prepared *prepared, Shape shape);
 /* `sql` is the text that the error's position counts in, or NULL. */
 bool reply_session_error(Connection *connection, const char *sql);
 /* Fails an open transaction, as any error does. */
-bool reply_error(Connection *connection, const char *state, const char *format, ...)
+bool reply_error(Connection *connection, SqlState state, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Breaks the wire after sending. */
-bool reply_fatal(Connection *connection, const char *state, const char *format, ...)
+bool reply_fatal(Connection *connection, SqlState state, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 static inline bool reply_malformed(Connection *connection) {
-    return reply_fatal(connection, "08P01", "invalid message format");
+    return reply_fatal(connection, STATE_PROTOCOL_VIOLATION, "invalid message format");
 }
 void reply_notice(void *connection, const ColonnadeError *notice);
 void reply_parameter(Wire *wire, const char *name, const char *value);

@@ -111,17 +111,18 @@ bool value_receive(Connection *connection, ColonnadeStatement *statement, int nu
     } else if (is_binary && binary_sizes[type.kind]) {
         Value read = read_binary_number(&value, oid, type.kind);
         if (!message_is_whole(&value))
-            return reply_error(connection, "22P03", "incorrect binary data format in bind parameter %d",
-                               number);
-        ok = type_lane(type) == LANE_F64 ? colonnade_bind_double(statement, number, read.real)
-                                         : colonnade_bind_integer(statement, number, read.integer);
+            return reply_error(connection, STATE_INVALID_BINARY_REPRESENTATION,
+                               "incorrect binary data format in bind parameter %d", number);
+        ok = type_physical(type) == PHYSICAL_F64 ? colonnade_bind_double(statement, number, read.real)
+                                                 : colonnade_bind_integer(statement, number, read.integer);
     } else if (is_binary && type.kind == TYPE_BYTEA) {
         ok = colonnade_bind_bytes(statement, number, value.next, length);
     } else if (memchr(value.next, 0, length)) {
-        return reply_error(connection, "22021", "invalid byte sequence for encoding \"UTF8\": 0x00");
+        return reply_error(connection, STATE_CHARACTER_NOT_IN_REPERTOIRE,
+                           "invalid byte sequence for encoding \"UTF8\": 0x00");
     } else {
         const Text *text = text_new(&connection->arena, value.next, length);
-        if (!text) return reply_error(connection, "53200", "out of memory");
+        if (!text) return reply_error(connection, STATE_OUT_OF_MEMORY, "out of memory");
         ok = colonnade_bind_text(statement, number, text->bytes);
         arena_reset(&connection->arena);
     }

@@ -57,7 +57,8 @@ static bool greet(Connection *connection, Message *greeting) {
     for (int attempt = 0; attempt < 3; attempt++) {
         Arrival arrival = wire_receive(wire, false, LONGEST_GREETING, greeting);
         if (arrival != ARRIVED)
-            return arrival != HUNG_UP && reply_fatal(connection, "08P01", "invalid length of startup packet");
+            return arrival != HUNG_UP &&
+                   reply_fatal(connection, STATE_PROTOCOL_VIOLATION, "invalid length of startup packet");
         int32_t code = message_int32(greeting);
         if (code == CANCEL_REQUEST) {
             int32_t id = message_int32(greeting), key = message_int32(greeting);
@@ -72,9 +73,11 @@ static bool greet(Connection *connection, Message *greeting) {
             continue;
         }
         if (code >> 16 != PROTOCOL_3 >> 16)
-            return reply_fatal(connection, "0A000", "unsupported frontend protocol: this server speaks 3.0");
+            return reply_fatal(connection, STATE_FEATURE_NOT_SUPPORTED,
+                               "unsupported frontend protocol: this server speaks 3.0");
         if (tls && !wire->tls)
-            return reply_fatal(connection, "28000", "this server takes only connections with TLS");
+            return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
+                               "this server takes only connections with TLS");
         negotiate(wire, code, *greeting);
         return true;
     }
@@ -87,11 +90,12 @@ static bool read_user(Connection *connection, Message parameters, Account *accou
         if (strcmp(name, "user") == 0) snprintf(account->name, sizeof account->name, "%s", value);
     }
     if (!message_is_whole(&parameters)) return reply_malformed(connection);
-    return *account->name || reply_fatal(connection, "28000", "no user name was given");
+    return *account->name ||
+           reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION, "no user name was given");
 }
 
 /* A role without a limit of its own has that of its group. */
-static int connection_limit_of(const Directory *directory, const Object *role) {
+static int connection_limit_of(const Catalog *directory, const Object *role) {
     int limit = role->role.connection_limit;
     for (int i = 0; limit < 0 && i < role->role.groups.count; i++) {
         const Object *group = directory_find(directory, OBJECT_ROLE, NULL, role->role.groups.items[i]);
@@ -138,12 +142,12 @@ static bool authenticate(Connection *connection, const Account *account) {
     const char *first = message_bytes(&answer, length);
     if (!is_scram || !message_is_whole(&answer) ||
         !scram_challenge(&scram, account->verifier, connection->server->secret, account->name, first, length))
-        return reply_fatal(connection, "08P01", "malformed SCRAM message");
+        return reply_fatal(connection, STATE_PROTOCOL_VIOLATION, "malformed SCRAM message");
     send_authentication(wire, SASL_CONTINUE, scram.answer, strlen(scram.answer));
     if (!receive_answer(connection, &answer)) return false;
     if (!scram_verify(&scram, answer.next, (size_t)(answer.end - answer.next)))
-        return reply_fatal(connection, "28P01", "password authentication failed for user \"%s\"",
-                           account->name);
+        return reply_fatal(connection, STATE_INVALID_PASSWORD,
+                           "password authentication failed for user \"%s\"", account->name);
     send_authentication(wire, SASL_FINAL, scram.answer, strlen(scram.answer));
     send_authentication(wire, OK, NULL, 0);
     return true;
@@ -162,9 +166,10 @@ static bool take_place(Connection *connection, const Account *account) {
     connection->role_order = account->order;
     if (has_place) memcpy(connection->role, account->name, sizeof connection->role);
     pthread_mutex_unlock(&server->mutex);
-    return has_place || (is_full ? reply_fatal(connection, "53300", "sorry, too many clients already")
-                                 : reply_fatal(connection, "53300", "too many connections for role \"%s\"",
-                                               account->name));
+    return has_place ||
+           (is_full ? reply_fatal(connection, STATE_TOO_MANY_CONNECTIONS, "sorry, too many clients already")
+                    : reply_fatal(connection, STATE_TOO_MANY_CONNECTIONS,
+                                  "too many connections for role \"%s\"", account->name));
 }
 
 /* As the role was given it, whatever the session sets. */
@@ -185,7 +190,7 @@ static void apply_limits(Connection *connection, const Account *account) {
     /* Clients give way to the threads of the host, which keep time. A superuser may hold the writer, so does
      * not. */
     long niceness = role_number(session, "server.niceness", account->is_superuser ? 0 : DEFAULT_NICENESS);
-    if (niceness) workspace_leave_crew(session->workspace); /* whose threads have the host's priority */
+    if (niceness) workspace_leave_pool(session->workspace); /* whose threads have the host's priority */
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + (int)(niceness % 40));
 }
 
@@ -238,7 +243,7 @@ static void welcome(Connection *connection, const Account *account) {
 }
 
 static bool refuse_for_session(Connection *connection) {
-    const ColonnadeError *error = colonnade_error(connection->session);
+    const Error *error = &connection->session->error;
     return reply_fatal(connection, error->state, "%s", error->message);
 }
 
@@ -247,13 +252,13 @@ bool login(Connection *connection) {
     Account account = {0};
     Message greeting;
     char parameters[LONGEST_GREETING];
-    connection->wire.deadline = clock_now() + LOGIN_SECONDS * (int64_t)1000000000;
+    connection->wire.deadline = clock_nanoseconds() + LOGIN_SECONDS * (int64_t)1000000000;
     if (!greet(connection, &greeting) || !read_user(connection, greeting, &account)) return false;
     size_t length = (size_t)(greeting.end - greeting.next);
     greeting = (Message){.next = memcpy(parameters, greeting.next, length), .end = parameters + length};
 
     Session *session = colonnade_session_open(server->database);
-    if (!session) return reply_fatal(connection, "53200", "out of memory");
+    if (!session) return reply_fatal(connection, STATE_OUT_OF_MEMORY, "out of memory");
     pthread_mutex_lock(&server->mutex);
     connection->session = session;
     pthread_mutex_unlock(&server->mutex);
@@ -261,11 +266,12 @@ bool login(Connection *connection) {
     if (!authenticate(connection, &account) || !take_place(connection, &account)) return false;
     if (!session_log_in(session, account.name, true)) return refuse_for_session(connection);
     if (session->login_order != account.order)
-        return reply_fatal(connection, "28000", "role \"%s\" has been dropped", account.name);
+        return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
+                           "role \"%s\" has been dropped", account.name);
     if (!apply_parameters(connection, greeting)) return refuse_for_session(connection);
     if (!wire_move(&connection->wire, session_lasting_memory(session)))
-        return reply_fatal(connection, "53200", "the other connections of role \"%s\" have taken its memory",
-                           account.name);
+        return reply_fatal(connection, STATE_OUT_OF_MEMORY,
+                           "the other connections of role \"%s\" have taken its memory", account.name);
     arena_fini(&connection->arena);
     arena_init(&connection->arena, session_lasting_memory(session));
     apply_limits(connection, &account);

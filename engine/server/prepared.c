@@ -8,14 +8,16 @@ enum { MAX_PREPARED = 1000, MAX_PORTALS = 100, MESSAGES_KEPT = 8, OID_UNKNOWN = 
 static Prepared *find_prepared(Connection *connection, const char *name) {
     Prepared *prepared = connection->prepared;
     while (prepared && strcmp(prepared->name, name) != 0) prepared = prepared->next;
-    if (!prepared) reply_error(connection, "26000", "prepared statement \"%.63s\" does not exist", name);
+    if (!prepared)
+        reply_error(connection, STATE_INVALID_SQL_STATEMENT_NAME,
+                    "prepared statement \"%.63s\" does not exist", name);
     return prepared;
 }
 
 Portal *portal_find(Connection *connection, const char *name) {
     Portal *portal = connection->portals;
     while (portal && strcmp(portal->name, name) != 0) portal = portal->next;
-    if (!portal) reply_error(connection, "34000", "portal \"%.63s\" does not exist", name);
+    if (!portal) reply_error(connection, STATE_INVALID_CURSOR_NAME, "portal \"%.63s\" does not exist", name);
     return portal;
 }
 
@@ -73,7 +75,7 @@ bool prepared_release_result(Connection *connection, Prepared *prepared) {
         const Rows *rows =
             left && types ? rows_gather(&portal->arena, kept->rows, kept->shape, left, count) : NULL;
         kept->rows = rows ? rows_keep_texts(&portal->arena, rows, kept->shape) : NULL;
-        if (!kept->rows) return reply_error(connection, "53200", "out of memory");
+        if (!kept->rows) return reply_error(connection, STATE_OUT_OF_MEMORY, "out of memory");
         kept->shape = (Shape){kept->shape.count, NULL, size ? memcpy(types, kept->shape.types, size) : types};
         portal->sent = 0;
     }
@@ -87,7 +89,7 @@ static void *keep(Connection *connection, Message *message, size_t size) {
     size_t length = (size_t)(message->end - message->next);
     char *kept = memory_zeroed(&connection->session->memory, size + length);
     if (!kept) {
-        reply_error(connection, "53200", "out of memory");
+        reply_error(connection, STATE_OUT_OF_MEMORY, "out of memory");
         return NULL;
     }
     message->next = memcpy(kept + size, message->next, length);
@@ -100,10 +102,11 @@ static bool check_new_statement(Connection *connection, const char *name) {
     for (const Prepared *prepared = connection->prepared; prepared; prepared = prepared->next, count++) {
         bytes += memory_size(prepared);
         if (strcmp(prepared->name, name) == 0)
-            return reply_error(connection, "42P05", "prepared statement \"%.63s\" already exists", name);
+            return reply_error(connection, STATE_DUPLICATE_PREPARED_STATEMENT,
+                               "prepared statement \"%.63s\" already exists", name);
     }
     return !*name || (count < MAX_PREPARED && bytes < MESSAGES_KEPT * connection->longest_message) ||
-           reply_error(connection, "54000",
+           reply_error(connection, STATE_PROGRAM_LIMIT_EXCEEDED,
                        "a connection may keep %d prepared statements, of %zu bytes in all", MAX_PREPARED,
                        MESSAGES_KEPT * connection->longest_message);
 }
@@ -127,7 +130,8 @@ static bool compile(Connection *connection, Prepared *prepared) {
         statement_parse(connection->session, prepared->sql, &offset);
     if (!statement) return reply_session_error(connection, prepared->sql);
     if (!colonnade_is_blank(prepared->sql + offset + strspn(prepared->sql + offset, "; \t\r\n")))
-        return reply_error(connection, "42601", "cannot insert multiple commands into a prepared statement");
+        return reply_error(connection, STATE_SYNTAX_ERROR,
+                           "cannot insert multiple commands into a prepared statement");
     if (prepared->parameter_count < statement->parameter_count)
         prepared->parameter_count = statement->parameter_count;
     Type type;
@@ -183,7 +187,7 @@ bool portal_load(Connection *connection, const Portal *portal) {
         int32_t oid = given_oid(portal->prepared, i);
         bool is_binary = format_is_binary(formats, i);
         if (is_binary && value.next && oid && oid != OID_UNKNOWN && !type_of_oid(oid, &(Type){0}))
-            return reply_error(connection, "0A000",
+            return reply_error(connection, STATE_FEATURE_NOT_SUPPORTED,
                                "parameter $%d has a type that is not supported: its OID is %d", i + 1, oid);
         if (!value_receive(connection, statement, i + 1, parameter_oid(portal->prepared, i), value,
                            is_binary))
@@ -208,17 +212,19 @@ static bool read_binding(Connection *connection, Message *message, Portal *porta
     if (!message_is_whole(message)) return reply_malformed(connection);
     if (!(portal->prepared = find_prepared(connection, statement_name))) return false;
     if (count != portal->prepared->parameter_count || !formats_fit(formats, count))
-        return reply_error(connection, "08P01",
+        return reply_error(connection, STATE_PROTOCOL_VIOLATION,
                            "bind message supplies %d parameters, but the prepared statement requires %d",
                            count, portal->prepared->parameter_count);
     if (!formats_fit(portal->formats, portal->prepared->statement->command.shape.count))
-        return reply_error(connection, "08P01", "bind message does not have a result format for each column");
+        return reply_error(connection, STATE_PROTOCOL_VIOLATION,
+                           "bind message does not have a result format for each column");
     if (!*portal->name) close_portals(connection, "", 0);
     for (const Portal *other = connection->portals; other; other = other->next, open++)
         if (strcmp(other->name, portal->name) == 0)
-            return reply_error(connection, "42P03", "portal \"%.63s\" already exists", portal->name);
-    return open < MAX_PORTALS ||
-           reply_error(connection, "54000", "a connection may keep %d portals", MAX_PORTALS);
+            return reply_error(connection, STATE_DUPLICATE_CURSOR, "portal \"%.63s\" already exists",
+                               portal->name);
+    return open < MAX_PORTALS || reply_error(connection, STATE_PROGRAM_LIMIT_EXCEEDED,
+                                             "a connection may keep %d portals", MAX_PORTALS);
 }
 
 bool prepared_bind(Connection *connection, Message *message) {
@@ -255,7 +261,7 @@ bool prepared_describe(Connection *connection, Message *message) {
         return reply_session_error(connection, prepared->sql);
     Shape shape = prepared->statement->command.shape;
     char *described = memory_zeroed(&connection->session->memory, (size_t)shape.count + 1);
-    if (!described) return reply_error(connection, "53200", "out of memory");
+    if (!described) return reply_error(connection, STATE_OUT_OF_MEMORY, "out of memory");
     for (int i = 0; i < shape.count; i++) described[i] = (char)('a' + shape.types[i].kind);
     memory_free(&connection->session->memory, prepared->described);
     prepared->described = described;

@@ -9,7 +9,7 @@ enum { BURST_NANOSECONDS = 1000000000 };
 /* A client that is ahead of its rate waits. */
 static void pace(Connection *connection) {
     if (!connection->nanoseconds_per_statement) return;
-    int64_t now = clock_now();
+    int64_t now = clock_nanoseconds();
     if (connection->allowed_at < now - BURST_NANOSECONDS) connection->allowed_at = now - BURST_NANOSECONDS;
     int64_t early = (connection->allowed_at += connection->nanoseconds_per_statement) - now;
     if (early > 0) nanosleep(&(struct timespec){early / 1000000000, early % 1000000000}, NULL);
@@ -19,11 +19,12 @@ static bool receive(Connection *connection, Message *message) {
     Arrival arrival = wire_receive(&connection->wire, true, connection->longest_message, message);
     if (atomic_load(&connection->is_dismissed)) {
         connection->wire.is_broken = false;
-        return reply_fatal(connection, "28000", "role \"%s\" may no longer log in", connection->role);
+        return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
+                           "role \"%s\" may no longer log in", connection->role);
     }
     if (arrival == TOO_LONG)
-        return reply_fatal(connection, "54000", "a message may be at most %zu bytes long",
-                           connection->longest_message);
+        return reply_fatal(connection, STATE_PROGRAM_LIMIT_EXCEEDED,
+                           "a message may be at most %zu bytes long", connection->longest_message);
     return arrival == ARRIVED || (arrival == BAD_LENGTH && reply_malformed(connection));
 }
 
@@ -147,7 +148,7 @@ static void query(Connection *connection, Message *message) {
     if (sql)
         memcpy(sql, given, strlen(given) + 1);
     else
-        reply_error(connection, "53200", "out of memory");
+        reply_error(connection, STATE_OUT_OF_MEMORY, "out of memory");
     for (int offset = 0; sql && run_next(connection, sql, &offset);) continue;
     memory_free(connection->wire.memory, sql);
     finish(connection);
@@ -162,7 +163,7 @@ static bool start_portal(Connection *connection, Portal *portal) {
     if (!portal->result) return false;
     prepared->last_run = portal;
     return !portal->result->rows || prepared_was_described_as(prepared, portal->result->shape) ||
-           reply_error(connection, "0A000", "cached plan must not change result type");
+           reply_error(connection, STATE_FEATURE_NOT_SUPPORTED, "cached plan must not change result type");
 }
 
 static bool execute(Connection *connection, Message *message) {
@@ -176,7 +177,7 @@ static bool execute(Connection *connection, Message *message) {
         return true;
     }
     if (portal->result && connection->session->transaction == COLONNADE_FAILED_TRANSACTION)
-        return reply_error(connection, "25P02",
+        return reply_error(connection, STATE_IN_FAILED_SQL_TRANSACTION,
                            "current transaction is aborted, commands ignored until end of transaction block");
     if (!portal->result && !start_portal(connection, portal)) return false;
     int count = colonnade_row_count(portal->result), first = portal->sent;
@@ -202,14 +203,14 @@ static bool dispatch(Connection *connection, Message *message) {
     case 'S': finish(connection); return true;
     case 'H': wire_flush(&connection->wire); return true;
     case 'F':
-        reply_error(connection, "0A000", "function calls are not supported; use SELECT");
+        reply_error(connection, STATE_FEATURE_NOT_SUPPORTED, "function calls are not supported; use SELECT");
         finish(connection);
         return true;
     case 'd':
     case 'c':
     case 'f': return true; /* the rest of a COPY that has failed */
     default:
-        return reply_fatal(connection, "08P01", "invalid frontend message type %d",
+        return reply_fatal(connection, STATE_PROTOCOL_VIOLATION, "invalid frontend message type %d",
                            (unsigned char)message->type);
     }
 }

@@ -36,7 +36,7 @@ bool reply_session_error(Connection *connection, const char *sql) {
     return false;
 }
 
-bool reply_error(Connection *connection, const char *state, const char *format, ...) {
+bool reply_error(Connection *connection, SqlState state, const char *format, ...) {
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -47,18 +47,20 @@ bool reply_error(Connection *connection, const char *state, const char *format, 
         session_rollback(session);
         session->transaction = COLONNADE_FAILED_TRANSACTION;
     }
-    send_report(&connection->wire, 'E', "ERROR", &(ColonnadeError){.state = state, .message = message}, NULL);
+    send_report(&connection->wire, 'E', "ERROR",
+                &(ColonnadeError){.state = sql_state_code(state).text, .message = message}, NULL);
     return false;
 }
 
-bool reply_fatal(Connection *connection, const char *state, const char *format, ...) {
+bool reply_fatal(Connection *connection, SqlState state, const char *format, ...) {
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (!connection->wire.is_broken) server_log(connection, "%s", message);
-    send_report(&connection->wire, 'E', "FATAL", &(ColonnadeError){.state = state, .message = message}, NULL);
+    send_report(&connection->wire, 'E', "FATAL",
+                &(ColonnadeError){.state = sql_state_code(state).text, .message = message}, NULL);
     wire_flush(&connection->wire);
     connection->wire.is_broken = true;
     return false;
@@ -150,7 +152,7 @@ static void send_rows(Connection *connection, const ColonnadeResult *result, int
         wire_begin(wire, 'D');
         wire_int16(wire, shape.count);
         for (int i = 0; i < shape.count; i++)
-            value_send(connection, vector_get(result->rows->columns[i], type_lane(shape.types[i]), row),
+            value_send(connection, vector_get(result->rows->columns[i], type_physical(shape.types[i]), row),
                        shape.types[i], is_binary[i]);
         wire_end(wire);
         arena_reset(&connection->arena);
@@ -160,5 +162,5 @@ static void send_rows(Connection *connection, const ColonnadeResult *result, int
 bool reply_rows(Connection *connection, const ColonnadeResult *result, int first, int end, Message formats) {
     send_rows(connection, result, first, end, formats);
     return !wire_take_back(&connection->wire) ||
-           reply_error(connection, "53200", "out of memory for sending a row");
+           reply_error(connection, STATE_OUT_OF_MEMORY, "out of memory for sending a row");
 }

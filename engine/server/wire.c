@@ -71,7 +71,7 @@ static bool await(Wire *wire, ssize_t result, short events, int64_t deadline) {
     } else {
         wire->is_broken |= result == 0 || (errno != EAGAIN && errno != EINTR);
     }
-    int64_t milliseconds = deadline ? (deadline - clock_now()) / 1000000 : -1;
+    int64_t milliseconds = deadline ? (deadline - clock_nanoseconds()) / 1000000 : -1;
     wire->is_broken |= deadline && milliseconds <= 0;
     if (!wire->is_broken) poll(&(struct pollfd){wire->socket, events}, 1, (int)milliseconds);
     return !wire->is_broken;
@@ -182,7 +182,7 @@ void wire_flush(Wire *wire) {
             deadline = 0;
             continue;
         }
-        if (!deadline) deadline = clock_now() + WIRE_SEND_SECONDS * (int64_t)1000000000;
+        if (!deadline) deadline = clock_nanoseconds() + WIRE_SEND_SECONDS * (int64_t)1000000000;
         await(wire, sent, POLLOUT, deadline);
     }
     wire->out.length = 0;

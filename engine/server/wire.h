@@ -1,7 +1,7 @@
 /* Messages over one socket, plain or through TLS. After a failure the wire is broken, and does nothing. */
 #pragma once
 
-#include "storage/memory.h"
+#include "storage/base/memory.h"
 
 #include <openssl/ssl.h>
 #include <stdbool.h>
@@ -21,7 +21,7 @@ typedef struct Wire {
     bool is_broken;
     bool lacked_memory; /* that is what broke it */
     bool holds_back;    /* wire_end sends nothing, so it cannot wait for the client */
-    int64_t deadline;   /* by clock_now, for reading; 0 is never */
+    int64_t deadline;   /* by clock_nanoseconds, for reading; 0 is never */
     WireBuffer in, out;
     size_t consumed;      /* of `in` */
     size_t message_start; /* in `out` */

@@ -158,7 +158,7 @@ static Expr *follow_recipe(Binder *b, Folding *folding, const AggregateName *nam
         if (!is_integer_type(x->type)) return NULL;
         break;
     case RECIPE_STRING:
-        if (type_lane(x->type) != LANE_TEXT) return NULL;
+        if (type_physical(x->type) != PHYSICAL_TEXT) return NULL;
         break;
     default: break;
     }
@@ -228,7 +228,7 @@ Expr *bind_aggregate(Binder *b, const Scope *scope, const AstExpr *ast) {
         if (owner != scope)
             binder_hint(b, "It reads only the columns of an outer query, and so belongs to that one.");
         const char *clause = select ? select->clause : NULL;
-        binder_fail(b, ast->position, "42803", "aggregate functions are not allowed %s%s",
+        binder_fail(b, ast->position, STATE_GROUPING_ERROR, "aggregate functions are not allowed %s%s",
                     clause ? "in " : "here", clause ? clause : "");
     }
     SelectStage stage = select->stage;

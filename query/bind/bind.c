@@ -108,7 +108,7 @@ static void bind_procedure_call(Binder *b, const AstExpr *ast) {
     if (!routine) call_missing(b, &call, "procedure");
     if (routine->kind != ROUTINE_PROCEDURE) {
         binder_hint(b, "To call a function, use SELECT.");
-        binder_fail(b, ast->position, "42809", "%s is not a procedure", ast->function.name);
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "%s is not a procedure", ast->function.name);
     }
     set_routine(b, routine, &call, NULL);
 }
@@ -138,12 +138,14 @@ static void run_statement(Binder *b, const Job *job) {
     case AST_UPDATE:
     case AST_DELETE: bind_change(b, &statement->write, statement->kind == AST_DELETE); break;
     case AST_CALL_PROCEDURE: bind_procedure_call(b, statement->expr); break;
-    default: binder_fail(b, statement->position, "0A000", "only a query, a write or CALL is allowed here");
+    default:
+        binder_fail(b, statement->position, STATE_FEATURE_NOT_SUPPORTED,
+                    "only a query, a write or CALL is allowed here");
     }
     Bound *bound = b->bound;
     if (!job->types || bound->routine) return;
     if (bound->column_count < job->count)
-        binder_fail(b, statement->position, "42601",
+        binder_fail(b, statement->position, STATE_SYNTAX_ERROR,
                     "INTO has more variables than the statement has columns");
     NamedQuery named = {(Query *)bound->query, bound->column_names, bound->column_count};
     bound->query = convert_columns(b, named, job->types, named.names, job->count, statement->position);
@@ -168,8 +170,9 @@ static void run_expressions(Binder *b, const Job *job) {
         if (!job->types) continue;
         Expr *cast = cast_try(b, values[i], job->types[i], CAST_ASSIGNMENT);
         if (!cast)
-            binder_fail(b, job->exprs[i]->position, "42804", "expression must be type %s, not type %s",
-                        type_name(job->types[i]), shown_type(values[i]));
+            binder_fail(b, job->exprs[i]->position, STATE_DATATYPE_MISMATCH,
+                        "expression must be type %s, not type %s", type_name(job->types[i]),
+                        shown_type(values[i]));
         values[i] = cast;
     }
     set_result(b, (NamedQuery){single_row(b, values, job->count), names, job->count});
@@ -201,7 +204,8 @@ static void define_view(Binder *b, const CatalogView *view) {
     for (int i = 0; i < named.count; i++)
         for (int j = 0; j < i; j++)
             if (!strcmp(named.names[i], named.names[j]))
-                binder_fail(b, -1, "42701", "column \"%s\" specified more than once", named.names[i]);
+                binder_fail(b, -1, STATE_DUPLICATE_COLUMN, "column \"%s\" specified more than once",
+                            named.names[i]);
     set_result(b, named);
 }
 

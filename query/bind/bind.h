@@ -14,7 +14,7 @@ typedef struct BindVariable {
 } BindVariable;
 
 typedef struct BindRequest {
-    const Catalog *catalog;
+    const CatalogReader *catalog;
     Arena *arena;
     AstSource source;         /* of the tree being bound, for carets */
     const char *role;         /* whose rights apply */
@@ -55,8 +55,7 @@ typedef struct BoundCheck {
  * only for the rows that are applied. NOT NULL and keys are left to storage.
  *
  * Identity values count up from PARAMETER_IDENTITY; afterwards the engine moves the counter past the values
- * that it wrote. An upsert inserts the rows whose number is NULL and updates the others, and all of its
- * `values` are present and right for both. */
+ * that it wrote. For upserts, see upsert.h. */
 typedef struct BoundWrite {
     const CatalogTable *target; /* NULL if the statement is not a write */
     int row_output;             /* the target's row number, or -1 for a plain INSERT */

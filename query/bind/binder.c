@@ -29,7 +29,7 @@ void binder_raise(Binder *b, int position) {
     longjmp(*b->escape, ARENA_EXHAUSTED + 1);
 }
 
-void binder_fail(Binder *b, int position, const char *state, const char *format, ...) {
+void binder_fail(Binder *b, int position, SqlState state, const char *format, ...) {
     char message[2 * ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -48,18 +48,21 @@ void binder_hint(Binder *b, const char *format, ...) {
 
 void binder_descend(Binder *b, int position) {
     if (++b->nesting > BIND_MAX_NESTING)
-        binder_fail(b, position, "54001", "statement is nested more than %d levels deep", BIND_MAX_NESTING);
+        binder_fail(b, position, STATE_STATEMENT_TOO_COMPLEX, "statement is nested more than %d levels deep",
+                    BIND_MAX_NESTING);
     binder_charge(b, position, 1);
 }
 
 void binder_charge(Binder *b, int position, int size) {
     if (!interrupt_check(b->request->interrupt, b->error)) binder_raise(b, -1);
     if (b->expansion_depth > 0 && (b->expansion_size += size) > BIND_MAX_EXPANSION)
-        binder_fail(b, position, "54001", "statement expands to more than %d parts", BIND_MAX_EXPANSION);
+        binder_fail(b, position, STATE_STATEMENT_TOO_COMPLEX, "statement expands to more than %d parts",
+                    BIND_MAX_EXPANSION);
 }
 
 void binder_limit(Binder *b, int position, int count, int limit, const char *what) {
-    if (count > limit) binder_fail(b, position, "54000", "a query can have at most %d %s", limit, what);
+    if (count > limit)
+        binder_fail(b, position, STATE_PROGRAM_LIMIT_EXCEEDED, "a query can have at most %d %s", limit, what);
 }
 
 bool body_changes_rights(const Body *body) {
@@ -72,8 +75,8 @@ void binder_enter(Binder *b, Body *body, int position) {
         if (outer->object != body->object || body->object->kind == CATALOG_TABLE) continue;
         binder_hint(b,
                     "Views and SQL functions are expanded where they are used. Use WITH RECURSIVE instead.");
-        binder_fail(b, position, "42P17", "%s \"%s\" refers to itself", kind_name(body->object->kind),
-                    body->object->name);
+        binder_fail(b, position, STATE_INVALID_OBJECT_DEFINITION, "%s \"%s\" refers to itself",
+                    kind_name(body->object->kind), body->object->name);
     }
     body->caller = b->body;
     body->call_position = position;
@@ -99,13 +102,13 @@ const CatalogObject *binder_find(Binder *b, CatalogKind kind, AstPath path) {
 
 void binder_missing(Binder *b, CatalogKind kind, AstPath path) {
     if (path.schema && !b->catalog->has_schema(b->catalog->user, path.schema))
-        binder_fail(b, path.position, "3F000", "schema \"%s\" does not exist", path.schema);
+        binder_fail(b, path.position, STATE_INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", path.schema);
     Spelling spelling = {.wanted = path.name};
     spelling_offer_objects(b, &spelling, kind);
     spelling_hint(b, &spelling);
-    binder_fail(b, path.position, kind == CATALOG_ENUM ? "42704" : "42P01", "%s \"%s%s%s\" does not exist",
-                kind == CATALOG_ENUM ? "type" : "relation", path.schema ? path.schema : "",
-                path.schema ? "." : "", path.name);
+    binder_fail(b, path.position, kind == CATALOG_ENUM ? STATE_UNDEFINED_OBJECT : STATE_UNDEFINED_TABLE,
+                "%s \"%s%s%s\" does not exist", kind == CATALOG_ENUM ? "type" : "relation",
+                path.schema ? path.schema : "", path.schema ? "." : "", path.name);
 }
 
 void binder_depend(Binder *b, const CatalogObject *object) {
@@ -116,11 +119,11 @@ void binder_depend(Binder *b, const CatalogObject *object) {
 }
 
 void binder_use(Binder *b, const CatalogObject *object, AstPrivilege privilege, int position) {
-    const Catalog *catalog = b->catalog;
+    const CatalogReader *catalog = b->catalog;
     if (catalog->is_allowed && b->body->role && object != b->defined &&
         !catalog->is_allowed(catalog->user, b->body->role, object, privilege))
-        binder_fail(b, position, "42501", "permission denied for %s %s", kind_name(object->kind),
-                    object->name);
+        binder_fail(b, position, STATE_INSUFFICIENT_PRIVILEGE, "permission denied for %s %s",
+                    kind_name(object->kind), object->name);
     binder_depend(b, object);
 }
 

@@ -37,7 +37,7 @@ typedef struct Memo {
 
 typedef struct Binder {
     const BindRequest *request;
-    const Catalog *catalog;
+    const CatalogReader *catalog;
     Arena *arena;   /* for the result */
     Arena *scratch; /* dropped when binding ends */
     Bound *bound;
@@ -53,7 +53,7 @@ typedef struct Binder {
     char hint[ERROR_HINT_SIZE]; /* for the error that is about to be raised */
 } Binder;
 
-_Noreturn void binder_fail(Binder *b, int position, const char *state, const char *format, ...)
+_Noreturn void binder_fail(Binder *b, int position, SqlState state, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 /* Raises the error that is already in `b->error`. */
 _Noreturn void binder_raise(Binder *b, int position);

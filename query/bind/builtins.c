@@ -70,8 +70,8 @@ static Expr *build_join(Binder *b, const Call *call) {
     Expr *result = joined(b, left, right);
     if (result) return result;
     if (left->type.kind != TYPE_TEXT && right->type.kind != TYPE_TEXT)
-        binder_fail(b, call->path.position, "42883", "operator does not exist: %s || %s", shown_type(left),
-                    shown_type(right));
+        binder_fail(b, call->path.position, STATE_UNDEFINED_FUNCTION, "operator does not exist: %s || %s",
+                    shown_type(left), shown_type(right));
     return joined(b, cast_try(b, left, TYPE(TEXT), CAST_EXPLICIT),
                   cast_try(b, right, TYPE(TEXT), CAST_EXPLICIT));
 }
@@ -108,15 +108,17 @@ static Expr *build_concat_ws(Binder *b, const Call *call) {
 
 static bool refuse_null_name(const FunctionCall *call, Value *result) {
     (void)result;
-    return error_set(call->error, "22004", "null values cannot be formatted as an SQL identifier");
+    return error_set(call->error, STATE_NULL_VALUE_NOT_ALLOWED,
+                     "null values cannot be formatted as an SQL identifier");
 }
 
 static Expr *formatted(Binder *b, const Call *call, char specifier, int *next) {
     int position = call->path.position;
     if (specifier == '%') return make_text(b, "%");
     if (!specifier || !strchr("sIL", specifier))
-        binder_fail(b, position, "22023", "format() knows only %%s, %%I, %%L and %%%%");
-    if (*next == call->count) binder_fail(b, position, "22023", "too few arguments for format()");
+        binder_fail(b, position, STATE_INVALID_PARAMETER_VALUE, "format() knows only %%s, %%I, %%L and %%%%");
+    if (*next == call->count)
+        binder_fail(b, position, STATE_INVALID_PARAMETER_VALUE, "too few arguments for format()");
     Expr *part = output_form(b, call->arguments[(*next)++]);
     if (specifier != 's')
         part = call_function(b, specifier == 'I' ? "quote_ident" : "quote_literal", &part, 1);
@@ -130,7 +132,8 @@ static Expr *build_format(Binder *b, const Call *call) {
     Expr *format = cast_try(b, call->arguments[0], TYPE(TEXT), CAST_ARGUMENT);
     if (!format) return NULL;
     if (format->kind != EXPR_CONSTANT)
-        binder_fail(b, call->path.position, "0A000", "the first argument of format must be a constant");
+        binder_fail(b, call->path.position, STATE_FEATURE_NOT_SUPPORTED,
+                    "the first argument of format must be a constant");
     if (format->value.is_null) return format;
     Expr *whole = make_text(b, "");
     int next = 1;
@@ -160,7 +163,8 @@ static Expr *build_setting(Binder *b, const Call *call) {
     if (!name || !is_optional) return NULL;
     if (name->kind != EXPR_CONSTANT || is_optional->kind != EXPR_CONSTANT) {
         if (b->defined) return make_null(b, TYPE(TEXT)); /* a caller may yet pass constants */
-        binder_fail(b, call->path.position, "0A000", "the arguments of current_setting must be constants");
+        binder_fail(b, call->path.position, STATE_FEATURE_NOT_SUPPORTED,
+                    "the arguments of current_setting must be constants");
     }
     if (name->value.is_null || is_optional->value.is_null) return make_null(b, TYPE(TEXT));
     char *setting = arena_string(b->arena, text_bytes(name->value.text));

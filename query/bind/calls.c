@@ -50,7 +50,7 @@ void call_missing(Binder *b, const Call *call, const char *what) {
     }
     Phrase types = {0};
     for (int i = 0; i < call->count; i++) add_words(&types, i ? ", " : "", shown_type(call->arguments[i]));
-    binder_fail(b, path.position, "42883", "%s %s%s%s(%s) does not exist", what,
+    binder_fail(b, path.position, STATE_UNDEFINED_FUNCTION, "%s %s%s%s(%s) does not exist", what,
                 path.schema ? path.schema : "", path.schema ? "." : "", path.name, types.text);
 }
 
@@ -67,14 +67,15 @@ static Expr *call_scalar(Binder *b, const Call *call, const CatalogRoutine *rout
     case ROUTINE_SCALAR: return expand_scalar(b, routine, arguments, position);
     case ROUTINE_TABLE:
         binder_hint(b, "Call it in FROM.");
-        binder_fail(b, position, "0A000", "function %s returns a table", name);
+        binder_fail(b, position, STATE_FEATURE_NOT_SUPPORTED, "function %s returns a table", name);
     case ROUTINE_PROCEDURAL:
         binder_hint(b, "Write SELECT %s(...) with nothing else, or assign its result to a variable.", name);
-        binder_fail(b, position, "0A000", "procedural function %s cannot be part of a query", name);
+        binder_fail(b, position, STATE_FEATURE_NOT_SUPPORTED,
+                    "procedural function %s cannot be part of a query", name);
     case ROUTINE_PROCEDURE: break;
     }
     binder_hint(b, "To call a procedure, use CALL.");
-    binder_fail(b, position, "42809", "%s is a procedure", name);
+    binder_fail(b, position, STATE_WRONG_OBJECT_TYPE, "%s is a procedure", name);
 }
 
 /* In a select list, a series multiplies the rows of the last stage. */
@@ -85,7 +86,8 @@ static Expr *series_item(Binder *b, const Scope *scope, const Call *call) {
         (known &&
          (known->start != series->start || known->stop != series->stop || known->step != series->step))) {
         binder_hint(b, "Call it in FROM.");
-        binder_fail(b, call->path.position, "0A000", "generate_series is not allowed here");
+        binder_fail(b, call->path.position, STATE_FEATURE_NOT_SUPPORTED,
+                    "generate_series is not allowed here");
     }
     if (!known) select->series = series;
     return make_column(b, select->series, 0, series->start->type);
@@ -98,11 +100,12 @@ Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast) {
     Call call = {ast->function, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
     const CatalogRoutine *routine = routine_choose(b, &call);
     if (!routine && is_window_function(name))
-        binder_fail(b, ast->position, "42809", "window function %s requires an OVER clause", name);
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "window function %s requires an OVER clause",
+                    name);
     Expr *result =
         !routine && is_series(call.path) ? series_item(b, scope, &call) : call_scalar(b, &call, routine);
     if (ast->is_star || ast->is_distinct || ast->order.count || ast->filter)
-        binder_fail(b, ast->position, "42809", "%s is not an aggregate function", name);
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "%s is not an aggregate function", name);
     return result;
 }
 

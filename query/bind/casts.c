@@ -44,8 +44,8 @@ static bool fits(int64_t integer, Type type) {
 static bool label_at(const FunctionCall *call, Value *result) {
     *result = call->arguments[0];
     if (result->integer >= 0 && result->integer < call->result_type.labels->label_count) return true;
-    return error_set(call->error, "22003", "enum %s has no label number %lld", type_name(call->result_type),
-                     (long long)result->integer);
+    return error_set(call->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "enum %s has no label number %lld",
+                     type_name(call->result_type), (long long)result->integer);
 }
 
 static Expr *convert(Binder *b, Expr *expr, Type type) {
@@ -73,22 +73,23 @@ Expr *cast_try(Binder *b, Expr *expr, Type type, CastContext context) {
 Expr *cast_argument(Binder *b, Expr *expr, Type type, const char *place, int position) {
     Expr *cast = cast_try(b, expr, type, CAST_ARGUMENT);
     if (cast) return cast;
-    binder_fail(b, position, "42804", "argument of %s must be type %s, not type %s", place, type_name(type),
-                shown_type(expr));
+    binder_fail(b, position, STATE_DATATYPE_MISMATCH, "argument of %s must be type %s, not type %s", place,
+                type_name(type), shown_type(expr));
 }
 
 Expr *cast_explicit(Binder *b, Expr *expr, Type type, int position) {
     Expr *cast = cast_try(b, expr, type, CAST_EXPLICIT);
     if (cast) return cast;
-    binder_fail(b, position, "42846", "cannot cast type %s to %s", shown_type(expr), type_name(type));
+    binder_fail(b, position, STATE_CANNOT_COERCE, "cannot cast type %s to %s", shown_type(expr),
+                type_name(type));
 }
 
 Expr *cast_assigned(Binder *b, Expr *expr, Type type, const char *column, int position) {
     Expr *cast = cast_try(b, expr, type, CAST_ASSIGNMENT);
     if (cast) return cast;
     binder_hint(b, "You will need to rewrite or cast the expression.");
-    binder_fail(b, position, "42804", "\"%s\" is of type %s but expression is of type %s", column,
-                type_name(type), shown_type(expr));
+    binder_fail(b, position, STATE_DATATYPE_MISMATCH, "\"%s\" is of type %s but expression is of type %s",
+                column, type_name(type), shown_type(expr));
 }
 
 Expr *cast_settle(Binder *b, Expr *expr) { return is_untyped(expr) ? give_type(b, expr, TYPE(TEXT)) : expr; }
@@ -101,8 +102,8 @@ static bool fit_length(const FunctionCall *call, Value *result) {
     for (int64_t left = call->arguments[1].integer; end < length && !interrupt_is_set(call->interrupt); end++)
         if ((bytes[end] & 0xC0) != 0x80 && left-- == 0) break;
     if (!call->arguments[2].integer && end + (int32_t)strspn(bytes + end, " ") < length)
-        return error_set(call->error, "22001", "value too long for type character varying(%d)",
-                         (int)call->arguments[1].integer);
+        return error_set(call->error, STATE_STRING_DATA_RIGHT_TRUNCATION,
+                         "value too long for type character varying(%d)", (int)call->arguments[1].integer);
     *result = (Value){.text = end == length ? text : text_new(call->arena, bytes, (size_t)end)};
     return end == length || result->text || error_out_of_memory(call->error);
 }
@@ -135,8 +136,8 @@ int cast_cost(const Expr *expr, Type type) {
 void unifier_add(Binder *b, Unifier *unifier, Type type, int position) {
     if (unifier->is_known && !types_match(unifier->type, type)) {
         if (!is_number_type(unifier->type) || !is_number_type(type))
-            binder_fail(b, position, "42804", "%s types %s and %s cannot be matched", unifier->place,
-                        type_name(unifier->type), type_name(type));
+            binder_fail(b, position, STATE_DATATYPE_MISMATCH, "%s types %s and %s cannot be matched",
+                        unifier->place, type_name(unifier->type), type_name(type));
         if (type.kind < unifier->type.kind) return;
     }
     unifier->type = type;
@@ -177,7 +178,7 @@ Type resolve_type(Binder *b, const AstType *ast) {
     case AST_TYPE_TEXT: return TYPE(TEXT);
     case AST_TYPE_BYTEA: return TYPE(BYTEA);
     case AST_TYPE_NAMED: break;
-    default: binder_fail(b, ast->path.position, "42804", "a value cannot have type void");
+    default: binder_fail(b, ast->path.position, STATE_DATATYPE_MISMATCH, "a value cannot have type void");
     }
     const CatalogObject *object = binder_find(b, CATALOG_ENUM, ast->path);
     if (!object) binder_missing(b, CATALOG_ENUM, ast->path);

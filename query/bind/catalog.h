@@ -74,7 +74,7 @@ typedef struct CatalogEnum {
     EnumType type;
 } CatalogEnum;
 
-typedef struct Catalog {
+typedef struct CatalogReader {
     void *user;
     /* NULL if there is none. `schema` is NULL for a bare name. CATALOG_TABLE finds views too, and
      * CATALOG_ROUTINE the first overload. This is called for every name and every call, so it should hash. */
@@ -84,4 +84,4 @@ typedef struct Catalog {
     bool (*has_schema)(void *user, const char *schema);
     /* Whether `role` may reach the object's schema and has the privilege. NULL allows everything. */
     bool (*is_allowed)(void *user, const char *role, const CatalogObject *object, AstPrivilege privilege);
-} Catalog;
+} CatalogReader;

@@ -9,8 +9,8 @@ static NamedQuery bind_columns(Binder *b, const Scope *scope, const AstExpr *ast
     NamedQuery named = bind_subquery(b, scope, ast->query);
     if (named.count == count) return named;
     if (count == 1 && ast->kind == AST_SUBQUERY)
-        binder_fail(b, ast->position, "42601", "subquery must return only one column");
-    binder_fail(b, ast->position, "42601", "subquery has too %s columns",
+        binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "subquery must return only one column");
+    binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "subquery has too %s columns",
                 named.count < count ? "few" : "many");
 }
 
@@ -37,7 +37,7 @@ static ExprList bind_row(Binder *b, const Scope *scope, const AstExpr *ast, int 
     if (ast->kind == AST_SUBQUERY && width > 1)
         return (ExprList){bind_row_subquery(b, scope, ast, width), width};
     if (row_width(ast) != width)
-        binder_fail(b, ast->position, "42601", "unequal number of entries in row expressions");
+        binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "unequal number of entries in row expressions");
     binder_limit(b, ast->position, width, BIND_MAX_ITEMS, "values in a row");
     AstExprList parts = ast->kind == AST_ROW ? ast->arguments : (AstExprList){(AstExpr **)&ast, 1};
     return (ExprList){bind_exprs(b, scope, parts), width};
@@ -134,7 +134,8 @@ static void match_real(Binder *b, const AstExpr *ast, const ExprList *rows, int 
         if ((*item)->kind != EXPR_CONSTANT || !is_number_type((*item)->type) || (*item)->value.is_null)
             continue;
         double real = is_float_type((*item)->type) ? (*item)->value.real : (double)(*item)->value.integer;
-        if (isinf((float)real)) binder_fail(b, ast->position, "22003", "value out of range: overflow");
+        if (isinf((float)real))
+            binder_fail(b, ast->position, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow");
         *item = make_constant(b, TYPE(REAL), (Value){.real = (float)real});
     }
 }

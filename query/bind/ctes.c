@@ -27,14 +27,14 @@ typedef struct CteList {
 
 static void check_recursive_types(Binder *b, const Cte *cte, NamedQuery step, int position) {
     if (step.count != cte->named.count)
-        binder_fail(b, position, "42601", "each UNION query must have the same number of columns");
+        binder_fail(b, position, STATE_SYNTAX_ERROR, "each UNION query must have the same number of columns");
     for (int i = 0; i < step.count; i++) {
         Type first = cte->named.query->types.items[i];
         Unifier unifier = {"UNION", first, true};
         unify_column(b, &unifier, step, i, position);
         if (types_match(unifier.type, first)) continue;
         binder_hint(b, "Cast the output of the non-recursive term to the correct type.");
-        binder_fail(b, position, "42804",
+        binder_fail(b, position, STATE_DATATYPE_MISMATCH,
                     "recursive query \"%s\" column %d has type %s in non-recursive term but type %s overall",
                     cte->ast->name.text, i + 1, type_name(first), type_name(unifier.type));
     }
@@ -95,8 +95,8 @@ const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with) {
         AstName name = ctes[i].ast->name;
         for (int j = 0; j < i; j++)
             if (!strcmp(ctes[j].ast->name.text, name.text))
-                binder_fail(b, name.position, "42712", "WITH query name \"%s\" specified more than once",
-                            name.text);
+                binder_fail(b, name.position, STATE_DUPLICATE_ALIAS,
+                            "WITH query name \"%s\" specified more than once", name.text);
     }
     for (int i = 0; i < count; i++)
         if (ctes[i].state == CTE_UNBOUND) bind_cte(b, &ctes[i]);
@@ -117,15 +117,16 @@ static bool is_trivial(const Query *query) {
 
 static Relation *use_cte(Binder *b, Cte *cte, AstPath path) {
     if (cte->state != CTE_UNBOUND && cte->state != CTE_BOUND && cte->scope.ctes->innermost != cte)
-        binder_fail(b, path.position, "0A000", "mutual recursion between WITH items is not supported");
+        binder_fail(b, path.position, STATE_FEATURE_NOT_SUPPORTED,
+                    "mutual recursion between WITH items is not supported");
     if (cte->state == CTE_BINDING) {
         binder_hint(b, "Write it as: first rows UNION [ALL] further rows, without ORDER BY or LIMIT.");
-        binder_fail(b, path.position, "42P19",
+        binder_fail(b, path.position, STATE_INVALID_RECURSION,
                     "recursive reference to query \"%s\" is not in its recursive term", path.name);
     }
     if (cte->state == CTE_RECURRING) {
         if (!is_trial(b) && cte->recursion_count++)
-            binder_fail(b, path.position, "42P19",
+            binder_fail(b, path.position, STATE_INVALID_RECURSION,
                         "recursive reference to query \"%s\" must not appear more than once", path.name);
         Source *source = make_source(b, (Source){.kind = SOURCE_WORKING, .query = cte->named.query});
         return relation_of_source(b, source, path.name, cte->named.names);

@@ -53,7 +53,7 @@ Expr *apply_operator(Binder *b, AstOperator op, Expr *left, Expr *right, int pos
     Expr *result = try_operator(b, op, left, right);
     if (result) return result;
     binder_hint(b, "You might need to add explicit type casts.");
-    binder_fail(b, position, "42883", "operator does not exist: %s %s %s", shown_type(left),
+    binder_fail(b, position, STATE_UNDEFINED_FUNCTION, "operator does not exist: %s %s %s", shown_type(left),
                 operators[op].symbol, shown_type(right));
 }
 
@@ -65,8 +65,8 @@ static Expr *bind_operator(Binder *b, const Scope *scope, const AstExpr *ast) {
     if (is_untyped(left))
         left = cast_explicit(b, left, ast->op == AST_PLUS ? TYPE(DOUBLE) : TYPE(INTEGER), ast->position);
     if (ast->op == AST_BIT_NOT ? !is_integer_type(left->type) : !is_number_type(left->type))
-        binder_fail(b, ast->position, "42883", "operator does not exist: %s %s", operators[ast->op].symbol,
-                    shown_type(left));
+        binder_fail(b, ast->position, STATE_UNDEFINED_FUNCTION, "operator does not exist: %s %s",
+                    operators[ast->op].symbol, shown_type(left));
     return ast->op == AST_PLUS ? left : make_unary(b, operators[ast->op].op, left);
 }
 
@@ -155,11 +155,12 @@ static Expr *bind_by_kind(Binder *b, const Scope *scope, const AstExpr *ast, Nul
     case AST_CASE: return bind_case(b, scope, ast);
     case AST_CAST: return bind_cast(b, scope, ast);
     case AST_CALL: return bind_call(b, scope, ast);
-    case AST_STAR: binder_fail(b, ast->position, "42601", "* is not allowed here");
-    case AST_DEFAULT: binder_fail(b, ast->position, "42601", "DEFAULT is not allowed here");
+    case AST_STAR: binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "* is not allowed here");
+    case AST_DEFAULT: binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "DEFAULT is not allowed here");
     case AST_ROW: break;
     }
-    binder_fail(b, ast->position, "0A000", "a row can only be compared or tested for NULL");
+    binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
+                "a row can only be compared or tested for NULL");
 }
 
 static Expr *bind_for_use(Binder *b, const Scope *scope, const AstExpr *ast, NullUse use) {

@@ -31,7 +31,7 @@ Query *relation_query(Binder *b, const Relation *relation) {
 
 static void check_alias_count(Binder *b, AstNameList names, int count, const char *owner) {
     if (names.count > count)
-        binder_fail(b, names.items[count].position, "42P10",
+        binder_fail(b, names.items[count].position, STATE_INVALID_COLUMN_REFERENCE,
                     "\"%s\" has %d column%s available but %d specified", owner, count, count == 1 ? "" : "s",
                     names.count);
 }
@@ -44,13 +44,15 @@ NamedQuery rename_columns(Binder *b, NamedQuery named, AstNameList names, const 
 
 static Query *bind_moment(Binder *b, const AstExpr *ast) {
     if (b->body->arguments)
-        binder_fail(b, ast->position, "0A000", "AS OF is not supported in a SQL function");
+        binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
+                    "AS OF is not supported in a SQL function");
     int input_count = b->bound->inputs.count;
     Query *query = make_query(b, QUERY_SELECT);
     LIST_ADD(b->arena, query->outputs,
              cast_argument(b, bind_expr(b, NULL, ast), TYPE(BIGINT), "AS OF", ast->position));
     if (b->bound->inputs.count != input_count)
-        binder_fail(b, ast->position, "0A000", "the moment of AS OF must come from ordinary tables");
+        binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
+                    "the moment of AS OF must come from ordinary tables");
     return finish_query(b, query);
 }
 
@@ -75,8 +77,8 @@ static Relation *named_relation(Binder *b, const Scope *outer, const AstFrom *as
     if (object) binder_use(b, object, AST_MAY_SELECT, ast->position);
     const CatalogTable *table = object && object->kind == CATALOG_TABLE ? (const CatalogTable *)object : NULL;
     if (ast->as_of && !(table && table->table->store))
-        binder_fail(b, ast->position, "42809", "AS OF needs a stored table, and \"%s\" is not one",
-                    ast->path.name);
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE,
+                    "AS OF needs a stored table, and \"%s\" is not one", ast->path.name);
     if (table) return table_relation(b, table, ast);
     if (relation) return relation;
     relation = relation_of_query(b, expand_view(b, (const CatalogView *)object, ast->position), object->name);
@@ -135,7 +137,8 @@ void relation_append(Binder *b, Relation *left, const Relation *right, int posit
         Range *range = right->ranges.items[i];
         for (int j = 0; j < left->ranges.count; j++)
             if (names_clash(left->ranges.items[j], range))
-                binder_fail(b, position, "42712", "table name \"%s\" specified more than once", range->name);
+                binder_fail(b, position, STATE_DUPLICATE_ALIAS, "table name \"%s\" specified more than once",
+                            range->name);
         LIST_ADD(b->scratch, left->ranges, range);
     }
     for (int i = 0; i < right->sources.count; i++) LIST_ADD(b->arena, left->sources, right->sources.items[i]);

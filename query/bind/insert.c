@@ -17,16 +17,18 @@ static ColumnList listed_columns(Binder *b, const Target *target, const AstWrite
         AstName name = ast->columns.items[i];
         int column = target_column(b, target, name);
         if (is_listed[column])
-            binder_fail(b, name.position, "42701", "column \"%s\" specified more than once", name.text);
+            binder_fail(b, name.position, STATE_DUPLICATE_COLUMN, "column \"%s\" specified more than once",
+                        name.text);
         is_listed[column] = true;
         columns.items[columns.count++] = column;
     }
     for (int i = 0; !ast->columns.count && i < given && i < target->width; i++)
         columns.items[columns.count++] = i;
     if (given > columns.count)
-        binder_fail(b, ast->query->position, "42601", "INSERT has more expressions than target columns");
+        binder_fail(b, ast->query->position, STATE_SYNTAX_ERROR,
+                    "INSERT has more expressions than target columns");
     if (given < columns.count)
-        binder_fail(b, ast->columns.items[given].position, "42601",
+        binder_fail(b, ast->columns.items[given].position, STATE_SYNTAX_ERROR,
                     "INSERT has more target columns than expressions");
     return columns;
 }
@@ -115,12 +117,12 @@ static int conflict_index(Binder *b, const Target *target, const AstConflict *co
     if (!conflict->columns.count && !conflict->constraint.text) {
         if (conflict->action != AST_CONFLICT_UPDATE) return -1;
         binder_hint(b, "For example, ON CONFLICT (column_name).");
-        binder_fail(b, conflict->position, "42601",
+        binder_fail(b, conflict->position, STATE_SYNTAX_ERROR,
                     "ON CONFLICT DO UPDATE requires columns or a constraint name");
     }
     for (int i = 0; i < target->table->table->index_count; i++)
         if (is_conflict_index(b, target, &target->table->table->indexes[i], conflict)) return i;
-    binder_fail(b, conflict->position, "42P10",
+    binder_fail(b, conflict->position, STATE_INVALID_COLUMN_REFERENCE,
                 "there is no unique constraint matching the ON CONFLICT specification");
 }
 

@@ -70,15 +70,15 @@ static bool has_column(AttributeList columns, const Attribute *column) {
 static Attribute *using_column(Binder *b, const Relation *side, AstName name, const char *which) {
     Attribute *column = attribute_find(b, side->columns, name.text, name.position);
     if (column) return column;
-    binder_fail(b, name.position, "42703",
+    binder_fail(b, name.position, STATE_UNDEFINED_COLUMN,
                 "column \"%s\" specified in USING clause does not exist in %s table", name.text, which);
 }
 
 static void add_key(Binder *b, Join *join, const Relation *left, const Relation *right, AstName name) {
     Attribute *column = using_column(b, left, name, "left");
     if (has_column(join->left_keys, column))
-        binder_fail(b, name.position, "42701", "column name \"%s\" appears more than once in USING clause",
-                    name.text);
+        binder_fail(b, name.position, STATE_DUPLICATE_COLUMN,
+                    "column name \"%s\" appears more than once in USING clause", name.text);
     LIST_ADD(b->scratch, join->left_keys, column);
     LIST_ADD(b->scratch, join->right_keys, using_column(b, right, name, "right"));
     binder_limit(b, name.position, join->left_keys.count, BIND_MAX_ITEMS, "join keys");

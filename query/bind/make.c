@@ -15,7 +15,8 @@ static int height_of(const Expr *expr) { return expr ? ((const BoundExpr *)expr)
 
 static int16_t checked_height(Binder *b, int height) {
     if (height > BIND_MAX_HEIGHT)
-        binder_fail(b, -1, "54001", "statement expands to more than %d levels", BIND_MAX_HEIGHT);
+        binder_fail(b, -1, STATE_STATEMENT_TOO_COMPLEX, "statement expands to more than %d levels",
+                    BIND_MAX_HEIGHT);
     return (int16_t)height;
 }
 
@@ -41,7 +42,7 @@ static bool same_expr(const void *item, const void *key) {
         return false;
     for (int i = 0; i < a->arguments.count; i++)
         if (a->arguments.items[i] != b->arguments.items[i]) return false;
-    if (type_lane(a->type) == LANE_TEXT) return text_equals(a->value.text, b->value.text);
+    if (type_physical(a->type) == PHYSICAL_TEXT) return text_equals(a->value.text, b->value.text);
     return a->value.integer == b->value.integer;
 }
 
@@ -49,8 +50,8 @@ static Expr *shared_expr(Binder *b, const Expr *model, int height) {
     uint64_t hash = hash_fold((uint64_t)model->type.kind << 8 | model->op, (uintptr_t)model->source);
     hash = hash_fold(hash, (uintptr_t)model->function + (uint64_t)model->number);
     if (model->kind == EXPR_CONSTANT)
-        hash = hash_fold(hash, type_lane(model->type) == LANE_TEXT ? text_hash(model->value.text)
-                                                                   : (uint64_t)model->value.integer);
+        hash = hash_fold(hash, type_physical(model->type) == PHYSICAL_TEXT ? text_hash(model->value.text)
+                                                                           : (uint64_t)model->value.integer);
     for (int i = 0; i < model->arguments.count; i++)
         hash = hash_fold(hash, (uintptr_t)model->arguments.items[i]);
     MemoEntry *entry = memo_entry(b, &b->exprs, hash_fold(hash, 0), same_expr, model);

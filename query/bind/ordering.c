@@ -7,19 +7,20 @@ SelectItem *referenced_item(Binder *b, const Scope *scope, const AstExpr *ast, c
     Select *select = scope->select;
     if (ast->kind == AST_INTEGER) {
         if (ast->integer < 1 || ast->integer > select->items.count)
-            binder_fail(b, ast->position, "42P10", "%s position %lld is not in select list", clause,
-                        (long long)ast->integer);
+            binder_fail(b, ast->position, STATE_INVALID_COLUMN_REFERENCE,
+                        "%s position %lld is not in select list", clause, (long long)ast->integer);
         return &select->items.items[ast->integer - 1];
     }
     if (ast->kind == AST_STRING || ast->kind == AST_REAL)
-        binder_fail(b, ast->position, "42601", "non-integer constant in %s", clause);
+        binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "non-integer constant in %s", clause);
     if (ast->kind != AST_COLUMN || ast->table.name) return NULL;
     SelectItem *found = NULL;
     for (int i = 0; i < select->items.count; i++) {
         SelectItem *item = &select->items.items[i];
         if (strcmp(item->name, ast->text)) continue;
         if (found && select_item(b, scope, found) != select_item(b, scope, item))
-            binder_fail(b, ast->position, "42702", "%s \"%s\" is ambiguous", clause, ast->text);
+            binder_fail(b, ast->position, STATE_AMBIGUOUS_COLUMN, "%s \"%s\" is ambiguous", clause,
+                        ast->text);
         found = item;
     }
     return found;
@@ -46,7 +47,7 @@ static void check_distinct_on(Binder *b, const AstQuery *ast, Arrangement arrang
     }
     for (int i = 0; count < arrangement.order.count && i < arrangement.distinct_on.count; i++)
         if (place_in(leading, arrangement.distinct_on.items[i]) < 0 && !ast->distinct_on.items[i]->query)
-            binder_fail(b, ast->distinct_on.items[i]->position, "42P10",
+            binder_fail(b, ast->distinct_on.items[i]->position, STATE_INVALID_COLUMN_REFERENCE,
                         "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
 }
 
@@ -58,7 +59,7 @@ Arrangement bind_arrangement(Binder *b, const Scope *scope) {
         const AstOrder *order = &ast->order.items[i];
         Expr *key = bind_key(b, scope, order->expr, "ORDER BY");
         if (ast->is_distinct && place_in(scope->select->top->outputs, key) < 0)
-            binder_fail(b, order->expr->position, "42P10",
+            binder_fail(b, order->expr->position, STATE_INVALID_COLUMN_REFERENCE,
                         "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
         LIST_ADD(b->arena, arrangement.order, ordering_of(order, key));
     }
@@ -116,7 +117,8 @@ Query *apply_arrangement(Binder *b, const Scope *scope, Arrangement arrangement)
     if (arrangement.distinct_on.count) {
         query = keep_first_rows(b, query, &arrangement, &places);
     } else if (ast->is_distinct) {
-        if (!query->outputs.count) binder_fail(b, ast->position, "42601", "SELECT DISTINCT needs a column");
+        if (!query->outputs.count)
+            binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "SELECT DISTINCT needs a column");
         places = output_keys(b, query, arrangement.order);
         query->kind = QUERY_AGGREGATE;
         query = make_projection(b, finish_query(b, query), query->outputs.count);

@@ -105,7 +105,7 @@ static Query *unite(Binder *b, const AstQuery *ast, const NamedQuery *arms, int 
     for (int i = 0; i < count; i++) LIST_ADD(b->arena, query->arms, arms[i].query);
     finish_query(b, query);
     if (ast->is_all) return query;
-    if (!arms[0].count) binder_fail(b, ast->position, "0A000", "UNION needs a column");
+    if (!arms[0].count) binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED, "UNION needs a column");
     return finish_query(b, group_rows(b, query, arms[0].count));
 }
 
@@ -116,7 +116,7 @@ NamedQuery combine_arms(Binder *b, const AstQuery *ast, NamedQuery *arms, int co
     NamedQuery named = arms[0];
     for (int i = 1; i < count; i++)
         if (arms[i].count != named.count)
-            binder_fail(b, ast->arms.items[i]->position, "42601",
+            binder_fail(b, ast->arms.items[i]->position, STATE_SYNTAX_ERROR,
                         "each %s query must have the same number of columns", place);
     Type *types = ARENA_ARRAY(b->scratch, Type, named.count);
     for (int column = 0; column < named.count; column++) {

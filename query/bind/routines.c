@@ -115,9 +115,9 @@ static NamedQuery bind_result(Binder *b, const CatalogRoutine *routine) {
         finish_query(b, named.query);
     }
     if (named.count != routine->result_count)
-        binder_fail(b, position, "42P13", "function %s is declared to return %d column%s, but returns %d",
-                    routine->object.name, routine->result_count, routine->result_count == 1 ? "" : "s",
-                    named.count);
+        binder_fail(b, position, STATE_INVALID_FUNCTION_DEFINITION,
+                    "function %s is declared to return %d column%s, but returns %d", routine->object.name,
+                    routine->result_count, routine->result_count == 1 ? "" : "s", named.count);
     Type *types = ARENA_ARRAY(b->scratch, Type, named.count);
     named.names = ARENA_ARRAY(b->scratch, const char *, named.count);
     for (int i = 0; i < named.count; i++) {

@@ -55,7 +55,7 @@ Attribute *attribute_find(Binder *b, AttributeList columns, const char *name, in
             const Range *first = found->range, *second = column->range;
             if (first && second && first != second && first->name && second->name)
                 binder_hint(b, "Write \"%s.%s\" or \"%s.%s\".", first->name, name, second->name, name);
-            binder_fail(b, position, "42702", "column reference \"%s\" is ambiguous", name);
+            binder_fail(b, position, STATE_AMBIGUOUS_COLUMN, "column reference \"%s\" is ambiguous", name);
         }
         found = column;
     }
@@ -82,7 +82,8 @@ void range_missing(Binder *b, const Scope *scope, AstPath path) {
         }
     }
     spelling_hint(b, &spelling);
-    binder_fail(b, path.position, "42P01", "missing FROM-clause entry for table \"%s\"", path.name);
+    binder_fail(b, path.position, STATE_UNDEFINED_TABLE, "missing FROM-clause entry for table \"%s\"",
+                path.name);
 }
 
 static void offer_columns(Spelling *spelling, AttributeList columns) {
@@ -92,9 +93,10 @@ static void offer_columns(Spelling *spelling, AttributeList columns) {
 static _Noreturn void column_missing(Binder *b, const Range *range, const Spelling *spelling, int position) {
     spelling_hint(b, spelling);
     if (!range || !range->name)
-        binder_fail(b, position, "42703", "column \"%s\" does not exist", spelling->wanted);
-    binder_fail(b, position, "42703", "column \"%s\" does not exist in %s\"%s\"", spelling->wanted,
-                range->table ? "table " : "", range->table ? range->table->name : range->name);
+        binder_fail(b, position, STATE_UNDEFINED_COLUMN, "column \"%s\" does not exist", spelling->wanted);
+    binder_fail(b, position, STATE_UNDEFINED_COLUMN, "column \"%s\" does not exist in %s\"%s\"",
+                spelling->wanted, range->table ? "table " : "",
+                range->table ? range->table->name : range->name);
 }
 
 void attribute_missing(Binder *b, const Range *range, const char *name, int position) {
@@ -154,7 +156,7 @@ static const char *variable_name(const Binder *b, int number) {
 
 Expr *scope_parameter(Binder *b, int64_t number, int position) {
     if (number < 1 || number > variable_count(b))
-        binder_fail(b, position, "42P02", "there is no parameter $%lld", (long long)number);
+        binder_fail(b, position, STATE_UNDEFINED_PARAMETER, "there is no parameter $%lld", (long long)number);
     int index = (int)number - 1;
     if (b->body->object) return b->body->arguments[index];
     if (b->is_untyped[index])

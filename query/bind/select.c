@@ -32,7 +32,7 @@ static void expand_star(Binder *b, const Scope *scope, const AstExpr *star) {
         if (!owner) range_missing(b, scope, star->table);
         columns = range_find(owner->relation, star->table)->columns;
     } else if (!scope->relation->ranges.count) {
-        binder_fail(b, star->position, "42601", "SELECT * with no tables specified is not valid");
+        binder_fail(b, star->position, STATE_SYNTAX_ERROR, "SELECT * with no tables specified is not valid");
     }
     binder_charge(b, star->position, columns.count);
     binder_limit(b, star->position, star->excluded.count, BIND_MAX_COLUMNS, "columns");

@@ -52,7 +52,7 @@ typedef struct Search {
 /* Objects that the role cannot use are not given away. */
 static void offer_object(void *context, const CatalogObject *object) {
     const Search *search = context;
-    const Catalog *catalog = search->binder->catalog;
+    const CatalogReader *catalog = search->binder->catalog;
     const char *role = search->binder->body->role;
     if ((object->kind == CATALOG_VIEW ? CATALOG_TABLE : object->kind) != search->kind) return;
     if (catalog->is_allowed && role && search->kind != CATALOG_ENUM &&

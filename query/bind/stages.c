@@ -102,7 +102,7 @@ Expr *select_grouped_column(Binder *b, Select *select, Attribute *column, int po
         return select_aggregate(b, select,
                                 (Aggregate){.kind = AGGREGATE_ANY, .type = value->type, .argument = value});
     const char *range = column->range ? column->range->name : NULL;
-    binder_fail(b, position, "42803",
+    binder_fail(b, position, STATE_GROUPING_ERROR,
                 "column \"%s%s%s\" must appear in the GROUP BY clause or be used in an aggregate function",
                 range ? range : "", range ? "." : "", column->name);
 }

@@ -57,18 +57,20 @@ static AstWindow inherit(Binder *b, AstWindowList clause, int known, const AstWi
     if (!name) return *ast;
     int number = 0;
     while (number < known && strcmp(clause.items[number]->name.text, name)) number++;
-    if (number == known) binder_fail(b, ast->base.position, "42704", "window \"%s\" does not exist", name);
+    if (number == known)
+        binder_fail(b, ast->base.position, STATE_UNDEFINED_OBJECT, "window \"%s\" does not exist", name);
     for (int i = number + 1; i < clause.count; i++)
         if (!strcmp(clause.items[i]->name.text, name))
-            binder_fail(b, clause.items[i]->name.position, "42P20", "window \"%s\" is already defined", name);
+            binder_fail(b, clause.items[i]->name.position, STATE_WINDOWING_ERROR,
+                        "window \"%s\" is already defined", name);
     AstWindow window = inherit(b, clause, number, clause.items[number]);
     if (ast->is_reference) return window;
     if (ast->partition.count || (ast->order.count && window.order.count))
-        binder_fail(b, ast->position, "42P20", "cannot override %s clause of window \"%s\"",
+        binder_fail(b, ast->position, STATE_WINDOWING_ERROR, "cannot override %s clause of window \"%s\"",
                     ast->partition.count ? "PARTITION BY" : "ORDER BY", name);
     if (window.frame.unit != AST_FRAME_NONE)
-        binder_fail(b, ast->position, "42P20", "cannot copy window \"%s\" because it has a frame clause",
-                    name);
+        binder_fail(b, ast->position, STATE_WINDOWING_ERROR,
+                    "cannot copy window \"%s\" because it has a frame clause", name);
     if (ast->order.count) window.order = ast->order;
     window.frame = ast->frame;
     return window;
@@ -81,13 +83,16 @@ static int64_t bind_frame_end(Binder *b, const Window *window, FrameUnit unit, A
     int position = bound.offset->position;
     if (unit == FRAME_RANGE &&
         (window->order.count != 1 || !is_number_type(window->order.items[0].expr->type)))
-        binder_fail(b, position, "42P20",
+        binder_fail(b, position, STATE_WINDOWING_ERROR,
                     "RANGE with an offset requires exactly one numeric ORDER BY column");
     Expr *offset = cast_try(b, bind_expr(b, NULL, bound.offset), TYPE(BIGINT), CAST_IMPLICIT);
     if (!offset || offset->kind != EXPR_CONSTANT)
-        binder_fail(b, position, "0A000", "a frame offset must be an integer constant");
-    if (offset->value.is_null) binder_fail(b, position, "22004", "frame offset must not be null");
-    if (offset->value.integer < 0) binder_fail(b, position, "22013", "frame offset must not be negative");
+        binder_fail(b, position, STATE_FEATURE_NOT_SUPPORTED, "a frame offset must be an integer constant");
+    if (offset->value.is_null)
+        binder_fail(b, position, STATE_NULL_VALUE_NOT_ALLOWED, "frame offset must not be null");
+    if (offset->value.integer < 0)
+        binder_fail(b, position, STATE_INVALID_PRECEDING_OR_FOLLOWING_SIZE,
+                    "frame offset must not be negative");
     int64_t distance = offset->value.integer - (offset->value.integer == INT64_MAX);
     return bound.kind == AST_PRECEDING ? -distance : distance;
 }
@@ -105,7 +110,7 @@ static Window bind_over(Binder *b, const Scope *scope, const AstWindow *over) {
                      : ast.frame.unit == AST_FRAME_GROUPS ? FRAME_GROUPS
                                                           : FRAME_RANGE;
     if (unit == FRAME_GROUPS && !window.order.count)
-        binder_fail(b, over->position, "42P20", "GROUPS mode requires an ORDER BY clause");
+        binder_fail(b, over->position, STATE_WINDOWING_ERROR, "GROUPS mode requires an ORDER BY clause");
     window.frame.unit = unit;
     window.frame.start = bind_frame_end(b, &window, unit, ast.frame.start);
     window.frame.end = bind_frame_end(b, &window, unit, ast.frame.end);
@@ -115,9 +120,10 @@ static Window bind_over(Binder *b, const Scope *scope, const AstWindow *over) {
 static Expr *bind_window_function(Binder *b, const Scope *scope, const AstExpr *ast, Window window) {
     const WindowName *name = is_builtin_path(ast->function) ? find_name(ast->function.name) : NULL;
     if (!name)
-        binder_fail(b, ast->position, "42809", "%s is not a window function nor an aggregate function",
-                    ast->function.name);
-    if (ast->filter) binder_fail(b, ast->position, "0A000", "FILTER is only for aggregate functions");
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE,
+                    "%s is not a window function nor an aggregate function", ast->function.name);
+    if (ast->filter)
+        binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED, "FILTER is only for aggregate functions");
     Call call = {ast->function, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
     if (call.count < name->fewest || call.count > name->most) call_missing(b, &call, "function");
     window.kind = name->kind;
@@ -141,11 +147,12 @@ Expr *bind_window_call(Binder *b, const Scope *scope, const AstExpr *ast) {
     if (!select || select->stage != SELECT_WINDOWED) {
         if (clause && (!strcmp(clause, "WHERE") || !strcmp(clause, "HAVING")))
             binder_hint(b, "QUALIFY filters on the results of window functions.");
-        binder_fail(b, ast->position, "42P20", "window functions are not allowed %s%s",
+        binder_fail(b, ast->position, STATE_WINDOWING_ERROR, "window functions are not allowed %s%s",
                     clause ? "in " : "here", clause ? clause : "");
     }
     if (ast->is_distinct || ast->order.count)
-        binder_fail(b, ast->position, "0A000", "%s is not implemented for window functions",
+        binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
+                    "%s is not implemented for window functions",
                     ast->is_distinct ? "DISTINCT" : "aggregate ORDER BY");
     select->stage = select->groups ? SELECT_GROUPED : SELECT_INPUT;
     select->clause = "a window function's arguments";

@@ -21,10 +21,11 @@ Target target_find(Binder *b, const AstWrite *ast, AstPrivilege privilege) {
     binder_use(b, object, privilege, position);
     if (object->kind == CATALOG_VIEW) {
         binder_hint(b, "Change the tables that the view reads.");
-        binder_fail(b, position, "42809", "cannot change view \"%s\"", object->name);
+        binder_fail(b, position, STATE_WRONG_OBJECT_TYPE, "cannot change view \"%s\"", object->name);
     }
     const CatalogTable *table = (const CatalogTable *)object;
-    if (!table->table->store) binder_fail(b, position, "42809", "table \"%s\" is read-only", object->name);
+    if (!table->table->store)
+        binder_fail(b, position, STATE_WRONG_OBJECT_TYPE, "table \"%s\" is read-only", object->name);
     return target_open(b, table, ast->alias.text, position);
 }
 
@@ -78,7 +79,7 @@ Expr *target_value(Binder *b, const Target *target, int column, Expr *value, int
     const CatalogColumn *rules = &target->table->columns[column];
     if (rules->generated.expr || rules->identity == AST_IDENTITY_ALWAYS) {
         binder_hint(b, "It is GENERATED ALWAYS. Leave it out, or write DEFAULT.");
-        binder_fail(b, position, "428C9", "cannot give a value to column \"%s\"",
+        binder_fail(b, position, STATE_GENERATED_ALWAYS, "cannot give a value to column \"%s\"",
                     target->table->table->columns[column].name);
     }
     return fit_column(b, target, column, value, position);
@@ -104,7 +105,7 @@ void generate_columns(Binder *b, const Target *target, Expr **row, bool is_whole
         Expr *value = bind_stored(b, target, generated, range, i);
         for (int j = 0; j < target->width; j++)
             if (range->columns.items[j]->is_used && target->table->columns[j].generated.expr)
-                binder_fail(b, target->position, "42P17",
+                binder_fail(b, target->position, STATE_INVALID_OBJECT_DEFINITION,
                             "generated column \"%s\" cannot read generated column \"%s\"",
                             range->columns.items[i]->name, range->columns.items[j]->name);
         if (is_whole || reads_row(range, row)) row[i] = value;
@@ -116,7 +117,8 @@ static Expr *assigned_value(Binder *b, const Target *target, const Scope *scope,
     if (ast->kind != AST_DEFAULT)
         return target_value(b, target, column, bind_expr(b, scope, ast), ast->position);
     if (target->table->columns[column].identity)
-        binder_fail(b, ast->position, "0A000", "an identity column cannot be updated to DEFAULT");
+        binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
+                    "an identity column cannot be updated to DEFAULT");
     return target_default(b, target, column);
 }
 
@@ -129,8 +131,8 @@ Expr **bind_assignments(Binder *b, const Target *target, const Scope *scope, Ast
         for (int j = 0; j < names.count; j++) {
             int column = target_column(b, target, names.items[j]);
             if (row[column])
-                binder_fail(b, names.items[j].position, "42601", "multiple assignments to same column \"%s\"",
-                            names.items[j].text);
+                binder_fail(b, names.items[j].position, STATE_SYNTAX_ERROR,
+                            "multiple assignments to same column \"%s\"", names.items[j].text);
             row[column] = values ? target_value(b, target, column, values[j], ast->position)
                                  : assigned_value(b, target, scope, column, ast);
         }

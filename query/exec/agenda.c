@@ -3,14 +3,14 @@
 #include "query/exec/run.h"
 
 typedef struct Entry {
-    Program *program;
+    PreparedQuery *program;
     struct Entry *next;
 } Entry;
 
-struct Agenda {
+struct PlanQueue {
     Workspace *workspace;
     RunContext context;
-    Crew *crew; /* if it could be claimed */
+    ThreadPool *crew; /* if it could be claimed */
     Arena arena;
     pthread_mutex_t mutex; /* guards the rest */
     pthread_cond_t changed;
@@ -19,7 +19,7 @@ struct Agenda {
 };
 
 /* NULL once there will be no more. */
-static Program *take(Agenda *agenda) {
+static PreparedQuery *take(PlanQueue *agenda) {
     pthread_mutex_lock(&agenda->mutex);
     while (!agenda->waiting && !agenda->is_complete) pthread_cond_wait(&agenda->changed, &agenda->mutex);
     const Entry *entry = agenda->waiting;
@@ -28,31 +28,31 @@ static Program *take(Agenda *agenda) {
     return entry ? entry->program : NULL;
 }
 
-static void work_through(Agenda *agenda, Workspace *desk) {
+static void work_through(PlanQueue *agenda, Workspace *desk) {
     const atomic_int *interrupt = agenda->context.interrupt;
-    for (Program *program; !(interrupt && *interrupt) && (program = take(agenda));)
+    for (PreparedQuery *program; !(interrupt && *interrupt) && (program = take(agenda));)
         program_plan_ahead(program, desk, &agenda->context);
 }
 
 static void help(void *user, int helper) {
-    Agenda *agenda = user;
-    work_through(agenda, crew_workspace(agenda->crew, helper));
+    PlanQueue *agenda = user;
+    work_through(agenda, thread_pool_workspace(agenda->crew, helper));
 }
 
-Agenda *agenda_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt) {
-    Agenda *agenda = memory_zeroed(workspace->memory, sizeof *agenda);
+PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt) {
+    PlanQueue *agenda = memory_zeroed(workspace->memory, sizeof *agenda);
     if (!agenda) return NULL;
     agenda->workspace = workspace;
     agenda->context = (RunContext){snapshot, .interrupt = interrupt};
     arena_init(&agenda->arena, workspace->memory);
     pthread_mutex_init(&agenda->mutex, NULL);
     pthread_cond_init(&agenda->changed, NULL);
-    if (workspace->crew && crew_claim(workspace->crew))
-        crew_offer(agenda->crew = workspace->crew, help, agenda);
+    if (workspace->crew && thread_pool_claim(workspace->crew))
+        thread_pool_offer(agenda->crew = workspace->crew, help, agenda);
     return agenda;
 }
 
-void agenda_add(Agenda *agenda, Program *program) {
+void plan_queue_add(PlanQueue *agenda, PreparedQuery *program) {
     Entry *entry = ARENA_NEW(&agenda->arena, Entry);
     if (!entry) return;
     pthread_mutex_lock(&agenda->mutex);
@@ -62,15 +62,15 @@ void agenda_add(Agenda *agenda, Program *program) {
     pthread_cond_signal(&agenda->changed);
 }
 
-void agenda_close(Agenda *agenda) {
+void plan_queue_close(PlanQueue *agenda) {
     pthread_mutex_lock(&agenda->mutex);
     agenda->is_complete = true;
     pthread_mutex_unlock(&agenda->mutex);
     pthread_cond_broadcast(&agenda->changed);
     work_through(agenda, agenda->workspace);
     if (agenda->crew) {
-        crew_close(agenda->crew);
-        crew_release(agenda->crew);
+        thread_pool_close(agenda->crew);
+        thread_pool_release(agenda->crew);
     }
     pthread_cond_destroy(&agenda->changed);
     pthread_mutex_destroy(&agenda->mutex);

@@ -9,12 +9,12 @@
 enum { WAKEFUL_NANOSECONDS = 300000, IS_OPEN = 1 << 16 };
 
 typedef struct Helper {
-    Crew *crew;
+    ThreadPool *crew;
     Workspace *workspace;
     pthread_t thread;
 } Helper;
 
-struct Crew {
+struct ThreadPool {
     Memory *memory;
     bool use_simd;
     int wanted, size;
@@ -28,7 +28,7 @@ struct Crew {
     atomic_uint door; /* IS_OPEN, plus the number of helpers at work */
 };
 
-static void await_offer(Crew *crew, unsigned seen) {
+static void await_offer(ThreadPool *crew, unsigned seen) {
     for (int64_t until = run_clock() + WAKEFUL_NANOSECONDS; run_clock() < until; sched_yield())
         if (crew->offers != seen) return;
     pthread_mutex_lock(&crew->mutex);
@@ -40,7 +40,7 @@ static void await_offer(Crew *crew, unsigned seen) {
 
 static void *help(void *user) {
     Helper *helper = user;
-    Crew *crew = helper->crew;
+    ThreadPool *crew = helper->crew;
     for (unsigned seen = 0;;) {
         await_offer(crew, seen);
         seen = crew->offers;
@@ -53,7 +53,7 @@ static void *help(void *user) {
     }
 }
 
-static void wake(Crew *crew) {
+static void wake(ThreadPool *crew) {
     crew->offers++;
     if (!crew->sleepers) return;
     pthread_mutex_lock(&crew->mutex);
@@ -61,8 +61,8 @@ static void wake(Crew *crew) {
     pthread_mutex_unlock(&crew->mutex);
 }
 
-Crew *crew_new(Memory *memory, int thread_count, bool use_simd) {
-    Crew *crew = memory_zeroed(memory, sizeof *crew);
+ThreadPool *thread_pool_new(Memory *memory, int thread_count, bool use_simd) {
+    ThreadPool *crew = memory_zeroed(memory, sizeof *crew);
     if (!crew) return NULL;
     cpu_set_t cores;
     if (thread_count <= 0) thread_count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
@@ -74,7 +74,7 @@ Crew *crew_new(Memory *memory, int thread_count, bool use_simd) {
     return crew;
 }
 
-void crew_free(Crew *crew) {
+void thread_pool_free(ThreadPool *crew) {
     if (!crew) return;
     crew->is_closing = true;
     wake(crew);
@@ -88,7 +88,7 @@ void crew_free(Crew *crew) {
 }
 
 /* Signals stay with the program's own threads. */
-static void hire(Crew *crew) {
+static void hire(ThreadPool *crew) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -103,27 +103,27 @@ static void hire(Crew *crew) {
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-bool crew_claim(Crew *crew) {
+bool thread_pool_claim(ThreadPool *crew) {
     if (atomic_exchange(&crew->is_claimed, true)) return false;
     if (crew->size < crew->wanted) hire(crew);
     if (crew->size) return true;
-    crew_release(crew);
+    thread_pool_release(crew);
     return false;
 }
 
-void crew_release(Crew *crew) { crew->is_claimed = false; }
-bool crew_is_awake(const Crew *crew) { return crew->offers && !crew->sleepers; }
-int crew_size(const Crew *crew) { return crew->size; }
-Workspace *crew_workspace(Crew *crew, int helper) { return crew->helpers[helper].workspace; }
+void thread_pool_release(ThreadPool *crew) { crew->is_claimed = false; }
+bool thread_pool_is_awake(const ThreadPool *crew) { return crew->offers && !crew->sleepers; }
+int thread_pool_size(const ThreadPool *crew) { return crew->size; }
+Workspace *thread_pool_workspace(ThreadPool *crew, int helper) { return crew->helpers[helper].workspace; }
 
-void crew_offer(Crew *crew, void (*work)(void *job, int helper), void *job) {
+void thread_pool_offer(ThreadPool *crew, void (*work)(void *job, int helper), void *job) {
     crew->work = work;
     crew->job = job;
     crew->door = IS_OPEN;
     wake(crew);
 }
 
-void crew_close(Crew *crew) {
+void thread_pool_close(ThreadPool *crew) {
     enum { SPINS_BEFORE_YIELDING = 20000 };
     crew->door -= IS_OPEN;
     for (int spins = 0; crew->door; spins += spins < SPINS_BEFORE_YIELDING)

@@ -131,17 +131,20 @@ static bool raise_call(Run *run, int32_t fault) {
 
 static bool raise_fault(Run *run, int32_t fault) {
     static const struct {
-        const char *state, *message;
+        SqlState state;
+        const char *message;
     } errors[] = {
-        [FAULT_SMALLINT] = {"22003", "smallint out of range"},
-        [FAULT_INTEGER] = {"22003", "integer out of range"},
-        [FAULT_BIGINT] = {"22003", "bigint out of range"},
-        [FAULT_FLOAT] = {"22003", "value out of range: overflow"},
-        [FAULT_DIVISION] = {"22012", "division by zero"},
-        [FAULT_BYTE_INDEX] = {"2202E", "index out of valid range in get_byte"},
-        [FAULT_MANY_ROWS] = {"21000", "more than one row returned by a subquery used as an expression"},
-        [FAULT_SERIES_STEP] = {"22023", "step size cannot equal zero"},
-        [FAULT_SERIES_LENGTH] = {"54000", "a series cannot be longer than 2147483647 rows"},
+        [FAULT_SMALLINT] = {STATE_NUMERIC_VALUE_OUT_OF_RANGE, "smallint out of range"},
+        [FAULT_INTEGER] = {STATE_NUMERIC_VALUE_OUT_OF_RANGE, "integer out of range"},
+        [FAULT_BIGINT] = {STATE_NUMERIC_VALUE_OUT_OF_RANGE, "bigint out of range"},
+        [FAULT_FLOAT] = {STATE_NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow"},
+        [FAULT_DIVISION] = {STATE_DIVISION_BY_ZERO, "division by zero"},
+        [FAULT_BYTE_INDEX] = {STATE_ARRAY_ELEMENT_ERROR, "index out of valid range in get_byte"},
+        [FAULT_MANY_ROWS] = {STATE_CARDINALITY_VIOLATION,
+                             "more than one row returned by a subquery used as an expression"},
+        [FAULT_SERIES_STEP] = {STATE_INVALID_PARAMETER_VALUE, "step size cannot equal zero"},
+        [FAULT_SERIES_LENGTH] = {STATE_PROGRAM_LIMIT_EXCEEDED,
+                                 "a series cannot be longer than 2147483647 rows"},
     };
     if (fault >= FAULT_FUNCTION) return raise_call(run, fault);
     return error_set(run->operators.error, errors[fault].state, "%s", errors[fault].message);

@@ -4,7 +4,7 @@
 
 #include "query/kernels/kernels.h"
 #include "query/operators/operators.h"
-#include "query/program.h"
+#include "query/prepared_query.h"
 
 typedef struct Branch Branch;
 typedef struct Level Level;
@@ -222,7 +222,7 @@ typedef struct ColumnRead {
 
 typedef struct ParameterRead {
     int number;
-    Lane lane;
+    PhysicalType lane;
 } ParameterRead;
 
 /* A copy of some values, to tell later whether they are still the same. */

@@ -3,7 +3,7 @@
 #include "query/plan/emptiness.h"
 #include "query/plan/plan_query.h"
 
-struct Program {
+struct PreparedQuery {
     Emptiness emptiness;
     Rows no_rows;
     Workspace *workspace;
@@ -14,14 +14,14 @@ struct Program {
     Experience experience;
 };
 
-void program_shed(Program *program) {
+void prepared_query_shed(PreparedQuery *program) {
     plan_free(program->plan);
     program->plan = NULL;
     program->warm_until = 0;
 }
 
-Program *program_new(Workspace *workspace, const Query *query) {
-    Program *program =
+PreparedQuery *prepared_query_new(Workspace *workspace, const Query *query) {
+    PreparedQuery *program =
         memory_zeroed(workspace->memory, sizeof *program + sizeof(Vector) * (size_t)query->types.count);
     if (!program) return NULL;
     program->workspace = workspace;
@@ -35,9 +35,9 @@ Program *program_new(Workspace *workspace, const Query *query) {
     return program;
 }
 
-void program_free(Program *program) {
+void prepared_query_free(PreparedQuery *program) {
     if (!program) return;
-    program_shed(program);
+    prepared_query_shed(program);
     arena_fini(&program->texts);
     arena_fini(&program->experience.arena);
     memory_free(program->workspace->memory, program);
@@ -76,7 +76,7 @@ static Fit attach(Plan *plan, const RunContext *context) {
     return keeps_constants(plan, context->snapshot) ? fit : FIT_NONE;
 }
 
-static bool keeps_alignments(Program *program) {
+static bool keeps_alignments(PreparedQuery *program) {
     const Plan *plan = program->plan;
     for (int i = 0; i < plan->alignments.count; i++) {
         if (workspace_is_aligned(program->workspace, &plan->alignments.items[i])) continue;
@@ -86,14 +86,14 @@ static bool keeps_alignments(Program *program) {
     return true;
 }
 
-static bool replan(Program *program, Workspace *desk, const RunContext *context, Error *error) {
-    program_shed(program);
+static bool replan(PreparedQuery *program, Workspace *desk, const RunContext *context, Error *error) {
+    prepared_query_shed(program);
     program->plan = plan_query(
         &(PlanRequest){program->query, program->workspace, desk, &program->experience, context}, error);
     return program->plan != NULL;
 }
 
-void program_plan_ahead(Program *program, Workspace *desk, const RunContext *context) {
+void program_plan_ahead(PreparedQuery *program, Workspace *desk, const RunContext *context) {
     Error ignored;
     program->experience.is_punctual = true;
     replan(program, desk, context, &ignored);
@@ -102,7 +102,7 @@ void program_plan_ahead(Program *program, Workspace *desk, const RunContext *con
 /* Punctual programs tend to be outgrown together, so they take turns at getting new plans. Each plan puts the
  * workspace in debt by its size, which later runs pay off. No clock is asked, so that a replay gets the same
  * plans, and with them the same order of rows. */
-static bool prepare(Program *program, const RunContext *context, Error *error) {
+static bool prepare(PreparedQuery *program, const RunContext *context, Error *error) {
     enum { STEPS_REPAID_BY_A_RUN = 2 };
     Workspace *workspace = program->workspace;
     bool is_punctual = program->experience.is_punctual;
@@ -118,7 +118,7 @@ static bool prepare(Program *program, const RunContext *context, Error *error) {
 }
 
 /* A plan that has not run lately has left the cache, and its run would wait for one piece after another. */
-static void fetch_if_cold(Program *program) {
+static void fetch_if_cold(PreparedQuery *program) {
     enum { LATELY = 300 /* runs */, SMALLEST_PLAN = 2048 /* bytes */ };
     const Plan *plan = program->plan;
     int64_t now = ++program->workspace->run_count;
@@ -129,7 +129,8 @@ static void fetch_if_cold(Program *program) {
     arena_prefetch(&plan->arena);
 }
 
-static const Rows *attempt(Program *program, const RunContext *context, Error *error, bool *failed_eagerly) {
+static const Rows *attempt(PreparedQuery *program, const RunContext *context, Error *error,
+                           bool *failed_eagerly) {
     static const atomic_int never;
     fetch_if_cold(program);
     if (!prepare(program, context, error)) return NULL;
@@ -151,31 +152,32 @@ static const Rows *attempt(Program *program, const RunContext *context, Error *e
     run.result = plan->tasks.items[plan->tasks.count - 1]->stage;
     if (run.drain) run.drain->taken = 0;
     if (tasks_run(&run)) return run.result->result.rows;
-    *failed_eagerly = run.failed_eagerly && error->state[0] == '2' && !program->experience.is_cautious;
+    *failed_eagerly =
+        run.failed_eagerly && sql_state_blames_data(error->state) && !program->experience.is_cautious;
     return NULL;
 }
 
 /* A subquery that was run ahead of its guards may have failed for a row that never needed it. A run changes
  * nothing, so a cautious plan can settle that. */
-static const Rows *execute(Program *program, const RunContext *context, Error *error) {
+static const Rows *execute(PreparedQuery *program, const RunContext *context, Error *error) {
     bool failed_eagerly = false;
     const Rows *rows = attempt(program, context, error, &failed_eagerly);
     if (!failed_eagerly) return rows;
-    program_shed(program);
+    prepared_query_shed(program);
     program->experience.is_cautious = true;
     rows = attempt(program, context, error, &failed_eagerly);
-    if (!rows) program_shed(program);
+    if (!rows) prepared_query_shed(program);
     program->experience.is_cautious = rows != NULL;
     return rows;
 }
 
-const Rows *program_run(Program *program, const RunContext *context, Error *error) {
+const Rows *prepared_query_run(PreparedQuery *program, const RunContext *context, Error *error) {
     if (!emptiness_holds(&program->emptiness, context->snapshot)) return execute(program, context, error);
     if (context->is_timed && program->plan) program->plan->was_timed = false;
     return &program->no_rows;
 }
 
-int program_empty_table(const Program *program, const Snapshot *snapshot) {
+int prepared_query_empty_table(const PreparedQuery *program, const Snapshot *snapshot) {
     const Emptiness *emptiness = &program->emptiness;
     unsigned needed = ~0U;
     for (int i = 0; i < emptiness->arm_count; i++) needed &= emptiness->arms[i];
@@ -185,8 +187,8 @@ int program_empty_table(const Program *program, const Snapshot *snapshot) {
     return -1;
 }
 
-bool program_explain(Program *program, const RunContext *context, void (*line)(void *user, const PlanLine *),
-                     void *user, Error *error) {
+bool prepared_query_explain(PreparedQuery *program, const RunContext *context,
+                            void (*line)(void *user, const PlanLine *), void *user, Error *error) {
     if (!prepare(program, context, error)) return false;
     plan_explain(program->plan, line, user);
     return true;

@@ -17,7 +17,7 @@ typedef struct Run {
     const KernelSet *kernels;
     const Value *parameters;
     OperatorContext operators;
-    Drain *drain;
+    ResultSink *drain;
     const Stage *result;
     bool is_timed;
     bool has_faults;                /* some step may hold faulty rows, so steps take the careful path */
@@ -93,7 +93,7 @@ bool tasks_run(Run *run);
 bool task_read(Run *run, TaskRead *read);
 
 /* program.c: `desk` is the workspace of the calling thread. The context has no parameters. */
-void program_plan_ahead(Program *program, Workspace *desk, const RunContext *context);
+void program_plan_ahead(PreparedQuery *program, Workspace *desk, const RunContext *context);
 
 /* explain.c */
 void plan_explain(const Plan *plan, void (*line)(void *user, const PlanLine *), void *user);

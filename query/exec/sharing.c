@@ -26,12 +26,12 @@ typedef struct Morsel {
 
 typedef struct Job {
     Run run;
-    Crew *crew;
+    ThreadPool *crew;
     Twin **twins;
     int32_t start, total, size;
     atomic_uint unclaimed; /* the first morsel in the low half, and one past the last in the high half */
     Morsel morsels[MOST_MORSELS];
-    Drain *forks[MAX_THREADS - 1];
+    ResultSink *forks[MAX_THREADS - 1];
     Error *errors; /* for each helper */
 } Job;
 
@@ -55,7 +55,7 @@ static void help(void *user, int helper) {
     Run run = job->run;
     if (run.drain && !(run.drain = job->forks[helper])) return;
     run.result = &twin->rows;
-    run.workspace = crew_workspace(job->crew, helper);
+    run.workspace = thread_pool_workspace(job->crew, helper);
     run.operators.texts = &twin->texts;
     run.operators.error = &job->errors[helper];
 
@@ -77,19 +77,20 @@ static Flow hand_over(Run *run, Branch *branch, Morsel morsel) {
     Flow flow = FLOW_ON;
     for (int32_t first = morsel.first; first < morsel.end && flow == FLOW_ON; first += BATCH_SIZE) {
         for (int i = 0; i < stage->shapes.count; i++)
-            branch->vectors[i] =
-                (Vector){(char *)columns[i].values + lane_width(stage->shapes.items[i].lane) * (size_t)first,
-                         columns[i].nulls ? columns[i].nulls + first : NULL};
+            branch->vectors[i] = (Vector){(char *)columns[i].values +
+                                              physical_width(stage->shapes.items[i].lane) * (size_t)first,
+                                          columns[i].nulls ? columns[i].nulls + first : NULL};
         flow = stage_add(run, branch, morsel.end - first < BATCH_SIZE ? morsel.end - first : BATCH_SIZE);
     }
     return flow;
 }
 
-static bool ready_twins(Run *run, Level *scan, Crew *crew) {
+static bool ready_twins(Run *run, Level *scan, ThreadPool *crew) {
     Sharing *sharing = scan->sharing;
-    for (int i = 0; i < crew_size(crew); i++) {
+    for (int i = 0; i < thread_pool_size(crew); i++) {
         if (!sharing->twins[i])
-            sharing->twins[i] = twin_new(run->plan, scan, level_branch(scan)->stage, crew_workspace(crew, i));
+            sharing->twins[i] =
+                twin_new(run->plan, scan, level_branch(scan)->stage, thread_pool_workspace(crew, i));
         Twin *twin = sharing->twins[i];
         if (!twin || twin->is_volatile) return false;
         twin->rows.buffer.rows.count = 0;
@@ -125,23 +126,24 @@ static Flow finish_morsel(Run *run, Level *scan, const Job *job, int number) {
     return FLOW_FAILED;
 }
 
-static Flow share(Run *run, Level *scan, Crew *crew, int32_t start, int32_t total) {
+static Flow share(Run *run, Level *scan, ThreadPool *crew, int32_t start, int32_t total) {
     Error errors[MAX_THREADS - 1];
     Job job = {*run, crew, scan->sharing->twins, start, total, morsel_size(total - start), .errors = errors};
-    Drain *drain = run->drain;
-    for (int i = 0; drain && i < crew_size(crew); i++) job.forks[i] = drain->fork(drain, i, &errors[i]);
+    ResultSink *drain = run->drain;
+    for (int i = 0; drain && i < thread_pool_size(crew); i++)
+        job.forks[i] = drain->fork(drain, i, &errors[i]);
     int count = (total - start - 1) / job.size + 1, done = 0;
     job.unclaimed = (unsigned)count << 16;
     int64_t began = run_clock();
-    crew_offer(crew, help, &job);
+    thread_pool_offer(crew, help, &job);
     Flow flow = FLOW_ON;
     for (; flow == FLOW_ON && claim(&job, false) >= 0; done++) flow = run_morsel(run, scan, &job, done);
     if (done && !drain)
         scan->sharing->row_cost =
             (double)(run_clock() - began) / (done < count ? done * job.size : total - start);
     job.unclaimed = 0;
-    crew_close(crew);
-    for (int i = 0; i < crew_size(crew); i++)
+    thread_pool_close(crew);
+    for (int i = 0; i < thread_pool_size(crew); i++)
         if (job.forks[i]) drain->join(job.forks[i]);
     for (; done < count && flow == FLOW_ON; done++) flow = finish_morsel(run, scan, &job, done);
     judge(scan->sharing, total - start, run_clock() - began);
@@ -160,17 +162,17 @@ static Flow scan_timed(Run *run, Level *scan, int32_t first, int32_t end) {
 
 static Flow scan_as_pays(Run *run, Level *scan, int32_t total) {
     Sharing *sharing = scan->sharing;
-    Crew *crew = run->workspace->crew;
+    ThreadPool *crew = run->workspace->crew;
     int32_t start = sharing->row_cost == 0 && total > 2 * BATCH_SIZE ? BATCH_SIZE : 0;
     Flow flow = start ? scan_timed(run, scan, 0, start) : FLOW_ON;
     if (flow != FLOW_ON) return flow;
     bool is_worth_it =
-        sharing->row_cost * (total - start) >= (crew_is_awake(crew) ? WORTH_SHARING : WORTH_WAKING);
+        sharing->row_cost * (total - start) >= (thread_pool_is_awake(crew) ? WORTH_SHARING : WORTH_WAKING);
     if (is_worth_it && sharing->rest) is_worth_it = false, sharing->rest--;
-    if (!is_worth_it || !crew_claim(crew)) return scan_timed(run, scan, start, total);
+    if (!is_worth_it || !thread_pool_claim(crew)) return scan_timed(run, scan, start, total);
     flow = ready_twins(run, scan, crew) ? share(run, scan, crew, start, total)
                                         : scan_timed(run, scan, start, total);
-    crew_release(crew);
+    thread_pool_release(crew);
     return flow;
 }
 

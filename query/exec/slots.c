@@ -17,7 +17,7 @@ bool slots_fill(Stage *stage, Memory *memory) {
     Slots *slots = &stage->slots;
     Shape shape = stage->shapes.items[stage->keys.items[0]];
     int32_t count = stage->buffer.rows.count;
-    if (stage->has_ranges || stage->keys.count > 1 || shape.lane != LANE_I32 || !count) return false;
+    if (stage->has_ranges || stage->keys.count > 1 || shape.lane != PHYSICAL_I32 || !count) return false;
     Vector column = stage->buffer.rows.columns[stage->keys.items[0]];
     const int32_t *keys = column.values;
     int32_t low = INT32_MAX, high = INT32_MIN;

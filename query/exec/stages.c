@@ -4,7 +4,7 @@
 #include <string.h>
 
 static bool open_buffers(Stage *stage, Memory *memory) {
-    static const Shape numbers[] = {{LANE_I32, false}, {LANE_I32, false}};
+    static const Shape numbers[] = {{PHYSICAL_I32, false}, {PHYSICAL_I32, false}};
     const Shape *shapes = stage->shapes.items;
     int count = stage->shapes.count;
     stage->target = &stage->buffer;
@@ -20,7 +20,7 @@ static bool open_buffers(Stage *stage, Memory *memory) {
 
 static bool has_integer_order(const Stage *stage) {
     for (int i = 0; i < stage->order.count; i++)
-        if (stage->shapes.items[stage->order.items[i].column].lane > LANE_I64) return false;
+        if (stage->shapes.items[stage->order.items[i].column].lane > PHYSICAL_I64) return false;
     return true;
 }
 
@@ -103,7 +103,7 @@ static void list_upcoming(Upcoming *upcoming, const Branch *branch) {
 }
 
 static Flow drain(Run *run, const Branch *branch, int count) {
-    Drain *taker = run->drain;
+    ResultSink *taker = run->drain;
     Buffer *buffer = &branch->stage->buffer;
     Rows rows = {count, branch->vectors};
     if (!taker->takes_views && (count < BATCH_SIZE || buffer->rows.count || !has_own_vectors(branch))) {
@@ -221,8 +221,10 @@ static bool check_bounds(Run *run, const Step *step, int count) {
         if (!faults_check(run, bound, NULL, count)) return false;
         for (int row = 0; row < (bound->is_scalar ? 1 : count); row++)
             if (bound_at(bound, row) < 0)
-                return error_set(run->operators.error, i ? "2201X" : "2201W", "%s must not be negative",
-                                 i ? "OFFSET" : "LIMIT");
+                return error_set(run->operators.error,
+                                 i ? STATE_INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE
+                                   : STATE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE,
+                                 "%s must not be negative", i ? "OFFSET" : "LIMIT");
     }
     return true;
 }
@@ -231,7 +233,7 @@ static bool precedes(const Stage *stage, int32_t row, int32_t other) {
     for (int i = 0; i < stage->order.count; i++) {
         SortKey key = stage->order.items[i];
         Vector column = stage->buffer.rows.columns[key.column];
-        Lane lane = stage->shapes.items[key.column].lane;
+        PhysicalType lane = stage->shapes.items[key.column].lane;
         Value a = vector_get(column, lane, row), b = vector_get(column, lane, other);
         if (a.is_null != b.is_null) return a.is_null == key.nulls_first;
         if (!a.is_null && a.integer != b.integer) return (a.integer > b.integer) == key.descending;

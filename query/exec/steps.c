@@ -108,7 +108,7 @@ void step_probe(const Run *run, Step *step, int first, int count) {
 static bool probe(Run *run, Step *step, int count) {
     bool is_slow = false;
     for (int i = 0; i < step->operand_count; i++)
-        is_slow |= step->operands[i]->lane == LANE_TEXT && has_long_texts(step->operands[i]->data, count);
+        is_slow |= step->operands[i]->lane == PHYSICAL_TEXT && has_long_texts(step->operands[i]->data, count);
     if (!is_slow) {
         step_probe(run, step, 0, count);
         return true;
@@ -148,7 +148,7 @@ static bool call_function(Run *run, Step *step, int count) {
         if (!skipped[row] && !fault_at(step, row)) {
             for (int i = 0; i < argument_count; i++) {
                 const Step *operand = step->operands[i];
-                arguments[i] = vector_get((Vector){operand->data, NULL}, type_lane(call->types[i]),
+                arguments[i] = vector_get((Vector){operand->data, NULL}, type_physical(call->types[i]),
                                           operand->is_scalar ? 0 : row);
             }
             if (!function_call(call->function, &request, &result)) {
@@ -157,7 +157,7 @@ static bool call_function(Run *run, Step *step, int count) {
                 result = (Value){0};
             }
         }
-        vector_set(out, type_lane(call->result), row, result);
+        vector_set(out, type_physical(call->result), row, result);
     }
     step->second->faults = step->faults;
     return true;

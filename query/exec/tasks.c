@@ -36,12 +36,12 @@ static inline void record_bytes(Recorder *recorder, const void *bytes, size_t si
     recorder->size = end;
 }
 
-static inline void record_value(Recorder *recorder, Value value, Lane lane) {
-    int64_t words[2] = {value.is_null, value.is_null       ? 0
-                                       : lane == LANE_TEXT ? text_length(value.text)
-                                                           : value.integer};
+static inline void record_value(Recorder *recorder, Value value, PhysicalType lane) {
+    int64_t words[2] = {value.is_null, value.is_null           ? 0
+                                       : lane == PHYSICAL_TEXT ? text_length(value.text)
+                                                               : value.integer};
     record_bytes(recorder, words, sizeof words);
-    if (lane != LANE_TEXT) return;
+    if (lane != PHYSICAL_TEXT) return;
     if (words[1] > LONGEST_RECORDED_TEXT)
         recorder->is_lost = true;
     else if (words[1])
@@ -84,7 +84,8 @@ static bool has_same_result(const Run *run, Task *task) {
     if (recorder.is_lost) return record_is_same(&recorder);
     record_bytes(&recorder, &rows->count, sizeof rows->count);
     for (int column = 0; column < (is_fold ? stage->folds.count : stage->shapes.count); column++) {
-        Lane lane = is_fold ? stage->folds.items[column].result.lane : stage->shapes.items[column].lane;
+        PhysicalType lane =
+            is_fold ? stage->folds.items[column].result.lane : stage->shapes.items[column].lane;
         for (int row = 0; row < rows->count; row++)
             record_value(&recorder, vector_get(rows->columns[column], lane, row), lane);
     }

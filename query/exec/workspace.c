@@ -18,7 +18,7 @@ static const KernelSet *best_kernels(void) {
     return kernels_at(2) && !(wanted && strcmp(wanted, "avx2") == 0) ? kernels_at(2) : kernels_at(1);
 }
 
-Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew) {
+Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *crew) {
     Workspace *workspace = memory_zeroed(memory, sizeof *workspace);
     if (!workspace) return NULL;
     workspace->memory = memory;
@@ -30,7 +30,7 @@ Workspace *workspace_new(Memory *memory, bool use_simd, Crew *crew) {
     return workspace;
 }
 
-void workspace_leave_crew(Workspace *workspace) { workspace->crew = NULL; }
+void workspace_leave_pool(Workspace *workspace) { workspace->crew = NULL; }
 
 void workspace_free(Workspace *workspace) {
     if (!workspace) return;

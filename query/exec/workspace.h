@@ -28,7 +28,7 @@ enum { SUMMARY_COUNT = 1021, COMPARISON_COUNT = 251 };
 struct Workspace {
     Memory *memory;
     const KernelSet *kernels;
-    Crew *crew;
+    ThreadPool *crew;
     bool use_simd;
     int64_t run_count, planning_debt; /* see program.c */
     pthread_mutex_t mutex;            /* guards `blocks` */

@@ -4,7 +4,8 @@
 static bool check_index(const FunctionCall *call, int units_per_byte) {
     long long index = call_integer(call, 1), count = call_slice(call, 0).length * units_per_byte;
     return (index >= 0 && index < count) ||
-           error_set(call->error, "2202E", "index %lld out of valid range, 0..%lld", index, count - 1);
+           error_set(call->error, STATE_ARRAY_ELEMENT_ERROR, "index %lld out of valid range, 0..%lld", index,
+                     count - 1);
 }
 
 static bool give_changed(const FunctionCall *call, Value *result, int64_t index, int64_t mask, int64_t bits) {
@@ -28,7 +29,8 @@ static bool call_get_bit(const FunctionCall *call, Value *result) {
 static bool call_set_bit(const FunctionCall *call, Value *result) {
     int64_t index = call_integer(call, 1), bit = call_integer(call, 2);
     if (!check_index(call, 8)) return false;
-    if (bit != 0 && bit != 1) return error_set(call->error, "22023", "new bit must be 0 or 1");
+    if (bit != 0 && bit != 1)
+        return error_set(call->error, STATE_INVALID_PARAMETER_VALUE, "new bit must be 0 or 1");
     return give_changed(call, result, index / 8, 1 << index % 8, -bit);
 }
 

@@ -10,7 +10,7 @@
 enum { BASE64_GROUPS_PER_LINE = 19 };
 static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-static int64_t fail_decoding(Error *error, const char *state, const char *message) {
+static int64_t fail_decoding(Error *error, SqlState state, const char *message) {
     error_set(error, state, "%s", message);
     return -1;
 }
@@ -26,9 +26,10 @@ int64_t decode_hex(Slice text, char *out, Error *error) {
         if (ascii_is_space(text.bytes[i])) continue;
         int high = ascii_digit(text.bytes[i++], 16);
         if (high >= 0 && i == text.length)
-            return fail_decoding(error, "22023", "invalid hexadecimal data: odd number of digits");
+            return fail_decoding(error, STATE_INVALID_PARAMETER_VALUE,
+                                 "invalid hexadecimal data: odd number of digits");
         int low = high < 0 ? -1 : ascii_digit(text.bytes[i], 16);
-        if (low < 0) return fail_decoding(error, "22023", "invalid hexadecimal digit");
+        if (low < 0) return fail_decoding(error, STATE_INVALID_PARAMETER_VALUE, "invalid hexadecimal digit");
         out[length++] = (char)(high << 4 | low);
     }
     return length;
@@ -41,7 +42,8 @@ int64_t decode_escapes(Slice text, char *out, Error *error) {
         int size = at[0] != '\\' ? 1 : text.length > 1 && at[1] == '\\' ? 2 : 4;
         if (size == 4 && (text.length < 4 || ascii_digit(at[1], 4) < 0 || ascii_digit(at[2], 8) < 0 ||
                           ascii_digit(at[3], 8) < 0))
-            return fail_decoding(error, "22P02", "invalid input syntax for type bytea");
+            return fail_decoding(error, STATE_INVALID_TEXT_REPRESENTATION,
+                                 "invalid input syntax for type bytea");
         out[length++] = (char)(size < 4 ? at[0] : (at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
         text = slice_from(text, size);
     }
@@ -58,12 +60,13 @@ static int64_t decode_base64(Slice text, char *out, Error *error) {
         if (c == '=' && digits % 4 >= 2)
             padding++;
         else if (!digit || padding)
-            return fail_decoding(error, "22023", "invalid symbol in base64 data");
+            return fail_decoding(error, STATE_INVALID_PARAMETER_VALUE, "invalid symbol in base64 data");
         bits = bits << 6 | (digit ? (uint32_t)(digit - base64_digits) : 0);
         if (++digits % 4 == 0)
             for (int j = 0; j < 3 - padding; j++) out[length++] = (char)(bits >> (16 - 8 * j));
     }
-    return digits % 4 ? fail_decoding(error, "22023", "invalid base64 end sequence") : length;
+    return digits % 4 ? fail_decoding(error, STATE_INVALID_PARAMETER_VALUE, "invalid base64 end sequence")
+                      : length;
 }
 
 static bool give_hex(const FunctionCall *call, Value *result, Slice bytes) {
@@ -118,7 +121,7 @@ static const Encoding *find_encoding(const FunctionCall *call) {
     const char *name = call_slice(call, 1).bytes;
     for (size_t i = 0; i < sizeof encodings / sizeof *encodings; i++)
         if (strcasecmp(name, encodings[i].name) == 0) return &encodings[i];
-    error_set(call->error, "22023", "unrecognized encoding: \"%.40s\"", name);
+    error_set(call->error, STATE_INVALID_PARAMETER_VALUE, "unrecognized encoding: \"%.40s\"", name);
     error_hint(call->error, "The encodings are hex, base64 and escape.");
     return NULL;
 }
@@ -138,7 +141,8 @@ static bool call_decode(const FunctionCall *call, Value *result) {
 static bool call_convert(const FunctionCall *call, Value *result) {
     const char *name = call_slice(call, 1).bytes;
     if (strcasecmp(name, "UTF8") != 0 && strcasecmp(name, "UTF-8") != 0)
-        return error_set(call->error, "22023", "the only encoding is \"UTF8\", not \"%.40s\"", name);
+        return error_set(call->error, STATE_INVALID_PARAMETER_VALUE,
+                         "the only encoding is \"UTF8\", not \"%.40s\"", name);
     return slice_check_utf8(call_slice(call, 0), call->error) &&
            give_slice(call, result, call_slice(call, 0));
 }

@@ -4,8 +4,8 @@
 
 char *give_blank(const FunctionCall *call, Value *result, int64_t length) {
     if (length > FUNCTION_MAX_RESULT_BYTES) {
-        error_set(call->error, "54000", "requested length too large (the limit is %d MB)",
-                  FUNCTION_MAX_RESULT_BYTES >> 20);
+        error_set(call->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                  "requested length too large (the limit is %d MB)", FUNCTION_MAX_RESULT_BYTES >> 20);
         return NULL;
     }
     Text *text = text_unfilled(call->arena, (size_t)length);
@@ -78,6 +78,6 @@ bool slice_check_utf8(Slice slice, Error *error) {
         more = (int64_t)utf8_valid_prefix(slice.bytes + valid,
                                           (size_t)piece_length(slice, valid, FUNCTION_BYTES_A_POLL));
     return valid == slice.length ||
-           error_set(error, "22021", "invalid byte sequence for encoding \"UTF8\": 0x%02x",
-                     (uint8_t)slice.bytes[valid]);
+           error_set(error, STATE_CHARACTER_NOT_IN_REPERTOIRE,
+                     "invalid byte sequence for encoding \"UTF8\": 0x%02x", (uint8_t)slice.bytes[valid]);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "query/interrupt.h"
-#include "storage/arena.h"
-#include "storage/error.h"
+#include "storage/base/arena.h"
+#include "storage/base/error.h"
 #include "storage/types.h"
 
 enum { FUNCTION_MAX_ARGUMENTS = 4 };

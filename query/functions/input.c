@@ -72,8 +72,8 @@ static bool read_label(Slice text, const EnumType *type, Value *value, Error *er
         if (text_length(type->labels[i]) == text.length &&
             memcmp(text_bytes(type->labels[i]), text.bytes, (size_t)text.length) == 0)
             return give_integer(value, i);
-    return error_set(error, "22P02", "invalid input value for enum %s: \"%.*s\"", type->name,
-                     quoted_length(text), text.bytes);
+    return error_set(error, STATE_INVALID_TEXT_REPRESENTATION, "invalid input value for enum %s: \"%.*s\"",
+                     type->name, quoted_length(text), text.bytes);
 }
 
 static bool read_bytes(Slice text, Arena *arena, Value *value, Error *error) {
@@ -108,10 +108,12 @@ bool slice_parse(Slice text, Type type, Arena *arena, Value *value, Error *error
     default: reading = read_integer(without_spaces(text), type.kind, value);
     }
     if (reading == READ_MALFORMED)
-        return error_set(error, "22P02", "invalid input syntax for type %s: \"%.*s\"", type_name(type),
-                         quoted_length(text), bytes);
+        return error_set(error, STATE_INVALID_TEXT_REPRESENTATION,
+                         "invalid input syntax for type %s: \"%.*s\"", type_name(type), quoted_length(text),
+                         bytes);
     if (reading == READ_OUT_OF_RANGE)
-        return error_set(error, "22003", "value \"%.*s\" is out of range for type %s", quoted_length(text),
-                         bytes, type_name(type));
+        return error_set(error, STATE_NUMERIC_VALUE_OUT_OF_RANGE,
+                         "value \"%.*s\" is out of range for type %s", quoted_length(text), bytes,
+                         type_name(type));
     return true;
 }

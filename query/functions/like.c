@@ -11,7 +11,7 @@ static bool read_escape(const FunctionCall *call, uint32_t *escape) {
     Slice text = call_slice(call, 2);
     *escape = text.length ? slice_take(&text) : NO_ESCAPE;
     if (text.length == 0) return true;
-    error_set(call->error, "22025", "invalid escape string");
+    error_set(call->error, STATE_INVALID_ESCAPE_SEQUENCE, "invalid escape string");
     error_hint(call->error, "Escape string must be empty or one character.");
     return false;
 }
@@ -31,7 +31,8 @@ static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
             }
             if (text.length == 0) return give_integer(result, false);
             if (is_escaped && pattern.length == 0)
-                return error_set(call->error, "22025", "LIKE pattern must not end with escape character");
+                return error_set(call->error, STATE_INVALID_ESCAPE_SEQUENCE,
+                                 "LIKE pattern must not end with escape character");
             if (is_escaped) wanted = slice_take(&pattern);
             uint32_t found = slice_take(&text);
             if ((wanted == '_' && !is_escaped) || fold(found, ignores_case) == fold(wanted, ignores_case))
@@ -43,7 +44,8 @@ static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
         slice_take(&retry_text);
         text = retry_text, pattern = retry_pattern;
     }
-    return error_set(call->error, "54000", "LIKE pattern is too long for a text of this length");
+    return error_set(call->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                     "LIKE pattern is too long for a text of this length");
 }
 
 static bool call_like(const FunctionCall *call, Value *result) { return match(call, result, false); }

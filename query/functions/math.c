@@ -18,17 +18,18 @@ static bool give_real(Value *result, double real) {
 
 /* An infinity or a NaN is a result only when one went in. */
 static bool give_checked(const FunctionCall *call, Value *result, double real, double input) {
-    if (isnan(real) && !isnan(input)) return error_set(call->error, "22003", "input is out of range");
+    if (isnan(real) && !isnan(input))
+        return error_set(call->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "input is out of range");
     if (isinf(real) && isfinite(input))
-        return error_set(call->error, "22003", "value out of range: overflow");
+        return error_set(call->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow");
     return give_real(result, real);
 }
 
 static bool fail_underflow(const FunctionCall *call) {
-    return error_set(call->error, "22003", "value out of range: underflow");
+    return error_set(call->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: underflow");
 }
 static bool fail_division(const FunctionCall *call) {
-    return error_set(call->error, "22012", "division by zero");
+    return error_set(call->error, STATE_DIVISION_BY_ZERO, "division by zero");
 }
 
 #define OF_X(name, formula)                                                                                  \
@@ -76,7 +77,9 @@ static bool call_pi(const FunctionCall *call, Value *result) {
 
 static bool call_sqrt(const FunctionCall *call, Value *result) {
     double x = call_real(call, 0);
-    if (x < 0) return error_set(call->error, "2201F", "cannot take square root of a negative number");
+    if (x < 0)
+        return error_set(call->error, STATE_INVALID_ARGUMENT_FOR_POWER_FUNCTION,
+                         "cannot take square root of a negative number");
     return give_real(result, sqrt(x));
 }
 
@@ -87,8 +90,8 @@ static bool call_exp(const FunctionCall *call, Value *result) {
 
 static bool has_logarithm(const FunctionCall *call, int number) {
     double x = call_real(call, number);
-    return !(x <= 0) || error_set(call->error, "2201E", "cannot take logarithm of %s",
-                                  x == 0 ? "zero" : "a negative number");
+    return !(x <= 0) || error_set(call->error, STATE_INVALID_ARGUMENT_FOR_LOGARITHM,
+                                  "cannot take logarithm of %s", x == 0 ? "zero" : "a negative number");
 }
 
 static bool call_ln(const FunctionCall *call, Value *result) {
@@ -113,9 +116,10 @@ static bool call_log(const FunctionCall *call, Value *result) {
 static bool call_power(const FunctionCall *call, Value *result) {
     double base = call_real(call, 0), exponent = call_real(call, 1), real = pow(base, exponent);
     if (base == 0 && exponent < 0)
-        return error_set(call->error, "2201F", "zero raised to a negative power is undefined");
+        return error_set(call->error, STATE_INVALID_ARGUMENT_FOR_POWER_FUNCTION,
+                         "zero raised to a negative power is undefined");
     if (base < 0 && !isnan(exponent) && floor(exponent) != exponent)
-        return error_set(call->error, "2201F",
+        return error_set(call->error, STATE_INVALID_ARGUMENT_FOR_POWER_FUNCTION,
                          "a negative number raised to a non-integer power yields a complex result");
     if (!isfinite(base) || !isfinite(exponent)) return give_real(result, real);
     return real == 0 && base != 0 ? fail_underflow(call) : give_checked(call, result, real, base);
@@ -145,7 +149,8 @@ static bool call_trunc_to(const FunctionCall *call, Value *result) {
 
 static bool give_magnitude(const FunctionCall *call, Value *result, uint64_t magnitude) {
     if (magnitude > (call->result_type.kind == TYPE_INTEGER ? INT32_MAX : INT64_MAX))
-        return error_set(call->error, "22003", "%s out of range", type_name(call->result_type));
+        return error_set(call->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "%s out of range",
+                         type_name(call->result_type));
     return give_integer(result, (int64_t)magnitude);
 }
 
@@ -175,9 +180,11 @@ static bool call_div(const FunctionCall *call, Value *result) {
 static bool call_width_bucket(const FunctionCall *call, Value *result) {
     long double x = call_real(call, 0), first = call_real(call, 1), last = call_real(call, 2);
     int64_t count = call_integer(call, 3);
-    if (count <= 0) return error_set(call->error, "2201G", "count must be greater than zero");
+    if (count <= 0)
+        return error_set(call->error, STATE_INVALID_ARGUMENT_FOR_WIDTH_BUCKET_FUNCTION,
+                         "count must be greater than zero");
     if (isnan(x) || !isfinite(first) || !isfinite(last) || first == last)
-        return error_set(call->error, "2201G",
+        return error_set(call->error, STATE_INVALID_ARGUMENT_FOR_WIDTH_BUCKET_FUNCTION,
                          "the operand must be a number, and the bounds finite and different");
     long double bucket = floorl((x - first) * (long double)count / (last - first)) + 1;
     return give_magnitude(call, result, (uint64_t)fminl(fmaxl(bucket, 0), (long double)count + 1));
@@ -186,7 +193,7 @@ static bool call_width_bucket(const FunctionCall *call, Value *result) {
 static bool call_random(const FunctionCall *call, Value *result) {
     uint64_t bits;
     if (getentropy(&bits, sizeof bits) != 0)
-        return error_set(call->error, "58000", "could not get random bytes: %s", strerror(errno));
+        return error_set(call->error, STATE_SYSTEM_ERROR, "could not get random bytes: %s", strerror(errno));
     return give_real(result, ldexp((double)(bits >> (64 - DBL_MANT_DIG)), -DBL_MANT_DIG));
 }
 

@@ -262,12 +262,15 @@ static bool compile(Regex *regex, const FunctionCall *call, bool ignores_case, b
     regex->ignores_case = ignores_case;
     regex->captures = captures;
     if (read_choices(regex, 0) && regex->pattern.length) fail(regex, "parentheses () not balanced");
-    if (regex->fault) return error_set(call->error, "2201B", "invalid regular expression: %s", regex->fault);
+    if (regex->fault)
+        return error_set(call->error, STATE_INVALID_REGULAR_EXPRESSION, "invalid regular expression: %s",
+                         regex->fault);
     int64_t steps = 0;
     for (const State *state = regex->states; state < regex->states + regex->state_count; state++)
         steps += state->kind <= STATE_OUTSIDE_SET ? 1 + state->last - state->first : 1;
     return steps * call_slice(call, 0).length <= FUNCTION_MAX_MATCH_STEPS ||
-           error_set(call->error, "54000", "regular expression is too large for a text of this length");
+           error_set(call->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                     "regular expression is too large for a text of this length");
 }
 
 static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
@@ -330,7 +333,8 @@ static bool call_substring(const FunctionCall *call, Value *result) {
     Regex regex;
     if (!compile(&regex, call, false, true)) return false;
     if (regex.is_lazy)
-        return error_set(call->error, "0A000", "non-greedy quantifiers are not supported in substring");
+        return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED,
+                         "non-greedy quantifiers are not supported in substring");
     Slice text = call_slice(call, 0);
     Path part = find_part(&regex, text);
     *result = (Value){.is_null = true};
@@ -341,7 +345,8 @@ static bool call_substring(const FunctionCall *call, Value *result) {
 /* Without this overload, the pattern and its escape would be read as numbers. */
 static bool refuse_similar(const FunctionCall *call, Value *result) {
     (void)result;
-    return error_set(call->error, "0A000", "substring with a SIMILAR TO pattern is not supported");
+    return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED,
+                     "substring with a SIMILAR TO pattern is not supported");
 }
 
 static bool call_match(const FunctionCall *call, Value *result) { return match(call, result, false); }

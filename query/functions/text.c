@@ -28,7 +28,7 @@ static bool call_octet_length(const FunctionCall *call, Value *result) {
 
 static bool call_bit_length(const FunctionCall *call, Value *result) {
     int64_t bits = 8 * call_slice(call, 0).length;
-    return bits > INT32_MAX ? error_set(call->error, "22003", "integer out of range")
+    return bits > INT32_MAX ? error_set(call->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "integer out of range")
                             : give_integer(result, bits);
 }
 
@@ -58,7 +58,7 @@ static bool call_initcap(const FunctionCall *call, Value *result) {
 }
 
 static bool fail_negative_length(const FunctionCall *call) {
-    return error_set(call->error, "22011", "negative substring length not allowed");
+    return error_set(call->error, STATE_SUBSTRING_ERROR, "negative substring length not allowed");
 }
 
 static bool call_substring_from(const FunctionCall *call, Value *result) {
@@ -141,7 +141,8 @@ static bool call_replace(const FunctionCall *call, Value *result) {
 static bool call_split_part(const FunctionCall *call, Value *result) {
     Slice text = call_slice(call, 0), separator = call_slice(call, 1);
     int64_t field = call_integer(call, 2), fields = count_matches(text, separator) + 1;
-    if (field == 0) return error_set(call->error, "22023", "field position must not be zero");
+    if (field == 0)
+        return error_set(call->error, STATE_INVALID_PARAMETER_VALUE, "field position must not be zero");
     if (field < 0) field += fields + 1;
     if (field < 1 || field > fields) return give_slice(call, result, (Slice){"", 0});
     for (int64_t i = 1; i < field && slice_is_wanted(text); i++)
@@ -155,7 +156,8 @@ static bool check_search_size(const FunctionCall *call) {
     enum { BYTES_PER_STEP = 16 };
     return call_slice(call, 0).length * call_slice(call, 1).length / BYTES_PER_STEP <=
                FUNCTION_MAX_MATCH_STEPS ||
-           error_set(call->error, "54000", "the set of characters is too long for a text of this length");
+           error_set(call->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                     "the set of characters is too long for a text of this length");
 }
 
 static Slice last_unit(const FunctionCall *call, Slice slice) {
@@ -277,7 +279,7 @@ static bool call_chr(const FunctionCall *call, Value *result) {
     char bytes[UTF8_MAX_BYTES];
     int size = utf8_encode((uint32_t)call_integer(call, 0), bytes);
     if (size == 0)
-        return error_set(call->error, "54000", "text cannot hold the character %d",
+        return error_set(call->error, STATE_PROGRAM_LIMIT_EXCEEDED, "text cannot hold the character %d",
                          (int)call_integer(call, 0));
     return give_slice(call, result, (Slice){bytes, size});
 }

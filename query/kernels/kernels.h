@@ -37,7 +37,7 @@ typedef int (*Kernel)(void *out, const void *a, const void *b, const void *c, in
 typedef struct KernelInfo {
     const char *name;
     int arity;
-    Lane result, operands[3];
+    PhysicalType result, operands[3];
 } KernelInfo;
 
 const KernelInfo *kernel_info(KernelId id);

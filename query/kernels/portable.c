@@ -1,11 +1,19 @@
 /* The kernels for any processor, and the description of each. */
 #include "query/kernels/loops.h"
 
-enum { LANE_OF_I32 = LANE_I32, LANE_OF_U32 = LANE_I32, LANE_OF_I64 = LANE_I64, LANE_OF_U64 = LANE_I64 };
-enum { LANE_OF_F64 = LANE_F64, LANE_OF_TEXT = LANE_TEXT };
+enum {
+    LANE_OF_I32 = PHYSICAL_I32,
+    LANE_OF_U32 = PHYSICAL_I32,
+    LANE_OF_I64 = PHYSICAL_I64,
+    LANE_OF_U64 = PHYSICAL_I64
+};
+enum { LANE_OF_F64 = PHYSICAL_F64, LANE_OF_TEXT = PHYSICAL_TEXT };
 
 #define INFO(id, arity, padding, Out, A, B, C, ...)                                                          \
-    {#id, arity, (Lane)LANE_OF_##Out, {(Lane)LANE_OF_##A, (Lane)LANE_OF_##B, (Lane)LANE_OF_##C}},
+    {#id,                                                                                                    \
+     arity,                                                                                                  \
+     (PhysicalType)LANE_OF_##Out,                                                                            \
+     {(PhysicalType)LANE_OF_##A, (PhysicalType)LANE_OF_##B, (PhysicalType)LANE_OF_##C}},
 
 const KernelInfo *kernel_info(KernelId id) {
     static const KernelInfo infos[] = {FORMULAS(INFO)};

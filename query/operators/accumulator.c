@@ -51,7 +51,7 @@ bool accumulator_init(Accumulator *accumulator, Memory *memory, const Aggregator
                                   (skips_rows || spec->is_dense || spec->key_count == 0);
     states[(*state_count)++] = fold->result;
     for (int i = 1; fold->kind == AGGREGATE_SQUARES && i < MOMENT_STATES; i++)
-        states[(*state_count)++] = (Shape){i == MOMENT_ORIGIN ? LANE_I64 : LANE_F64, false};
+        states[(*state_count)++] = (Shape){i == MOMENT_ORIGIN ? PHYSICAL_I64 : PHYSICAL_F64, false};
     /* The best subject so far, which is NULL until there is one. */
     if (accumulator->picks_row) states[(*state_count)++] = (Shape){accumulator->subject_lane, true};
     return !accumulator->keeps_rows || init_kept_rows(accumulator, memory, spec->inputs);
@@ -74,18 +74,18 @@ void accumulator_open(const Accumulator *accumulator, const Rows *states, int32_
                       bool use_simd) {
     const Sweeps *sweeps = sweeps_for(use_simd, count);
     const Vector *state = &states->columns[accumulator->state];
-    Lane lane = accumulator->fold->result.lane;
+    PhysicalType lane = accumulator->fold->result.lane;
     int64_t identity = accumulator->picks_row ? 0 : fold_identity(accumulator->fold->kind, lane);
     sweeps->fill(vector_from(*state, lane, first).values, lane, identity, count);
-    if (state->nulls) sweeps->fill(state->nulls + first, LANE_I32, accumulator->may_stay_empty, count);
-    if (accumulator->picks_row) sweeps->fill(state[1].nulls + first, LANE_I32, 1, count);
+    if (state->nulls) sweeps->fill(state->nulls + first, PHYSICAL_I32, accumulator->may_stay_empty, count);
+    if (accumulator->picks_row) sweeps->fill(state[1].nulls + first, PHYSICAL_I32, 1, count);
     for (int i = 1; accumulator->fold->kind == AGGREGATE_SQUARES && i < MOMENT_STATES; i++)
-        sweeps->fill((int64_t *)state[i].values + first, LANE_I64, 0, count);
+        sweeps->fill((int64_t *)state[i].values + first, PHYSICAL_I64, 0, count);
 }
 
-SPECIALIZED bool fold_integers_as(AggregateKind kind, Lane lane, void *states, const void *values,
+SPECIALIZED bool fold_integers_as(AggregateKind kind, PhysicalType lane, void *states, const void *values,
                                   const int32_t *groups, int count) {
-    Lane state_lane = kind == AGGREGATE_SUM ? LANE_I64 : lane;
+    PhysicalType state_lane = kind == AGGREGATE_SUM ? PHYSICAL_I64 : lane;
     bool has_failed = false;
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++) {
@@ -93,7 +93,7 @@ SPECIALIZED bool fold_integers_as(AggregateKind kind, Lane lane, void *states, c
         int32_t group = groups[i];
         int64_t state =
             fold_step(kind, word_at(states, state_lane, group), word_at(values, lane, i), &overflows);
-        if (state_lane == LANE_I32)
+        if (state_lane == PHYSICAL_I32)
             ((int32_t *)states)[group] = (int32_t)state;
         else
             ((int64_t *)states)[group] = state;
@@ -102,11 +102,11 @@ SPECIALIZED bool fold_integers_as(AggregateKind kind, Lane lane, void *states, c
     return !has_failed;
 }
 
-static bool fold_integers(AggregateKind kind, Lane lane, void *states, const void *values,
+static bool fold_integers(AggregateKind kind, PhysicalType lane, void *states, const void *values,
                           const int32_t *groups, int count) {
 #define FOLD(kind)                                                                                           \
-    (lane == LANE_I32 ? fold_integers_as(kind, LANE_I32, states, values, groups, count)                      \
-                      : fold_integers_as(kind, LANE_I64, states, values, groups, count))
+    (lane == PHYSICAL_I32 ? fold_integers_as(kind, PHYSICAL_I32, states, values, groups, count)              \
+                          : fold_integers_as(kind, PHYSICAL_I64, states, values, groups, count))
     switch (kind) {
     case AGGREGATE_MIN: return FOLD(AGGREGATE_MIN);
     case AGGREGATE_MAX: return FOLD(AGGREGATE_MAX);
@@ -125,7 +125,7 @@ static bool sum_reals(double *sums, const double *values, const int32_t *groups,
     return !overflows;
 }
 
-static bool fold_moments(const Vector *state, const void *values, Lane lane, const int32_t *groups,
+static bool fold_moments(const Vector *state, const void *values, PhysicalType lane, const int32_t *groups,
                          int count) {
     int64_t *origins = state[MOMENT_ORIGIN].values;
     double *counts = state[MOMENT_COUNT].values, *sums = state[MOMENT_SUM].values,
@@ -141,10 +141,11 @@ static bool fold_moments(const Vector *state, const void *values, Lane lane, con
     return !overflows;
 }
 
-SPECIALIZED void pick_as(const Accumulator *accumulator, Lane lane, int direction, const Vector *state,
-                         Vector argument, const void *subjects, const int32_t *groups, int count) {
+SPECIALIZED void pick_as(const Accumulator *accumulator, PhysicalType lane, int direction,
+                         const Vector *state, Vector argument, const void *subjects, const int32_t *groups,
+                         int count) {
     Vector result = state[0], best = state[1];
-    Lane result_lane = accumulator->lane;
+    PhysicalType result_lane = accumulator->lane;
     for (int i = 0; i < count; i++) {
         int32_t group = groups[i];
         if (group < 0) continue;
@@ -163,13 +164,13 @@ static void pick(const Accumulator *accumulator, const Vector *state, Vector arg
                  const int32_t *groups, int count) {
 #define PICK(lane, direction) pick_as(accumulator, lane, direction, state, argument, subjects, groups, count)
     int direction = fold_direction(accumulator->fold->kind);
-    Lane lane = accumulator->subject_lane;
-    if (direction == 0 || !lane_is_integer(lane))
+    PhysicalType lane = accumulator->subject_lane;
+    if (direction == 0 || !physical_is_integer(lane))
         PICK(lane, direction);
-    else if (lane == LANE_I32)
-        direction > 0 ? PICK(LANE_I32, 1) : PICK(LANE_I32, -1);
+    else if (lane == PHYSICAL_I32)
+        direction > 0 ? PICK(PHYSICAL_I32, 1) : PICK(PHYSICAL_I32, -1);
     else
-        direction > 0 ? PICK(LANE_I64, 1) : PICK(LANE_I64, -1);
+        direction > 0 ? PICK(PHYSICAL_I64, 1) : PICK(PHYSICAL_I64, -1);
 #undef PICK
 }
 
@@ -178,7 +179,7 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
     const Fold *fold = accumulator->fold;
     if (accumulator->picks_row) {
         const void *subjects = fold->second == NO_COLUMN ? argument.values : second.values;
-        if (accumulator->subject_lane != LANE_TEXT || !has_long_texts(subjects, count)) {
+        if (accumulator->subject_lane != PHYSICAL_TEXT || !has_long_texts(subjects, count)) {
             pick(accumulator, state, argument, subjects, groups, count);
             return true;
         }
@@ -191,7 +192,7 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
     }
     if (fold->kind == AGGREGATE_SQUARES)
         return fold_moments(state, argument.values, accumulator->lane, groups, count) ||
-               operator_overflow(LANE_F64, context);
+               operator_overflow(PHYSICAL_F64, context);
     if (fold->kind == AGGREGATE_COUNT) {
         int64_t *counts = state->values;
         for (int i = 0; i < count; i++) counts[groups[i]]++;
@@ -200,8 +201,8 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
     int32_t *nulls = state->nulls;
     if (accumulator->may_stay_empty)
         for (int i = 0; i < count; i++) nulls[groups[i]] = 0;
-    Lane lane = accumulator->lane;
-    return (lane == LANE_F64
+    PhysicalType lane = accumulator->lane;
+    return (lane == PHYSICAL_F64
                 ? sum_reals(state->values, argument.values, groups, count)
                 : fold_integers(fold->kind, lane, state->values, argument.values, groups, count)) ||
            operator_overflow(lane, context);
@@ -211,7 +212,7 @@ static bool can_reduce(const Accumulator *accumulator) {
     AggregateKind kind = accumulator->fold->kind;
     return !accumulator->keeps_rows &&
            (kind == AGGREGATE_COUNT ||
-            (lane_is_integer(accumulator->lane) &&
+            (physical_is_integer(accumulator->lane) &&
              (kind == AGGREGATE_SUM || kind == AGGREGATE_MIN || kind == AGGREGATE_MAX)));
 }
 
@@ -220,11 +221,11 @@ static bool reduce(const Accumulator *accumulator, const Vector *state, const vo
                    const OperatorContext *context) {
     const Sweeps *sweeps = sweeps_for(context->use_simd, count);
     AggregateKind kind = accumulator->fold->kind;
-    Lane lane = accumulator->lane, result_lane = accumulator->fold->result.lane;
+    PhysicalType lane = accumulator->lane, result_lane = accumulator->fold->result.lane;
     int64_t word = count;
     bool overflows = false;
     if (state->nulls) state->nulls[0] = 0;
-    if (kind == AGGREGATE_SUM && lane == LANE_I64)
+    if (kind == AGGREGATE_SUM && lane == PHYSICAL_I64)
         return sweeps->sum64(values, count, state->values) || operator_overflow(lane, context);
     if (kind == AGGREGATE_SUM) {
         word = sweeps->sum32(values, count);

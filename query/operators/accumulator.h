@@ -6,8 +6,8 @@
 
 typedef struct Accumulator {
     const Fold *fold;
-    Lane lane, subject_lane; /* of the argument, and of the fold's subject */
-    int state;               /* its first column among the states */
+    PhysicalType lane, subject_lane; /* of the argument, and of the fold's subject */
+    int state;                       /* its first column among the states */
     bool picks_row;
     bool may_stay_empty; /* a group may get no value, and so be NULL */
     /* Only for a fold that is distinct, ordered or a string_agg. The columns are the group, the argument, the

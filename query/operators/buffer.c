@@ -23,7 +23,7 @@ static void fill_array(char *array, const char *old, size_t size, const atomic_i
 static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const atomic_int *interrupt) {
     size_t size = VECTOR_PADDING;
     for (int i = 0; i < buffer->column_count; i++) {
-        size += array_size(capacity, lane_width(buffer->shapes[i].lane));
+        size += array_size(capacity, physical_width(buffer->shapes[i].lane));
         if (buffer->shapes[i].nullable) size += array_size(capacity, sizeof(int32_t));
     }
     char *block = memory_alloc(memory, size), *next = block;
@@ -31,7 +31,7 @@ static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const a
     size_t count = (size_t)buffer->rows.count;
     for (int i = 0; i < buffer->column_count; i++) {
         Vector column = buffer->rows.columns[i];
-        size_t width = lane_width(buffer->shapes[i].lane);
+        size_t width = physical_width(buffer->shapes[i].lane);
         fill_array(next_array(&next, capacity, width), column.values, count * width, interrupt);
         if (buffer->shapes[i].nullable)
             fill_array(next_array(&next, capacity, sizeof(int32_t)), (char *)column.nulls,
@@ -44,7 +44,7 @@ static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const a
     next = block;
     for (int i = 0; i < buffer->column_count; i++) {
         Vector *column = &buffer->rows.columns[i];
-        column->values = next_array(&next, capacity, lane_width(buffer->shapes[i].lane));
+        column->values = next_array(&next, capacity, physical_width(buffer->shapes[i].lane));
         if (buffer->shapes[i].nullable) column->nulls = next_array(&next, capacity, sizeof(int32_t));
     }
     memory_free(memory, buffer->block);
@@ -68,7 +68,8 @@ void buffer_fini(Buffer *buffer, Memory *memory) {
 bool buffer_reserve(Buffer *buffer, int64_t count, const OperatorContext *context) {
     if (count <= buffer->capacity) return true;
     if (count > MOST_ROWS)
-        return error_set(context->error, "54000", "a query cannot hold more than %d rows at once", MOST_ROWS);
+        return error_set(context->error, STATE_PROGRAM_LIMIT_EXCEEDED,
+                         "a query cannot hold more than %d rows at once", MOST_ROWS);
     int64_t capacity = 2 * (int64_t)buffer->capacity;
     if (capacity < count) capacity = (count + FIRST_CAPACITY - 1) / FIRST_CAPACITY * FIRST_CAPACITY;
     if (capacity > MOST_ROWS) capacity = MOST_ROWS;
@@ -90,7 +91,7 @@ bool buffer_append(Buffer *buffer, const Vector *columns, int count, const Opera
     if (!buffer_make_room(buffer, (int64_t)first + count, context)) return false;
     for (int i = 0; i < buffer->column_count; i++) {
         Vector out = buffer->rows.columns[i];
-        size_t width = lane_width(buffer->shapes[i].lane), nulls_size = (size_t)count * sizeof(int32_t);
+        size_t width = physical_width(buffer->shapes[i].lane), nulls_size = (size_t)count * sizeof(int32_t);
         copy_padded((char *)out.values + (size_t)first * width, columns[i].values, (size_t)count * width);
         if (!out.nulls) continue;
         if (columns[i].nulls)
@@ -109,12 +110,12 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
     int32_t first = buffer->rows.count;
     if (!buffer_make_room(buffer, (int64_t)first + count, context)) return false;
     for (int i = 0; i < buffer->column_count; i++) {
-        Lane lane = buffer->shapes[i].lane;
+        PhysicalType lane = buffer->shapes[i].lane;
         Vector out = vector_from(buffer->rows.columns[i], lane, first);
         values_gather(out.values, columns[i].values, lane, rows, count);
         if (!out.nulls) continue;
         if (columns[i].nulls)
-            values_gather(out.nulls, columns[i].nulls, LANE_I32, rows, count);
+            values_gather(out.nulls, columns[i].nulls, PHYSICAL_I32, rows, count);
         else
             memset(out.nulls, 0, (size_t)count * sizeof(int32_t));
     }
@@ -122,11 +123,13 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
     return true;
 }
 
-void values_gather(void *out, const void *values, Lane lane, const int32_t *rows, int32_t count) {
-    if (lane == LANE_I32)
-        for (int32_t i = 0; i < count; i++) word_put(out, LANE_I32, i, word_at(values, LANE_I32, rows[i]));
+void values_gather(void *out, const void *values, PhysicalType lane, const int32_t *rows, int32_t count) {
+    if (lane == PHYSICAL_I32)
+        for (int32_t i = 0; i < count; i++)
+            word_put(out, PHYSICAL_I32, i, word_at(values, PHYSICAL_I32, rows[i]));
     else
-        for (int32_t i = 0; i < count; i++) word_put(out, LANE_I64, i, word_at(values, LANE_I64, rows[i]));
+        for (int32_t i = 0; i < count; i++)
+            word_put(out, PHYSICAL_I64, i, word_at(values, PHYSICAL_I64, rows[i]));
 }
 
 bool scratch_grow(Scratch *scratch, size_t size, const OperatorContext *context) {
@@ -141,14 +144,15 @@ bool operator_may_go_on(const OperatorContext *context) {
     return interrupt_check(context->interrupt, context->error);
 }
 
-bool operator_overflow(Lane lane, const OperatorContext *context) {
-    return error_set(context->error, "22003", "%s",
-                     lane == LANE_F64 ? "value out of range: overflow" : "bigint out of range");
+bool operator_overflow(PhysicalType lane, const OperatorContext *context) {
+    return error_set(context->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "%s",
+                     lane == PHYSICAL_F64 ? "value out of range: overflow" : "bigint out of range");
 }
 
 Text *operator_new_text(int64_t length, const OperatorContext *context) {
     if (length > LONGEST_TEXT) {
-        error_set(context->error, "54000", "string_agg cannot make more than %d bytes", LONGEST_TEXT);
+        error_set(context->error, STATE_PROGRAM_LIMIT_EXCEEDED, "string_agg cannot make more than %d bytes",
+                  LONGEST_TEXT);
         return NULL;
     }
     Text *text = text_unfilled(context->texts, (size_t)length);

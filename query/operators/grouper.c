@@ -12,7 +12,7 @@ enum { FEWEST_BITS = 3, CACHED_BITS = 15, SPARSE_BITS = 13 };
 
 bool grouper_init(Grouper *grouper, Memory *memory, const Shape *shapes, int key_count) {
     *grouper =
-        (Grouper){.is_hash_unique = key_count == 1 && shapes[0].lane == LANE_I32 && !shapes[0].nullable};
+        (Grouper){.is_hash_unique = key_count == 1 && shapes[0].lane == PHYSICAL_I32 && !shapes[0].nullable};
     grouper->may_use_grid = key_grid_suits(shapes, key_count);
     return buffer_init(&grouper->keys, memory, shapes, key_count);
 }
@@ -68,14 +68,14 @@ static void hash_keys(const Grouper *grouper, const Vector *keys, int count, uin
     for (int i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - grouper->bits)], 0, 2);
 }
 
-SPECIALIZED bool mark_differing(Lane lane, Vector key, Vector stored, const int32_t *groups, int count,
-                                int32_t missing, bool *marks) {
+SPECIALIZED bool mark_differing(PhysicalType lane, Vector key, Vector stored, const int32_t *groups,
+                                int count, int32_t missing, bool *marks) {
     enum { AHEAD = 16 };
     bool any = false;
     for (int i = 0; i < count; i++) {
-        if (lane == LANE_TEXT && i + AHEAD < count && groups[i + AHEAD] != missing)
+        if (lane == PHYSICAL_TEXT && i + AHEAD < count && groups[i + AHEAD] != missing)
             __builtin_prefetch(text_at(stored.values, groups[i + AHEAD]));
-        if (lane == LANE_TEXT && groups[i] == missing) continue;
+        if (lane == PHYSICAL_TEXT && groups[i] == missing) continue;
         bool differs = vectors_differ(lane, key, i, stored, groups[i]) & (groups[i] != missing);
         marks[i] |= differs;
         any |= differs;
@@ -93,15 +93,15 @@ static bool mark_impostors(const Grouper *grouper, const Vector *keys, const int
     for (int i = 0; i < grouper->keys.column_count; i++) {
         Vector key = key_of(grouper, keys, i), stored = grouper->keys.rows.columns[i];
         Vector bare_key = {key.values, NULL}, bare_stored = {stored.values, NULL};
-        Lane lane = grouper->keys.shapes[i].lane;
-        if (!stored.nulls && lane == LANE_TEXT)
-            any |= mark_differing(LANE_TEXT, bare_key, bare_stored, groups, count, missing, marks);
-        else if (stored.nulls || !lane_is_integer(lane))
+        PhysicalType lane = grouper->keys.shapes[i].lane;
+        if (!stored.nulls && lane == PHYSICAL_TEXT)
+            any |= mark_differing(PHYSICAL_TEXT, bare_key, bare_stored, groups, count, missing, marks);
+        else if (stored.nulls || !physical_is_integer(lane))
             any |= mark_differing(lane, key, stored, groups, count, missing, marks);
-        else if (lane == LANE_I32)
-            any |= mark_differing(LANE_I32, bare_key, bare_stored, groups, count, missing, marks);
+        else if (lane == PHYSICAL_I32)
+            any |= mark_differing(PHYSICAL_I32, bare_key, bare_stored, groups, count, missing, marks);
         else
-            any |= mark_differing(LANE_I64, bare_key, bare_stored, groups, count, missing, marks);
+            any |= mark_differing(PHYSICAL_I64, bare_key, bare_stored, groups, count, missing, marks);
     }
     return any;
 }
@@ -212,7 +212,7 @@ bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *group
                  const OperatorContext *context) {
     if (count == 0) return true;
     for (int i = 0; i < grouper->keys.column_count; i++)
-        if (grouper->keys.shapes[i].lane == LANE_TEXT && has_long_texts(keys[i].values, count))
+        if (grouper->keys.shapes[i].lane == PHYSICAL_TEXT && has_long_texts(keys[i].values, count))
             return add_row_by_row(grouper, keys, count, groups, context);
     grouper->use_simd = context->use_simd;
     KeyGrid *grid = &grouper->grid;

@@ -44,7 +44,8 @@ void join_table_free(JoinTable *table) {
 }
 
 static bool place_directly(JoinTable *table, const Rows *rows, const Sweeps *sweeps) {
-    if (table->key_count != 1 || !lane_is_integer(table->shapes[0].lane) || rows->count == 0) return false;
+    if (table->key_count != 1 || !physical_is_integer(table->shapes[0].lane) || rows->count == 0)
+        return false;
     const void *values = rows->columns[table->keys[0]].values;
     Extent extent = sweeps->extent(values, table->shapes[0].lane, rows->count);
     uint64_t span = (uint64_t)extent.high - (uint64_t)extent.low;

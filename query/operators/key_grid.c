@@ -6,7 +6,7 @@ enum { FEWEST_GROUPS = 8, CACHED_CELLS = 1 << 17, MOST_CELLS = 1 << 28 };
 
 bool key_grid_suits(const Shape *shapes, int key_count) {
     for (int i = 0; i < key_count; i++)
-        if (!lane_is_integer(shapes[i].lane) || shapes[i].nullable) return false;
+        if (!physical_is_integer(shapes[i].lane) || shapes[i].nullable) return false;
     return key_count > 0 && key_count <= GRID_MOST_KEYS;
 }
 

@@ -22,7 +22,7 @@ typedef struct OperatorContext {
 
 /* A column of an operator's input or output. It has a nulls array exactly when it is nullable. */
 typedef struct Shape {
-    Lane lane;
+    PhysicalType lane;
     bool nullable;
 } Shape;
 
@@ -77,11 +77,11 @@ void row_set_clear(RowSet *set);
 /* Adds the buffer's rows to the set, and removes from the buffer those that were there already. */
 bool row_set_keep_new(RowSet *set, Buffer *buffer, const OperatorContext *context);
 
-/* An aggregate over input columns. Counts are LANE_I64, sums LANE_I64 (checked) or LANE_F64, and the others
- * have their argument's lane. */
+/* An aggregate over input columns. Counts are PHYSICAL_I64, sums PHYSICAL_I64 (checked) or PHYSICAL_F64, and
+ * the others have their argument's lane. */
 typedef struct Fold {
     AggregateKind kind;
-    int argument, second, filter; /* or NO_COLUMN; a filter is a LANE_I32 of 0 and 1 without NULLs */
+    int argument, second, filter; /* or NO_COLUMN; a filter is a PHYSICAL_I32 of 0 and 1 without NULLs */
     bool is_distinct;
     const SortKey *order;
     int order_count;
@@ -120,7 +120,8 @@ bool sorter_add(Sorter *sorter, Buffer *buffer, const Vector *columns, int count
  * first `needed` of them have to be right. */
 int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const OperatorContext *context);
 
-/* Row numbers, ranks and counts are LANE_I64, and ntile LANE_I32. Ties keep the order of the input. */
+/* Row numbers, ranks and counts are PHYSICAL_I64, and ntile PHYSICAL_I32. Ties keep the order of the input.
+ */
 typedef struct WindowFold {
     WindowKind kind;
     Fold fold;    /* the arguments and result of every kind */

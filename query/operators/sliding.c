@@ -16,7 +16,7 @@ typedef struct Partial {
 
 typedef struct Feed {
     Vector subject; /* without values if rows are counted */
-    Lane lane;
+    PhysicalType lane;
     const int32_t *filter;
     int direction;
     bool overflows;
@@ -36,15 +36,17 @@ static Feed feed_of(const WindowPass *pass) {
 
 static Method method_of(const Fold *fold, const Shape *shapes) {
     if (fold->kind == AGGREGATE_COUNT) return METHOD_INTEGERS;
-    Lane lane = shapes[fold->argument].lane;
-    return fold_picks_row(fold->kind, lane) ? METHOD_PICK : lane == LANE_F64 ? METHOD_REALS : METHOD_INTEGERS;
+    PhysicalType lane = shapes[fold->argument].lane;
+    return fold_picks_row(fold->kind, lane) ? METHOD_PICK
+           : lane == PHYSICAL_F64           ? METHOD_REALS
+                                            : METHOD_INTEGERS;
 }
 
 SPECIALIZED bool is_skipped(const Feed *feed, int32_t row) {
     return (feed->subject.nulls ? feed->subject.nulls[row] : 0) | (feed->filter ? !feed->filter[row] : 0);
 }
 
-SPECIALIZED Partial nothing(AggregateKind kind) { return (Partial){fold_identity(kind, LANE_I64), true}; }
+SPECIALIZED Partial nothing(AggregateKind kind) { return (Partial){fold_identity(kind, PHYSICAL_I64), true}; }
 
 SPECIALIZED Partial partial_of(Method method, AggregateKind kind, const Feed *feed, int32_t row) {
     bool is_empty = is_skipped(feed, row);
@@ -67,12 +69,12 @@ SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Parti
     memcpy(&left, &a.word, sizeof left);
     memcpy(&right, &b.word, sizeof right);
     left = real_sum(left, right, &feed->overflows);
-    return (Partial){word_at(&left, LANE_F64, 0), false};
+    return (Partial){word_at(&left, PHYSICAL_F64, 0), false};
 }
 
-SPECIALIZED void emit(AggregateKind kind, Vector result, Lane lane, int32_t row, Partial partial) {
+SPECIALIZED void emit(AggregateKind kind, Vector result, PhysicalType lane, int32_t row, Partial partial) {
     if (result.nulls) result.nulls[row] = kind != AGGREGATE_COUNT && partial.is_empty;
-    if (lane == LANE_I32)
+    if (lane == PHYSICAL_I32)
         ((int32_t *)result.values)[row] = (int32_t)partial.word;
     else
         ((int64_t *)result.values)[row] = partial.word;
@@ -143,7 +145,7 @@ static bool slide_moments(const WindowPass *pass, Moments *older) {
         for (; reached < end; reached++)
             newer = moments_merge(newer, moments_at(&feed, pass->order[reached]), feed.lane, &feed.overflows);
         Moments all = start < cut ? moments_merge(older[start], newer, feed.lane, &feed.overflows) : newer;
-        vector_set(pass->result, LANE_F64, pass->order[i], (Value){.real = all.squares});
+        vector_set(pass->result, PHYSICAL_F64, pass->order[i], (Value){.real = all.squares});
     }
     return !feed.overflows;
 }
@@ -153,7 +155,7 @@ SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
     const int32_t *order = pass->order, *peers = pass->peers.starts;
     Frame frame = pass->window->frame;
     Vector result = pass->result;
-    Lane lane = pass->window->fold.result.lane;
+    PhysicalType lane = pass->window->fold.result.lane;
     bool goes_by_row =
         frame.end != INT64_MAX && (frame.unit == FRAME_ROWS || pass->peers.count == pass->rows->count);
     for (int32_t p = 0; p < pass->partitions.count; p++) {
@@ -190,8 +192,8 @@ bool sliding_is_running(const WindowFold *window, const Shape *shapes) {
 SPECIALIZED bool fold_integers(AggregateKind kind, const WindowPass *pass, Partial *older) {
     if (!sliding_is_running(pass->window, pass->shapes)) return slide(METHOD_INTEGERS, kind, pass, older);
     Feed feed = feed_of(pass);
-    if (feed.lane == LANE_I32 && !feed.subject.nulls && !feed.filter)
-        return run(kind, pass, (Feed){.subject = {feed.subject.values, NULL}, .lane = LANE_I32});
+    if (feed.lane == PHYSICAL_I32 && !feed.subject.nulls && !feed.filter)
+        return run(kind, pass, (Feed){.subject = {feed.subject.values, NULL}, .lane = PHYSICAL_I32});
     return run(kind, pass, feed);
 }
 
@@ -225,7 +227,7 @@ static bool join_strings(const WindowPass *pass) {
             if (length >= 0 && !text) return false;
             lay_out_string(pass, &feed, i, text);
         }
-        vector_set(pass->result, LANE_TEXT, pass->order[i], (Value){.is_null = !text, .text = text});
+        vector_set(pass->result, PHYSICAL_TEXT, pass->order[i], (Value){.is_null = !text, .text = text});
     }
     return true;
 }

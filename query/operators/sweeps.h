@@ -15,28 +15,31 @@ typedef struct Field {
     bool is_reversed;
 } Field;
 
-/* Lanes are LANE_I32 or LANE_I64, unless said otherwise. */
+/* Lanes are PHYSICAL_I32 or PHYSICAL_I64, unless said otherwise. */
 typedef struct Sweeps {
     /* Of at least one value. */
-    Extent (*extent)(const void *values, Lane lane, int32_t count);
+    Extent (*extent)(const void *values, PhysicalType lane, int32_t count);
     int64_t (*sum32)(const int32_t *values, int count);
     /* Adds to `*sum`. False on overflow. */
     bool (*sum64)(const int64_t *values, int count, int64_t *sum);
     /* Any lane. It may write into the padding. */
-    void (*fill)(void *values, Lane lane, int64_t word, int32_t count);
-    void (*count_up)(void *values, Lane lane, int64_t first, int32_t count);
+    void (*fill)(void *values, PhysicalType lane, int64_t word, int32_t count);
+    void (*count_up)(void *values, PhysicalType lane, int64_t first, int32_t count);
     /* slots[i] = values[i] - base, or `limit` if that is not from 0 to `limit`. */
-    void (*slots)(int32_t *slots, const void *values, Lane lane, int64_t base, int32_t limit, int32_t count);
+    void (*slots)(int32_t *slots, const void *values, PhysicalType lane, int64_t base, int32_t limit,
+                  int32_t count);
     /* Like `slots`, but adds to each slot its old value times `limit` + 1, unless `is_first`. False if any
      * value was out of range. */
-    bool (*locate)(int32_t *slots, const void *values, Lane lane, int64_t base, int32_t limit, bool is_first,
-                   int count);
+    bool (*locate)(int32_t *slots, const void *values, PhysicalType lane, int64_t base, int32_t limit,
+                   bool is_first, int count);
     /* out[i] = groups[i], or -1 where flags[i] is `unwanted`. */
     void (*divert)(int32_t *out, const int32_t *groups, const int32_t *flags, int32_t unwanted, int count);
-    /* Folds a column of any lane into the hashes. The hash of one LANE_I32 without NULLs is one to one. */
-    void (*hash)(uint32_t *hashes, Vector column, Lane lane, bool is_first, int count);
+    /* Folds a column of any lane into the hashes. The hash of one PHYSICAL_I32 without NULLs is one to one.
+     */
+    void (*hash)(uint32_t *hashes, Vector column, PhysicalType lane, bool is_first, int count);
     /* Adds the field to each word, `shift` bits up. */
-    void (*pack)(uint64_t *words, const void *values, Lane lane, Field field, int shift, int32_t count);
+    void (*pack)(uint64_t *words, const void *values, PhysicalType lane, Field field, int shift,
+                 int32_t count);
     /* rows[i] = words[i] & mask */
     void (*unpack)(int32_t *rows, const uint64_t *words, uint64_t mask, int32_t count);
     /* Whether the words ascend, under a mask that leaves out the top bit. */

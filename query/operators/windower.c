@@ -115,7 +115,7 @@ static void rank_rows(const WindowPass *pass) {
             if (kind == WINDOW_PERCENT_RANK) rank.real = size > 1 ? (double)before / (size - 1) : 0;
             if (kind == WINDOW_CUME_DIST) rank.real = (double)(peers[1] - first) / size;
             for (int32_t i = peers[0]; i < peers[1]; i++)
-                word_put(pass->result.values, LANE_I64, pass->order[i], rank.integer);
+                word_put(pass->result.values, PHYSICAL_I64, pass->order[i], rank.integer);
         }
     }
 }
@@ -134,7 +134,8 @@ static bool deal_tiles(const WindowPass *pass) {
         int32_t first = pass->partitions.starts[p], size = pass->partitions.starts[p + 1] - first;
         Value tiles = value_of(pass, pass->window->fold.argument, first);
         if (!tiles.is_null && tiles.integer <= 0)
-            return error_set(pass->context->error, "22014", "argument of ntile must be greater than zero");
+            return error_set(pass->context->error, STATE_INVALID_ARGUMENT_FOR_NTILE_FUNCTION,
+                             "argument of ntile must be greater than zero");
         int64_t tile_count = tiles.is_null ? 1 : tiles.integer;
         int64_t small = size / tile_count, large_count = size % tile_count,
                 in_large = large_count * (small + 1);
@@ -148,8 +149,8 @@ static bool deal_tiles(const WindowPass *pass) {
 
 /* Gives each place the value, or the null flag, that lies `steps` places later. Where there is none, the
  * row's fallback stands in, or else `otherwise`. */
-SPECIALIZED void shift_array(const WindowPass *pass, int64_t steps, Lane lane, void *out, const void *values,
-                             const void *fallbacks, int64_t otherwise) {
+SPECIALIZED void shift_array(const WindowPass *pass, int64_t steps, PhysicalType lane, void *out,
+                             const void *values, const void *fallbacks, int64_t otherwise) {
     const int32_t *order = pass->order, *starts = pass->partitions.starts;
     int64_t reach = steps < 0 ? -steps : steps;
     for (int64_t i = steps < 0 ? reach : 0, end = i + pass->rows->count - reach; i < end; i++)
@@ -165,12 +166,13 @@ static void shift_evenly(const WindowPass *pass, int64_t steps) {
     const WindowFold *window = pass->window;
     Vector argument = pass->rows->columns[window->fold.argument], result = pass->result;
     Vector fallback = window->fallback == NO_COLUMN ? (Vector){0} : pass->rows->columns[window->fallback];
-    if (window->fold.result.lane == LANE_I32)
-        shift_array(pass, steps, LANE_I32, result.values, argument.values, fallback.values, 0);
+    if (window->fold.result.lane == PHYSICAL_I32)
+        shift_array(pass, steps, PHYSICAL_I32, result.values, argument.values, fallback.values, 0);
     else
-        shift_array(pass, steps, LANE_I64, result.values, argument.values, fallback.values, 0);
+        shift_array(pass, steps, PHYSICAL_I64, result.values, argument.values, fallback.values, 0);
     if (result.nulls)
-        shift_array(pass, steps, LANE_I32, result.nulls, argument.nulls, fallback.nulls, !fallback.values);
+        shift_array(pass, steps, PHYSICAL_I32, result.nulls, argument.nulls, fallback.nulls,
+                    !fallback.values);
 }
 
 static void shift_by_offsets(const WindowPass *pass) {
@@ -195,7 +197,7 @@ static void shift(const WindowPass *pass) {
     if (pass->window->fold.second != NO_COLUMN) {
         Vector offsets = pass->rows->columns[pass->window->fold.second];
         const Sweeps *sweeps = sweeps_for(pass->context->use_simd, pass->rows->count);
-        extent = sweeps->extent(offsets.values, LANE_I32, pass->rows->count);
+        extent = sweeps->extent(offsets.values, PHYSICAL_I32, pass->rows->count);
         if (extent.varying || (offsets.nulls && sweeps->sum32(offsets.nulls, pass->rows->count))) {
             shift_by_offsets(pass);
             return;
@@ -211,7 +213,7 @@ static bool pick_from_frames(const WindowPass *pass) {
         Value nth = {.integer = window->kind == WINDOW_LAST_VALUE && size > 0 ? size : 1};
         if (window->kind == WINDOW_NTH_VALUE) nth = value_of(pass, window->fold.second, i);
         if (!nth.is_null && nth.integer <= 0)
-            return error_set(pass->context->error, "22016",
+            return error_set(pass->context->error, STATE_INVALID_ARGUMENT_FOR_NTH_VALUE_FUNCTION,
                              "argument of nth_value must be greater than zero");
         bool is_missing = nth.is_null || nth.integer > size;
         put(pass, i,

@@ -40,21 +40,21 @@ static bool associates(KernelId id) {
 }
 
 /* A kernel that would report a fault is left for run time, when it may turn out not to matter. */
-static Node *fold(Planner *planner, KernelId id, Lane lane, Node *const *in, int arity) {
+static Node *fold(Planner *planner, KernelId id, PhysicalType lane, Node *const *in, int arity) {
     union {
         int32_t narrow;
         int64_t wide;
     } cells[4] = {{0}};
     for (int i = 0; i < arity; i++) {
         if (!node_is_constant(in[i])) return NULL;
-        if (in[i]->lane == LANE_I32)
+        if (in[i]->lane == PHYSICAL_I32)
             cells[i].narrow = (int32_t)in[i]->number;
         else
             cells[i].wide = in[i]->number;
     }
     if (kernels_portable()->find(id, FORM_ONE_ROW)(&cells[3], &cells[0], &cells[1], &cells[2], 1))
         return NULL;
-    return node_constant(planner, lane, lane == LANE_I32 ? cells[3].narrow : cells[3].wide);
+    return node_constant(planner, lane, lane == PHYSICAL_I32 ? cells[3].narrow : cells[3].wide);
 }
 
 static bool is_ramp(const Node *node) { return node->kind == NODE_RAMP && node->home->kind == LEVEL_EXPAND; }
@@ -166,7 +166,7 @@ Node *node_kernel(Planner *planner, KernelId id, Node *a, Node *b, Node *c) {
     const KernelInfo *info = kernel_info(id);
     Node *in[3] = {a, b, c};
     if (commutes(id) && (rank(a) < rank(b) || (rank(a) == rank(b) && a->id > b->id))) in[0] = b, in[1] = a;
-    Lane lane = id == KERNEL_SELECT64 ? b->lane : info->result;
+    PhysicalType lane = id == KERNEL_SELECT64 ? b->lane : info->result;
     Node *simpler = fold(planner, id, lane, in, info->arity);
     if (!simpler) simpler = simplify(planner, id, in[0], in[1], in[2]);
     if (simpler) return simpler;

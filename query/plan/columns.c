@@ -5,7 +5,7 @@ static Term of_table(Planner *planner, const Binding *item, int column) {
     Term term = table_column(planner, item->relation, column, item->row.node);
     for (int i = 0; item->found_by && i < item->found_by->column_count; i++) {
         Term key = item->found_keys[i];
-        if (item->found_by->columns[i] != column || !lane_is_integer(key.node->lane)) continue;
+        if (item->found_by->columns[i] != column || !physical_is_integer(key.node->lane)) continue;
         /* The column equals the key that found its row. */
         if (key.low <= term.high && term.low <= key.high)
             return term_in_range(key.node, planner->no, key.low > term.low ? key.low : term.low,
@@ -23,13 +23,13 @@ static Term choose_cell(Planner *planner, const Term *cells, int first, int end,
 }
 
 /* Constant cells become a column in the plan's own memory. */
-static Output *store_cells(Planner *planner, const Term *cells, int count, Lane lane) {
+static Output *store_cells(Planner *planner, const Term *cells, int count, PhysicalType lane) {
     Arena *arena = &planner->plan->arena;
     Output *output = SCRATCH_NEW(planner, Output);
     *output = (Output){PLAN_NEW(planner, Relation), 0, {lane}, INT64_MAX, INT64_MIN};
     for (int i = 0; i < count; i++) output->shape.nullable |= cells[i].nulls == planner->yes;
     Vector *vector = PLAN_NEW(planner, Vector);
-    vector->values = arena_alloc(arena, lane_width(lane) * (size_t)count + VECTOR_PADDING);
+    vector->values = arena_alloc(arena, physical_width(lane) * (size_t)count + VECTOR_PADDING);
     if (output->shape.nullable)
         vector->nulls = arena_alloc(arena, sizeof(int32_t) * (size_t)count + VECTOR_PADDING);
     for (int i = 0; i < count; i++) {
@@ -57,7 +57,7 @@ static Term of_values(Planner *planner, Place at, const Binding *item, int colum
         is_constant &= node_is_constant(cells[i].node) && node_is_constant(cells[i].nulls);
     }
     if (!is_constant) return choose_cell(planner, cells, 0, count, item->row.node);
-    stored = store_cells(planner, cells, count, type_lane(query->types.items[column]));
+    stored = store_cells(planner, cells, count, type_physical(query->types.items[column]));
     memo_set(planner, first, at.scope, stored);
     return output_at(planner, *stored, item->row.node);
 }

@@ -34,8 +34,8 @@ static Term compile_parameter(Planner *planner, const Expr *expr) {
     }
     if (!is_nullable && !lists(plan->non_null_parameters.items, plan->non_null_parameters.count, number))
         PLAN_ADD(planner, plan->non_null_parameters, number);
-    Node *node =
-        node_make(planner, &(Node){.kind = NODE_PARAMETER, .lane = type_lane(expr->type), .number = number});
+    Node *node = node_make(
+        planner, &(Node){.kind = NODE_PARAMETER, .lane = type_physical(expr->type), .number = number});
     Node *nulls = is_nullable ? node_make(planner, &(Node){.kind = NODE_PARAMETER_IS_NULL, .number = number})
                               : planner->no;
     return term_of_type(node, nulls, expr->type);
@@ -74,7 +74,7 @@ static bool fold_call(Planner *planner, const Call *call, Node *const *operands,
     bool succeeded = function_call(call->function, &request, result);
     arena->escape = &planner->escape;
     planner_poll(planner);
-    if (!succeeded && strcmp(error.state, "53200") == 0) longjmp(planner->escape, ARENA_EXHAUSTED);
+    if (!succeeded && error.state == STATE_OUT_OF_MEMORY) longjmp(planner->escape, ARENA_EXHAUSTED);
     return succeeded;
 }
 
@@ -83,7 +83,7 @@ static Term compile_function(Planner *planner, Place at, const Expr *expr) {
     int count = expr->arguments.count;
     for (int i = 0; i < count; i++) {
         Term argument = compile(planner, at, expr->arguments.items[i]);
-        operands[i] = term_in_lane(planner, argument, type_lane(expr->arguments.items[i]->type));
+        operands[i] = term_in_lane(planner, argument, type_physical(expr->arguments.items[i]->type));
         nulls = node_either(planner, nulls, argument.nulls);
     }
     operands[count] = nulls;
@@ -94,7 +94,7 @@ static Term compile_function(Planner *planner, Place at, const Expr *expr) {
         (nulls == planner->no && !is_volatile && fold_call(planner, call, operands, count, &value)))
         return term_constant(planner, value, expr->type);
     Node *node = node_make(planner, &(Node){.kind = NODE_FUNCTION,
-                                            .lane = type_lane(expr->type),
+                                            .lane = type_physical(expr->type),
                                             .subject = call,
                                             .number = is_volatile ? (int64_t)planner->node_count : 0,
                                             .home = is_volatile ? at.level : NULL,
@@ -181,7 +181,7 @@ static Term compile_operator(Planner *planner, Place at, const Expr *expr) {
         return term_in_range(node_binary(planner, KERNEL_GET_BYTE, a.node, node_low(planner, b.node)),
                              node_either(planner, a.nulls, b.nulls), 0, UINT8_MAX);
     default:
-        if (type_lane(expr->type) == LANE_F64)
+        if (type_physical(expr->type) == PHYSICAL_F64)
             return term_float_arithmetic(planner, expr->op, a, b, expr->type);
         return term_integer_arithmetic(planner, expr->op, a, b, expr->type);
     }

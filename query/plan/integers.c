@@ -48,7 +48,8 @@ static Node *narrow_kernel(Planner *planner, KernelId id, Term a, Term b) {
 }
 
 static Node *wide_kernel(Planner *planner, KernelId id, Term a, Term b) {
-    return node_binary(planner, id, term_in_lane(planner, a, LANE_I64), term_in_lane(planner, b, LANE_I64));
+    return node_binary(planner, id, term_in_lane(planner, a, PHYSICAL_I64),
+                       term_in_lane(planner, b, PHYSICAL_I64));
 }
 
 /* The 32 bits that a wide node is the signed extension of, or NULL. */
@@ -80,7 +81,7 @@ Term term_narrow(Planner *planner, Term term, Type type) {
     Range range = {term.low, term.high};
     if (fits(range, type)) return term;
     Node *node = term_is_signed32(term) ? node_low(planner, term.node)
-                                        : check_integer(planner, term_in_lane(planner, term, LANE_I64));
+                                        : check_integer(planner, term_in_lane(planner, term, PHYSICAL_I64));
     if (type.kind == TYPE_SMALLINT) node = node_unary(planner, KERNEL_CHECK_SMALLINT, node);
     return term_or_null(planner, of_checked(planner, node, range, type), term.nulls);
 }
@@ -112,7 +113,7 @@ static Term ring_operation(Planner *planner, Op op, Term a, Term b, Type type) {
 }
 
 static Term of_number(Planner *planner, int64_t value) {
-    return term_in_range(node_constant(planner, LANE_I64, value), planner->no, value, value);
+    return term_in_range(node_constant(planner, PHYSICAL_I64, value), planner->no, value, value);
 }
 
 /* One less than the power of two above a number that is not negative. */
@@ -200,7 +201,7 @@ static Term absolute(Planner *planner, Term a, Type type) {
     if (a.low >= 0) return a;
     Range range = {0, magnitude(a)};
     if (!term_is_signed32(a))
-        return of_checked(planner, node_unary(planner, KERNEL_ABS64, term_in_lane(planner, a, LANE_I64)),
+        return of_checked(planner, node_unary(planner, KERNEL_ABS64, term_in_lane(planner, a, PHYSICAL_I64)),
                           range, type);
     Term result = of_range(planner, node_unary(planner, KERNEL_ABS32, node_low(planner, a.node)), range);
     if (type.kind != TYPE_INTEGER || fits(range, type)) return term_narrow(planner, result, type);

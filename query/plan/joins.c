@@ -116,7 +116,7 @@ static Node *matches(Join *join, Binding *item, Node *ranges, Node *missing, dou
     Node *lengths = node_select(planner, missing, planner->no, node_second(planner, ranges));
     Node *places = expand(join, item, lengths, ranges, planner->yes, fanout);
     if (!join->is_in_place) join->at.level->action = "match";
-    return relation_gather(planner, &((IndexProbe *)ranges->subject)->matches, 0, LANE_I32, places);
+    return relation_gather(planner, &((IndexProbe *)ranges->subject)->matches, 0, PHYSICAL_I32, places);
 }
 
 static void join_series(Join *join, Binding *item) {
@@ -129,8 +129,9 @@ static void join_series(Join *join, Binding *item) {
         lengths = node_binary(planner, KERNEL_SERIES_LENGTH32, node_low(planner, start.node),
                               node_low(planner, stop.node));
     else
-        lengths = node_kernel(planner, KERNEL_SERIES_LENGTH64, term_in_lane(planner, start, LANE_I64),
-                              term_in_lane(planner, stop, LANE_I64), term_in_lane(planner, step, LANE_I64));
+        lengths =
+            node_kernel(planner, KERNEL_SERIES_LENGTH64, term_in_lane(planner, start, PHYSICAL_I64),
+                        term_in_lane(planner, stop, PHYSICAL_I64), term_in_lane(planner, step, PHYSICAL_I64));
     lengths =
         node_select(planner, node_either(planner, step.nulls, node_either(planner, start.nulls, stop.nulls)),
                     planner->no, lengths);
@@ -138,7 +139,7 @@ static void join_series(Join *join, Binding *item) {
                   .low = step.low >= 0 || start.low < stop.low ? start.low : stop.low,
                   .high = step.low >= 0 || stop.high > start.high ? stop.high : start.high};
     if (value.high < value.low) value.high = value.low;
-    Lane lane = term_fits32(value) ? LANE_I32 : LANE_I64;
+    PhysicalType lane = term_fits32(value) ? PHYSICAL_I32 : PHYSICAL_I64;
     double span = (double)value.high - (double)value.low + 1;
     double fanout = node_is_constant(lengths) ? (double)lengths->number
                     : span < item->rows       ? span
@@ -161,7 +162,7 @@ static void join_working(Join *join, Binding *item) {
     scan(join, item, relation_count(planner, &stage->extra, round->anchor));
     if (stage->has_origin)
         require(join, node_binary(planner, KERNEL_EQ32, node_row(planner, item->sink->base),
-                                  relation_gather(planner, &stage->extra, 0, LANE_I32, item->row.node)));
+                                  relation_gather(planner, &stage->extra, 0, PHYSICAL_I32, item->row.node)));
 }
 
 static void join_whole(Join *join, Binding *item) {
@@ -187,7 +188,7 @@ static void join_index(Join *join, Binding *item, Access access) {
         const Key *key = access_index_key(item, join->joined, index->columns[i]);
         key->condition->is_done = true;
         keys[i] = table_key(planner, compile_shared(planner, here(join), key->other),
-                            type_lane(table->columns[index->columns[i]].type));
+                            type_physical(table->columns[index->columns[i]].type));
         nodes[i] = keys[i].node;
         missing = node_either(planner, missing, keys[i].nulls);
     }
@@ -261,13 +262,13 @@ static Lookup *build_lookup(Planner *planner, Scope *scope, Binding *item, const
         int count =
             key_count ? split_key(planner, compile(planner, pipe->end, keys[i]->mine), keys[i], parts) : 1;
         for (int j = 0; j < count; j++) {
-            Lane lane = lane_is_integer(parts[j].node->lane) ? LANE_I64 : parts[j].node->lane;
+            PhysicalType lane = physical_is_integer(parts[j].node->lane) ? PHYSICAL_I64 : parts[j].node->lane;
             PLAN_ADD(planner, sink->stage->keys,
                      sink_add_terms(planner, sink, &parts[j], lane, USE_VALUE).column);
         }
     }
     if (alone->conditions.count || item->kind == BINDING_SERIES)
-        lookup->row = sink_add_terms(planner, sink, &copy->row, LANE_I64, USE_BITS);
+        lookup->row = sink_add_terms(planner, sink, &copy->row, PHYSICAL_I64, USE_BITS);
     return lookup;
 }
 

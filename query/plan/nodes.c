@@ -56,10 +56,10 @@ Node *node_make(Planner *planner, const Node *shape) {
     return *slot = node;
 }
 
-Node *node_constant(Planner *planner, Lane lane, int64_t bits) {
+Node *node_constant(Planner *planner, PhysicalType lane, int64_t bits) {
     return node_make(
         planner,
-        &(Node){.kind = NODE_CONSTANT, .lane = lane, .number = lane == LANE_I32 ? (int32_t)bits : bits});
+        &(Node){.kind = NODE_CONSTANT, .lane = lane, .number = lane == PHYSICAL_I32 ? (int32_t)bits : bits});
 }
 
 Node *node_ramp(Planner *planner, Level *level, Node *base, Node *slope) {
@@ -75,12 +75,13 @@ Node *node_ramp(Planner *planner, Level *level, Node *base, Node *slope) {
 Node *node_row(Planner *planner, Level *level) {
     if (level->is_scalar) return planner->no;
     return node_make(
-        planner, &(Node){.kind = NODE_ROW, .lane = LANE_I32, .home = level_origin(level), .is_fixed = true});
+        planner,
+        &(Node){.kind = NODE_ROW, .lane = PHYSICAL_I32, .home = level_origin(level), .is_fixed = true});
 }
 
 Node *node_second(Planner *planner, Node *first) {
     return first->second = node_make(planner, &(Node){.kind = NODE_SECOND,
-                                                      .lane = LANE_I32,
+                                                      .lane = PHYSICAL_I32,
                                                       .operand_count = 1,
                                                       .is_fixed = first->is_fixed,
                                                       .operands = &first});
@@ -120,7 +121,7 @@ static Node *low_of_kernel(Planner *planner, Node *node) {
 }
 
 Node *node_low(Planner *planner, Node *node) {
-    if (node->lane == LANE_I32) return node;
+    if (node->lane == PHYSICAL_I32) return node;
     if (node->low) return node->low;
     if (node->kind == NODE_RAMP)
         node->low = node_ramp(planner, node->home, node_low(planner, node->operands[0]),

@@ -24,7 +24,7 @@ typedef enum NodeKind {
 
 struct Node {
     NodeKind kind;
-    Lane lane;
+    PhysicalType lane;
     int64_t number; /* a constant's bits, or which kernel, column or parameter */
     void *subject;
     Level *home;   /* the first level where it is known; NULL if before all */
@@ -37,7 +37,7 @@ struct Node {
 
 /* Returns the node that is like `shape`. Its home is the deepest of the shape's and the operands'. */
 Node *node_make(Planner *planner, const Node *shape);
-Node *node_constant(Planner *planner, Lane lane, int64_t bits);
+Node *node_constant(Planner *planner, PhysicalType lane, int64_t bits);
 /* Operands past the kernel's arity are NULL. */
 Node *node_kernel(Planner *planner, KernelId id, Node *a, Node *b, Node *c);
 Node *node_ramp(Planner *planner, Level *level, Node *base, Node *slope);
@@ -47,7 +47,7 @@ Node *node_second(Planner *planner, Node *first);
 Node *node_low(Planner *planner, Node *node);
 
 static inline Node *node_int(Planner *planner, int64_t value) {
-    return node_constant(planner, LANE_I32, value);
+    return node_constant(planner, PHYSICAL_I32, value);
 }
 static inline Node *node_unary(Planner *planner, KernelId id, Node *a) {
     return node_kernel(planner, id, a, NULL, NULL);
@@ -66,7 +66,7 @@ static inline Node *node_unless(Planner *planner, Node *a, Node *b) {
     return node_binary(planner, KERNEL_UNLESS, a, b);
 }
 static inline Node *node_select(Planner *planner, Node *flag, Node *a, Node *b) {
-    return node_kernel(planner, a->lane == LANE_I32 ? KERNEL_SELECT32 : KERNEL_SELECT64, flag, a, b);
+    return node_kernel(planner, a->lane == PHYSICAL_I32 ? KERNEL_SELECT32 : KERNEL_SELECT64, flag, a, b);
 }
 
 static inline bool node_is_constant(const Node *node) { return node->kind == NODE_CONSTANT; }

@@ -25,7 +25,7 @@ static Step *pack(Packer *packer, Step *step) {
     copy->faults = NULL;
     copy->space = step->is_scalar ? (char *)copy + size : packer->registers + step->offset;
     if (step->is_scalar && step->data)
-        vector_set((Vector){copy->space}, step->is_wide ? LANE_I64 : LANE_I32, 0,
+        vector_set((Vector){copy->space}, step->is_wide ? PHYSICAL_I64 : PHYSICAL_I32, 0,
                    (Value){.integer = *(int64_t *)step->data});
     if (step->is_scalar || !step->data) copy->data = copy->space;
     copy->second = pack(packer, step->second);

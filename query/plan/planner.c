@@ -3,7 +3,7 @@
 enum { MAX_DEPTH = 2000, MAX_LEVELS = 200000, MAX_CHAIN = 2000 };
 
 void planner_refuse(Planner *planner, const char *what) {
-    error_set(planner->error, "54001", "the query has too many %s", what);
+    error_set(planner->error, STATE_STATEMENT_TOO_COMPLEX, "the query has too many %s", what);
     error_hint(planner->error, "Split it into several statements.");
     longjmp(planner->escape, PLANNER_REFUSED);
 }

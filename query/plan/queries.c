@@ -37,10 +37,10 @@ static Output add_fold(Planner *planner, Sink *sink, const Aggregate *call, Fold
                    add_order(planner, sink, call->order, call->filter),
                    call->order.count};
     result.shape.nullable |= second.shape.nullable || call->filter;
-    if (kind == AGGREGATE_COUNT) return (Output){.shape = {LANE_I64, false}, .high = rows};
-    if (kind == AGGREGATE_SQUARES) return (Output){.shape = {LANE_F64, false}};
-    if (kind == AGGREGATE_SUM && lane_is_integer(result.shape.lane)) {
-        result.shape.lane = LANE_I64;
+    if (kind == AGGREGATE_COUNT) return (Output){.shape = {PHYSICAL_I64, false}, .high = rows};
+    if (kind == AGGREGATE_SQUARES) return (Output){.shape = {PHYSICAL_F64, false}};
+    if (kind == AGGREGATE_SUM && physical_is_integer(result.shape.lane)) {
+        result.shape.lane = PHYSICAL_I64;
         if (result.low < 0) result.low = times(result.low, rows);
         if (result.high > 0) result.high = times(result.high, rows);
     }
@@ -83,17 +83,17 @@ static Output add_neighbour(Planner *planner, Sink *sink, const Window *window, 
 
 static Output add_window_call(Planner *planner, Sink *sink, const Window *window, WindowFold *fold) {
     bool may_be_empty = window->frame.start > 0 || window->frame.end < 0;
-    Output output = {.shape = {LANE_I64, false}, .low = 1, .high = INT32_MAX};
+    Output output = {.shape = {PHYSICAL_I64, false}, .low = 1, .high = INT32_MAX};
     switch (window->kind) {
     case WINDOW_ROW_NUMBER:
     case WINDOW_RANK:
     case WINDOW_DENSE_RANK: return output;
     case WINDOW_PERCENT_RANK:
-    case WINDOW_CUME_DIST: return (Output){.shape = {LANE_F64, false}};
+    case WINDOW_CUME_DIST: return (Output){.shape = {PHYSICAL_F64, false}};
     case WINDOW_NTILE: {
         Output buckets = sink_add(planner, sink, window->call.argument, USE_VALUE);
         fold->fold.argument = buckets.column;
-        output.shape = (Shape){LANE_I32, buckets.shape.nullable};
+        output.shape = (Shape){PHYSICAL_I32, buckets.shape.nullable};
         return output;
     }
     case WINDOW_LAG:
@@ -137,10 +137,10 @@ static void open_aggregate(Planner *planner, Sink *sink) {
 }
 
 static Node *compile_bound(Planner *planner, Place at, const Expr *expr, int64_t otherwise) {
-    Node *absent = node_constant(planner, LANE_I64, otherwise);
+    Node *absent = node_constant(planner, PHYSICAL_I64, otherwise);
     if (!expr) return absent;
     Term term = compile(planner, at, expr);
-    return node_select(planner, term.nulls, absent, term_in_lane(planner, term, LANE_I64));
+    return node_select(planner, term.nulls, absent, term_in_lane(planner, term, PHYSICAL_I64));
 }
 
 static void open_sort(Planner *planner, Sink *sink, Place at) {
@@ -171,7 +171,7 @@ static Sink *try_recursion(Planner *planner, Place at, Level *base, const Query 
         Term any = term_of_type(sink->node, planner->no, query->types.items[i]);
         sink->outputs[i] = (Output){&stage->result,
                                     stage->has_origin + i,
-                                    {type_lane(query->types.items[i]), nullable[i]},
+                                    {type_physical(query->types.items[i]), nullable[i]},
                                     any.low,
                                     any.high};
     }
@@ -240,7 +240,7 @@ Relation *sink_listing(Sink *sink) {
 
 static Node *stored_row(Planner *planner, Sink *sink, Node *rows) {
     if (sink->stage->kind != STAGE_SORT) return rows;
-    return relation_gather(planner, &sink->stage->extra, PICK_ROW, LANE_I32, rows);
+    return relation_gather(planner, &sink->stage->extra, PICK_ROW, PHYSICAL_I32, rows);
 }
 
 static bool always_has_row(const Sink *sink) {

@@ -33,12 +33,12 @@ static Step *nearest(const Node *node, const Level *level) {
     return best ? best->step : NULL;
 }
 
-static Step *step_new(Planner *planner, StepKind kind, Lane lane, Level *level, int operand_count) {
+static Step *step_new(Planner *planner, StepKind kind, PhysicalType lane, Level *level, int operand_count) {
     int room = operand_count < 3 ? 3 : operand_count;
     Step *step = arena_alloc(&planner->scratch, sizeof *step + sizeof(Step *) * (size_t)room);
     step->kind = (uint8_t)kind;
     step->lane = (uint8_t)lane;
-    step->is_wide = lane != LANE_I32;
+    step->is_wide = lane != PHYSICAL_I32;
     step->is_scalar =
         !level || level->is_scalar || kind == STEP_COUNT || kind == STEP_STAGE || kind == STEP_POLL;
     step->level = level;
@@ -48,10 +48,10 @@ static Step *step_new(Planner *planner, StepKind kind, Lane lane, Level *level, 
     return step;
 }
 
-static Step *append(Planner *planner, StepKind kind, Lane lane, Level *level, Step *const *operands,
+static Step *append(Planner *planner, StepKind kind, PhysicalType lane, Level *level, Step *const *operands,
                     int count) {
     enum { STEPS_A_POLL = 512 };
-    if (++level->step_count % STEPS_A_POLL == 0) append(planner, STEP_POLL, LANE_I32, level, NULL, 0);
+    if (++level->step_count % STEPS_A_POLL == 0) append(planner, STEP_POLL, PHYSICAL_I32, level, NULL, 0);
     Step *step = step_new(planner, kind, lane, level, count);
     for (int i = 0; i < count; i++) {
         step->operands[i] = operands[i];
@@ -93,7 +93,7 @@ static void prepare_relation(Scheduler *scheduler, Relation *relation, int colum
 }
 
 static void note_parameter(Scheduler *scheduler, const Node *node) {
-    ParameterRead read = {(int)node->number, node->kind == NODE_PARAMETER ? node->lane : LANE_I64};
+    ParameterRead read = {(int)node->number, node->kind == NODE_PARAMETER ? node->lane : PHYSICAL_I64};
     PLAN_ADD(scheduler->planner, scheduler->task->parameters, read);
 }
 
@@ -166,7 +166,7 @@ static Step *compute_with_second(Scheduler *scheduler, Node *node, Level *level)
         step->call = node->subject;
     else
         step->probe = node->subject;
-    if (kind != STEP_FIND) step->second = step_new(planner, STEP_PASSIVE, LANE_I32, level, 0);
+    if (kind != STEP_FIND) step->second = step_new(planner, STEP_PASSIVE, PHYSICAL_I32, level, 0);
     if (node->second) remember(planner, node->second, step->second, level, false);
     return step;
 }
@@ -186,7 +186,7 @@ static void link_levels(Scheduler *scheduler, const Pipe *pipe) {
         if (input && level->kind != LEVEL_MAPPED) level->input = pinned(input);
         if (!level->is_scalar && level->parent->is_scalar) level->sharing = PLAN_NEW(planner, Sharing);
         if (!level->is_scalar && level->kind != LEVEL_ENTER)
-            level->selection = pinned(step_new(planner, STEP_PASSIVE, LANE_I32, level, 0));
+            level->selection = pinned(step_new(planner, STEP_PASSIVE, PHYSICAL_I32, level, 0));
     }
 }
 
@@ -217,7 +217,7 @@ static Step *compute_stage(Scheduler *scheduler, const Sink *sink) {
     for (int i = 0; i < bound_count; i++) bounds[i] = place(scheduler, sink->bounds[i], sink->base);
     for (int i = 0; i < sink->pipes.count; i++) add_branch(scheduler, sink->stage, sink->pipes.items[i]);
     PLAN_ADD(planner, planner->plan->stages, sink->stage);
-    Step *step = append(planner, STEP_STAGE, LANE_I32, sink->base, bounds, bound_count);
+    Step *step = append(planner, STEP_STAGE, PHYSICAL_I32, sink->base, bounds, bound_count);
     step->stage = sink->stage;
     return step;
 }
@@ -225,7 +225,7 @@ static Step *compute_stage(Scheduler *scheduler, const Sink *sink) {
 static Step *compute_task(Scheduler *scheduler, Sink *sink, Level *level) {
     Planner *planner = scheduler->planner;
     if (!sink->is_scheduled) schedule_task(planner, sink);
-    Step *step = append(planner, STEP_TASK, LANE_I32, level, NULL, 0);
+    Step *step = append(planner, STEP_TASK, PHYSICAL_I32, level, NULL, 0);
     step->read = PLAN_NEW(planner, TaskRead);
     step->read->task = sink->task;
     PLAN_ADD(planner, scheduler->task->tasks, step->read);
@@ -253,7 +253,7 @@ static Step *compute(Scheduler *scheduler, Node *node, Level *level) {
     case NODE_STAGE: return compute_stage(scheduler, node->subject);
     case NODE_TASK: return compute_task(scheduler, node->subject, level);
     case NODE_ROW:
-        step = pinned(step_new(planner, STEP_PASSIVE, LANE_I32, level, 0));
+        step = pinned(step_new(planner, STEP_PASSIVE, PHYSICAL_I32, level, 0));
         step->data = planner->workspace->ascending;
         step->sequence = 0;
         return step;
@@ -331,7 +331,7 @@ void schedule_task(Planner *planner, Sink *sink) {
     Task *task = sink->task;
     sink->is_scheduled = true;
     for (int i = 0; i < sink->stage->shapes.count; i++)
-        task->holds_texts |= sink->stage->shapes.items[i].lane == LANE_TEXT;
+        task->holds_texts |= sink->stage->shapes.items[i].lane == PHYSICAL_TEXT;
     PLAN_ADD(planner, planner->plan->levels, task->root);
     place(&(Scheduler){planner, task}, sink->node, task->root);
     PLAN_ADD(planner, planner->plan->tasks, task);

@@ -75,7 +75,7 @@ void sink_seal(Planner *planner, Sink *sink) {
         sink->rows += sink->pipes.items[i]->end.level->estimate / sink->base->estimate;
         origins[i] = term_in_range(node_row(planner, sink->base), planner->no, 0, BATCH_SIZE);
     }
-    if (sink->stage->has_origin) sink_add_terms(planner, sink, origins, LANE_I32, USE_KEY);
+    if (sink->stage->has_origin) sink_add_terms(planner, sink, origins, PHYSICAL_I32, USE_KEY);
 }
 
 static int find_input(const Sink *sink, Node *const *values, const Term *terms) {
@@ -89,7 +89,7 @@ static int find_input(const Sink *sink, Node *const *values, const Term *terms) 
     return -1;
 }
 
-Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, Lane lane, Use use) {
+Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, PhysicalType lane, Use use) {
     int count = sink->pipes.count;
     Term span = {.low = INT64_MAX, .high = INT64_MIN};
     bool is_nullable = false, is_constant = use == USE_READ && node_is_constant(terms[0].node);
@@ -99,9 +99,9 @@ Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, Lane lane
         is_nullable |= terms[i].nulls != planner->no;
         is_constant &= terms[i].node == terms[0].node && terms[i].low == terms[0].low;
     }
-    if (lane == LANE_I64 && use != USE_TYPE &&
+    if (lane == PHYSICAL_I64 && use != USE_TYPE &&
         (use == USE_VALUE ? term_is_signed32(span) : term_fits32(span)))
-        lane = LANE_I32;
+        lane = PHYSICAL_I32;
     Output output = {NULL, -1, {lane, is_nullable}, span.low, span.high};
     if (is_constant && !is_nullable) {
         output.constant = terms[0].node;
@@ -151,7 +151,7 @@ Output sink_add_filtered(Planner *planner, Sink *sink, const Expr *expr, const E
         if (use == USE_TRUTH) terms[i] = term_of_flag(planner, term_truth(planner, terms[i]));
     }
     planner->used_guard = used_guard;
-    return sink_add_terms(planner, sink, terms, type_lane(expr->type), use);
+    return sink_add_terms(planner, sink, terms, type_physical(expr->type), use);
 }
 
 Term output_at(Planner *planner, Output output, Node *rows) {

@@ -54,7 +54,7 @@ void sink_feed(Planner *planner, Sink *sink, Place at, const Query *body, Sink *
 /* Ends the adding of branches. */
 void sink_seal(Planner *planner, Sink *sink);
 /* `terms` has one for each pipe. */
-Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, Lane lane, Use use);
+Output sink_add_terms(Planner *planner, Sink *sink, const Term *terms, PhysicalType lane, Use use);
 Output sink_add(Planner *planner, Sink *sink, const Expr *expr, Use use);
 /* For a value that is used only where `filter`, which may be NULL, is true. It raises no error elsewhere. */
 Output sink_add_filtered(Planner *planner, Sink *sink, const Expr *expr, const Expr *filter, Use use);

@@ -13,8 +13,8 @@ static Sink *open_stage(Planner *planner, Place at, StageKind kind, const Query 
 
 static Term staged_exists(Planner *planner, Place at, const Query *body) {
     Sink *sink = open_stage(planner, at, STAGE_EXISTS, body);
-    return term_of_flag(
-        planner, relation_gather(planner, &sink->stage->result, 0, LANE_I32, node_row(planner, sink->base)));
+    return term_of_flag(planner, relation_gather(planner, &sink->stage->result, 0, PHYSICAL_I32,
+                                                 node_row(planner, sink->base)));
 }
 
 static Term staged_scalar(Planner *planner, Place at, const Query *body) {

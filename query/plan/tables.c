@@ -54,17 +54,18 @@ Relation *table_relation(Planner *planner, const Source *source) {
 Node *relation_count(Planner *planner, Relation *relation, Level *anchor) {
     if (table_is_constant(relation)) return node_int(planner, relation->rows->count);
     return node_make(planner, &(Node){.kind = NODE_COUNT,
-                                      .lane = LANE_I32,
+                                      .lane = PHYSICAL_I32,
                                       .subject = relation,
                                       .home = level_deeper(relation->home, anchor)});
 }
 
-static Node *gather(Planner *planner, NodeKind kind, Relation *relation, int column, Lane lane, Node *rows) {
-    if (node_is_constant(rows) && table_is_constant(relation) && lane != LANE_TEXT) {
+static Node *gather(Planner *planner, NodeKind kind, Relation *relation, int column, PhysicalType lane,
+                    Node *rows) {
+    if (node_is_constant(rows) && table_is_constant(relation) && lane != PHYSICAL_TEXT) {
         Value value = {0};
         if (rows->number >= 0 && rows->number < relation->rows->count)
             value = vector_get(relation->rows->columns[column],
-                               type_lane(relation->table->columns[column].type), rows->number);
+                               type_physical(relation->table->columns[column].type), rows->number);
         return node_constant(planner, lane, kind == NODE_GATHER ? value.integer : value.is_null);
     }
     return node_make(planner, &(Node){.kind = kind,
@@ -76,17 +77,17 @@ static Node *gather(Planner *planner, NodeKind kind, Relation *relation, int col
                                       .operands = &rows});
 }
 
-Node *relation_gather(Planner *planner, Relation *relation, int column, Lane lane, Node *rows) {
+Node *relation_gather(Planner *planner, Relation *relation, int column, PhysicalType lane, Node *rows) {
     return gather(planner, NODE_GATHER, relation, column, lane, rows);
 }
 
 Node *relation_gather_nulls(Planner *planner, Relation *relation, int column, Node *rows) {
-    return gather(planner, NODE_GATHER_NULLS, relation, column, LANE_I32, rows);
+    return gather(planner, NODE_GATHER_NULLS, relation, column, PHYSICAL_I32, rows);
 }
 
 /* The number of rows for which each value repeats, if the column counts up through its range over and over.
  */
-static int32_t counting_stride(Vector vector, Lane lane, int32_t count, int64_t low, int64_t high) {
+static int32_t counting_stride(Vector vector, PhysicalType lane, int32_t count, int64_t low, int64_t high) {
     int32_t stride = 0, repeats = 0;
     while (stride < count && vector_get(vector, lane, stride).integer == low) stride++;
     int64_t expected = low;
@@ -99,7 +100,7 @@ static int32_t counting_stride(Vector vector, Lane lane, int32_t count, int64_t 
     return stride;
 }
 
-static Extent extent_but_nulls(Vector vector, Lane lane, int32_t count) {
+static Extent extent_but_nulls(Vector vector, PhysicalType lane, int32_t count) {
     Extent extent = {INT64_MAX, INT64_MIN};
     for (int32_t row = 0; row < count; row++) {
         Value value = vector_get(vector, lane, row);
@@ -109,9 +110,10 @@ static Extent extent_but_nulls(Vector vector, Lane lane, int32_t count) {
     return extent.low <= extent.high ? extent : (Extent){0};
 }
 
-static void measure(ColumnSummary *summary, const Sweeps *sweeps, Vector vector, Lane lane, int32_t count) {
-    summary->has_nulls = count && vector.nulls && sweeps->extent(vector.nulls, LANE_I32, count).high;
-    if (!count || !lane_is_integer(lane)) return;
+static void measure(ColumnSummary *summary, const Sweeps *sweeps, Vector vector, PhysicalType lane,
+                    int32_t count) {
+    summary->has_nulls = count && vector.nulls && sweeps->extent(vector.nulls, PHYSICAL_I32, count).high;
+    if (!count || !physical_is_integer(lane)) return;
     Extent extent = summary->has_nulls ? extent_but_nulls(vector, lane, count)
                                        : sweeps->extent(vector.values, lane, count);
     summary->low = extent.low;
@@ -127,7 +129,7 @@ static ColumnSummary summarize(Planner *planner, const Relation *relation, int c
     if (summary->table != wanted.table || summary->column != column || summary->version != wanted.version ||
         summary->column_version != wanted.column_version) {
         measure(&wanted, sweeps_for(planner->workspace->use_simd, data->rows.count),
-                data->rows.columns[column], type_lane(relation->table->columns[column].type),
+                data->rows.columns[column], type_physical(relation->table->columns[column].type),
                 data->rows.count);
         *summary = wanted;
     }
@@ -137,15 +139,15 @@ static ColumnSummary summarize(Planner *planner, const Relation *relation, int c
 Term table_column(Planner *planner, Relation *relation, int column, Node *rows) {
     if (column == COLUMN_ROW_NUMBER) return term_in_range(rows, planner->no, 0, INT32_MAX);
     const Column *definition = &relation->table->columns[column];
-    Lane lane = type_lane(definition->type);
+    PhysicalType lane = type_physical(definition->type);
     Node *node = relation_gather(planner, relation, column, lane, rows);
     Node *nulls = definition->not_null ? planner->no : relation_gather_nulls(planner, relation, column, rows);
     if (!table_is_constant(relation) || node_is_constant(node) ||
-        (!lane_is_integer(lane) && definition->not_null))
+        (!physical_is_integer(lane) && definition->not_null))
         return term_of_type(node, nulls, definition->type);
     ColumnSummary summary = summarize(planner, relation, column);
     if (!summary.has_nulls) nulls = planner->no;
-    if (!lane_is_integer(lane)) return term_of_type(node, nulls, definition->type);
+    if (!physical_is_integer(lane)) return term_of_type(node, nulls, definition->type);
     Term term = term_in_range(node, nulls, summary.low, summary.high);
     bool counts_rows =
         summary.stride == 1 && term_fits32(term) && term.high - term.low + 1 == relation->rows->count;
@@ -166,15 +168,15 @@ Node *relation_probe(Planner *planner, NodeKind kind, Relation *relation, int in
         memo_set(planner, relation, which, probe);
     }
     return node_make(planner, &(Node){.kind = kind,
-                                      .lane = LANE_I32,
+                                      .lane = PHYSICAL_I32,
                                       .subject = probe,
                                       .home = relation->home,
                                       .operand_count = count,
                                       .operands = keys});
 }
 
-Term table_key(Planner *planner, Term key, Lane lane) {
-    if (lane != LANE_I32 || term_is_signed32(key)) {
+Term table_key(Planner *planner, Term key, PhysicalType lane) {
+    if (lane != PHYSICAL_I32 || term_is_signed32(key)) {
         key.node = term_in_lane(planner, key, lane);
         return key;
     }
@@ -201,7 +203,7 @@ static Term find_in_grid(Planner *planner, Relation *relation, const Index *inde
     Node *row = planner->no, *missing = planner->no;
     for (int i = 0; i < index->column_count; i++) {
         ColumnSummary summary = summarize(planner, relation, index->columns[i]);
-        Term key = table_key(planner, keys[i], LANE_I32);
+        Term key = table_key(planner, keys[i], PHYSICAL_I32);
         Node *place = node_binary(planner, KERNEL_SUB32, key.node, node_int(planner, summary.low));
         missing = node_either(planner, missing, key.nulls);
         if (key.low < summary.low || key.high > summary.high)
@@ -231,7 +233,7 @@ static Term found_row(Planner *planner, Node *row, Node *missing) {
 static bool is_key_column(const Relation *relation, int column) {
     const Table *table = relation->table;
     if (!relation->data || !table->columns[column].not_null ||
-        type_lane(table->columns[column].type) != LANE_I32)
+        type_physical(table->columns[column].type) != PHYSICAL_I32)
         return false;
     for (int i = 0; i < table->index_count; i++)
         if (table->indexes[i].is_unique && table->indexes[i].column_count == 1 &&
@@ -282,7 +284,7 @@ Term table_find(Planner *planner, Relation *relation, int index, const Term *key
     Node *nodes[INDEX_MAX_COLUMNS], *missing = planner->no;
     for (int i = 0; i < definition->column_count; i++) {
         Term key =
-            table_key(planner, keys[i], type_lane(relation->table->columns[definition->columns[i]].type));
+            table_key(planner, keys[i], type_physical(relation->table->columns[definition->columns[i]].type));
         nodes[i] = key.node;
         missing = node_either(planner, missing, key.nulls);
     }

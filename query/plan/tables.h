@@ -13,7 +13,7 @@ bool table_is_constant(const Relation *relation);
 /* `anchor`, if any, is the level at which the rows change. */
 Node *relation_count(Planner *planner, Relation *relation, Level *anchor);
 /* A row that is not there gives zero. */
-Node *relation_gather(Planner *planner, Relation *relation, int column, Lane lane, Node *rows);
+Node *relation_gather(Planner *planner, Relation *relation, int column, PhysicalType lane, Node *rows);
 Node *relation_gather_nulls(Planner *planner, Relation *relation, int column, Node *rows);
 Term table_column(Planner *planner, Relation *relation, int column, Node *rows);
 
@@ -23,4 +23,4 @@ Node *relation_probe(Planner *planner, NodeKind kind, Relation *relation, int in
  */
 Term table_find(Planner *planner, Relation *relation, int index, const Term *keys);
 /* A key in the lane of an index's column. It is NULL where it could not be in that column. */
-Term table_key(Planner *planner, Term key, Lane lane);
+Term table_key(Planner *planner, Term key, PhysicalType lane);

@@ -1,8 +1,8 @@
 #include "query/plan/terms.h"
 
 Term term_in_range(Node *node, Node *nulls, int64_t low, int64_t high) {
-    if (node_is_constant(node) && lane_is_integer(node->lane))
-        low = high = node->lane == LANE_I32 && high > INT32_MAX ? (uint32_t)node->number : node->number;
+    if (node_is_constant(node) && physical_is_integer(node->lane))
+        low = high = node->lane == PHYSICAL_I32 && high > INT32_MAX ? (uint32_t)node->number : node->number;
     return (Term){node, nulls, NULL, low, high};
 }
 
@@ -19,7 +19,7 @@ Term term_of_type(Node *node, Node *nulls, Type type) {
 Term term_of_flag(Planner *planner, Node *flag) { return term_in_range(flag, planner->no, 0, 1); }
 
 Term term_constant(Planner *planner, Value value, Type type) {
-    Node *node = node_constant(planner, type_lane(type), value.is_null ? 0 : value.integer);
+    Node *node = node_constant(planner, type_physical(type), value.is_null ? 0 : value.integer);
     return term_of_type(node, value.is_null ? planner->yes : planner->no, type);
 }
 
@@ -29,9 +29,9 @@ Term term_or_null(Planner *planner, Term term, Node *nulls) {
     return term;
 }
 
-Node *term_in_lane(Planner *planner, Term term, Lane lane) {
+Node *term_in_lane(Planner *planner, Term term, PhysicalType lane) {
     if (term.node->lane == lane) return term.node;
-    if (lane == LANE_I32) return node_low(planner, term.node);
+    if (lane == PHYSICAL_I32) return node_low(planner, term.node);
     return node_unary(planner, term.high > INT32_MAX ? KERNEL_WIDEN_UNSIGNED : KERNEL_WIDEN, term.node);
 }
 
@@ -65,7 +65,9 @@ Term term_choose(Planner *planner, Node *flag, Term a, Term b) {
     if (a.nulls == planner->yes) return term_or_null(planner, b, flag);
     if (b.nulls == planner->yes) return term_or_null(planner, a, node_not(planner, flag));
     Term result = spanning(a, b);
-    Lane lane = !lane_is_integer(a.node->lane) ? a.node->lane : term_fits32(result) ? LANE_I32 : LANE_I64;
+    PhysicalType lane = !physical_is_integer(a.node->lane) ? a.node->lane
+                        : term_fits32(result)              ? PHYSICAL_I32
+                                                           : PHYSICAL_I64;
     result.node = node_select(planner, flag, term_in_lane(planner, a, lane), term_in_lane(planner, b, lane));
     result.nulls = node_select(planner, flag, a.nulls, b.nulls);
     return result;
@@ -73,23 +75,23 @@ Term term_choose(Planner *planner, Node *flag, Term a, Term b) {
 
 static Node *is_equal(Planner *planner, Term a, Term b) {
     if (a.high < b.low || b.high < a.low) return planner->no;
-    Lane lane = term_fits32(spanning(a, b)) ? LANE_I32 : LANE_I64;
-    return node_binary(planner, lane == LANE_I32 ? KERNEL_EQ32 : KERNEL_EQ64, term_in_lane(planner, a, lane),
-                       term_in_lane(planner, b, lane));
+    PhysicalType lane = term_fits32(spanning(a, b)) ? PHYSICAL_I32 : PHYSICAL_I64;
+    return node_binary(planner, lane == PHYSICAL_I32 ? KERNEL_EQ32 : KERNEL_EQ64,
+                       term_in_lane(planner, a, lane), term_in_lane(planner, b, lane));
 }
 
 static Node *is_less(Planner *planner, Term a, Term b) {
     if (a.high < b.low || a.low >= b.high) return a.high < b.low ? planner->yes : planner->no;
     Term both = spanning(a, b);
-    Lane lane = term_fits32(both) ? LANE_I32 : LANE_I64;
-    KernelId id = lane == LANE_I64 ? KERNEL_LT64 : term_is_signed32(both) ? KERNEL_LT32 : KERNEL_BELOW32;
+    PhysicalType lane = term_fits32(both) ? PHYSICAL_I32 : PHYSICAL_I64;
+    KernelId id = lane == PHYSICAL_I64 ? KERNEL_LT64 : term_is_signed32(both) ? KERNEL_LT32 : KERNEL_BELOW32;
     return node_binary(planner, id, term_in_lane(planner, a, lane), term_in_lane(planner, b, lane));
 }
 
 /* Says nothing of NULLs. */
 static Node *compare(Planner *planner, Op op, Term a, Term b) {
-    if (!lane_is_integer(a.node->lane)) {
-        KernelId id = a.node->lane == LANE_F64 ? KERNEL_COMPARE_FLOAT : KERNEL_COMPARE_TEXT;
+    if (!physical_is_integer(a.node->lane)) {
+        KernelId id = a.node->lane == PHYSICAL_F64 ? KERNEL_COMPARE_FLOAT : KERNEL_COMPARE_TEXT;
         a = term_in_range(node_binary(planner, id, a.node, b.node), planner->no, INT32_MIN, INT32_MAX);
         b = term_of_flag(planner, planner->no);
     }
@@ -113,7 +115,7 @@ Term term_compare(Planner *planner, Op op, Term a, Term b) {
 Term term_extreme(Planner *planner, Op op, Term a, Term b) {
     bool is_least = op == OP_LEAST;
     Node *first_wins = compare(planner, is_least ? OP_LESS_EQUAL : OP_GREATER_EQUAL, a, b);
-    if (a.nulls != planner->no || b.nulls != planner->no || !lane_is_integer(a.node->lane)) {
+    if (a.nulls != planner->no || b.nulls != planner->no || !physical_is_integer(a.node->lane)) {
         first_wins = node_either(planner, b.nulls, node_unless(planner, first_wins, a.nulls));
         Term result = term_choose(planner, first_wins, a, b);
         result.nulls = node_both(planner, a.nulls, b.nulls);
@@ -129,7 +131,7 @@ Term term_extreme(Planner *planner, Op op, Term a, Term b) {
         node = node_select(planner, first_wins, node_low(planner, a.node), node_low(planner, b.node));
     else
         node = node_binary(planner, is_least ? KERNEL_MIN64 : KERNEL_MAX64,
-                           term_in_lane(planner, a, LANE_I64), term_in_lane(planner, b, LANE_I64));
+                           term_in_lane(planner, a, PHYSICAL_I64), term_in_lane(planner, b, PHYSICAL_I64));
     if (is_least) return term_in_range(node, planner->no, both.low, a.high < b.high ? a.high : b.high);
     return term_in_range(node, planner->no, a.low > b.low ? a.low : b.low, both.high);
 }
@@ -141,15 +143,15 @@ static Term of_float(Planner *planner, Node *node, Node *nulls, Type type) {
 
 Term term_cast(Planner *planner, Term term, Type from, Type to) {
     Node *node = term.node;
-    if (from.kind == to.kind || !(lane_is_integer(node->lane) || node->lane == LANE_F64)) return term;
-    if (type_lane(to) == LANE_F64) {
-        if (node->lane != LANE_F64)
+    if (from.kind == to.kind || !(physical_is_integer(node->lane) || node->lane == PHYSICAL_F64)) return term;
+    if (type_physical(to) == PHYSICAL_F64) {
+        if (node->lane != PHYSICAL_F64)
             node = term_is_signed32(term)
                        ? node_unary(planner, KERNEL_FLOAT_FROM32, node_low(planner, node))
-                       : node_unary(planner, KERNEL_FLOAT_FROM64, term_in_lane(planner, term, LANE_I64));
+                       : node_unary(planner, KERNEL_FLOAT_FROM64, term_in_lane(planner, term, PHYSICAL_I64));
         return of_float(planner, node, term.nulls, to);
     }
-    if (node->lane == LANE_F64)
+    if (node->lane == PHYSICAL_F64)
         term = term_in_range(node_unary(planner, KERNEL_FLOAT_TO64, node), term.nulls, INT64_MIN, INT64_MAX);
     if (to.kind == TYPE_BOOLEAN)
         return term_compare(planner, OP_NOT_EQUAL, term, term_of_flag(planner, planner->no));

@@ -24,7 +24,7 @@ Term term_of_flag(Planner *planner, Node *flag);
 Term term_constant(Planner *planner, Value value, Type type);
 Term term_or_null(Planner *planner, Term term, Node *nulls);
 /* The value must fit the lane. */
-Node *term_in_lane(Planner *planner, Term term, Lane lane);
+Node *term_in_lane(Planner *planner, Term term, PhysicalType lane);
 Node *term_truth(Planner *planner, Term term);
 
 Term term_and(Planner *planner, Term a, Term b);

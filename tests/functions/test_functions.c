@@ -33,7 +33,7 @@ static const char *evaluate(Fixture *f, const Case *call) {
                                 &values[i], &f->error));
     }
     if (!function->call(&(FunctionCall){values, types, type, &f->arena, &f->error}, &result))
-        return f->error.state;
+        return arena_string(&f->arena, sql_state_code(f->error.state).text);
     return value_format(result, type, &f->arena)->bytes;
 }
 
@@ -141,7 +141,8 @@ static void values_read_and_print_as_in_postgresql(void **state) {
         Value value;
         bool is_read =
             value_parse(cases[i].input, strlen(cases[i].input), type, &f->arena, &value, &f->error);
-        assert_string_equal(is_read ? value_format(value, type, &f->arena)->bytes : f->error.state,
+        assert_string_equal(is_read ? value_format(value, type, &f->arena)->bytes
+                                    : sql_state_code(f->error.state).text,
                             cases[i].output);
     }
 }

@@ -1,7 +1,7 @@
 /* The parser alone: the shape of trees, errors and their positions, limits, and failing memory. */
 #include "grammar/parse.h"
 #include "grammar/token.h"
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "tests/unit.h"
 
 #include <stdio.h>
@@ -143,7 +143,7 @@ static void each_failed_allocation_is_an_error(void **state) {
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         int failing = 1;
         for (; f->allocations_left = failing, !parse(f, statements[i].sql); failing++)
-            assert_string_equal(f->error.state, "53200");
+            assert_string_equal(sql_state_code(f->error.state).text, "53200");
         assert_true(failing > 1);
     }
     f->allocations_left = 0;
@@ -228,7 +228,7 @@ static void depth_is_limited_but_lists_are_not(void **state) {
     for (size_t i = 0; i < COUNT_OF(deep); i++) {
         assert_non_null(parse_nested(f, deep[i][0], deep[i][1], 200));
         assert_null(parse_nested(f, deep[i][0], deep[i][1], 20000));
-        assert_string_equal(f->error.state, "54001");
+        assert_string_equal(sql_state_code(f->error.state).text, "54001");
     }
     assert_non_null(parse_nested(f, "", " OR a", 20000));
     assert_non_null(parse_nested(f, "", " UNION ALL SELECT 1", 20000));

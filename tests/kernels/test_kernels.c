@@ -36,23 +36,23 @@ static int64_t draw_integer(Bench *bench, bool is_tame) {
     return (int64_t)(draw(bench) % 2 ? size : 0 - size);
 }
 
-static void fill(Bench *bench, Cells *cells, Lane lane, int tame_count) {
+static void fill(Bench *bench, Cells *cells, PhysicalType lane, int tame_count) {
     static const double odd[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, 1e308, 0.5, 2.5};
     for (int i = 0; i < ROOM; i++) {
         int64_t number = draw_integer(bench, i < tame_count);
-        if (lane == LANE_I32)
+        if (lane == PHYSICAL_I32)
             cells->narrow[i] = (int32_t)number;
-        else if (lane == LANE_I64)
+        else if (lane == PHYSICAL_I64)
             cells->wide[i] = number;
-        else if (lane == LANE_F64)
+        else if (lane == PHYSICAL_F64)
             cells->real[i] = i >= tame_count && number % 4 == 0 ? odd[draw(bench) % 8] : (double)number / 3;
         else
             cells->text[i] = i >= tame_count && number % 4 == 0 ? NULL : bench->text;
     }
 }
 
-static const void *cell(const Cells *cells, Lane lane, int row) {
-    return (const char *)cells + lane_width(lane) * (size_t)row;
+static const void *cell(const Cells *cells, PhysicalType lane, int row) {
+    return (const char *)cells + physical_width(lane) * (size_t)row;
 }
 
 static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int form, int count) {
@@ -68,9 +68,9 @@ static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int form, int
         } expected;
         int fault = kernels_portable()->find(id, FORM_ONE_ROW)(&expected, in[0], in[1], in[2], 1);
         expected_failure |= fault;
-        if (fault || (info->result == LANE_F64 && isnan(expected.real) && isnan(bench->out.real[row])))
+        if (fault || (info->result == PHYSICAL_F64 && isnan(expected.real) && isnan(bench->out.real[row])))
             continue;
-        if (memcmp(&expected, cell(&bench->out, info->result, row), lane_width(info->result)) != 0)
+        if (memcmp(&expected, cell(&bench->out, info->result, row), physical_width(info->result)) != 0)
             fail_msg("%s in form %d is wrong in row %d of %d", info->name, form, row, count);
     }
     if (!failed != !expected_failure)
@@ -124,8 +124,8 @@ static void gathers_give_zero_outside_their_array(void **state) {
         int pattern = (int)(draw(bench) % 12), row = (int)(draw(bench) % 4) - 1;
         bool is_wide = draw(bench) % 4 == 0;
         int32_t *rows = bench->in[1].narrow;
-        if (trial % 100 == 0) fill(bench, &bench->in[0], LANE_I64, 0);
-        if (pattern == 0) fill(bench, &bench->in[1], LANE_I32, count / 2);
+        if (trial % 100 == 0) fill(bench, &bench->in[0], PHYSICAL_I64, 0);
+        if (pattern == 0) fill(bench, &bench->in[1], PHYSICAL_I32, count / 2);
         for (int i = 0; pattern && i < count; i++) {
             rows[i] = pattern == 1 ? (int)(draw(bench) % (unsigned)(limit + 2)) - 1 : row;
             row = (row + (int)(draw(bench) % (unsigned)pattern) - (draw(bench) % 50 == 0)) % (limit + 2);
@@ -153,7 +153,7 @@ static void runs_repeat_and_count_from_their_parents(void **state) {
             parents[runs.count] = (int32_t)(draw(bench) % VECTOR_SIZE);
             starts[runs.count + 1] = end < VECTOR_SIZE ? end : VECTOR_SIZE;
         }
-        for (int i = 0; i < 2; i++) fill(bench, &bench->in[i], is_wide ? LANE_I64 : LANE_I32, ROOM);
+        for (int i = 0; i < 2; i++) fill(bench, &bench->in[i], is_wide ? PHYSICAL_I64 : PHYSICAL_I32, ROOM);
         const KernelSet *set = kernels_at(trial / 4 % bench->set_count);
         if (is_ramp)
             set->ramp[is_wide](&bench->out, &bench->in[0], &bench->in[1], form, &runs);
@@ -176,7 +176,7 @@ static void runs_are_added_while_they_fit(void **state) {
     for (int trial = 0; trial < 1500; trial++) {
         int end = counts[draw(bench) % COUNT_OF(counts)], row = (int)(draw(bench) % (unsigned)end) / 4;
         int32_t longest = 1 + (int32_t)(draw(bench) % 40) / 8, filled = (int32_t)(draw(bench) % 4) * 341;
-        if (trial % 100 == 0) fill(bench, &bench->in[0], LANE_I32, 0);
+        if (trial % 100 == 0) fill(bench, &bench->in[0], PHYSICAL_I32, 0);
         for (int i = 0; i < end; i++)
             lengths[i] = draw(bench) % 900 ? (int32_t)(draw(bench) % (unsigned)(longest + 1)) : INT32_MAX;
         Runs runs = {parents, starts, filled > 0};

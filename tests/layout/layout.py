@@ -7,11 +7,11 @@ from pathlib import Path
 ROOT = Path(sys.argv.pop(1))
 MAY_INCLUDE = {
     "storage": ("storage/",),
-    "grammar": ("grammar/",),
+    "grammar": ("storage/base/", "grammar/"),
     "query": ("storage/", "grammar/", "query/"),
     "engine": ("storage/", "grammar/", "query/", "engine/"),
-    "game": ("engine/colonnade.h", "game/"),
-    "client": ("engine/colonnade.h", "engine/server/server.h", "game/", "client/"),
+    "game": ("storage/base/", "engine/colonnade.h", "game/"),
+    "client": ("storage/base/", "engine/colonnade.h", "engine/server/server.h", "game/", "client/"),
 }
 LONGEST_FILE = 600
 

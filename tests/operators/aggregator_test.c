@@ -18,7 +18,7 @@ static void pick_case(Fixture *fixture, Case *test) {
     static const int key_counts[] = {0, 1, 1, 1, 1, 2, 3};
     *test = (Case){{fixture->shapes, COLUMN_COUNT, key_counts[fixture_below(fixture, 7)], test->folds,
                     fixture_below(fixture, FOLD_COUNT + 1)}};
-    bool has_plain_key = fixture->shapes[0].lane == LANE_I32 && !fixture->shapes[0].nullable;
+    bool has_plain_key = fixture->shapes[0].lane == PHYSICAL_I32 && !fixture->shapes[0].nullable;
     test->spec.is_dense = test->spec.key_count == 0 ||
                           (test->spec.key_count == 1 && has_plain_key && !fixture_below(fixture, 3));
     for (int i = 0; i < test->spec.fold_count; i++) {
@@ -50,7 +50,7 @@ static const Rows *aggregate(Fixture *fixture, Aggregator *aggregator, int strid
 static int compare_to_group(const Fixture *fixture, const Case *test, int row, const Rows *result,
                             int group) {
     for (int i = 0; i < test->spec.key_count; i++) {
-        Lane lane = fixture->shapes[i].lane;
+        PhysicalType lane = fixture->shapes[i].lane;
         Value key =
             test->spec.is_dense ? (Value){.integer = group} : vector_get(result->columns[i], lane, group);
         int order = plain_compare(lane, fixture_get(fixture, i, row), key);
@@ -80,7 +80,7 @@ static void check_groups(Fixture *fixture, const Case *test, const Rows *result)
         is_covered[first] = true;
         covered += end - first;
         for (int i = 0; i < test->spec.fold_count; i++) {
-            Lane lane = test->folds[i].result.lane;
+            PhysicalType lane = test->folds[i].result.lane;
             Value expected = plain_fold(fixture, &test->folds[i], rows + first, end - first);
             EXPECT(fixture,
                    !plain_compare(lane, expected, vector_get(result->columns[key_count + i], lane, group)));
@@ -94,7 +94,7 @@ static void check_groups(Fixture *fixture, const Case *test, const Rows *result)
 static void expect_order_of_a_first_run(Fixture *fixture, const Case *test, const Rows *result, int stride) {
     Aggregator *fresh = aggregator_new(&fixture->memory, &test->spec);
     const Rows *expected = aggregate(fixture, fresh, stride);
-    Lane lane = fixture->shapes[0].lane;
+    PhysicalType lane = fixture->shapes[0].lane;
     for (int i = 0; i < result->count; i++)
         EXPECT(fixture, !plain_compare(lane, vector_get(expected->columns[0], lane, i),
                                        vector_get(result->columns[0], lane, i)));
@@ -141,7 +141,7 @@ static void only_sums_that_count_overflow(void **state) {
     for (int variant = 0; variant < 8; variant++) {
         Fixture fixture;
         fixture_init(&fixture, 1);
-        Lane lane = variant & 1 ? LANE_F64 : LANE_I64;
+        PhysicalType lane = variant & 1 ? PHYSICAL_F64 : PHYSICAL_I64;
         bool is_filtered = variant & 2;
         int32_t zeros[32] = {0};
         union {
@@ -149,17 +149,17 @@ static void only_sums_that_count_overflow(void **state) {
             double real;
         } values[16];
         for (int i = 0; i < 16; i++)
-            if (lane == LANE_F64)
+            if (lane == PHYSICAL_F64)
                 values[i].real = 1e308;
             else
                 values[i].integer = INT64_MAX;
         Fold sum = {AGGREGATE_SUM, 1, NO_COLUMN, is_filtered ? 0 : NO_COLUMN, .result = {lane, true}};
-        AggregatorSpec spec = {(Shape[]){{LANE_I32}, {lane}}, 2, variant >> 2, &sum, 1};
+        AggregatorSpec spec = {(Shape[]){{PHYSICAL_I32}, {lane}}, 2, variant >> 2, &sum, 1};
         Aggregator *aggregator = aggregator_new(&fixture.memory, &spec);
         assert_true(aggregator_begin(aggregator, 1, &fixture.context));
         assert_int_equal(aggregator_add(aggregator, (Vector[]){{zeros}, {values}}, 3, &fixture.context),
                          is_filtered);
-        assert_string_equal(fixture.error.state, is_filtered ? "" : "22003");
+        assert_string_equal(sql_state_code(fixture.error.state).text, is_filtered ? "00000" : "22003");
         aggregator_free(aggregator);
         fixture_fini(&fixture);
     }

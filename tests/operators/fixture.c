@@ -1,6 +1,6 @@
 #include "tests/operators/fixture.h"
 
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -32,10 +32,11 @@ void fixture_init(Fixture *fixture, uint64_t seed) {
 #endif
     fixture->own_context = fixture->context;
     fixture->own_context.memory = &fixture->own_memory;
-    static const Lane lanes[] = {LANE_I32, LANE_I32, LANE_I32, LANE_I64, LANE_I64, LANE_F64, LANE_TEXT};
+    static const PhysicalType lanes[] = {PHYSICAL_I32, PHYSICAL_I32, PHYSICAL_I32, PHYSICAL_I64,
+                                         PHYSICAL_I64, PHYSICAL_F64, PHYSICAL_TEXT};
     for (int i = 0; i < DATA_COLUMNS; i++)
         fixture->shapes[i] = (Shape){lanes[fixture_below(fixture, 7)], fixture_below(fixture, 3) == 0};
-    fixture->shapes[TEXT_COLUMN] = (Shape){LANE_TEXT, fixture_below(fixture, 2)};
+    fixture->shapes[TEXT_COLUMN] = (Shape){PHYSICAL_TEXT, fixture_below(fixture, 2)};
     assert_true(buffer_init(&fixture->input, &fixture->own_memory, fixture->shapes, COLUMN_COUNT));
 }
 
@@ -61,11 +62,11 @@ static int64_t draw(Fixture *fixture, Spread spread, int row) {
     }
 }
 
-static Value make_value(Fixture *fixture, Lane lane, Spread spread, int64_t number) {
+static Value make_value(Fixture *fixture, PhysicalType lane, Spread spread, int64_t number) {
     static const double edges[] = {-INFINITY, -0.0, 0.0, 5e-324, 1e308, INFINITY, NAN, -NAN};
-    if (lane == LANE_F64)
+    if (lane == PHYSICAL_F64)
         return (Value){.real = spread == EDGES ? edges[fixture_below(fixture, 8)] : (double)number / 4};
-    if (lane != LANE_TEXT) return (Value){.integer = number};
+    if (lane != PHYSICAL_TEXT) return (Value){.integer = number};
     if (number == 0) return (Value){.text = NULL};
     char bytes[48];
     int length =
@@ -79,7 +80,7 @@ void fixture_fill(Fixture *fixture, int count, bool extremes) {
     fixture->input.rows.count = count;
     for (int column = 0; column < COLUMN_COUNT; column++) {
         Vector vector = fixture->input.rows.columns[column];
-        Lane lane = fixture->shapes[column].lane;
+        PhysicalType lane = fixture->shapes[column].lane;
         Spread spread = (Spread)fixture_below(fixture, extremes ? EDGES + 1 : ANYTHING);
         int null_share = fixture_below(fixture, 5);
         for (int row = 0; row < count; row++) {
@@ -101,7 +102,7 @@ Value fixture_get(const Fixture *fixture, int column, int row) {
 void fixture_slice(const Fixture *fixture, int first, Vector *vectors) {
     for (int i = 0; i < COLUMN_COUNT; i++) {
         Vector whole = fixture->input.rows.columns[i];
-        vectors[i] = (Vector){(char *)whole.values + (size_t)first * lane_width(fixture->shapes[i].lane),
+        vectors[i] = (Vector){(char *)whole.values + (size_t)first * physical_width(fixture->shapes[i].lane),
                               whole.nulls ? whole.nulls + first : NULL};
     }
 }
@@ -119,24 +120,24 @@ Fold fixture_pick_fold(Fixture *fixture) {
                  NO_COLUMN};
     fold.argument = fixture_below(fixture, DATA_COLUMNS);
     if (fixture_below(fixture, 4) == 0) fold.filter = FILTER_COLUMN;
-    Lane lane = fixture->shapes[fold.argument].lane;
+    PhysicalType lane = fixture->shapes[fold.argument].lane;
     bool is_bitwise = fold.kind >= AGGREGATE_BIT_AND && fold.kind <= AGGREGATE_BIT_XOR;
-    if ((is_bitwise && lane > LANE_I64) || (fold.kind == AGGREGATE_SUM && lane == LANE_TEXT))
+    if ((is_bitwise && lane > PHYSICAL_I64) || (fold.kind == AGGREGATE_SUM && lane == PHYSICAL_TEXT))
         fold.argument = SMALL_COLUMN;
     if (fold.kind == AGGREGATE_ARG_MIN || fold.kind == AGGREGATE_ARG_MAX)
         fold.second = fixture_below(fixture, DATA_COLUMNS);
     if (fold.kind == AGGREGATE_STRING) fold.argument = fold.second = TEXT_COLUMN;
     fold.result = (Shape){fixture->shapes[fold.argument].lane, true};
-    if (fold.kind == AGGREGATE_SUM && fold.result.lane == LANE_I32) fold.result.lane = LANE_I64;
-    if (fold.kind == AGGREGATE_COUNT) fold.result = (Shape){LANE_I64, false};
+    if (fold.kind == AGGREGATE_SUM && fold.result.lane == PHYSICAL_I32) fold.result.lane = PHYSICAL_I64;
+    if (fold.kind == AGGREGATE_COUNT) fold.result = (Shape){PHYSICAL_I64, false};
     if (fold.kind == AGGREGATE_COUNT && fixture_below(fixture, 2)) fold.argument = NO_COLUMN;
     return fold;
 }
 
-int plain_compare(Lane lane, Value a, Value b) {
+int plain_compare(PhysicalType lane, Value a, Value b) {
     if (a.is_null || b.is_null) return a.is_null - b.is_null;
-    if (lane == LANE_TEXT) return text_compare(a.text, b.text);
-    if (lane != LANE_F64) return (a.integer > b.integer) - (a.integer < b.integer);
+    if (lane == PHYSICAL_TEXT) return text_compare(a.text, b.text);
+    if (lane != PHYSICAL_F64) return (a.integer > b.integer) - (a.integer < b.integer);
     if (isnan(a.real) || isnan(b.real)) return !!isnan(a.real) - !!isnan(b.real);
     return (a.real > b.real) - (a.real < b.real);
 }
@@ -192,7 +193,7 @@ static Value fold_all(Fixture *fixture, const Fold *fold, const int *rows, int c
     Value total = fixture_get(fixture, fold->argument, rows[0]);
     for (int i = 1, best = rows[0]; i < count && fold->kind != AGGREGATE_ANY; i++) {
         Value value = fixture_get(fixture, fold->argument, rows[i]);
-        if (fold->kind == AGGREGATE_SUM && fold->result.lane == LANE_F64) {
+        if (fold->kind == AGGREGATE_SUM && fold->result.lane == PHYSICAL_F64) {
             total.real += value.real;
         } else if (fold->kind == AGGREGATE_SUM) {
             total.integer += value.integer;
@@ -237,7 +238,7 @@ void expect_clean_failures(bool (*attempt)(Fixture *), uint64_t seed) {
         bool got_through = attempt(&fixture);
         left = fixture.memory.fail_after;
         EXPECT(&fixture, got_through == (left > 0));
-        EXPECT(&fixture, !fixture.error.state[0] || strcmp(fixture.error.state, "53200") == 0);
+        EXPECT(&fixture, !fixture.error.state || fixture.error.state == STATE_OUT_OF_MEMORY);
         fixture_fini(&fixture);
     }
 }

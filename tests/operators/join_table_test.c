@@ -62,7 +62,7 @@ static bool is_first_of_its_kind(const Fixture *fixture, int width, int row) {
 
 static bool holds_row(const Fixture *fixture, const Buffer *buffer, int place, int row) {
     for (int i = 0; i < buffer->column_count; i++) {
-        Lane lane = fixture->shapes[i].lane;
+        PhysicalType lane = fixture->shapes[i].lane;
         if (plain_compare(lane, fixture_get(fixture, i, row),
                           vector_get(buffer->rows.columns[i], lane, place)))
             return false;
@@ -125,7 +125,7 @@ static void tells_apart_keys_with_equal_hashes(void **state) {
     fixture_init(&fixture, 1);
     int64_t *keys = malloc(sizeof *keys * (COUNT + 8));
     for (int i = 0; i < COUNT; i++) keys[i] = (int64_t)hash_fold(hash_fold(0, (uint64_t)i), 0);
-    const Shape shape = {LANE_I64};
+    const Shape shape = {PHYSICAL_I64};
     const int column = 0;
     JoinTable *table = join_table_new(&fixture.memory, &shape, &column, 1);
     assert_true(join_table_build(table, &(Rows){BUILT, &(Vector){keys}}, &fixture.context));

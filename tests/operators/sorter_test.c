@@ -82,7 +82,7 @@ static void stops_when_cancelled(void **state) {
     fixture_init(&fixture, 1);
     fixture.interrupt = 1;
     assert_false(sort_and_check(&fixture, 1, 10000, 1));
-    assert_string_equal(fixture.error.state, "57014");
+    assert_string_equal(sql_state_code(fixture.error.state).text, "57014");
     fixture_fini(&fixture);
 }
 

@@ -22,7 +22,7 @@ static Frame pick_frame(Fixture *fixture, const WindowFold *window) {
     frame.start = starts[fixture_below(fixture, 9)];
     frame.end = ends[fixture_below(fixture, 9)];
     if (frame.unit == FRAME_RANGE &&
-        (window->order_count != 1 || fixture->shapes[window->order->column].lane == LANE_TEXT)) {
+        (window->order_count != 1 || fixture->shapes[window->order->column].lane == PHYSICAL_TEXT)) {
         if (frame.start != INT64_MIN) frame.start = 0;
         if (frame.end != INT64_MAX) frame.end = 0;
     }
@@ -33,10 +33,11 @@ static void pick_function(Fixture *fixture, WindowFold *window) {
     window->kind = fixture_below(fixture, 2) ? WINDOW_AGGREGATE
                                              : (WindowKind)(1 + fixture_below(fixture, WINDOW_NTH_VALUE));
     window->fallback = NO_COLUMN;
-    window->fold = (Fold){0, NO_COLUMN, NO_COLUMN, NO_COLUMN, .result = {LANE_I64}};
+    window->fold = (Fold){0, NO_COLUMN, NO_COLUMN, NO_COLUMN, .result = {PHYSICAL_I64}};
     Fold *fold = &window->fold;
     if (window->kind == WINDOW_AGGREGATE) *fold = fixture_pick_fold(fixture);
-    if (window->kind == WINDOW_PERCENT_RANK || window->kind == WINDOW_CUME_DIST) fold->result.lane = LANE_F64;
+    if (window->kind == WINDOW_PERCENT_RANK || window->kind == WINDOW_CUME_DIST)
+        fold->result.lane = PHYSICAL_F64;
     if (window->kind < WINDOW_NTILE) return;
     fold->argument = window->kind == WINDOW_NTILE ? SMALL_COLUMN : fixture_below(fixture, DATA_COLUMNS);
     fold->result = (Shape){fixture->shapes[fold->argument].lane, true};
@@ -75,8 +76,9 @@ static int side_of_edge(const Fixture *fixture, const WindowFold *window, const 
     Value value = fixture_get(fixture, key.column, partition->rows[other]);
     if (edge.is_null || value.is_null) return groups_apart;
     int sign = key.descending ? -1 : 1;
-    if (fixture->shapes[key.column].lane == LANE_F64)
-        return sign * plain_compare(LANE_F64, value, (Value){.real = edge.real + (double)(sign * offset)});
+    if (fixture->shapes[key.column].lane == PHYSICAL_F64)
+        return sign *
+               plain_compare(PHYSICAL_F64, value, (Value){.real = edge.real + (double)(sign * offset)});
     __int128 beyond = (__int128)value.integer - edge.integer - sign * offset;
     return sign * ((beyond > 0) - (beyond < 0));
 }
@@ -151,7 +153,7 @@ static void check_window(Fixture *fixture, const WindowFold *window, Vector resu
             partition.groups[partition.size] = group;
             partition.rows[partition.size++] = rows[end];
         }
-        Lane lane = window->fold.result.lane;
+        PhysicalType lane = window->fold.result.lane;
         for (int i = 0; i < partition.size; i++)
             EXPECT(fixture, !plain_compare(lane, by_definition(fixture, window, &partition, i),
                                            vector_get(result, lane, partition.rows[i])));

@@ -113,15 +113,15 @@ void model_delete(Model *model, int table, const bool *is_deleted) {
 }
 
 static void check_column(const ModelTable *rows, const Column *definition, int column, Vector vector) {
-    Lane lane = type_lane(definition->type);
+    PhysicalType lane = type_physical(definition->type);
     assert_int_equal(vector.nulls == NULL, definition->not_null);
     assert_int_equal(vector_get(vector, lane, -1).integer, 0);
     for (int row = 0; row < rows->count; row++) {
         Value value = vector_get(vector, lane, row);
-        int64_t number = value.is_null       ? MODEL_NULL
-                         : lane == LANE_TEXT ? strtoll(text_bytes(value.text), NULL, 10)
-                         : lane == LANE_F64  ? (int64_t)(value.real * 4)
-                                             : value.integer;
+        int64_t number = value.is_null           ? MODEL_NULL
+                         : lane == PHYSICAL_TEXT ? strtoll(text_bytes(value.text), NULL, 10)
+                         : lane == PHYSICAL_F64  ? (int64_t)(value.real * 4)
+                                                 : value.integer;
         if (number != rows->cells[row][column]) fail_msg("%s differs in row %d", definition->name, row);
     }
 }
@@ -141,7 +141,7 @@ static void check_index(const ModelTable *rows, const Table *table, int number, 
             int64_t key = rows->count ? rows->cells[(first / 2 + i * stride) % rows->count][column] : i;
             probes[i][column] = key == MODEL_NULL ? 0 : key ^ (stride != 1 && rand() % 4 == 0);
             Type type = table->columns[column].type;
-            vector_set(keys[k], type_lane(type), i, model_value(arena, type, probes[i][column]));
+            vector_set(keys[k], type_physical(type), i, model_value(arena, type, probes[i][column]));
         }
     }
     int32_t starts[PROBES + VECTOR_PADDING], lengths[PROBES + VECTOR_PADDING];

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "storage/store.h"
 
 #define MODEL_NULL (INT64_MIN + 12345)

@@ -1,5 +1,5 @@
 /* The limits of control groups, from made-up files. */
-#include "storage/machine.h"
+#include "storage/base/machine.h"
 #include "tests/unit.h"
 
 #include <ftw.h>

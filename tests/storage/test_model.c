@@ -50,7 +50,7 @@ static Vector vector_of(Trial *trial, int table, int column, int64_t cells[][MOD
     Vector vector = {ARENA_ARRAY(&trial->arena, int64_t, count),
                      has_nulls ? ARENA_ARRAY(&trial->arena, int32_t, count) : NULL};
     for (int i = 0; i < count; i++)
-        vector_set(vector, type_lane(type), i, model_value(&trial->arena, type, cells[i][column]));
+        vector_set(vector, type_physical(type), i, model_value(&trial->arena, type, cells[i][column]));
     return vector;
 }
 
@@ -168,7 +168,7 @@ static void write_once(Trial *trial) {
     trial->before = trial->now;
     bool (*write)(Trial *, int) = writes[below(COUNT_OF(writes))];
     bool is_valid = false, is_done = write(trial, table);
-    if (is_done || strcmp(trial->error.state, "53200") != 0) {
+    if (is_done || trial->error.state != STATE_OUT_OF_MEMORY) {
         is_valid = model_is_valid(&trial->now);
         assert_int_equal(is_done, is_valid);
     }

@@ -1,5 +1,5 @@
 /* What the model does not cover: costs, definitions, messages and threads. */
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 #include "storage/fork.h"
 #include "storage/history.h"
 #include "storage/internal.h"
@@ -186,8 +186,8 @@ static void texts_are_collected_unless_they_can_be_seen(void **state) {
         if (!first) first = snapshot_acquire(f->store);
     }
     assert_in_range(store_usage(f->store).texts, (BALLAST + 2) * LENGTH, (BALLAST + 20) * LENGTH);
-    assert_int_equal(vector_get(snapshot_table(first, table)->rows.columns[0], LANE_TEXT, 0).text->bytes[99],
-                     1);
+    assert_int_equal(
+        vector_get(snapshot_table(first, table)->rows.columns[0], PHYSICAL_TEXT, 0).text->bytes[99], 1);
     snapshot_release(first);
     free(text);
 }
@@ -232,7 +232,7 @@ static void a_cascade_can_be_of_any_depth(void **state) {
 
 static void expect_error(Fixture *f, bool is_done, const char *state, const char *words) {
     assert_false(is_done);
-    assert_string_equal(f->error.state, state);
+    assert_string_equal(sql_state_code(f->error.state).text, state);
     assert_true(strstr(f->error.message, words) || strstr(f->error.hint, words));
     store_rollback(f->store);
 }

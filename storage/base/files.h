@@ -1,7 +1,7 @@
 /* Files that must never be seen half written. */
 #pragma once
 
-#include "storage/error.h"
+#include "storage/base/error.h"
 
 #include <limits.h>
 #include <stdio.h>

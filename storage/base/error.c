@@ -1,4 +1,4 @@
-#include "storage/error.h"
+#include "storage/base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,18 +18,17 @@ __attribute__((format(printf, 3, 0))) static void format_whole(char *out, int si
     out[length] = '\0';
 }
 
-bool error_set(Error *error, const char *state, const char *format, ...) {
-    Error fresh = {.position = -1};
+bool error_set(Error *error, SqlState state, const char *format, ...) {
+    Error fresh = {state, .position = -1};
     va_list arguments;
     va_start(arguments, format);
     format_whole(fresh.message, ERROR_MESSAGE_SIZE, format, arguments);
     va_end(arguments);
-    snprintf(fresh.state, sizeof fresh.state, "%s", state);
     *error = fresh;
     return false;
 }
 
-bool error_out_of_memory(Error *error) { return error_set(error, "53200", "out of memory"); }
+bool error_out_of_memory(Error *error) { return error_set(error, STATE_OUT_OF_MEMORY, "out of memory"); }
 
 void error_hint(Error *error, const char *format, ...) {
     va_list arguments;

@@ -1,4 +1,4 @@
-#include "storage/memory.h"
+#include "storage/base/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>

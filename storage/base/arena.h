@@ -1,7 +1,7 @@
 /* Allocations that are freed together. */
 #pragma once
 
-#include "storage/memory.h"
+#include "storage/base/memory.h"
 
 #include <setjmp.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "storage/machine.h"
+#include "storage/base/machine.h"
 
 #include <limits.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "storage/arena.h"
+#include "storage/base/arena.h"
 
 #include <stdbool.h>
 #include <stdint.h>

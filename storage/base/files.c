@@ -1,4 +1,4 @@
-#include "storage/files.h"
+#include "storage/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,10 +13,10 @@
 enum { MOST_LINKS = 40, MOST_NAMES_TRIED = 100 };
 
 bool file_fail(Error *error, const char *action, const char *path) {
-    const char *state = errno == ENOENT                                        ? "58P01"
-                        : errno == EACCES                                      ? "42501"
-                        : errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? "53100"
-                                                                               : "58030";
+    SqlState state = errno == ENOENT                                        ? STATE_UNDEFINED_FILE
+                     : errno == EACCES                                      ? STATE_INSUFFICIENT_PRIVILEGE
+                     : errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? STATE_DISK_FULL
+                                                                            : STATE_IO_ERROR;
     return error_set(error, state, "could not %s \"%s\": %m", action, path);
 }
 
@@ -67,7 +67,7 @@ static int try_lock(const char *resolved, int flags, int operation) {
 }
 
 static bool fail_locked(Error *error, const char *path) {
-    return error_set(error, "55006", "another server is using \"%s\"", path);
+    return error_set(error, STATE_OBJECT_IN_USE, "another server is using \"%s\"", path);
 }
 
 int file_lock(const char *path, Error *error) {
@@ -87,7 +87,7 @@ bool file_require_unlocked(const char *path, Error *error) {
     int lock = try_lock(resolved, O_RDONLY, LOCK_SH);
     if (lock >= 0) close(lock);
     return lock >= 0 || errno != EWOULDBLOCK ||
-           error_set(error, "55006", "\"%s\" is the data file of a running server", path);
+           error_set(error, STATE_OBJECT_IN_USE, "\"%s\" is the data file of a running server", path);
 }
 
 /* mkstemp would ignore the umask. */
@@ -109,7 +109,7 @@ bool replacement_open(Replacement *replacement, const char *path, mode_t mode, E
     if (!file_resolve(path, replacement->target, error)) return false;
     bool exists = stat(replacement->target, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
-        return error_set(error, "42809", "\"%s\" is not a regular file", path);
+        return error_set(error, STATE_WRONG_OBJECT_TYPE, "\"%s\" is not a regular file", path);
     int file = exists && access(replacement->target, W_OK) != 0 ? -1 : create_beside(replacement, mode);
     if (file < 0) return file_fail(error, "write", path);
     if (exists) fchmod(file, old.st_mode & mode);

@@ -1,8 +1,9 @@
-/* How much of the machine this process may use, with the limits of its control groups. */
+/* All that is asked of Linux, and not of POSIX or C. */
 #pragma once
 
 #include <stdint.h>
 
+/* What this process may use, within the limits of its control groups. */
 uint64_t machine_memory(void);
 int machine_core_count(void);
 
