@@ -17,8 +17,8 @@ static void check_encoding(Builder *b, const char *text, size_t length, int posi
 /* Reads up to `most` digits, and returns how many there were. */
 static int read_digits(const char **cursor, int base, int most, uint32_t *value) {
     int count = 0;
-    for (*value = 0; count < most && ascii_digit(**cursor, base) >= 0; count++)
-        *value = *value * (uint32_t)base + (uint32_t)ascii_digit(*(*cursor)++, base);
+    for (*value = 0; count < most && hex_digit_value(**cursor, base) >= 0; count++)
+        *value = *value * (uint32_t)base + (uint32_t)hex_digit_value(*(*cursor)++, base);
     return count;
 }
 
@@ -120,7 +120,7 @@ static bool read_magnitude(const Builder *b, int start, int end, uint64_t *magni
     for (int i = base == 10 ? start : start + 2; i < end; i++) {
         if (b->text[i] == '_') continue;
         if (__builtin_mul_overflow(*magnitude, base, magnitude) ||
-            __builtin_add_overflow(*magnitude, ascii_digit(b->text[i], base), magnitude))
+            __builtin_add_overflow(*magnitude, hex_digit_value(b->text[i], base), magnitude))
             return false;
     }
     return true;

@@ -64,7 +64,7 @@ static int scan_quoted(const char **cursor, bool has_escapes) {
 }
 
 static const char *skip_digits(const char *at, int base) {
-    while (ascii_digit(*at, base) >= 0 || (*at == '_' && ascii_digit(at[1], base) >= 0)) at++;
+    while (hex_digit_value(*at, base) >= 0 || (*at == '_' && hex_digit_value(at[1], base) >= 0)) at++;
     return at;
 }
 
@@ -77,7 +77,7 @@ int token_number_base(const char *number) {
     if (number[0] != '0') return 10;
     char letter = ascii_lower(number[1]);
     int base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
-    return base != 10 && ascii_digit(number[2], base) >= 0 ? base : 10;
+    return base != 10 && hex_digit_value(number[2], base) >= 0 ? base : 10;
 }
 
 static int scan_number(const char **cursor) {

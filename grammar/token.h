@@ -1,7 +1,8 @@
 /* Cuts SQL text into tokens. It allocates nothing and never fails: a fault is a token of its own. */
 #pragma once
 
-#include "grammar/utf8.h"
+#include "storage/base/hex.h"
+#include "storage/base/utf8.h"
 
 /* The other kinds are the TK_ constants that Lemon makes from sql.y. */
 enum {

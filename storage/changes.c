@@ -26,12 +26,12 @@ static bool mark_differences(const Array *array, const char *old, int32_t first,
     return true;
 }
 
-Changes store_find_changes(const Table *table, const Rows *before, uint64_t since, Arena *arena) {
+Changes store_changes_since(const Attempt *attempt, const Table *table, const Rows *before, uint64_t since) {
     const TableStore *stored = table->store;
-    Changes changes = {.columns = ARENA_ARRAY(arena, bool, table->column_count)};
+    Changes changes = {.columns = NEW_ARRAY(attempt, bool, table->column_count)};
     LIST(int) written = {0};
     for (int i = 0; i < 2 * table->column_count; i++)
-        if (stored->arrays[i].width && stored->arrays[i].changed >= since) LIST_ADD(arena, written, i);
+        if (stored->arrays[i].width && stored->arrays[i].changed >= since) APPEND(attempt, written, i);
 
     int32_t end = before->count < stored->data.rows.count ? before->count : stored->data.rows.count;
     for (int32_t first = 0; first < end; first += BLOCK_SIZE) {
@@ -48,7 +48,27 @@ Changes store_find_changes(const Table *table, const Rows *before, uint64_t sinc
             changes.columns[column] |= mark_differences(array, old, first, count, differs);
         }
         for (int32_t i = 0; is_touched && i < count; i++)
-            if (differs[i]) LIST_ADD(arena, changes.rows, first + i);
+            if (differs[i]) APPEND(attempt, changes.rows, first + i);
     }
     return changes;
+}
+
+typedef struct Search {
+    Attempt attempt;
+    const Table *table;
+    const Rows *before;
+    uint64_t since;
+    Changes found;
+} Search;
+
+static void search_changes(Attempt *attempt) {
+    Search *search = (Search *)attempt;
+    search->found = store_changes_since(attempt, search->table, search->before, search->since);
+}
+
+/* An allocation that fails leaves by the arena's own escape. */
+Changes store_find_changes(const Table *table, const Rows *before, uint64_t since, Arena *arena) {
+    Search search = {{arena, &(Error){0}}, table, before, since};
+    attempt_run(&search.attempt, search_changes);
+    return search.found;
 }

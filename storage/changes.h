@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "storage/base/arena.h"
+#include "storage/base/attempt.h"
 #include "storage/store.h"
 
 /* Whatever is written from now on has this epoch or a later one. */
@@ -16,6 +16,7 @@ typedef struct Changes {
     bool *columns;      /* for each: whether any of those rows differs in it */
 } Changes;
 
-/* `before` is the same table's rows in a snapshot that is still held, and was published in epoch `since`.
- * The arena has an escape. */
+/* `before` is the same table's rows in a snapshot that is still held, and was published in epoch `since`. */
+Changes store_changes_since(const Attempt *attempt, const Table *table, const Rows *before, uint64_t since);
+/* The same, for an arena that has an escape. */
 Changes store_find_changes(const Table *table, const Rows *before, uint64_t since, Arena *arena);

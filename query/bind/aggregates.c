@@ -57,8 +57,8 @@ static const AggregateName *find_name(AstPath path) {
 
 bool is_aggregate_call(const AstExpr *ast) { return ast->kind == AST_CALL && find_name(ast->function); }
 
-void offer_aggregates(Spelling *spelling) {
-    for (int i = 0; i < NAME_COUNT; i++) spelling_offer(spelling, NULL, names[i].name);
+void offer_aggregates(Suggestion *suggestion) {
+    for (int i = 0; i < NAME_COUNT; i++) suggestion_add(suggestion, NULL, names[i].name);
 }
 
 Ordering ordering_of(const AstOrder *ast, Expr *expr) {

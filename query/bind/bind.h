@@ -107,5 +107,5 @@ Bound *bind_table_rules(const BindRequest *request, const CatalogTable *table, i
 Bound *bind_definition(const BindRequest *request, const CatalogObject *object, Error *error);
 
 bool bind_type(const BindRequest *request, const AstType *ast, Type *type, Error *error);
-/* Sets error 42P01 (or 3F000) for a relation that is not there, with a caret and a likely spelling. */
+/* Sets error 42P01 (or 3F000) for a relation that is not there, with a caret and a likely suggestion. */
 bool bind_missing_relation(const BindRequest *request, AstPath path, Error *error);

@@ -103,9 +103,9 @@ const CatalogObject *binder_find(Binder *b, CatalogKind kind, AstPath path) {
 void binder_missing(Binder *b, CatalogKind kind, AstPath path) {
     if (path.schema && !b->catalog->has_schema(b->catalog->user, path.schema))
         binder_fail(b, path.position, STATE_INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", path.schema);
-    Spelling spelling = {.wanted = path.name};
-    spelling_offer_objects(b, &spelling, kind);
-    spelling_hint(b, &spelling);
+    Suggestion suggestion = {.name.wanted = path.name};
+    suggestion_add_objects(b, &suggestion, kind);
+    suggestion_hint(b, &suggestion);
     binder_fail(b, path.position, kind == CATALOG_ENUM ? STATE_UNDEFINED_OBJECT : STATE_UNDEFINED_TABLE,
                 "%s \"%s%s%s\" does not exist", kind == CATALOG_ENUM ? "type" : "relation",
                 path.schema ? path.schema : "", path.schema ? "." : "", path.name);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "query/bind/bind.h"
+#include "storage/base/spelling.h"
 
 enum {
     BIND_MAX_NESTING = 2000,     /* of syntax, counted through views and functions */
@@ -86,13 +87,13 @@ Expr *binder_parameter(Binder *b, Parameter wanted);
 MemoEntry *memo_entry(Binder *b, Memo *memo, uint64_t hash,
                       bool (*matches)(const void *item, const void *key), const void *key);
 
-/* Finds the likeliest meaning of a misspelt name. Start with {.wanted = name}. */
-typedef struct Spelling {
-    const char *wanted, *best, *best_schema;
-    int distance;
-} Spelling;
+/* Finds the likeliest meaning of a misspelt name. Start with {.name.wanted = name}. */
+typedef struct Suggestion {
+    Spelling name;
+    const char *schema; /* of the best name, if it must be shown */
+} Suggestion;
 
 /* `schema` is shown before the name, and may be NULL. */
-void spelling_offer(Spelling *spelling, const char *schema, const char *name);
-void spelling_offer_objects(Binder *b, Spelling *spelling, CatalogKind kind);
-void spelling_hint(Binder *b, const Spelling *spelling);
+void suggestion_add(Suggestion *suggestion, const char *schema, const char *name);
+void suggestion_add_objects(Binder *b, Suggestion *suggestion, CatalogKind kind);
+void suggestion_hint(Binder *b, const Suggestion *suggestion);

@@ -251,8 +251,8 @@ Source *call_series(Binder *b, const Call *call) {
         b, (Source){.kind = SOURCE_SERIES, .start = bounds[0], .stop = bounds[1], .step = bounds[2]});
 }
 
-void offer_builtins(Spelling *spelling) {
-    spelling_offer(spelling, NULL, "generate_series");
-    for (int i = 0; i < BUILDER_COUNT; i++) spelling_offer(spelling, NULL, builders[i].name);
-    for (int i = 0; function_at(i); i++) spelling_offer(spelling, NULL, function_at(i)->name);
+void offer_builtins(Suggestion *suggestion) {
+    suggestion_add(suggestion, NULL, "generate_series");
+    for (int i = 0; i < BUILDER_COUNT; i++) suggestion_add(suggestion, NULL, builders[i].name);
+    for (int i = 0; function_at(i); i++) suggestion_add(suggestion, NULL, function_at(i)->name);
 }

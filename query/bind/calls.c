@@ -34,19 +34,20 @@ void call_missing(Binder *b, const Call *call, const char *what) {
     AstPath path = call->path;
     if (!is_builtin_path(path) && !b->catalog->has_schema(b->catalog->user, path.schema))
         binder_missing(b, CATALOG_ROUTINE, path);
-    Spelling spelling = {.wanted = path.name};
-    offer_builtins(&spelling);
-    offer_aggregates(&spelling);
-    spelling_offer_objects(b, &spelling, CATALOG_ROUTINE);
+    Suggestion suggestion = {.name.wanted = path.name};
+    offer_builtins(&suggestion);
+    offer_aggregates(&suggestion);
+    suggestion_add_objects(b, &suggestion, CATALOG_ROUTINE);
     const CatalogObject *namesake = binder_find(b, CATALOG_ROUTINE, path);
     if (namesake) {
         binder_use(b, namesake, AST_MAY_EXECUTE, path.position);
         hint_overloads(b, (const CatalogRoutine *)namesake);
-    } else if (spelling.best && !spelling.best_schema && !path.schema && !strcmp(spelling.best, path.name)) {
+    } else if (suggestion.name.best && !suggestion.schema && !path.schema &&
+               !strcmp(suggestion.name.best, path.name)) {
         binder_hint(b,
                     "No function of this name takes these arguments. You might need to add explicit casts.");
     } else {
-        spelling_hint(b, &spelling);
+        suggestion_hint(b, &suggestion);
     }
     Phrase types = {0};
     for (int i = 0; i < call->count; i++) add_words(&types, i ? ", " : "", shown_type(call->arguments[i]));

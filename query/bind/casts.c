@@ -15,10 +15,10 @@ static bool is_allowed(Type from, Type to, CastContext context) {
 }
 
 static void hint_label(Binder *b, const char *wanted, const EnumType *labels) {
-    Spelling spelling = {.wanted = wanted};
+    Suggestion suggestion = {.name.wanted = wanted};
     for (int i = 0; i < labels->label_count; i++)
-        spelling_offer(&spelling, NULL, text_bytes(labels->labels[i]));
-    spelling_hint(b, &spelling);
+        suggestion_add(&suggestion, NULL, text_bytes(labels->labels[i]));
+    suggestion_hint(b, &suggestion);
 }
 
 static Expr *give_type(Binder *b, Expr *expr, Type type) {

@@ -50,7 +50,7 @@ Expr *call_builtin(Binder *b, const Call *call);
 /* How badly the best built-in function suits the call, as cast_cost counts. */
 int builtin_cost(const Call *call);
 Source *call_series(Binder *b, const Call *call);
-void offer_builtins(Spelling *spelling);
+void offer_builtins(Suggestion *suggestion);
 
 /* routines.c */
 /* A copy of `values` with a stand-in for each that is volatile, and then `body` inside the lets of those. */
@@ -74,7 +74,7 @@ Expr *bind_window_call(Binder *b, const Scope *scope, const AstExpr *ast);
 Expr *expand_aggregate(Binder *b, const Scope *scope, const AstExpr *ast, const Window *window);
 Expr *select_window(Binder *b, Select *select, Window window);
 bool is_window_function(const char *name);
-void offer_aggregates(Spelling *spelling);
+void offer_aggregates(Suggestion *suggestion);
 Ordering ordering_of(const AstOrder *ast, Expr *expr);
 OrderingList bind_ordering(Binder *b, const Scope *scope, AstOrderList ast);
 

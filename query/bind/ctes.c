@@ -148,7 +148,7 @@ static Relation *use_cte(Binder *b, Cte *cte, AstPath path) {
 }
 
 Relation *cte_relation(Binder *b, const Scope *scope, AstPath path) {
-    Spelling spelling = {.wanted = path.name};
+    Suggestion suggestion = {.name.wanted = path.name};
     for (const Scope *at = scope; at; at = at->parent)
         for (int i = 0; at->ctes && i < at->ctes->count; i++)
             if (!strcmp(at->ctes->items[i].ast->name.text, path.name))
@@ -156,7 +156,7 @@ Relation *cte_relation(Binder *b, const Scope *scope, AstPath path) {
     if (!scope || binder_find(b, CATALOG_TABLE, path)) return NULL;
     for (const Scope *at = scope; at; at = at->parent)
         for (int i = 0; at->ctes && i < at->ctes->count; i++)
-            spelling_offer(&spelling, NULL, at->ctes->items[i].ast->name.text);
-    spelling_hint(b, &spelling);
+            suggestion_add(&suggestion, NULL, at->ctes->items[i].ast->name.text);
+    suggestion_hint(b, &suggestion);
     return NULL;
 }

@@ -72,37 +72,39 @@ const Range *range_find(const Relation *relation, AstPath path) {
 }
 
 void range_missing(Binder *b, const Scope *scope, AstPath path) {
-    Spelling spelling = {.wanted = path.name};
+    Suggestion suggestion = {.name.wanted = path.name};
     for (; scope; scope = scope->parent) {
         for (int i = 0; scope->relation && i < scope->relation->ranges.count; i++) {
             const Range *range = scope->relation->ranges.items[i];
-            spelling_offer(&spelling, NULL, range->name);
+            suggestion_add(&suggestion, NULL, range->name);
             if (range->table && same_name(range->table->name, path.name))
-                spelling = (Spelling){.wanted = path.name, .best = range->name};
+                suggestion = (Suggestion){.name = {path.name, range->name}};
         }
     }
-    spelling_hint(b, &spelling);
+    suggestion_hint(b, &suggestion);
     binder_fail(b, path.position, STATE_UNDEFINED_TABLE, "missing FROM-clause entry for table \"%s\"",
                 path.name);
 }
 
-static void offer_columns(Spelling *spelling, AttributeList columns) {
-    for (int i = 0; i < columns.count; i++) spelling_offer(spelling, NULL, columns.items[i]->name);
+static void offer_columns(Suggestion *suggestion, AttributeList columns) {
+    for (int i = 0; i < columns.count; i++) suggestion_add(suggestion, NULL, columns.items[i]->name);
 }
 
-static _Noreturn void column_missing(Binder *b, const Range *range, const Spelling *spelling, int position) {
-    spelling_hint(b, spelling);
+static _Noreturn void column_missing(Binder *b, const Range *range, const Suggestion *suggestion,
+                                     int position) {
+    suggestion_hint(b, suggestion);
     if (!range || !range->name)
-        binder_fail(b, position, STATE_UNDEFINED_COLUMN, "column \"%s\" does not exist", spelling->wanted);
+        binder_fail(b, position, STATE_UNDEFINED_COLUMN, "column \"%s\" does not exist",
+                    suggestion->name.wanted);
     binder_fail(b, position, STATE_UNDEFINED_COLUMN, "column \"%s\" does not exist in %s\"%s\"",
-                spelling->wanted, range->table ? "table " : "",
+                suggestion->name.wanted, range->table ? "table " : "",
                 range->table ? range->table->name : range->name);
 }
 
 void attribute_missing(Binder *b, const Range *range, const char *name, int position) {
-    Spelling spelling = {.wanted = name};
-    offer_columns(&spelling, range->columns);
-    column_missing(b, range, &spelling, position);
+    Suggestion suggestion = {.name.wanted = name};
+    offer_columns(&suggestion, range->columns);
+    column_missing(b, range, &suggestion, position);
 }
 
 Attribute *scope_find(Binder *b, const Scope *scope, const AstExpr *ast, const Scope **owner) {
@@ -184,21 +186,21 @@ static Expr *find_alias(Binder *b, const Scope *scope, const char *name) {
 }
 
 static _Noreturn void name_missing(Binder *b, const Scope *scope, const AstExpr *ast) {
-    Spelling spelling = {.wanted = ast->text};
+    Suggestion suggestion = {.name.wanted = ast->text};
     const Range *only = NULL;
     int range_count = 0;
     for (; scope; scope = scope->parent) {
         if (!scope->relation) continue;
-        offer_columns(&spelling, scope->relation->columns);
+        offer_columns(&suggestion, scope->relation->columns);
         range_count += scope->relation->ranges.count;
         if (scope->relation->ranges.count) only = scope->relation->ranges.items[0];
         for (int i = 0; scope->select && i < scope->select->items.count; i++) {
             const SelectItem *item = &scope->select->items.items[i];
-            if (item->has_alias && !item->is_being_bound) spelling_offer(&spelling, NULL, item->name);
+            if (item->has_alias && !item->is_being_bound) suggestion_add(&suggestion, NULL, item->name);
         }
     }
-    for (int i = 0; i < variable_count(b); i++) spelling_offer(&spelling, NULL, variable_name(b, i));
-    column_missing(b, range_count == 1 ? only : NULL, &spelling, ast->position);
+    for (int i = 0; i < variable_count(b); i++) suggestion_add(&suggestion, NULL, variable_name(b, i));
+    column_missing(b, range_count == 1 ? only : NULL, &suggestion, ast->position);
 }
 
 /* Aliases come last, so that whatever PostgreSQL accepts keeps its meaning. */

@@ -15,20 +15,15 @@ static int64_t fail_decoding(Error *error, SqlState state, const char *message) 
     return -1;
 }
 
-void encode_hex(Slice bytes, char *out) {
-    for (int64_t i = 0; i < 2 * bytes.length && slice_is_wanted(bytes); i++)
-        out[i] = "0123456789abcdef"[(uint8_t)bytes.bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
-}
-
 int64_t decode_hex(Slice text, char *out, Error *error) {
     int64_t length = 0;
     for (int64_t i = 0; i < text.length && slice_is_wanted(text); i++) {
         if (ascii_is_space(text.bytes[i])) continue;
-        int high = ascii_digit(text.bytes[i++], 16);
+        int high = hex_digit_value(text.bytes[i++], 16);
         if (high >= 0 && i == text.length)
             return fail_decoding(error, STATE_INVALID_PARAMETER_VALUE,
                                  "invalid hexadecimal data: odd number of digits");
-        int low = high < 0 ? -1 : ascii_digit(text.bytes[i], 16);
+        int low = high < 0 ? -1 : hex_digit_value(text.bytes[i], 16);
         if (low < 0) return fail_decoding(error, STATE_INVALID_PARAMETER_VALUE, "invalid hexadecimal digit");
         out[length++] = (char)(high << 4 | low);
     }
@@ -40,8 +35,8 @@ int64_t decode_escapes(Slice text, char *out, Error *error) {
     while (text.length && slice_is_wanted(text)) {
         const char *at = text.bytes;
         int size = at[0] != '\\' ? 1 : text.length > 1 && at[1] == '\\' ? 2 : 4;
-        if (size == 4 && (text.length < 4 || ascii_digit(at[1], 4) < 0 || ascii_digit(at[2], 8) < 0 ||
-                          ascii_digit(at[3], 8) < 0))
+        if (size == 4 && (text.length < 4 || hex_digit_value(at[1], 4) < 0 || hex_digit_value(at[2], 8) < 0 ||
+                          hex_digit_value(at[3], 8) < 0))
             return fail_decoding(error, STATE_INVALID_TEXT_REPRESENTATION,
                                  "invalid input syntax for type bytea");
         out[length++] = (char)(size < 4 ? at[0] : (at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
@@ -71,7 +66,7 @@ static int64_t decode_base64(Slice text, char *out, Error *error) {
 
 static bool give_hex(const FunctionCall *call, Value *result, Slice bytes) {
     char *out = give_blank(call, result, 2 * bytes.length);
-    if (out) encode_hex(bytes, out);
+    if (out) hex_encode(bytes.bytes, (size_t)bytes.length, out);
     return out != NULL;
 }
 

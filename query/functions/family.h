@@ -1,8 +1,9 @@
 /* What the files of functions share: their tables, and short ways to read arguments and give results. */
 #pragma once
 
-#include "grammar/utf8.h"
 #include "query/functions/function.h"
+#include "storage/base/hex.h"
+#include "storage/base/utf8.h"
 
 typedef struct Family {
     const Function *functions;
@@ -66,7 +67,6 @@ bool slice_check_utf8(Slice slice, Error *error);
 /* BYTEA's input forms, with or without their \x. `out` has room for `text.length` bytes. -1 with an error. */
 int64_t decode_hex(Slice text, char *out, Error *error);
 int64_t decode_escapes(Slice text, char *out, Error *error);
-void encode_hex(Slice bytes, char *out);
 /* value_parse and value_format, for texts that may be long. */
 bool slice_parse(Slice text, Type type, Arena *arena, Value *value, Error *error);
 const Text *format_bytes(Slice bytes, Arena *arena);

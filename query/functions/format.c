@@ -36,7 +36,7 @@ static const char *format_real(double real, bool is_single, char out[NUMBER_SIZE
 
 const Text *format_bytes(Slice slice, Arena *arena) {
     Text *text = text_unfilled(arena, 2 + 2 * (size_t)slice.length);
-    if (text) encode_hex(slice, stpcpy(text->bytes, "\\x"));
+    if (text) hex_encode(slice.bytes, (size_t)slice.length, stpcpy(text->bytes, "\\x"));
     return text;
 }
 

@@ -47,7 +47,7 @@ static Reading read_integer(Slice text, TypeKind kind, Value *value) {
                                : kind == TYPE_INTEGER ? INT32_MAX
                                                       : INT64_MAX;
     for (int64_t i = 0; i < text.length && slice_is_wanted(text); i++) {
-        int digit = ascii_digit(text.bytes[i], 10);
+        int digit = hex_digit_value(text.bytes[i], 10);
         if (digit < 0) return READ_MALFORMED;
         overflows |= __builtin_mul_overflow(number, 10, &number) ||
                      __builtin_add_overflow(number, is_negative ? -digit : digit, &number);

@@ -1,10 +1,10 @@
 #include "storage/base/error.h"
 
+#include "storage/base/utf8.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-static bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 /* Formats into `out`, never cutting a UTF-8 character in two. The arguments may point into `out`. */
 __attribute__((format(printf, 3, 0))) static void format_whole(char *out, int size, const char *format,
@@ -12,8 +12,7 @@ __attribute__((format(printf, 3, 0))) static void format_whole(char *out, int si
     char text[ERROR_MESSAGE_SIZE + 1];
     int length = vsnprintf(text, sizeof text, format, arguments);
     if (length < 0) length = 0;
-    if (length >= size)
-        for (length = size - 1; length > 0 && is_continuation(text[length]);) length--;
+    if (length >= size) length = (int)utf8_start(text, (size_t)size - 1);
     memcpy(out, text, (size_t)length);
     out[length] = '\0';
 }
@@ -43,16 +42,16 @@ void error_locate(Error *error, const char *source, int position) {
     position = (int)strnlen(source, (size_t)position);
     int start = position, end = position;
     while (start > 0 && source[start - 1] != '\n' && position - start < MOST_BEFORE) start--;
-    while (start < position && is_continuation(source[start])) start++;
+    while (start < position && utf8_is_continuation(source[start])) start++;
     while (source[end] && source[end] != '\n' && source[end] != '\r' && end - start < ERROR_LINE_SIZE - 1)
         end++;
-    while (end > position && is_continuation(source[end])) end--;
+    while (end > position && utf8_is_continuation(source[end])) end--;
 
     error->position = position;
     error->caret = 0;
     for (int i = start; i < end; i++) {
         error->line[i - start] = (char)(source[i] == '\t' ? ' ' : source[i]);
-        error->caret += i < position && !is_continuation(source[i]);
+        error->caret += i < position && !utf8_is_continuation(source[i]);
     }
     error->line[end - start] = '\0';
 }

@@ -1,5 +1,7 @@
 #include "storage/base/files.h"
 
+#include "storage/base/utf8.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -34,6 +36,58 @@ size_t file_read_start(const char *path, void *bytes, size_t size) {
     ssize_t count = file < 0 ? 0 : pread(file, bytes, size, 0);
     if (file >= 0) close(file);
     return count > 0 ? (size_t)count : 0;
+}
+
+static bool has_changed(FILE *stream, const struct stat *before) {
+    struct stat now;
+    return S_ISREG(before->st_mode) && fstat(fileno(stream), &now) == 0 &&
+           (now.st_size != before->st_size || now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+            now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
+}
+
+/* Gives 0 or an errno; the caller frees `*bytes` either way. The file's size is only a first guess, since a
+ * pipe has none. Each round asks for more than is expected, so a short read marks the end. */
+static int read_stream(FILE *stream, size_t limit, char **bytes, size_t *size) {
+    struct stat status;
+    if (fstat(fileno(stream), &status) != 0) return errno;
+    if ((size_t)status.st_size > limit) return EFBIG;
+    *size = 0;
+    for (size_t capacity = (size_t)status.st_size + 1; *size <= limit; capacity = 2 * capacity + BUFSIZ) {
+        if (capacity > limit) capacity = limit + 1;
+        char *grown = realloc(*bytes, capacity);
+        if (!grown) return ENOMEM;
+        *bytes = grown;
+        *size += fread(grown + *size, 1, capacity - *size, stream);
+        if (ferror(stream)) return errno;
+        if (has_changed(stream, &status)) return ETXTBSY;
+        if (*size == capacity) continue;
+        grown[*size] = '\0';
+        return 0;
+    }
+    return EFBIG;
+}
+
+void *file_read_whole(const char *path, size_t limit, size_t *size) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return NULL;
+    char *bytes = NULL;
+    int cause = read_stream(stream, limit, &bytes, size);
+    fclose(stream);
+    if (!cause) return bytes;
+    free(bytes);
+    errno = cause;
+    return NULL;
+}
+
+char *file_read_text(const char *path, size_t limit) {
+    size_t size;
+    char *text = file_read_whole(path, limit, &size);
+    if (!text) return NULL;
+    size_t mark = utf8_mark_length(text);
+    if (strlen(text) == size) return memmove(text, text + mark, size - mark + 1);
+    free(text);
+    errno = EILSEQ;
+    return NULL;
 }
 
 bool file_resolve(const char *path, char resolved[PATH_MAX], Error *error) {

@@ -1,4 +1,4 @@
-/* Files that must never be seen half written. */
+/* Reading whole files, locking them, and writing those that must never be seen half written. */
 #pragma once
 
 #include "storage/base/error.h"
@@ -13,6 +13,11 @@ bool file_fail(Error *error, const char *action, const char *path);
 bool file_write_at(int descriptor, const void *bytes, size_t size, off_t offset);
 /* Reads the first bytes of a regular file, and returns how many there were. 0 if it cannot. */
 size_t file_read_start(const char *path, void *bytes, size_t size);
+/* All of a file or pipe with a NUL after it, for the caller to free(). NULL with errno, which is EFBIG past
+ * `limit` bytes and ETXTBSY if the file changed while it was read. */
+void *file_read_whole(const char *path, size_t limit, size_t *size);
+/* The same for text, less any byte order mark. errno is EILSEQ if it holds a NUL. */
+char *file_read_text(const char *path, size_t limit);
 /* Where a write to `path` would go: symbolic links are followed, even to a file that is not there yet. */
 bool file_resolve(const char *path, char resolved[PATH_MAX], Error *error);
 /* Locks the name of a file, by way of NAME.lock beside it, for as long as the returned descriptor is open.

@@ -1,10 +1,16 @@
 #include "storage/base/machine.h"
 
+#include "storage/base/clock.h"
+
 #include <limits.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static uint64_t tighter(uint64_t a, uint64_t b) { return !a || (b && b < a) ? b : a; }
@@ -66,4 +72,46 @@ int machine_core_count(void) {
     cpu_set_t cores;
     int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     return (int)tighter((uint64_t)allowed, own_limits().cores);
+}
+
+bool machine_program_folder(char *folder, size_t size) {
+    ssize_t length = readlink("/proc/self/exe", folder, size);
+    char *slash = length > 0 && (size_t)length < size ? memrchr(folder, '/', (size_t)length) : NULL;
+    if (slash) *slash = '\0';
+    return slash != NULL;
+}
+
+void machine_prefer_huge_pages(void *block, size_t size) {
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
+    if (size >= skipped + 2 * HUGE_PAGE)
+        madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
+int machine_thread_id(void) { return (int)gettid(); }
+
+/* POSIX gives a process one priority, but Linux keeps one for each thread. */
+void machine_lower_thread_priority(int niceness) {
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + niceness);
+}
+
+bool machine_join_within(pthread_t thread, double seconds) {
+    struct timespec until = clock_timespec(clock_read(CLOCK_REALTIME) + seconds);
+    return pthread_timedjoin_np(thread, NULL, &until) == 0;
+}
+
+int machine_stream_socket(int family) {
+    return socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+int machine_accept(int listener, struct sockaddr *address, socklen_t *length) {
+    return accept4(listener, address, length, SOCK_NONBLOCK | SOCK_CLOEXEC);
+}
+
+void machine_keep_alive(int socket) {
+    const int is_on = 1, silent_seconds = 30, seconds_between_probes = 10, probes = 3;
+    setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &is_on, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &silent_seconds, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &seconds_between_probes, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPCNT, &probes, sizeof(int));
 }

@@ -1,13 +1,14 @@
 #include "storage/base/memory.h"
 
+#include "storage/base/machine.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* Each block follows a header of one alignment unit, which holds its size. */
-enum { HEADER_SIZE = 64, HUGE_PAGE = 2 << 20 };
+enum { HEADER_SIZE = 64 };
 
 static size_t *header_of(const void *block) { return (size_t *)((char *)block - HEADER_SIZE); }
 
@@ -37,15 +38,6 @@ void memory_move(Memory *memory, Memory *parent) {
     for (; parent; parent = parent->parent) atomic_fetch_add(&parent->used, used);
 }
 
-/* A large block is cheaper to fault in, and to reach at random, in huge pages. */
-static void prefer_huge_pages(char *block, size_t size) {
-#ifdef MADV_HUGEPAGE
-    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
-    if (size >= skipped + 2 * HUGE_PAGE)
-        madvise(block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-}
-
 void *memory_alloc(Memory *memory, size_t size) {
     if (size > SIZE_MAX / 4 || !charge(memory, size + HEADER_SIZE)) return NULL;
     void *header;
@@ -53,7 +45,7 @@ void *memory_alloc(Memory *memory, size_t size) {
         refund(memory, NULL, size + HEADER_SIZE);
         return NULL;
     }
-    prefer_huge_pages(header, size);
+    machine_prefer_huge_pages(header, size);
     *(size_t *)header = size;
     return (char *)header + HEADER_SIZE;
 }

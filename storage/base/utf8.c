@@ -1,4 +1,4 @@
-#include "grammar/utf8.h"
+#include "storage/base/utf8.h"
 
 static int encoded_size(uint32_t code) {
     if (code == 0 || (code >= 0xD800 && code <= 0xDFFF) || code > 0x10FFFF) return 0;
