@@ -1,4 +1,5 @@
-# The order in which the game's SQL is installed. A file may use whatever comes before it.
+# The order in which the SQL is installed. A file may use whatever comes before it. This has no effect on the order
+# in which systems run, which order.sql gives.
 foreach folder : [
   'wad',
   'schema',
@@ -21,3 +22,4 @@ foreach folder : [
     subdir(folder)
   endif
 endforeach
+doom_sql += files('order.sql')

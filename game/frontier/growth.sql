@@ -55,14 +55,14 @@ WHERE land.at(0, x, y) = 'town';
 
 CREATE VIEW land.fresh_towns AS SELECT m.* FROM land.fresh AS f JOIN land.maps AS m ON m.x = f.x AND m.y = f.y;
 
-CREATE SYSTEM count_towns IN settling AFTER found_towns AS
+CREATE SYSTEM count_towns IN settling AS
 UPDATE land.world SET last_map = last_map + (SELECT count(*) FROM land.fresh_towns);
 
-CREATE SYSTEM build_towns IN settling AFTER found_towns AS
+CREATE SYSTEM build_towns IN settling AS
 INSERT INTO land.map (map, x, y, land) SELECT t.id, p.x, p.y, p.land FROM land.fresh_towns AS t, land.town_plan AS p;
 
 -- The reward lies on dry land that is known, some way from the town.
-CREATE SYSTEM spin_stories IN settling AFTER found_towns AS
+CREATE SYSTEM spin_stories IN settling AS
 INSERT INTO land.stories
 SELECT t.id, t.x + east, t.y + north, land.pick('rune blade,troll hide,crown', land.chance(t.x, t.y, 4))
 FROM land.fresh_towns AS t

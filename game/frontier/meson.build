@@ -1,1 +1,1 @@
-frontier_sql += files('metadata.sql', 'land.sql', 'beings.sql', 'growth.sql', 'turn.sql', 'play.sql')
+frontier_sql += files('metadata.sql', 'land.sql', 'beings.sql', 'growth.sql', 'turn.sql', 'play.sql', 'order.sql')

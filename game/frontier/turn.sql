@@ -27,19 +27,19 @@ SELECT entity,
             ELSE 'A ' || name || ' lies here.' END
 FROM beings.here;
 
-CREATE SYSTEM describe_tile IN arriving AFTER explore AS
+CREATE SYSTEM describe_tile IN arriving AS
 INSERT INTO beings.news (words) SELECT words FROM beings.surroundings ORDER BY place;
 
 CREATE FUNCTION beings.is_at_inn() RETURNS BOOLEAN RETURN (SELECT land.at(map, x, y) = 'inn' FROM beings.me);
 
 -- Wounds close a little on the road, and all at once at an inn.
-CREATE SYSTEM recover IN arriving AFTER describe_tile AS
+CREATE SYSTEM recover IN arriving AS
 UPDATE beings.vitals AS v
 SET health = CASE WHEN beings.is_at_inn() THEN me.full_health ELSE me.health + (me.turns % 3 = 0)::INTEGER END
 FROM beings.me AS me
 WHERE v.entity = me.entity AND me.health < me.full_health;
 
-CREATE SYSTEM tell_rumour IN arriving AFTER recover WHEN (beings.is_at_inn()) AS
+CREATE SYSTEM tell_rumour IN arriving WHEN (beings.is_at_inn()) AS
 INSERT INTO beings.news (words)
 SELECT concat('You rest until you are whole.',
               ' They say that a ' || s.reward || concat(' lies hidden at ', s.x, ', ', s.y, '.'))
@@ -47,7 +47,7 @@ FROM beings.me AS me
 LEFT JOIN land.stories AS s
   ON s.town = me.map AND NOT EXISTS (SELECT FROM beings.quests WHERE hero = me.entity AND town = me.map AND is_done);
 
-CREATE SYSTEM hear_rumour IN arriving AFTER tell_rumour WHEN (beings.is_at_inn()) AS
+CREATE SYSTEM hear_rumour IN arriving WHEN (beings.is_at_inn()) AS
 INSERT INTO beings.quests (hero, town)
 SELECT me.entity, s.town FROM beings.me AS me JOIN land.stories AS s ON s.town = me.map
 ON CONFLICT DO NOTHING;
@@ -95,20 +95,20 @@ SELECT concat('You hit the ', f.name, ' for ', beings.blow(me.entity, me.strengt
                    THEN ', and it dies, leaving a ' || f.loot END, '.')
 FROM beings.me AS me, beings.foes AS f;
 
-CREATE SYSTEM wound_foes IN fighting AFTER tell_of_blow AS
+CREATE SYSTEM wound_foes IN fighting AS
 UPDATE beings.vitals AS v SET health = v.health - beings.blow(me.entity, me.strength)
 FROM beings.me AS me, beings.foes AS f
 WHERE v.entity = f.entity;
 
 -- A dead monster turns into its loot, by losing the components that made it a monster.
-CREATE SYSTEM drop_loot IN fighting AFTER wound_foes AS
+CREATE SYSTEM drop_loot IN fighting AS
 UPDATE beings.looks AS l SET name = f.loot, symbol = '*' FROM beings.foes AS f
 WHERE l.entity = f.entity AND f.health <= 0;
 
-CREATE SYSTEM end_monsters IN fighting AFTER drop_loot AS
+CREATE SYSTEM end_monsters IN fighting AS
 DELETE FROM beings.monster AS m USING beings.foes AS f WHERE m.entity = f.entity AND f.health <= 0;
 
-CREATE SYSTEM end_lives IN fighting AFTER end_monsters AS
+CREATE SYSTEM end_lives IN fighting AS
 DELETE FROM beings.vitals AS v USING beings.here AS h WHERE v.entity = h.entity AND h.health <= 0;
 
 CREATE SYSTEM tell_of_wounds IN retaliating AS
@@ -117,7 +117,7 @@ SELECT concat('The ', f.name, ' hits you for ', beings.blow(f.entity, f.strength
               greatest(me.health - beings.blow(f.entity, f.strength), 0), '.')
 FROM beings.me AS me, beings.foes AS f;
 
-CREATE SYSTEM wound_hero IN retaliating AFTER tell_of_wounds AS
+CREATE SYSTEM wound_hero IN retaliating AS
 UPDATE beings.vitals
 SET health = health - (SELECT coalesce(sum(beings.blow(f.entity, f.strength)), 0) FROM beings.foes AS f)
 WHERE entity = beings.my_entity();
@@ -132,7 +132,7 @@ END $$;
 
 CREATE SYSTEM revive IN turn_end WHEN ((SELECT health <= 0 FROM beings.me)) AS CALL beings.revive();
 
-CREATE SYSTEM finish_story IN turn_end AFTER revive WHEN (EXISTS (SELECT FROM beings.story_here)) AS
+CREATE SYSTEM finish_story IN turn_end WHEN (EXISTS (SELECT FROM beings.story_here)) AS
 CALL beings.finish_story();
 
 -- The news goes to the journal, and to the player as a notice.

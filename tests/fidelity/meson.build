@@ -2,3 +2,4 @@ foreach part : ['0', '1']
   test('fidelity-' + part, find_program('fidelity.py'),
     args: ['check', '--program', colonnade, '--parts', '2', '--part', part], timeout: 180)
 endforeach
+test('order', find_program('order.py'), args: [colonnade])

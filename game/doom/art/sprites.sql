@@ -36,7 +36,7 @@ FROM art.sprite_uses
 GROUP BY sprite, frame;
 
 -- The last lump made for a direction wins. If there is none, another direction stands in.
-CREATE SYSTEM choose_sprite_views IN files_loaded AFTER number_sprite_frames AS
+CREATE SYSTEM choose_sprite_views IN files_loaded AS
 INSERT INTO art.sprite_views
 SELECT f.id * 8 + wanted - 1, p.first_column, p.width, p.left_offset, p.top_offset, u.is_mirrored
 FROM art.sprite_uses AS u

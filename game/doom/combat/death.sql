@@ -6,7 +6,7 @@ BEGIN
     TRUNCATE deaths;
 END $$;
 
-CREATE SYSTEM apply_deaths IN hurting AFTER forget_wounds WHEN (EXISTS (SELECT FROM deaths)) AS CALL bury();
+CREATE SYSTEM apply_deaths IN hurting WHEN (EXISTS (SELECT FROM deaths)) AS CALL bury();
 
 CREATE VIEW casualties AS
 SELECT x.entity, x.killer, own.player, killers.player AS killing_player, d.* EXCLUDE (id)

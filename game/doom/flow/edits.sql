@@ -23,10 +23,10 @@ BEGIN
 END $$;
 
 -- A mod may change health in the middle of a tic, so hits and gifts look for edits first.
-CREATE SYSTEM follow_health_before_hits IN hurting BEFORE add_up_hits WHEN (EXISTS (SELECT FROM health_edits)) AS
+CREATE SYSTEM follow_health_before_hits IN hurting WHEN (EXISTS (SELECT FROM health_edits)) AS
 CALL follow_health_edits();
 
-CREATE SYSTEM follow_health_before_gifts IN giving BEFORE give_health_and_armor
+CREATE SYSTEM follow_health_before_gifts IN giving
 WHEN (EXISTS (SELECT FROM health_edits)) AS
 CALL follow_health_edits();
 
@@ -37,7 +37,7 @@ SELECT id FROM sectors WHERE floor_height <> known_floor_height OR ceiling_heigh
 
 CREATE VIEW changed_bodies AS SELECT player, entity FROM players WHERE entity <> known_entity;
 
-CREATE SYSTEM follow_edits IN tic_start BEFORE remember_positions
+CREATE SYSTEM follow_edits IN tic_start
 WHEN (EXISTS (SELECT FROM players AS pl
               LEFT JOIN health AS h ON h.entity = pl.entity
               WHERE pl.health <> pl.known_health OR h.points <> pl.known_points OR pl.entity <> pl.known_entity)

@@ -78,7 +78,7 @@ BEGIN
     TRUNCATE attacks;
 END $$;
 
-CREATE SYSTEM attack IN special_acting AFTER begin_attacks WHEN (EXISTS (SELECT FROM attacks)) AS CALL make_attacks();
+CREATE SYSTEM attack IN special_acting WHEN (EXISTS (SELECT FROM attacks)) AS CALL make_attacks();
 
 CREATE SYSTEM reach_targets IN attacking
 WHEN (EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE has_blow)) AS

@@ -32,7 +32,7 @@ RETURN (SELECT gap BETWEEN shortest_shot AND longest_shot
         LATERAL (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 192 ELSE 64 END AS gap) AS gaps
         WHERE id = its_type);
 
-CREATE SYSTEM choose_tactics IN acting AFTER act_specially AS
+CREATE SYSTEM choose_tactics IN acting AS
 INSERT INTO chasers (entity, target, tactic)
 SELECT a.entity, k.target,
        CASE WHEN NOT coalesce(goal.is_shootable, FALSE) THEN 'seek'::tactic
@@ -51,7 +51,7 @@ LEFT JOIN body AS goal ON goal.entity = k.target
 LEFT JOIN position AS aim ON aim.entity = k.target
 WHERE is_chase(a.action);
 
-CREATE SYSTEM chase IN acting AFTER choose_tactics WHEN (EXISTS (SELECT FROM chasers)) AS RUN SCHEDULE chasing;
+CREATE SYSTEM chase IN acting WHEN (EXISTS (SELECT FROM chasers)) AS RUN SCHEDULE chasing;
 
 CREATE SYSTEM count_steps IN chasing AS
 UPDATE mind AS k

@@ -21,7 +21,7 @@ CREATE SYSTEM move_fires IN special_acting
 WHEN (EXISTS (SELECT FROM actions WHERE action IN ('start_fire', 'fire', 'fire_crackle'))) AS
 CALL follow_with_fire();
 
-CREATE SYSTEM conjure IN attacking AFTER face_targets
+CREATE SYSTEM conjure IN attacking
 WHEN (EXISTS (SELECT FROM attacks WHERE action IN ('vile_target', 'vile_attack'))) AS
 RUN SCHEDULE conjuring;
 

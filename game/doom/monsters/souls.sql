@@ -10,10 +10,10 @@ RETURN (SELECT CASE WHEN count(*) > 1 THEN min(p.entity) END
         JOIN body AS b ON b.entity = p.entity
         WHERE p.entity > (SELECT wave_last FROM level) AND b.type = lost_soul_type());
 
-CREATE SYSTEM start_charges IN attacking AFTER face_targets AS
+CREATE SYSTEM start_charges IN attacking AS
 UPDATE body AS b SET is_charging = TRUE FROM attacks AS a WHERE b.entity = a.entity AND a.action = 'skull_attack';
 
-CREATE SYSTEM aim_charges IN attacking AFTER face_targets AS
+CREATE SYSTEM aim_charges IN attacking AS
 UPDATE momentum AS m
 SET x = along_x(charge_speed(), p.angle), y = along_y(charge_speed(), p.angle),
     z = climb_rate(minus(plus(goal.z, goal.height >> 1), p.z), rough_distance(p.x, p.y, goal.x, goal.y), charge_speed())
@@ -23,7 +23,7 @@ JOIN things AS goal ON goal.entity = a.target
 WHERE m.entity = a.entity AND a.action = 'skull_attack';
 
 -- One ahead for an attack, and one to each other side on death, as long as the level has few enough.
-CREATE SYSTEM spit_souls IN special_acting AFTER attack
+CREATE SYSTEM spit_souls IN special_acting
 WHEN (EXISTS (SELECT FROM actions WHERE action IN ('pain_attack', 'pain_die'))) AS
 INSERT INTO spawns (cause, shooter, quarry, type, arrival, x, y, z)
 SELECT entity, entity, target, lost_soul_type(), 'spat',

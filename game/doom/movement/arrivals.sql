@@ -1,6 +1,6 @@
 -- The first move of a thing that is launched, spat or summoned, made as part of spawning.
 
-CREATE SYSTEM make_arrivals IN spawning AFTER count_spawns BEFORE forget_spawns
+CREATE SYSTEM make_arrivals IN spawning
 WHEN (EXISTS (SELECT FROM spawns WHERE arrival IN ('launched', 'spat', 'summoned'))) AS
 RUN SCHEDULE arriving;
 

@@ -94,7 +94,7 @@ BEGIN
     END IF;
 END $$;
 
-CREATE SYSTEM apply_momentum IN movement AFTER limit_speed AS CALL glide();
+CREATE SYSTEM apply_momentum IN movement AS CALL glide();
 
 -- The gliders that rest on the floor. A corpse that hangs over a ledge keeps sliding until it falls.
 CREATE VIEW grounded_gliders AS
@@ -111,7 +111,7 @@ WHERE t.z <= t.floor_z
   AND NOT (t.is_corpse AND t.floor_z <> s.floor_height AND greatest(abs(m.x), abs(m.y)) > fixed(1) / 4);
 
 -- A player's walk is the four states from the see state on.
-CREATE SYSTEM stop_walking IN movement AFTER apply_momentum AS
+CREATE SYSTEM stop_walking IN movement AS
 INSERT INTO state_changes (entity, state)
 SELECT g.entity, d.spawn_state
 FROM grounded_gliders AS g
@@ -120,11 +120,11 @@ JOIN animation AS a ON a.entity = g.entity
 JOIN thing_defs AS d ON d.id = player_type()
 WHERE g.comes_to_rest AND a.state BETWEEN d.see_state AND d.see_state + 3;
 
-CREATE SYSTEM apply_friction IN movement AFTER stop_walking AS
+CREATE SYSTEM apply_friction IN movement AS
 UPDATE momentum AS m
 SET x = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.x, friction()) END,
     y = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.y, friction()) END
 FROM grounded_gliders AS g
 WHERE m.entity = g.entity;
 
-CREATE SYSTEM forget_gliders IN movement AFTER apply_friction AS TRUNCATE gliders;
+CREATE SYSTEM forget_gliders IN movement AS TRUNCATE gliders;

@@ -4,7 +4,7 @@
 CREATE FUNCTION are_kin(a INTEGER, b INTEGER) RETURNS BOOLEAN
 RETURN coalesce(b <> player_type() AND (SELECT spares_kin AND b IN (id, kin) FROM thing_defs WHERE id = a), FALSE);
 
-CREATE SYSTEM strike_obstacles IN colliding AFTER forget_moves BEFORE make_moves AS
+CREATE SYSTEM strike_obstacles IN colliding AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT o.obstacle, (roll(o.entity, 'impact_damage') % 8 + 1) * d.damage, o.entity,
        CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END

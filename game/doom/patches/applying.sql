@@ -54,5 +54,5 @@ BEGIN
     END IF;
 END $$;
 
-CREATE SYSTEM apply_patches IN files_loaded AFTER read_strings WHEN (EXISTS (SELECT FROM wad.patch_entries)) AS
+CREATE SYSTEM apply_patches IN files_loaded WHEN (EXISTS (SELECT FROM wad.patch_entries)) AS
 CALL patch.apply();

@@ -83,7 +83,7 @@ FROM (SELECT l.leaf,
 
 CREATE SYSTEM clear_drawing IN drawing_set_up AS TRUNCATE render.clumps, render.forks, render.segs;
 
-CREATE SYSTEM list_forks IN drawing_set_up AFTER clear_drawing AS
+CREATE SYSTEM list_forks IN drawing_set_up AS
 INSERT INTO render.forks
 SELECT CASE WHEN l.height > leaf.height THEN -1 - leaf.clump ELSE l.leaf END,
        sense * n.dx, sense * n.dy,
@@ -100,7 +100,7 @@ ORDER BY 1;
 
 -- Extended nodes leave a seg's angle and offset to be worked out from its line. As in Doom, a seg faces the sector
 -- of its leaf, even where its own side names another.
-CREATE SYSTEM list_segs IN drawing_set_up AFTER clear_drawing AS
+CREATE SYSTEM list_segs IN drawing_set_up AS
 INSERT INTO render.segs
 SELECT row_number() OVER (ORDER BY leaf.clump, s.id) - 1, leaf.clump, leaf.leaf, place, a.x, a.y, b.x, b.y,
        wrap_signed(coalesce(s.angle::BIGINT << 16,
@@ -123,7 +123,7 @@ JOIN wad.vertexes AS start ON start.id = CASE WHEN s.is_back THEN raw.v2 ELSE ra
 JOIN wad.vertexes AS finish ON finish.id = CASE WHEN s.is_back THEN raw.v1 ELSE raw.v2 END
 ORDER BY 1;
 
-CREATE SYSTEM list_clumps IN drawing_set_up AFTER list_segs AS
+CREATE SYSTEM list_clumps IN drawing_set_up AS
 INSERT INTO render.clumps
 SELECT clump, (west + east) >> 1, (south + north) >> 1,
        (sqrt(power(east - west, 2) + power(north - south, 2)) / 2)::INTEGER + 3, first_seg, last_seg

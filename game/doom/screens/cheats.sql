@@ -38,16 +38,16 @@ SELECT id, key AS name, lower(btrim(value, ' ' || chr(255))) AS code
 FROM wad.patch_entries
 WHERE section = 'cheat' AND key IN (SELECT name FROM screen.cheat_defs) AND length(code) BETWEEN 1 AND 14;
 
-CREATE SYSTEM patch_cheats IN files_loaded BEFORE apply_patches AS
+CREATE SYSTEM patch_cheats IN files_loaded AS
 UPDATE screen.cheat_defs AS c
 SET code = p.code
 FROM (SELECT name, arg_max(code, id) AS code FROM screen.patched_cheats GROUP BY name) AS p
 WHERE p.name = c.name;
 
-CREATE SYSTEM note_patched_cheats IN files_loaded BEFORE apply_patches AS
+CREATE SYSTEM note_patched_cheats IN files_loaded AS
 INSERT INTO patch.applied SELECT id FROM screen.patched_cheats;
 
-CREATE SYSTEM patch_cheat_armor IN files_loaded AFTER apply_patches WHEN (patch.touches('misc')) AS
+CREATE SYSTEM patch_cheat_armor IN files_loaded WHEN (patch.touches('misc')) AS
 UPDATE screen.cheat_defs AS c
 SET armor = patch.misc(known_as || ' armor', armor), armor_class = patch.misc(known_as || ' armor class', armor_class)
 FROM (VALUES ('arms', 'idfa'), ('arms and keys', 'idkfa')) AS cheats (effect, known_as)

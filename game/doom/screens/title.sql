@@ -39,7 +39,7 @@ END $$;
 CREATE SYSTEM turn_title_page IN screen_tic WHEN ((SELECT scene = 'title' FROM screen.state)) AS
 UPDATE screen.state SET title_tics = title_tics + 1;
 
-CREATE SYSTEM leave_title_page IN screen_tic AFTER turn_title_page
+CREATE SYSTEM leave_title_page IN screen_tic
 WHEN ((SELECT scene = 'title' AND title_tics > (SELECT tics FROM screen.title_steps WHERE step = title_step)
        FROM screen.state)) AS
 CALL screen.advance_title();

@@ -23,7 +23,7 @@ JOIN body AS b ON b.entity = a.entity
 WHERE a.effect = 'teleport' AND NOT a.from_back AND NOT b.is_missile;
 
 -- A thing that is taken away never reaches the other lines of its step.
-CREATE SYSTEM cut_steps_short IN triggering AFTER accept_triggers BEFORE activate_lines
+CREATE SYSTEM cut_steps_short IN triggering
 WHEN (is_activated('teleport')) AS
 DELETE FROM activations AS a USING teleportations AS t WHERE a.entity = t.entity AND a.id > t.id;
 
