@@ -1,6 +1,5 @@
 /* `colonnade-bench`: reads the command line, and runs the benchmarks that it names. */
 #include "bench/bench.h"
-#include "client/heap.h"
 #include "client/replay.h"
 #include "client/report.h"
 #include "game/wad/search.h"
@@ -103,7 +102,6 @@ int main(int argc, char **argv) {
         print_help();
         return STATUS_SUCCESS;
     }
-    heap_tune(true);
     Path found, iwad;
     search_file(options.bench.iwad, found.text);
     if (realpath(found.text, iwad.text)) options.bench.iwad = iwad.text;

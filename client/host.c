@@ -1,6 +1,5 @@
 #include "client/host.h"
 
-#include "client/heap.h"
 #include "client/report.h"
 #include "engine/server/server.h"
 #include "game/scripts.h"
@@ -70,7 +69,6 @@ bool host_install(Host *host, const Arguments *arguments) {
         .on_warning = print_warning,
     };
     GameError error;
-    heap_prepare();
     host->game = game_open(host->session, &setup, &error);
     return host->game || report_lines(stderr, error.text);
 }
@@ -122,7 +120,6 @@ bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions
 static bool start_level(Host *host, const GameOptions *options) {
     GameError error;
     if (!game_start(host->game, options, &error)) return report_lines(stderr, error.text);
-    heap_settle();
     return true;
 }
 

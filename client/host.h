@@ -1,7 +1,7 @@
 /* A database with the game in it, as the command line asks for. Failures are reported on standard error. */
 #pragma once
 
-#include "client/arguments.h"
+#include "client/cli/arguments.h"
 #include "game/wad/game.h"
 
 typedef struct Host {

@@ -1,11 +1,10 @@
 /* Reads the command line and hands over to the command that it names. */
 #include "client/console/terminal.h"
-#include "client/heap.h"
+#include "client/play/play.h"
 #include "client/remote/connect.h"
 #include "client/replay.h"
 #include "client/report.h"
 #include "client/serve.h"
-#include "client/window/play.h"
 
 #include <locale.h>
 
@@ -18,7 +17,6 @@ static int run(const Arguments *arguments) {
         printf("colonnade %s\n", colonnade_version());
         return STATUS_SUCCESS;
     }
-    heap_tune(arguments->command != COMMAND_SERVE);
     switch (arguments->command) {
     case COMMAND_SQL: return terminal_main(arguments);
     case COMMAND_CONNECT: return connect_main(arguments);

@@ -125,19 +125,19 @@ void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, co
                  y, rgb, count);
 }
 
-typedef struct Easel {
+typedef struct DrawTarget {
     Picture *picture;
     Placement placement;
-} Easel;
+} DrawTarget;
 
 static void place_batch(void *user, const ColonnadeResult *batch, int64_t first) {
     (void)first;
-    const Easel *easel = user;
-    picture_place(easel->picture, batch, easel->placement);
+    const DrawTarget *target = user;
+    picture_place(target->picture, batch, target->placement);
 }
 
 bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement) {
-    return colonnade_stream(query, place_batch, &(Easel){picture, placement});
+    return colonnade_stream(query, place_batch, &(DrawTarget){picture, placement});
 }
 
 static bool is_integer(ColonnadeType type) {

@@ -1,5 +1,5 @@
-/* Painters take turns at the game. Each runs one tic, pins its own session to the outcome, and draws that
- * while the next painter runs the next tic. No thread waits for work to be handed to it. */
+/* Render threads take turns at the game. Each runs one tic, pins its own session to the outcome, and draws
+ * that while the next render thread runs the next tic. No thread waits for work to be handed to it. */
 #include "client/replay.h"
 
 #include "client/console/print.h"
@@ -33,14 +33,14 @@ typedef struct Replay {
     atomic_bool frame_failed;
 } Replay;
 
-typedef struct Painter {
+typedef struct RenderThread {
     Replay *replay;
-    ColonnadeSession *session; /* the game's own when there is one painter */
+    ColonnadeSession *session; /* the game's own when there is one render thread */
     ColonnadeStatement *frame;
     Picture picture;
     pthread_t thread;
     bool has_thread;
-} Painter;
+} RenderThread;
 
 static bool play_tic(Replay *replay, int tic) {
     GameError error;
@@ -62,80 +62,81 @@ static void lock_eagerly(pthread_mutex_t *lock) {
     pthread_mutex_lock(lock);
 }
 
-static bool pin(Painter *painter) {
-    bool is_alone = painter->session == painter->replay->host->session;
-    return is_alone || colonnade_pin(painter->session) || report_session(painter->session);
+static bool pin(RenderThread *render) {
+    bool is_alone = render->session == render->replay->host->session;
+    return is_alone || colonnade_pin(render->session) || report_session(render->session);
 }
 
-/* Returns the tic that this painter is to draw, or NO_TIC when the replay is over. */
-static int take_tic(Painter *painter) {
-    Replay *replay = painter->replay;
+/* Returns the tic that this render thread is to draw, or NO_TIC when the replay is over. */
+static int take_tic(RenderThread *render) {
+    Replay *replay = render->replay;
     int tic = NO_TIC;
     lock_eagerly(&replay->game_lock);
     if (replay->next_tic < replay->demo->tic_count && !replay->tic_failed && !replay->frame_failed) {
-        replay->tic_failed = !play_tic(replay, replay->next_tic) || !pin(painter);
+        replay->tic_failed = !play_tic(replay, replay->next_tic) || !pin(render);
         if (!replay->tic_failed) tic = replay->next_tic++;
     }
     pthread_mutex_unlock(&replay->game_lock);
     return tic;
 }
 
-static void draw_frame(Painter *painter, int tic) {
-    Replay *replay = painter->replay;
-    picture_clear(&painter->picture);
+static void draw_frame(RenderThread *render, int tic) {
+    Replay *replay = render->replay;
+    picture_clear(&render->picture);
     bool is_drawn =
-        picture_draw(&painter->picture, painter->frame, (Placement){0, 0, FRAME_WIDTH, FRAME_HEIGHT, 1});
+        picture_draw(&render->picture, render->frame, (Placement){0, 0, FRAME_WIDTH, FRAME_HEIGHT, 1});
 
     pthread_mutex_lock(&replay->file_lock);
     while (replay->next_frame != tic) pthread_cond_wait(&replay->frame_written, &replay->file_lock);
     if (!replay->frame_failed) {
-        if (!is_drawn) report_session(painter->session);
+        if (!is_drawn) report_session(render->session);
         replay->frame_failed =
-            !is_drawn || !fwrite(painter->picture.bytes, picture_size(&painter->picture), 1, replay->frames);
+            !is_drawn || !fwrite(render->picture.bytes, picture_size(&render->picture), 1, replay->frames);
     }
     replay->next_frame++;
     pthread_cond_broadcast(&replay->frame_written);
     pthread_mutex_unlock(&replay->file_lock);
 }
 
-static void *paint(void *argument) {
-    Painter *painter = argument;
-    for (int tic; (tic = take_tic(painter)) != NO_TIC;) draw_frame(painter, tic);
+static void *draw(void *argument) {
+    RenderThread *render = argument;
+    for (int tic; (tic = take_tic(render)) != NO_TIC;) draw_frame(render, tic);
     return NULL;
 }
 
-static bool painter_init(Painter *painter, Replay *replay, bool is_alone) {
-    painter->replay = replay;
-    painter->session = is_alone ? replay->host->session : host_open_session(replay->host);
-    if (!painter->session) return false;
-    if (!picture_resize(&painter->picture, FRAME_WIDTH, FRAME_HEIGHT))
+static bool render_thread_init(RenderThread *render, Replay *replay, bool is_alone) {
+    render->replay = replay;
+    render->session = is_alone ? replay->host->session : host_open_session(replay->host);
+    if (!render->session) return false;
+    if (!picture_resize(&render->picture, FRAME_WIDTH, FRAME_HEIGHT))
         return report_error(stderr, "out of memory");
-    if (colonnade_set_integer(painter->session, "render.player", replay->demo->options.viewer))
-        painter->frame = colonnade_prepare(painter->session, FRAME_QUERY);
-    return painter->frame || report_session(painter->session);
+    if (colonnade_set_integer(render->session, "render.player", replay->demo->options.viewer))
+        render->frame = colonnade_prepare(render->session, FRAME_QUERY);
+    return render->frame || report_session(render->session);
 }
 
-static void painter_fini(Painter *painter) {
-    if (painter->frame) colonnade_statement_free(painter->frame);
-    if (painter->session && painter->session != painter->replay->host->session)
-        colonnade_session_close(painter->session);
-    picture_fini(&painter->picture);
+static void render_thread_fini(RenderThread *render) {
+    if (render->frame) colonnade_statement_free(render->frame);
+    if (render->session && render->session != render->replay->host->session)
+        colonnade_session_close(render->session);
+    picture_fini(&render->picture);
 }
 
 static bool play_with_frames(Replay *replay, int count) {
-    Painter *painters = calloc(count, sizeof *painters);
-    if (!painters) return report_error(stderr, "out of memory");
+    RenderThread *threads = calloc(count, sizeof *threads);
+    if (!threads) return report_error(stderr, "out of memory");
     bool is_ready = true;
-    for (int i = 0; i < count && is_ready; i++) is_ready = painter_init(&painters[i], replay, count == 1);
+    for (int i = 0; i < count && is_ready; i++)
+        is_ready = render_thread_init(&threads[i], replay, count == 1);
     if (is_ready) {
         for (int i = 1; i < count; i++)
-            painters[i].has_thread = !pthread_create(&painters[i].thread, NULL, paint, &painters[i]);
-        paint(&painters[0]);
+            threads[i].has_thread = !pthread_create(&threads[i].thread, NULL, draw, &threads[i]);
+        draw(&threads[0]);
         for (int i = 1; i < count; i++)
-            if (painters[i].has_thread) pthread_join(painters[i].thread, NULL);
+            if (threads[i].has_thread) pthread_join(threads[i].thread, NULL);
     }
-    for (int i = 0; i < count; i++) painter_fini(&painters[i]);
-    free(painters);
+    for (int i = 0; i < count; i++) render_thread_fini(&threads[i]);
+    free(threads);
     return is_ready && !replay->tic_failed && !replay->frame_failed;
 }
 

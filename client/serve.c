@@ -1,10 +1,9 @@
 #include "client/serve.h"
 
+#include "client/cli/serve_flags.h"
 #include "client/clock.h"
-#include "client/heap.h"
 #include "client/host.h"
 #include "client/report.h"
-#include "client/serve_flags.h"
 #include "engine/server/server.h"
 #include "game/wad/file.h"
 
@@ -116,7 +115,6 @@ static int open_service(Service *service) {
     if ((arguments->data && !colonnade_keep_data(session)) ||
         (service->host.game && !colonnade_deliver(session)))
         return report_session(session), STATUS_FAILURE;
-    heap_tighten();
     greet(service);
     return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread")
                ? STATUS_SUCCESS

@@ -1,10 +1,10 @@
 #include "client/console/commands.h"
 
+#include "client/cli/flags.h"
+#include "client/cli/suggest.h"
 #include "client/clock.h"
 #include "client/console/describe.h"
-#include "client/flags.h"
 #include "client/picture.h"
-#include "client/suggest.h"
 
 #include <ctype.h>
 

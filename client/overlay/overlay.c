@@ -1,6 +1,6 @@
 #include "client/overlay/overlay.h"
 
-#include "client/overlay/clerk.h"
+#include "client/overlay/console_thread.h"
 #include "client/overlay/panel.h"
 
 enum { WHEEL_LINES = 3, SIDEWAYS_COLUMNS = 16, MOST_ZOOM = 24 };
@@ -8,41 +8,43 @@ enum { WHEEL_LINES = 3, SIDEWAYS_COLUMNS = 16, MOST_ZOOM = 24 };
 #define GREETING "The game is a database. Try \\d, or \\? for help. Tab completes, and Page Up scrolls.\n"
 
 struct Overlay {
-    Stage *stage;
+    SharedState *shared;
     bool is_open;
     Editor editor;
     Panel panel;
-    Watcher watcher;
-    Clerk clerk;
-    pthread_t watching, clerking;
-    bool is_watching, is_clerking;
-    Chars queued; /* entered while the clerk was busy */
+    WatchThread watch;
+    ConsoleThread worker;
+    pthread_t watch_id, console_id;
+    bool has_watch_thread, has_console_thread;
+    Chars queued; /* entered while the console thread was busy */
 };
 
-Overlay *overlay_open(Stage *stage, Channel *typing, Channel *watching, GamePaths mods) {
+Overlay *overlay_open(SharedState *shared, Channel *typing, Channel *watching, GamePaths mods) {
     Overlay *overlay = calloc(1, sizeof *overlay);
     if (!overlay) return NULL;
-    overlay->stage = stage;
+    overlay->shared = shared;
     editor_init(&overlay->editor);
-    stage_write(stage, INK_PLAIN, GREETING, strlen(GREETING));
-    overlay->watcher = (Watcher){stage, watching};
-    if (clerk_init(&overlay->clerk, &overlay->watcher, typing, mods)) {
-        overlay->is_watching = !pthread_create(&overlay->watching, NULL, watcher_run, &overlay->watcher);
-        overlay->is_clerking = !pthread_create(&overlay->clerking, NULL, clerk_run, &overlay->clerk);
+    shared_write(shared, LINE_PLAIN, GREETING, strlen(GREETING));
+    overlay->watch = (WatchThread){shared, watching};
+    if (console_thread_init(&overlay->worker, &overlay->watch, typing, mods)) {
+        overlay->has_watch_thread =
+            !pthread_create(&overlay->watch_id, NULL, watch_thread_run, &overlay->watch);
+        overlay->has_console_thread =
+            !pthread_create(&overlay->console_id, NULL, console_thread_run, &overlay->worker);
     }
-    if (overlay->is_watching && overlay->is_clerking) return overlay;
-    stage_end(stage, true);
+    if (overlay->has_watch_thread && overlay->has_console_thread) return overlay;
+    shared_quit(shared, true);
     overlay_close(overlay);
     return NULL;
 }
 
 void overlay_close(Overlay *overlay) {
     if (!overlay) return;
-    overlay->clerk.console.is_interrupted = true;
-    if (overlay->is_clerking) stage_join(overlay->clerking, overlay->clerk.console.channel);
-    if (overlay->is_watching) stage_join(overlay->watching, overlay->watcher.channel);
-    clerk_fini(&overlay->clerk);
-    watcher_fini(&overlay->watcher);
+    overlay->worker.console.is_interrupted = true;
+    if (overlay->has_console_thread) shared_join(overlay->console_id, overlay->worker.console.channel);
+    if (overlay->has_watch_thread) shared_join(overlay->watch_id, overlay->watch.channel);
+    console_thread_fini(&overlay->worker);
+    watch_thread_fini(&overlay->watch);
     font_close(&overlay->panel.font);
     editor_fini(&overlay->editor);
     chars_fini(&overlay->queued);
@@ -62,19 +64,19 @@ static void echo(Overlay *overlay, const char *prompt, const char *text) {
     snprintf(indent, sizeof indent, "%*s", (int)strlen(prompt), "");
     for (const char *end = NULL; !end || *end; text = end + 1, prompt = indent) {
         end = strchrnul(text, '\n');
-        stage_write(overlay->stage, INK_TYPED, prompt, strlen(prompt));
-        stage_write(overlay->stage, INK_TYPED, text, end - text);
-        stage_write(overlay->stage, INK_TYPED, "\n", 1);
+        shared_write(overlay->shared, LINE_TYPED, prompt, strlen(prompt));
+        shared_write(overlay->shared, LINE_TYPED, text, end - text);
+        shared_write(overlay->shared, LINE_TYPED, "\n", 1);
     }
 }
 
 static void run_queued(Overlay *overlay) {
-    stage_lock(overlay->stage);
-    const char *prompt = overlay->clerk.job == JOB_NONE ? overlay->clerk.prompt : NULL;
-    stage_unlock(overlay->stage);
+    shared_lock(overlay->shared);
+    const char *prompt = overlay->worker.job == JOB_NONE ? overlay->worker.prompt : NULL;
+    shared_unlock(overlay->shared);
     if (!prompt || !overlay->queued.length) return;
     echo(overlay, prompt, overlay->queued.bytes);
-    clerk_give(&overlay->clerk, JOB_RUN, overlay->queued.bytes, 0);
+    console_thread_submit(&overlay->worker, JOB_RUN, overlay->queued.bytes, 0);
     chars_clear(&overlay->queued);
 }
 
@@ -95,12 +97,12 @@ static void enter(Overlay *overlay, bool forces_new_line) {
 }
 
 static void interrupt(Overlay *overlay) {
-    stage_lock(overlay->stage);
-    bool is_busy = overlay->clerk.job != JOB_NONE;
-    stage_unlock(overlay->stage);
+    shared_lock(overlay->shared);
+    bool is_busy = overlay->worker.job != JOB_NONE;
+    shared_unlock(overlay->shared);
     chars_clear(&overlay->queued);
     if (is_busy)
-        console_interrupt(&overlay->clerk.console);
+        console_interrupt(&overlay->worker.console);
     else
         editor_clear(&overlay->editor);
 }
@@ -118,7 +120,8 @@ static void press(Overlay *overlay, SDL_Keysym key) {
     else if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
         enter(overlay, has_shift);
     else if (key.sym == SDLK_TAB)
-        clerk_give(&overlay->clerk, JOB_COMPLETE, chars_text(&overlay->editor.text), overlay->editor.cursor);
+        console_thread_submit(&overlay->worker, JOB_COMPLETE, chars_text(&overlay->editor.text),
+                              overlay->editor.cursor);
     else if (key.sym == SDLK_PAGEUP || key.sym == SDLK_PAGEDOWN)
         scroll(panel, (key.sym == SDLK_PAGEUP ? 1 : -1) * (panel->rows - 1), 0);
     else if (has_shift && (key.sym == SDLK_LEFT || key.sym == SDLK_RIGHT))
@@ -141,38 +144,39 @@ void overlay_handle(Overlay *overlay, const SDL_Event *event) {
     if (event->type == SDL_MOUSEWHEEL) scroll(&overlay->panel, event->wheel.y * WHEEL_LINES, event->wheel.x);
 }
 
-/* The clerk is idle, so its fields are free. An answer about text that has changed since is dropped. */
+/* The console thread is idle, so its fields are free. An answer about text that has changed since is dropped.
+ */
 static void take_answers(Overlay *overlay) {
-    Clerk *clerk = &overlay->clerk;
+    ConsoleThread *worker = &overlay->worker;
     Editor *editor = &overlay->editor;
-    Completion *completion = &clerk->completion;
-    if (completion->count && clerk->cursor == editor->cursor &&
-        !strcmp(clerk->text.bytes, chars_text(&editor->text))) {
+    Completion *completion = &worker->completion;
+    if (completion->count && worker->cursor == editor->cursor &&
+        !strcmp(worker->text.bytes, chars_text(&editor->text))) {
         if (completion->replacement.length > editor->cursor - completion->start)
             editor_replace(editor, completion->start, completion->replacement.bytes);
         else
-            completion_print(completion, clerk->console.out, overlay->panel.columns);
+            completion_print(completion, worker->console.out, overlay->panel.columns);
     }
     completion_fini(completion);
-    if (clerk->wants_close) overlay_set_open(overlay, false);
-    clerk->wants_close = false;
+    if (worker->wants_close) overlay_set_open(overlay, false);
+    worker->wants_close = false;
     run_queued(overlay);
 }
 
 void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
-    Stage *stage = overlay->stage;
-    stage_lock(stage);
-    bool is_idle = overlay->clerk.job == JOB_NONE,
-         has_watches = overlay->watcher.output.length || stage->banner.length;
-    stage_unlock(stage);
+    SharedState *shared = overlay->shared;
+    shared_lock(shared);
+    bool is_idle = overlay->worker.job == JOB_NONE,
+         has_watches = overlay->watch.output.length || shared->banner.length;
+    shared_unlock(shared);
     if (is_idle) take_answers(overlay);
     if ((!overlay->is_open && !has_watches) || !panel_begin(&overlay->panel, renderer)) return;
-    stage_lock(stage);
-    stage->transcript_width = overlay->panel.columns;
+    shared_lock(shared);
+    shared->transcript_width = overlay->panel.columns;
     if (overlay->is_open)
-        panel_draw_console(&overlay->panel, &stage->transcript,
-                           is_idle ? overlay->clerk.prompt : "running...  ", &overlay->editor);
-    panel_draw_box(&overlay->panel, chars_text(&stage->banner));
-    panel_draw_box(&overlay->panel, chars_text(&overlay->watcher.output));
-    stage_unlock(stage);
+        panel_draw_console(&overlay->panel, &shared->transcript,
+                           is_idle ? overlay->worker.prompt : "running...  ", &overlay->editor);
+    panel_draw_box(&overlay->panel, chars_text(&shared->banner));
+    panel_draw_box(&overlay->panel, chars_text(&overlay->watch.output));
+    shared_unlock(shared);
 }

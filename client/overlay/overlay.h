@@ -2,13 +2,13 @@
 #pragma once
 
 #include "client/console/channel.h"
-#include "client/window/stage.h"
+#include "client/window/shared_state.h"
 
 typedef struct Overlay Overlay;
 
 /* The channels are lent to it. NULL when memory or threads fail. */
-Overlay *overlay_open(Stage *stage, Channel *typing, Channel *watching, GamePaths mods);
-/* Once the play is over, and while the renderer lives.  Accepts NULL. */
+Overlay *overlay_open(SharedState *shared, Channel *typing, Channel *watching, GamePaths mods);
+/* Once the program quits, and while the renderer lives.  Accepts NULL. */
 void overlay_close(Overlay *overlay);
 bool overlay_is_open(const Overlay *overlay);
 void overlay_set_open(Overlay *overlay, bool is_open);

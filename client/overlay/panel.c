@@ -1,7 +1,7 @@
 #include "client/overlay/panel.h"
 
 #include "client/utf8.h"
-#include "client/window/stage.h"
+#include "client/window/shared_state.h"
 
 #include <limits.h>
 
@@ -76,9 +76,9 @@ static void draw_transcript(Panel *panel, const Chars *transcript, int row_count
     for (int row = SDL_max(0, row_count - passed); row < row_count && *line; row++) {
         SDL_Point place = place_of(panel, -panel->columns_right, row);
         font_draw_line(&panel->font, line + 1, place.x, place.y, panel->width,
-                       *line == INK_ERROR   ? faulty
-                       : *line == INK_TYPED ? typed
-                                            : plain);
+                       *line == LINE_ERROR   ? faulty
+                       : *line == LINE_TYPED ? typed
+                                             : plain);
         line = strchrnul(line, '\n');
         line += *line == '\n';
     }

@@ -1,8 +1,8 @@
 #include "client/remote/connect.h"
 
-#include "client/remote/guest.h"
+#include "client/remote/remote_player.h"
 #include "client/report.h"
-#include "client/window/venue.h"
+#include "client/window/window.h"
 #include "game/wad/archive.h"
 #include "game/wad/search.h"
 
@@ -31,36 +31,36 @@ static Audio *open_audio(Archive *archive, const Arguments *arguments) {
     return NULL;
 }
 
-static bool run_threads(Venue *venue, Guest *guest) {
+static bool run_threads(Window *window, RemotePlayer *remote) {
     Channel typing = {0}, watching = {0};
     pthread_t thread;
-    if (channel_init_remote(&typing, guest->link->address) &&
-        channel_init_remote(&watching, guest->link->address))
-        venue->screen.overlay = overlay_open(&venue->stage, &typing, &watching, (GamePaths){0});
-    bool has_started = venue->screen.overlay && !pthread_create(&thread, NULL, guest_run, guest);
-    if (has_started) screen_run(&venue->screen);
-    stage_end(&venue->stage, !has_started);
-    overlay_close(venue->screen.overlay);
+    if (channel_init_remote(&typing, remote->link->address) &&
+        channel_init_remote(&watching, remote->link->address))
+        window->loop.overlay = overlay_open(&window->shared, &typing, &watching, (GamePaths){0});
+    bool has_started = window->loop.overlay && !pthread_create(&thread, NULL, remote_player_run, remote);
+    if (has_started) event_loop_run(&window->loop);
+    shared_quit(&window->shared, !has_started);
+    overlay_close(window->loop.overlay);
     if (has_started) pthread_join(thread, NULL);
     channel_fini(&typing);
     channel_fini(&watching);
     return has_started || report_error(stderr, "cannot start the game's threads");
 }
 
-static bool play(Venue *venue, Link *link, const Arguments *arguments) {
-    const int *options = venue->opening.options;
+static bool play(Window *window, Link *link, const Arguments *arguments) {
+    const int *options = window->opening.options;
     int width = FRAME_WIDTH * options[OPTION_RESOLUTION], height = FRAME_HEIGHT * options[OPTION_RESOLUTION];
     Archive archive = {0};
-    Guest guest = {&venue->stage, link, open_audio(&archive, arguments),
-                   .columns = calloc((size_t)width * height, 3 * sizeof(int32_t))};
-    audio_set_volumes(guest.audio, options[OPTION_SOUND_VOLUME] / (double)LOUDEST_VOLUME,
+    RemotePlayer remote = {&window->shared, link, open_audio(&archive, arguments),
+                           .columns = calloc((size_t)width * height, 3 * sizeof(int32_t))};
+    audio_set_volumes(remote.audio, options[OPTION_SOUND_VOLUME] / (double)LOUDEST_VOLUME,
                       options[OPTION_MUSIC_VOLUME] / (double)LOUDEST_VOLUME);
-    bool has_memory = guest.columns && picture_resize(&guest.picture, width, height);
-    if (has_memory) picture_clear(&guest.picture);
-    bool has_played = has_memory ? run_threads(venue, &guest) : report_error(stderr, "out of memory");
-    free(guest.columns);
-    picture_fini(&guest.picture);
-    audio_close(guest.audio);
+    bool has_memory = remote.columns && picture_resize(&remote.picture, width, height);
+    if (has_memory) picture_clear(&remote.picture);
+    bool has_played = has_memory ? run_threads(window, &remote) : report_error(stderr, "out of memory");
+    free(remote.columns);
+    picture_fini(&remote.picture);
+    audio_close(remote.audio);
     archive_fini(&archive);
     return has_played;
 }
@@ -74,9 +74,9 @@ int connect_main(const Arguments *arguments) {
         report_lines(stderr, link.error.text);
         return STATUS_FAILURE;
     }
-    Venue venue;
-    bool has_played = venue_open(&venue, arguments) && play(&venue, &link, arguments);
-    venue_close(&venue);
+    Window window;
+    bool has_played = window_open(&window, arguments) && play(&window, &link, arguments);
+    window_close(&window);
     link_close(&link);
     return has_played ? STATUS_SUCCESS : STATUS_FAILURE;
 }

@@ -8,7 +8,7 @@
 
 enum { POLL_MS = 50 };
 
-#define PATIENCE_WITH_A_CANCEL 2.0
+#define CANCEL_TIMEOUT 2.0
 
 static bool fail(Link *link, const char *message, const char *hint) {
     size_t length = strlen(message);
@@ -45,11 +45,10 @@ static void cancel(PGconn *connection) {
     PQfreeCancel(request);
 }
 
-PGresult *link_receive(Link *link, double patience) {
-    for (double deadline = clock_seconds() + patience; link->connection && PQisBusy(link->connection);) {
-        if (atomic_exchange(&link->wants_cancel, false) &&
-            deadline > clock_seconds() + PATIENCE_WITH_A_CANCEL) {
-            deadline = clock_seconds() + PATIENCE_WITH_A_CANCEL;
+PGresult *link_receive(Link *link, double timeout) {
+    for (double deadline = clock_seconds() + timeout; link->connection && PQisBusy(link->connection);) {
+        if (atomic_exchange(&link->wants_cancel, false) && deadline > clock_seconds() + CANCEL_TIMEOUT) {
+            deadline = clock_seconds() + CANCEL_TIMEOUT;
             cancel(link->connection);
         }
         poll(&(struct pollfd){PQsocket(link->connection), POLLIN}, 1, POLL_MS);
@@ -72,14 +71,14 @@ bool link_check(Link *link, const PGresult *result) {
                    : drop(link, "the connection to the server was lost");
 }
 
-PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double patience) {
+PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double timeout) {
     link->wants_cancel = false;
     if (!link_open(link)) return NULL;
     if (!PQsendQueryParams(link->connection, sql, count, NULL, parameters, NULL, NULL, false))
         drop(link, PQerrorMessage(link->connection));
-    PGresult *result = link_receive(link, patience);
+    PGresult *result = link_receive(link, timeout);
     bool has_run = link_check(link, result);
-    for (PGresult *rest; (rest = link_receive(link, patience)); PQclear(rest))
+    for (PGresult *rest; (rest = link_receive(link, timeout)); PQclear(rest))
         has_run = has_run && link_check(link, rest);
     if (has_run && link->connection) return result;
     PQclear(result);

@@ -26,9 +26,9 @@ typedef struct Link {
 bool link_open(Link *link);
 void link_close(Link *link);
 /* The next result, for PQclear; NULL at the end of a query. A connection that is lost, is silent for
- * `patience` seconds or ignores a cancellation is closed. */
-PGresult *link_receive(Link *link, double patience);
+ * `timeout` seconds or ignores a cancellation is closed. */
+PGresult *link_receive(Link *link, double timeout);
 /* Whether the result is no error. Accepts NULL, which is one. */
 bool link_check(Link *link, const PGresult *result);
 /* Runs one statement, opening the link if need be. The result is for PQclear; NULL on failure. */
-PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double patience);
+PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double timeout);

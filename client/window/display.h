@@ -1,7 +1,7 @@
 /* The window, which shows a picture with Doom's tall pixels, as large as it fits. Main thread only. */
 #pragma once
 
-#include "client/window/stage.h"
+#include "client/window/shared_state.h"
 
 typedef struct Display {
     SDL_Window *window;

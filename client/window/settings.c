@@ -1,11 +1,11 @@
 #include "client/window/settings.h"
 
-#include "client/arguments.h"
 #include "client/chars.h"
-#include "client/flags.h"
+#include "client/cli/arguments.h"
+#include "client/cli/flags.h"
 #include "client/folders.h"
+#include "client/input/buttons.h"
 #include "client/report.h"
-#include "client/window/buttons.h"
 
 #include <errno.h>
 

@@ -2,8 +2,8 @@
 #include "client/audio/formats.h"
 #include "client/console/splitter.h"
 #include "client/folders.h"
+#include "client/input/devices.h"
 #include "client/overlay/editor.h"
-#include "client/window/devices.h"
 #include "engine/colonnade.h"
 #include "tests/unit.h"
 
@@ -49,9 +49,9 @@ static void written_settings_read_back_and_keep_other_lines(void **state) {
 }
 
 static GameCommand command_of(Input *input, const Settings *settings, int player) {
-    Wish wishes[GAME_MAX_PLAYERS];
-    input_take(input, settings, wishes);
-    return wishes[player].command;
+    PlayerInput inputs[GAME_MAX_PLAYERS];
+    input_take(input, settings, inputs);
+    return inputs[player].command;
 }
 
 static void keys_become_commands(void **state) {
@@ -83,9 +83,9 @@ static void a_controller_comes_and_goes(void **state) {
     assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
     if (SDL_NumJoysticks()) skip(); /* A real one would take the seat. */
     Settings settings = settings_from(*state, "", &(Path){0});
-    Stage stage;
-    assert_true(stage_init(&stage, &settings));
-    Devices devices = {&stage, 2};
+    SharedState shared;
+    assert_true(shared_init(&shared, &settings));
+    Devices devices = {&shared, 2};
     int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
                                           SDL_CONTROLLER_BUTTON_MAX, 0);
     pass_events(&devices);
@@ -95,20 +95,20 @@ static void a_controller_comes_and_goes(void **state) {
     SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_TRIGGERLEFT, -SDL_JOYSTICK_AXIS_MAX);
     SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, -SDL_JOYSTICK_AXIS_MAX);
     pass_events(&devices);
-    command_of(&stage.input, &settings, 1);
+    command_of(&shared.input, &settings, 1);
     SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_LEFTY, -SDL_JOYSTICK_AXIS_MAX);
     SDL_JoystickSetVirtualButton(stick, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
     pass_events(&devices);
-    GameCommand command = command_of(&stage.input, &settings, 1);
+    GameCommand command = command_of(&shared.input, &settings, 1);
     assert_int_equal(command.forward, 25);
     assert_int_equal(command.buttons, GAME_BUTTON_USE);
-    assert_int_equal(command_of(&stage.input, &settings, 0).buttons, 0);
+    assert_int_equal(command_of(&shared.input, &settings, 0).buttons, 0);
 
     SDL_JoystickDetachVirtual(index);
     pass_events(&devices);
-    command = command_of(&stage.input, &settings, 1);
+    command = command_of(&shared.input, &settings, 1);
     assert_true(!devices.pads[1] && command.forward == 0 && command.buttons == 0);
-    stage_fini(&stage);
+    shared_fini(&shared);
     SDL_Quit();
 }
 

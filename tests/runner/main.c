@@ -1,5 +1,5 @@
 /* Runs the .test files that the command line names, and those in its folders. See README.md. */
-#include "client/flags.h"
+#include "client/cli/flags.h"
 #include "client/report.h"
 #include "tests/runner/trial.h"
 

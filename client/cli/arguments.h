@@ -1,0 +1,50 @@
+/* The command line of `colonnade`. Texts point into argv; zero or NULL means that a flag was not given. */
+#pragma once
+
+#include "client/cli/flags.h"
+
+typedef enum Command {
+    COMMAND_PLAY,
+    COMMAND_SQL,
+    COMMAND_REPLAY,
+    COMMAND_SERVE,
+    COMMAND_CONNECT,
+    COMMAND_COUNT
+} Command;
+
+enum { LAST_SAVE_SLOT = 5, LARGEST_RESOLUTION = 3 };
+
+typedef struct Arguments {
+    Command command;
+    bool has_command; /* it was named, and not implied */
+    bool wants_help, wants_version;
+    Words operands;
+
+    const char *iwad, *save, *game;
+    Words pwads, patches, mods, warp;
+    int skill, episode, players;
+    bool no_monsters, fast, respawn, deathmatch, altdeath;
+
+    const char *record, *playdemo, *timedemo, *config, *geometry;
+    int resolution, window_width, window_height;
+    int save_slot; /* -1 when not given */
+    bool fullscreen, window, no_mouse, no_sound, no_effects, no_music;
+
+    Words scripts; /* -c and -f, in their order */
+    bool bare, csv, unaligned, expanded, tuples_only, quiet;
+
+    const char *query, *frames;
+    int threads;
+
+    const char *listen, *data, *init, *certificate, *key;
+    int port; /* -1 when not given */
+    int seats, frag_limit, minutes;
+} Arguments;
+
+/* Reports a wrong call on standard error. Call arguments_fini either way. */
+bool arguments_parse(Arguments *arguments, int argc, char **argv);
+void arguments_fini(Arguments *arguments);
+/* Whether any flag says which level to play, or how. */
+bool arguments_choose_level(const Arguments *arguments);
+bool arguments_choose_frontier(const Arguments *arguments);
+void arguments_print_help(const Arguments *arguments, FILE *out);

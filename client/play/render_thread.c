@@ -1,0 +1,122 @@
+#include "client/play/render_thread.h"
+
+#include "client/clock.h"
+
+enum { WHOLE_TIC = 65536, LEVEL_COUNT = 256 };
+
+/* The state in the middle of a turn, such as a new level before its wipe, is drawn only if the turn drags on.
+ */
+#define TIMESTEP_TIMEOUT 0.05
+
+static ColonnadeStatement *prepared(RenderThread *render, RenderQuery query) {
+    static const char *const texts[RENDER_QUERY_COUNT] = {
+        [RENDER_STATUS] = "SELECT shows_level, has_page FROM screen.status",
+        [RENDER_VIEW] = FRAME_QUERY,
+        [RENDER_PAGE] = "SELECT x, y, rgb FROM screen.page",
+        [RENDER_GAMMA] = "SELECT level, shown FROM screen.gamma",
+    };
+    if (!render->queries[query]) render->queries[query] = colonnade_prepare(render->session, texts[query]);
+    return render->queries[query];
+}
+
+static const ColonnadeResult *run(RenderThread *render, RenderQuery query) {
+    return prepared(render, query) ? colonnade_run(render->queries[query]) : NULL;
+}
+
+static int fraction_of(const RenderThread *render, Timestep timestep) {
+    if (!timestep.direction || !render->interpolates) return WHOLE_TIC;
+    double passed = SDL_clamp((clock_seconds() - timestep.time) * GAME_TIC_RATE, 0, 1);
+    return (int)(WHOLE_TIC * (timestep.direction > 0 ? passed : 1 - passed));
+}
+
+static bool draw_views(RenderThread *render, Picture *picture, Timestep timestep, int scale) {
+    ColonnadeSession *session = render->session;
+    int width = FRAME_WIDTH * scale, height = FRAME_HEIGHT * scale;
+    if (!colonnade_set_integer(session, "render.fraction", fraction_of(render, timestep)) ||
+        !colonnade_set_integer(session, "render.width", width) ||
+        !colonnade_set_integer(session, "render.height", height))
+        return false;
+    for (int i = 0; i < timestep.view_count; i++) {
+        Placement placement = {i % 2 * width, i / 2 * height, width, height, 1};
+        if (!colonnade_set_integer(session, "render.player", timestep.first_player + i) ||
+            !prepared(render, RENDER_VIEW) || !picture_draw(picture, render->queries[RENDER_VIEW], placement))
+            return false;
+    }
+    return colonnade_set_integer(session, "render.player", timestep.first_player);
+}
+
+static bool draw_page(RenderThread *render, Picture *picture) {
+    const ColonnadeResult *rows = run(render, RENDER_PAGE);
+    int times = picture->height / FRAME_HEIGHT;
+    if (rows)
+        picture_place(
+            picture, rows,
+            (Placement){(picture->width - FRAME_WIDTH * times) / 2, 0, FRAME_WIDTH, FRAME_HEIGHT, times});
+    return rows;
+}
+
+static bool apply_gamma(RenderThread *render, Picture *picture) {
+    const ColonnadeResult *rows = run(render, RENDER_GAMMA);
+    uint8_t ramp[LEVEL_COUNT] = {0};
+    for (int row = 0; rows && row < colonnade_row_count(rows); row++)
+        ramp[(uint8_t)colonnade_integer(rows, row, 0)] = (uint8_t)colonnade_integer(rows, row, 1);
+    for (uint8_t *at = picture->bytes, *end = at + picture_size(picture); rows && at < end; at++)
+        *at = ramp[*at];
+    return rows;
+}
+
+static bool draw(RenderThread *render, Timestep timestep, const Settings *settings) {
+    SharedState *shared = render->shared;
+    Picture *picture = &shared->frame.picture;
+    const ColonnadeResult *status = run(render, RENDER_STATUS);
+    if (!status || !colonnade_row_count(status)) return status;
+    bool shows_level = colonnade_integer(status, 0, 0), has_page = colonnade_integer(status, 0, 1);
+    int scale = shows_level ? settings->options[OPTION_RESOLUTION] : 1,
+        views = shows_level ? timestep.view_count : 1;
+    if (!picture_resize(picture, FRAME_WIDTH * scale * (views > 1 ? 2 : 1),
+                        FRAME_HEIGHT * scale * (views > 2 ? 2 : 1)))
+        return true;
+    picture_clear(picture);
+    if ((shows_level && !draw_views(render, picture, timestep, scale)) ||
+        (has_page && !draw_page(render, picture)))
+        return false;
+    shared_lock(shared);
+    picture_sample(&shared->last_picture, picture);
+    shared_unlock(shared);
+    return !settings->options[OPTION_GAMMA] || apply_gamma(render, picture);
+}
+
+static bool has_work(const RenderThread *render) {
+    const SharedState *shared = render->shared;
+    return shared->frame_state == FRAME_WANTED && shared->timestep.serial &&
+           (render->interpolates || shared->timestep.serial != shared->frame.serial);
+}
+
+void *render_thread_run(void *argument) {
+    RenderThread *render = argument;
+    SharedState *shared = render->shared;
+    for (;;) {
+        shared_lock(shared);
+        while (!has_work(render) && shared_wait(shared, NO_DEADLINE)) {
+        }
+        int64_t serial = shared->timestep.serial;
+        for (double deadline = clock_seconds() + TIMESTEP_TIMEOUT;
+             shared->is_stepping && shared->timestep.serial == serial && shared_wait(shared, deadline);) {
+        }
+        bool is_over = shared->is_over, is_pinned = !is_over && colonnade_pin(render->session);
+        Timestep timestep = shared->timestep;
+        Settings settings = shared->settings;
+        shared_unlock(shared);
+        if (is_over) return NULL;
+
+        bool is_drawn = is_pinned && draw(render, timestep, &settings);
+        if (!is_drawn && !render->has_failed)
+            shared_fault(shared, colonnade_error(render->session)->formatted);
+        render->has_failed = !is_drawn;
+        colonnade_unpin(render->session);
+        shared_lock(shared);
+        shared->frame.serial = timestep.serial;
+        shared->frame_state = FRAME_READY;
+        shared_unlock_and_notify(shared);
+    }
+}

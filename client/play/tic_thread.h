@@ -1,0 +1,92 @@
+/* The thread that keeps the game's time. It owns the host's session, passes keys and commands to the game's
+ * SQL, and does what that asks of the world outside. Each function that fails leaves the cause in `error`. */
+#pragma once
+
+#include "client/audio/audio.h"
+#include "client/folders.h"
+#include "client/host.h"
+#include "client/window/shared_state.h"
+#include "game/wad/recording.h"
+
+typedef enum StatementId {
+    STATEMENT_SHOW_TITLE,
+    STATEMENT_ADVANCE_TITLE,
+    STATEMENT_SHOW_GAME,
+    STATEMENT_SET_COMPANY,
+    STATEMENT_PRESS,
+    STATEMENT_RELEASE,
+    STATEMENT_TIC,
+    STATEMENT_STATUS,
+    STATEMENT_SAY,
+    STATEMENT_WIPE,
+    STATEMENT_REQUEST,
+    STATEMENT_SETTINGS,
+    STATEMENT_PUT_SETTING,
+    STATEMENT_CLEAR_SLOTS,
+    STATEMENT_PUT_SLOT,
+    STATEMENT_SKILL,
+    STATEMENT_NEXT_SLOT,
+    STATEMENT_SOUNDS,
+    STATEMENT_HEARING,
+    STATEMENT_REWIND,
+    STATEMENT_COUNT,
+} StatementId;
+
+typedef enum DemoUse { DEMO_UNUSED, DEMO_RECORDING, DEMO_PLAYING } DemoUse;
+
+typedef struct TicThread {
+    SharedState *shared;
+    Host *host;
+    const Arguments *arguments;
+    GameOptions options; /* for a new game */
+    Audio *audio;
+    ColonnadeStatement *statements[STATEMENT_COUNT];
+    GameError error;
+    bool has_faulted; /* in the last turn, so that a lasting fault is reported once */
+    Demo demo;
+    DemoUse demo_use;
+    Recording recording;
+    Path recording_path, rescue_path;
+    int demo_tic;
+    double demo_began;
+    int16_t carried_turns[GAME_MAX_PLAYERS];
+} TicThread;
+
+/* Starts what the command line asks for, given the first four fields. Reports a failure. */
+bool tic_thread_init(TicThread *tics);
+/* Takes a TicThread, and returns when the program quits. */
+void *tic_thread_run(void *argument);
+/* Closes the demo that was being recorded, and reports a failure to. */
+bool tic_thread_fini(TicThread *tics);
+
+/* statements.c */
+/* `kinds` has a letter for each parameter: i for an int, t for a text and p for a Picture's address. */
+const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char *kinds, ...);
+/* Fails with the session's error. */
+bool statement_fail(TicThread *tics);
+/* Makes screen.settings and the volumes agree with the settings. */
+bool settings_mirror(TicThread *tics);
+/* Starts the last tic's sounds, and moves those that go on. */
+bool sounds_play(TicThread *tics);
+
+/* keys.c: gives the screens the keys that came since the last turn. */
+bool keys_deliver(TicThread *tics, bool is_steering);
+
+/* requests.c */
+bool requests_serve(TicThread *tics);
+bool request_new_game(TicThread *tics, const GameOptions *options);
+/* Leaves the title or a menu for the game that has just been started or loaded. */
+bool request_game_screen(TicThread *tics);
+/* From a file, or else a lump. */
+bool request_demo(TicThread *tics, const char *name);
+/* Records from now on, into a new file, and says which. */
+bool request_recording(TicThread *tics);
+bool request_end_of_demo(TicThread *tics);
+
+/* saves.c */
+bool saves_write(TicThread *tics, int slot, const char *description);
+bool saves_read(TicThread *tics, int slot);
+/* After a fault has been rolled back: keeps the last good world, and says where. */
+void saves_rescue(TicThread *tics);
+/* Makes screen.slots agree with the files. */
+bool saves_mirror(TicThread *tics);

@@ -1,0 +1,17 @@
+/* The main thread's loop: events in and pixels out, until the program quits. */
+#pragma once
+
+#include "client/input/devices.h"
+#include "client/overlay/overlay.h"
+#include "client/window/display.h"
+
+typedef struct EventLoop {
+    SharedState *shared;
+    Display display;
+    Devices devices;
+    Overlay *overlay; /* may be NULL */
+    bool may_take_mouse;
+    bool is_unpaced; /* shows frames as fast as they come */
+} EventLoop;
+
+void event_loop_run(EventLoop *loop);

@@ -1,7 +1,0 @@
-/* `colonnade`: the game in a window. */
-#pragma once
-
-#include "client/arguments.h"
-
-/* Returns the exit status. */
-int play_main(const Arguments *arguments);

@@ -1,0 +1,92 @@
+/* All that the window's threads share. The main thread reads input and shows pixels, and never runs SQL, so
+ * no query can freeze it. The tic thread runs tics, the render thread draws snapshots, and the console has
+ * its own.
+ */
+#pragma once
+
+#include "client/chars.h"
+#include "client/console/channel.h"
+#include "client/input/input.h"
+#include "client/picture.h"
+
+#include <pthread.h>
+
+enum { MOST_KEY_EVENTS = 256 };
+
+typedef struct KeyEvent {
+    ButtonName name; /* the ASCII character on the key, if it has one */
+    int player, button;
+    bool is_down;
+} KeyEvent;
+
+/* The last turn of the tic thread's clock. */
+typedef struct Timestep {
+    int64_t serial;
+    double time;
+
+    int direction;                /* 1 if a tic ran, -1 if one was taken back, and otherwise 0 */
+    int first_player, view_count; /* whose views are shown */
+} Timestep;
+
+typedef struct Frame {
+    Picture picture;
+    int64_t serial; /* of its timestep */
+} Frame;
+
+/* While it is WANTED the frame is the render thread's, and otherwise the main thread's. */
+typedef enum FrameState { FRAME_TAKEN, FRAME_WANTED, FRAME_READY } FrameState;
+
+/* The first byte of each line of the transcript. */
+typedef enum LineStyle { LINE_PLAIN = 'p', LINE_TYPED = 't', LINE_ERROR = 'e' } LineStyle;
+
+typedef struct SharedState {
+    pthread_mutex_t lock; /* guards all the rest */
+    pthread_cond_t changed;
+    bool is_over, has_failed;
+
+    Settings settings;
+    Input input;
+    KeyEvent key_events[MOST_KEY_EVENTS];
+    int key_event_count;
+
+    Timestep timestep;
+    bool is_stepping; /* the tic thread is between two timesteps */
+    bool is_halted;   /* by the console, or by a fault */
+    int fault_count;
+    bool wants_step;  /* until the tic thread has run that tic */
+    bool is_steering; /* keys move the player, and work no menu */
+    bool wants_screenshot;
+
+    Frame frame;
+    FrameState frame_state;
+    int64_t shown_serial;
+    Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
+
+    Chars banner;         /* what a server's remote player is told */
+    Chars transcript;     /* what the console shows */
+    int transcript_width; /* in characters; errors and typed lines are wrapped to it, and rows are not */
+    int transcript_column;
+    bool wants_console;
+} SharedState;
+
+/* False when memory fails. Call shared_fini either way. */
+bool shared_init(SharedState *shared, const Settings *settings);
+void shared_fini(SharedState *shared);
+void shared_lock(SharedState *shared);
+void shared_unlock(SharedState *shared);
+/* Unlocks, and wakes those who wait. */
+void shared_unlock_and_notify(SharedState *shared);
+/* With the lock held, waits for an announcement. False once the program quits, or `deadline` (on
+ * clock_seconds) has passed. */
+bool shared_wait(SharedState *shared, double deadline);
+
+/* These take the lock themselves. */
+void shared_quit(SharedState *shared, bool has_failed);
+void shared_write(SharedState *shared, LineStyle style, const char *text, size_t length);
+/* Halts the game and opens the console with this error, which also goes to standard error. Returns false. */
+bool shared_fault(SharedState *shared, const char *lines);
+
+/* Once the program quits, waits for a thread, cancelling whatever its channel runs. */
+void shared_join(pthread_t thread, Channel *channel);
+
+#define NO_DEADLINE 1e15
