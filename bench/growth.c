@@ -7,13 +7,14 @@
 
 #include <math.h>
 
-enum { RUNS = 3, REPEATS = 2000, QUICK_DIVISOR = 50, SQL_SIZE = 256 };
+enum { RUNS = 3, REPEATS = 2000, COMMITS = 100, QUICK_DIVISOR = 50, SQL_SIZE = 256 };
 
 typedef struct Trial {
     const Bench *bench;
     ColonnadeSession *session;
     int size;
     double start; /* a shape sets it again when its preparations are over */
+    double end;   /* set by a shape that has more to do after the part that is timed */
 } Trial;
 
 static bool execute(Trial *trial, const char *format, int number) {
@@ -71,6 +72,20 @@ static bool append_texts(Trial *trial) {
     return ok && execute(trial, "COMMIT", 0);
 }
 
+/* The commits stay well below the megabyte of log that starts a checkpoint, which does cost n. */
+static bool commit_durably(Trial *trial) {
+    Path data = bench_scratch_path(trial->bench, "growth.data");
+    bool ok = colonnade_lock_data(trial->session, data.text) && fill_table(trial) &&
+              colonnade_keep_data(trial->session);
+    trial->start = clock_seconds();
+    for (int i = 1; ok && i <= COMMITS; i++)
+        ok = execute(trial, "UPDATE t SET kind = kind + 1 WHERE id = %d", i);
+    trial->end = clock_seconds();
+    ok = colonnade_close_data(trial->session) && ok;
+    remove(data.text);
+    return ok;
+}
+
 static const struct {
     const char *name;
     bool (*run)(Trial *trial);
@@ -78,6 +93,7 @@ static const struct {
 } shapes[] = {
     {"failed and undone inserts into n rows", undo_inserts, 1000000},
     {"id IN (5, 77) in n rows", look_up_lists, 1000000},
+    {"a durable commit of one row among n", commit_durably, 1000000},
     {"one INSERT of n lines, through -f", insert_lines, 20000},
     {"creating n systems", create_systems, 2000},
     {"n appends to one text in a transaction", append_texts, 30000},
@@ -89,7 +105,8 @@ static double measure(const Bench *bench, bool (*run)(Trial *trial), int size) {
     for (int i = 0; least > 0 && i < (bench->is_quick ? 1 : RUNS); i++) {
         Colonnade *database = colonnade_open(NULL);
         Trial trial = {bench, database ? colonnade_session_open(database) : NULL, size, clock_seconds()};
-        least = trial.session && run(&trial) ? fmin(least, clock_seconds() - trial.start) : 0;
+        bool ok = trial.session && run(&trial);
+        least = ok ? fmin(least, (trial.end ? trial.end : clock_seconds()) - trial.start) : 0;
         if (trial.session) colonnade_session_close(trial.session);
         if (database) colonnade_close(database);
     }

@@ -27,8 +27,12 @@ typedef struct Arrays {
     int count;
 } Arrays;
 
-static __attribute__((noinline, optimize("O3"))) void add(int32_t *restrict x, int32_t *restrict y,
-                                                          const int32_t *dx, const int32_t *dy, int count) {
+/* GCC needs O3 to vectorize this loop. Clang does that at O2, and has no such attribute. */
+#if __has_attribute(optimize)
+__attribute__((optimize("O3")))
+#endif
+static __attribute__((noinline)) void
+add(int32_t *restrict x, int32_t *restrict y, const int32_t *dx, const int32_t *dy, int count) {
     for (int i = 0; i < count; i++) {
         x[i] += dx[i];
         y[i] += dy[i];

@@ -2,12 +2,14 @@
 
 #include "client/utf8.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool chars_splice(Chars *chars, size_t at, size_t removed, const char *bytes, size_t added) {
+    assert(at <= chars->length && removed <= chars->length - at);
     size_t length = chars->length - removed + added;
     if (length >= chars->capacity) {
         size_t capacity = 2 * length + 64;

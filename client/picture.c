@@ -4,6 +4,7 @@
 #include "client/report.h"
 
 #include <arpa/inet.h>
+#include <assert.h>
 #include <errno.h>
 #include <png.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ enum { X, Y, RGB, PICTURE_COLUMNS };
 enum { BLOCK = 64 };
 
 bool picture_resize(Picture *picture, int width, int height) {
+    assert(width > 0 && height > 0);
     if (picture->width == width && picture->height == height) return true;
     uint8_t *bytes = realloc(picture->bytes, (size_t)width * height * 3);
     if (!bytes) return false;
@@ -29,6 +31,7 @@ void picture_fini(Picture *picture) {
 void picture_clear(Picture *picture) { memset(picture->bytes, 0, picture_size(picture)); }
 
 void picture_sample(Picture *picture, const Picture *source) {
+    assert(picture->bytes && source->bytes && picture != source);
     if (picture->width == source->width && picture->height == source->height) {
         memcpy(picture->bytes, source->bytes, picture_size(picture));
         return;
@@ -48,6 +51,7 @@ typedef struct Target {
     size_t pitch, width, height, times;
 } Target;
 
+/* The coordinates are unsigned, so that one comparison also drops a negative one. */
 static inline void put(Target target, uint64_t x, uint64_t y, uint32_t rgb) {
     if (x >= target.width || y >= target.height) return;
     for (size_t down = 0; down < target.times; down++) {
@@ -84,6 +88,7 @@ place_block(const Target *target, const int32_t *x, const int32_t *y, const int3
     for (int i = 0; i < BLOCK; i++) {
         outside |= ((uint32_t)x[i] >= width) | ((uint32_t)y[i] >= height);
         offsets[i] = (uint32_t)y[i] * pitch + (uint32_t)x[i] * 3;
+        /* In big-endian order, the first three bytes are red, green and blue. */
         uint32_t colour = htonl((uint32_t)rgb[i] << 8);
         memcpy(colours[i], &colour, sizeof colour);
     }
@@ -105,6 +110,9 @@ static void place_arrays(Target target, const int32_t *x, const int32_t *y, cons
 }
 
 void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement) {
+    assert(placement.left >= 0 && placement.top >= 0 && placement.times >= 1);
+    assert(placement.left + placement.width * placement.times <= picture->width);
+    assert(placement.top + placement.height * placement.times <= picture->height);
     size_t pitch = (size_t)picture->width * 3;
     Target target = {picture->bytes + placement.top * pitch + placement.left * 3, pitch, placement.width,
                      placement.height, placement.times};

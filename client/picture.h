@@ -25,7 +25,8 @@ void picture_clear(Picture *picture);
 /* Stretches or shrinks `source` to the size that `picture` has. */
 void picture_sample(Picture *picture, const Picture *source);
 
-/* A part of a picture, which shows `width` by `height` pixels, each `times` as large. */
+/* A part of a picture, which shows `width` by `height` pixels, each `times` as large. It must lie
+ * inside the picture. */
 typedef struct Placement {
     int left, top, width, height, times;
 } Placement;
@@ -35,6 +36,7 @@ typedef struct Placement {
 void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement);
 /* The same for the rows of a query, as they are made. False if it fails. */
 bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement);
+/* The same for three arrays, over the whole picture. */
 void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count);
 /* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
 bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);

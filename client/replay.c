@@ -6,7 +6,9 @@
 #include "client/picture.h"
 #include "client/report.h"
 #include "game/wad/search.h"
+#include "storage/base/machine.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -86,7 +88,9 @@ static void draw_frame(RenderThread *render, int tic) {
     bool is_drawn =
         picture_draw(&render->picture, render->frame, (Placement){0, 0, FRAME_WIDTH, FRAME_HEIGHT, 1});
 
+    /* Frames are drawn side by side, but written in the order of their tics. */
     pthread_mutex_lock(&replay->file_lock);
+    assert(replay->next_frame <= tic);
     while (replay->next_frame != tic) pthread_cond_wait(&replay->frame_written, &replay->file_lock);
     if (!replay->frame_failed) {
         if (!is_drawn) report_session(render->session);
@@ -165,9 +169,8 @@ bool replay_run(Host *host, const Demo *demo, const ReplayOutput *output) {
 }
 
 int replay_default_threads(void) {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores)) return 1;
-    return CPU_COUNT(&cores) < MOST_DEFAULT_THREADS ? CPU_COUNT(&cores) : MOST_DEFAULT_THREADS;
+    int cores = machine_core_count();
+    return cores < MOST_DEFAULT_THREADS ? cores : MOST_DEFAULT_THREADS;
 }
 
 static bool is_same_file(const char *path, const struct stat *file) {

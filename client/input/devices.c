@@ -1,16 +1,21 @@
 #include "client/input/devices.h"
 
+#include <assert.h>
+
 enum { TRIGGER_THRESHOLD = 12000 };
 
 static void queue_key_event(SharedState *shared, int player, int button, bool is_down) {
+    assert(shared_is_held(shared));
     if (shared->key_event_count == MOST_KEY_EVENTS) return;
     SDL_Keycode code = button < BUTTON_MOUSE ? SDL_GetKeyFromScancode(button) : 0;
     ButtonName name = code >= ' ' && code <= '~' ? (ButtonName){{(char)code}} : button_name(button);
     shared->key_events[shared->key_event_count++] = (KeyEvent){name, player, button, is_down};
 }
 
+/* Returns the button if this pressed it, and otherwise BUTTON_NONE, as for a key that repeats. */
 static int set_button(SharedState *shared, int player, int button, bool is_down) {
     if (player < 0 || button == BUTTON_NONE) return BUTTON_NONE;
+    assert(player < GAME_MAX_PLAYERS && button > BUTTON_NONE && button < BUTTON_COUNT);
     bool is_press = is_down && !shared->input.devices[player].is_down[button];
     input_set(&shared->input, player, button, is_down);
     queue_key_event(shared, player, button, is_down);
@@ -62,6 +67,7 @@ static int move_axis(SharedState *shared, int player, const SDL_ControllerAxisEv
                : set_button(shared, player, trigger, is_down);
 }
 
+/* A step of the wheel is a press and a release at once. */
 static int turn_wheel(SharedState *shared, int steps) {
     int button = set_button(shared, 0,
                             steps > 0   ? BUTTON_WHEEL_UP

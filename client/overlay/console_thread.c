@@ -1,5 +1,7 @@
 #include "client/overlay/console_thread.h"
 
+#include <assert.h>
+
 enum { MOST_PRINTED_ROWS = 1000 };
 
 static ssize_t write_plain(void *shared, const char *text, size_t length) {
@@ -12,6 +14,7 @@ static ssize_t write_error(void *shared, const char *text, size_t length) {
     return (ssize_t)length;
 }
 
+/* The console prints to streams, so that the same code serves a terminal and the transcript. */
 static FILE *open_stream(SharedState *shared, cookie_write_function_t *write) {
     FILE *stream = fopencookie(shared, "w", (cookie_io_functions_t){.write = write});
     if (stream) setvbuf(stream, NULL, _IOLBF, 0);
@@ -70,6 +73,7 @@ void console_thread_fini(ConsoleThread *worker) {
 }
 
 bool console_thread_submit(ConsoleThread *worker, Job job, const char *text, size_t cursor) {
+    assert(job != JOB_NONE && cursor <= strlen(text));
     shared_lock(worker->shared);
     bool is_taken = worker->job == JOB_NONE && chars_set(&worker->text, text);
     if (is_taken) {
@@ -100,6 +104,7 @@ void *console_thread_run(void *argument) {
         else
             completion_find(&worker->completion, console->channel, worker->text.bytes, worker->cursor);
         shared_lock(worker->shared);
+        assert(worker->job == job);
         worker->job = JOB_NONE;
         worker->prompt = console_prompt(console);
         worker->wants_close = console->wants_quit;

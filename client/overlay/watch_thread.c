@@ -2,6 +2,8 @@
 
 #include "client/console/print.h"
 
+#include <assert.h>
+
 enum { MOST_WATCHED_ROWS = 50 };
 
 bool watch_thread_pin(WatchThread *watch, const char *query) {
@@ -26,6 +28,7 @@ static Chars run_queries(Channel *channel, const Chars *queries, int count) {
     Chars text = {0};
     FILE *out = open_memstream(&text.bytes, &text.length);
     if (!out) return text;
+    assert(count > 0 && count <= MOST_WATCHES);
     bool is_pinned = colonnade_pin(channel->session);
     for (int i = 0; i < count; i++) {
         const ColonnadeResult *rows =

@@ -13,7 +13,7 @@ typedef struct WatchThread {
     /* Under the shared state's lock */
     Chars queries[MOST_WATCHES];
     int query_count;
-    int generation; /* of the list of queries */
+    int generation; /* of the list of queries, so that rows of an older list are dropped */
     Chars output;   /* their rows, as text */
 } WatchThread;
 

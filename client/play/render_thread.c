@@ -2,10 +2,12 @@
 
 #include "client/clock.h"
 
+#include <assert.h>
+
 enum { WHOLE_TIC = 65536, LEVEL_COUNT = 256 };
 
-/* The state in the middle of a turn, such as a new level before its wipe, is drawn only if the turn drags on.
- */
+/* The state in the middle of a timestep, such as a new level before its wipe, is drawn only if the timestep
+ * takes longer than this many seconds. */
 #define TIMESTEP_TIMEOUT 0.05
 
 static ColonnadeStatement *prepared(RenderThread *render, RenderQuery query) {
@@ -23,12 +25,14 @@ static const ColonnadeResult *run(RenderThread *render, RenderQuery query) {
     return prepared(render, query) ? colonnade_run(render->queries[query]) : NULL;
 }
 
+/* How far the view lies between the last two tics, from 0 to WHOLE_TIC. It runs backwards in a rewind. */
 static int fraction_of(const RenderThread *render, Timestep timestep) {
     if (!timestep.direction || !render->interpolates) return WHOLE_TIC;
     double passed = SDL_clamp((clock_seconds() - timestep.time) * GAME_TIC_RATE, 0, 1);
     return (int)(WHOLE_TIC * (timestep.direction > 0 ? passed : 1 - passed));
 }
 
+/* A split screen has two views side by side, and then two more below them. */
 static bool draw_views(RenderThread *render, Picture *picture, Timestep timestep, int scale) {
     ColonnadeSession *session = render->session;
     int width = FRAME_WIDTH * scale, height = FRAME_HEIGHT * scale;
@@ -65,9 +69,11 @@ static bool apply_gamma(RenderThread *render, Picture *picture) {
     return rows;
 }
 
+/* Fills the shared frame, which needs no lock while it is FRAME_WANTED. False if a query fails. */
 static bool draw(RenderThread *render, Timestep timestep, const Settings *settings) {
     SharedState *shared = render->shared;
     Picture *picture = &shared->frame.picture;
+    assert(!shared_is_held(shared));
     const ColonnadeResult *status = run(render, RENDER_STATUS);
     if (!status || !colonnade_row_count(status)) return status;
     bool shows_level = colonnade_integer(status, 0, 0), has_page = colonnade_integer(status, 0, 1);
@@ -88,6 +94,7 @@ static bool draw(RenderThread *render, Timestep timestep, const Settings *settin
 
 static bool has_work(const RenderThread *render) {
     const SharedState *shared = render->shared;
+    assert(shared_is_held(shared));
     return shared->frame_state == FRAME_WANTED && shared->timestep.serial &&
            (render->interpolates || shared->timestep.serial != shared->frame.serial);
 }
@@ -103,6 +110,7 @@ void *render_thread_run(void *argument) {
         for (double deadline = clock_seconds() + TIMESTEP_TIMEOUT;
              shared->is_stepping && shared->timestep.serial == serial && shared_wait(shared, deadline);) {
         }
+        /* Pinning under the lock keeps the next timestep from starting, so the snapshot is this one's. */
         bool is_over = shared->is_over, is_pinned = !is_over && colonnade_pin(render->session);
         Timestep timestep = shared->timestep;
         Settings settings = shared->settings;
@@ -115,6 +123,7 @@ void *render_thread_run(void *argument) {
         render->has_failed = !is_drawn;
         colonnade_unpin(render->session);
         shared_lock(shared);
+        assert(shared->frame_state == FRAME_WANTED);
         shared->frame.serial = timestep.serial;
         shared->frame_state = FRAME_READY;
         shared_unlock_and_notify(shared);

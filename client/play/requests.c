@@ -1,7 +1,8 @@
-/* Serves the rows of host.requests, and starts and ends games and demos. */
+/* Serves the rows of screen.requests, and starts and ends games and demos. */
 #include "client/folders.h"
 #include "client/play/tic_thread.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ static bool fail_to_record(TicThread *tics) {
 }
 
 bool request_recording(TicThread *tics) {
+    assert(tics->demo_use == DEMO_UNUSED);
     Path *path = &tics->recording_path;
     *path = with_ending(tics->arguments->record);
     tics->recording = (Recording){folders_create_numbered(path), path->text};

@@ -1,6 +1,8 @@
 /* The tic thread's statements, and the tables that it keeps in step with the world outside. */
 #include "client/play/tic_thread.h"
 
+#include <assert.h>
+
 static const char *const texts[STATEMENT_COUNT] = {
     [STATEMENT_SHOW_TITLE] = "CALL screen.show_title()",
     [STATEMENT_ADVANCE_TITLE] = "CALL screen.advance_title()",
@@ -38,11 +40,13 @@ bool statement_fail(TicThread *tics) {
 static bool bind_next(ColonnadeStatement *statement, int number, char kind, va_list *values) {
     if (kind == 'i') return colonnade_bind_integer(statement, number, va_arg(*values, int));
     if (kind == 't') return colonnade_bind_text(statement, number, va_arg(*values, const char *));
+    assert(kind == 'p');
     const Picture *picture = va_arg(*values, const Picture *);
     return colonnade_bind_bytes(statement, number, picture->bytes, picture_size(picture));
 }
 
 const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char *kinds, ...) {
+    assert(!shared_is_held(tics->shared));
     if (!tics->statements[id]) tics->statements[id] = colonnade_prepare(tics->host->session, texts[id]);
     ColonnadeStatement *statement = tics->statements[id];
     bool is_ready = statement;

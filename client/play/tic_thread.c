@@ -3,18 +3,22 @@
 #include "client/clock.h"
 #include "client/report.h"
 
+#include <assert.h>
+
 /* After a longer stall the clock starts again from the present, and does not race to catch up. */
 #define LONGEST_CATCH_UP 0.25
 
+/* One pass of the thread's loop, which ends in a Timestep. */
 typedef struct Iteration {
-    bool is_halted, wants_step, was_steering;
-    bool runs_game, takes_input, shows_level;
+    bool is_halted, wants_step, was_steering; /* of the shared state, when it began */
+    bool runs_game, takes_input, shows_level; /* of screen.status */
     int direction;
 } Iteration;
 
 static Iteration begin_iteration(SharedState *shared) {
     shared_lock(shared);
     Iteration iteration = {shared->is_halted, shared->wants_step, shared->is_steering};
+    assert(!shared->is_stepping);
     shared->is_stepping = true;
     shared_unlock(shared);
     return iteration;
@@ -27,12 +31,14 @@ static void end_iteration(TicThread *tics, const Iteration *iteration, double ti
     shared->timestep = (Timestep){shared->timestep.serial + 1, time, iteration->direction,
                                   is_demo ? tics->demo.options.viewer : 0,
                                   is_demo ? 1 : __builtin_popcount(tics->options.players)};
+    assert(shared->timestep.view_count >= 1 && shared->timestep.view_count <= GAME_MAX_PLAYERS);
     shared->is_steering = iteration->takes_input && !is_demo;
     shared->is_stepping = false;
     if (iteration->wants_step) shared->wants_step = false;
     shared_unlock_and_notify(shared);
 }
 
+/* Reads screen.status into the iteration, and plays the music that it names. */
 static bool follow_status(TicThread *tics, Iteration *iteration) {
     const ColonnadeResult *status = statement_run(tics, STATEMENT_STATUS, "");
     if (!status || !colonnade_row_count(status)) return status;
@@ -63,6 +69,7 @@ static bool record(TicThread *tics, GameCommand commands[GAME_MAX_PLAYERS]) {
     return true;
 }
 
+/* A tic that fails is rolled back, so it is taken out of the recording too. */
 static bool run_players_tic(TicThread *tics, const PlayerInput inputs[GAME_MAX_PLAYERS]) {
     Game *game = tics->host->game;
     GameCommand commands[GAME_MAX_PLAYERS] = {0};
@@ -88,6 +95,7 @@ static bool finish_demo(TicThread *tics) {
 }
 
 static bool run_demo_tic(TicThread *tics) {
+    assert(tics->demo_use == DEMO_PLAYING && tics->demo_tic <= tics->demo.tic_count);
     if (tics->demo_tic == 0) tics->demo_began = clock_seconds();
     if (tics->demo_tic == tics->demo.tic_count) return finish_demo(tics);
     if (!game_play_demo_tic(tics->host->game, &tics->demo, tics->demo_tic, &tics->error)) return false;
@@ -102,6 +110,7 @@ static void take_tic_back(TicThread *tics, Iteration *iteration) {
     if (tics->demo_use == DEMO_RECORDING && tics->demo.tic_count) tics->demo.tic_count--;
 }
 
+/* Runs one tic, takes one back, or does neither while the game is paused. */
 static bool move_time(TicThread *tics, Iteration *iteration) {
     SharedState *shared = tics->shared;
     PlayerInput inputs[GAME_MAX_PLAYERS];
@@ -125,11 +134,12 @@ static bool move_time(TicThread *tics, Iteration *iteration) {
     return true;
 }
 
-/* A turn adds one tic to the demo or takes one back, so the file only ever differs at its end. */
+/* A timestep adds one tic to the demo or takes one back, so the file only ever differs at its end. */
 static bool keep_recording(TicThread *tics) {
     return tics->demo_use != DEMO_RECORDING || recording_follow(&tics->recording, &tics->demo, &tics->error);
 }
 
+/* Keys and the screens' own tic can each make requests, so those are served after both. */
 static void run_iteration(TicThread *tics, double time) {
     Iteration iteration = begin_iteration(tics->shared);
     bool ok = keys_deliver(tics, iteration.was_steering) && requests_serve(tics) &&

@@ -8,6 +8,7 @@
 #include "client/window/shared_state.h"
 #include "game/wad/recording.h"
 
+/* Each is prepared when it is first run. Their texts are in statements.c. */
 typedef enum StatementId {
     STATEMENT_SHOW_TITLE,
     STATEMENT_ADVANCE_TITLE,
@@ -42,25 +43,26 @@ typedef struct TicThread {
     Audio *audio;
     ColonnadeStatement *statements[STATEMENT_COUNT];
     GameError error;
-    bool has_faulted; /* in the last turn, so that a lasting fault is reported once */
+    bool has_faulted; /* in the last timestep, so that a lasting fault is reported once */
     Demo demo;
     DemoUse demo_use;
     Recording recording;
     Path recording_path, rescue_path;
     int demo_tic;
     double demo_began;
-    int16_t carried_turns[GAME_MAX_PLAYERS];
+    int16_t carried_turns[GAME_MAX_PLAYERS]; /* what recording has rounded off */
 } TicThread;
 
 /* Starts what the command line asks for, given the first four fields. Reports a failure. */
 bool tic_thread_init(TicThread *tics);
 /* Takes a TicThread, and returns when the program quits. */
 void *tic_thread_run(void *argument);
-/* Closes the demo that was being recorded, and reports a failure to. */
+/* Closes the demo that was being recorded, and reports it if that fails. */
 bool tic_thread_fini(TicThread *tics);
 
 /* statements.c */
-/* `kinds` has a letter for each parameter: i for an int, t for a text and p for a Picture's address. */
+/* `kinds` has a letter for each parameter: i for an int, t for a text and p for a Picture's address. The
+ * result lasts until that statement runs again, and is NULL after a failure. */
 const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char *kinds, ...);
 /* Fails with the session's error. */
 bool statement_fail(TicThread *tics);
@@ -69,10 +71,11 @@ bool settings_mirror(TicThread *tics);
 /* Starts the last tic's sounds, and moves those that go on. */
 bool sounds_play(TicThread *tics);
 
-/* keys.c: gives the screens the keys that came since the last turn. */
+/* keys.c: gives the screens the keys that came since the last timestep. */
 bool keys_deliver(TicThread *tics, bool is_steering);
 
 /* requests.c */
+/* Takes the rows out of screen.requests, oldest first, and does what each asks. */
 bool requests_serve(TicThread *tics);
 bool request_new_game(TicThread *tics, const GameOptions *options);
 /* Leaves the title or a menu for the game that has just been started or loaded. */

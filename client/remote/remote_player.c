@@ -138,6 +138,7 @@ static PGresult *receive_answer(RemotePlayer *remote) {
     return NULL;
 }
 
+/* A packed result is one row, with a whole column in each field. A malformed one draws nothing. */
 static void unpack_frame(RemotePlayer *remote, const PGresult *rows) {
     int capacity = remote->picture.width * remote->picture.height,
         count = PQntuples(rows) == 1 && PQnfields(rows) == 3 ? capacity : 0;
@@ -181,6 +182,7 @@ static void take_answers(RemotePlayer *remote, PGresult *const answers[QUERY_COU
     unpack_frame(remote, answers[QUERY_FRAME]);
 }
 
+/* Gives the picture to the main thread, or drops it if that does not ask for one within a tic. */
 static void hand_over_picture(RemotePlayer *remote) {
     SharedState *shared = remote->shared;
     shared_lock(shared);
@@ -196,6 +198,7 @@ static void hand_over_picture(RemotePlayer *remote) {
     shared_unlock_and_notify(shared);
 }
 
+/* Sends all of a tic's queries in libpq's pipeline mode, and then reads their answers. */
 static bool play_tic(RemotePlayer *remote) {
     SharedState *shared = remote->shared;
     PlayerInput inputs[GAME_MAX_PLAYERS];

@@ -61,7 +61,7 @@ static void save_screenshot(const Picture *picture) {
     report_warning("there is no folder for screenshots");
 }
 
-/* Asks for a frame and gives it a moment to come. */
+/* Asks for a frame and gives it a moment to come. True if it came, and is now the display's picture. */
 static bool fetch_frame(EventLoop *loop) {
     SharedState *shared = loop->shared;
     shared_lock(shared);

@@ -3,6 +3,8 @@
 #include "client/clock.h"
 #include "client/report.h"
 
+#include <assert.h>
+
 enum { LONGEST_TRANSCRIPT = 1 << 20 };
 
 bool shared_init(SharedState *shared, const Settings *settings) {
@@ -29,18 +31,41 @@ void shared_fini(SharedState *shared) {
     pthread_cond_destroy(&shared->changed);
 }
 
-void shared_lock(SharedState *shared) { pthread_mutex_lock(&shared->lock); }
-void shared_unlock(SharedState *shared) { pthread_mutex_unlock(&shared->lock); }
+/* Relaxed order is enough, since a thread only asks whether the value is the one that it stored itself. */
+static void set_holder(SharedState *shared, pthread_t thread) {
+    atomic_store_explicit(&shared->lock_holder, thread, memory_order_relaxed);
+}
 
+bool shared_is_held(const SharedState *shared) {
+    return pthread_equal(atomic_load_explicit(&shared->lock_holder, memory_order_relaxed), pthread_self());
+}
+
+void shared_lock(SharedState *shared) {
+    assert(!shared_is_held(shared));
+    pthread_mutex_lock(&shared->lock);
+    set_holder(shared, pthread_self());
+}
+
+void shared_unlock(SharedState *shared) {
+    assert(shared_is_held(shared));
+    set_holder(shared, 0);
+    pthread_mutex_unlock(&shared->lock);
+}
+
+/* Unlocking first lets a woken thread take the lock at once. */
 void shared_unlock_and_notify(SharedState *shared) {
     shared_unlock(shared);
     pthread_cond_broadcast(&shared->changed);
 }
 
 bool shared_wait(SharedState *shared, double deadline) {
+    assert(shared_is_held(shared));
+    if (shared->is_over) return false;
     struct timespec until = clock_timespec(deadline);
-    return !shared->is_over && !pthread_cond_timedwait(&shared->changed, &shared->lock, &until) &&
-           !shared->is_over;
+    set_holder(shared, 0);
+    bool is_notified = !pthread_cond_timedwait(&shared->changed, &shared->lock, &until);
+    set_holder(shared, pthread_self());
+    return is_notified && !shared->is_over;
 }
 
 void shared_quit(SharedState *shared, bool has_failed) {
@@ -83,6 +108,7 @@ bool shared_fault(SharedState *shared, const char *lines) {
     return report_lines(stderr, lines);
 }
 
+/* One cancellation is not enough: it is lost if it comes between two statements. */
 void shared_join(pthread_t thread, Channel *channel) {
     const double timeout = 0.1;
 

@@ -1,7 +1,9 @@
-/* All that the window's threads share. The main thread reads input and shows pixels, and never runs SQL, so
- * no query can freeze it. The tic thread runs tics, the render thread draws snapshots, and the console has
- * its own.
- */
+/* All that the window's threads share, under one lock.
+ *
+ * The main thread reads input and shows pixels. It never runs SQL, so no query can freeze it. The tic thread
+ * runs the game, and the render thread draws its snapshots; for a game on a server, the remote player's
+ * thread stands in for both. The console thread runs what is typed, and the watch thread the queries of
+ * \watch. No thread holds the lock while it runs a statement. */
 #pragma once
 
 #include "client/chars.h"
@@ -10,6 +12,7 @@
 #include "client/picture.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { MOST_KEY_EVENTS = 256 };
 
@@ -19,10 +22,10 @@ typedef struct KeyEvent {
     bool is_down;
 } KeyEvent;
 
-/* The last turn of the tic thread's clock. */
+/* What the tic thread last did. It makes 35 timesteps a second, also in a menu, where no tic runs. */
 typedef struct Timestep {
-    int64_t serial;
-    double time;
+    int64_t serial; /* counts from 1; 0 before the first */
+    double time;    /* when it was due, on clock_seconds */
 
     int direction;                /* 1 if a tic ran, -1 if one was taken back, and otherwise 0 */
     int first_player, view_count; /* whose views are shown */
@@ -40,7 +43,8 @@ typedef enum FrameState { FRAME_TAKEN, FRAME_WANTED, FRAME_READY } FrameState;
 typedef enum LineStyle { LINE_PLAIN = 'p', LINE_TYPED = 't', LINE_ERROR = 'e' } LineStyle;
 
 typedef struct SharedState {
-    pthread_mutex_t lock; /* guards all the rest */
+    pthread_mutex_t lock;           /* guards all the rest */
+    _Atomic(pthread_t) lock_holder; /* for asserts; 0 while the lock is free */
     pthread_cond_t changed;
     bool is_over, has_failed;
 
@@ -72,16 +76,22 @@ typedef struct SharedState {
 /* False when memory fails. Call shared_fini either way. */
 bool shared_init(SharedState *shared, const Settings *settings);
 void shared_fini(SharedState *shared);
+/* For asserts: whether the calling thread holds the lock. */
+bool shared_is_held(const SharedState *shared);
+/* The lock is not recursive. */
 void shared_lock(SharedState *shared);
 void shared_unlock(SharedState *shared);
 /* Unlocks, and wakes those who wait. */
 void shared_unlock_and_notify(SharedState *shared);
-/* With the lock held, waits for an announcement. False once the program quits, or `deadline` (on
+/* With the lock held, waits for a notification. False once the program quits, or `deadline` (on
  * clock_seconds) has passed. */
 bool shared_wait(SharedState *shared, double deadline);
 
-/* These take the lock themselves. */
+/* The rest take the lock themselves. */
+
+/* Tells every thread to return. */
 void shared_quit(SharedState *shared, bool has_failed);
+/* Adds to the console's transcript, and drops its older half once it passes a megabyte. */
 void shared_write(SharedState *shared, LineStyle style, const char *text, size_t length);
 /* Halts the game and opens the console with this error, which also goes to standard error. Returns false. */
 bool shared_fault(SharedState *shared, const char *lines);

@@ -2,6 +2,7 @@
 
 #include "game/wad/batch.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,7 @@ static bool read_directory(Archive *archive, Bytes file, const char *path, GameE
     if (!lumps) return game_fail_memory(error);
     archive->lumps = lumps;
     lumps += archive->lump_count;
+    assert(bytes_hold(file, read_u32(file.data + 8), (uint64_t)count * ENTRY_SIZE));
     const uint8_t *entry = file.data + read_u32(file.data + 8);
     for (int i = 0; i < count; i++, entry += ENTRY_SIZE) {
         uint32_t size = read_u32(entry + 4), offset = size ? read_u32(entry) : 0;
@@ -133,7 +135,9 @@ void archive_fini(Archive *archive) {
 }
 
 const Lump *archive_find(const Archive *archive, Section section, const char *name) {
+    assert(section < SECTION_NONE);
     int number = strlen(name) > NAME_LENGTH ? -1 : name_table_get(&archive->names[section], name_from(name));
+    assert(number < archive->lump_count);
     return number < 0 ? NULL : &archive->lumps[number];
 }
 

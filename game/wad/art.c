@@ -2,6 +2,7 @@
 
 #include "game/wad/batch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +24,7 @@ struct Art {
     const Archive *archive;
     Batch pictures, columns, posts, flats;
     uint8_t *texels;
-    size_t texel_count;
+    size_t texel_count, texel_capacity;
     const Lump *unread; /* the first of the sprites that are not pictures */
     int unread_count;
     bool is_decoded;
@@ -87,6 +88,8 @@ static bool add_picture(Art *art, const Lump *lump) {
         return false;
     }
     const uint8_t *header = lump->bytes.data;
+    assert(bytes_hold(lump->bytes, 0, PICTURE_HEADER_SIZE));
+    assert(art->texel_count + lump->bytes.size <= art->texel_capacity);
     batch_add(&art->pictures, (Cell[]){{.name = lump->name},
                                        {lump->section == SECTION_SPRITES},
                                        {read_i16(header)},
@@ -114,6 +117,8 @@ static bool add_pictures(Art *art) {
     return true;
 }
 
+/* A flat keeps the place of the first lump of its name, which animations go by, and has the last one's
+ * texels. */
 static bool add_flats(Art *art) {
     const Archive *archive = art->archive;
     NameTable seen;
@@ -123,6 +128,7 @@ static bool add_flats(Art *art) {
         name_table_set(&seen, first->name, art->flats.count);
         Bytes bytes = archive_find(archive, SECTION_FLATS, first->name.text)->bytes;
         batch_add(&art->flats, (Cell[]){{.name = first->name}, {first->place}, {(int32_t)art->texel_count}});
+        assert(art->texel_count + FLAT_SIZE <= art->texel_capacity);
         memcpy(art->texels + art->texel_count, bytes.data, bytes.size < FLAT_SIZE ? bytes.size : FLAT_SIZE);
         art->texel_count += FLAT_SIZE;
     }
@@ -130,6 +136,7 @@ static bool add_flats(Art *art) {
     return true;
 }
 
+/* Room for every lump in force, since which of them are pictures is not known yet. */
 static bool allocate_texels(Art *art) {
     size_t size = 1;
     for (const Lump *lump = art->archive->lumps; lump < art->archive->lumps + art->archive->lump_count;
@@ -141,6 +148,7 @@ static bool allocate_texels(Art *art) {
                              archive_path(art->archive, lump));
     }
     art->texels = calloc(size, 1);
+    art->texel_capacity = size;
     return art->texels || game_fail_memory(&art->error);
 }
 

@@ -1,5 +1,6 @@
 #include "game/wad/batch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,7 @@ void batch_add(Batch *batch, const Cell *cells) {
         return;
     }
     int row = batch->count++;
+    assert(row < batch->capacity);
     if (row == 0) batch->has_id = strcmp(batch->fields[0].name, "id") == 0;
     if (batch->has_id) ((int32_t *)batch->columns[0])[row] = row;
     for (int i = batch->has_id; i < BATCH_MAX_FIELDS && batch->fields[i].name; i++, cells++) {

@@ -22,6 +22,7 @@ static inline uint32_t read_u32(const uint8_t *at) {
     return (uint32_t)read_u16(at) | (uint32_t)read_u16(at + 2) << 16;
 }
 
+/* Whether that range lies inside. It adds nothing up, so no numbers from a file can overflow it. */
 static inline bool bytes_hold(Bytes bytes, uint64_t offset, uint64_t length) {
     return offset <= bytes.size && length <= bytes.size - offset;
 }

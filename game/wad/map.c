@@ -1,5 +1,6 @@
 #include "game/wad/map.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +41,9 @@ bool map_fail(const MapReader *map, const char *format, ...) {
 }
 
 static int stated_side(const MapReader *map, uint32_t line, bool is_back) {
-    return read_u16(map_part(map, "LINEDEFS").data + (size_t)line * LINEDEF_SIZE + (is_back ? 12 : 10));
+    Bytes lines = map_part(map, "LINEDEFS");
+    assert(bytes_hold(lines, (uint64_t)line * LINEDEF_SIZE, LINEDEF_SIZE));
+    return read_u16(lines.data + (size_t)line * LINEDEF_SIZE + (is_back ? 12 : 10));
 }
 
 int32_t map_side(const MapReader *map, uint32_t line, bool is_back) {
