@@ -6,12 +6,13 @@ import random
 import sys
 
 import psycopg
+from psycopg.rows import TupleRow
 
 FULL_SPEED = 50
 UNIT = 65536
 
 
-def play(connection: psycopg.Connection, tic_count: float) -> None:
+def play(connection: psycopg.Connection[TupleRow], tic_count: float) -> None:
     while connection.execute("SELECT api.join()").fetchone() == (None,):
         pass  # in the queue; each call takes a tic
 

@@ -39,7 +39,8 @@ class Benchmarks(unittest.TestCase):
             wad = f"{folder}/horde.wad"
             self.assertEqual(run(BENCH, "--write-horde", wad, "--monsters", "300").returncode, 0)
             count = "SELECT count(*) FROM thing_state"
-            done = run(BENCH.with_name("colonnade"), "sql", "-iwad", "freedoom2.wad", "-file", wad, "--csv", "-t", "-c", count)
+            done = run(BENCH.with_name("colonnade"), "sql", "-iwad", "freedoom2.wad", "-file", wad, "--csv", "-t", "-c",
+                       count)
             self.assertEqual(done.stdout, "302\n", done.stderr)
 
 

@@ -28,7 +28,8 @@ class Case(unittest.TestCase):
         self.env |= {"XDG_DATA_HOME": folder.name, "XDG_RUNTIME_DIR": folder.name, "TERM": "dumb"}
 
     def call(self, *words, status=0, stdin=""):
-        done = subprocess.run([PROGRAM, *words], cwd=self.folder, env=self.env, input=stdin, capture_output=True, text=True, timeout=100)
+        done = subprocess.run([PROGRAM, *words], cwd=self.folder, env=self.env, input=stdin, capture_output=True,
+                              text=True, timeout=100)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
@@ -53,7 +54,8 @@ class Flags(Case):
             self.assertIn(cause, self.call(*words, status=2).stderr)
 
     def test_missing_files_exit_with_1_and_are_named(self):
-        for words in (["sql", "-iwad", "gone"], ["sql", "--bare", "-f", "gone"], ["replay", "gone"], ["sql", "--open", "gone"]):
+        for words in (["sql", "-iwad", "gone"], ["sql", "--bare", "-f", "gone"], ["replay", "gone"],
+                      ["sql", "--open", "gone"]):
             self.assertIn("gone", self.call(*words, status=1).stderr)
 
     def test_without_a_display_it_says_what_to_do(self):
@@ -74,7 +76,8 @@ class Console(Case):
         self.assertIn("s.sql:3: error", done.stderr)
 
     def test_csv_holds_rows_and_nothing_else(self):
-        sql = "CREATE TABLE t (a TEXT, b BOOLEAN); INSERT INTO t VALUES (E'x,\"y\"\\n;\\\\q', true), (NULL, false); TABLE t"
+        sql = "CREATE TABLE t (a TEXT, b BOOLEAN);"
+        sql += " INSERT INTO t VALUES (E'x,\"y\"\\n;\\\\q', true), (NULL, false); TABLE t"
         rows = list(csv.reader(io.StringIO(self.call("sql", "--bare", "--csv", stdin=sql).stdout)))
         self.assertEqual(rows, [["a", "b"], ['x,"y"\n;\\q', "t"], ["", "f"]])
 
@@ -118,7 +121,9 @@ class Console(Case):
         self.assertEqual(done.stdout, " n  | text \n----+------\n 10 | é\n  2 | \n(2 rows)\n\n")
 
     def test_backslash_commands_read_the_game(self):
-        done = self.call("sql", *GAME, stdin="\\d weapon_defs\n\\sf random_byte\n\\ds *friction\n\\step 3\nSELECT level_time() AS t \\gx\n\\png a.png\n")
+        done = self.call("sql", *GAME,
+                         stdin="\\d weapon_defs\n\\sf random_byte\n\\ds *friction\n\\step 3\n"
+                               "SELECT level_time() AS t \\gx\n\\png a.png\n")
         for text in ("pellet_count", "CREATE FUNCTION random_byte", "apply_friction", "t | 3", "320 x 200"):
             self.assertIn(text, done.stdout)
         self.assertTrue((self.folder / "a.png").read_bytes().startswith(b"\x89PNG"))
@@ -135,7 +140,8 @@ class Console(Case):
 
     def test_the_prompt_completes_and_cancels(self):
         ours, theirs = pty.openpty()
-        child = subprocess.Popen(["setsid", "--ctty", "--wait", PROGRAM, "sql", "--bare"], stdin=theirs, stdout=theirs, stderr=theirs, env=self.env)
+        child = subprocess.Popen(["setsid", "--ctty", "--wait", PROGRAM, "sql", "--bare"], stdin=theirs, stdout=theirs,
+                                 stderr=theirs, env=self.env)
         os.close(theirs)
         self.addCleanup(child.wait, 10)
         self.addCleanup(os.close, ours)
@@ -165,11 +171,13 @@ class Console(Case):
 
 class Replay(Case):
     def demo(self, tics):
-        (self.folder / "d.lmp").write_bytes(bytes([109, 2, 1, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0] + [50, 0, 1, 0] * tics + [0x80]))
+        (self.folder / "d.lmp").write_bytes(bytes([109, 2, 1, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0] + [50, 0, 1, 0] * tics
+                                                  + [0x80]))
         return "d.lmp"
 
     def test_a_query_runs_after_each_tic(self):
-        self.assertEqual(self.call("replay", self.demo(3), *GAME, "--query", "SELECT level_time(), true").stdout, "1,t\n2,t\n3,t\n")
+        self.assertEqual(self.call("replay", self.demo(3), *GAME, "--query", "SELECT level_time(), true").stdout,
+                         "1,t\n2,t\n3,t\n")
 
     def test_frames_do_not_depend_on_threads(self):
         for threads in "13":

@@ -22,10 +22,12 @@ DECLARE
     line TEXT;
 BEGIN
     SELECT 'scene=' || s.scene::TEXT || ' menu=' || coalesce(s.menu, '') || ' asks=' || (s.question IS NOT NULL)::TEXT
-           || ' runs=' || u.runs_game::TEXT || ' level=' || u.shows_level::TEXT || ' map=' || g.map || ' tic=' || level_time()
+           || ' runs=' || u.runs_game::TEXT || ' level=' || u.shows_level::TEXT || ' map=' || g.map
+           || ' tic=' || level_time()
            || ' x=' || (SELECT x FROM player_state WHERE player = 0) || ' bullets=' || ammo_left(0, 'bullets')
            || ' second=' || coalesce((SELECT x FROM player_state WHERE player = 1), 0)
-           || ' slots=' || (SELECT count(*) FROM screen.slots) || ' volume=' || (SELECT value FROM screen.settings WHERE name = 'sound_volume')
+           || ' slots=' || (SELECT count(*) FROM screen.slots)
+           || ' volume=' || (SELECT value FROM screen.settings WHERE name = 'sound_volume')
     INTO line FROM screen.state AS s, screen.status AS u, game AS g;
     RAISE NOTICE 'state %', line;
 END $$;
@@ -68,7 +70,8 @@ class Window(unittest.TestCase):
 
     def launch(self, *words):
         command = [PROGRAM, *words, "-iwad", "freedoom1.wad"]
-        self.game = game = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.game = game = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE,
+                                            stderr=subprocess.STDOUT, text=True)
         self.addCleanup(game.stdout.close)
         self.addCleanup(game.wait)
         self.addCleanup(game.kill)
@@ -89,7 +92,8 @@ class Window(unittest.TestCase):
             if "notice: state" not in line:
                 self.said.append(line)
                 continue
-            state = {name: int(value) if re.fullmatch(r"-?\d+", value) else value for name, value in re.findall(r"(\w+)=(\S*)", line)}
+            state = {name: int(value) if re.fullmatch(r"-?\d+", value) else value
+                     for name, value in re.findall(r"(\w+)=(\S*)", line)}
             if wanted.items() <= state.items() and test(state):
                 return state
         self.fail(f"waited for {wanted}, and last saw {state}\n{''.join(self.said[-20:])}")
@@ -153,16 +157,14 @@ class Window(unittest.TestCase):
         self.assertEqual((self.folder / "colonnade/saves/freedoom1.wad/0.txt").read_text().lower(), "a")
         self.assertGreater(self.loudest_sample(), 200, "the music is silent")
 
-    @unittest.skipIf(shutil.which("dbus-launch"), "the real dbus-launch would be found first")
     def test_nothing_forks_once_there_are_threads(self):
-        launcher = self.folder / "dbus-launch"
+        """SDL looks for D-Bus, which forks to run dbus-launch on some machines, and with this address on all."""
+        launcher = self.folder / "bus"
         launcher.write_text(f"#!/bin/sh\nls /proc/$PPID/task >> '{self.folder}/threads'\nexit 1\n")
         launcher.chmod(0o755)
-        self.env |= {"PATH": f"{self.folder}:{self.env['PATH']}", "DBUS_SESSION_BUS_ADDRESS": "autolaunch:"}
+        self.env |= {"DBUS_SESSION_BUS_ADDRESS": f"unixexec:path={launcher}"}
         self.start("-nosound")
         self.until(scene="title")
-        if not (self.folder / "threads").exists():
-            self.skipTest("SDL starts no dbus-launch here")
         self.assertEqual((self.folder / "threads").read_text().split(), [str(self.game.pid)])
 
     def test_a_recording_with_a_rewind_in_it_replays_exactly(self):
@@ -177,7 +179,8 @@ class Window(unittest.TestCase):
         self.press("y")
         self.assertEqual(self.game.wait(PATIENCE), 0)
         query = "SELECT level_time(), x, bullets FROM player_state"
-        replayed = subprocess.check_output([PROGRAM, "replay", "mine.lmp", "-iwad", "freedoom1.wad", "--query", query], cwd=self.folder, text=True)
+        replayed = subprocess.check_output([PROGRAM, "replay", "mine.lmp", "-iwad", "freedoom1.wad", "--query", query],
+                                           cwd=self.folder, text=True)
         self.assertEqual(replayed.split()[-1], "{tic},{x},{bullets}".format(**last))
         self.assertGreater(self.loudest_sample(), 1000, "the pistol is silent")
 
@@ -204,7 +207,8 @@ class Window(unittest.TestCase):
         self.start("-warp", "1", "1", "-nosound")
         began = self.until(runs="true")
         self.press("grave")
-        self.enter("SELECT count(*) FROM generate_series(1, 2000000000) a, generate_series(1, 2000000000) b WHERE a # b = -1;")
+        self.enter("SELECT count(*) FROM generate_series(1, 2000000000) a, generate_series(1, 2000000000) b "
+                   "WHERE a # b = -1;")
         self.until(lambda state: state["tic"] > began["tic"] + 70)
         self.press("ctrl+c")
         self.enter("CREATE SYSTEM broken IN tic_end AS UPDATE game SET seed = 1 / seed * seed;")
@@ -223,14 +227,16 @@ class Window(unittest.TestCase):
         self.launch("serve", "--port", "0", "--init", "init.sql")
         self.until(lambda state: any("listening" in line for line in self.said))
         port = re.search(r"port (\d+)", "".join(self.said))[1]
-        command = [PROGRAM, "connect", f"postgresql://ann:secret@127.0.0.1:{port}/doom", "-iwad", "freedoom1.wad", "-nomusic"]
+        command = [PROGRAM, "connect", f"postgresql://ann:secret@127.0.0.1:{port}/doom", "-iwad", "freedoom1.wad",
+                   "-nomusic"]
         guest = subprocess.Popen(command, cwd=self.folder, env=self.env, stderr=subprocess.PIPE, text=True)
         self.addCleanup(guest.kill)
         self.until(seated=1)
         self.hold("ctrl", bullets=48)
         self.press("F12", "grave")
         self.enter("\\png mine.png SELECT x, y, rgb FROM api.frame WHERE x < 8")
-        self.until(lambda state: all((self.folder / name).exists() for name in ("mine.png", "colonnade/screenshots/0001.png")))
+        self.until(lambda state: all((self.folder / name).exists()
+                                     for name in ("mine.png", "colonnade/screenshots/0001.png")))
         self.press("grave")
 
         self.game.terminate()
@@ -258,7 +264,8 @@ class Window(unittest.TestCase):
         self.press("Escape")
         self.quit()
         self.assertRegex(settings.read_text(), "(?s)^# mine\nresolution 2\n.*sound_volume = 9\n")
-        self.assertEqual(struct.unpack_from(">II", (self.folder / "colonnade/screenshots/0001.png").read_bytes(), 16), (1280, 400))
+        self.assertEqual(struct.unpack_from(">II", (self.folder / "colonnade/screenshots/0001.png").read_bytes(), 16),
+                         (1280, 400))
 
 
 unittest.main()

@@ -5,7 +5,11 @@ set -eu
 binary=$1
 tics=$2
 shift 2
-[ $# -gt 0 ] || set -- $(seq -f MAP%02g 32) $(for episode in 1 2 3 4; do seq -f "E${episode}M%g" 9; done)
+if [ $# -eq 0 ]; then
+    for map in $(seq -f MAP%02g 32) $(for episode in 1 2 3 4; do seq -f "E${episode}M%g" 9; done); do
+        set -- "$@" "$map"
+    done
+fi
 
 play() {
     case $1 in

@@ -81,7 +81,10 @@ class Expressions:
             return self.leaf(scope, family)
         if scope.depth < 3 and scope.budget >= 5 and self.chance(0.09):
             return self.subquery(scope.inner(), family)
-        part = lambda of=family: self.expression(scope, of, size - self.pick(1, 1, 2))
+
+        def part(of=family):
+            return self.expression(scope, of, size - self.pick(1, 1, 2))
+
         if self.chance(0.2):
             return self.choice(part)
         if family == "integer":
@@ -180,9 +183,15 @@ class Expressions:
 
     def predicate(self, part):
         family = self.family()
-        operand = lambda: part("integer" if family == "float8" and self.chance(0.3) else family)
+
+        def operand():
+            return part("integer" if family == "float8" and self.chance(0.3) else family)
+
         x, op, no = operand().sql, self.pick(*COMPARISONS), self.pick("", "NOT ")
-        several = lambda make, count: ", ".join(make() for _ in range(count))
+
+        def several(make, count):
+            return ", ".join(make() for _ in range(count))
+
         return self.pick(
             lambda: f"{x} {op} {operand().sql}",
             lambda: f"{x} {op} {operand().sql}",
@@ -219,7 +228,10 @@ class Expressions:
 
     def aggregate(self, local, family, over=None):
         """`local` has the query's own columns, which make the aggregate its own. `over` is a window."""
-        argument = lambda of: self.expression(replace(local, depth=3), of, self.pick(0, 0, 1, 2))
+
+        def argument(of):
+            return self.expression(replace(local, depth=3), of, self.pick(0, 0, 1, 2))
+
         distinct = "DISTINCT " if not over and self.chance(0.15) else ""
         tail = f" FILTER (WHERE {argument('boolean').sql})" if self.chance(0.15) else ""
         tail += f" OVER {over}" if over else ""

@@ -71,7 +71,10 @@ def rows(random, count, step, required):
     for column in (ids, ks):
         if random.random() < 0.5:
             random.shuffle(column)
-    cell = lambda column: "NULL" if column not in required and random.random() < 0.15 else literal(random, column)
+
+    def cell(column):
+        return "NULL" if column not in required and random.random() < 0.15 else literal(random, column)
+
     return ", ".join(f"({id}, {k}, {', '.join(map(cell, COLUMNS[2:]))})" for id, k in zip(ids, ks))
 
 

@@ -133,7 +133,10 @@ class Statements(Expressions):
     def window(self, local, family, total_order):
         """Functions that depend on the order of peers all use `total_order`, which leaves no two rows tied."""
         plain = replace(local, depth=3)
-        key = lambda: self.expression(plain, self.family(), self.pick(0, 0, 1)).sql
+
+        def key():
+            return self.expression(plain, self.family(), self.pick(0, 0, 1)).sql
+
         partition = f"PARTITION BY {key()} " if self.chance(0.6) else ""
         peers = f"{partition}ORDER BY {key()}{self.direction()}"
         start = self.pick("UNBOUNDED PRECEDING", "2 PRECEDING", "1 PRECEDING", "CURRENT ROW")
@@ -240,7 +243,10 @@ class Statements(Expressions):
             prefix, scope = self.with_clause(scope)
         if scope.depth < 3 and self.chance(0.12):
             arms = [self.query(scope.inner(), families) for _ in range(self.pick(2, 2, 3))]
-            operator = lambda: f" {self.pick('UNION', 'UNION', 'INTERSECT', 'EXCEPT')}{self.pick('', ' ALL')} "
+
+            def operator():
+                return f" {self.pick('UNION', 'UNION', 'INTERSECT', 'EXCEPT')}{self.pick('', ' ALL')} "
+
             sql = f"({arms[0].sql})" + "".join(f"{operator()}({arm.sql})" for arm in arms[1:])
             columns = [merged("", *column) for column in zip(*(arm.columns for arm in arms))]
             query = Rows(sql, columns, sum(arm.count for arm in arms))
@@ -280,7 +286,10 @@ class Statements(Expressions):
         own = Scope(target.columns, 40000 / max(target.count, 1), 1)
         both = replace(own, values=target.columns + other.columns)
         changed = self.random.sample(schema.COLUMNS[1:], self.pick(1, 2, 3))
-        assign = lambda scope: ", ".join(f"{c.sql} = {self.stored(scope, c)}" for c in changed)
+
+        def assign(scope):
+            return ", ".join(f"{c.sql} = {self.stored(scope, c)}" for c in changed)
+
         link = f"{self.pick(*target.columns[:3]).sql} = {other.columns[0].sql} AND {self.condition(both)}"
         source = Scope(other.columns, 1000, 1)
         insert = (f"INSERT INTO {target.sql} (id, k, a, t) SELECT {other.columns[0].sql} + {self.pick(0, 3)}, "

@@ -20,7 +20,8 @@ MOD = """
     CREATE OR REPLACE FUNCTION eye_height() RETURNS INTEGER RETURN fixed(30);
 """
 WORLD = """
-    SELECT level_time(); SELECT * FROM thing_state; SELECT * FROM player_state; SELECT * FROM sectors; SELECT * FROM age;
+    SELECT level_time(); SELECT * FROM thing_state; SELECT * FROM player_state;
+    SELECT * FROM sectors; SELECT * FROM age;
     SELECT sum(rgb::BIGINT * (x + 7 * y)) FROM frame;
 """
 
@@ -28,8 +29,9 @@ WORLD = """
 def tics(seed, count):
     """Runs, turns, shoots and uses."""
     dice = random.Random(seed)
-    return "".join(f"CALL give_command(0, 50, {dice.randint(-40, 40)}, {dice.randint(-600, 600)}, {dice.randint(0, 3)});"
-                   + "CALL tic();" * 10 for _ in range(count // 10))
+    return "".join(
+        f"CALL give_command(0, 50, {dice.randint(-40, 40)}, {dice.randint(-600, 600)}, {dice.randint(0, 3)});"
+        + "CALL tic();" * 10 for _ in range(count // 10))
 
 
 class Games(unittest.TestCase):
@@ -49,7 +51,8 @@ class Games(unittest.TestCase):
     def test_a_loaded_or_rewound_game_goes_on_as_the_original(self):
         for level in (1, 9, 16):
             with self.subTest(level=level):
-                flags, start, rest = [*DOOM, "-warp", str(level), "-skill", "4"], MOD + tics(level, 200), tics(0, 200) + WORLD
+                flags = [*DOOM, "-warp", str(level), "-skill", "4"]
+                start, rest = MOD + tics(level, 200), tics(0, 200) + WORLD
                 expected = self.sql(start + "SAVE TO 'save';" + rest, *flags)
                 self.assertEqual(self.sql(rest, "--open", "save"), expected)
                 other_game = "ALTER SYSTEM apply_friction DISABLE; UPDATE thing_defs SET speed = 1;" + tics(1, 30)
@@ -58,7 +61,8 @@ class Games(unittest.TestCase):
 
     def test_the_first_format_still_opens(self):
         """The file is of MAP01, with MOD, after 100 tics. Never write it again."""
-        done = self.attempt("SELECT level_time(), eye_height() >> 16, pellet_count FROM weapon_defs WHERE name = 'pistol';"
+        done = self.attempt("SELECT level_time(), eye_height() >> 16, pellet_count FROM weapon_defs "
+                            "WHERE name = 'pistol';"
                             + tics(0, 50) + "SELECT max(tics) FROM age; SELECT count(*) FROM frame;",
                             "--open", f"{HERE}/doom-version-1.save", *DOOM)
         if "which is not the same as" in done.stderr:
@@ -72,7 +76,8 @@ class Games(unittest.TestCase):
     def test_a_save_holds_no_wad_and_refuses_another(self):
         self.sql("SAVE TO 'save'", *DOOM)
         self.assertLess(os.path.getsize(f"{self.folder}/save"), 100_000)
-        done = self.attempt("CALL tic(); LOAD FROM 'save'; SELECT level_time(), name FROM wad.map", "-iwad", "freedoom1.wad")
+        done = self.attempt("CALL tic(); LOAD FROM 'save'; SELECT level_time(), name FROM wad.map", "-iwad",
+                            "freedoom1.wad")
         self.assertEqual((done.returncode, done.stdout), (1, "1,E1M1\n"))
         self.assertRegex(done.stderr, "freedoom2.wad.*not the same.*freedoom1.wad")
 
@@ -98,9 +103,12 @@ class Games(unittest.TestCase):
             file.write("CREATE SYSTEM faulty IN tic_end AS UPDATE game SET seed = 1 / (3 - level_time());")
         with open(f"{self.folder}/demo.lmp", "wb") as file:
             file.write(bytes([109, 2, 1, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0]) + bytes(4 * 10) + b"\x80")
-        done = subprocess.run([COLONNADE, *DOOM, "--mod", "faulty.sql", "-timedemo", "demo.lmp", "-nosound"], cwd=self.folder,
-                              env={"HOME": self.folder, "SDL_VIDEODRIVER": "dummy"}, text=True, capture_output=True, timeout=60)
-        self.assertEqual(self.sql("SELECT level_time()", "--open", done.stderr.split("--open ")[1].split("\n")[0]), "3\n")
+        done = subprocess.run([COLONNADE, *DOOM, "--mod", "faulty.sql", "-timedemo", "demo.lmp", "-nosound"],
+                              cwd=self.folder,
+                              env={"HOME": self.folder, "SDL_VIDEODRIVER": "dummy"}, text=True, capture_output=True,
+                              timeout=60)
+        self.assertEqual(self.sql("SELECT level_time()", "--open", done.stderr.split("--open ")[1].split("\n")[0]),
+                         "3\n")
 
     def test_frontier_goes_on_too(self):
         rest = "CALL play.go('east'); SELECT * FROM land.map ORDER BY 1, 2, 3, 4;"

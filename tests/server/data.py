@@ -25,7 +25,8 @@ class Data(unittest.TestCase):
         server.process.wait()
 
     def sql(self, script, *flags):
-        return subprocess.run([COLONNADE, "sql", *flags, "--csv", "-t", "-f", "-"], input=script, cwd=self.folder, capture_output=True, text=True)
+        return subprocess.run([COLONNADE, "sql", *flags, "--csv", "-t", "-f", "-"], input=script, cwd=self.folder,
+                              capture_output=True, text=True)
 
     def test_a_commit_keeps_the_tics_and_the_level_before_it(self):
         server = self.start("-nomonsters")
@@ -33,13 +34,16 @@ class Data(unittest.TestCase):
         owner.execute("UPDATE lines SET tag = 999 WHERE id = 0; UPDATE art.tones SET rgb = 1 WHERE id = 0")
         owner.execute("CALL go_to_map(1, 7)")
         eventually(lambda: one(owner, "SELECT name FROM wad.map") == "MAP07")
-        owner.execute("CREATE TABLE notes (line INTEGER REFERENCES lines, time INTEGER); UPDATE lines SET tag = 777 WHERE id = 1")
+        owner.execute("CREATE TABLE notes (line INTEGER REFERENCES lines, time INTEGER); UPDATE lines SET tag = 777 "
+                      "WHERE id = 1")
         time = one(owner, "INSERT INTO notes VALUES (5, level_time()) RETURNING time")
         self.assertEqual(one(server.connect("ann"), "SELECT api.join()"), 0)
         self.kill(server)
         owner = self.start("-nomonsters").connect("owner")
-        self.assertEqual(one(owner, "SELECT name, line, level_time() >= %s FROM wad.map, notes", [time]), ("MAP07", 5, True))
-        self.assertEqual(one(owner, "SELECT sum(id), max(tag), (SELECT rgb FROM art.tones WHERE id = 0) FROM lines WHERE tag > 700"), (1, 777, 1))
+        self.assertEqual(one(owner, "SELECT name, line, level_time() >= %s FROM wad.map, notes", [time]),
+                         ("MAP07", 5, True))
+        self.assertEqual(one(owner, "SELECT sum(id), max(tag), (SELECT rgb FROM art.tones WHERE id = 0) FROM lines "
+                             "WHERE tag > 700"), (1, 777, 1))
         self.assertEqual(one(owner, "SELECT name FROM api.scoreboard"), "ann")
 
     def test_init_runs_once(self):
@@ -48,7 +52,8 @@ class Data(unittest.TestCase):
         server.connect("owner").execute("DROP ROLE bob; ALTER ROLE owner PASSWORD 'new'")
         self.kill(server)
         with psycopg.connect(self.start(*FRONTIER, init=init).url("owner", "new")) as owner:
-            self.assertEqual(one(owner, "SELECT count(*), (SELECT count(*) FROM catalog.roles WHERE name = 'bob') FROM t"), (1, 0))
+            self.assertEqual(
+                one(owner, "SELECT count(*), (SELECT count(*) FROM catalog.roles WHERE name = 'bob') FROM t"), (1, 0))
 
     def test_other_flags_are_applied_or_refused_whole(self):
         flags = ["-warp", "2", "-skill", "2", "-nomonsters", "--seats", "3"]
@@ -76,13 +81,17 @@ class Data(unittest.TestCase):
         wad = self.folder / "mine.wad"
         wad.write_bytes(b"PWAD\0\0\0\0\x0c\0\0\0")
         os.symlink("mine.wad", self.folder / "link")
-        done = self.sql("SAVE TO 'mine.wad'; SAVE TO 'link'; COPY (SELECT 1) TO 'link'; SAVE TO 's'; SAVE TO 's'; COPY (SELECT 1) TO 's'", "--bare")
-        self.assertEqual((done.stderr.count("is not a save"), done.stderr.count("is not a text file"), wad.stat().st_size), (2, 2, 12))
+        done = self.sql("SAVE TO 'mine.wad'; SAVE TO 'link'; COPY (SELECT 1) TO 'link'; SAVE TO 's'; SAVE TO 's'; "
+                        "COPY (SELECT 1) TO 's'", "--bare")
+        self.assertEqual((done.stderr.count("is not a save"), done.stderr.count("is not a text file"),
+                          wad.stat().st_size), (2, 2, 12))
 
     def test_a_strangers_save_brings_no_login_and_changes_no_role(self):
-        self.sql("CREATE USER eve SUPERUSER PASSWORD 'eve!' IN ROLE owner; ALTER ROLE owner PASSWORD 'hers'; ALTER ROLE player SUPERUSER;"
+        self.sql("CREATE USER eve SUPERUSER PASSWORD 'eve!' IN ROLE owner; ALTER ROLE owner PASSWORD 'hers'; "
+                 "ALTER ROLE player SUPERUSER;"
                  "CREATE TABLE t (n INTEGER); GRANT SELECT ON t TO eve;"
-                 "CREATE PROCEDURE trap() LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN ALTER ROLE owner PASSWORD 'hers'; END $$; SAVE TO 'quiet';"
+                 "CREATE PROCEDURE trap() LANGUAGE plpgsql SECURITY DEFINER AS $$ BEGIN ALTER ROLE owner PASSWORD "
+                 "'hers'; END $$; SAVE TO 'quiet';"
                  "CREATE SYSTEM s IN save_loaded AS CALL trap(); SAVE TO 'loud'", *FRONTIER)
         server = self.start(*FRONTIER, init=INIT.replace("IN ROLE spectator", ""))
         owner = server.connect("owner")
@@ -91,10 +100,12 @@ class Data(unittest.TestCase):
         self.assertEqual(one(owner, "SELECT string_agg(name, ',') FROM catalog.roles WHERE is_superuser"), "owner")
         self.assertRaises(psycopg.OperationalError, server.connect, "eve")
         owner.execute("DO $$ BEGIN CREATE ROLE typed; END $$")
-        self.assertEqual(self.sql("SELECT can_log_in FROM catalog.roles WHERE name = 'eve'", "--open", "quiet").stdout, "t\n")
+        self.assertEqual(self.sql("SELECT can_log_in FROM catalog.roles WHERE name = 'eve'", "--open", "quiet").stdout,
+                         "t\n")
 
     def test_a_mod_changes_no_role_and_writes_no_file(self):
-        for sql in ["CREATE USER eve", "DO $$ BEGIN ALTER ROLE owner PASSWORD 'x'; END $$", "GRANT owner TO player", "SAVE TO 'x'", "COPY (SELECT 1) TO 'x'"]:
+        for sql in ["CREATE USER eve", "DO $$ BEGIN ALTER ROLE owner PASSWORD 'x'; END $$", "GRANT owner TO player",
+                    "SAVE TO 'x'", "COPY (SELECT 1) TO 'x'"]:
             (self.folder / "mod.sql").write_text(sql)
             self.assertIn("a mod cannot", self.sql("", *FRONTIER, "--mod", "mod.sql").stderr, sql)
 

@@ -26,16 +26,20 @@ class Frontier(unittest.TestCase):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         server = self.start(folder, LOGINS)
         with ThreadPoolExecutor() as pool:
-            runs = list(pool.map(lambda name: server.psql(name, "-v", "VERBOSITY=verbose", script=journey(name)), PLAYERS))
+            runs = list(pool.map(lambda name: server.psql(name, "-v", "VERBOSITY=verbose", script=journey(name)),
+                                 PLAYERS))
         for name, run in zip(PLAYERS, runs):
             self.assertIn(f"Welcome, {name}.", run.stderr)
-            self.assertEqual({line.split("ERROR:  ")[1][:5] for line in run.stderr.splitlines() if "ERROR" in line}, {"P0001"})
+            self.assertEqual({line.split("ERROR:  ")[1][:5] for line in run.stderr.splitlines() if "ERROR" in line},
+                             {"P0001"})
 
         ann, bob = server.connect("ann"), server.connect("bob")
         bob_before = one(bob, "SELECT * FROM play.me")
-        for sql in ["UPDATE beings.place SET x = 0", "SET SESSION AUTHORIZATION bob", "SET ROLE bob", "CALL beings.revive()"]:
+        for sql in ["UPDATE beings.place SET x = 0", "SET SESSION AUTHORIZATION bob", "SET ROLE bob",
+                    "CALL beings.revive()"]:
             self.assertEqual(state_of(ann, sql), "42501", sql)
-        self.assertIn(None, [state_of(ann, sql) for sql in ["CALL play.go('south')", "CALL play.go('north')", "CALL play.flee()"]])
+        self.assertIn(None, [state_of(ann, sql)
+                             for sql in ["CALL play.go('south')", "CALL play.go('north')", "CALL play.flee()"]])
         self.assertEqual(one(bob, "SELECT * FROM play.me"), bob_before)
         view = bob.execute("SELECT * FROM play.map").fetchall()
 

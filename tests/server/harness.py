@@ -7,12 +7,7 @@ import tempfile
 import time
 import unittest
 
-try:
-    import psycopg
-    import psycopg2
-except ImportError as error:
-    print(f"skipped: {error}")
-    sys.exit(77)
+import psycopg
 
 COLONNADE = os.path.abspath(sys.argv.pop(1))
 PLAYERS = ["ann", "bob", "cy"]
@@ -30,7 +25,8 @@ class Server:
             self.process = subprocess.Popen([COLONNADE, "serve", *files, "--port", "0", "--init", "init.sql", *flags],
                                             cwd=folder, stderr=log)
         self.connections = []
-        found = eventually(lambda: re.search(r"listening on 127.0.0.1 port (\d+)", self.log()) or self.process.poll() is not None)
+        found = eventually(lambda: re.search(r"listening on 127.0.0.1 port (\d+)", self.log())
+                           or self.process.poll() is not None)
         self.port = None if found is True else int(found[1])
 
     def log(self):
@@ -46,7 +42,8 @@ class Server:
         return self.connections[-1]
 
     def psql(self, user, *flags, script=None):
-        return subprocess.run(["psql", "-X", "-At", self.url(user), *flags], input=script, text=True, capture_output=True, timeout=60)
+        return subprocess.run(["psql", "-X", "-At", self.url(user), *flags], input=script, text=True,
+                              capture_output=True, timeout=60)
 
     def hang_up(self):
         while self.connections:

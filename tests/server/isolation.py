@@ -8,7 +8,8 @@ from harness import INIT, Server, SharedServer, eventually, one, state_of
 class Doom(SharedServer):
     def test_a_client_that_does_not_read_or_send_stops_no_clock(self):
         self.owner.execute("CREATE TABLE box (n INTEGER); GRANT INSERT ON box TO ann")
-        for stall in ["COPY (SELECT repeat('x', 20000000)) TO STDOUT", "COPY box FROM STDIN", "SELECT repeat('x', 20000000)",
+        for stall in ["COPY (SELECT repeat('x', 20000000)) TO STDOUT", "COPY box FROM STDIN",
+                      "SELECT repeat('x', 20000000)",
                       "DO $$ BEGIN FOR i IN 1..100000 LOOP RAISE NOTICE '%', repeat('x', 400); END LOOP; END $$",
                       "SELECT " + ", ".join(f"repeat('a', 100000) ~ '(a?){{200}}b{n}'" for n in range(30))]:
             with self.subTest(stall[:40]):
@@ -20,7 +21,8 @@ class Doom(SharedServer):
                 ann.close()
 
     def test_the_connections_of_a_login_share_one_budget(self):
-        self.owner.execute("CREATE USER hog PASSWORD 'hog!' IN ROLE spectator; ALTER ROLE hog SET memory_limit = '16MB'")
+        self.owner.execute("CREATE USER hog PASSWORD 'hog!' IN ROLE spectator; "
+                           "ALTER ROLE hog SET memory_limit = '16MB'")
         states = []
         for hog in [self.server.connect("hog") for _ in range(10)]:
             hog.pgconn.prepare(b"rows", b"SELECT repeat('x', 5000000 + level_time())")
@@ -35,7 +37,8 @@ class Doom(SharedServer):
         self.assertEqual(state_of(lone, "SET statement_timeout = 0"), "42501")
 
     def test_a_session_holds_its_role_and_not_its_name(self):
-        self.owner.execute("CREATE USER old PASSWORD 'old!'; CREATE ROLE crew; CREATE USER mate PASSWORD 'mate!' IN ROLE crew")
+        self.owner.execute("CREATE USER old PASSWORD 'old!'; CREATE ROLE crew; "
+                           "CREATE USER mate PASSWORD 'mate!' IN ROLE crew")
         old, mate = self.server.connect("old"), self.server.connect("mate")
         mate.execute("SET ROLE crew")
         self.owner.execute("DROP ROLE old, crew; CREATE USER old SUPERUSER; CREATE ROLE crew SUPERUSER")
@@ -52,14 +55,16 @@ class Doom(SharedServer):
         acting.execute("SET ROLE spectator")
         su.execute("SET SESSION AUTHORIZATION owner")
         self.owner.execute("REVOKE spectator FROM dee; ALTER ROLE su NOSUPERUSER")
-        self.assertEqual([state_of(who, "TABLE players") for who in (plain, frozen, acting, su)], ["42501", "40001", "42501", "42501"])
+        self.assertEqual([state_of(who, "TABLE players") for who in (plain, frozen, acting, su)],
+                         ["42501", "40001", "42501", "42501"])
         self.assertEqual(one(su, "SHOW memory_limit"), "256MB")
 
 
 class Frontier(unittest.TestCase):
     def setUp(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
-        self.server = Server(folder, "--game", "frontier", init=INIT.replace("IN ROLE spectator", "") + "ALTER ROLE ann SET evict_after = 1;")
+        self.server = Server(folder, "--game", "frontier",
+                             init=INIT.replace("IN ROLE spectator", "") + "ALTER ROLE ann SET evict_after = 1;")
         self.addCleanup(self.server.stop)
         self.owner, self.ann = self.server.connect("owner"), self.server.connect("ann")
         self.ann.execute("CALL play.begin('Ann')")
@@ -78,7 +83,8 @@ class Frontier(unittest.TestCase):
         self.ann.execute("CALL play.go('north')")
         self.ann.execute("ROLLBACK")
         self.assertEqual(state_of(self.ann, "CALL play.go('south'); SELECT * FROM play.map; SELECT 1 / 0"), "22012")
-        self.assertEqual(state_of(self.ann, "DO $$ BEGIN CALL play.go('north'); RAISE EXCEPTION '%', (SELECT max(a) FROM play.map); END $$"), "25001")
+        self.assertEqual(state_of(self.ann, "DO $$ BEGIN CALL play.go('north'); RAISE EXCEPTION '%', (SELECT max(a) "
+                                  "FROM play.map); END $$"), "25001")
         self.assertEqual(state_of(self.ann, "SET autocommit = off"), "42501")
         self.assertEqual(one(self.ann, "SELECT turns FROM play.me"), 3)
 

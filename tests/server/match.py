@@ -25,7 +25,8 @@ class Match(unittest.TestCase):
         self.assertEqual([one(who, "SELECT api.join()") for who in (ann, bob, cy, ann)], [0, 1, None, 0])
         self.assertEqual(one(cy, "SELECT place_in_queue FROM api.status"), 1)
         ann.execute("SELECT api.leave()")
-        self.assertEqual(cy.execute("SELECT player, name FROM api.scoreboard ORDER BY 1").fetchall(), [(0, "cy"), (1, "bob")])
+        self.assertEqual(cy.execute("SELECT player, name FROM api.scoreboard ORDER BY 1").fetchall(),
+                         [(0, "cy"), (1, "bob")])
         self.assertEqual(one(owner, "SELECT count(*) FROM avatar"), 2)
         owner.execute("UPDATE match.rules SET idle_seconds = 1")
         eventually(lambda: cy.execute("SELECT api.join()") and one(bob, "SELECT player FROM api.me") is None)
@@ -34,7 +35,8 @@ class Match(unittest.TestCase):
     def test_sixteen_play_a_deathmatch(self):
         names = [f"p{n}" for n in range(16)]
         server = self.start("--seats", "16", "-altdeath", "-nomonsters",
-                            init=INIT + "".join(f"CREATE USER {name} PASSWORD '{name}!' IN ROLE player;" for name in names))
+                            init=INIT
+                            + "".join(f"CREATE USER {name} PASSWORD '{name}!' IN ROLE player;" for name in names))
         players = [server.connect(name) for name in names]
         self.assertEqual([one(player, "SELECT api.join()") for player in players], list(range(16)))
         for player in players:
@@ -50,7 +52,8 @@ class Match(unittest.TestCase):
         for _ in range(200):
             ann.execute("SELECT api.input(30000, -30000, 30000, NULL, FALSE, 99)")
         ann.execute("CALL api.next_tic()")
-        self.assertEqual(one(owner, "SELECT forward, strafe, turn, fire, slot FROM commands"), (50, -50, 127 * 256, False, None))
+        self.assertEqual(one(owner, "SELECT forward, strafe, turn, fire, slot FROM commands"),
+                         (50, -50, 127 * 256, False, None))
         ann.execute("SELECT api.input(0, 0, 0, FALSE, FALSE, NULL); CALL api.next_tic()")
         before = one(ann, "SELECT angle FROM api.me")
         ann.execute("SELECT api.steer(0, 0, 100, 0); CALL api.next_tic(); CALL api.next_tic(); CALL api.next_tic()")
@@ -58,7 +61,8 @@ class Match(unittest.TestCase):
 
     def test_open_transactions_do_not_stop_the_match(self):
         server = self.start("-nomonsters")
-        ann, owner, sam = server.connect("ann", autocommit=False), server.connect("owner", autocommit=False), server.connect("sam")
+        ann, owner = server.connect("ann", autocommit=False), server.connect("owner", autocommit=False)
+        sam = server.connect("sam")
         self.assertEqual(one(ann, "SELECT api.join()"), 0)
         start = one(ann, "SELECT x, y FROM api.me")
         ann.execute("SELECT api.input(50, 0, 0, FALSE, FALSE, NULL)")
@@ -82,9 +86,11 @@ class Match(unittest.TestCase):
             UPDATE match.rules SET rest_seconds = 0; INSERT INTO match.rotation (map) VALUES (7), (1), (3);""")
         ann, owner = server.connect("ann"), server.connect("owner")
         ann.execute("SELECT api.join()")
-        for cause, following in [("UPDATE players SET frags = 3", "MAP03"), ("UPDATE level SET tics = 35 * 60", "MAP07")]:
+        for cause, following in [("UPDATE players SET frags = 3", "MAP03"),
+                                 ("UPDATE level SET tics = 35 * 60", "MAP07")]:
             owner.execute(cause)
-            eventually(lambda: one(ann, "SELECT map, level_time BETWEEN 1 AND 2000 FROM api.status") == (following, True))
+            eventually(lambda: one(ann, "SELECT map, level_time BETWEEN 1 AND 2000 FROM api.status")
+                       == (following, True))
             self.assertEqual(one(ann, "SELECT frags, health FROM api.scoreboard JOIN api.me USING (player)"), (0, 100))
         self.assertEqual(state_of(owner, "INSERT INTO match.rotation (map) VALUES (77)"), "23514")
 
@@ -107,7 +113,8 @@ class Match(unittest.TestCase):
         server.process.wait()
 
         server = self.start("--data", "data")
-        self.assertEqual(one(server.connect("eve"), "SELECT map, level_time >= %s FROM api.status", [time]), ("MAP04", True))
+        self.assertEqual(one(server.connect("eve"), "SELECT map, level_time >= %s FROM api.status", [time]),
+                         ("MAP04", True))
         self.assertEqual(one(server.connect("bob"), "SELECT player FROM api.me"), 0)
         self.assertRaises(psycopg.OperationalError, server.connect, "ann")
         self.assertIn("another server is using", Server(self.folder, "--data", "data").log())
@@ -125,7 +132,8 @@ class Match(unittest.TestCase):
 
     def test_the_example_bot(self):
         server = self.start("-deathmatch")
-        done = subprocess.run([sys.executable, BOT, server.url("ann"), "20"], capture_output=True, text=True, timeout=60)
+        done = subprocess.run([sys.executable, BOT, server.url("ann"), "20"], capture_output=True, text=True,
+                              timeout=60)
         self.assertEqual((done.stderr, done.stdout[:7]), ("", "('ann',"))
 
     def test_frontier(self):

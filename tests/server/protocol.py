@@ -12,9 +12,11 @@ import threading
 import unittest
 import zlib
 
-from harness import Server, SharedServer, eventually, one, psycopg, psycopg2, state_of
+import psycopg2
+from harness import Server, SharedServer, eventually, one, psycopg, state_of
 
-ENDLESS = "SELECT count(*) FROM generate_series(1, 2000000000) AS a (n), generate_series(1, 2000000000) AS b (m) WHERE n % 7 = m % 9"
+ENDLESS = ("SELECT count(*) FROM generate_series(1, 2000000000) AS a (n), generate_series(1, 2000000000) AS b (m) "
+           "WHERE n % 7 = m % 9")
 
 
 def message(kind, *parts):
@@ -83,17 +85,20 @@ class Drivers(SharedServer):
         for binary, mark in [(False, "%t"), (True, "%b")]:
             row = self.owner.execute("SELECT " + ", ".join([mark] * len(values)), values, binary=binary).fetchone()
             self.assertEqual(list(row), values)
-            row = self.owner.execute(f"SELECT {mark}, 0.5::REAL, 'dead'::life", [decimal.Decimal("-12345.678")], binary=binary)
+            row = self.owner.execute(f"SELECT {mark}, 0.5::REAL, 'dead'::life", [decimal.Decimal("-12345.678")],
+                                     binary=binary)
             self.assertEqual(row.fetchone(), (-12345.678, 0.5, "dead"))
         with self.assertRaises(psycopg.errors.InvalidTextRepresentation):
             self.owner.execute("SELECT 1 + %s", ["one"])
 
     def test_psycopg2_and_its_transactions(self):
-        connection = psycopg2.connect(self.server.url("owner"), options="-c statement_timeout=5s", application_name="old")
+        connection = psycopg2.connect(self.server.url("owner"), options="-c statement_timeout=5s",
+                                      application_name="old")
         self.addCleanup(connection.close)
         cursor = connection.cursor()
         cursor.execute("SELECT %s, %s, %s, current_setting('statement_timeout')", [-1, "a\\'", b"\0"])
-        self.assertEqual([bytes(v) if isinstance(v, memoryview) else v for v in cursor.fetchone()], [-1, "a\\'", b"\0", "5s"])
+        self.assertEqual([bytes(v) if isinstance(v, memoryview) else v for v in cursor.fetchone()],
+                         [-1, "a\\'", b"\0", "5s"])
         self.assertRaises(psycopg2.errors.DivisionByZero, cursor.execute, "SELECT 1 / 0")
         self.assertRaises(psycopg2.errors.InFailedSqlTransaction, cursor.execute, "SELECT 1")
         connection.rollback()
@@ -105,7 +110,8 @@ class Drivers(SharedServer):
         self.assertEqual(state_of(self.owner, "INSERT INTO batch VALUES (1); SELECT 1 / 0"), "22012")
         with self.assertRaises(psycopg.errors.UniqueViolation):
             self.owner.cursor().executemany("INSERT INTO batch VALUES (%s)", [[2], [3], [2]])
-        self.assertEqual(state_of(self.owner, "INSERT INTO batch VALUES (4); COMMIT; INSERT INTO batch VALUES (4)"), "23505")
+        self.assertEqual(state_of(self.owner, "INSERT INTO batch VALUES (4); COMMIT; INSERT INTO batch VALUES (4)"),
+                         "23505")
         self.owner.cursor().executemany("INSERT INTO batch VALUES (%s)", [[n] for n in range(10, 30)])
         self.assertEqual(one(self.owner, "SELECT min(n), count(*) FROM batch"), (4, 21))
 
@@ -132,7 +138,8 @@ class Drivers(SharedServer):
 
     def test_packed_results(self):
         connection = self.server.connect("sam")
-        query = "SELECT n, n * 7919 % 200, (n::BIGINT * n * 7919 % 2147483647)::INTEGER FROM generate_series(-9, 5000) AS g (n)"
+        query = ("SELECT n, n * 7919 % 200, (n::BIGINT * n * 7919 % 2147483647)::INTEGER "
+                 "FROM generate_series(-9, 5000) AS g (n)")
         plain = [list(column) for column in zip(*connection.execute(query))]
         connection.execute("SET server.results = packed")
         packed = one(connection, query)
@@ -171,7 +178,8 @@ class Messages(SharedServer):
 
     def test_a_portal_gives_its_rows_in_parts(self):
         sent = parse("SELECT * FROM generate_series(1, 3)", "s") + message("D", b"S", "s") + bind("s", "p")
-        self.assertEqual(answers(self.line(), sent + execute("p", 2) * 2 + message("C", b"P", "p") + execute("p") + SYNC),
+        self.assertEqual(answers(self.line(),
+                                 sent + execute("p", 2) * 2 + message("C", b"P", "p") + execute("p") + SYNC),
                          "1tT2DDsDC3EZI")
 
     def test_a_portal_lives_as_long_as_its_transaction(self):
@@ -199,15 +207,19 @@ class Messages(SharedServer):
             with self.owner.cursor().copy("COPY chunks FROM STDIN (FORMAT csv)") as copy:
                 copy.write(data[:cut])
                 copy.write(data[cut:])
-            self.assertEqual(self.owner.execute("DELETE FROM chunks RETURNING words").fetchall(), [("a\\.",), ("b",)], cut)
+            self.assertEqual(self.owner.execute("DELETE FROM chunks RETURNING words").fetchall(), [("a\\.",), ("b",)],
+                             cut)
 
     def test_a_malformed_message_closes_only_its_connection(self):
-        whole = [message("Q", "SELECT 1"), parse("SELECT $1"), bind(), execute(), message("D", b"S", ""), message("C", b"P", "")]
+        whole = [message("Q", "SELECT 1"), parse("SELECT $1"), bind(), execute(), message("D", b"S", ""),
+                 message("C", b"P", "")]
         cut = [message(chr(sent[0]), sent[5:end]) for sent in whole for end in {5, len(sent) - 1}]
-        for sent in [*cut, message("?"), b"Q\0\0\0\3", b"Q\x7f\xff\xff\xff", message("Q", "SELECT '" + "x" * 300_000 + "'")[:9]]:
+        for sent in [*cut, message("?"), b"Q\0\0\0\3", b"Q\x7f\xff\xff\xff",
+                     message("Q", "SELECT '" + "x" * 300_000 + "'")[:9]]:
             self.assertEqual(answers(self.line(), sent), "E.", sent[:30])
             self.server.hang_up()
-        for sent in [b"GET / HTTP/1.1\r\n\r\n", struct.pack("!ii", 8, 2 << 16), struct.pack("!ii", 13, 3 << 16) + b"user\0"]:
+        for sent in [b"GET / HTTP/1.1\r\n\r\n", struct.pack("!ii", 8, 2 << 16),
+                     struct.pack("!ii", 13, 3 << 16) + b"user\0"]:
             with socket.create_connection(("127.0.0.1", self.server.port)) as line:
                 self.assertEqual(answers(line, sent), "E.")
         self.assertEqual(one(self.server.connect("ann"), "SELECT 1"), 1)
@@ -226,7 +238,8 @@ class Messages(SharedServer):
         self.assertRaisesRegex(psycopg.OperationalError, "too many connections", self.server.connect, "dee")
         self.assertEqual(state_of(dee, ENDLESS), "57014")
         self.assertEqual(state_of(dee, "SET statement_timeout = 0"), "42501")
-        self.assertRaisesRegex(psycopg.OperationalError, "permission denied", self.server.connect, "sam", options="-c memory_limit=0")
+        self.assertRaisesRegex(psycopg.OperationalError, "permission denied", self.server.connect, "sam",
+                               options="-c memory_limit=0")
         self.owner.execute("CREATE USER eli PASSWORD 'eli!' IN ROLE spectator; ALTER ROLE eli SET memory_limit = '8MB'")
         self.assertEqual(state_of(self.server.connect("eli"), "SELECT * FROM generate_series(1, 3000000)"), "53200")
 
@@ -235,14 +248,16 @@ class Messages(SharedServer):
 class Encryption(unittest.TestCase):
     def test_with_a_certificate_tls_is_required(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
-        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1 -keyout key -out cert".split(),
+        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1 "
+                       "-keyout key -out cert".split(),
                        cwd=folder, check=True, capture_output=True)
         self.assertIn('cannot use "key" for TLS', Server(folder, "--tls-cert", "key").log())
         server = Server(folder, "--tls-cert", "cert", "--tls-key", "key")
         self.addCleanup(server.stop)
         connection = server.connect("sam", sslmode="verify-full", sslrootcert=f"{folder}/cert")
         self.assertEqual(len(one(connection, "SELECT repeat('x', 5000000)")), 5000000)
-        self.assertRaisesRegex(psycopg.OperationalError, "only connections with TLS", server.connect, "sam", sslmode="disable")
+        self.assertRaisesRegex(psycopg.OperationalError, "only connections with TLS", server.connect, "sam",
+                               sslmode="disable")
 
 
 unittest.main()
