@@ -1,8 +1,8 @@
 /* What a move in Frontier costs on a small map and on a large one, while another session reads snapshots. */
 #include "bench/bench.h"
-#include "client/clock.h"
 #include "client/report.h"
 #include "game/scripts.h"
+#include "storage/base/clock.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* How costs grow: each shape is timed at a size and at four times that size, in a new database. Work that is
  * in proportion to the size gives 4, and work that the size should not touch gives 1. */
 #include "bench/process.h"
-#include "client/clock.h"
 #include "client/report.h"
 #include "engine/colonnade.h"
+#include "storage/base/clock.h"
 
 #include <math.h>
 

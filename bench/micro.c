@@ -4,9 +4,9 @@
  * build the same tables from the same SQL. Each query gives one number, on which they must agree. A time is
  * the least of several runs. */
 #include "bench/process.h"
-#include "client/clock.h"
 #include "client/report.h"
 #include "engine/colonnade.h"
+#include "storage/base/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

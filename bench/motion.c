@@ -1,7 +1,7 @@
 /* The simplest system, over many entities, beside a C loop. It is timed with all threads, and with one. */
 #include "bench/bench.h"
-#include "client/clock.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

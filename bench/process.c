@@ -1,10 +1,10 @@
 #include "bench/process.h"
 
 #include "client/chars.h"
-#include "client/clock.h"
+#include "storage/base/clock.h"
+#include "storage/base/machine.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -24,9 +24,9 @@ bool process_find(const char *name, Path *path) {
 }
 
 bool process_find_built(const char *name, Path *path) {
-    char own[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) return false;
-    snprintf(path->text, sizeof path->text, "%.3000s/%s", dirname(own), name);
+    char folder[PATH_MAX];
+    if (!machine_program_folder(folder, sizeof folder)) return false;
+    snprintf(path->text, sizeof path->text, "%.3000s/%s", folder, name);
     return access(path->text, R_OK) == 0;
 }
 
@@ -65,4 +65,14 @@ bool process_said(const Bench *bench, const char *text) {
     bool has_said = strstr(chars_text(&output), text);
     chars_fini(&output);
     return has_said;
+}
+
+double process_resident_megabytes(pid_t process) {
+    char path[64];
+    Chars pages = {0};
+    snprintf(path, sizeof path, "/proc/%d/statm", (int)process);
+    chars_read_file(&pages, path, sizeof path * 4);
+    double count = strtod(strchrnul(chars_text(&pages), ' '), NULL);
+    chars_fini(&pages);
+    return count * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
 }

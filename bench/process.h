@@ -20,3 +20,5 @@ pid_t process_start(const Bench *bench, const char *const *words, unsigned secon
 int process_run(const Bench *bench, const char *const *words, Usage *usage);
 /* Whether the last program's output holds `text`. */
 bool process_said(const Bench *bench, const char *text);
+/* The memory that a running process has now. */
+double process_resident_megabytes(pid_t process);

@@ -2,10 +2,10 @@
 #include "bench/scene.h"
 
 #include "bench/profile.h"
-#include "client/clock.h"
 #include "client/picture.h"
 #include "client/replay.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* A real server with players that ask for all that `colonnade connect` does, in every tic. */
 #include "bench/process.h"
 #include "client/chars.h"
-#include "client/clock.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
 
 #include <libpq-fe.h>
 #include <math.h>
@@ -118,23 +118,13 @@ typedef struct Reading {
     double seconds, cpu_seconds, megabytes, frames, frame_bytes;
 } Reading;
 
-static double resident_megabytes(pid_t process) {
-    char path[64];
-    Chars pages = {0};
-    snprintf(path, sizeof path, "/proc/%d/statm", (int)process);
-    chars_read_file(&pages, path, sizeof path * 4);
-    double count = strtod(strchrnul(chars_text(&pages), ' '), NULL);
-    chars_fini(&pages);
-    return count * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
-}
-
 /* The memory is the most of the time waited, since sessions give theirs back now and then. */
 static Reading read_after(Match *match, double seconds) {
     enum { SAMPLES = 100 };
     double most = 0;
     for (int i = 0; i < SAMPLES; i++) {
         clock_sleep(seconds / SAMPLES);
-        most = fmax(most, resident_megabytes(match->server));
+        most = fmax(most, process_resident_megabytes(match->server));
     }
     clockid_t cpu;
     return (Reading){clock_seconds(), clock_getcpuclockid(match->server, &cpu) == 0 ? clock_read(cpu) : 0,

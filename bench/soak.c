@@ -1,6 +1,6 @@
 /* An hour of game time, to show that memory stays flat. It is cut into rounds that visit the same maps with
  * other input and other queries, so that the ends of any two rounds can be compared. */
-#include "bench/bench.h"
+#include "bench/process.h"
 #include "client/host.h"
 #include "client/picture.h"
 #include "client/report.h"
@@ -89,14 +89,6 @@ static bool play_map(Soak *soak, int map) {
     return true;
 }
 
-static double resident_megabytes(void) {
-    char line[128] = "", *resident = line;
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (file && fgets(line, sizeof line, file)) strtol(line, &resident, 10);
-    if (file) fclose(file);
-    return strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE) / MEGABYTE;
-}
-
 static bool play_round(Bench *bench, Soak *soak) {
     for (int map = 1; map <= soak->maps; map++)
         if (!play_map(soak, map)) return false;
@@ -104,7 +96,7 @@ static bool play_round(Bench *bench, Soak *soak) {
     snprintf(name, sizeof name, "after %d tics, database", soak->tics_played);
     bench_add(bench, name, (double)colonnade_memory_used(soak->host.database) / MEGABYTE, "MB");
     snprintf(name, sizeof name, "after %d tics, resident", soak->tics_played);
-    bench_add(bench, name, resident_megabytes(), "MB");
+    bench_add(bench, name, process_resident_megabytes(getpid()), "MB");
     return true;
 }
 

@@ -1,12 +1,11 @@
 #include "client/chars.h"
 
-#include "client/utf8.h"
+#include "storage/base/files.h"
 
 #include <assert.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 bool chars_splice(Chars *chars, size_t at, size_t removed, const char *bytes, size_t added) {
     assert(at <= chars->length && removed <= chars->length - at);
@@ -45,22 +44,15 @@ void chars_fini(Chars *chars) {
 }
 
 bool chars_read_file(Chars *chars, const char *path, size_t limit) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return false;
-    chars_clear(chars);
-    char block[4096];
-    int cause = 0;
-    for (size_t count; !cause && (count = fread(block, 1, sizeof block, file));) {
-        if (memchr(block, '\0', count))
-            cause = EILSEQ;
-        else if (chars->length + count > limit)
-            cause = EFBIG;
-        else if (!chars_append(chars, block, count))
-            cause = ENOMEM;
-    }
-    if (!cause && ferror(file)) cause = errno;
-    fclose(file);
-    chars_remove(chars, 0, utf8_mark_length(chars_text(chars)));
-    errno = cause;
-    return !cause;
+    char *text = file_read_text(path, limit);
+    if (!text) return false;
+    free(chars->bytes);
+    size_t length = strlen(text);
+    *chars = (Chars){text, length, length + 1};
+    return true;
+}
+
+int character_width(uint32_t character) {
+    int width = character < 0x80 ? 1 : wcwidth((wchar_t)character);
+    return width < 0 ? 1 : width;
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct Chars {
     char *bytes; /* NUL-terminated, or NULL until something is added */
@@ -17,8 +18,10 @@ void chars_remove(Chars *chars, size_t at, size_t length);
 void chars_clear(Chars *chars);
 void chars_fini(Chars *chars);
 
-/* Replaces the contents with a text file's, less any byte order mark. On failure errno says why: EFBIG past
- * `limit` bytes, and EILSEQ for a file that holds a NUL. */
+/* Replaces the contents with what file_read_text gives. On failure nothing changes, and errno says why. */
 bool chars_read_file(Chars *chars, const char *path, size_t limit);
 
 static inline const char *chars_text(const Chars *chars) { return chars->bytes ? chars->bytes : ""; }
+
+/* The cells of a terminal that a printable character takes: 0, 1 or 2. */
+int character_width(uint32_t character);

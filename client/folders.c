@@ -1,5 +1,7 @@
 #include "client/folders.h"
 
+#include "storage/base/files.h"
+
 #include <SDL.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -37,35 +39,24 @@ static bool sync_folder_of(const char *path) {
     return is_synced;
 }
 
-static bool close_synced(FILE *file) {
-    bool is_synced = !fflush(file) && !fsync(fileno(file));
-    return !fclose(file) && is_synced;
-}
-
 bool folders_close_durably(FILE *file, const char *path) {
-    return close_synced(file) && sync_folder_of(path);
+    bool is_synced = !fflush(file) && !fsync(fileno(file));
+    return !fclose(file) && is_synced && sync_folder_of(path);
 }
 
 bool folders_replace(const char *path, bool (*fill)(FILE *file, const void *contents), const void *contents) {
     struct stat status;
-    bool exists = !stat(path, &status);
-    if (exists && !S_ISREG(status.st_mode)) {
+    /* A device or a pipe, such as /dev/stdout, cannot be replaced, so it is written to. */
+    if (!stat(path, &status) && !S_ISREG(status.st_mode)) {
         FILE *device = fopen(path, "w");
         bool is_filled = device && fill(device, contents);
         return device && !fclose(device) && is_filled;
     }
-    Path target;
-    char draft[sizeof target.text + 32];
-    if (realpath(path, target.text)) path = target.text;
-    snprintf(draft, sizeof draft, "%s.%d.new", path, (int)gettid());
-    FILE *file = fopen(draft, "w");
-    if (!file) return false;
-    if (exists) fchmod(fileno(file), status.st_mode & 0777);
-    bool is_filled = fill(file, contents);
-    if (close_synced(file) && is_filled && !rename(draft, path)) return sync_folder_of(path);
-    int cause = errno;
-    remove(draft);
-    errno = cause;
+    Replacement replacement;
+    Error error;
+    if (!replacement_open(&replacement, path, 0666, &error)) return false;
+    if (fill(replacement.stream, contents)) return replacement_commit(&replacement, &error);
+    replacement_abandon(&replacement);
     return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "client/folders.h"
 #include "client/report.h"
+#include "storage/base/files.h"
 
 #include <arpa/inet.h>
 #include <assert.h>
@@ -189,11 +190,8 @@ static bool holds_other_data(const char *path) {
     struct stat status;
     if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size) return false;
     png_byte signature[8] = {0};
-    FILE *file = fopen(path, "rb");
-    bool is_png =
-        file && fread(signature, sizeof signature, 1, file) && !png_sig_cmp(signature, 0, sizeof signature);
-    if (file) fclose(file);
-    return !is_png;
+    return file_read_start(path, signature, sizeof signature) < sizeof signature ||
+           png_sig_cmp(signature, 0, sizeof signature);
 }
 
 bool picture_write_png(const Picture *picture, const char *path, FILE *errors) {

@@ -1,11 +1,11 @@
 #include "client/serve.h"
 
 #include "client/cli/serve_flags.h"
-#include "client/clock.h"
 #include "client/host.h"
 #include "client/report.h"
 #include "engine/server/server.h"
 #include "game/wad/file.h"
+#include "storage/base/clock.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "client/cli/arguments.h"
 
-#include "client/cli/suggest.h"
 #include "client/report.h"
+#include "storage/base/spelling.h"
 
 #include <string.h>
 
@@ -118,15 +118,15 @@ static FlagTable flag_table(const Arguments *arguments) {
 }
 
 static bool find_command(Arguments *arguments, const char *name) {
-    Suggestion suggestion = {.typed = name};
+    Spelling spelling = {.wanted = name};
     for (Command command = 0; command < COMMAND_COUNT; command++) {
         arguments->command = command;
         if (!strcmp(name, commands[command].name)) return true;
-        suggestion_offer(&suggestion, commands[command].name);
+        spelling_offer_option(&spelling, commands[command].name);
     }
     report_error(stderr, "unknown command \"%s\"", name);
-    if (suggestion.best)
-        fprintf(stderr, "hint: Did you mean \"%s\"?\n", suggestion.best);
+    if (spelling.best)
+        fprintf(stderr, "hint: Did you mean \"%s\"?\n", spelling.best);
     else if (strcasestr(name, ".wad"))
         fputs("hint: Name a WAD with -iwad or -file.\n", stderr);
     else

@@ -1,7 +1,7 @@
 #include "client/cli/flags.h"
 
-#include "client/cli/suggest.h"
 #include "client/report.h"
+#include "storage/base/spelling.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -43,20 +43,20 @@ static bool is_named(const Flag *flag, const char *name) {
 }
 
 static const Flag *find_flag(const FlagTable *table, const char *name) {
-    Suggestion suggestion = {.typed = name};
+    Spelling spelling = {.wanted = name};
     bool is_known_elsewhere = false;
     for (const Flag *flag = table->flags; flag < table->flags + table->count; flag++) {
         bool applies = flag->name && flag->commands & table->command;
         if (is_named(flag, name) && applies) return flag;
         if (is_named(flag, name)) is_known_elsewhere = true;
-        if (applies) suggestion_offer(&suggestion, flag->name);
+        if (applies) spelling_offer_option(&spelling, flag->name);
     }
     if (is_known_elsewhere)
         report_error(stderr, "\"%s\" does not take the flag \"%s\"", table->program, name);
     else
         report_error(stderr, "unknown flag \"%s\"", name);
-    if (suggestion.best && !is_known_elsewhere)
-        fprintf(stderr, "hint: Did you mean \"%s\"?\n", suggestion.best);
+    if (spelling.best && !is_known_elsewhere)
+        fprintf(stderr, "hint: Did you mean \"%s\"?\n", spelling.best);
     else
         fprintf(stderr, "hint: \"%s --help\" lists the flags.\n", table->program);
     return NULL;

@@ -1,10 +1,10 @@
 #include "client/console/commands.h"
 
 #include "client/cli/flags.h"
-#include "client/cli/suggest.h"
-#include "client/clock.h"
 #include "client/console/describe.h"
 #include "client/picture.h"
+#include "storage/base/clock.h"
+#include "storage/base/spelling.h"
 
 #include <ctype.h>
 
@@ -271,16 +271,16 @@ const char *commands_name(int number) { return number < COMMAND_TOTAL ? commands
 void commands_run(Console *console, char *line) {
     for (size_t length = strlen(line); isspace((unsigned char)line[length - 1]);) line[--length] = '\0';
     const char *name = without_semicolon(take_word(&line));
-    Suggestion suggestion = {.typed = name};
+    Spelling spelling = {.wanted = name};
     for (const BackslashCommand *command = commands; command < commands + COMMAND_TOTAL; command++) {
         if (!strcmp(name, command->name)) {
             command->run(console, line);
             return;
         }
-        suggestion_offer(&suggestion, command->name);
+        spelling_offer_option(&spelling, command->name);
     }
-    if (suggestion.best)
-        console_error(console, "unknown command %s\nhint: Did you mean %s?", name, suggestion.best);
+    if (spelling.best)
+        console_error(console, "unknown command %s\nhint: Did you mean %s?", name, spelling.best);
     else
         console_error(console, "unknown command %s\nhint: \\? lists the commands.", name);
 }

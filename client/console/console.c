@@ -1,9 +1,9 @@
 #include "client/console/console.h"
 
-#include "client/clock.h"
 #include "client/console/commands.h"
 #include "client/report.h"
-#include "client/utf8.h"
+#include "storage/base/clock.h"
+#include "storage/base/utf8.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,6 +1,7 @@
 #include "client/console/print.h"
 
-#include "client/utf8.h"
+#include "client/chars.h"
+#include "storage/base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ static int print_line(FILE *out, const char *text) {
             width += ESCAPE_WIDTH;
         } else {
             if (out) fwrite(start, 1, text - start, out);
-            width += utf8_width(character);
+            width += character_width(character);
         }
     }
     return width;

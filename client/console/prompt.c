@@ -1,9 +1,9 @@
 #include "client/console/prompt.h"
 
-#include "client/clock.h"
 #include "client/console/complete.h"
 #include "client/console/history.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "client/overlay/editor.h"
 
-#include "client/utf8.h"
+#include "storage/base/utf8.h"
 
 #include <ctype.h>
 

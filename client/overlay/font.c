@@ -1,7 +1,8 @@
 #include "client/overlay/font.h"
 
+#include "client/chars.h"
 #include "client/report.h"
-#include "client/utf8.h"
+#include "storage/base/utf8.h"
 
 #include <fontconfig/fontconfig.h>
 
@@ -68,7 +69,7 @@ int font_draw_character(Font *font, uint32_t character, int x, int y, SDL_Color 
         SDL_SetTextureColorMod(glyph, colour.r, colour.g, colour.b);
         SDL_RenderCopy(font->renderer, glyph, NULL, &place);
     }
-    return utf8_width(character);
+    return character_width(character);
 }
 
 void font_draw_line(Font *font, const char *text, int x, int y, int right, SDL_Color colour) {

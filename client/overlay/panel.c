@@ -1,7 +1,8 @@
 #include "client/overlay/panel.h"
 
-#include "client/utf8.h"
+#include "client/chars.h"
 #include "client/window/shared_state.h"
+#include "storage/base/utf8.h"
 
 #include <limits.h>
 
@@ -46,7 +47,7 @@ static int lay_out_typing(Panel *panel, const Editor *editor, int indent, int fi
         if (!*at) return row;
         uint32_t character = utf8_next(&at);
         if (is_shown) font_draw_character(&panel->font, character, place.x, place.y, typed);
-        column += character == '\n' ? panel->columns : character <= ' ' ? 1 : utf8_width(character);
+        column += character == '\n' ? panel->columns : character <= ' ' ? 1 : character_width(character);
     }
 }
 
@@ -98,7 +99,7 @@ void panel_draw_box(Panel *panel, const char *text) {
         if (character == '\n')
             row++, column = 0;
         else
-            rows = row, column += utf8_width(character);
+            rows = row, column += character_width(character);
         columns = SDL_max(columns, column);
     }
     if (!rows) return;

@@ -1,6 +1,6 @@
 #include "client/play/render_thread.h"
 
-#include "client/clock.h"
+#include "storage/base/clock.h"
 
 #include <assert.h>
 

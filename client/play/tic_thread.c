@@ -1,7 +1,7 @@
 #include "client/play/tic_thread.h"
 
-#include "client/clock.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 #include "client/remote/link.h"
 
-#include "client/clock.h"
+#include "storage/base/clock.h"
 
 #include <poll.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "client/remote/remote_player.h"
 
-#include "client/clock.h"
 #include "client/report.h"
 #include "engine/server/server.h"
+#include "storage/base/clock.h"
 
 enum { MOST_SEATS = 16, NUMBER_SIZE = 16, MOST_PARAMETERS = 4, BANNER_SIZE = 2048, LONGEST_NAME = 24 };
 

@@ -1,8 +1,8 @@
 #include "client/window/event_loop.h"
 
-#include "client/clock.h"
 #include "client/folders.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
 
 #include <unistd.h>
 

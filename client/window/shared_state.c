@@ -1,7 +1,9 @@
 #include "client/window/shared_state.h"
 
-#include "client/clock.h"
 #include "client/report.h"
+#include "storage/base/clock.h"
+#include "storage/base/machine.h"
+#include "storage/base/utf8.h"
 
 #include <assert.h>
 
@@ -79,7 +81,7 @@ void shared_write(SharedState *shared, LineStyle style, const char *text, size_t
     shared_lock(shared);
     Chars *transcript = &shared->transcript;
     for (const char *at = text; at < text + length; at++) {
-        bool is_character = *at != '\n' && (*at & 0xC0) != 0x80;
+        bool is_character = *at != '\n' && !utf8_is_continuation(*at);
         if (is_character && style != LINE_PLAIN && shared->transcript_column >= shared->transcript_width)
             chars_append(transcript, "\n", 1);
         bool is_new_line = !transcript->length || transcript->bytes[transcript->length - 1] == '\n';
@@ -110,10 +112,6 @@ bool shared_fault(SharedState *shared, const char *lines) {
 
 /* One cancellation is not enough: it is lost if it comes between two statements. */
 void shared_join(pthread_t thread, Channel *channel) {
-    const double timeout = 0.1;
-
-    for (;; channel_cancel(channel)) {
-        struct timespec until = clock_timespec(clock_read(CLOCK_REALTIME) + timeout);
-        if (!pthread_timedjoin_np(thread, NULL, &until)) return;
-    }
+    const double seconds = 0.1;
+    while (!machine_join_within(thread, seconds)) channel_cancel(channel);
 }

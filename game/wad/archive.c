@@ -1,6 +1,7 @@
 #include "game/wad/archive.h"
 
 #include "game/wad/batch.h"
+#include "storage/base/utf8.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -22,12 +23,11 @@ static bool is_map_part(Name name) {
     return is_among(name, parts);
 }
 
-static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 static bool is_map_name(Name name) {
     const char *text = name.text;
-    if (text[0] == 'E') return is_digit(text[1]) && text[2] == 'M' && is_digit(text[3]) && !text[4];
-    return strncmp(text, "MAP", 3) == 0 && is_digit(text[3]) && is_digit(text[4]) && !text[5];
+    if (text[0] == 'E')
+        return ascii_is_digit(text[1]) && text[2] == 'M' && ascii_is_digit(text[3]) && !text[4];
+    return strncmp(text, "MAP", 3) == 0 && ascii_is_digit(text[3]) && ascii_is_digit(text[4]) && !text[5];
 }
 
 /* A range may open with one spelling of its marker and close with the other. */

@@ -1,6 +1,7 @@
 #include "game/wad/dehacked.h"
 
 #include "game/wad/batch.h"
+#include "storage/base/utf8.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -17,35 +18,22 @@ typedef struct Parser {
     int number, line;
 } Parser;
 
-static size_t utf8_length(const uint8_t *at, size_t room) {
-    size_t length = at[0] < 0x80   ? 1
-                    : at[0] < 0xC2 ? 0
-                    : at[0] < 0xE0 ? 2
-                    : at[0] < 0xF0 ? 3
-                    : at[0] < 0xF5 ? 4
-                                   : 0;
-    if (length > room) return 0;
-    for (size_t i = 1; i < length; i++)
-        if ((at[i] & 0xC0) != 0x80) return 0;
-    return length;
-}
-
 /* UTF-8 with bare newlines, from UTF-8 or Latin-1 with any line ends. DOS's end-of-file mark ends it. */
 static char *normal_text(Bytes bytes) {
-    char *text = malloc(2 * bytes.size + 1), *end = text;
+    char *text = malloc(2 * bytes.size + UTF8_MAX_BYTES), *end = text;
     if (!text) return NULL;
     for (size_t i = bytes_start_with(bytes, "\xEF\xBB\xBF") ? 3 : 0;
          i < bytes.size && bytes.data[i] != 0x1A;) {
         const uint8_t *at = bytes.data + i;
-        size_t length = utf8_length(at, bytes.size - i);
-        if (length == 2 && at[0] == 0xC2 && at[1] == NO_BREAK_SPACE) {
+        uint32_t code;
+        size_t length = (size_t)utf8_decode((const char *)at, bytes.size - i, &code);
+        if (length && code == NO_BREAK_SPACE) {
             *end++ = ' ';
         } else if (length == 0) {
-            *end++ = (char)(0xC0 | *at >> 6);
-            *end++ = (char)(0x80 | (*at & 0x3F));
+            end += utf8_encode(*at, end); /* a byte of Latin-1, or nothing for a NUL */
         } else if (*at == '\r') {
             if (i + 1 == bytes.size || at[1] != '\n') *end++ = '\n';
-        } else if (*at) {
+        } else {
             end = mempcpy(end, at, length);
         }
         i += length ? length : 1;
@@ -95,7 +83,7 @@ static Cell take_characters(Parser *parser, int count) {
     for (; count > 0 && *parser->rest; count--) {
         parser->line += *parser->rest == '\n';
         do parser->rest++;
-        while ((*parser->rest & 0xC0) == 0x80);
+        while (utf8_is_continuation(*parser->rest));
     }
     return (Cell){.bytes = {start, (size_t)(parser->rest - start)}};
 }

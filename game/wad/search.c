@@ -1,6 +1,7 @@
 #include "game/wad/search.h"
 
 #include "game/wad/report.h"
+#include "storage/base/machine.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -54,10 +55,8 @@ static bool try_list(const Search *search, const char *folders, const char *cons
 }
 
 static bool try_program_folder(const Search *search) {
-    char program[PATH_MAX] = "";
-    const char *slash =
-        readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
-    return slash && try_folder(search, program, (size_t)(slash - program), "");
+    char folder[PATH_MAX];
+    return machine_program_folder(folder, sizeof folder) && try_folder(search, folder, strlen(folder), "");
 }
 
 static bool try_everywhere(const Search *search) {

@@ -1,6 +1,7 @@
 #include "tests/runner/answer.h"
 
 #include "query/functions/md5.h"
+#include "storage/base/hex.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,7 +54,8 @@ void answer_init(Answer *answer, const ColonnadeResult *result, const char *type
     uint8_t digest[MD5_SIZE];
     md5_digest(chars_text(&answer->values), answer->values.length, digest);
     char *end = answer->hash + sprintf(answer->hash, "%d values hashing to ", count);
-    for (int i = 0; i < MD5_SIZE; i++) end += sprintf(end, "%02x", digest[i]);
+    hex_encode(digest, MD5_SIZE, end);
+    end[2 * MD5_SIZE] = '\0';
 }
 
 static bool is_same_text(const char *found, const char *expected, const char *spaces) {
