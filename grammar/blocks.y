@@ -9,7 +9,7 @@ block(A) ::= DECLARE variables(V) BEGIN steps(L) END.  { A = STEP(AST_STEP_BLOCK
 variables(A) ::= .                                     { CLEAR(A); }
 variables(A) ::= variables(A) DECLARE.
 variables(A) ::= variables(A) name(N) type(Y) not_null(U) initial(E) SEMICOLON.
-  { APPEND(A, (AstColumn){N, Y, U, .default_value = E}); }
+  { PUSH(A, (AstColumn){N, Y, U, .default_value = E}); }
 not_null(A) ::= .          { A = false; }
 not_null(A) ::= NOT NULL.  { A = true; }
 
@@ -24,7 +24,7 @@ step(A) ::= NULL.                                 { A = NULL; }
 step(A) ::= name(N) ASSIGN|EQ expr(E).            { A = STEP(AST_STEP_ASSIGN, .variable = N, .expr = E); }
 step(A) ::= PERFORM(T) select(Q) tail_opt(L).     { A = build_perform(b, T.start, build_tail(b, (AstWith){0}, Q, L)); }
 step(A) ::= branches(A) END IF.
-step(A) ::= branches(A) ELSE steps(L) END IF.     { APPEND(A->branches, (AstBranch){NULL, L}); }
+step(A) ::= branches(A) ELSE steps(L) END IF.     { PUSH(A->branches, (AstBranch){NULL, L}); }
 step(A) ::= loop(L).                              { A = STEP(AST_STEP_LOOP, .steps = L); }
 step(A) ::= WHILE expr(E) loop(L).                { A = STEP(AST_STEP_LOOP, .expr = E, .steps = L); }
 step(A) ::= FOR name(N) IN reverse(R) expr(F) DOTS expr(T) stride(S) loop(L).
@@ -45,8 +45,8 @@ into_opt ::= INTO(T) STRICT names(L).  { build_into(b, T, (Into){L, true}); }
 %type reverse {bool}
 %type stride {AstExpr *}
 %type condition {AstExpr *}
-branches(A) ::= IF expr(E) THEN steps(L).                 { A = STEP(AST_STEP_IF), APPEND(A->branches, (AstBranch){E, L}); }
-branches(A) ::= branches(A) ELSIF expr(E) THEN steps(L).  { APPEND(A->branches, (AstBranch){E, L}); }
+branches(A) ::= IF expr(E) THEN steps(L).                 { A = STEP(AST_STEP_IF), PUSH(A->branches, (AstBranch){E, L}); }
+branches(A) ::= branches(A) ELSIF expr(E) THEN steps(L).  { PUSH(A->branches, (AstBranch){E, L}); }
 loop(A) ::= LOOP steps(L) END LOOP.  { A = L; }
 reverse(A) ::= .                     { A = false; }
 reverse(A) ::= REVERSE.              { A = true; }

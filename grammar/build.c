@@ -7,15 +7,14 @@
 enum { MAX_QUOTED_BYTES = 40 };
 
 void build_fail(Builder *b, SqlState state, int position, const char *format, ...) {
-    ParseError *error = b->error;
+    char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    error->message[utf8_valid_prefix(error->message, strlen(error->message))] = '\0';
-    error->state = state;
-    error->position = position;
-    longjmp(b->escape, 1);
+    error_set(b->attempt.error, state, "%.*s", (int)utf8_valid_prefix(message, strlen(message)), message);
+    error_locate(b->attempt.error, b->text, position);
+    attempt_stop(&b->attempt);
 }
 
 static const char *describe_fault(int kind) {
@@ -42,12 +41,6 @@ void build_syntax_error(Builder *b, Token token) {
 void build_too_deep(Builder *b) {
     build_fail(b, STATE_STATEMENT_TOO_COMPLEX, b->previous.start,
                "statement is nested too deeply (the limit is %d levels)", PARSE_MAX_HEIGHT);
-}
-
-void *build_alloc(Builder *b, size_t size) {
-    void *block = b->memory.allocate(b->memory.context, size);
-    if (!block) build_fail(b, STATE_OUT_OF_MEMORY, b->previous.start, "out of memory");
-    return block;
 }
 
 void *build_copy(Builder *b, const void *object, size_t size) {

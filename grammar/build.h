@@ -1,10 +1,10 @@
-/* What the actions of sql.y call to make the tree. Every function may leave through build_fail. */
+/* What the actions of sql.y call to make the tree. A parse is an attempt, which any of them may leave. */
 #pragma once
 
 #include "grammar/parse.h"
 #include "grammar/token.h"
+#include "storage/base/attempt.h"
 
-#include <setjmp.h>
 #include <string.h>
 
 typedef struct Into {
@@ -13,10 +13,8 @@ typedef struct Into {
 } Into;
 
 typedef struct Builder {
+    Attempt attempt;
     const char *text;
-    ParseMemory memory;
-    ParseError *error;
-    jmp_buf escape;
     int goal;       /* the TK_GOAL_ token that opens the parse */
     int start;      /* of the first token */
     Token previous; /* in an action, the last token of its rule */
@@ -51,7 +49,7 @@ _Noreturn void build_fail(Builder *b, SqlState state, int position, const char *
     __attribute__((format(printf, 4, 5)));
 _Noreturn void build_syntax_error(Builder *b, Token token);
 _Noreturn void build_too_deep(Builder *b);
-void *build_alloc(Builder *b, size_t size);
+static inline void *build_alloc(Builder *b, size_t size) { return attempt_alloc(&b->attempt, size); }
 void *build_copy(Builder *b, const void *object, size_t size);
 /* Returns `items`, or a larger copy, with room for one more. */
 void *build_grow(Builder *b, void *items, int count, size_t item_size);
@@ -60,12 +58,13 @@ AstSource build_span(Builder *b, int start, int end);
 AstSource build_source(Builder *b, int start);
 const char *build_join_text(Builder *b, AstNameList parts, const char *separator);
 
-#define NEW(type, ...) ((type *)build_copy(b, &(type){__VA_ARGS__}, sizeof(type)))
+#define NODE(type, ...) ((type *)build_copy(b, &(type){__VA_ARGS__}, sizeof(type)))
 #define CLEAR(object) memset(&(object), 0, sizeof(object))
-#define APPEND(list, ...)                                                                                    \
+/* As APPEND, but an expression, and with room for two at first: most lists of a tree are that short. */
+#define PUSH(list, ...)                                                                                      \
     ((list).items = build_grow(b, (list).items, (list).count, sizeof *(list).items),                         \
      (list).items[(list).count++] = (__VA_ARGS__))
-#define START(list, ...) (CLEAR(list), APPEND(list, __VA_ARGS__))
+#define START(list, ...) (CLEAR(list), PUSH(list, __VA_ARGS__))
 
 /* build_literal.c */
 AstName build_name(Builder *b, Token token);
@@ -154,16 +153,16 @@ AstGrant build_privileges(Builder *b, AstNameList words, AstGrant target, AstNam
 AstGrant build_memberships(Builder *b, AstNameList roles, AstNameList grantees);
 AstGrant build_schema_wide(Builder *b, AstName plural, AstObjectList schemas);
 
-#define STATEMENT(...) NEW(AstStatement, .kind = __VA_ARGS__)
+#define STATEMENT(...) NODE(AstStatement, .kind = __VA_ARGS__)
 
 /* build_block.c */
 void build_into(Builder *b, Token keyword, Into into);
 AstStep *build_sql_step(Builder *b, int start, int end, AstStatement *statement);
 AstStep *build_perform(Builder *b, int start, AstQuery *query);
-AstStep *build_raise(Builder *b, AstName level, Token format, AstExprList arguments);
+AstStep *build_raise(Builder *b, AstName severity, Token format, AstExprList arguments);
 void build_raise_option(Builder *b, AstStep *raise, AstName option, AstExpr *value);
 AstStep *build_diagnostics(Builder *b, AstName variable, AstName item);
 AstStepList build_add_step(Builder *b, AstStepList steps, int position, AstStep *step);
 AstStep *build_outer_block(Builder *b, AstStep *block);
 
-#define STEP(...) NEW(AstStep, .kind = __VA_ARGS__)
+#define STEP(...) NODE(AstStep, .kind = __VA_ARGS__)

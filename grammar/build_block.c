@@ -30,15 +30,15 @@ AstStep *build_perform(Builder *b, int start, AstQuery *query) {
     return STEP(AST_STEP_PERFORM, .statement = statement);
 }
 
-static AstRaiseLevel find_level(Builder *b, AstName level) {
-    if (!level.text || strcmp(level.text, "exception") == 0) return AST_RAISE_EXCEPTION;
-    if (strcmp(level.text, "warning") == 0) return AST_RAISE_WARNING;
-    if (strcmp(level.text, "notice") == 0 || strcmp(level.text, "info") == 0) return AST_RAISE_NOTICE;
-    build_fail(b, STATE_SYNTAX_ERROR, level.position, "RAISE takes EXCEPTION, WARNING or NOTICE, not \"%s\"",
-               level.text);
+static AstRaiseLevel find_severity(Builder *b, AstName severity) {
+    if (!severity.text || strcmp(severity.text, "exception") == 0) return AST_RAISE_EXCEPTION;
+    if (strcmp(severity.text, "warning") == 0) return AST_RAISE_WARNING;
+    if (strcmp(severity.text, "notice") == 0 || strcmp(severity.text, "info") == 0) return AST_RAISE_NOTICE;
+    build_fail(b, STATE_SYNTAX_ERROR, severity.position,
+               "RAISE takes EXCEPTION, WARNING or NOTICE, not \"%s\"", severity.text);
 }
 
-AstStep *build_raise(Builder *b, AstName level, Token format, AstExprList arguments) {
+AstStep *build_raise(Builder *b, AstName severity, Token format, AstExprList arguments) {
     const char *text = build_string(b, format).text;
     int wanted = 0;
     for (const char *at = text; (at = strchr(at, '%')); at++) {
@@ -50,7 +50,7 @@ AstStep *build_raise(Builder *b, AstName level, Token format, AstExprList argume
     if (wanted != arguments.count)
         build_fail(b, STATE_SYNTAX_ERROR, format.start, "too %s parameters specified for RAISE",
                    wanted > arguments.count ? "few" : "many");
-    return STEP(AST_STEP_RAISE, .level = find_level(b, level), .format = text, .arguments = arguments);
+    return STEP(AST_STEP_RAISE, .level = find_severity(b, severity), .format = text, .arguments = arguments);
 }
 
 void build_raise_option(Builder *b, AstStep *raise, AstName option, AstExpr *value) {
@@ -74,7 +74,7 @@ AstStep *build_diagnostics(Builder *b, AstName variable, AstName item) {
 AstStepList build_add_step(Builder *b, AstStepList steps, int position, AstStep *step) {
     if (!step) return steps;
     step->position = position;
-    APPEND(steps, step);
+    PUSH(steps, step);
     return steps;
 }
 

@@ -10,15 +10,15 @@ AstExpr *build_expr(Builder *b, const AstExpr *expr) {
 
 AstExprList build_operands(Builder *b, AstExpr *first, AstExpr *second, AstExpr *third) {
     AstExprList list = {0};
-    APPEND(list, first);
-    if (second) APPEND(list, second);
-    if (third) APPEND(list, third);
+    PUSH(list, first);
+    if (second) PUSH(list, second);
+    if (third) PUSH(list, third);
     return list;
 }
 
 AstExprList build_prepend(Builder *b, AstExpr *first, AstExprList rest) {
     AstExprList list = ONE(first);
-    for (int i = 0; i < rest.count; i++) APPEND(list, rest.items[i]);
+    for (int i = 0; i < rest.count; i++) PUSH(list, rest.items[i]);
     return list;
 }
 
@@ -28,7 +28,7 @@ AstExpr *build_not_if(Builder *b, bool is_negated, AstExpr *expr) {
 
 AstExpr *build_junction(Builder *b, AstExprKind kind, AstExpr *left, AstExpr *right) {
     if (left->kind != kind) return EXPR(kind, left->position, .arguments = TWO(left, right));
-    APPEND(left->arguments, right);
+    PUSH(left->arguments, right);
     height_cover(b, &left->height, right->height);
     return left;
 }

@@ -23,19 +23,19 @@ AstQuery *build_select(Builder *b, AstQuery *select, const AstQuery *clauses) {
 }
 
 AstQuery *build_table_query(Builder *b, Token keyword, AstPath table) {
-    AstQuery *query = NEW(AstQuery, AST_SELECT, keyword.start);
-    APPEND(query->items, (AstItem){EXPR(AST_STAR, keyword.start)});
-    APPEND(query->from, SOURCE((Alias){0}, AST_FROM_TABLE, table.position, .path = table));
+    AstQuery *query = NODE(AstQuery, AST_SELECT, keyword.start);
+    PUSH(query->items, (AstItem){EXPR(AST_STAR, keyword.start)});
+    PUSH(query->from, SOURCE((Alias){0}, AST_FROM_TABLE, table.position, .path = table));
     height_measure_query(b, query);
     return query;
 }
 
 AstQuery *build_row(Builder *b, AstQuery *values, int position, AstExprList row) {
     if (!values)
-        values = NEW(AstQuery, AST_VALUES, position);
+        values = NODE(AstQuery, AST_VALUES, position);
     else if (row.count != values->rows.items[0].count)
         build_fail(b, STATE_SYNTAX_ERROR, position, "VALUES lists must all be the same length");
-    APPEND(values->rows, row);
+    PUSH(values->rows, row);
     height_cover_list(b, &values->height, row);
     return values;
 }
@@ -47,11 +47,11 @@ static bool has_tail(const AstQuery *query) {
 AstQuery *build_set_operation(Builder *b, AstQueryKind kind, bool is_all, AstQuery *left, AstQuery *right) {
     AstQuery *query = left;
     if (left->kind != kind || left->is_all != is_all || has_tail(left)) {
-        query = NEW(AstQuery, kind, left->position, .is_all = is_all);
-        APPEND(query->arms, left);
+        query = NODE(AstQuery, kind, left->position, .is_all = is_all);
+        PUSH(query->arms, left);
         height_cover(b, &query->height, left->height);
     }
-    APPEND(query->arms, right);
+    PUSH(query->arms, right);
     height_cover(b, &query->height, right->height);
     return query;
 }

@@ -17,27 +17,27 @@ AstStatement *build_located(Builder *b, int start, AstStatement *statement) {
 
 static AstNameList only_name(Builder *b, AstName name) {
     AstNameList list = {0};
-    APPEND(list, name);
+    PUSH(list, name);
     return list;
 }
 
 AstAssignmentList build_assignments(Builder *b, AstAssignmentList list, AstNameList columns, AstExpr *value) {
     if (value->kind == AST_SUBQUERY || (columns.count == 1 && value->kind != AST_ROW)) {
-        APPEND(list, (AstAssignment){columns, value});
+        PUSH(list, (AstAssignment){columns, value});
         return list;
     }
     if (value->kind != AST_ROW || value->arguments.count != columns.count)
         build_fail(b, STATE_SYNTAX_ERROR, value->position,
                    "number of columns does not match number of values");
     for (int i = 0; i < columns.count; i++)
-        APPEND(list, (AstAssignment){only_name(b, columns.items[i]), value->arguments.items[i]});
+        PUSH(list, (AstAssignment){only_name(b, columns.items[i]), value->arguments.items[i]});
     return list;
 }
 
 AstTable *build_table_column(Builder *b, AstName name, AstType type) {
     AstTable *table = build_alloc(b, sizeof *table);
-    APPEND(table->columns, (AstColumn){name, type, type.is_serial,
-                                       type.is_serial ? AST_IDENTITY_BY_DEFAULT : AST_IDENTITY_NONE});
+    PUSH(table->columns, (AstColumn){name, type, type.is_serial,
+                                     type.is_serial ? AST_IDENTITY_BY_DEFAULT : AST_IDENTITY_NONE});
     return table;
 }
 
@@ -55,19 +55,19 @@ void build_column_default(Builder *b, AstTable *table, const AstColumn *source) 
 void build_column_constraint(Builder *b, AstTable *table, AstName name, AstConstraint *constraint) {
     constraint->name = name;
     constraint->columns = only_name(b, table->columns.items[0].name);
-    APPEND(table->constraints, *constraint);
+    PUSH(table->constraints, *constraint);
 }
 
 AstTable *build_table_constraint(Builder *b, AstName name, AstConstraint *constraint) {
     AstTable *table = build_alloc(b, sizeof *table);
     constraint->name = name;
-    APPEND(table->constraints, *constraint);
+    PUSH(table->constraints, *constraint);
     return table;
 }
 
 void build_table_merge(Builder *b, AstTable *table, const AstTable *more) {
-    for (int i = 0; i < more->columns.count; i++) APPEND(table->columns, more->columns.items[i]);
-    for (int i = 0; i < more->constraints.count; i++) APPEND(table->constraints, more->constraints.items[i]);
+    for (int i = 0; i < more->columns.count; i++) PUSH(table->columns, more->columns.items[i]);
+    for (int i = 0; i < more->constraints.count; i++) PUSH(table->constraints, more->constraints.items[i]);
 }
 
 void build_language(Builder *b, AstRoutine *routine, AstName language) {
@@ -94,7 +94,7 @@ void build_check_routine(Builder *b, const AstRoutine *routine) {
 }
 
 void build_role_option(Builder *b, AstRole *role, const char *name, const char *value) {
-    APPEND(role->options, (AstOption){{name, b->previous.start}, value});
+    PUSH(role->options, (AstOption){{name, b->previous.start}, value});
 }
 
 void build_role_flag(Builder *b, AstRole *role, AstName flag) {
@@ -170,7 +170,7 @@ AstGrant build_privileges(Builder *b, AstNameList words, AstGrant target, AstNam
 AstGrant build_memberships(Builder *b, AstNameList roles, AstNameList grantees) {
     AstGrant grant = {.kind = AST_OBJECT_ROLE, .grantees = grantees};
     for (int i = 0; i < roles.count; i++)
-        APPEND(grant.objects, (AstObject){{NULL, roles.items[i].text, roles.items[i].position}});
+        PUSH(grant.objects, (AstObject){{NULL, roles.items[i].text, roles.items[i].position}});
     return grant;
 }
 

@@ -35,36 +35,35 @@ int parse_advance(Builder *b) {
     return b->current.kind = settle_kind(b);
 }
 
-static void *run(Builder *b, int goal, Token first) {
-    b->goal = goal;
-    b->start = first.start;
-    b->current = (Token){goal, first.start, first.start};
-    b->next = first;
-    if (setjmp(b->escape)) return NULL;
-    sql_run(b);
-    return b->result;
+static void run_grammar(Attempt *attempt) { sql_run((Builder *)attempt); }
+
+/* Lemon has one start symbol, so a made-up first token, the goal, tells it what kind of text follows. */
+static void *run(Arena *arena, const char *text, int goal, Token first, Error *error) {
+    Builder b = {{arena, error}, text, goal, first.start, .current = {goal, first.start, first.start},
+                 .next = first};
+    return attempt_run(&b.attempt, run_grammar) ? b.result : NULL;
 }
 
-bool parse_statement(const char *text, int *offset, ParseMemory memory, AstStatement **statement,
-                     ParseError *error) {
+bool parse_next_statement(Arena *arena, const char *text, int *offset, AstStatement **statement,
+                          Error *error) {
     Token token = token_scan(text, *offset);
     while (token.kind == TK_SEMICOLON) token = token_scan(text, token.end);
     *statement = NULL;
     *offset = token.end;
     if (token.kind == TOKEN_END) return true;
-    /* The end is found first, so that the script goes on even if the allocator jumps away. */
+    /* The end is found first, so that the script goes on after a statement that fails. */
     for (Token last = token; last.kind != TK_SEMICOLON && last.kind != TOKEN_END; *offset = last.end)
         last = token_scan(text, last.end);
-    *statement = run(&(Builder){text, memory, error}, TK_GOAL_STATEMENT, token);
+    *statement = run(arena, text, TK_GOAL_STATEMENT, token, error);
     return *statement != NULL;
 }
 
-AstExpr *parse_expression(const char *text, ParseMemory memory, ParseError *error) {
-    return run(&(Builder){text, memory, error}, TK_GOAL_EXPRESSION, token_scan(text, 0));
+AstExpr *parse_whole_expression(Arena *arena, const char *text, Error *error) {
+    return run(arena, text, TK_GOAL_EXPRESSION, token_scan(text, 0), error);
 }
 
-AstStep *parse_block(const char *text, ParseMemory memory, ParseError *error) {
-    return run(&(Builder){text, memory, error}, TK_GOAL_BLOCK, token_scan(text, 0));
+AstStep *parse_whole_block(Arena *arena, const char *text, Error *error) {
+    return run(arena, text, TK_GOAL_BLOCK, token_scan(text, 0), error);
 }
 
 ParseEnding parse_ending(const char *text) {

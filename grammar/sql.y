@@ -92,12 +92,12 @@ name(A) ::= NAME(T).                      { A = build_name(b, T); }
 name_opt(A) ::= .                         { CLEAR(A); }
 name_opt(A) ::= name(A).
 names(A) ::= name(N).                     { START(A, N); }
-names(A) ::= names(A) COMMA name(N).      { APPEND(A, N); }
+names(A) ::= names(A) COMMA name(N).      { PUSH(A, N); }
 columns(A) ::= LP names(L) RP.            { A = L; }
 columns_opt(A) ::= .                      { CLEAR(A); }
 columns_opt(A) ::= columns(A).
 dotted(A) ::= name(N).                    { START(A, N); }
-dotted(A) ::= dotted(A) DOT name(N).      { APPEND(A, N); }
+dotted(A) ::= dotted(A) DOT name(N).      { PUSH(A, N); }
 path(A) ::= dotted(D).                    { A = build_path(b, D); }
 simple_path(A) ::= name(N).               { A = (AstPath){NULL, N.text, N.position}; }
 
@@ -118,7 +118,7 @@ modifiers(A) ::= LP exprs(L) RP.                         { A = L; }
 expr_opt(A) ::= .                     { A = NULL; }
 expr_opt(A) ::= expr(A).
 exprs(A) ::= expr(E).                 { START(A, E); }
-exprs(A) ::= exprs(A) COMMA expr(E).  { APPEND(A, E); }
+exprs(A) ::= exprs(A) COMMA expr(E).  { PUSH(A, E); }
 exprs_opt(A) ::= .                    { CLEAR(A); }
 exprs_opt(A) ::= exprs(A).
 stored_expr(A) ::= mark(M) expr(E).   { A = (AstStoredExpr){E, build_source(b, M)}; }
@@ -193,7 +193,7 @@ primary(A) ::= CASE(T) expr_opt(E) cases(L) else_opt(O) END.
 %type cases {AstExprList}
 %type else_opt {AstExpr *}
 cases(A) ::= WHEN expr(W) THEN expr(T).           { A = TWO(W, T); }
-cases(A) ::= cases(A) WHEN expr(W) THEN expr(T).  { APPEND(A, W), APPEND(A, T); }
+cases(A) ::= cases(A) WHEN expr(W) THEN expr(T).  { PUSH(A, W), PUSH(A, T); }
 else_opt(A) ::= .                                 { A = NULL; }
 else_opt(A) ::= ELSE expr(E).                     { A = E; }
 
@@ -242,13 +242,13 @@ filter(A) ::= FILTER LP WHERE expr(E) RP.  { A = E; }
 %type frame_opt {AstFrame}
 %type bound {AstBound}
 over(A) ::= .                { A = NULL; }
-over(A) ::= OVER name(N).    { A = NEW(AstWindow, N.position, .base = N, .is_reference = true); }
+over(A) ::= OVER name(N).    { A = NODE(AstWindow, N.position, .base = N, .is_reference = true); }
 over(A) ::= OVER window(W).  { A = W; }
-window(A) ::= LP(T) name(N) order_opt(O) frame_opt(F) RP. { A = NEW(AstWindow, T.start, .base = N, .order = O, .frame = F); }
+window(A) ::= LP(T) name(N) order_opt(O) frame_opt(F) RP. { A = NODE(AstWindow, T.start, .base = N, .order = O, .frame = F); }
 window(A) ::= LP(T) partition(P) order_opt(O) frame_opt(F) RP.
-  { A = NEW(AstWindow, T.start, .partition = P, .order = O, .frame = F); }
-window(A) ::= LP(T) order(O) frame_opt(F) RP.  { A = NEW(AstWindow, T.start, .order = O, .frame = F); }
-window(A) ::= LP(T) frame_opt(F) RP.           { A = NEW(AstWindow, T.start, .frame = F); }
+  { A = NODE(AstWindow, T.start, .partition = P, .order = O, .frame = F); }
+window(A) ::= LP(T) order(O) frame_opt(F) RP.  { A = NODE(AstWindow, T.start, .order = O, .frame = F); }
+window(A) ::= LP(T) frame_opt(F) RP.           { A = NODE(AstWindow, T.start, .frame = F); }
 partition(A) ::= PARTITION BY exprs(L).        { A = L; }
 frame_opt(A) ::= .                             { CLEAR(A); }
 frame_opt(A) ::= frame(A).
@@ -296,10 +296,10 @@ select(A) ::= select_start(S) into_opt from(F) where(W) group(G) having(H) windo
 
 %type select_start {AstQuery *}
 %type keyword_start {int}
-select_start(A) ::= keyword_start(M) all_opt items_opt(L). { A = NEW(AstQuery, AST_SELECT, M, .items = L); }
-select_start(A) ::= keyword_start(M) DISTINCT items(L).    { A = NEW(AstQuery, AST_SELECT, M, .items = L, .is_distinct = true); }
+select_start(A) ::= keyword_start(M) all_opt items_opt(L). { A = NODE(AstQuery, AST_SELECT, M, .items = L); }
+select_start(A) ::= keyword_start(M) DISTINCT items(L).    { A = NODE(AstQuery, AST_SELECT, M, .items = L, .is_distinct = true); }
 select_start(A) ::= keyword_start(M) DISTINCT ON LP exprs(D) RP items(L).
-  { A = NEW(AstQuery, AST_SELECT, M, .items = L, .distinct_on = D); }
+  { A = NODE(AstQuery, AST_SELECT, M, .items = L, .distinct_on = D); }
 keyword_start(A) ::= . { A = b->previous.start; }
 
 %type items {AstItemList}
@@ -309,7 +309,7 @@ keyword_start(A) ::= . { A = b->previous.start; }
 items_opt(A) ::= .                        { CLEAR(A); }
 items_opt(A) ::= items(A).
 items(A) ::= item(I).                     { START(A, I); }
-items(A) ::= items(A) COMMA item(I).      { APPEND(A, I); }
+items(A) ::= items(A) COMMA item(I).      { PUSH(A, I); }
 item(A) ::= expr(E) name_opt(N).          { A = (AstItem){E, N}; }
 item(A) ::= expr(E) AS ANY_TOKEN(T).      { A = (AstItem){E, build_label(b, T)}; }
 item(A) ::= STAR(T) exclude(X).           { A = (AstItem){EXPR(AST_STAR, T.start, .excluded = X)}; }
@@ -336,7 +336,7 @@ qualify(A) ::= QUALIFY expr(E).           { A = E; }
 windows(A) ::= .                          { CLEAR(A); }
 windows(A) ::= WINDOW window_list(L).     { A = L; }
 window_list(A) ::= name(N) AS window(W).                       { W->name = N, START(A, W); }
-window_list(A) ::= window_list(A) COMMA name(N) AS window(W).  { W->name = N, APPEND(A, W); }
+window_list(A) ::= window_list(A) COMMA name(N) AS window(W).  { W->name = N, PUSH(A, W); }
 
 %type tail {Tail}
 %type tail_opt {Tail}
@@ -363,7 +363,7 @@ offset(A) ::= OFFSET expr(E) ROW|ROWS.        { A = E; }
 order_opt(A) ::= .                                           { CLEAR(A); }
 order_opt(A) ::= order(A).
 order(A) ::= ORDER BY expr(E) descending(D) nulls(N).        { START(A, (AstOrder){E, D, N}); }
-order(A) ::= order(A) COMMA expr(E) descending(D) nulls(N).  { APPEND(A, (AstOrder){E, D, N}); }
+order(A) ::= order(A) COMMA expr(E) descending(D) nulls(N).  { PUSH(A, (AstOrder){E, D, N}); }
 descending(A) ::= .        { A = false; }
 descending(A) ::= ASC.     { A = false; }
 descending(A) ::= DESC.    { A = true; }
@@ -376,7 +376,7 @@ nulls(A) ::= NULLS LAST.   { A = AST_NULLS_LAST; }
 %type materialize {AstMaterialize}
 with(A) ::= WITH cte(C).                { A.is_recursive = false, START(A.ctes, C); }
 with(A) ::= WITH RECURSIVE cte(C).      { A.is_recursive = true, START(A.ctes, C); }
-with(A) ::= with(A) COMMA cte(C).       { APPEND(A.ctes, C); }
+with(A) ::= with(A) COMMA cte(C).       { PUSH(A.ctes, C); }
 cte(A) ::= name(N) columns_opt(L) AS materialize(M) subquery(Q). { A = (AstCte){N, L, M, Q}; }
 materialize(A) ::= .                    { A = AST_MATERIALIZE_DEFAULT; }
 materialize(A) ::= MATERIALIZED.        { A = AST_MATERIALIZED; }
@@ -391,7 +391,7 @@ materialize(A) ::= NOT MATERIALIZED.    { A = AST_NOT_MATERIALIZED; }
 from(A) ::= .                               { CLEAR(A); }
 from(A) ::= FROM sources(L).                { A = L; }
 sources(A) ::= joined(S).                   { START(A, S); }
-sources(A) ::= sources(A) COMMA joined(S).  { APPEND(A, S); }
+sources(A) ::= sources(A) COMMA joined(S).  { PUSH(A, S); }
 joined(A) ::= source(A).
 joined(A) ::= joined(L) CROSS JOIN source(R).               { A = JOINED(L, R, .join = AST_JOIN_CROSS); }
 joined(A) ::= joined(L) NATURAL join(K) source(R).          { A = JOINED(L, R, .join = K, .is_natural = true); }

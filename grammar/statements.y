@@ -70,12 +70,12 @@ assigned(A) ::= columns(A).
 
 %type conflict {AstConflict *}
 %type arbiter {AstConflict *}
-conflict(A) ::= .                       { A = NEW(AstConflict, AST_CONFLICT_FAIL); }
+conflict(A) ::= .                       { A = NODE(AstConflict, AST_CONFLICT_FAIL); }
 conflict(A) ::= arbiter(A) DO NOTHING.
 conflict(A) ::= arbiter(A) DO UPDATE SET assignments(L) where(W).
   { A->action = AST_CONFLICT_UPDATE, A->assignments = L, A->where = W; }
-arbiter(A) ::= ON(T) CONFLICT columns_opt(L).         { A = NEW(AstConflict, AST_CONFLICT_NOTHING, T.start, .columns = L); }
-arbiter(A) ::= ON(T) CONFLICT ON CONSTRAINT name(N).  { A = NEW(AstConflict, AST_CONFLICT_NOTHING, T.start, .constraint = N); }
+arbiter(A) ::= ON(T) CONFLICT columns_opt(L).         { A = NODE(AstConflict, AST_CONFLICT_NOTHING, T.start, .columns = L); }
+arbiter(A) ::= ON(T) CONFLICT ON CONSTRAINT name(N).  { A = NODE(AstConflict, AST_CONFLICT_NOTHING, T.start, .constraint = N); }
 
 //////// Schemas, tables, views, indexes and types
 
@@ -117,9 +117,9 @@ view_options(A) ::= WITH LP options(L) RP.  { A = L; }
 method ::= .
 method ::= USING name.
 index_columns(A) ::= name(N) descending nulls.                         { START(A, N); }
-index_columns(A) ::= index_columns(A) COMMA name(N) descending nulls.  { APPEND(A, N); }
+index_columns(A) ::= index_columns(A) COMMA name(N) descending nulls.  { PUSH(A, N); }
 labels(A) ::= STRING(T).                    { START(A, build_word(b, T)); }
-labels(A) ::= labels(A) COMMA STRING(T).    { APPEND(A, build_word(b, T)); }
+labels(A) ::= labels(A) COMMA STRING(T).    { PUSH(A, build_word(b, T)); }
 
 %type table {AstTable *}
 %type table_or_none {AstTable *}
@@ -160,11 +160,11 @@ on_column(A) ::= references(A).
 on_table(A) ::= key(A) columns(L).                    { A->columns = L; }
 on_table(A) ::= check(A).
 on_table(A) ::= FOREIGN KEY columns(L) references(C). { C->columns = L, A = C; }
-key(A) ::= PRIMARY(T) KEY.                            { A = NEW(AstConstraint, AST_PRIMARY_KEY, T.start); }
-key(A) ::= UNIQUE(T).                                 { A = NEW(AstConstraint, AST_UNIQUE, T.start); }
-check(A) ::= CHECK(T) LP stored_expr(E) RP.           { A = NEW(AstConstraint, AST_CHECK, T.start, .check = E); }
+key(A) ::= PRIMARY(T) KEY.                            { A = NODE(AstConstraint, AST_PRIMARY_KEY, T.start); }
+key(A) ::= UNIQUE(T).                                 { A = NODE(AstConstraint, AST_UNIQUE, T.start); }
+check(A) ::= CHECK(T) LP stored_expr(E) RP.           { A = NODE(AstConstraint, AST_CHECK, T.start, .check = E); }
 references(A) ::= REFERENCES(T) path(P) columns_opt(L).
-  { A = NEW(AstConstraint, AST_FOREIGN_KEY, T.start, .referenced = P, .referenced_columns = L); }
+  { A = NODE(AstConstraint, AST_FOREIGN_KEY, T.start, .referenced = P, .referenced_columns = L); }
 references(A) ::= references(A) ON DELETE key_action(K).  { A->on_delete = K; }
 references(A) ::= references(A) ON UPDATE key_action(K).  { A->on_update = K; }
 key_action(A) ::= NO ACTION.    { A = AST_NO_ACTION; }
@@ -178,17 +178,17 @@ key_action(A) ::= SET DEFAULT.  { A = AST_SET_DEFAULT; }
 %type alter {AstAlter *}
 nestable(A) ::= ALTER TABLE|COMPONENT if_exists(I) path(P) alter(C) cascade(K).
   { A = STATEMENT(AST_ALTER_TABLE, .path = P, .if_exists = I, .alter = *C, .cascade = K); }
-alter(A) ::= ADD column_opt if_not_exists(I) column(T).  { A = NEW(AstAlter, AST_ALTER_ADD, *T, .is_optional = I); }
-alter(A) ::= ADD table_constraint(T).                    { A = NEW(AstAlter, AST_ALTER_ADD, *T); }
-alter(A) ::= DROP column_opt if_exists(I) name(N).       { A = NEW(AstAlter, AST_ALTER_DROP_COLUMN, .name = N, .is_optional = I); }
-alter(A) ::= DROP CONSTRAINT if_exists(I) name(N).       { A = NEW(AstAlter, AST_ALTER_DROP_CONSTRAINT, .name = N, .is_optional = I); }
-alter(A) ::= RENAME TO name(N).                          { A = NEW(AstAlter, AST_ALTER_RENAME, .new_name = N); }
-alter(A) ::= RENAME column_opt name(O) TO name(N).       { A = NEW(AstAlter, AST_ALTER_RENAME_COLUMN, .name = O, .new_name = N); }
+alter(A) ::= ADD column_opt if_not_exists(I) column(T).  { A = NODE(AstAlter, AST_ALTER_ADD, *T, .is_optional = I); }
+alter(A) ::= ADD table_constraint(T).                    { A = NODE(AstAlter, AST_ALTER_ADD, *T); }
+alter(A) ::= DROP column_opt if_exists(I) name(N).       { A = NODE(AstAlter, AST_ALTER_DROP_COLUMN, .name = N, .is_optional = I); }
+alter(A) ::= DROP CONSTRAINT if_exists(I) name(N).       { A = NODE(AstAlter, AST_ALTER_DROP_CONSTRAINT, .name = N, .is_optional = I); }
+alter(A) ::= RENAME TO name(N).                          { A = NODE(AstAlter, AST_ALTER_RENAME, .new_name = N); }
+alter(A) ::= RENAME column_opt name(O) TO name(N).       { A = NODE(AstAlter, AST_ALTER_RENAME_COLUMN, .name = O, .new_name = N); }
 alter(A) ::= ALTER column_opt name(N) SET DEFAULT stored_expr(E).
-  { A = NEW(AstAlter, AST_ALTER_SET_DEFAULT, .name = N, .default_value = E); }
-alter(A) ::= ALTER column_opt name(N) DROP DEFAULT.      { A = NEW(AstAlter, AST_ALTER_SET_DEFAULT, .name = N); }
-alter(A) ::= ALTER column_opt name(N) SET NOT NULL.      { A = NEW(AstAlter, AST_ALTER_SET_NOT_NULL, .name = N); }
-alter(A) ::= ALTER column_opt name(N) DROP NOT NULL.     { A = NEW(AstAlter, AST_ALTER_DROP_NOT_NULL, .name = N); }
+  { A = NODE(AstAlter, AST_ALTER_SET_DEFAULT, .name = N, .default_value = E); }
+alter(A) ::= ALTER column_opt name(N) DROP DEFAULT.      { A = NODE(AstAlter, AST_ALTER_SET_DEFAULT, .name = N); }
+alter(A) ::= ALTER column_opt name(N) SET NOT NULL.      { A = NODE(AstAlter, AST_ALTER_SET_NOT_NULL, .name = N); }
+alter(A) ::= ALTER column_opt name(N) DROP NOT NULL.     { A = NODE(AstAlter, AST_ALTER_DROP_NOT_NULL, .name = N); }
 column_opt ::= .
 column_opt ::= COLUMN.
 
@@ -211,7 +211,7 @@ grantable(A) ::= FUNCTION.      { A = AST_OBJECT_FUNCTION; }
 grantable(A) ::= PROCEDURE.     { A = AST_OBJECT_PROCEDURE; }
 grantable(A) ::= ROUTINE.       { A = AST_OBJECT_ROUTINE; }
 objects(A) ::= object(O).                   { START(A, O); }
-objects(A) ::= objects(A) COMMA object(O).  { APPEND(A, O); }
+objects(A) ::= objects(A) COMMA object(O).  { PUSH(A, O); }
 object(A) ::= path(P).                      { A = (AstObject){P}; }
 object(A) ::= path(P) signature(L).         { A = (AstObject){P, true, L}; }
 
@@ -251,15 +251,15 @@ setof(A) ::= SETOF.                                 { A = true; }
 signature(A) ::= LP RP.                             { CLEAR(A); }
 signature(A) ::= LP arguments(L) RP.                { A = L; }
 arguments(A) ::= in_opt argument(C).                     { START(A, *C); }
-arguments(A) ::= arguments(A) COMMA in_opt argument(C).  { APPEND(A, *C); }
-argument(A) ::= type(Y) initial(E).                 { A = NEW(AstColumn, .type = Y, .default_value = E); }
-argument(A) ::= name(N) type(Y) initial(E).         { A = NEW(AstColumn, N, Y, .default_value = E); }
+arguments(A) ::= arguments(A) COMMA in_opt argument(C).  { PUSH(A, *C); }
+argument(A) ::= type(Y) initial(E).                 { A = NODE(AstColumn, .type = Y, .default_value = E); }
+argument(A) ::= name(N) type(Y) initial(E).         { A = NODE(AstColumn, N, Y, .default_value = E); }
 in_opt ::= .
 in_opt ::= IN.
 initial(A) ::= .                                    { CLEAR(A); }
 initial(A) ::= DEFAULT|EQ|ASSIGN stored_expr(E).    { A = E; }
 fields(A) ::= name(N) type(Y).                      { START(A, (AstColumn){N, Y}); }
-fields(A) ::= fields(A) COMMA name(N) type(Y).      { APPEND(A, (AstColumn){N, Y}); }
+fields(A) ::= fields(A) COMMA name(N) type(Y).      { PUSH(A, (AstColumn){N, Y}); }
 
 %type system {AstStatement *}
 %type after {AstNameList}
@@ -307,7 +307,7 @@ nestable(A) ::= REVOKE privileges(P) ON granted(G) FROM names(L) cascade.
   { A = STATEMENT(AST_REVOKE, .grant = build_privileges(b, P, G, L)); }
 nestable(A) ::= REVOKE privileges(P) FROM names(L) cascade.     { A = STATEMENT(AST_REVOKE, .grant = build_memberships(b, P, L)); }
 privileges(A) ::= privilege(N).                      { START(A, N); }
-privileges(A) ::= privileges(A) COMMA privilege(N).  { APPEND(A, N); }
+privileges(A) ::= privileges(A) COMMA privilege(N).  { PUSH(A, N); }
 privilege(A) ::= NAME|SELECT|CREATE(T).              { A = build_name(b, T); }
 privilege(A) ::= ALL(T).                             { A = build_name(b, T); }
 privilege(A) ::= ALL(T) PRIVILEGES.                  { A = build_name(b, T); }
@@ -341,7 +341,7 @@ subject(A) ::= TRANSACTION ISOLATION LEVEL.  { A = "transaction_isolation"; }
 word(A) ::= NAME|STRING|INTEGER|DECIMAL|TRUE|FALSE|ON(T).  { A = build_word(b, T); }
 word(A) ::= MINUS INTEGER|DECIMAL(T).    { A = build_negative_word(b, T); }
 words(A) ::= word(W).                    { START(A, W); }
-words(A) ::= words(A) COMMA word(W).     { APPEND(A, W); }
+words(A) ::= words(A) COMMA word(W).     { PUSH(A, W); }
 
 %type modes {AstTransaction}
 %type isolation {AstIsolation}
@@ -369,7 +369,7 @@ isolation(A) ::= SERIALIZABLE.                { A = AST_SERIALIZABLE; }
 %type options {AstOptionList}
 %type option {AstOption}
 options(A) ::= option(O).                   { START(A, O); }
-options(A) ::= options(A) COMMA option(O).  { APPEND(A, O); }
+options(A) ::= options(A) COMMA option(O).  { PUSH(A, O); }
 option(A) ::= NAME|NULL(T).                 { A = (AstOption){build_name(b, T), "true"}; }
 option(A) ::= NAME|NULL(T) word(W).         { A = (AstOption){build_name(b, T), W.text}; }
 option(A) ::= NAME|NULL(T) EQ word(W).      { A = (AstOption){build_name(b, T), W.text}; }
@@ -394,9 +394,9 @@ statement(A) ::= COPY subquery(Q) TO NAME|STRING(T) with_opt copy_options(O).
 copy_options(A) ::= LP options(L) RP.              { A = L; }
 copy_options(A) ::= old_options(A).
 old_options(A) ::= .                               { CLEAR(A); }
-old_options(A) ::= old_options(A) NAME(T).         { APPEND(A, build_copy_flag(b, T)); }
-old_options(A) ::= old_options(A) NAME(T) old_value(V).  { APPEND(A, (AstOption){build_name(b, T), V.text}); }
-old_options(A) ::= old_options(A) NULL(T) old_value(V).  { APPEND(A, (AstOption){build_name(b, T), V.text}); }
+old_options(A) ::= old_options(A) NAME(T).         { PUSH(A, build_copy_flag(b, T)); }
+old_options(A) ::= old_options(A) NAME(T) old_value(V).  { PUSH(A, (AstOption){build_name(b, T), V.text}); }
+old_options(A) ::= old_options(A) NULL(T) old_value(V).  { PUSH(A, (AstOption){build_name(b, T), V.text}); }
 old_value(A) ::= STRING(T).                        { A = build_word(b, T); }
 old_value(A) ::= AS STRING(T).                     { A = build_word(b, T); }
 

@@ -138,16 +138,16 @@ static bool keep_keys(Deletion *deletion, const TableStore *table, int index_num
     keys->columns =
         scratch_array(deletion->store, (size_t)index->column_count, sizeof(Vector), deletion->error);
     for (int k = 0; keys->columns && k < index->column_count; k++) {
-        PhysicalType lane = index->lanes[k];
+        PhysicalType type = index->types[k];
         Vector kept = {
-            scratch_array(deletion->store, (size_t)rows.count, physical_width(lane), deletion->error)};
+            scratch_array(deletion->store, (size_t)rows.count, physical_width(type), deletion->error)};
         if (!kept.values) return false;
         keys->columns[k] = kept;
         keys->count = 0;
         for (int32_t i = 0; i < rows.count; i++)
             if (!key_has_null(index, key_of_row(index, columns, row_at(rows, i))))
-                vector_set(kept, lane, keys->count++,
-                           vector_get(columns[index->columns[k]], lane, row_at(rows, i)));
+                vector_set(kept, type, keys->count++,
+                           vector_get(columns[index->columns[k]], type, row_at(rows, i)));
     }
     return keys->columns;
 }

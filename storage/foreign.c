@@ -22,13 +22,14 @@ static int find_parent_index(const Table *parent, const ForeignKey *key) {
     return -1;
 }
 
-static PhysicalType lane_of(const Table *table, int column) {
+static PhysicalType physical_type_of(const Table *table, int column) {
     return type_physical(table->columns[column].type);
 }
 
-static bool lanes_match(const Table *child, const Table *parent, const ForeignKey *key) {
+static bool physical_types_match(const Table *child, const Table *parent, const ForeignKey *key) {
     for (int k = 0; k < key->column_count; k++)
-        if (lane_of(child, key->columns[k]) != lane_of(parent, key->parent_columns[k])) return false;
+        if (physical_type_of(child, key->columns[k]) != physical_type_of(parent, key->parent_columns[k]))
+            return false;
     return true;
 }
 
@@ -52,7 +53,8 @@ static bool resolve(const Store *store, Link *link) {
         link->key.columns[k] = given.columns[position_of(given.parent_columns, given.column_count, column)];
     }
     for (int k = 0; k < given.column_count; k++) child->store->is_key[given.columns[k]] = true;
-    link->child_index = lanes_match(child, parent, &link->key) ? find_child_index(child, &link->key) : -1;
+    link->child_index =
+        physical_types_match(child, parent, &link->key) ? find_child_index(child, &link->key) : -1;
     return true;
 }
 
@@ -81,11 +83,11 @@ int32_t link_find_parent(const Store *store, const Link *link, const Vector *col
     bool is_out_of_range = false;
     for (int k = 0; k < link->key.column_count; k++) {
         int column = link->key.columns[k];
-        Value value = vector_get(columns[column], lane_of(&child->table, column), row);
+        Value value = vector_get(columns[column], physical_type_of(&child->table, column), row);
         if (value.is_null) return NULL_KEY;
-        is_out_of_range |= index->lanes[k] == PHYSICAL_I32 && value.integer != (int32_t)value.integer;
+        is_out_of_range |= index->types[k] == PHYSICAL_I32 && value.integer != (int32_t)value.integer;
         vectors[k] = (Vector){&cells[k]};
-        vector_set(vectors[k], index->lanes[k], 0, value);
+        vector_set(vectors[k], index->types[k], 0, value);
     }
     return is_out_of_range ? NO_ROW
                            : index->rows[index_slot(index, parent->data.rows.columns, (Key){vectors})];
@@ -94,7 +96,8 @@ int32_t link_find_parent(const Store *store, const Link *link, const Vector *col
 int32_t link_find_broken(const Store *store, const Link *link, RowSet rows) {
     const TableStore *child = store->tables[link->key.table], *parent = store->tables[link->key.parent];
     const IndexData *index = &parent->indexes[link->parent_index].data;
-    bool is_plain = index->is_direct && lane_of(&child->table, link->key.columns[0]) == index->lanes[0];
+    bool is_plain =
+        index->is_direct && physical_type_of(&child->table, link->key.columns[0]) == index->types[0];
     for (int32_t i = 0; i < rows.count; i++) {
         Key key = {&child->data.rows.columns[link->key.columns[0]], NULL, row_at(rows, i)};
         if (is_plain && index->rows[index_slot(index, NULL, key)] != NO_ROW) continue;

@@ -25,7 +25,7 @@ void index_init(IndexStore *index, const Table *table, const Index *definition) 
     };
     for (int i = 0; i < definition->column_count; i++) {
         index->data.columns[i] = (uint16_t)definition->columns[i];
-        index->data.lanes[i] = (uint8_t)type_physical(table->columns[definition->columns[i]].type);
+        index->data.types[i] = (uint8_t)type_physical(table->columns[definition->columns[i]].type);
     }
 }
 
@@ -83,7 +83,7 @@ static Span span_with(Span span, int64_t key) {
 static Span span_of_keys(const IndexData *index, const Rows *rows) {
     Span span = {INT64_MAX, INT64_MIN};
     const Vector *column = &rows->columns[index->columns[0]];
-    if (index->lanes[0] == PHYSICAL_I32 && !column->nulls) {
+    if (index->types[0] == PHYSICAL_I32 && !column->nulls) {
         const int32_t *keys = column->values;
         for (int32_t row = 0; row < rows->count; row++) span = span_with(span, keys[row]);
     } else {
@@ -97,7 +97,7 @@ static Span span_of_keys(const IndexData *index, const Rows *rows) {
 /* Leaves a margin, so that keys which creep cost few rebuilds. False if the keys are too far apart. */
 static bool choose_window(TableStore *table, IndexStore *index) {
     IndexData *data = &index->data;
-    if (data->column_count > 1 || data->lanes[0] > PHYSICAL_I64) return false;
+    if (data->column_count > 1 || data->types[0] > PHYSICAL_I64) return false;
     Span keys = span_of_keys(data, &table->data.rows);
     uint64_t widest = DIRECT_SPAN + DIRECT_SPAN_PER_ROW * (uint64_t)table->data.rows.count;
     if (widest > TABLE_MAX_ROWS) widest = TABLE_MAX_ROWS;
@@ -109,9 +109,9 @@ static bool choose_window(TableStore *table, IndexStore *index) {
         if (span_width(both) <= widest) keys = both;
     }
     int64_t margin = (int64_t)span_width(keys) / 4 + LEAST_SLOTS;
-    Span lane = data->lanes[0] == PHYSICAL_I32 ? (Span){INT32_MIN, INT32_MAX} : (Span){INT64_MIN, INT64_MAX};
-    Span window = {keys.least > lane.least + margin ? keys.least - margin : lane.least,
-                   keys.most < lane.most - margin ? keys.most + margin : lane.most};
+    Span whole = data->types[0] == PHYSICAL_I32 ? (Span){INT32_MIN, INT32_MAX} : (Span){INT64_MIN, INT64_MAX};
+    Span window = {keys.least > whole.least + margin ? keys.least - margin : whole.least,
+                   keys.most < whole.most - margin ? keys.most + margin : whole.most};
     if (keys.least >= -1 && window.least < -1) window.least = -1; /* identifiers seldom go lower */
     size_t size = span_width(window) + 1;
     if (index->slots.capacity <= size && !resize_slots(index, table->store->memory, size)) return false;
@@ -128,7 +128,7 @@ static void empty_slots(IndexStore *index, Epoch epoch) {
 }
 
 static bool has_close_keys(const IndexData *data, const Rows *rows) {
-    return data->is_direct && data->lanes[0] == PHYSICAL_I32 && !rows->columns[data->columns[0]].nulls;
+    return data->is_direct && data->types[0] == PHYSICAL_I32 && !rows->columns[data->columns[0]].nulls;
 }
 
 /* Unique indexes */

@@ -28,7 +28,7 @@ typedef struct IndexData {
 
     int column_count;
     uint16_t columns[INDEX_MAX_COLUMNS];
-    uint8_t lanes[INDEX_MAX_COLUMNS];
+    uint8_t types[INDEX_MAX_COLUMNS];
 } IndexData;
 
 /* One key: element `row` of vectors[columns[i]], or of vectors[i] without `columns`. */
@@ -56,7 +56,7 @@ static inline bool key_has_null(const IndexData *index, Key key) {
 
 static inline int64_t key_integer(const IndexData *index, Key key) {
     const void *values = key_vector(key, 0)->values;
-    return index->lanes[0] == PHYSICAL_I32 ? ((const int32_t *)values)[key.row]
+    return index->types[0] == PHYSICAL_I32 ? ((const int32_t *)values)[key.row]
                                            : ((const int64_t *)values)[key.row];
 }
 

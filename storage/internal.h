@@ -45,7 +45,7 @@ typedef struct TableState {
 typedef struct Link {
     ForeignKey key;
     int parent_index;
-    int child_index; /* on just these columns, in the same order and lanes, or -1 */
+    int child_index; /* on just these columns, in the same order and physical types, or -1 */
 } Link;
 
 /* Replaced as a whole when one changes. */

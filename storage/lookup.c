@@ -12,8 +12,8 @@ static uint64_t canonical_bits(double value) {
     return bits;
 }
 
-static inline uint64_t word_at(PhysicalType lane, const void *values, int32_t row) {
-    switch (lane) {
+static inline uint64_t word_at(PhysicalType type, const void *values, int32_t row) {
+    switch (type) {
     case PHYSICAL_I32: return ((const uint32_t *)values)[row];
     case PHYSICAL_I64: return ((const uint64_t *)values)[row];
     case PHYSICAL_F64: return canonical_bits(((const double *)values)[row]);
@@ -24,17 +24,17 @@ static inline uint64_t word_at(PhysicalType lane, const void *values, int32_t ro
 uint64_t key_hash(const IndexData *index, Key key) {
     uint64_t hash = 0;
     for (int i = 0; i < index->column_count; i++)
-        hash = hash_fold(hash, word_at(index->lanes[i], key_vector(key, i)->values, key.row));
+        hash = hash_fold(hash, word_at(index->types[i], key_vector(key, i)->values, key.row));
     return hash_fold(hash, 0);
 }
 
 static inline bool keys_equal(const IndexData *index, Key a, Key b) {
     for (int i = 0; i < index->column_count; i++) {
-        PhysicalType lane = index->lanes[i];
+        PhysicalType type = index->types[i];
         const void *x = key_vector(a, i)->values, *y = key_vector(b, i)->values;
-        if (lane == PHYSICAL_TEXT
+        if (type == PHYSICAL_TEXT
                 ? !text_equals(((const Text *const *)x)[a.row], ((const Text *const *)y)[b.row])
-                : word_at(lane, x, a.row) != word_at(lane, y, b.row))
+                : word_at(type, x, a.row) != word_at(type, y, b.row))
             return false;
     }
     return true;
@@ -52,7 +52,7 @@ uint32_t index_hashed_slot(const IndexData *index, const Vector *columns, Key ke
 }
 
 static bool takes_offsets(const IndexData *index) {
-    return index->is_direct && index->lanes[0] == PHYSICAL_I32;
+    return index->is_direct && index->types[0] == PHYSICAL_I32;
 }
 
 static inline uint32_t offset_of(int32_t key, uint32_t base, uint32_t size) {
@@ -106,8 +106,8 @@ static void find_in_sequence(const IndexData *index, const int32_t *keys, int co
     }
 }
 
-static inline void hash_column(PhysicalType lane, const void *values, int count, uint64_t *hashes) {
-    for (int i = 0; i < count; i++) hashes[i] = hash_fold(hashes[i], word_at(lane, values, i));
+static inline void hash_column(PhysicalType type, const void *values, int count, uint64_t *hashes) {
+    for (int i = 0; i < count; i++) hashes[i] = hash_fold(hashes[i], word_at(type, values, i));
 }
 
 /* Hashes a column at a time, as key_hash does, and fetches all first slots before any is needed. */
@@ -120,17 +120,17 @@ static void find_slots(const IndexData *index, const Vector *columns, const Vect
     uint64_t hashes[VECTOR_SIZE];
     memset(hashes, 0, (size_t)count * sizeof *hashes);
     for (int k = 0; k < index->column_count; k++) {
-        if (index->lanes[k] == PHYSICAL_I32)
+        if (index->types[k] == PHYSICAL_I32)
             hash_column(PHYSICAL_I32, keys[k].values, count, hashes);
         else
-            hash_column(index->lanes[k], keys[k].values, count, hashes);
+            hash_column(index->types[k], keys[k].values, count, hashes);
     }
     for (int i = 0; i < count; i++) slots[i] = (int32_t)(hash_fold(hashes[i], 0) & (index->size - 1));
     for (int i = 0; i < count; i++) {
         int32_t row = index_slot_row(index, (uint32_t)slots[i]);
         for (int k = 0; k < index->column_count; k++)
             __builtin_prefetch((char *)columns[index->columns[k]].values +
-                               row * (ptrdiff_t)physical_width(index->lanes[k]));
+                               row * (ptrdiff_t)physical_width(index->types[k]));
     }
     for (int i = 0; i < count; i++)
         slots[i] = (int32_t)probe(index, columns, (Key){keys, NULL, i}, (uint32_t)slots[i]);

@@ -56,9 +56,9 @@ static inline uint64_t snapshot_constant_version(const Snapshot *snapshot) {
     return snapshot->constant_version;
 }
 
-/* Look-ups take one vector for each column of the index, in that column's lane, and at most VECTOR_SIZE
- * rows. They ignore the keys' nulls arrays and never find a row whose key holds a NULL. Inputs and outputs
- * have VECTOR_PADDING spare bytes at the end. */
+/* Look-ups take one vector for each column of the index, in that column's physical type, and at most
+ * VECTOR_SIZE rows. They ignore the keys' nulls arrays and never find a row whose key holds a NULL. Inputs
+ * and outputs have VECTOR_PADDING spare bytes at the end. */
 
 /* For a unique index: each key's row, or -1. True promises that the rows are all found and consecutive. */
 bool index_find(const TableData *data, int index_number, const Vector *keys, int count, int32_t *rows);

@@ -43,10 +43,10 @@ static bool lay_out(TableStore *table, const Table *definition) {
     table->is_constant = copy.origin == ORIGIN_BUILT_IN || copy.origin == ORIGIN_DERIVED;
     data->version = ++table->store->version;
     for (int i = 0; i < copy.column_count; i++) {
-        PhysicalType lane = type_physical(copy.columns[i].type);
-        table->arrays[2 * i].width = physical_width(lane);
+        PhysicalType type = type_physical(copy.columns[i].type);
+        table->arrays[2 * i].width = physical_width(type);
         table->arrays[2 * i + 1].width = copy.columns[i].not_null ? 0 : sizeof(int32_t);
-        table->has_texts |= lane == PHYSICAL_TEXT;
+        table->has_texts |= type == PHYSICAL_TEXT;
         data->column_versions[i] = data->version;
     }
     for (int i = 0; i < copy.index_count; i++) {

@@ -92,10 +92,10 @@ static inline PhysicalType type_physical(Type type) {
     }
 }
 
-static inline bool physical_is_integer(PhysicalType lane) {
-    return lane == PHYSICAL_I32 || lane == PHYSICAL_I64;
+static inline bool physical_is_integer(PhysicalType type) {
+    return type == PHYSICAL_I32 || type == PHYSICAL_I64;
 }
-static inline size_t physical_width(PhysicalType lane) { return lane == PHYSICAL_I32 ? 4 : 8; }
+static inline size_t physical_width(PhysicalType type) { return type == PHYSICAL_I32 ? 4 : 8; }
 static inline int32_t text_length(const Text *text) { return text ? text->length : 0; }
 static inline const char *text_bytes(const Text *text) { return text ? text->bytes : ""; }
 
@@ -147,27 +147,27 @@ static inline uint64_t text_hash(const Text *text) {
     return hash_fold(hash_fold(hash, text_last_word(text)), 0);
 }
 
-static inline Value vector_get(Vector vector, PhysicalType lane, int64_t row) {
+static inline Value vector_get(Vector vector, PhysicalType type, int64_t row) {
     Value value = {.is_null = vector.nulls && vector.nulls[row]};
-    if (lane == PHYSICAL_I32)
+    if (type == PHYSICAL_I32)
         value.integer = ((const int32_t *)vector.values)[row];
-    else if (lane == PHYSICAL_I64)
+    else if (type == PHYSICAL_I64)
         value.integer = ((const int64_t *)vector.values)[row];
-    else if (lane == PHYSICAL_F64)
+    else if (type == PHYSICAL_F64)
         value.real = ((const double *)vector.values)[row];
     else
         value.text = ((const Text *const *)vector.values)[row];
     return value;
 }
 
-static inline void vector_set(Vector vector, PhysicalType lane, int64_t row, Value value) {
+static inline void vector_set(Vector vector, PhysicalType type, int64_t row, Value value) {
     if (vector.nulls) vector.nulls[row] = value.is_null;
     if (value.is_null) value.integer = 0;
-    if (lane == PHYSICAL_I32)
+    if (type == PHYSICAL_I32)
         ((int32_t *)vector.values)[row] = (int32_t)value.integer;
-    else if (lane == PHYSICAL_I64)
+    else if (type == PHYSICAL_I64)
         ((int64_t *)vector.values)[row] = value.integer;
-    else if (lane == PHYSICAL_F64)
+    else if (type == PHYSICAL_F64)
         ((double *)vector.values)[row] = value.real;
     else
         ((const Text **)vector.values)[row] = value.text;

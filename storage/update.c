@@ -64,9 +64,9 @@ static bool drop_repeats(Change *change) {
     return values && update->rows;
 }
 
-/* Staging: values become the very words to store */
+/* Normalizing: values become the very words to store, so that they can be compared as bytes */
 
-static bool stage_texts(const Change *change, int column, const Text **texts) {
+static bool normalize_texts(const Change *change, int column, const Text **texts) {
     const Text *const *old = change->table->data.rows.columns[column].values;
     TextHeap *heap = &change->table->store->texts;
     for (int32_t i = 0; i < change->update.count; i++) {
@@ -81,7 +81,7 @@ static bool stage_texts(const Change *change, int column, const Text **texts) {
     return true;
 }
 
-static bool stage(const Change *change, int column, Vector *vector) {
+static bool normalize(const Change *change, int column, Vector *vector) {
     TableStore *table = change->table;
     const Column *definition = &table->table.columns[column];
     size_t count = (size_t)change->update.count, width = table->arrays[2 * column].width;
@@ -105,10 +105,10 @@ static bool stage(const Change *change, int column, Vector *vector) {
         if (!vector->nulls) return false;
         memset(vector->nulls, 0, count * sizeof(int32_t));
     }
-    return !is_text || stage_texts(change, column, vector->values);
+    return !is_text || normalize_texts(change, column, vector->values);
 }
 
-static bool stage_all(Change *change) {
+static bool normalize_all(Change *change) {
     const Update *update = &change->update;
     const TableStore *table = change->table;
     bool is_ready = !table->has_texts;
@@ -119,7 +119,7 @@ static bool stage_all(Change *change) {
     if (!values) return false;
     for (int i = 0; i < update->column_count; i++) {
         values[i] = update->values[i];
-        if (!stage(change, update->columns[i], &values[i])) return false;
+        if (!normalize(change, update->columns[i], &values[i])) return false;
     }
     change->update.values = values;
     return true;
@@ -274,14 +274,14 @@ static const Vector *coming_columns(const Change *change, const ForeignKey *key)
     Vector *columns = scratch_array(store, (size_t)child->table.column_count, sizeof *columns, change->error);
     for (int k = 0; columns && k < key->column_count; k++) {
         int column = key->columns[k], position = position_in_update(update, column);
-        PhysicalType lane = type_physical(child->table.columns[column].type);
-        Vector coming = {scratch_array(store, (size_t)rows->count, physical_width(lane), change->error),
+        PhysicalType type = type_physical(child->table.columns[column].type);
+        Vector coming = {scratch_array(store, (size_t)rows->count, physical_width(type), change->error),
                          scratch_array(store, (size_t)rows->count, sizeof(int32_t), change->error)};
         if (!coming.values || !coming.nulls) return NULL;
         for (int32_t row = 0; row < rows->count; row++)
-            vector_set(coming, lane, row, vector_get(rows->columns[column], lane, row));
+            vector_set(coming, type, row, vector_get(rows->columns[column], type, row));
         for (int32_t i = 0; position >= 0 && i < update->count; i++)
-            vector_set(coming, lane, update->rows[i], vector_get(update->values[position], lane, i));
+            vector_set(coming, type, update->rows[i], vector_get(update->values[position], type, i));
         columns[column] = coming;
     }
     return columns;
@@ -370,7 +370,7 @@ static bool apply(TableStore *table, const Update *update, bool checks_links, Wr
     }
     if (written) *written = (Written){change.update.count, change.update.rows};
     if (!count) return insert_rest(&change);
-    if (!table_open(table, error) || !stage_all(&change)) return false;
+    if (!table_open(table, error) || !normalize_all(&change)) return false;
     bool sets_key = false;
     for (int i = 0; i < update->column_count; i++) sets_key |= table->is_key[update->columns[i]];
     return sets_key ? write_with_keys(&change) : write_columns(&change) && insert_rest(&change);

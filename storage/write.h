@@ -1,8 +1,8 @@
 /* Writing rows. Each call is one statement's whole write, of any size: NOT NULL, unique indexes and foreign
  * keys are checked against its outcome. After a failure, roll back (see store.h).
  *
- * Values come in their columns' lanes, with or without nulls arrays, need no padding, and must not lie in
- * the arrays of the table written. Texts are copied. */
+ * Values come in their columns' physical types, with or without nulls arrays, need no padding, and must not
+ * lie in the arrays of the table written. Texts are copied. */
 #pragma once
 
 #include "storage/store.h"

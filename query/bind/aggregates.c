@@ -71,7 +71,7 @@ OrderingList bind_ordering(Binder *b, const Scope *scope, AstOrderList ast) {
     for (int i = 0; i < ast.count; i++) {
         binder_limit(b, ast.items[i].expr->position, i + 1, BIND_MAX_ITEMS, "sort keys");
         Expr *key = cast_settle(b, bind_expr(b, scope, ast.items[i].expr));
-        LIST_ADD(b->arena, order, ordering_of(&ast.items[i], key));
+        APPEND(&b->attempt, order, ordering_of(&ast.items[i], key));
     }
     return order;
 }
@@ -223,20 +223,23 @@ const Scope *aggregate_scope(Binder *b, const Scope *scope, const AstExpr *ast) 
 Expr *bind_aggregate(Binder *b, const Scope *scope, const AstExpr *ast) {
     const Scope *owner = aggregate_scope(b, scope, ast);
     Select *select = owner ? owner->select : NULL;
-    if (select && select->regroup && owner != scope) longjmp(*select->regroup, 1);
-    if (!select || !select->groups || select->stage == SELECT_INPUT) {
+    if (select && select->needs_groups && owner != scope) {
+        *select->needs_groups = true;
+        attempt_stop(&b->attempt);
+    }
+    if (!select || !select->groups || select->phase == SELECT_INPUT) {
         if (owner != scope)
             binder_hint(b, "It reads only the columns of an outer query, and so belongs to that one.");
         const char *clause = select ? select->clause : NULL;
         binder_fail(b, ast->position, STATE_GROUPING_ERROR, "aggregate functions are not allowed %s%s",
                     clause ? "in " : "here", clause ? clause : "");
     }
-    SelectStage stage = select->stage;
+    SelectPhase phase = select->phase;
     const char *clause = select->clause;
-    select->stage = SELECT_INPUT;
+    select->phase = SELECT_INPUT;
     select->clause = "an aggregate's arguments";
     Expr *value = expand_aggregate(b, owner, ast, NULL);
-    select->stage = stage;
+    select->phase = phase;
     select->clause = clause;
     return select_carry(b, select, value);
 }

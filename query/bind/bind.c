@@ -1,6 +1,7 @@
-/* The binder's entry points. Each runs one job with an escape for errors. */
+/* The binder's entry points. Each runs one job as an attempt. */
 #include "query/bind/clauses.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The arguments of an entry point. */
@@ -20,11 +21,11 @@ typedef struct Job {
 
 static void add_variables(Binder *b) {
     const BindRequest *request = b->request;
-    b->is_untyped = ARENA_ARRAY(b->scratch, bool, request->variable_count);
+    b->is_untyped = NEW_ARRAY(&b->scratch, bool, request->variable_count);
     for (int i = 0; i < request->variable_count; i++) {
         b->is_untyped[i] = request->variables[i].is_untyped;
         Type type = b->is_untyped[i] ? TYPE(TEXT) : request->variables[i].type;
-        LIST_ADD(b->arena, b->bound->parameters, (Parameter){.kind = PARAMETER_VARIABLE, .type = type});
+        APPEND(&b->attempt, b->bound->parameters, (Parameter){.kind = PARAMETER_VARIABLE, .type = type});
     }
 }
 
@@ -36,34 +37,22 @@ static void reconcile_parameters(Binder *b) {
     }
 }
 
-static bool attempt(Binder *b, const Job *job) {
-    jmp_buf escape;
-    b->escape = b->arena->escape = b->scratch->escape = &escape;
-    switch (setjmp(escape)) {
-    case 0: break;
-    case ARENA_EXHAUSTED: return error_out_of_memory(b->error);
-    default: return false;
-    }
-    b->bound = ARENA_NEW(b->arena, Bound);
+static void bind_job(Binder *b, void *context) {
+    const Job *job = context;
+    b->bound = NEW(&b->attempt, Bound);
     add_variables(b);
     job->run(b, job);
     reconcile_parameters(b);
-    return true;
+    assert(b->nesting == 0 && b->expansion_depth == 0 && !b->body->caller && !b->trial);
 }
 
 static Bound *run_job(const BindRequest *request, Job job, Error *error) {
     Arena scratch;
     arena_init(&scratch, request->arena->memory);
     Body statement = {.source = request->source, .role = request->role};
-    Binder binder = {.request = request,
-                     .catalog = request->catalog,
-                     .arena = request->arena,
-                     .scratch = &scratch,
-                     .error = error,
-                     .body = &statement};
-    jmp_buf *callers_escape = request->arena->escape;
-    bool is_bound = attempt(&binder, &job);
-    request->arena->escape = callers_escape;
+    Binder binder = {
+        {request->arena, error}, {&scratch, error}, request, request->catalog, .body = &statement};
+    bool is_bound = binder_try(&binder, bind_job, &job);
     arena_fini(&scratch);
     return is_bound ? binder.bound : NULL;
 }
@@ -71,13 +60,14 @@ static Bound *run_job(const BindRequest *request, Job job, Error *error) {
 static void set_result(Binder *b, NamedQuery named) {
     b->bound->query = named.query;
     b->bound->column_count = named.count;
-    b->bound->column_names = ARENA_ARRAY(b->arena, const char *, named.count);
-    for (int i = 0; i < named.count; i++) b->bound->column_names[i] = arena_string(b->arena, named.names[i]);
+    b->bound->column_names = NEW_ARRAY(&b->attempt, const char *, named.count);
+    for (int i = 0; i < named.count; i++)
+        b->bound->column_names[i] = attempt_string(&b->attempt, named.names[i]);
 }
 
 static Query *single_row(Binder *b, Expr **values, int count) {
     ExprList cells = {0};
-    for (int i = 0; i < count; i++) LIST_ADD(b->arena, cells, values[i]);
+    for (int i = 0; i < count; i++) APPEND(&b->attempt, cells, values[i]);
     return make_values(b, cells, count);
 }
 
@@ -164,7 +154,7 @@ Bound *bind_statement_into(const BindRequest *request, const AstStatement *state
 static void run_expressions(Binder *b, const Job *job) {
     if (job->count == 1 && bind_procedural_call(b, job->exprs[0], NULL)) return;
     Expr **values = bind_exprs(b, NULL, (AstExprList){(AstExpr **)job->exprs, job->count});
-    const char **names = ARENA_ARRAY(b->scratch, const char *, job->count);
+    const char **names = NEW_ARRAY(&b->scratch, const char *, job->count);
     for (int i = 0; i < job->count; i++) {
         names[i] = default_column_name(job->exprs[i]);
         if (!job->types) continue;
@@ -211,10 +201,10 @@ static void define_view(Binder *b, const CatalogView *view) {
 
 /* The body is bound with a parameter for each argument. */
 static void define_routine(Binder *b, const CatalogRoutine *routine) {
-    Expr **arguments = ARENA_ARRAY(b->scratch, Expr *, routine->argument_count);
+    Expr **arguments = NEW_ARRAY(&b->scratch, Expr *, routine->argument_count);
     Call call = {{.name = routine->object.name, .position = -1}, arguments, 0};
     for (int i = 0; i < routine->argument_count; i++) {
-        LIST_ADD(b->arena, b->bound->parameters, (Parameter){.type = routine->arguments[i].type});
+        APPEND(&b->attempt, b->bound->parameters, (Parameter){.type = routine->arguments[i].type});
         arguments[i] = make_parameter(b, b->bound->parameters.count - 1);
         if (!routine->arguments[i].default_value.expr) call.count = i + 1;
     }

@@ -3,6 +3,7 @@
 
 #include "query/bind/make.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,14 +20,14 @@ static const char *kind_name(CatalogKind kind) {
 void binder_raise(Binder *b, int position) {
     const Body *body = b->body;
     if (b->hint[0])
-        error_hint(b->error, "%s", b->hint);
-    else if (body->object && !b->error->hint[0] && body->object != b->defined)
-        error_hint(b->error, "This is in the definition of %s \"%s\".", kind_name(body->object->kind),
+        error_hint(b->attempt.error, "%s", b->hint);
+    else if (body->object && !b->attempt.error->hint[0] && body->object != b->defined)
+        error_hint(b->attempt.error, "This is in the definition of %s \"%s\".", kind_name(body->object->kind),
                    body->object->name);
-    if (position >= 0) error_locate(b->error, body->source.text, position - body->source.start);
+    if (position >= 0) error_locate(b->attempt.error, body->source.text, position - body->source.start);
     for (; body->caller; body = body->caller) position = body->call_position;
-    b->error->position = position < body->source.start ? -1 : position - body->source.start;
-    longjmp(*b->escape, ARENA_EXHAUSTED + 1);
+    b->attempt.error->position = position < body->source.start ? -1 : position - body->source.start;
+    attempt_stop(&b->attempt);
 }
 
 void binder_fail(Binder *b, int position, SqlState state, const char *format, ...) {
@@ -35,7 +36,7 @@ void binder_fail(Binder *b, int position, SqlState state, const char *format, ..
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    error_set(b->error, state, "%s", message);
+    error_set(b->attempt.error, state, "%s", message);
     binder_raise(b, position);
 }
 
@@ -46,6 +47,36 @@ void binder_hint(Binder *b, const char *format, ...) {
     va_end(arguments);
 }
 
+typedef struct InnerAttempt {
+    Attempt attempt;
+    Binder *binder;
+    void (*work)(Binder *b, void *context);
+    void *context;
+} InnerAttempt;
+
+static void belong_to(Binder *b, const Attempt *attempt) {
+    b->attempt = *attempt;
+    b->scratch = attempt_in(attempt, b->scratch.arena);
+}
+
+static void run_inner(Attempt *attempt) {
+    const InnerAttempt *inner = (const InnerAttempt *)attempt;
+    belong_to(inner->binder, attempt);
+    inner->work(inner->binder, inner->context);
+}
+
+bool binder_try(Binder *b, void (*work)(Binder *b, void *context), void *context) {
+    Attempt outer = b->attempt;
+    InnerAttempt inner = {outer, b, work, context};
+    bool is_done = attempt_run(&inner.attempt, run_inner);
+    belong_to(b, &outer);
+    return is_done;
+}
+
+const Text *binder_text(Binder *b, const char *bytes, size_t length) {
+    return attempt_allocated(&b->attempt, text_new(b->attempt.arena, bytes, length));
+}
+
 void binder_descend(Binder *b, int position) {
     if (++b->nesting > BIND_MAX_NESTING)
         binder_fail(b, position, STATE_STATEMENT_TOO_COMPLEX, "statement is nested more than %d levels deep",
@@ -54,7 +85,7 @@ void binder_descend(Binder *b, int position) {
 }
 
 void binder_charge(Binder *b, int position, int size) {
-    if (!interrupt_check(b->request->interrupt, b->error)) binder_raise(b, -1);
+    if (!interrupt_check(b->request->interrupt, b->attempt.error)) binder_raise(b, -1);
     if (b->expansion_depth > 0 && (b->expansion_size += size) > BIND_MAX_EXPANSION)
         binder_fail(b, position, STATE_STATEMENT_TOO_COMPLEX, "statement expands to more than %d parts",
                     BIND_MAX_EXPANSION);
@@ -88,6 +119,7 @@ void binder_enter(Binder *b, Body *body, int position) {
 }
 
 void binder_leave(Binder *b) {
+    assert(b->body->caller && b->expansion_depth > 0);
     b->body = b->body->caller;
     b->expansion_depth--;
 }
@@ -115,7 +147,7 @@ void binder_depend(Binder *b, const CatalogObject *object) {
     if (object == b->defined) return;
     for (int i = 0; i < b->bound->dependencies.count; i++)
         if (b->bound->dependencies.items[i] == object) return;
-    LIST_ADD(b->arena, b->bound->dependencies, object);
+    APPEND(&b->attempt, b->bound->dependencies, object);
 }
 
 void binder_use(Binder *b, const CatalogObject *object, AstPrivilege privilege, int position) {
@@ -137,13 +169,13 @@ Expr *binder_parameter(Binder *b, Parameter wanted) {
             break;
     }
     binder_limit(b, -1, number - b->request->variable_count, BIND_MAX_ITEMS, "settings");
-    if (number == b->bound->parameters.count) LIST_ADD(b->arena, b->bound->parameters, wanted);
+    if (number == b->bound->parameters.count) APPEND(&b->attempt, b->bound->parameters, wanted);
     return make_parameter(b, number);
 }
 
 static void memo_grow(Binder *b, Memo *memo) {
     Memo grown = {.count = memo->count, .capacity = memo->capacity ? memo->capacity * 4 : 64};
-    grown.entries = ARENA_ARRAY(b->scratch, MemoEntry, grown.capacity);
+    grown.entries = NEW_ARRAY(&b->scratch, MemoEntry, grown.capacity);
     for (int i = 0; i < memo->capacity; i++) {
         if (!memo->entries[i].item) continue;
         uint64_t slot = memo->entries[i].hash;

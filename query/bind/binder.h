@@ -1,8 +1,9 @@
-/* The state of one binding, and the services that every part of the binder shares. An error leaves by
- * longjmp, so nothing here returns one; all memory is in the two arenas. */
+/* The state of one binding, and the services that every part of the binder shares. A binding is an attempt:
+ * a function that takes the Binder leaves it on any error, and owns nothing but memory in its two arenas. */
 #pragma once
 
 #include "query/bind/bind.h"
+#include "storage/base/attempt.h"
 #include "storage/base/spelling.h"
 
 enum {
@@ -37,13 +38,11 @@ typedef struct Memo {
 } Memo;
 
 typedef struct Binder {
+    Attempt attempt; /* allocates the result */
+    Attempt scratch; /* the same attempt, in an arena that is dropped when binding ends */
     const BindRequest *request;
     const CatalogReader *catalog;
-    Arena *arena;   /* for the result */
-    Arena *scratch; /* dropped when binding ends */
     Bound *bound;
-    Error *error;
-    jmp_buf *escape;
     const Body *body;
     struct Trial *trial;          /* the innermost; see scope.h */
     const CatalogObject *defined; /* the object of bind_definition */
@@ -54,17 +53,26 @@ typedef struct Binder {
     char hint[ERROR_HINT_SIZE]; /* for the error that is about to be raised */
 } Binder;
 
+/* `position` is a byte of the current body's text, or -1 for none. */
 _Noreturn void binder_fail(Binder *b, int position, SqlState state, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* Raises the error that is already in `b->error`. */
+/* Raises the error that is already in `b->attempt.error`. */
 _Noreturn void binder_raise(Binder *b, int position);
+/* Sets the hint of the error that is about to be raised. */
 void binder_hint(Binder *b, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Bracket each level of recursion. */
+/* Runs `work` as an attempt within the binding, and returns false if it was left early. The caller then deals
+ * with the cause, or leaves the binding in turn. */
+bool binder_try(Binder *b, void (*work)(Binder *b, void *context), void *context);
+/* A copy in the result's arena. */
+const Text *binder_text(Binder *b, const char *bytes, size_t length);
+
+/* Each recursive call stands between these two, so that deep syntax gets an error before the stack ends. */
 void binder_descend(Binder *b, int position);
 static inline void binder_ascend(Binder *b) { b->nesting--; }
 /* Counts work towards BIND_MAX_EXPANSION. */
 void binder_charge(Binder *b, int position, int size);
+/* Fails with "a query can have at most <limit> <what>" if `count` is above the limit. */
 void binder_limit(Binder *b, int position, int count, int limit, const char *what);
 
 /* Whether a body that has been entered has other rights than its caller. */

@@ -140,7 +140,7 @@ static Expr *build_format(Binder *b, const Call *call) {
     for (const char *rest = text_bytes(format->value.text); *rest;) {
         size_t plain = strcspn(rest, "%");
         whole = joined(b, whole,
-                       plain ? make_constant(b, TYPE(TEXT), (Value){.text = text_new(b->arena, rest, plain)})
+                       plain ? make_constant(b, TYPE(TEXT), (Value){.text = binder_text(b, rest, plain)})
                              : formatted(b, call, rest[1], &next));
         rest += plain ? plain : 2;
     }
@@ -167,7 +167,7 @@ static Expr *build_setting(Binder *b, const Call *call) {
                     "the arguments of current_setting must be constants");
     }
     if (name->value.is_null || is_optional->value.is_null) return make_null(b, TYPE(TEXT));
-    char *setting = arena_string(b->arena, text_bytes(name->value.text));
+    char *setting = attempt_string(&b->attempt, text_bytes(name->value.text));
     for (char *letter = setting; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
     return binder_parameter(b,
                             (Parameter){PARAMETER_SETTING, TYPE(TEXT), setting, is_optional->value.integer});

@@ -79,7 +79,7 @@ static Expr *call_scalar(Binder *b, const Call *call, const CatalogRoutine *rout
     binder_fail(b, position, STATE_WRONG_OBJECT_TYPE, "%s is a procedure", name);
 }
 
-/* In a select list, a series multiplies the rows of the last stage. */
+/* In a select list, a series multiplies the rows of the last phase. */
 static Expr *series_item(Binder *b, const Scope *scope, const Call *call) {
     Select *select = scope ? scope->select : NULL;
     Source *series = call_series(b, call), *known = select ? select->series : NULL;
@@ -121,7 +121,7 @@ Relation *bind_call_relation(Binder *b, const Scope *scope, const AstFrom *ast) 
         if (named.count == 1 && !strcmp(named.names[0], routine->object.name)) named.names = &name;
     } else {
         named.query = make_query(b, QUERY_SELECT);
-        LIST_ADD(b->arena, named.query->outputs, call_scalar(b, &call, routine));
+        APPEND(&b->attempt, named.query->outputs, call_scalar(b, &call, routine));
         finish_query(b, named.query);
     }
     return relation_of_query(b, named, name);

@@ -1,5 +1,7 @@
 #include "query/bind/casts.h"
 
+#include "storage/base/utf8.h"
+
 #include <string.h>
 
 const char *shown_type(const Expr *expr) { return is_untyped(expr) ? "unknown" : type_name(expr->type); }
@@ -30,7 +32,8 @@ static Expr *give_type(Binder *b, Expr *expr, Type type) {
     Value value = expr->value;
     if (value.is_null || type.kind == TYPE_TEXT) return make_constant(b, type, value);
     const Text *text = value.text;
-    if (value_parse(text_bytes(text), (size_t)text_length(text), type, b->arena, &value, b->error))
+    if (value_parse(text_bytes(text), (size_t)text_length(text), type, b->attempt.arena, &value,
+                    b->attempt.error))
         return make_constant(b, type, value);
     if (type.kind == TYPE_ENUM) hint_label(b, text_bytes(text), type.labels);
     binder_raise(b, ((BoundExpr *)expr)->position);
@@ -100,7 +103,7 @@ static bool fit_length(const FunctionCall *call, Value *result) {
     const char *bytes = text_bytes(text);
     int32_t length = text_length(text), end = 0;
     for (int64_t left = call->arguments[1].integer; end < length && !interrupt_is_set(call->interrupt); end++)
-        if ((bytes[end] & 0xC0) != 0x80 && left-- == 0) break;
+        if (!utf8_is_continuation(bytes[end]) && left-- == 0) break;
     if (!call->arguments[2].integer && end + (int32_t)strspn(bytes + end, " ") < length)
         return error_set(call->error, STATE_STRING_DATA_RIGHT_TRUNCATION,
                          "value too long for type character varying(%d)", (int)call->arguments[1].integer);

@@ -15,7 +15,7 @@ static NamedQuery bind_columns(Binder *b, const Scope *scope, const AstExpr *ast
 }
 
 Expr **bind_row_subquery(Binder *b, const Scope *scope, const AstExpr *ast, int count) {
-    Expr **values = ARENA_ARRAY(b->scratch, Expr *, count);
+    Expr **values = NEW_ARRAY(&b->scratch, Expr *, count);
     Query *query = bind_columns(b, scope, ast, count).query;
     if (count == 1) {
         values[0] = make_subquery(b, EXPR_SCALAR, query);
@@ -24,7 +24,7 @@ Expr **bind_row_subquery(Binder *b, const Scope *scope, const AstExpr *ast, int 
     query->is_materialized = true;
     for (int i = 0; i < count; i++) {
         Query *one = make_query_over(b, query);
-        LIST_ADD(b->arena, one->outputs, make_output(b, one->sources.items[0], i));
+        APPEND(&b->attempt, one->outputs, make_output(b, one->sources.items[0], i));
         values[i] = make_subquery(b, EXPR_SCALAR, finish_query(b, one));
     }
     return values;
@@ -48,7 +48,7 @@ static Expr *compare_rows(Binder *b, AstOperator op, ExprList left, ExprList rig
     if (op == AST_EQUAL || op == AST_NOT_EQUAL || left.count == 0) {
         ExprList tests = {0};
         for (int i = 0; i < left.count; i++)
-            LIST_ADD(b->scratch, tests, apply_operator(b, op, left.items[i], right.items[i], position));
+            APPEND(&b->scratch, tests, apply_operator(b, op, left.items[i], right.items[i], position));
         return make_junction(b, op == AST_EQUAL ? OP_AND : OP_OR, tests);
     }
     AstOperator strict = op == AST_LESS || op == AST_LESS_EQUAL ? AST_LESS : AST_GREATER;
@@ -67,7 +67,7 @@ static Expr *rows_not_distinct(Binder *b, ExprList left, ExprList right, int pos
     for (int i = 0; i < left.count; i++) {
         Expr **operands =
             apply_operator(b, AST_EQUAL, left.items[i], right.items[i], position)->arguments.items;
-        LIST_ADD(b->scratch, tests, make_binary(b, OP_NOT_DISTINCT, operands[0], operands[1]));
+        APPEND(&b->scratch, tests, make_binary(b, OP_NOT_DISTINCT, operands[0], operands[1]));
     }
     return make_junction(b, OP_AND, tests);
 }
@@ -111,7 +111,7 @@ static Expr *search_constants(Binder *b, Expr *value, ExprList constants, int po
     Type type = cast_together(b, constants.items, constants.count, "IN", position);
     for (int i = 0; i < constants.count; i++) {
         has_null |= !is_never_null(constants.items[i]);
-        LIST_ADD(b->arena, cells, constants.items[i]);
+        APPEND(&b->attempt, cells, constants.items[i]);
     }
     if (is_untyped(value)) value = cast_explicit(b, value, type, position);
     Expr *found =
@@ -144,7 +144,7 @@ Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast) {
     int width = row_width(ast->arguments.items[0]), count = ast->arguments.count - 1;
     ExprList values = bind_row(b, scope, ast->arguments.items[0], width), tests = {0};
     ExprList left = {stand_ins_for(b, values.items, width), width};
-    ExprList *rows = ARENA_ARRAY(b->scratch, ExprList, count);
+    ExprList *rows = NEW_ARRAY(&b->scratch, ExprList, count);
     bool is_table = width == 1 && count > LONGEST_CHAIN;
     for (int i = 0; i < count; i++) {
         rows[i] = bind_row(b, scope, ast->arguments.items[i + 1], width);
@@ -155,7 +155,7 @@ Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast) {
         Expr *test = is_table ? rows[i].items[0] : compare_rows(b, AST_EQUAL, left, rows[i], ast->position);
         if (is_table && is_untyped(test) && !is_untyped(left.items[0]))
             test = cast_try(b, test, left.items[0]->type, CAST_IMPLICIT);
-        LIST_ADD(b->scratch, tests, test);
+        APPEND(&b->scratch, tests, test);
     }
     Expr *found =
         is_table ? search_constants(b, left.items[0], tests, ast->position) : make_junction(b, OP_OR, tests);
@@ -167,14 +167,14 @@ static Expr *some_unknown(Binder *b, AstOperator op, ExprList left, Query *rows,
     Query *query = make_projection(b, rows, left.count);
     if (left.count != 1) {
         Expr *test = compare_rows(b, op, left, query->outputs, position);
-        LIST_ADD(b->arena, query->conditions, make_unary(b, OP_IS_NULL, test));
+        APPEND(&b->attempt, query->conditions, make_unary(b, OP_IS_NULL, test));
         return exists(b, query);
     }
     Aggregate has_null = {.kind = AGGREGATE_MAX, .type = TYPE(BOOLEAN)};
     has_null.argument = make_unary(b, OP_IS_NULL, query->outputs.items[0]);
     query->kind = QUERY_AGGREGATE;
     query->outputs = (ExprList){0};
-    LIST_ADD(b->arena, query->aggregates, has_null);
+    APPEND(&b->attempt, query->aggregates, has_null);
     Expr *summary = make_subquery(b, EXPR_SCALAR, finish_query(b, query));
     Expr *has_rows = make_unary(b, OP_NOT, make_unary(b, OP_IS_NULL, summary));
     return make_binary(b, OP_AND, has_rows,

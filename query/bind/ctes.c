@@ -45,7 +45,7 @@ static NamedQuery bind_recursion(Binder *b, Cte *cte) {
     const AstQuery *ast = cte->ast->query;
     const Scope *scope = bind_with(b, &cte->scope, &ast->with);
     int last = ast->arms.count - 1;
-    NamedQuery *arms = ARENA_ARRAY(b->scratch, NamedQuery, last + 1);
+    NamedQuery *arms = NEW_ARRAY(&b->scratch, NamedQuery, last + 1);
     for (int i = 0; i < last; i++) arms[i] = bind_subquery(b, scope, ast->arms.items[i]);
     NamedQuery pair[2] = {last == 1 ? arms[0] : combine_arms(b, ast, arms, last)};
     Query *query = make_query(b, QUERY_RECURSIVE);
@@ -60,8 +60,8 @@ static NamedQuery bind_recursion(Binder *b, Cte *cte) {
     int position = ast->arms.items[last]->position;
     check_recursive_types(b, cte, pair[1], position);
     for (int i = 0; i < 2; i++)
-        LIST_ADD(b->arena, query->arms,
-                 convert_columns(b, pair[i], query->types.items, cte->named.names, pair[i].count, position));
+        APPEND(&b->attempt, query->arms,
+               convert_columns(b, pair[i], query->types.items, cte->named.names, pair[i].count, position));
     finish_query(b, query);
     return cte->named;
 }
@@ -76,7 +76,7 @@ static void bind_cte(Binder *b, Cte *cte) {
     list->innermost = cte;
     NamedQuery named = may_recur ? bind_recursion(b, cte) : bind_subquery(b, &cte->scope, ast);
     cte->named = rename_columns(b, named, cte->ast->columns, cte->ast->name.text);
-    cte->named.query->name = arena_string(b->arena, cte->ast->name.text);
+    cte->named.query->name = attempt_string(&b->attempt, cte->ast->name.text);
     cte->named.query->is_materialized = cte->ast->materialize == AST_MATERIALIZED;
     cte->state = CTE_BOUND;
     list->innermost = enclosing;
@@ -86,8 +86,8 @@ const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with) {
     int count = with->ctes.count;
     if (!count) return outer;
     binder_limit(b, with->ctes.items[count - 1].name.position, count, BIND_MAX_ITEMS, "CTEs");
-    Cte *ctes = ARENA_ARRAY(b->scratch, Cte, count);
-    CteList *first_few = ARENA_ARRAY(b->scratch, CteList, count + 1);
+    Cte *ctes = NEW_ARRAY(&b->scratch, Cte, count);
+    CteList *first_few = NEW_ARRAY(&b->scratch, CteList, count + 1);
     for (int i = 0; i <= count; i++) first_few[i] = (CteList){ctes, i, with->is_recursive};
     for (int i = 0; i < count; i++) {
         ctes[i].ast = &with->ctes.items[i];
@@ -100,7 +100,7 @@ const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with) {
     }
     for (int i = 0; i < count; i++)
         if (ctes[i].state == CTE_UNBOUND) bind_cte(b, &ctes[i]);
-    Scope *scope = ARENA_NEW(b->scratch, Scope);
+    Scope *scope = NEW(&b->scratch, Scope);
     *scope = (Scope){.parent = outer, .ctes = &first_few[count]};
     return scope;
 }

@@ -72,8 +72,8 @@ static Expr *bind_operator(Binder *b, const Scope *scope, const AstExpr *ast) {
 
 static Expr *bind_case(Binder *b, const Scope *scope, const AstExpr *ast) {
     int arm_count = ast->arguments.count / 2;
-    Expr **parts = ARENA_ARRAY(b->scratch, Expr *, 2 * arm_count + 1);
-    Expr **results = ARENA_ARRAY(b->scratch, Expr *, arm_count + 1);
+    Expr **parts = NEW_ARRAY(&b->scratch, Expr *, 2 * arm_count + 1);
+    Expr **results = NEW_ARRAY(&b->scratch, Expr *, arm_count + 1);
     Expr *operand = ast->operand ? bind_expr(b, scope, ast->operand) : NULL;
     if (operand && operand->kind == EXPR_CONSTANT && !operand->value.is_null)
         operand = cast_settle(b, operand);
@@ -98,7 +98,7 @@ static Expr *bind_cast(Binder *b, const Scope *scope, const AstExpr *ast) {
 }
 
 static Expr *bind_junction(Binder *b, const Scope *scope, const AstExpr *ast, NullUse use) {
-    ExprList operands = {ARENA_ARRAY(b->scratch, Expr *, ast->arguments.count), ast->arguments.count};
+    ExprList operands = {NEW_ARRAY(&b->scratch, Expr *, ast->arguments.count), ast->arguments.count};
     for (int i = 0; i < operands.count; i++)
         operands.items[i] =
             bind_condition(b, scope, ast->arguments.items[i], ast->kind == AST_AND ? "AND" : "OR", use);
@@ -121,7 +121,7 @@ static Expr *bind_literal(Binder *b, const AstExpr *ast) {
         return make_integer(b, ast->integer == (int32_t)ast->integer ? TYPE(INTEGER) : TYPE(BIGINT),
                             ast->integer);
     case AST_REAL: return make_constant(b, TYPE(DOUBLE), (Value){.real = ast->real});
-    case AST_STRING: untyped.value.text = text_new(b->arena, ast->text, (size_t)ast->length); break;
+    case AST_STRING: untyped.value.text = binder_text(b, ast->text, (size_t)ast->length); break;
     default: break;
     }
     return make_untyped(b, untyped, ast->position);
@@ -176,7 +176,7 @@ Expr *bind_expr(Binder *b, const Scope *scope, const AstExpr *ast) {
 }
 
 Expr **bind_exprs(Binder *b, const Scope *scope, AstExprList list) {
-    Expr **exprs = ARENA_ARRAY(b->scratch, Expr *, list.count);
+    Expr **exprs = NEW_ARRAY(&b->scratch, Expr *, list.count);
     for (int i = 0; i < list.count; i++) exprs[i] = bind_expr(b, scope, list.items[i]);
     return exprs;
 }

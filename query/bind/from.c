@@ -12,7 +12,7 @@ Relation *relation_of_source(Binder *b, Source *source, const char *name, const 
         column->type = is_series ? source->start->type : source->query->types.items[i];
         column->source = source;
     }
-    if (name) source->name = arena_string(b->arena, name);
+    if (name) source->name = attempt_string(&b->attempt, name);
     return relation_of_range(b, range, source);
 }
 
@@ -48,8 +48,8 @@ static Query *bind_moment(Binder *b, const AstExpr *ast) {
                     "AS OF is not supported in a SQL function");
     int input_count = b->bound->inputs.count;
     Query *query = make_query(b, QUERY_SELECT);
-    LIST_ADD(b->arena, query->outputs,
-             cast_argument(b, bind_expr(b, NULL, ast), TYPE(BIGINT), "AS OF", ast->position));
+    APPEND(&b->attempt, query->outputs,
+           cast_argument(b, bind_expr(b, NULL, ast), TYPE(BIGINT), "AS OF", ast->position));
     if (b->bound->inputs.count != input_count)
         binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
                     "the moment of AS OF must come from ordinary tables");
@@ -63,7 +63,7 @@ static Relation *table_relation(Binder *b, const CatalogTable *table, const AstF
         BoundInput input = {table, ast->as_of ? bind_moment(b, ast->as_of) : NULL};
         source->kind = SOURCE_INPUT;
         source->input = b->bound->inputs.count;
-        LIST_ADD(b->arena, b->bound->inputs, input);
+        APPEND(&b->attempt, b->bound->inputs, input);
         binder_limit(b, ast->position, b->bound->inputs.count, BIND_MAX_SOURCES,
                      "catalog tables and uses of AS OF");
     }
@@ -139,14 +139,15 @@ void relation_append(Binder *b, Relation *left, const Relation *right, int posit
             if (names_clash(left->ranges.items[j], range))
                 binder_fail(b, position, STATE_DUPLICATE_ALIAS, "table name \"%s\" specified more than once",
                             range->name);
-        LIST_ADD(b->scratch, left->ranges, range);
+        APPEND(&b->scratch, left->ranges, range);
     }
-    for (int i = 0; i < right->sources.count; i++) LIST_ADD(b->arena, left->sources, right->sources.items[i]);
+    for (int i = 0; i < right->sources.count; i++)
+        APPEND(&b->attempt, left->sources, right->sources.items[i]);
     for (int i = 0; i < right->conditions.count; i++)
-        LIST_ADD(b->arena, left->conditions, right->conditions.items[i]);
+        APPEND(&b->attempt, left->conditions, right->conditions.items[i]);
     int count = left->columns.count + right->columns.count;
     binder_limit(b, position, count, 8 * BIND_MAX_COLUMNS, "columns in FROM");
-    AttributeList columns = {ARENA_ARRAY(b->scratch, Attribute *, count), 0};
+    AttributeList columns = {NEW_ARRAY(&b->scratch, Attribute *, count), 0};
     for (int i = 0; i < left->columns.count; i++) columns.items[columns.count++] = left->columns.items[i];
     for (int i = 0; i < right->columns.count; i++) columns.items[columns.count++] = right->columns.items[i];
     left->columns = columns;
@@ -162,5 +163,5 @@ Relation *bind_from(Binder *b, const Scope *outer, Relation *first, AstFromList 
         else
             relation = item;
     }
-    return relation ? relation : ARENA_NEW(b->scratch, Relation);
+    return relation ? relation : NEW(&b->scratch, Relation);
 }

@@ -11,8 +11,8 @@ typedef struct ColumnList {
 
 /* The columns that `given` values go to. */
 static ColumnList listed_columns(Binder *b, const Target *target, const AstWrite *ast, int given) {
-    ColumnList columns = {ARENA_ARRAY(b->scratch, int, target->width), 0};
-    bool *is_listed = ARENA_ARRAY(b->scratch, bool, target->width);
+    ColumnList columns = {NEW_ARRAY(&b->scratch, int, target->width), 0};
+    bool *is_listed = NEW_ARRAY(&b->scratch, bool, target->width);
     for (int i = 0; i < ast->columns.count; i++) {
         AstName name = ast->columns.items[i];
         int column = target_column(b, target, name);
@@ -36,7 +36,7 @@ static ColumnList listed_columns(Binder *b, const Target *target, const AstWrite
 /* Each cell is cast by itself, and may be DEFAULT. That of a generated column is a placeholder. */
 static Query *bind_cells(Binder *b, const Target *target, const Scope *outer, const AstQuery *ast,
                          ColumnList columns) {
-    int64_t *identities = ARENA_ARRAY(b->scratch, int64_t, columns.count);
+    int64_t *identities = NEW_ARRAY(&b->scratch, int64_t, columns.count);
     ExprList cells = {0};
     for (int row = 0; row < ast->rows.count; row++) {
         for (int i = 0; i < columns.count; i++) {
@@ -49,8 +49,8 @@ static Query *bind_cells(Binder *b, const Target *target, const Scope *outer, co
                 value = target_identity(b, target, column, make_integer(b, TYPE(BIGINT), identities[i]++));
             else
                 value = target_default(b, target, column);
-            LIST_ADD(b->arena, cells,
-                     value ? value : make_null(b, target->table->table->columns[column].type));
+            APPEND(&b->attempt, cells,
+                   value ? value : make_null(b, target->table->table->columns[column].type));
         }
     }
     return make_values(b, cells, columns.count);
@@ -78,7 +78,7 @@ static Query *bind_rows(Binder *b, const Target *target, const Scope *outer, con
 
 /* A query over `rows` and, in `row`, the value that it gives each column. */
 static Query *complete_rows(Binder *b, const Target *target, Query *rows, ColumnList columns, Expr **row) {
-    bool *is_given = ARENA_ARRAY(b->scratch, bool, target->width), needs_numbers = false;
+    bool *is_given = NEW_ARRAY(&b->scratch, bool, target->width), needs_numbers = false;
     for (int i = 0; i < columns.count; i++) is_given[columns.items[i]] = true;
     for (int i = 0; i < target->width; i++)
         needs_numbers |= !is_given[i] && target->table->columns[i].identity;
@@ -135,17 +135,17 @@ static void bind_upsert(Binder *b, const Target *target, const Scope *outer, con
     const Index *index = &target->table->table->indexes[write->conflict_index];
     AttributeList stored = target->range->columns;
     target->source->is_optional = true;
-    LIST_ADD(b->arena, query->sources, target->source);
+    APPEND(&b->attempt, query->sources, target->source);
     for (int i = 0; i < index->column_count; i++) {
         int column = index->columns[i];
-        LIST_ADD(b->arena, target->source->on,
-                 make_binary(b, OP_EQUAL, attribute_value(b, stored.items[column]), row[column]));
+        APPEND(&b->attempt, target->source->on,
+               make_binary(b, OP_EQUAL, attribute_value(b, stored.items[column]), row[column]));
     }
     Relation *relation = relation_of_range(b, target->range, NULL);
     Range *excluded = row_range(b, target, row);
     excluded->schema = NULL;
     excluded->name = "excluded";
-    LIST_ADD(b->scratch, relation->ranges, excluded);
+    APPEND(&b->scratch, relation->ranges, excluded);
     Scope scope = {.parent = outer, .relation = relation};
 
     Expr *is_new = make_unary(b, OP_IS_NULL, target_row_number(b, target));
@@ -154,7 +154,7 @@ static void bind_upsert(Binder *b, const Target *target, const Scope *outer, con
     if (conflict->where)
         updates = make_if(b, is_new, make_boolean(b, false),
                           bind_condition(b, &scope, conflict->where, "WHERE", NULL_IS_FALSE));
-    Expr **merged = ARENA_ARRAY(b->scratch, Expr *, target->width);
+    Expr **merged = NEW_ARRAY(&b->scratch, Expr *, target->width);
     for (int i = 0; i < target->width; i++) {
         Expr *updated = changes[i] ? changes[i] : attribute_value(b, stored.items[i]);
         merged[i] = updated == row[i] ? updated : make_if(b, updates, updated, row[i]);
@@ -167,10 +167,10 @@ static void bind_upsert(Binder *b, const Target *target, const Scope *outer, con
         Expr **output = &query->outputs.items[i];
         *output = make_if(b, make_binary(b, OP_OR, is_new, updates), *output, make_null(b, (*output)->type));
     }
-    LIST_ADD(b->arena, query->outputs, updates);
+    APPEND(&b->attempt, query->outputs, updates);
     for (int i = 0; i < target->width; i++) {
         if (changes[i])
-            LIST_ADD(b->arena, query->outputs, row[i]);
+            APPEND(&b->attempt, query->outputs, row[i]);
         else
             query->outputs.items[write->values[i]] = row[i];
     }
@@ -185,7 +185,7 @@ void bind_insert(Binder *b, const AstWrite *ast) {
     Target target = target_find(b, ast, AST_MAY_INSERT);
     ColumnList columns = {0};
     Query *rows = bind_rows(b, &target, outer, ast, &columns);
-    Expr **row = ARENA_ARRAY(b->scratch, Expr *, target.width);
+    Expr **row = NEW_ARRAY(&b->scratch, Expr *, target.width);
     Query *query = complete_rows(b, &target, rows, columns, row);
     b->bound->write.conflict = ast->conflict.action;
     b->bound->write.conflict_index = conflict_index(b, &target, &ast->conflict);
@@ -200,20 +200,20 @@ void bind_insert(Binder *b, const AstWrite *ast) {
 void bind_bulk_insert(Binder *b, const CatalogTable *table, const int *columns, int count) {
     binder_use(b, &table->object, AST_MAY_INSERT, -1);
     Target target = target_open(b, table, NULL, -1);
-    Table *shape = ARENA_NEW(b->arena, Table);
+    Table *shape = NEW(&b->attempt, Table);
     *shape = (Table){
-        .name = table->table->name, .column_count = count, .columns = ARENA_ARRAY(b->arena, Column, count)};
+        .name = table->table->name, .column_count = count, .columns = NEW_ARRAY(&b->attempt, Column, count)};
     Query *rows = make_query(b, QUERY_SELECT);
-    LIST_ADD(b->arena, rows->sources, make_source(b, (Source){.kind = SOURCE_INPUT, .table = shape}));
-    LIST_ADD(b->arena, b->bound->inputs, (BoundInput){.table = table});
+    APPEND(&b->attempt, rows->sources, make_source(b, (Source){.kind = SOURCE_INPUT, .table = shape}));
+    APPEND(&b->attempt, b->bound->inputs, (BoundInput){.table = table});
     for (int i = 0; i < count; i++) {
         shape->columns[i] = table->table->columns[columns[i]];
         shape->columns[i].not_null = false;
         Expr *value = make_column(b, rows->sources.items[0], i, shape->columns[i].type);
         if (!table->columns[columns[i]].identity) value = target_value(b, &target, columns[i], value, -1);
-        LIST_ADD(b->arena, rows->outputs, value);
+        APPEND(&b->attempt, rows->outputs, value);
     }
-    Expr **row = ARENA_ARRAY(b->scratch, Expr *, target.width);
+    Expr **row = NEW_ARRAY(&b->scratch, Expr *, target.width);
     Query *query = complete_rows(b, &target, finish_query(b, rows), (ColumnList){(int *)columns, count}, row);
     finish_write(b, &target, query, row, NULL, (AstItemList){0}, true);
 }

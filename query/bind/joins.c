@@ -7,16 +7,16 @@ static AttributeList reachable_columns(Binder *b, const Relation *relation) {
     AttributeList all = {0};
     for (int i = 0; i < relation->ranges.count; i++) {
         AttributeList columns = relation->ranges.items[i]->columns;
-        for (int j = 0; j < columns.count; j++) LIST_ADD(b->scratch, all, columns.items[j]);
+        for (int j = 0; j < columns.count; j++) APPEND(&b->scratch, all, columns.items[j]);
     }
     for (int i = 0; i < relation->columns.count; i++)
-        if (!relation->columns.items[i]->range) LIST_ADD(b->scratch, all, relation->columns.items[i]);
+        if (!relation->columns.items[i]->range) APPEND(&b->scratch, all, relation->columns.items[i]);
     return all;
 }
 
 static void add_outputs(Binder *b, Query *query, AttributeList columns) {
     for (int i = 0; i < columns.count; i++)
-        LIST_ADD(b->arena, query->outputs, attribute_value(b, columns.items[i]));
+        APPEND(&b->attempt, query->outputs, attribute_value(b, columns.items[i]));
 }
 
 /* Makes `columns` stand for those of `source`, from `first` on. */
@@ -37,7 +37,7 @@ static Source *read_query(Binder *b, Query *query, AttributeList columns) {
 static void set_only_source(Binder *b, Relation *relation, Source *source) {
     relation->conditions = (ExprList){0};
     relation->sources.count = 0;
-    if (source) LIST_ADD(b->arena, relation->sources, source);
+    if (source) APPEND(&b->attempt, relation->sources, source);
 }
 
 static Query *enclose(Binder *b, const Relation *relation, AttributeList columns) {
@@ -79,8 +79,8 @@ static void add_key(Binder *b, Join *join, const Relation *left, const Relation 
     if (has_column(join->left_keys, column))
         binder_fail(b, name.position, STATE_DUPLICATE_COLUMN,
                     "column name \"%s\" appears more than once in USING clause", name.text);
-    LIST_ADD(b->scratch, join->left_keys, column);
-    LIST_ADD(b->scratch, join->right_keys, using_column(b, right, name, "right"));
+    APPEND(&b->scratch, join->left_keys, column);
+    APPEND(&b->scratch, join->right_keys, using_column(b, right, name, "right"));
     binder_limit(b, name.position, join->left_keys.count, BIND_MAX_ITEMS, "join keys");
 }
 
@@ -98,7 +98,7 @@ static void bind_join_conditions(Binder *b, const Join *join, ExprList *conditio
     for (int i = 0; i < join->left_keys.count; i++) {
         Expr *left = attribute_value(b, join->left_keys.items[i]);
         Expr *right = attribute_value(b, join->right_keys.items[i]);
-        LIST_ADD(b->arena, *conditions, apply_operator(b, AST_EQUAL, left, right, join->ast->position));
+        APPEND(&b->attempt, *conditions, apply_operator(b, AST_EQUAL, left, right, join->ast->position));
     }
 }
 
@@ -108,17 +108,17 @@ static void merge_keys(Binder *b, const Join *join, Relation *relation) {
     for (int i = 0; i < join->left_keys.count; i++) {
         Expr *pair[] = {attribute_value(b, join->left_keys.items[i]),
                         attribute_value(b, join->right_keys.items[i])};
-        Attribute *merged = ARENA_NEW(b->scratch, Attribute);
+        Attribute *merged = NEW(&b->scratch, Attribute);
         merged->name = join->left_keys.items[i]->name;
         merged->type = cast_together(b, pair, 2, "JOIN/USING", join->ast->position);
         merged->expr = join->ast->join == AST_JOIN_FULL ? make_binary(b, OP_COALESCE, pair[0], pair[1])
                                                         : pair[join->ast->join == AST_JOIN_RIGHT];
-        LIST_ADD(b->scratch, columns, merged);
+        APPEND(&b->scratch, columns, merged);
     }
     for (int i = 0; i < relation->columns.count; i++) {
         Attribute *column = relation->columns.items[i];
         if (!has_column(join->left_keys, column) && !has_column(join->right_keys, column))
-            LIST_ADD(b->scratch, columns, column);
+            APPEND(&b->scratch, columns, column);
     }
     relation->columns = columns;
 }
@@ -133,28 +133,28 @@ static void join_fully(Binder *b, const Join *join, Relation *left, Relation *ri
     relation_append(b, left, right, join->ast->position);
 
     Query *paired = make_query(b, QUERY_SELECT);
-    LIST_ADD(b->arena, paired->sources, read_query(b, left_rows, left_columns));
-    LIST_ADD(b->arena, paired->sources, read_query(b, right_rows, right_columns));
+    APPEND(&b->attempt, paired->sources, read_query(b, left_rows, left_columns));
+    APPEND(&b->attempt, paired->sources, read_query(b, right_rows, right_columns));
     paired->sources.items[1]->is_optional = true;
     bind_join_conditions(b, join, &paired->sources.items[1]->on);
     add_outputs(b, paired, left_columns);
     add_outputs(b, paired, right_columns);
 
     Query *single = make_query(b, QUERY_SELECT), *partners = make_query(b, QUERY_SELECT);
-    LIST_ADD(b->arena, single->sources, read_query(b, right_rows, right_columns));
-    LIST_ADD(b->arena, partners->sources, read_query(b, left_rows, left_columns));
+    APPEND(&b->attempt, single->sources, read_query(b, right_rows, right_columns));
+    APPEND(&b->attempt, partners->sources, read_query(b, left_rows, left_columns));
     b->expansion_depth++;
     bind_join_conditions(b, join, &partners->conditions);
     b->expansion_depth--;
     Expr *has_partner = make_subquery(b, EXPR_EXISTS, finish_query(b, partners));
-    LIST_ADD(b->arena, single->conditions, make_unary(b, OP_NOT, has_partner));
+    APPEND(&b->attempt, single->conditions, make_unary(b, OP_NOT, has_partner));
     for (int i = 0; i < left_columns.count; i++)
-        LIST_ADD(b->arena, single->outputs, make_null(b, left_columns.items[i]->type));
+        APPEND(&b->attempt, single->outputs, make_null(b, left_columns.items[i]->type));
     add_outputs(b, single, right_columns);
 
     Query *both = make_query(b, QUERY_UNION);
-    LIST_ADD(b->arena, both->arms, finish_query(b, paired));
-    LIST_ADD(b->arena, both->arms, finish_query(b, single));
+    APPEND(&b->attempt, both->arms, finish_query(b, paired));
+    APPEND(&b->attempt, both->arms, finish_query(b, single));
     set_only_source(b, left, read_query(b, finish_query(b, both), left_columns));
     repoint(right_columns, left->sources.items[0], left_columns.count);
 }
@@ -174,7 +174,7 @@ Relation *bind_join(Binder *b, const Scope *outer, const Scope *lateral, const A
                                                          : NULL;
         if (keeps_right) set_only_source(b, left, NULL);
         relation_append(b, left, right, ast->right->position);
-        if (keeps_right) LIST_ADD(b->arena, left->sources, optional);
+        if (keeps_right) APPEND(&b->attempt, left->sources, optional);
         bind_join_conditions(b, &join, optional ? &optional->on : &left->conditions);
     }
     if (join.left_keys.count) merge_keys(b, &join, left);

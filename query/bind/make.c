@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A query counts as this many levels of expression. */
+/* A query adds this much to the height of an expression, since passes need more stack for it. */
 enum { QUERY_HEIGHT = 4 };
 
 typedef struct BoundQuery {
@@ -21,10 +21,10 @@ static int16_t checked_height(Binder *b, int height) {
 }
 
 static Expr *new_expr(Binder *b, const Expr *model, int height) {
-    BoundExpr *made = ARENA_NEW(b->arena, BoundExpr);
+    BoundExpr *made = NEW(&b->attempt, BoundExpr);
     made->expr = *model;
     int count = model->arguments.count;
-    if (count) made->expr.arguments.items = ARENA_ARRAY(b->arena, Expr *, count);
+    if (count) made->expr.arguments.items = NEW_ARRAY(&b->attempt, Expr *, count);
     for (int i = 0; i < count; i++) {
         Expr *argument = made->expr.arguments.items[i] = model->arguments.items[i];
         if (height_of(argument) > height) height = height_of(argument);
@@ -73,7 +73,7 @@ Expr *make_boolean(Binder *b, bool truth) { return make_integer(b, TYPE(BOOLEAN)
 Expr *make_null(Binder *b, Type type) { return make_constant(b, type, (Value){.is_null = true}); }
 
 Expr *make_text(Binder *b, const char *string) {
-    return make_constant(b, TYPE(TEXT), (Value){.text = text_new(b->arena, string, strlen(string))});
+    return make_constant(b, TYPE(TEXT), (Value){.text = binder_text(b, string, strlen(string))});
 }
 
 Expr *make_parameter(Binder *b, int number) {
@@ -86,7 +86,7 @@ Expr *make_untyped(Binder *b, Expr model, int position) {
     BoundExpr *made = (BoundExpr *)new_expr(b, &model, 0);
     made->is_untyped = true;
     made->position = position;
-    if (model.kind == EXPR_PARAMETER) LIST_ADD(b->scratch, b->untyped_parameters, &made->expr);
+    if (model.kind == EXPR_PARAMETER) APPEND(&b->scratch, b->untyped_parameters, &made->expr);
     return &made->expr;
 }
 
@@ -167,7 +167,7 @@ Expr *make_junction(Binder *b, Op op, ExprList operands) {
 void add_conjuncts(Binder *b, ExprList *conditions, Expr *condition) {
     if (condition->kind == EXPR_CONSTANT && condition->value.integer) return;
     if (condition->kind != EXPR_CALL || condition->op != OP_AND || conditions->count > BIND_MAX_ITEMS) {
-        LIST_ADD(b->arena, *conditions, condition);
+        APPEND(&b->attempt, *conditions, condition);
         return;
     }
     for (int i = 0; i < condition->arguments.count; i++) {
@@ -175,7 +175,7 @@ void add_conjuncts(Binder *b, ExprList *conditions, Expr *condition) {
         if (operand->kind == EXPR_CALL)
             add_conjuncts(b, conditions, operand);
         else
-            LIST_ADD(b->arena, *conditions, operand);
+            APPEND(&b->attempt, *conditions, operand);
     }
 }
 
@@ -200,7 +200,7 @@ static bool proves_not_null(const Expr *expr, int *budget) {
 bool is_never_null(const Expr *expr) { return proves_not_null(expr, &(int){64}); }
 
 Query *make_query(Binder *b, QueryKind kind) {
-    Query *query = &ARENA_NEW(b->arena, BoundQuery)->query;
+    Query *query = &NEW(&b->attempt, BoundQuery)->query;
     query->kind = kind;
     return query;
 }
@@ -263,7 +263,7 @@ Query *finish_query(Binder *b, Query *query) {
         return query;
     }
     int count = query->outputs.count + query->aggregates.count + query->windows.count;
-    Type *type = query->types.items = ARENA_ARRAY(b->arena, Type, count);
+    Type *type = query->types.items = NEW_ARRAY(&b->attempt, Type, count);
     query->types.count = count;
     for (int i = 0; i < query->outputs.count; i++) *type++ = query->outputs.items[i]->type;
     for (int i = 0; i < query->aggregates.count; i++) *type++ = query->aggregates.items[i].type;
@@ -274,21 +274,21 @@ Query *finish_query(Binder *b, Query *query) {
 bool query_is_volatile(const Query *query) { return ((const BoundQuery *)query)->is_volatile; }
 
 Source *make_source(Binder *b, Source model) {
-    Source *source = ARENA_NEW(b->arena, Source);
+    Source *source = NEW(&b->attempt, Source);
     *source = model;
     return source;
 }
 
 Query *make_query_over(Binder *b, Query *inner) {
     Query *query = make_query(b, QUERY_SELECT);
-    LIST_ADD(b->arena, query->sources, make_source(b, (Source){.kind = SOURCE_QUERY, .query = inner}));
+    APPEND(&b->attempt, query->sources, make_source(b, (Source){.kind = SOURCE_QUERY, .query = inner}));
     return query;
 }
 
 Query *make_projection(Binder *b, Query *inner, int count) {
     Query *query = make_query_over(b, inner);
     for (int i = 0; i < count; i++)
-        LIST_ADD(b->arena, query->outputs, make_output(b, query->sources.items[0], i));
+        APPEND(&b->attempt, query->outputs, make_output(b, query->sources.items[0], i));
     return query;
 }
 
@@ -297,13 +297,13 @@ Query *make_numbered(Binder *b, Query *query, Window window) {
     window.call.type = TYPE(BIGINT);
     window.frame = (Frame){FRAME_RANGE, INT64_MIN, 0};
     query->kind = QUERY_WINDOW;
-    LIST_ADD(b->arena, query->windows, window);
+    APPEND(&b->attempt, query->windows, window);
     return make_query_over(b, finish_query(b, query));
 }
 
 int output_number(Binder *b, Query *query, Expr *expr) {
     for (int i = 0; i < query->outputs.count; i++)
         if (query->outputs.items[i] == expr) return i;
-    LIST_ADD(b->arena, query->outputs, expr);
+    APPEND(&b->attempt, query->outputs, expr);
     return query->outputs.count - 1;
 }

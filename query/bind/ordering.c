@@ -43,7 +43,7 @@ static void check_distinct_on(Binder *b, const AstQuery *ast, Arrangement arrang
     int count = 0;
     for (; count < arrangement.order.count; count++) {
         if (place_in(arrangement.distinct_on, arrangement.order.items[count].expr) < 0) break;
-        LIST_ADD(b->scratch, leading, arrangement.order.items[count].expr);
+        APPEND(&b->scratch, leading, arrangement.order.items[count].expr);
     }
     for (int i = 0; count < arrangement.order.count && i < arrangement.distinct_on.count; i++)
         if (place_in(leading, arrangement.distinct_on.items[i]) < 0 && !ast->distinct_on.items[i]->query)
@@ -61,18 +61,18 @@ Arrangement bind_arrangement(Binder *b, const Scope *scope) {
         if (ast->is_distinct && place_in(scope->select->top->outputs, key) < 0)
             binder_fail(b, order->expr->position, STATE_INVALID_COLUMN_REFERENCE,
                         "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
-        LIST_ADD(b->arena, arrangement.order, ordering_of(order, key));
+        APPEND(&b->attempt, arrangement.order, ordering_of(order, key));
     }
     for (int i = 0; i < ast->distinct_on.count; i++)
-        LIST_ADD(b->arena, arrangement.distinct_on,
-                 bind_key(b, scope, ast->distinct_on.items[i], "DISTINCT ON"));
+        APPEND(&b->attempt, arrangement.distinct_on,
+               bind_key(b, scope, ast->distinct_on.items[i], "DISTINCT ON"));
     if (ast->distinct_on.count) check_distinct_on(b, ast, arrangement);
     return arrangement;
 }
 
 /* Adds the sort keys to the outputs of `query`, and returns their places. */
 static int *output_keys(Binder *b, Query *query, OrderingList order) {
-    int *places = ARENA_ARRAY(b->scratch, int, order.count);
+    int *places = NEW_ARRAY(&b->scratch, int, order.count);
     for (int i = 0; i < order.count; i++) places[i] = output_number(b, query, order.items[i].expr);
     return places;
 }
@@ -85,9 +85,9 @@ static Query *keep_first_rows(Binder *b, Query *query, Arrangement *arrangement,
     for (int i = 0; i < arrangement->order.count; i++) {
         Ordering key = arrangement->order.items[i];
         if (!window.order.count && place_in(window.partition, key.expr) >= 0)
-            LIST_ADD(b->arena, leading, key);
+            APPEND(&b->attempt, leading, key);
         else
-            LIST_ADD(b->arena, window.order, key);
+            APPEND(&b->attempt, window.order, key);
     }
     arrangement->order = leading;
     *places = output_keys(b, query, leading);
@@ -95,10 +95,11 @@ static Query *keep_first_rows(Binder *b, Query *query, Arrangement *arrangement,
     Source *numbered = first->sources.items[0];
     for (int i = 0; i < count; i++) {
         Expr *output = query->outputs.items[i];
-        LIST_ADD(b->arena, first->outputs, is_untyped(output) ? output : make_output(b, numbered, i));
+        APPEND(&b->attempt, first->outputs, is_untyped(output) ? output : make_output(b, numbered, i));
     }
     Expr *number = make_output(b, numbered, query->outputs.count);
-    LIST_ADD(b->arena, first->conditions, make_binary(b, OP_EQUAL, number, make_integer(b, TYPE(BIGINT), 1)));
+    APPEND(&b->attempt, first->conditions,
+           make_binary(b, OP_EQUAL, number, make_integer(b, TYPE(BIGINT), 1)));
     return first;
 }
 

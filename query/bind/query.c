@@ -30,7 +30,7 @@ Query *make_values(Binder *b, ExprList cells, int column_count) {
     Query *query = make_query(b, cells.count == column_count ? QUERY_SELECT : QUERY_VALUES);
     query->outputs = cells;
     for (int i = 0; query->kind == QUERY_VALUES && i < column_count; i++)
-        LIST_ADD(b->arena, query->types, cells.items[i]->type);
+        APPEND(&b->attempt, query->types, cells.items[i]->type);
     return finish_query(b, query);
 }
 
@@ -41,8 +41,8 @@ static NamedQuery bind_values(Binder *b, const Scope *outer, const AstQuery *ast
     ExprList cells = {0};
     for (int row = 0; row < height; row++)
         for (int i = 0; i < width; i++)
-            LIST_ADD(b->arena, cells, bind_expr(b, &scope, ast->rows.items[row].items[i]));
-    const char **names = ARENA_ARRAY(b->scratch, const char *, width);
+            APPEND(&b->attempt, cells, bind_expr(b, &scope, ast->rows.items[row].items[i]));
+    const char **names = NEW_ARRAY(&b->scratch, const char *, width);
     for (int i = 0; i < width; i++) {
         Unifier unifier = {.place = "VALUES"};
         for (int row = 0; row < height; row++) {
@@ -55,7 +55,7 @@ static NamedQuery bind_values(Binder *b, const Scope *outer, const AstQuery *ast
                 cast_argument(b, cells.items[at], unifier_result(&unifier), "VALUES", ast->position);
         char name[24];
         snprintf(name, sizeof name, "column%d", i + 1);
-        names[i] = arena_string(b->scratch, name);
+        names[i] = attempt_string(&b->scratch, name);
     }
     Query *query = make_values(b, cells, width);
     /* A join computes a cell of VALUES for each row that meets it, but finishes a volatile SELECT first. */
@@ -76,16 +76,16 @@ static Query *compare_sides(Binder *b, const AstQuery *ast, Query *left, Query *
     Query *both = make_query(b, QUERY_UNION);
     for (int side = 0; side < 2; side++) {
         Query *arm = make_projection(b, side ? right : left, width);
-        LIST_ADD(b->arena, arm->outputs, make_boolean(b, side));
-        LIST_ADD(b->arena, both->arms, finish_query(b, arm));
+        APPEND(&b->attempt, arm->outputs, make_boolean(b, side));
+        APPEND(&b->attempt, both->arms, finish_query(b, arm));
     }
     Query *counts = group_rows(b, finish_query(b, both), width);
     Expr *is_right = make_output(b, counts->sources.items[0], width);
     Aggregate count = {
         .kind = AGGREGATE_COUNT, .type = TYPE(BIGINT), .filter = make_unary(b, OP_NOT, is_right)};
-    LIST_ADD(b->arena, counts->aggregates, count);
+    APPEND(&b->attempt, counts->aggregates, count);
     count.filter = is_right;
-    LIST_ADD(b->arena, counts->aggregates, count);
+    APPEND(&b->attempt, counts->aggregates, count);
 
     Query *query = make_projection(b, finish_query(b, counts), width);
     Expr *one = make_integer(b, TYPE(BIGINT), 1), *on_left = make_output(b, query->sources.items[0], width);
@@ -93,16 +93,16 @@ static Query *compare_sides(Binder *b, const AstQuery *ast, Query *left, Query *
     Expr *copies = make_binary(b, ast->kind == AST_INTERSECT ? OP_LEAST : OP_SUBTRACT, on_left,
                                make_output(b, query->sources.items[0], width + 1));
     if (ast->is_all)
-        LIST_ADD(b->arena, query->sources,
-                 make_source(b, (Source){.kind = SOURCE_SERIES, .start = one, .stop = copies}));
+        APPEND(&b->attempt, query->sources,
+               make_source(b, (Source){.kind = SOURCE_SERIES, .start = one, .stop = copies}));
     else
-        LIST_ADD(b->arena, query->conditions, make_binary(b, OP_GREATER_EQUAL, copies, one));
+        APPEND(&b->attempt, query->conditions, make_binary(b, OP_GREATER_EQUAL, copies, one));
     return finish_query(b, query);
 }
 
 static Query *unite(Binder *b, const AstQuery *ast, const NamedQuery *arms, int count) {
     Query *query = make_query(b, QUERY_UNION);
-    for (int i = 0; i < count; i++) LIST_ADD(b->arena, query->arms, arms[i].query);
+    for (int i = 0; i < count; i++) APPEND(&b->attempt, query->arms, arms[i].query);
     finish_query(b, query);
     if (ast->is_all) return query;
     if (!arms[0].count) binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED, "UNION needs a column");
@@ -118,7 +118,7 @@ NamedQuery combine_arms(Binder *b, const AstQuery *ast, NamedQuery *arms, int co
         if (arms[i].count != named.count)
             binder_fail(b, ast->arms.items[i]->position, STATE_SYNTAX_ERROR,
                         "each %s query must have the same number of columns", place);
-    Type *types = ARENA_ARRAY(b->scratch, Type, named.count);
+    Type *types = NEW_ARRAY(&b->scratch, Type, named.count);
     for (int column = 0; column < named.count; column++) {
         Unifier unifier = {.place = place};
         for (int i = 0; i < count; i++)
@@ -135,7 +135,7 @@ NamedQuery combine_arms(Binder *b, const AstQuery *ast, NamedQuery *arms, int co
 }
 
 static NamedQuery bind_set_operation(Binder *b, const Scope *outer, const AstQuery *ast) {
-    NamedQuery *arms = ARENA_ARRAY(b->scratch, NamedQuery, ast->arms.count);
+    NamedQuery *arms = NEW_ARRAY(&b->scratch, NamedQuery, ast->arms.count);
     for (int i = 0; i < ast->arms.count; i++) arms[i] = bind_subquery(b, outer, ast->arms.items[i]);
     return combine_arms(b, ast, arms, ast->arms.count);
 }
@@ -147,8 +147,8 @@ static Query *arrange(Binder *b, const Scope *outer, const AstQuery *ast, NamedQ
     select.top = relation_query(b, scope.relation);
     for (int i = 0; i < named.count; i++) {
         Attribute *column = scope.relation->columns.items[i];
-        LIST_ADD(b->scratch, select.items, (SelectItem){.name = column->name, .column = column});
-        LIST_ADD(b->arena, select.top->outputs, attribute_value(b, column));
+        APPEND(&b->scratch, select.items, (SelectItem){.name = column->name, .column = column});
+        APPEND(&b->attempt, select.top->outputs, attribute_value(b, column));
     }
     return apply_arrangement(b, &scope, bind_arrangement(b, &scope));
 }

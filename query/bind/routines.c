@@ -43,7 +43,7 @@ const CatalogRoutine *routine_choose(Binder *b, const Call *call) {
 Expr **routine_arguments(Binder *b, const CatalogRoutine *routine, const Call *call) {
     int position = call->path.position;
     binder_use(b, &routine->object, AST_MAY_EXECUTE, position);
-    Expr **arguments = ARENA_ARRAY(b->scratch, Expr *, routine->argument_count);
+    Expr **arguments = NEW_ARRAY(&b->scratch, Expr *, routine->argument_count);
     for (int i = 0; i < call->count; i++)
         arguments[i] =
             cast_argument(b, call->arguments[i], routine->arguments[i].type, call->path.name, position);
@@ -84,7 +84,7 @@ static Expansion *expansion_of(Binder *b, int argument_count) {
     uint64_t hash = hash_fold(0, (uintptr_t)body->object);
     for (int i = 0; i < argument_count; i++) hash = hash_fold(hash, (uintptr_t)body->arguments[i]);
     MemoEntry *entry = memo_entry(b, &b->expansions, hash, same_expansion, &key);
-    if (!entry->item) entry->item = memcpy(ARENA_NEW(b->scratch, Expansion), &key, sizeof key);
+    if (!entry->item) entry->item = memcpy(NEW(&b->scratch, Expansion), &key, sizeof key);
     return entry->item;
 }
 
@@ -100,7 +100,7 @@ static void enter_routine(Binder *b, Body *body, const CatalogRoutine *routine, 
 static ExprList strictness(Binder *b, const CatalogRoutine *routine, Expr **arguments) {
     ExprList tests = {0};
     for (int i = 0; routine->is_strict && i < routine->argument_count; i++)
-        LIST_ADD(b->arena, tests, make_unary(b, OP_NOT, make_unary(b, OP_IS_NULL, arguments[i])));
+        APPEND(&b->attempt, tests, make_unary(b, OP_NOT, make_unary(b, OP_IS_NULL, arguments[i])));
     return tests;
 }
 
@@ -111,15 +111,15 @@ static NamedQuery bind_result(Binder *b, const CatalogRoutine *routine) {
         named = bind_subquery(b, NULL, routine->query);
     } else {
         named = (NamedQuery){.query = make_query(b, QUERY_SELECT), .count = 1};
-        LIST_ADD(b->arena, named.query->outputs, bind_expr(b, NULL, routine->expr));
+        APPEND(&b->attempt, named.query->outputs, bind_expr(b, NULL, routine->expr));
         finish_query(b, named.query);
     }
     if (named.count != routine->result_count)
         binder_fail(b, position, STATE_INVALID_FUNCTION_DEFINITION,
                     "function %s is declared to return %d column%s, but returns %d", routine->object.name,
                     routine->result_count, routine->result_count == 1 ? "" : "s", named.count);
-    Type *types = ARENA_ARRAY(b->scratch, Type, named.count);
-    named.names = ARENA_ARRAY(b->scratch, const char *, named.count);
+    Type *types = NEW_ARRAY(&b->scratch, Type, named.count);
+    named.names = NEW_ARRAY(&b->scratch, const char *, named.count);
     for (int i = 0; i < named.count; i++) {
         types[i] = routine->results[i].type;
         named.names[i] = routine->results[i].name ? routine->results[i].name : routine->object.name;
@@ -140,7 +140,7 @@ static Expr *first_value(Binder *b, Query *query) {
 }
 
 Expr **stand_ins_for(Binder *b, Expr **values, int count) {
-    Expr **stand_ins = ARENA_ARRAY(b->scratch, Expr *, count);
+    Expr **stand_ins = NEW_ARRAY(&b->scratch, Expr *, count);
     for (int i = 0; i < count; i++)
         stand_ins[i] = is_volatile(values[i]) ? make_stand_in(b, values[i]) : values[i];
     return stand_ins;
@@ -156,7 +156,7 @@ Expr *within_lets(Binder *b, Expr **stand_ins, Expr **values, int count, Expr *b
 static Expr *for_each_call(Binder *b, Expr *value) {
     if (!value->query || !is_volatile(value) || value->query->kind > QUERY_SORT) return value;
     Expr *truth = make_boolean(b, true), *call = make_stand_in(b, truth);
-    LIST_ADD(b->arena, value->query->conditions, call);
+    APPEND(&b->attempt, value->query->conditions, call);
     return make_let(b, call, truth, value);
 }
 
@@ -174,12 +174,12 @@ static ExprList preconditions(Binder *b, const CatalogRoutine *routine, Expr **a
     for (int i = 0; i < routine->argument_count; i++) {
         Expr *argument = arguments[i];
         if (body_changes_rights(b->body) && argument->kind > EXPR_PARAMETER)
-            LIST_ADD(b->arena, tests,
-                     make_binary(b, OP_COALESCE, make_function(b, &computed, TYPE(BOOLEAN), &argument),
-                                 make_boolean(b, true)));
+            APPEND(&b->attempt, tests,
+                   make_binary(b, OP_COALESCE, make_function(b, &computed, TYPE(BOOLEAN), &argument),
+                               make_boolean(b, true)));
     }
     ExprList strict = strictness(b, routine, arguments);
-    for (int i = 0; i < strict.count; i++) LIST_ADD(b->arena, tests, strict.items[i]);
+    for (int i = 0; i < strict.count; i++) APPEND(&b->attempt, tests, strict.items[i]);
     return tests;
 }
 
@@ -227,7 +227,7 @@ NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **argumen
         named.query->is_materialized = pinned; /* merged, its tables could be joined before the arguments */
         named.query = make_projection(b, named.query, named.count);
         named.query->conditions = tests;
-        if (pinned) LIST_ADD(b->arena, named.query->sources, pinned);
+        if (pinned) APPEND(&b->attempt, named.query->sources, pinned);
         finish_query(b, named.query);
     }
     named.query->is_materialized = body_changes_rights(&body);

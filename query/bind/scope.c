@@ -13,10 +13,10 @@ Expr *attribute_value(Binder *b, Attribute *column) {
 
 Range *range_new(Binder *b, const char *name, int count) {
     binder_charge(b, -1, count / 4);
-    Range *range = ARENA_NEW(b->scratch, Range);
-    Attribute *columns = ARENA_ARRAY(b->scratch, Attribute, count);
+    Range *range = NEW(&b->scratch, Range);
+    Attribute *columns = NEW_ARRAY(&b->scratch, Attribute, count);
     range->name = name;
-    range->columns = (AttributeList){ARENA_ARRAY(b->scratch, Attribute *, count), count};
+    range->columns = (AttributeList){NEW_ARRAY(&b->scratch, Attribute *, count), count};
     for (int i = 0; i < count; i++) {
         columns[i].number = i;
         columns[i].range = range;
@@ -39,9 +39,9 @@ Range *range_of_table(Binder *b, const CatalogTable *table, Source *source) {
 }
 
 Relation *relation_of_range(Binder *b, Range *range, Source *source) {
-    Relation *relation = ARENA_NEW(b->scratch, Relation);
-    if (source) LIST_ADD(b->arena, relation->sources, source);
-    LIST_ADD(b->scratch, relation->ranges, range);
+    Relation *relation = NEW(&b->scratch, Relation);
+    if (source) APPEND(&b->attempt, relation->sources, source);
+    APPEND(&b->scratch, relation->ranges, range);
     relation->columns = range->columns;
     return relation;
 }
@@ -136,7 +136,7 @@ Expr *scope_column(Binder *b, const Scope *owner, Attribute *column, int positio
     for (Trial *trial = b->trial; trial; trial = trial->outer) is_outside |= trial_note(trial, owner);
     if (is_outside) return attribute_value(b, column);
     Select *select = owner->select;
-    if (!select || select->stage == SELECT_INPUT) return attribute_value(b, column);
+    if (!select || select->phase == SELECT_INPUT) return attribute_value(b, column);
     Expr *value =
         select->groups ? select_grouped_column(b, select, column, position) : attribute_value(b, column);
     return select_carry(b, select, value);

@@ -32,8 +32,8 @@ typedef struct Relation {
     AttributeList columns; /* those of a star, and those that a bare name finds */
 } Relation;
 
-/* A SELECT sees its rows in up to three stages, each a query over the one before. */
-typedef enum SelectStage { SELECT_INPUT, SELECT_GROUPED, SELECT_WINDOWED, SELECT_STAGE_COUNT } SelectStage;
+/* A SELECT sees its rows in up to three phases, each a query over the one before. */
+typedef enum SelectPhase { SELECT_INPUT, SELECT_GROUPED, SELECT_WINDOWED, SELECT_PHASE_COUNT } SelectPhase;
 
 /* A member of a select list, with stars expanded. */
 typedef struct SelectItem {
@@ -42,22 +42,22 @@ typedef struct SelectItem {
     Attribute *column;
     int position;
     bool has_alias, is_being_bound;
-    Expr *bound[SELECT_STAGE_COUNT];
+    Expr *bound[SELECT_PHASE_COUNT];
 } SelectItem;
 
 /* The state of the SELECT being bound. */
 typedef struct Select {
     const AstQuery *ast;
     LIST(SelectItem) items;
-    SelectStage stage;
+    SelectPhase phase;
     const char *clause;                  /* to word errors; NULL in the select list */
     Source *groups;                      /* the aggregate query, if there is one */
     Source *windows;                     /* the window query, if there is one */
-    Query *top;                          /* the query of the last stage */
+    Query *top;                          /* the query of the last phase */
     Source *series;                      /* of generate_series in the select list */
     LIST(const AstExpr *) computed_keys; /* for each group key: its syntax, or NULL for a column */
     ExprList window_columns;
-    jmp_buf *regroup; /* while it has no groups and could get them: starts it again, as one group */
+    bool *needs_groups; /* NULL once it has groups, or can get none; see bind_select */
 } Select;
 
 typedef struct Scope {
@@ -91,15 +91,15 @@ _Noreturn void attribute_missing(Binder *b, const Range *range, const char *name
 
 /* The column that a reference names and the scope that has it, or NULL. */
 Attribute *scope_find(Binder *b, const Scope *scope, const AstExpr *ast, const Scope **owner);
-/* A column as the current stage of its scope sees it. */
+/* A column as the current phase of its scope sees it. */
 Expr *scope_column(Binder *b, const Scope *owner, Attribute *column, int position);
 /* A column, or else an argument or variable, or else an alias of a select list. */
 Expr *scope_resolve(Binder *b, const Scope *scope, const AstExpr *ast);
 Expr *scope_parameter(Binder *b, int64_t number, int position);
 
-/* An item as the current stage sees it. */
+/* An item as the current phase sees it. */
 Expr *select_item(Binder *b, const Scope *scope, SelectItem *item);
-/* Carries a value of the grouped stage on to the current one. */
+/* Carries a value of the grouped phase on to the current one. */
 Expr *select_carry(Binder *b, Select *select, Expr *expr);
 /* The group key that is written as `ast` is, or NULL. */
 Expr *select_computed_key(Binder *b, const Scope *scope, const AstExpr *ast);

@@ -17,7 +17,7 @@ static void check_excluded(Binder *b, AttributeList columns, AstName name) {
 
 /* The star of an outer query's table is spelt out, since its columns are not this scope's. */
 static const AstExpr *outer_reference(Binder *b, const AstExpr *star, const char *name) {
-    AstExpr *reference = ARENA_NEW(b->scratch, AstExpr);
+    AstExpr *reference = NEW(&b->scratch, AstExpr);
     *reference = *star;
     reference->kind = AST_COLUMN;
     reference->text = name;
@@ -41,7 +41,7 @@ static void expand_star(Binder *b, const Scope *scope, const AstExpr *star) {
         SelectItem item = {
             .name = columns.items[i]->name, .column = columns.items[i], .position = star->position};
         if (owner != scope) item.ast = outer_reference(b, star, item.name);
-        if (!is_excluded(star, item.name)) LIST_ADD(b->scratch, scope->select->items, item);
+        if (!is_excluded(star, item.name)) APPEND(&b->scratch, scope->select->items, item);
     }
 }
 
@@ -52,16 +52,16 @@ void expand_items(Binder *b, const Scope *scope, AstItemList items) {
         if (ast->kind == AST_STAR)
             expand_star(b, scope, ast);
         else
-            LIST_ADD(b->scratch, scope->select->items,
-                     (SelectItem){.name = alias ? alias : default_column_name(ast),
-                                  .ast = ast,
-                                  .position = ast->position,
-                                  .has_alias = alias});
+            APPEND(&b->scratch, scope->select->items,
+                   (SelectItem){.name = alias ? alias : default_column_name(ast),
+                                .ast = ast,
+                                .position = ast->position,
+                                .has_alias = alias});
         binder_limit(b, ast->position, scope->select->items.count, BIND_MAX_COLUMNS, "columns");
     }
 }
 
-/* Which stages the calls of a SELECT need. Subqueries have their own. */
+/* Which phases the calls of a SELECT need. Subqueries have their own. */
 typedef struct Survey {
     Binder *binder;
     const Scope *scope;
@@ -113,15 +113,15 @@ static void bind_group_key(Binder *b, const Scope *scope, const AstExpr *ast) {
     SelectItem *item = is_column ? NULL : referenced_item(b, scope, ast, "GROUP BY");
     Expr *key = item ? select_item(b, scope, item) : bind_expr(b, scope, ast);
     if (item) ast = item->ast;
-    LIST_ADD(b->arena, select->top->outputs, cast_settle(b, key));
-    LIST_ADD(b->scratch, select->computed_keys, ast && ast->kind >= AST_OPERATOR ? ast : NULL);
+    APPEND(&b->attempt, select->top->outputs, cast_settle(b, key));
+    APPEND(&b->scratch, select->computed_keys, ast && ast->kind >= AST_OPERATOR ? ast : NULL);
 }
 
-/* Ends the current stage as a query of `kind`, and starts the next over it. */
-static Source *begin_stage(Binder *b, Select *select, QueryKind kind, SelectStage stage) {
+/* Ends the current phase as a query of `kind`, and starts the next over it. */
+static Source *begin_phase(Binder *b, Select *select, QueryKind kind, SelectPhase phase) {
     select->top->kind = kind;
     select->top = make_query_over(b, select->top);
-    select->stage = stage;
+    select->phase = phase;
     return select->top->sources.items[0];
 }
 
@@ -130,7 +130,7 @@ static void bind_clause(Binder *b, const Scope *scope, const AstExpr *ast, const
     bind_filter(b, scope, ast, clause, &scope->select->top->conditions);
 }
 
-static void finish_stages(Binder *b, Select *select) {
+static void finish_phases(Binder *b, Select *select) {
     if (select->groups) finish_query(b, select->groups->query);
     if (!select->windows) return;
     for (int i = 0; i < select->window_columns.count; i++)
@@ -138,9 +138,9 @@ static void finish_stages(Binder *b, Select *select) {
     finish_query(b, select->windows->query);
 }
 
-/* Without `regroup`, the SELECT is known to have aggregates. */
-static NamedQuery bind_stages(Binder *b, const Scope *outer, const AstQuery *ast, const Relation *from,
-                              jmp_buf *regroup) {
+/* Without `needs_groups`, the SELECT is known to have aggregates. */
+static NamedQuery bind_phases(Binder *b, const Scope *outer, const AstQuery *ast, const Relation *from,
+                              bool *needs_groups) {
     Select select = {.ast = ast};
     Scope scope = {.parent = outer, .relation = from, .select = &select};
     select.top = relation_query(b, scope.relation);
@@ -148,44 +148,59 @@ static NamedQuery bind_stages(Binder *b, const Scope *outer, const AstQuery *ast
     Survey survey = survey_select(b, &scope, ast);
 
     bind_clause(b, &scope, ast->where, "WHERE");
-    if (survey.has_aggregates || !regroup) {
+    if (survey.has_aggregates || !needs_groups) {
         select.clause = "GROUP BY";
         for (int i = 0; i < ast->group.count; i++) bind_group_key(b, &scope, ast->group.items[i]);
-        select.groups = begin_stage(b, &select, QUERY_AGGREGATE, SELECT_GROUPED);
+        select.groups = begin_phase(b, &select, QUERY_AGGREGATE, SELECT_GROUPED);
         bind_clause(b, &scope, ast->having, "HAVING");
     }
-    if (!select.groups) select.regroup = regroup;
-    if (survey.has_windows) select.windows = begin_stage(b, &select, QUERY_WINDOW, SELECT_WINDOWED);
+    if (!select.groups) select.needs_groups = needs_groups;
+    if (survey.has_windows) select.windows = begin_phase(b, &select, QUERY_WINDOW, SELECT_WINDOWED);
     bind_clause(b, &scope, ast->qualify, "QUALIFY");
 
     select.clause = NULL;
-    NamedQuery named = {.names = ARENA_ARRAY(b->scratch, const char *, select.items.count),
+    NamedQuery named = {.names = NEW_ARRAY(&b->scratch, const char *, select.items.count),
                         .count = select.items.count};
     for (int i = 0; i < named.count; i++) {
         named.names[i] = select.items.items[i].name;
-        LIST_ADD(b->arena, select.top->outputs, select_item(b, &scope, &select.items.items[i]));
+        APPEND(&b->attempt, select.top->outputs, select_item(b, &scope, &select.items.items[i]));
     }
     Arrangement arrangement = bind_arrangement(b, &scope);
-    finish_stages(b, &select);
-    if (select.series) LIST_ADD(b->arena, select.top->sources, select.series);
+    finish_phases(b, &select);
+    if (select.series) APPEND(&b->attempt, select.top->sources, select.series);
     named.query = apply_arrangement(b, &scope, arrangement);
     return named;
 }
 
-/* An aggregate inside a subquery may belong to this query, which shows only once that subquery's names are
- * resolved. All but FROM is then bound again. */
+typedef struct FirstTry {
+    const Scope *outer;
+    const AstQuery *ast;
+    const Relation *from;
+    bool needs_groups;
+    NamedQuery named;
+} FirstTry;
+
+static void try_phases(Binder *b, void *context) {
+    FirstTry *first = context;
+    first->named = bind_phases(b, first->outer, first->ast, first->from, &first->needs_groups);
+}
+
+/* An aggregate inside a subquery may belong to this query, as in SELECT (SELECT sum(t.x)) FROM t. That shows
+ * only once the subquery's names are resolved. bind_aggregate then sets `needs_groups` and leaves the first
+ * try, and all but FROM is bound again, as one group. */
 NamedQuery bind_select(Binder *b, const Scope *outer, const AstQuery *ast) {
     const Relation *from = bind_from(b, outer, NULL, ast->from);
     const Body *body = b->body;
     Trial *trial = b->trial;
     int nesting = b->nesting, expansion_depth = b->expansion_depth;
-    jmp_buf regroup;
-    if (setjmp(regroup) == 0) return bind_stages(b, outer, ast, from, &regroup);
+    FirstTry first = {outer, ast, from};
+    if (binder_try(b, try_phases, &first)) return first.named;
+    attempt_require(&b->attempt, first.needs_groups);
     b->body = body;
     b->trial = trial;
     b->nesting = nesting;
     b->expansion_depth = expansion_depth + 1; /* so that nested restarts meet the limit of size */
-    NamedQuery named = bind_stages(b, outer, ast, from, NULL);
+    NamedQuery named = bind_phases(b, outer, ast, from, NULL);
     b->expansion_depth--;
     return named;
 }

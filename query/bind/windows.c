@@ -44,10 +44,10 @@ Expr *select_window(Binder *b, Select *select, Window window) {
     Query *query = select->windows->query;
     for (int i = 0; i < query->windows.count; i++)
         if (same_window(&query->windows.items[i], &window)) return select->window_columns.items[i];
-    LIST_ADD(b->arena, query->windows, window);
+    APPEND(&b->attempt, query->windows, window);
     binder_limit(b, -1, query->windows.count, BIND_MAX_ITEMS, "window functions");
     Expr *column = make_window_column(b, select->windows, window.call.type);
-    LIST_ADD(b->scratch, select->window_columns, column);
+    APPEND(&b->scratch, select->window_columns, column);
     return column;
 }
 
@@ -104,7 +104,7 @@ static Window bind_over(Binder *b, const Scope *scope, const AstWindow *over) {
     Window window = {.order = bind_ordering(b, scope, ast.order), .frame = {FRAME_RANGE, INT64_MIN, 0}};
     binder_limit(b, over->position, ast.partition.count, BIND_MAX_ITEMS, "partition keys");
     for (int i = 0; i < ast.partition.count; i++)
-        LIST_ADD(b->arena, window.partition, cast_settle(b, bind_expr(b, scope, ast.partition.items[i])));
+        APPEND(&b->attempt, window.partition, cast_settle(b, bind_expr(b, scope, ast.partition.items[i])));
     if (ast.frame.unit == AST_FRAME_NONE) return window;
     FrameUnit unit = ast.frame.unit == AST_FRAME_ROWS     ? FRAME_ROWS
                      : ast.frame.unit == AST_FRAME_GROUPS ? FRAME_GROUPS
@@ -144,7 +144,7 @@ static Expr *bind_window_function(Binder *b, const Scope *scope, const AstExpr *
 Expr *bind_window_call(Binder *b, const Scope *scope, const AstExpr *ast) {
     Select *select = scope ? scope->select : NULL;
     const char *clause = select ? select->clause : NULL;
-    if (!select || select->stage != SELECT_WINDOWED) {
+    if (!select || select->phase != SELECT_WINDOWED) {
         if (clause && (!strcmp(clause, "WHERE") || !strcmp(clause, "HAVING")))
             binder_hint(b, "QUALIFY filters on the results of window functions.");
         binder_fail(b, ast->position, STATE_WINDOWING_ERROR, "window functions are not allowed %s%s",
@@ -154,12 +154,12 @@ Expr *bind_window_call(Binder *b, const Scope *scope, const AstExpr *ast) {
         binder_fail(b, ast->position, STATE_FEATURE_NOT_SUPPORTED,
                     "%s is not implemented for window functions",
                     ast->is_distinct ? "DISTINCT" : "aggregate ORDER BY");
-    select->stage = select->groups ? SELECT_GROUPED : SELECT_INPUT;
+    select->phase = select->groups ? SELECT_GROUPED : SELECT_INPUT;
     select->clause = "a window function's arguments";
     Window window = bind_over(b, scope, ast->over);
     Expr *value = is_aggregate_call(ast) ? expand_aggregate(b, scope, ast, &window)
                                          : bind_window_function(b, scope, ast, window);
-    select->stage = SELECT_WINDOWED;
+    select->phase = SELECT_WINDOWED;
     select->clause = clause;
     return value;
 }

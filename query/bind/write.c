@@ -9,8 +9,8 @@ Target target_open(Binder *b, const CatalogTable *table, const char *alias, int 
     if (alias) target.range->name = alias, target.range->schema = NULL;
     BoundWrite *write = &b->bound->write;
     *write = (BoundWrite){.target = table, .row_output = -1, .conflict_index = -1};
-    write->values = ARENA_ARRAY(b->arena, int, target.width);
-    write->is_changed = ARENA_ARRAY(b->arena, bool, target.width);
+    write->values = NEW_ARRAY(&b->attempt, int, target.width);
+    write->is_changed = NEW_ARRAY(&b->attempt, bool, target.width);
     return target;
 }
 
@@ -123,7 +123,7 @@ static Expr *assigned_value(Binder *b, const Target *target, const Scope *scope,
 }
 
 Expr **bind_assignments(Binder *b, const Target *target, const Scope *scope, AstAssignmentList assignments) {
-    Expr **row = ARENA_ARRAY(b->scratch, Expr *, target->width);
+    Expr **row = NEW_ARRAY(&b->scratch, Expr *, target->width);
     for (int i = 0; i < assignments.count; i++) {
         AstNameList names = assignments.items[i].columns;
         const AstExpr *ast = assignments.items[i].value;
@@ -150,16 +150,16 @@ void bind_returning(Binder *b, const Target *target, Query *query, Expr **row, c
     Scope scope = {.parent = around->parent, .relation = around->relation, .select = &select};
     expand_items(b, &scope, returning);
     b->bound->column_count = select.items.count;
-    b->bound->column_names = ARENA_ARRAY(b->arena, const char *, select.items.count);
+    b->bound->column_names = NEW_ARRAY(&b->attempt, const char *, select.items.count);
     for (int i = 0; i < select.items.count; i++) {
-        b->bound->column_names[i] = arena_string(b->arena, select.items.items[i].name);
-        LIST_ADD(b->arena, query->outputs, cast_settle(b, select_item(b, &scope, &select.items.items[i])));
+        b->bound->column_names[i] = attempt_string(&b->attempt, select.items.items[i].name);
+        APPEND(&b->attempt, query->outputs, cast_settle(b, select_item(b, &scope, &select.items.items[i])));
     }
 }
 
 /* Outputs are never shared, so that RETURNING's can be cast afterwards. */
 static int add_output(Binder *b, Query *query, Expr *expr) {
-    LIST_ADD(b->arena, query->outputs, expr);
+    APPEND(&b->attempt, query->outputs, expr);
     return query->outputs.count - 1;
 }
 
@@ -169,8 +169,8 @@ void bind_checks(Binder *b, const Target *target, Query *query, Expr **row, bool
         Range *range = row_range(b, target, row);
         Expr *holds = bind_stored(b, target, &check->condition, range, CHECK_CONDITION);
         if (checks_all || reads_row(range, row))
-            LIST_ADD(b->arena, b->bound->write.checks,
-                     (BoundCheck){check->name, add_output(b, query, holds)});
+            APPEND(&b->attempt, b->bound->write.checks,
+                   (BoundCheck){check->name, add_output(b, query, holds)});
     }
 }
 
@@ -198,7 +198,7 @@ void bind_change(Binder *b, const AstWrite *ast, bool is_delete) {
     Query *query = relation_query(b, relation);
     bind_filter(b, &scope, ast->where, "WHERE", &query->conditions);
     b->bound->write.may_repeat = ast->from.count > 0;
-    Expr **row = is_delete ? ARENA_ARRAY(b->scratch, Expr *, target.width)
+    Expr **row = is_delete ? NEW_ARRAY(&b->scratch, Expr *, target.width)
                            : bind_assignments(b, &target, &scope, ast->assignments);
     finish_write(b, &target, query, row, &scope, ast->returning, false);
 }
@@ -206,9 +206,9 @@ void bind_change(Binder *b, const AstWrite *ast, bool is_delete) {
 void bind_rules(Binder *b, const CatalogTable *table, int column) {
     Target target = target_open(b, table, NULL, -1);
     Query *query = make_query(b, QUERY_SELECT);
-    LIST_ADD(b->arena, query->sources, target.source);
-    Expr **row = ARENA_ARRAY(b->scratch, Expr *, target.width);
-    Expr **generated = ARENA_ARRAY(b->scratch, Expr *, target.width);
+    APPEND(&b->attempt, query->sources, target.source);
+    Expr **row = NEW_ARRAY(&b->scratch, Expr *, target.width);
+    Expr **generated = NEW_ARRAY(&b->scratch, Expr *, target.width);
     generate_columns(b, &target, generated, true);
     for (int i = 0; i < target.width; i++) {
         Expr *value = generated[i] ? generated[i] : target_default(b, &target, i);

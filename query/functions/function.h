@@ -12,7 +12,7 @@ typedef struct FunctionCall {
     const Value *arguments; /* none is NULL */
     const Type *types;      /* of the arguments */
     Type result_type;
-    Arena *arena; /* for Text results; it has no escape */
+    Arena *arena; /* for Text results */
     Error *error;
     const atomic_int *interrupt; /* may be NULL */
 } FunctionCall;

@@ -42,18 +42,18 @@ bool accumulator_init(Accumulator *accumulator, Memory *memory, const Aggregator
     if (fold->argument != NO_COLUMN) {
         Shape subject = spec->inputs[fold_subject(fold)];
         skips_rows |= subject.nullable;
-        accumulator->subject_lane = subject.lane;
-        accumulator->lane = spec->inputs[fold->argument].lane;
+        accumulator->subject_type = subject.lane;
+        accumulator->type = spec->inputs[fold->argument].lane;
         accumulator->keeps_rows = fold->is_distinct || fold->order_count || fold->kind == AGGREGATE_STRING;
     }
-    accumulator->picks_row = fold_picks_row(fold->kind, accumulator->lane);
+    accumulator->picks_row = fold_picks_row(fold->kind, accumulator->type);
     accumulator->may_stay_empty = fold->result.nullable && fold->kind != AGGREGATE_COUNT &&
                                   (skips_rows || spec->is_dense || spec->key_count == 0);
     states[(*state_count)++] = fold->result;
     for (int i = 1; fold->kind == AGGREGATE_SQUARES && i < MOMENT_STATES; i++)
         states[(*state_count)++] = (Shape){i == MOMENT_ORIGIN ? PHYSICAL_I64 : PHYSICAL_F64, false};
     /* The best subject so far, which is NULL until there is one. */
-    if (accumulator->picks_row) states[(*state_count)++] = (Shape){accumulator->subject_lane, true};
+    if (accumulator->picks_row) states[(*state_count)++] = (Shape){accumulator->subject_type, true};
     return !accumulator->keeps_rows || init_kept_rows(accumulator, memory, spec->inputs);
 }
 
@@ -74,26 +74,26 @@ void accumulator_open(const Accumulator *accumulator, const Rows *states, int32_
                       bool use_simd) {
     const Sweeps *sweeps = sweeps_for(use_simd, count);
     const Vector *state = &states->columns[accumulator->state];
-    PhysicalType lane = accumulator->fold->result.lane;
-    int64_t identity = accumulator->picks_row ? 0 : fold_identity(accumulator->fold->kind, lane);
-    sweeps->fill(vector_from(*state, lane, first).values, lane, identity, count);
+    PhysicalType type = accumulator->fold->result.lane;
+    int64_t identity = accumulator->picks_row ? 0 : fold_identity(accumulator->fold->kind, type);
+    sweeps->fill(vector_from(*state, type, first).values, type, identity, count);
     if (state->nulls) sweeps->fill(state->nulls + first, PHYSICAL_I32, accumulator->may_stay_empty, count);
     if (accumulator->picks_row) sweeps->fill(state[1].nulls + first, PHYSICAL_I32, 1, count);
     for (int i = 1; accumulator->fold->kind == AGGREGATE_SQUARES && i < MOMENT_STATES; i++)
         sweeps->fill((int64_t *)state[i].values + first, PHYSICAL_I64, 0, count);
 }
 
-SPECIALIZED bool fold_integers_as(AggregateKind kind, PhysicalType lane, void *states, const void *values,
+SPECIALIZED bool fold_integers_as(AggregateKind kind, PhysicalType type, void *states, const void *values,
                                   const int32_t *groups, int count) {
-    PhysicalType state_lane = kind == AGGREGATE_SUM ? PHYSICAL_I64 : lane;
+    PhysicalType state_type = kind == AGGREGATE_SUM ? PHYSICAL_I64 : type;
     bool has_failed = false;
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++) {
         bool overflows = false;
         int32_t group = groups[i];
         int64_t state =
-            fold_step(kind, word_at(states, state_lane, group), word_at(values, lane, i), &overflows);
-        if (state_lane == PHYSICAL_I32)
+            fold_step(kind, word_at(states, state_type, group), word_at(values, type, i), &overflows);
+        if (state_type == PHYSICAL_I32)
             ((int32_t *)states)[group] = (int32_t)state;
         else
             ((int64_t *)states)[group] = state;
@@ -102,10 +102,10 @@ SPECIALIZED bool fold_integers_as(AggregateKind kind, PhysicalType lane, void *s
     return !has_failed;
 }
 
-static bool fold_integers(AggregateKind kind, PhysicalType lane, void *states, const void *values,
+static bool fold_integers(AggregateKind kind, PhysicalType type, void *states, const void *values,
                           const int32_t *groups, int count) {
 #define FOLD(kind)                                                                                           \
-    (lane == PHYSICAL_I32 ? fold_integers_as(kind, PHYSICAL_I32, states, values, groups, count)              \
+    (type == PHYSICAL_I32 ? fold_integers_as(kind, PHYSICAL_I32, states, values, groups, count)              \
                           : fold_integers_as(kind, PHYSICAL_I64, states, values, groups, count))
     switch (kind) {
     case AGGREGATE_MIN: return FOLD(AGGREGATE_MIN);
@@ -125,7 +125,7 @@ static bool sum_reals(double *sums, const double *values, const int32_t *groups,
     return !overflows;
 }
 
-static bool fold_moments(const Vector *state, const void *values, PhysicalType lane, const int32_t *groups,
+static bool fold_moments(const Vector *state, const void *values, PhysicalType type, const int32_t *groups,
                          int count) {
     int64_t *origins = state[MOMENT_ORIGIN].values;
     double *counts = state[MOMENT_COUNT].values, *sums = state[MOMENT_SUM].values,
@@ -135,39 +135,39 @@ static bool fold_moments(const Vector *state, const void *values, PhysicalType l
         int32_t at = groups[i];
         if (at < 0) continue;
         Moments all = {origins[at], counts[at], sums[at], squares[at]};
-        all = moments_merge(all, moments_of(values, lane, i), lane, &overflows);
+        all = moments_merge(all, moments_of(values, type, i), type, &overflows);
         origins[at] = all.origin, counts[at] = all.count, sums[at] = all.sum, squares[at] = all.squares;
     }
     return !overflows;
 }
 
-SPECIALIZED void pick_as(const Accumulator *accumulator, PhysicalType lane, int direction,
+SPECIALIZED void pick_as(const Accumulator *accumulator, PhysicalType type, int direction,
                          const Vector *state, Vector argument, const void *subjects, const int32_t *groups,
                          int count) {
     Vector result = state[0], best = state[1];
-    PhysicalType result_lane = accumulator->lane;
+    PhysicalType result_type = accumulator->type;
     for (int i = 0; i < count; i++) {
         int32_t group = groups[i];
         if (group < 0) continue;
         if (!best.nulls[group]) {
-            int order = direction ? values_compare(lane, subjects, i, best.values, group) : 0;
+            int order = direction ? values_compare(type, subjects, i, best.values, group) : 0;
             if (direction > 0 ? order <= 0 : order >= 0) continue;
         }
         best.nulls[group] = 0;
-        word_put(best.values, lane, group, word_at(subjects, lane, i));
-        word_put(result.values, result_lane, group, word_at(argument.values, result_lane, i));
+        word_put(best.values, type, group, word_at(subjects, type, i));
+        word_put(result.values, result_type, group, word_at(argument.values, result_type, i));
         if (result.nulls) result.nulls[group] = argument.nulls && argument.nulls[i];
     }
 }
 
 static void pick(const Accumulator *accumulator, const Vector *state, Vector argument, const void *subjects,
                  const int32_t *groups, int count) {
-#define PICK(lane, direction) pick_as(accumulator, lane, direction, state, argument, subjects, groups, count)
+#define PICK(type, direction) pick_as(accumulator, type, direction, state, argument, subjects, groups, count)
     int direction = fold_direction(accumulator->fold->kind);
-    PhysicalType lane = accumulator->subject_lane;
-    if (direction == 0 || !physical_is_integer(lane))
-        PICK(lane, direction);
-    else if (lane == PHYSICAL_I32)
+    PhysicalType type = accumulator->subject_type;
+    if (direction == 0 || !physical_is_integer(type))
+        PICK(type, direction);
+    else if (type == PHYSICAL_I32)
         direction > 0 ? PICK(PHYSICAL_I32, 1) : PICK(PHYSICAL_I32, -1);
     else
         direction > 0 ? PICK(PHYSICAL_I64, 1) : PICK(PHYSICAL_I64, -1);
@@ -179,19 +179,19 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
     const Fold *fold = accumulator->fold;
     if (accumulator->picks_row) {
         const void *subjects = fold->second == NO_COLUMN ? argument.values : second.values;
-        if (accumulator->subject_lane != PHYSICAL_TEXT || !has_long_texts(subjects, count)) {
+        if (accumulator->subject_type != PHYSICAL_TEXT || !has_long_texts(subjects, count)) {
             pick(accumulator, state, argument, subjects, groups, count);
             return true;
         }
         for (int i = 0; i < count; i++) {
             if (!operator_may_go_on(context)) return false;
-            pick(accumulator, state, vector_from(argument, accumulator->lane, i),
+            pick(accumulator, state, vector_from(argument, accumulator->type, i),
                  (const Text *const *)subjects + i, groups + i, 1);
         }
         return true;
     }
     if (fold->kind == AGGREGATE_SQUARES)
-        return fold_moments(state, argument.values, accumulator->lane, groups, count) ||
+        return fold_moments(state, argument.values, accumulator->type, groups, count) ||
                operator_overflow(PHYSICAL_F64, context);
     if (fold->kind == AGGREGATE_COUNT) {
         int64_t *counts = state->values;
@@ -201,18 +201,18 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
     int32_t *nulls = state->nulls;
     if (accumulator->may_stay_empty)
         for (int i = 0; i < count; i++) nulls[groups[i]] = 0;
-    PhysicalType lane = accumulator->lane;
-    return (lane == PHYSICAL_F64
+    PhysicalType type = accumulator->type;
+    return (type == PHYSICAL_F64
                 ? sum_reals(state->values, argument.values, groups, count)
-                : fold_integers(fold->kind, lane, state->values, argument.values, groups, count)) ||
-           operator_overflow(lane, context);
+                : fold_integers(fold->kind, type, state->values, argument.values, groups, count)) ||
+           operator_overflow(type, context);
 }
 
 static bool can_reduce(const Accumulator *accumulator) {
     AggregateKind kind = accumulator->fold->kind;
     return !accumulator->keeps_rows &&
            (kind == AGGREGATE_COUNT ||
-            (physical_is_integer(accumulator->lane) &&
+            (physical_is_integer(accumulator->type) &&
              (kind == AGGREGATE_SUM || kind == AGGREGATE_MIN || kind == AGGREGATE_MAX)));
 }
 
@@ -221,21 +221,21 @@ static bool reduce(const Accumulator *accumulator, const Vector *state, const vo
                    const OperatorContext *context) {
     const Sweeps *sweeps = sweeps_for(context->use_simd, count);
     AggregateKind kind = accumulator->fold->kind;
-    PhysicalType lane = accumulator->lane, result_lane = accumulator->fold->result.lane;
+    PhysicalType type = accumulator->type, result_type = accumulator->fold->result.lane;
     int64_t word = count;
     bool overflows = false;
     if (state->nulls) state->nulls[0] = 0;
-    if (kind == AGGREGATE_SUM && lane == PHYSICAL_I64)
-        return sweeps->sum64(values, count, state->values) || operator_overflow(lane, context);
+    if (kind == AGGREGATE_SUM && type == PHYSICAL_I64)
+        return sweeps->sum64(values, count, state->values) || operator_overflow(type, context);
     if (kind == AGGREGATE_SUM) {
         word = sweeps->sum32(values, count);
     } else if (kind != AGGREGATE_COUNT) {
-        Extent extent = sweeps->extent(values, lane, count);
+        Extent extent = sweeps->extent(values, type, count);
         word = kind == AGGREGATE_MIN ? extent.low : extent.high;
     }
-    word_put(state->values, result_lane, 0,
-             fold_step(kind, word_at(state->values, result_lane, 0), word, &overflows));
-    return !overflows || operator_overflow(lane, context);
+    word_put(state->values, result_type, 0,
+             fold_step(kind, word_at(state->values, result_type, 0), word, &overflows));
+    return !overflows || operator_overflow(type, context);
 }
 
 static Vector column_or_zeros(const Vector *inputs, int column) {
@@ -352,7 +352,7 @@ bool accumulator_finish(Accumulator *accumulator, const Rows *states, const Oper
         return join_strings(accumulator, *state, states->count, order, context);
     const int32_t *groups = kept->columns[KEPT_GROUP].values;
     for (int32_t i = 0; i < kept->count; i++) {
-        Vector argument = vector_from(kept->columns[KEPT_ARGUMENT], accumulator->lane, order[i]);
+        Vector argument = vector_from(kept->columns[KEPT_ARGUMENT], accumulator->type, order[i]);
         Vector second =
             vector_from(kept->columns[KEPT_SECOND], accumulator->kept_shapes[KEPT_SECOND].lane, order[i]);
         if (!operator_may_go_on(context) ||

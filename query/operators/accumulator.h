@@ -6,7 +6,7 @@
 
 typedef struct Accumulator {
     const Fold *fold;
-    PhysicalType lane, subject_lane; /* of the argument, and of the fold's subject */
+    PhysicalType type, subject_type; /* of the argument, and of the fold's subject */
     int state;                       /* its first column among the states */
     bool picks_row;
     bool may_stay_empty; /* a group may get no value, and so be NULL */

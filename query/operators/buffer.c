@@ -110,9 +110,9 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
     int32_t first = buffer->rows.count;
     if (!buffer_make_room(buffer, (int64_t)first + count, context)) return false;
     for (int i = 0; i < buffer->column_count; i++) {
-        PhysicalType lane = buffer->shapes[i].lane;
-        Vector out = vector_from(buffer->rows.columns[i], lane, first);
-        values_gather(out.values, columns[i].values, lane, rows, count);
+        PhysicalType type = buffer->shapes[i].lane;
+        Vector out = vector_from(buffer->rows.columns[i], type, first);
+        values_gather(out.values, columns[i].values, type, rows, count);
         if (!out.nulls) continue;
         if (columns[i].nulls)
             values_gather(out.nulls, columns[i].nulls, PHYSICAL_I32, rows, count);
@@ -123,8 +123,8 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
     return true;
 }
 
-void values_gather(void *out, const void *values, PhysicalType lane, const int32_t *rows, int32_t count) {
-    if (lane == PHYSICAL_I32)
+void values_gather(void *out, const void *values, PhysicalType type, const int32_t *rows, int32_t count) {
+    if (type == PHYSICAL_I32)
         for (int32_t i = 0; i < count; i++)
             word_put(out, PHYSICAL_I32, i, word_at(values, PHYSICAL_I32, rows[i]));
     else
@@ -144,9 +144,9 @@ bool operator_may_go_on(const OperatorContext *context) {
     return interrupt_check(context->interrupt, context->error);
 }
 
-bool operator_overflow(PhysicalType lane, const OperatorContext *context) {
+bool operator_overflow(PhysicalType type, const OperatorContext *context) {
     return error_set(context->error, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "%s",
-                     lane == PHYSICAL_F64 ? "value out of range: overflow" : "bigint out of range");
+                     type == PHYSICAL_F64 ? "value out of range: overflow" : "bigint out of range");
 }
 
 Text *operator_new_text(int64_t length, const OperatorContext *context) {

@@ -38,16 +38,16 @@ static void count_groups(const Edge *edge) {
 static int compare_to_bound(const WindowPass *pass, int32_t other, int32_t row, int64_t offset) {
     SortKey key = pass->window->order[0];
     Vector column = pass->rows->columns[key.column];
-    PhysicalType lane = pass->shapes[key.column].lane;
+    PhysicalType type = pass->shapes[key.column].lane;
     int sign = key.descending ? -1 : 1;
     if (column.nulls && (column.nulls[other] || column.nulls[row]))
         return (column.nulls[other] - column.nulls[row]) * (key.nulls_first ? -1 : 1);
-    if (lane == PHYSICAL_F64) {
+    if (type == PHYSICAL_F64) {
         double bound = ((const double *)column.values)[row] + sign * (double)offset;
         return sign * values_compare(PHYSICAL_F64, column.values, other, &bound, 0);
     }
     __int128 distance =
-        sign * ((__int128)word_at(column.values, lane, other) - word_at(column.values, lane, row));
+        sign * ((__int128)word_at(column.values, type, other) - word_at(column.values, type, row));
     return (distance > offset) - (distance < offset);
 }
 

@@ -68,15 +68,15 @@ static void hash_keys(const Grouper *grouper, const Vector *keys, int count, uin
     for (int i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - grouper->bits)], 0, 2);
 }
 
-SPECIALIZED bool mark_differing(PhysicalType lane, Vector key, Vector stored, const int32_t *groups,
+SPECIALIZED bool mark_differing(PhysicalType type, Vector key, Vector stored, const int32_t *groups,
                                 int count, int32_t missing, bool *marks) {
     enum { AHEAD = 16 };
     bool any = false;
     for (int i = 0; i < count; i++) {
-        if (lane == PHYSICAL_TEXT && i + AHEAD < count && groups[i + AHEAD] != missing)
+        if (type == PHYSICAL_TEXT && i + AHEAD < count && groups[i + AHEAD] != missing)
             __builtin_prefetch(text_at(stored.values, groups[i + AHEAD]));
-        if (lane == PHYSICAL_TEXT && groups[i] == missing) continue;
-        bool differs = vectors_differ(lane, key, i, stored, groups[i]) & (groups[i] != missing);
+        if (type == PHYSICAL_TEXT && groups[i] == missing) continue;
+        bool differs = vectors_differ(type, key, i, stored, groups[i]) & (groups[i] != missing);
         marks[i] |= differs;
         any |= differs;
     }
@@ -93,12 +93,12 @@ static bool mark_impostors(const Grouper *grouper, const Vector *keys, const int
     for (int i = 0; i < grouper->keys.column_count; i++) {
         Vector key = key_of(grouper, keys, i), stored = grouper->keys.rows.columns[i];
         Vector bare_key = {key.values, NULL}, bare_stored = {stored.values, NULL};
-        PhysicalType lane = grouper->keys.shapes[i].lane;
-        if (!stored.nulls && lane == PHYSICAL_TEXT)
+        PhysicalType type = grouper->keys.shapes[i].lane;
+        if (!stored.nulls && type == PHYSICAL_TEXT)
             any |= mark_differing(PHYSICAL_TEXT, bare_key, bare_stored, groups, count, missing, marks);
-        else if (stored.nulls || !physical_is_integer(lane))
-            any |= mark_differing(lane, key, stored, groups, count, missing, marks);
-        else if (lane == PHYSICAL_I32)
+        else if (stored.nulls || !physical_is_integer(type))
+            any |= mark_differing(type, key, stored, groups, count, missing, marks);
+        else if (type == PHYSICAL_I32)
             any |= mark_differing(PHYSICAL_I32, bare_key, bare_stored, groups, count, missing, marks);
         else
             any |= mark_differing(PHYSICAL_I64, bare_key, bare_stored, groups, count, missing, marks);

@@ -18,14 +18,14 @@ static inline double moments_real(int64_t bits) {
     return real;
 }
 
-static inline Moments moments_of(const void *values, PhysicalType lane, int64_t row) {
-    int64_t word = word_at(values, lane, row);
-    return (Moments){word, 1, 0, lane == PHYSICAL_F64 && !isfinite(moments_real(word)) ? NAN : 0};
+static inline Moments moments_of(const void *values, PhysicalType type, int64_t row) {
+    int64_t word = word_at(values, type, row);
+    return (Moments){word, 1, 0, type == PHYSICAL_F64 && !isfinite(moments_real(word)) ? NAN : 0};
 }
 
-static inline Moments moments_merge(Moments a, Moments b, PhysicalType lane, bool *overflows) {
+static inline Moments moments_merge(Moments a, Moments b, PhysicalType type, bool *overflows) {
     if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
-    double shift = lane == PHYSICAL_F64   ? moments_real(b.origin) - moments_real(a.origin)
+    double shift = type == PHYSICAL_F64   ? moments_real(b.origin) - moments_real(a.origin)
                    : b.origin >= a.origin ? (double)((uint64_t)b.origin - (uint64_t)a.origin)
                                           : -(double)((uint64_t)a.origin - (uint64_t)b.origin);
     double sum = b.sum + b.count * shift, count = a.count + b.count, gap = sum * a.count - a.sum * b.count;

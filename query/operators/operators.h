@@ -7,14 +7,14 @@
  * the two zeros are equal, and NaN equals itself and is greatest. */
 #pragma once
 
+#include "query/interrupt.h"
 #include "query/logical.h"
 
-#include "query/interrupt.h"
 #include <stdatomic.h>
 
 typedef struct OperatorContext {
     Memory *memory;
-    Arena *texts; /* for new Texts, until the next run; it has no escape */
+    Arena *texts; /* for new Texts, until the next run */
     Error *error;
     const atomic_int *interrupt; /* never NULL; long loops fail with SQLSTATE 57014 when it is not 0 */
     bool use_simd;
@@ -78,7 +78,7 @@ void row_set_clear(RowSet *set);
 bool row_set_keep_new(RowSet *set, Buffer *buffer, const OperatorContext *context);
 
 /* An aggregate over input columns. Counts are PHYSICAL_I64, sums PHYSICAL_I64 (checked) or PHYSICAL_F64, and
- * the others have their argument's lane. */
+ * the others have their argument's physical type. */
 typedef struct Fold {
     AggregateKind kind;
     int argument, second, filter; /* or NO_COLUMN; a filter is a PHYSICAL_I32 of 0 and 1 without NULLs */
@@ -125,7 +125,7 @@ int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const Ope
 typedef struct WindowFold {
     WindowKind kind;
     Fold fold;    /* the arguments and result of every kind */
-    int fallback; /* a column in the argument's lane, or NO_COLUMN */
+    int fallback; /* a column in the argument's physical type, or NO_COLUMN */
     const int *partition;
     int partition_count;
     const SortKey *order;

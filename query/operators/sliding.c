@@ -16,7 +16,7 @@ typedef struct Partial {
 
 typedef struct Feed {
     Vector subject; /* without values if rows are counted */
-    PhysicalType lane;
+    PhysicalType type;
     const int32_t *filter;
     int direction;
     bool overflows;
@@ -28,7 +28,7 @@ static Feed feed_of(const WindowPass *pass) {
     Feed feed = {.direction = fold_direction(fold->kind), .interrupt = pass->context->interrupt};
     if (fold->argument != NO_COLUMN) {
         feed.subject = pass->rows->columns[fold_subject(fold)];
-        feed.lane = pass->shapes[fold_subject(fold)].lane;
+        feed.type = pass->shapes[fold_subject(fold)].lane;
     }
     if (fold->filter != NO_COLUMN) feed.filter = pass->rows->columns[fold->filter].values;
     return feed;
@@ -36,9 +36,9 @@ static Feed feed_of(const WindowPass *pass) {
 
 static Method method_of(const Fold *fold, const Shape *shapes) {
     if (fold->kind == AGGREGATE_COUNT) return METHOD_INTEGERS;
-    PhysicalType lane = shapes[fold->argument].lane;
-    return fold_picks_row(fold->kind, lane) ? METHOD_PICK
-           : lane == PHYSICAL_F64           ? METHOD_REALS
+    PhysicalType type = shapes[fold->argument].lane;
+    return fold_picks_row(fold->kind, type) ? METHOD_PICK
+           : type == PHYSICAL_F64           ? METHOD_REALS
                                             : METHOD_INTEGERS;
 }
 
@@ -52,7 +52,7 @@ SPECIALIZED Partial partial_of(Method method, AggregateKind kind, const Feed *fe
     bool is_empty = is_skipped(feed, row);
     int64_t word = method == METHOD_PICK     ? row
                    : kind == AGGREGATE_COUNT ? 1
-                                             : word_at(feed->subject.values, feed->lane, row);
+                                             : word_at(feed->subject.values, feed->type, row);
     return (Partial){is_empty ? nothing(kind).word : word, is_empty};
 }
 
@@ -62,7 +62,7 @@ SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Parti
     if (a.is_empty || b.is_empty) return a.is_empty ? b : a;
     if (method == METHOD_PICK) {
         if (interrupt_is_set(feed->interrupt)) return a;
-        int order = values_compare(feed->lane, feed->subject.values, b.word, feed->subject.values, a.word);
+        int order = values_compare(feed->type, feed->subject.values, b.word, feed->subject.values, a.word);
         return order * feed->direction > 0 ? b : a;
     }
     double left, right;
@@ -72,9 +72,9 @@ SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Parti
     return (Partial){word_at(&left, PHYSICAL_F64, 0), false};
 }
 
-SPECIALIZED void emit(AggregateKind kind, Vector result, PhysicalType lane, int32_t row, Partial partial) {
+SPECIALIZED void emit(AggregateKind kind, Vector result, PhysicalType type, int32_t row, Partial partial) {
     if (result.nulls) result.nulls[row] = kind != AGGREGATE_COUNT && partial.is_empty;
-    if (lane == PHYSICAL_I32)
+    if (type == PHYSICAL_I32)
         ((int32_t *)result.values)[row] = (int32_t)partial.word;
     else
         ((int64_t *)result.values)[row] = partial.word;
@@ -122,7 +122,7 @@ SPECIALIZED bool slide(Method method, AggregateKind kind, const WindowPass *pass
 }
 
 static Moments moments_at(const Feed *feed, int32_t row) {
-    return is_skipped(feed, row) ? (Moments){0} : moments_of(feed->subject.values, feed->lane, row);
+    return is_skipped(feed, row) ? (Moments){0} : moments_of(feed->subject.values, feed->type, row);
 }
 
 /* As `slide`, for the one fold whose state is more than a word. */
@@ -139,12 +139,12 @@ static bool slide_moments(const WindowPass *pass, Moments *older) {
             Moments rest = newer = (Moments){0};
             for (int32_t place = end - 1; place >= start; place--)
                 older[place] = rest =
-                    moments_merge(moments_at(&feed, pass->order[place]), rest, feed.lane, &feed.overflows);
+                    moments_merge(moments_at(&feed, pass->order[place]), rest, feed.type, &feed.overflows);
             cut = reached = end;
         }
         for (; reached < end; reached++)
-            newer = moments_merge(newer, moments_at(&feed, pass->order[reached]), feed.lane, &feed.overflows);
-        Moments all = start < cut ? moments_merge(older[start], newer, feed.lane, &feed.overflows) : newer;
+            newer = moments_merge(newer, moments_at(&feed, pass->order[reached]), feed.type, &feed.overflows);
+        Moments all = start < cut ? moments_merge(older[start], newer, feed.type, &feed.overflows) : newer;
         vector_set(pass->result, PHYSICAL_F64, pass->order[i], (Value){.real = all.squares});
     }
     return !feed.overflows;
@@ -155,7 +155,7 @@ SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
     const int32_t *order = pass->order, *peers = pass->peers.starts;
     Frame frame = pass->window->frame;
     Vector result = pass->result;
-    PhysicalType lane = pass->window->fold.result.lane;
+    PhysicalType type = pass->window->fold.result.lane;
     bool goes_by_row =
         frame.end != INT64_MAX && (frame.unit == FRAME_ROWS || pass->peers.count == pass->rows->count);
     for (int32_t p = 0; p < pass->partitions.count; p++) {
@@ -163,11 +163,11 @@ SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
         Partial total = nothing(kind);
         if (goes_by_row) {
             int32_t delay = frame.end < 0;
-            if (delay) emit(kind, result, lane, order[i], total);
+            if (delay) emit(kind, result, type, order[i], total);
             for (; i < end - delay; i++) {
                 total = combine(METHOD_INTEGERS, kind, &feed, total,
                                 partial_of(METHOD_INTEGERS, kind, &feed, order[i]));
-                emit(kind, result, lane, order[i + delay], total);
+                emit(kind, result, type, order[i + delay], total);
             }
             continue;
         }
@@ -176,7 +176,7 @@ SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
             for (int32_t place = i; place < stop; place++)
                 total = combine(METHOD_INTEGERS, kind, &feed, total,
                                 partial_of(METHOD_INTEGERS, kind, &feed, order[place]));
-            for (; i < stop; i++) emit(kind, result, lane, order[i], total);
+            for (; i < stop; i++) emit(kind, result, type, order[i], total);
         }
     }
     return !feed.overflows;
@@ -192,8 +192,8 @@ bool sliding_is_running(const WindowFold *window, const Shape *shapes) {
 SPECIALIZED bool fold_integers(AggregateKind kind, const WindowPass *pass, Partial *older) {
     if (!sliding_is_running(pass->window, pass->shapes)) return slide(METHOD_INTEGERS, kind, pass, older);
     Feed feed = feed_of(pass);
-    if (feed.lane == PHYSICAL_I32 && !feed.subject.nulls && !feed.filter)
-        return run(kind, pass, (Feed){.subject = {feed.subject.values, NULL}, .lane = PHYSICAL_I32});
+    if (feed.type == PHYSICAL_I32 && !feed.subject.nulls && !feed.filter)
+        return run(kind, pass, (Feed){.subject = {feed.subject.values, NULL}, .type = PHYSICAL_I32});
     return run(kind, pass, feed);
 }
 

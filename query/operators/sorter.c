@@ -117,28 +117,28 @@ static int64_t text_ordinal(const Text *text, int32_t skip, int width) {
 
 /* Writes integers that order as the column does, with NULL rows given the value of some other row. False if
  * different values may have got the same integer. */
-static bool make_ordinals(int64_t *ordinals, Vector column, PhysicalType lane, int32_t count,
+static bool make_ordinals(int64_t *ordinals, Vector column, PhysicalType type, int32_t count,
                           const atomic_int *interrupt) {
     int32_t model = 0;
     while (column.nulls && model < count - 1 && column.nulls[model]) model++;
-    int32_t skip = lane == PHYSICAL_TEXT ? shared_prefix(column, count, model, interrupt) : 0;
+    int32_t skip = type == PHYSICAL_TEXT ? shared_prefix(column, count, model, interrupt) : 0;
     int32_t longest = 0;
-    for (int32_t i = 0; lane == PHYSICAL_TEXT && i < count; i++)
+    for (int32_t i = 0; type == PHYSICAL_TEXT && i < count; i++)
         if (text_length(text_at(column.values, i)) - skip > longest)
             longest = text_length(text_at(column.values, i)) - skip;
     int width = longest < PACKED_BYTES ? longest : PACKED_BYTES;
     for (int32_t i = 0; i < count && !interrupt_is_set(interrupt); i++) {
         int32_t row = column.nulls && column.nulls[i] ? model : i;
-        ordinals[i] = lane == PHYSICAL_TEXT ? text_ordinal(text_at(column.values, row), skip, width)
-                                            : ordinal_at(column.values, lane, row);
+        ordinals[i] = type == PHYSICAL_TEXT ? text_ordinal(text_at(column.values, row), skip, width)
+                                            : ordinal_at(column.values, type, row);
     }
     return longest == width;
 }
 
 /* Adds a field below those that the words have. False if only its top fits. */
-static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values, PhysicalType lane,
+static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values, PhysicalType type,
                        int32_t count, bool is_reversed) {
-    Extent extent = sweeps->extent(values, lane, count);
+    Extent extent = sweeps->extent(values, type, count);
     if (!extent.varying) return true;
     Field field = {is_reversed ? extent.high : extent.low, __builtin_ctzll(extent.varying), 0, is_reversed};
     field.width = bit_width((uint64_t)extent.high - (uint64_t)extent.low) - field.drop;
@@ -149,20 +149,20 @@ static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values,
     sorter->bits += field.width - excess;
     for (int32_t at = 0, size; (size = stretch(sorter, at, count)); at += size)
         sweeps->pack((uint64_t *)sorter->words.data + at,
-                     (const char *)values + physical_width(lane) * (size_t)at, lane, field,
+                     (const char *)values + physical_width(type) * (size_t)at, type, field,
                      WORD_BITS - sorter->bits, size);
     return excess == 0;
 }
 
 static bool pack_key(Sorter *sorter, const Sweeps *sweeps, const Rows *rows, SortKey key) {
     Vector column = rows->columns[key.column];
-    PhysicalType lane = sorter->shapes[key.column].lane;
+    PhysicalType type = sorter->shapes[key.column].lane;
     if (column.nulls && sweeps->sum32(column.nulls, rows->count) == 0) column.nulls = NULL;
-    if (!column.nulls && physical_is_integer(lane))
-        return pack_field(sorter, sweeps, column.values, lane, rows->count, key.descending);
+    if (!column.nulls && physical_is_integer(type))
+        return pack_field(sorter, sweeps, column.values, type, rows->count, key.descending);
     if (column.nulls && !pack_field(sorter, sweeps, column.nulls, PHYSICAL_I32, rows->count, key.nulls_first))
         return false;
-    bool is_exact = make_ordinals(sorter->spare.data, column, lane, rows->count, sorter->interrupt);
+    bool is_exact = make_ordinals(sorter->spare.data, column, type, rows->count, sorter->interrupt);
     if (interrupt_is_set(sorter->interrupt)) return false;
     return pack_field(sorter, sweeps, sorter->spare.data, PHYSICAL_I64, rows->count, key.descending) &&
            is_exact;
@@ -254,9 +254,9 @@ static bool trim(Sorter *sorter, Buffer *buffer, const OperatorContext *context)
     int32_t *order = sorter_sort(sorter, &buffer->rows, needed, context);
     if (!order) return false;
     int column = sorter->keys[0].column;
-    PhysicalType lane = sorter->shapes[column].lane;
-    Value last = vector_get(buffer->rows.columns[column], lane, order[needed - 1]);
-    sorter->has_bound = physical_is_integer(lane) && !last.is_null;
+    PhysicalType type = sorter->shapes[column].lane;
+    Value last = vector_get(buffer->rows.columns[column], type, order[needed - 1]);
+    sorter->has_bound = physical_is_integer(type) && !last.is_null;
     sorter->bound = last.integer;
     bool *is_kept = memset(sorter->spare.data, 0, (size_t)count);
     for (int32_t i = 0; i < needed; i++) is_kept[order[i]] = true;

@@ -31,16 +31,16 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
                         const OperatorContext *context);
 
 /* out[i] = values[rows[i]], which may be done in place if the rows ascend. */
-void values_gather(void *out, const void *values, PhysicalType lane, const int32_t *rows, int32_t count);
+void values_gather(void *out, const void *values, PhysicalType type, const int32_t *rows, int32_t count);
 
 /* False, with the error set, once the run has been cancelled. */
 bool operator_may_go_on(const OperatorContext *context);
-bool operator_overflow(PhysicalType lane, const OperatorContext *context);
+bool operator_overflow(PhysicalType type, const OperatorContext *context);
 /* A Text for string_agg to fill, or NULL with the error set. */
 Text *operator_new_text(int64_t length, const OperatorContext *context);
 
-static inline Vector vector_from(Vector vector, PhysicalType lane, int64_t row) {
-    return (Vector){(char *)vector.values + row * (int64_t)physical_width(lane),
+static inline Vector vector_from(Vector vector, PhysicalType type, int64_t row) {
+    return (Vector){(char *)vector.values + row * (int64_t)physical_width(type),
                     vector.nulls ? vector.nulls + row : NULL};
 }
 
@@ -56,15 +56,15 @@ static inline int vector_length(int32_t first, int32_t total) {
 static inline int bit_width(uint64_t value) { return value ? 64 - __builtin_clzll(value) : 0; }
 
 /* An integer's value, or the bits of a double or a Text pointer. */
-SPECIALIZED int64_t word_at(const void *values, PhysicalType lane, int64_t row) {
-    if (lane == PHYSICAL_I32) return ((const int32_t *)values)[row];
+SPECIALIZED int64_t word_at(const void *values, PhysicalType type, int64_t row) {
+    if (type == PHYSICAL_I32) return ((const int32_t *)values)[row];
     int64_t word;
     memcpy(&word, (const char *)values + row * 8, 8);
     return word;
 }
 
-SPECIALIZED void word_put(void *values, PhysicalType lane, int64_t row, int64_t word) {
-    if (lane == PHYSICAL_I32)
+SPECIALIZED void word_put(void *values, PhysicalType type, int64_t row, int64_t word) {
+    if (type == PHYSICAL_I32)
         ((int32_t *)values)[row] = (int32_t)word;
     else
         memcpy((char *)values + row * 8, &word, 8);
@@ -75,36 +75,36 @@ static inline const Text *text_at(const void *values, int64_t row) {
 }
 
 /* An integer that compares as the number does. */
-SPECIALIZED int64_t ordinal_at(const void *values, PhysicalType lane, int64_t row) {
-    int64_t word = word_at(values, lane, row);
-    if (lane != PHYSICAL_F64) return word;
+SPECIALIZED int64_t ordinal_at(const void *values, PhysicalType type, int64_t row) {
+    int64_t word = word_at(values, type, row);
+    if (type != PHYSICAL_F64) return word;
     int64_t magnitude = word & INT64_MAX, infinity = (int64_t)0x7FF << 52;
     return magnitude > infinity ? infinity + 1 : word < 0 ? -magnitude : magnitude;
 }
 
 /* Negative, zero or positive. Neither value is NULL. */
-SPECIALIZED int values_compare(PhysicalType lane, const void *a, int64_t a_row, const void *b,
+SPECIALIZED int values_compare(PhysicalType type, const void *a, int64_t a_row, const void *b,
                                int64_t b_row) {
-    if (lane == PHYSICAL_TEXT) {
+    if (type == PHYSICAL_TEXT) {
         const Text *left = text_at(a, a_row), *right = text_at(b, b_row);
         return left == right ? 0 : text_compare(left, right);
     }
-    int64_t left = ordinal_at(a, lane, a_row), right = ordinal_at(b, lane, b_row);
+    int64_t left = ordinal_at(a, type, a_row), right = ordinal_at(b, type, b_row);
     return (left > right) - (left < right);
 }
 
 /* NULLs are equal. */
-SPECIALIZED bool vectors_differ(PhysicalType lane, Vector a, int64_t a_row, Vector b, int64_t b_row) {
+SPECIALIZED bool vectors_differ(PhysicalType type, Vector a, int64_t a_row, Vector b, int64_t b_row) {
     bool a_is_null = a.nulls && a.nulls[a_row], b_is_null = b.nulls && b.nulls[b_row];
     if (a_is_null || b_is_null) return a_is_null != b_is_null;
-    if (lane == PHYSICAL_TEXT) return !text_equals(text_at(a.values, a_row), text_at(b.values, b_row));
-    return values_compare(lane, a.values, a_row, b.values, b_row) != 0;
+    if (type == PHYSICAL_TEXT) return !text_equals(text_at(a.values, a_row), text_at(b.values, b_row));
+    return values_compare(type, a.values, a_row, b.values, b_row) != 0;
 }
 
 /* The value that an integer fold starts from. */
-static inline int64_t fold_identity(AggregateKind kind, PhysicalType lane) {
-    if (kind == AGGREGATE_MIN) return lane == PHYSICAL_I32 ? INT32_MAX : INT64_MAX;
-    if (kind == AGGREGATE_MAX) return lane == PHYSICAL_I32 ? INT32_MIN : INT64_MIN;
+static inline int64_t fold_identity(AggregateKind kind, PhysicalType type) {
+    if (kind == AGGREGATE_MIN) return type == PHYSICAL_I32 ? INT32_MAX : INT64_MAX;
+    if (kind == AGGREGATE_MAX) return type == PHYSICAL_I32 ? INT32_MIN : INT64_MIN;
     return kind == AGGREGATE_BIT_AND ? -1 : 0;
 }
 

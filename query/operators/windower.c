@@ -149,16 +149,16 @@ static bool deal_tiles(const WindowPass *pass) {
 
 /* Gives each place the value, or the null flag, that lies `steps` places later. Where there is none, the
  * row's fallback stands in, or else `otherwise`. */
-SPECIALIZED void shift_array(const WindowPass *pass, int64_t steps, PhysicalType lane, void *out,
+SPECIALIZED void shift_array(const WindowPass *pass, int64_t steps, PhysicalType type, void *out,
                              const void *values, const void *fallbacks, int64_t otherwise) {
     const int32_t *order = pass->order, *starts = pass->partitions.starts;
     int64_t reach = steps < 0 ? -steps : steps;
     for (int64_t i = steps < 0 ? reach : 0, end = i + pass->rows->count - reach; i < end; i++)
-        word_put(out, lane, order[i], values ? word_at(values, lane, order[i + steps]) : 0);
+        word_put(out, type, order[i], values ? word_at(values, type, order[i + steps]) : 0);
     for (int32_t p = 0, count = pass->partitions.count; p < count; p++) {
         int64_t size = starts[p + 1] - starts[p], lacking = size < reach ? size : reach;
         for (int64_t i = steps < 0 ? starts[p] : starts[p + 1] - lacking, end = i + lacking; i < end; i++)
-            word_put(out, lane, order[i], fallbacks ? word_at(fallbacks, lane, order[i]) : otherwise);
+            word_put(out, type, order[i], fallbacks ? word_at(fallbacks, type, order[i]) : otherwise);
     }
 }
 

@@ -18,15 +18,16 @@ static void refund(Memory *memory, const Memory *end, size_t size) {
 
 static bool charge(Memory *memory, size_t size) {
     size_t left_free = 0;
-    for (Memory *level = memory; level; left_free = level->leaves_free, level = level->parent) {
-        size_t used = atomic_fetch_add(&level->used, size) + size;
-        bool is_doomed = atomic_load(&level->fail_after) > 0 && atomic_fetch_sub(&level->fail_after, 1) == 1;
-        if (is_doomed || (level->limit && used + left_free > level->limit)) {
-            refund(memory, level->parent, size);
+    for (Memory *account = memory; account; left_free = account->leaves_free, account = account->parent) {
+        size_t used = atomic_fetch_add(&account->used, size) + size;
+        bool is_doomed =
+            atomic_load(&account->fail_after) > 0 && atomic_fetch_sub(&account->fail_after, 1) == 1;
+        if (is_doomed || (account->limit && used + left_free > account->limit)) {
+            refund(memory, account->parent, size);
             return false;
         }
-        size_t peak = atomic_load(&level->peak);
-        while (used > peak && !atomic_compare_exchange_weak(&level->peak, &peak, used)) continue;
+        size_t peak = atomic_load(&account->peak);
+        while (used > peak && !atomic_compare_exchange_weak(&account->peak, &peak, used)) continue;
     }
     return true;
 }

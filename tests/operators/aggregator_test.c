@@ -50,10 +50,10 @@ static const Rows *aggregate(Fixture *fixture, Aggregator *aggregator, int strid
 static int compare_to_group(const Fixture *fixture, const Case *test, int row, const Rows *result,
                             int group) {
     for (int i = 0; i < test->spec.key_count; i++) {
-        PhysicalType lane = fixture->shapes[i].lane;
+        PhysicalType type = fixture->shapes[i].lane;
         Value key =
-            test->spec.is_dense ? (Value){.integer = group} : vector_get(result->columns[i], lane, group);
-        int order = plain_compare(lane, fixture_get(fixture, i, row), key);
+            test->spec.is_dense ? (Value){.integer = group} : vector_get(result->columns[i], type, group);
+        int order = plain_compare(type, fixture_get(fixture, i, row), key);
         if (order) return order;
     }
     return 0;
@@ -80,10 +80,10 @@ static void check_groups(Fixture *fixture, const Case *test, const Rows *result)
         is_covered[first] = true;
         covered += end - first;
         for (int i = 0; i < test->spec.fold_count; i++) {
-            PhysicalType lane = test->folds[i].result.lane;
+            PhysicalType type = test->folds[i].result.lane;
             Value expected = plain_fold(fixture, &test->folds[i], rows + first, end - first);
             EXPECT(fixture,
-                   !plain_compare(lane, expected, vector_get(result->columns[key_count + i], lane, group)));
+                   !plain_compare(type, expected, vector_get(result->columns[key_count + i], type, group)));
         }
     }
     EXPECT(fixture, covered == count);
@@ -94,10 +94,10 @@ static void check_groups(Fixture *fixture, const Case *test, const Rows *result)
 static void expect_order_of_a_first_run(Fixture *fixture, const Case *test, const Rows *result, int stride) {
     Aggregator *fresh = aggregator_new(&fixture->memory, &test->spec);
     const Rows *expected = aggregate(fixture, fresh, stride);
-    PhysicalType lane = fixture->shapes[0].lane;
+    PhysicalType type = fixture->shapes[0].lane;
     for (int i = 0; i < result->count; i++)
-        EXPECT(fixture, !plain_compare(lane, vector_get(expected->columns[0], lane, i),
-                                       vector_get(result->columns[0], lane, i)));
+        EXPECT(fixture, !plain_compare(type, vector_get(expected->columns[0], type, i),
+                                       vector_get(result->columns[0], type, i)));
     aggregator_free(fresh);
 }
 
@@ -141,7 +141,7 @@ static void only_sums_that_count_overflow(void **state) {
     for (int variant = 0; variant < 8; variant++) {
         Fixture fixture;
         fixture_init(&fixture, 1);
-        PhysicalType lane = variant & 1 ? PHYSICAL_F64 : PHYSICAL_I64;
+        PhysicalType type = variant & 1 ? PHYSICAL_F64 : PHYSICAL_I64;
         bool is_filtered = variant & 2;
         int32_t zeros[32] = {0};
         union {
@@ -149,12 +149,12 @@ static void only_sums_that_count_overflow(void **state) {
             double real;
         } values[16];
         for (int i = 0; i < 16; i++)
-            if (lane == PHYSICAL_F64)
+            if (type == PHYSICAL_F64)
                 values[i].real = 1e308;
             else
                 values[i].integer = INT64_MAX;
-        Fold sum = {AGGREGATE_SUM, 1, NO_COLUMN, is_filtered ? 0 : NO_COLUMN, .result = {lane, true}};
-        AggregatorSpec spec = {(Shape[]){{PHYSICAL_I32}, {lane}}, 2, variant >> 2, &sum, 1};
+        Fold sum = {AGGREGATE_SUM, 1, NO_COLUMN, is_filtered ? 0 : NO_COLUMN, .result = {type, true}};
+        AggregatorSpec spec = {(Shape[]){{PHYSICAL_I32}, {type}}, 2, variant >> 2, &sum, 1};
         Aggregator *aggregator = aggregator_new(&fixture.memory, &spec);
         assert_true(aggregator_begin(aggregator, 1, &fixture.context));
         assert_int_equal(aggregator_add(aggregator, (Vector[]){{zeros}, {values}}, 3, &fixture.context),

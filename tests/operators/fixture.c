@@ -31,11 +31,14 @@ void fixture_init(Fixture *fixture, uint64_t seed) {
     fixture->context.use_simd = seed % 2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #endif
     fixture->own_context = fixture->context;
+    /* The fixture makes its rows whatever a test does to the operator's memory or interrupt. */
+    static const atomic_int never;
     fixture->own_context.memory = &fixture->own_memory;
-    static const PhysicalType lanes[] = {PHYSICAL_I32, PHYSICAL_I32, PHYSICAL_I32, PHYSICAL_I64,
+    fixture->own_context.interrupt = &never;
+    static const PhysicalType types[] = {PHYSICAL_I32, PHYSICAL_I32, PHYSICAL_I32, PHYSICAL_I64,
                                          PHYSICAL_I64, PHYSICAL_F64, PHYSICAL_TEXT};
     for (int i = 0; i < DATA_COLUMNS; i++)
-        fixture->shapes[i] = (Shape){lanes[fixture_below(fixture, 7)], fixture_below(fixture, 3) == 0};
+        fixture->shapes[i] = (Shape){types[fixture_below(fixture, 7)], fixture_below(fixture, 3) == 0};
     fixture->shapes[TEXT_COLUMN] = (Shape){PHYSICAL_TEXT, fixture_below(fixture, 2)};
     assert_true(buffer_init(&fixture->input, &fixture->own_memory, fixture->shapes, COLUMN_COUNT));
 }
@@ -62,11 +65,11 @@ static int64_t draw(Fixture *fixture, Spread spread, int row) {
     }
 }
 
-static Value make_value(Fixture *fixture, PhysicalType lane, Spread spread, int64_t number) {
+static Value make_value(Fixture *fixture, PhysicalType type, Spread spread, int64_t number) {
     static const double edges[] = {-INFINITY, -0.0, 0.0, 5e-324, 1e308, INFINITY, NAN, -NAN};
-    if (lane == PHYSICAL_F64)
+    if (type == PHYSICAL_F64)
         return (Value){.real = spread == EDGES ? edges[fixture_below(fixture, 8)] : (double)number / 4};
-    if (lane != PHYSICAL_TEXT) return (Value){.integer = number};
+    if (type != PHYSICAL_TEXT) return (Value){.integer = number};
     if (number == 0) return (Value){.text = NULL};
     char bytes[48];
     int length =
@@ -80,15 +83,15 @@ void fixture_fill(Fixture *fixture, int count, bool extremes) {
     fixture->input.rows.count = count;
     for (int column = 0; column < COLUMN_COUNT; column++) {
         Vector vector = fixture->input.rows.columns[column];
-        PhysicalType lane = fixture->shapes[column].lane;
+        PhysicalType type = fixture->shapes[column].lane;
         Spread spread = (Spread)fixture_below(fixture, extremes ? EDGES + 1 : ANYTHING);
         int null_share = fixture_below(fixture, 5);
         for (int row = 0; row < count; row++) {
-            Value value = make_value(fixture, lane, spread, draw(fixture, spread, row));
+            Value value = make_value(fixture, type, spread, draw(fixture, spread, row));
             if (column == FILTER_COLUMN) value.integer = fixture_below(fixture, 2);
             if (column == SMALL_COLUMN)
                 value.integer = spread % 3 ? 1 + fixture_below(fixture, 4) : 1 + (int)spread / 3;
-            vector_set(vector, lane, row, value);
+            vector_set(vector, type, row, value);
             if (vector.nulls) vector.nulls[row] = fixture_below(fixture, 4) < null_share;
         }
     }
@@ -120,9 +123,9 @@ Fold fixture_pick_fold(Fixture *fixture) {
                  NO_COLUMN};
     fold.argument = fixture_below(fixture, DATA_COLUMNS);
     if (fixture_below(fixture, 4) == 0) fold.filter = FILTER_COLUMN;
-    PhysicalType lane = fixture->shapes[fold.argument].lane;
+    PhysicalType type = fixture->shapes[fold.argument].lane;
     bool is_bitwise = fold.kind >= AGGREGATE_BIT_AND && fold.kind <= AGGREGATE_BIT_XOR;
-    if ((is_bitwise && lane > PHYSICAL_I64) || (fold.kind == AGGREGATE_SUM && lane == PHYSICAL_TEXT))
+    if ((is_bitwise && type > PHYSICAL_I64) || (fold.kind == AGGREGATE_SUM && type == PHYSICAL_TEXT))
         fold.argument = SMALL_COLUMN;
     if (fold.kind == AGGREGATE_ARG_MIN || fold.kind == AGGREGATE_ARG_MAX)
         fold.second = fixture_below(fixture, DATA_COLUMNS);
@@ -134,10 +137,10 @@ Fold fixture_pick_fold(Fixture *fixture) {
     return fold;
 }
 
-int plain_compare(PhysicalType lane, Value a, Value b) {
+int plain_compare(PhysicalType type, Value a, Value b) {
     if (a.is_null || b.is_null) return a.is_null - b.is_null;
-    if (lane == PHYSICAL_TEXT) return text_compare(a.text, b.text);
-    if (lane != PHYSICAL_F64) return (a.integer > b.integer) - (a.integer < b.integer);
+    if (type == PHYSICAL_TEXT) return text_compare(a.text, b.text);
+    if (type != PHYSICAL_F64) return (a.integer > b.integer) - (a.integer < b.integer);
     if (isnan(a.real) || isnan(b.real)) return !!isnan(a.real) - !!isnan(b.real);
     return (a.real > b.real) - (a.real < b.real);
 }

@@ -35,7 +35,7 @@ void fixture_slice(const Fixture *fixture, int first, Vector *vectors);
 void fixture_pick_keys(Fixture *fixture, SortKey *keys, int count);
 Fold fixture_pick_fold(Fixture *fixture);
 
-int plain_compare(PhysicalType lane, Value a, Value b);
+int plain_compare(PhysicalType type, Value a, Value b);
 int plain_compare_rows(const Fixture *fixture, const SortKey *keys, int key_count, int a, int b);
 /* Stable. */
 void plain_sort(const Fixture *fixture, const SortKey *keys, int key_count, int *rows, int count);

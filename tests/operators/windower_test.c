@@ -153,10 +153,10 @@ static void check_window(Fixture *fixture, const WindowFold *window, Vector resu
             partition.groups[partition.size] = group;
             partition.rows[partition.size++] = rows[end];
         }
-        PhysicalType lane = window->fold.result.lane;
+        PhysicalType type = window->fold.result.lane;
         for (int i = 0; i < partition.size; i++)
-            EXPECT(fixture, !plain_compare(lane, by_definition(fixture, window, &partition, i),
-                                           vector_get(result, lane, partition.rows[i])));
+            EXPECT(fixture, !plain_compare(type, by_definition(fixture, window, &partition, i),
+                                           vector_get(result, type, partition.rows[i])));
     }
 }
 

@@ -113,14 +113,14 @@ void model_delete(Model *model, int table, const bool *is_deleted) {
 }
 
 static void check_column(const ModelTable *rows, const Column *definition, int column, Vector vector) {
-    PhysicalType lane = type_physical(definition->type);
+    PhysicalType type = type_physical(definition->type);
     assert_int_equal(vector.nulls == NULL, definition->not_null);
-    assert_int_equal(vector_get(vector, lane, -1).integer, 0);
+    assert_int_equal(vector_get(vector, type, -1).integer, 0);
     for (int row = 0; row < rows->count; row++) {
-        Value value = vector_get(vector, lane, row);
+        Value value = vector_get(vector, type, row);
         int64_t number = value.is_null           ? MODEL_NULL
-                         : lane == PHYSICAL_TEXT ? strtoll(text_bytes(value.text), NULL, 10)
-                         : lane == PHYSICAL_F64  ? (int64_t)(value.real * 4)
+                         : type == PHYSICAL_TEXT ? strtoll(text_bytes(value.text), NULL, 10)
+                         : type == PHYSICAL_F64  ? (int64_t)(value.real * 4)
                                                  : value.integer;
         if (number != rows->cells[row][column]) fail_msg("%s differs in row %d", definition->name, row);
     }

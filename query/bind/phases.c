@@ -1,10 +1,10 @@
-/* Carries values through the stages of a SELECT: from its input to its groups, and past its windows. */
+/* Carries values through the phases of a SELECT: from its input to its groups, and past its windows. */
 #include "query/bind/clauses.h"
 
 #include <string.h>
 
 Expr *select_item(Binder *b, const Scope *scope, SelectItem *item) {
-    Expr *dropped = NULL, **bound = is_trial(b) ? &dropped : &item->bound[scope->select->stage];
+    Expr *dropped = NULL, **bound = is_trial(b) ? &dropped : &item->bound[scope->select->phase];
     if (!*bound) {
         item->is_being_bound = true;
         *bound =
@@ -15,7 +15,7 @@ Expr *select_item(Binder *b, const Scope *scope, SelectItem *item) {
 }
 
 Expr *select_carry(Binder *b, Select *select, Expr *expr) {
-    if (select->stage != SELECT_WINDOWED) return expr;
+    if (select->phase != SELECT_WINDOWED) return expr;
     return make_column(b, select->windows, output_number(b, select->windows->query, expr), expr->type);
 }
 
@@ -65,7 +65,7 @@ static bool same_syntax(Binder *b, const Scope *scope, const AstExpr *x, const A
 
 Expr *select_computed_key(Binder *b, const Scope *scope, const AstExpr *ast) {
     Select *select = scope->select;
-    if (select->stage == SELECT_INPUT) return NULL;
+    if (select->phase == SELECT_INPUT) return NULL;
     for (int i = 0; i < select->computed_keys.count; i++) {
         if (!same_syntax(b, scope, select->computed_keys.items[i], ast)) continue;
         Type type = select->groups->query->outputs.items[i]->type;
@@ -125,7 +125,7 @@ Expr *select_aggregate(Binder *b, Select *select, Aggregate aggregate) {
     int number = 0;
     while (number < query->aggregates.count && !same_aggregate(&query->aggregates.items[number], &aggregate))
         number++;
-    if (number == query->aggregates.count) LIST_ADD(b->arena, query->aggregates, aggregate);
+    if (number == query->aggregates.count) APPEND(&b->attempt, query->aggregates, aggregate);
     binder_limit(b, -1, query->aggregates.count, BIND_MAX_ITEMS, "aggregates");
     return make_column(b, select->groups, query->outputs.count + number, aggregate.type);
 }
