@@ -60,7 +60,7 @@ static uint8_t buttons_of(const bool held[CONTROL_COUNT]) {
     return (uint8_t)buttons;
 }
 
-static PlayerInput wish_of(Input *input, const Settings *settings, int player) {
+static PlayerInput take_player_input(Input *input, const Settings *settings, int player) {
     DeviceState *devices = &input->devices[player];
     bool held[CONTROL_COUNT];
     for (Control control = 0; control < CONTROL_COUNT; control++)
@@ -90,7 +90,7 @@ static PlayerInput wish_of(Input *input, const Settings *settings, int player) {
 
 void input_take(Input *input, const Settings *settings, PlayerInput inputs[GAME_MAX_PLAYERS]) {
     for (int player = 0; player < GAME_MAX_PLAYERS; player++)
-        inputs[player] = wish_of(input, settings, player);
+        inputs[player] = take_player_input(input, settings, player);
     for (int player = 0; player < GAME_MAX_PLAYERS; player++) SDL_zeroa(input->devices[player].was_pressed);
     input->mouse_x = 0;
 }

@@ -1,6 +1,7 @@
 #include "game/wad/art.h"
 
 #include "game/wad/batch.h"
+#include "storage/base/machine.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -148,8 +149,10 @@ static bool allocate_texels(Art *art) {
                              archive_path(art->archive, lump));
     }
     art->texels = calloc(size, 1);
+    if (!art->texels) return game_fail_memory(&art->error);
     art->texel_capacity = size;
-    return art->texels || game_fail_memory(&art->error);
+    machine_prefer_huge_pages(art->texels, size);
+    return true;
 }
 
 Art *art_decode(const Archive *archive) {
