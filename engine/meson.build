@@ -1,7 +1,28 @@
-core_sources += files('accounts.c', 'append.c', 'blueprint.c', 'catalog_tables.c', 'command.c', 'copy.c',
-  'copy_from.c', 'csv.c', 'database.c', 'ddl.c', 'ddl_alter.c', 'ddl_code.c', 'ddl_drop.c', 'ddl_role.c',
-  'ddl_table.c', 'derived.c', 'describe.c', 'directory.c', 'explain.c', 'history.c', 'inbox.c', 'inputs.c', 'load.c',
-  'meaning.c', 'object.c', 'pg_catalog.c', 'pin.c', 'redo.c', 'referential.c', 'report.c', 'result.c', 'rights.c',
-  'routine.c', 'rows.c', 'save.c', 'save_capture.c', 'save_codec.c', 'save_file.c', 'save_outline.c', 'save_rows.c',
-  'schedule.c', 'session.c', 'settings.c', 'statement.c', 'steps.c', 'streaming.c', 'syntax.c', 'transaction.c',
-  'truncate.c', 'utility.c', 'values.c', 'virtual.c', 'write.c')
+# The rooms, from the bottom up. tests/layout holds them in this order.
+core_sources += files(
+  'rows/convert.c', 'rows/rows.c')
+core_sources += files(
+  'catalog/catalog.c', 'catalog/describe.c', 'catalog/object.c', 'catalog/rights.c', 'catalog/shared_arena.c',
+  'catalog/syntax.c', 'catalog/system_order.c')
+core_sources += files(
+  'session/accounts.c', 'session/commit.c', 'session/report.c', 'session/session.c', 'session/settings.c',
+  'session/snapshot.c', 'session/transaction.c', 'session/watchdog.c', 'session/writer_lock.c')
+core_sources += files(
+  'dml/command.c', 'dml/inbox.c', 'dml/inputs.c', 'dml/referential.c', 'dml/streaming.c', 'dml/truncate.c',
+  'dml/write.c')
+core_sources += files(
+  'routine/compile.c', 'routine/interpret.c', 'routine/routine.c', 'routine/schedule.c')
+core_sources += files(
+  'ddl/alter_table.c', 'ddl/ddl.c', 'ddl/drop.c', 'ddl/enum.c', 'ddl/grant.c', 'ddl/meaning.c', 'ddl/pin_columns.c',
+  'ddl/role.c', 'ddl/routine.c', 'ddl/system.c', 'ddl/table.c', 'ddl/table_definition.c', 'ddl/view.c')
+core_sources += files(
+  'persist/baseline.c', 'persist/capture.c', 'persist/checkpoint.c', 'persist/data_file.c', 'persist/derived.c',
+  'persist/dump.c', 'persist/dump_diff.c', 'persist/history.c', 'persist/load.c', 'persist/load_rows.c',
+  'persist/migrate.c', 'persist/redo_log.c', 'persist/save.c', 'persist/save_codec.c', 'persist/save_file.c',
+  'persist/saved_rows.c')
+core_sources += files(
+  'system_views/catalog_tables.c', 'system_views/pg_catalog.c', 'system_views/virtual.c')
+core_sources += files(
+  'utility/copy.c', 'utility/copy_from.c', 'utility/csv.c', 'utility/explain.c', 'utility/utility.c')
+core_sources += files(
+  'api/append.c', 'api/database.c', 'api/result.c', 'api/script.c', 'api/statement.c', 'api/upcalls.c')

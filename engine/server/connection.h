@@ -1,10 +1,10 @@
 /* What the server's files share. */
 #pragma once
 
+#include "engine/api/api.h"
 #include "engine/server/scram.h"
 #include "engine/server/server.h"
 #include "engine/server/wire.h"
-#include "engine/statement.h"
 
 enum { MAX_CONNECTIONS = 100, PEER_SIZE = 64, REPORTED_COUNT = 9 };
 

@@ -1,5 +1,6 @@
 /* The listening socket, and the lives of connections. */
 #include "engine/server/connection.h"
+#include "storage/base/machine.h"
 #include "storage/snapshot.h"
 
 #include <errno.h>
@@ -90,19 +91,14 @@ static void limit_strangers(ColonnadeServer *server) {
 
 /* A peer that has vanished is noticed within a minute. */
 static void tune(int socket) {
-    static const int options[][3] = {{IPPROTO_TCP, TCP_NODELAY, 1},
-                                     {SOL_SOCKET, SO_KEEPALIVE, 1},
-                                     {IPPROTO_TCP, TCP_KEEPIDLE, 30},
-                                     {IPPROTO_TCP, TCP_KEEPINTVL, 10},
-                                     {IPPROTO_TCP, TCP_KEEPCNT, 3}};
-    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
-        setsockopt(socket, options[i][0], options[i][1], &options[i][2], sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    machine_keep_alive(socket);
 }
 
 static bool admit(ColonnadeServer *server) {
     struct sockaddr_storage address;
     socklen_t length = sizeof address;
-    int socket = accept4(server->socket, (struct sockaddr *)&address, &length, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    int socket = machine_accept(server->socket, (struct sockaddr *)&address, &length);
     if (socket < 0) return errno == EAGAIN || errno == ECONNABORTED;
     Connection *connection = calloc(1, sizeof *connection);
     bool ok = connection &&
@@ -136,7 +132,7 @@ static void dismiss_strays(ColonnadeServer *server) {
     for (Connection *connection = server->connections; snapshot && connection;
          connection = connection->next) {
         if (!*connection->role || !connection->session) continue;
-        const Object *role = directory_find(snapshot_tag(snapshot), OBJECT_ROLE, NULL, connection->role);
+        const Object *role = catalog_find(snapshot_tag(snapshot), OBJECT_ROLE, NULL, connection->role);
         if (role && role->order == connection->role_order && role->role.can_log_in) continue;
         atomic_store(&connection->is_dismissed, true);
         colonnade_cancel(connection->session);
@@ -170,7 +166,7 @@ static bool open_socket(ColonnadeServer *server, char *message, size_t size) {
     }
     struct sockaddr_storage bound;
     socklen_t length = sizeof bound;
-    server->socket = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    server->socket = machine_stream_socket(address->ai_family);
     bool ok = server->socket >= 0 &&
               setsockopt(server->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
               bind(server->socket, address->ai_addr, address->ai_addrlen) == 0 &&

@@ -1,12 +1,11 @@
 /* From a client's first bytes until its session is ready. */
-#include "engine/accounts.h"
-#include "engine/rights.h"
 #include "engine/server/connection.h"
+#include "storage/base/clock.h"
+#include "storage/base/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -95,10 +94,10 @@ static bool read_user(Connection *connection, Message parameters, Account *accou
 }
 
 /* A role without a limit of its own has that of its group. */
-static int connection_limit_of(const Catalog *directory, const Object *role) {
+static int connection_limit_of(const Catalog *catalog, const Object *role) {
     int limit = role->role.connection_limit;
     for (int i = 0; limit < 0 && i < role->role.groups.count; i++) {
-        const Object *group = directory_find(directory, OBJECT_ROLE, NULL, role->role.groups.items[i]);
+        const Object *group = catalog_find(catalog, OBJECT_ROLE, NULL, role->role.groups.items[i]);
         if (group) limit = group->role.connection_limit;
     }
     return limit >= 0 ? limit : role->role.is_superuser ? MAX_CONNECTIONS : DEFAULT_CONNECTION_LIMIT;
@@ -106,12 +105,12 @@ static int connection_limit_of(const Catalog *directory, const Object *role) {
 
 static bool look_up(Session *session, Account *account) {
     bool ok = session_enter(session);
-    const Object *role = ok ? directory_find(session->directory, OBJECT_ROLE, NULL, account->name) : NULL;
+    const Object *role = ok ? catalog_find(session->catalog, OBJECT_ROLE, NULL, account->name) : NULL;
     if (role && role->role.can_log_in && role->role.verifier) {
         snprintf(account->verifier, sizeof account->verifier, "%s", role->role.verifier);
         account->order = role->order;
         account->is_superuser = role->role.is_superuser;
-        account->connection_limit = connection_limit_of(session->directory, role);
+        account->connection_limit = connection_limit_of(session->catalog, role);
     }
     return session_leave(session, ok);
 }
@@ -191,7 +190,7 @@ static void apply_limits(Connection *connection, const Account *account) {
      * not. */
     long niceness = role_number(session, "server.niceness", account->is_superuser ? 0 : DEFAULT_NICENESS);
     if (niceness) workspace_leave_pool(session->workspace); /* whose threads have the host's priority */
-    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + (int)(niceness % 40));
+    machine_lower_thread_priority((int)(niceness % 40));
 }
 
 /* Cuts out the next word, in which a backslash makes the following character plain. */
@@ -265,7 +264,7 @@ bool login(Connection *connection) {
     if (!look_up(session, &account)) return refuse_for_session(connection);
     if (!authenticate(connection, &account) || !take_place(connection, &account)) return false;
     if (!session_log_in(session, account.name, true)) return refuse_for_session(connection);
-    if (session->login_order != account.order)
+    if (session_login_order(session) != account.order)
         return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
                            "role \"%s\" has been dropped", account.name);
     if (!apply_parameters(connection, greeting)) return refuse_for_session(connection);

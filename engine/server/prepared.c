@@ -44,7 +44,7 @@ static void close_portals(Connection *connection, const char *name, uint64_t tra
 }
 
 void portals_forget(Connection *connection, bool all) {
-    close_portals(connection, NULL, all ? UINT64_MAX : connection->session->transaction_count);
+    close_portals(connection, NULL, all ? UINT64_MAX : session_block_count(connection->session));
 }
 
 bool prepared_forget(Connection *connection, const char *name) {
@@ -234,7 +234,7 @@ bool prepared_bind(Connection *connection, Message *message) {
         return false;
     }
     portal->prepared->references++;
-    portal->transaction = connection->session->transaction_count;
+    portal->transaction = session_block_count(connection->session);
     arena_init(&portal->arena, &connection->session->memory);
     portal->next = connection->portals;
     connection->portals = portal;

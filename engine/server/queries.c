@@ -1,5 +1,6 @@
 /* The life of a session: simple queries, Execute and Sync, implicit transactions, and COPY. */
 #include "engine/server/connection.h"
+#include "storage/base/clock.h"
 
 #include <string.h>
 #include <time.h>

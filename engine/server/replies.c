@@ -1,5 +1,6 @@
 /* Errors, notices and rows on their way to the client. */
 #include "engine/server/connection.h"
+#include "storage/base/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@ static void send_report(Wire *wire, char type, const char *severity, const Colon
     char position[16] = "";
     if (sql && report->position >= 0) {
         int characters = 1;
-        for (int i = 0; i < report->position && sql[i]; i++) characters += (sql[i] & 0xC0) != 0x80;
+        for (int i = 0; i < report->position && sql[i]; i++) characters += !utf8_is_continuation(sql[i]);
         snprintf(position, sizeof position, "%d", characters);
     }
     wire_begin(wire, type);
@@ -69,7 +70,7 @@ bool reply_fatal(Connection *connection, SqlState state, const char *format, ...
 /* A notice comes in the middle of a statement, which must not wait for the client while it has the writer. */
 void reply_notice(void *user, const ColonnadeError *notice) {
     Connection *connection = user;
-    connection->wire.holds_back = connection->session->holds_writer;
+    connection->wire.holds_back = session_holds_writer(connection->session);
     send_report(&connection->wire, 'N', strcmp(notice->severity, "warning") == 0 ? "WARNING" : "NOTICE",
                 notice, NULL);
     connection->wire.holds_back = false;

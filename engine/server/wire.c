@@ -1,6 +1,6 @@
 #include "engine/server/wire.h"
-
-#include "engine/database.h"
+#include "engine/api/api.h"
+#include "storage/base/clock.h"
 
 #include <endian.h>
 #include <errno.h>

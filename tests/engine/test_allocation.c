@@ -1,5 +1,5 @@
 /* Fails each allocation of a workload in turn. A statement must then change nothing, and leak nothing. */
-#include "engine/database.h"
+#include "engine/session/session.h"
 #include "tests/engine/fixture.h"
 
 #include <stdio.h>
@@ -135,10 +135,28 @@ static void a_prepared_schedule_allocates_nothing(void **state) {
     assert_int_equal(atomic_exchange(&fixture->database->memory.fail_after, 0), 1);
 }
 
+static void a_demoted_client_gets_its_limits_whatever_fails(void **state) {
+    Fixture *fixture = *state;
+    atomic_long *fail_after = &fixture->database->memory.fail_after;
+    run(fixture->session, "CREATE ROLE ann");
+    for (long nth = 1, left = 0; !left; nth++) {
+        run(fixture->session, "ALTER ROLE ann SUPERUSER");
+        Session *ann = colonnade_session_open(fixture->database);
+        assert_true(session_log_in(ann, "ann", true));
+        run(fixture->session, "ALTER ROLE ann NOSUPERUSER");
+        atomic_store(fail_after, nth);
+        colonnade_execute(ann, "SELECT 1");
+        left = atomic_exchange(fail_after, 0);
+        assert_string_equal(text_of(ann, "SHOW memory_limit"), "256MB");
+        colonnade_session_close(ann);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(failures_change_nothing_and_leak_nothing),
         cmocka_unit_test(too_little_memory_to_open_is_refused),
+        TEST(a_demoted_client_gets_its_limits_whatever_fails),
         TEST(a_prepared_schedule_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* colonnade_warm: what it spares later runs, and that it changes no answer. */
-#include "engine/session.h"
+#include "engine/session/session.h"
 #include "query/exec/workspace.h"
 #include "tests/engine/fixture.h"
 

@@ -1,6 +1,5 @@
 /* Saves, without a game: what they keep, how they migrate, and that no failure harms anything. */
-#include "engine/database.h"
-#include "engine/save.h"
+#include "engine/persist/save.h"
 #include "tests/engine/fixture.h"
 
 #include <signal.h>
@@ -223,19 +222,56 @@ static void a_bad_file_changes_nothing(void **state) {
     assert_int_equal(integer_of(session, "SELECT n FROM t"), 2);
 }
 
+typedef struct Forgery {
+    Attempt attempt;
+    const Save *save, *record; /* of a log, or NULL */
+} Forgery;
+
+static void write_forgery(Attempt *attempt) {
+    const Forgery *forgery = (Forgery *)attempt;
+    Replacement file;
+    assert_true(save_file_begin(&file, "bad", save_encode(forgery->save, attempt), attempt->error));
+    if (forgery->record) {
+        SaveBytes body = save_encode(forgery->record, attempt);
+        RecordHeader headers[] = {record_header(7, 0, 0, (SaveBytes){0}), record_header(7, 1, 0, body)};
+        fwrite(headers, sizeof headers, 1, file.stream);
+        fwrite(body.bytes, body.size, 1, file.stream);
+    }
+    assert_true(replacement_commit(&file, attempt->error));
+}
+
+/* Writes the file "bad", with contents that no database would save. */
+static void forge(Fixture *f, const Save *save, const Save *record) {
+    Error error;
+    Forgery forgery = {{.error = &error}, save, record};
+    assert_true(attempt_run_scratch(&forgery.attempt, &f->database->memory, write_forgery));
+}
+
+static void a_logged_edit_of_a_derived_table_outlives_its_record(void **state) {
+    Fixture *f = *state;
+    run(f->session, "SET origin = 'derived'; CREATE TABLE d (n INTEGER PRIMARY KEY); RESET origin");
+    assert_true(colonnade_mark_installed(f->session, &(ColonnadeApplication){0}));
+    SavedColumn column = {"n", {TYPE_INTEGER}, {&(int32_t){42}}};
+    SavedRows edit = {"public", "d", ROWS_ADDED, .count = 1, .columns = {&column, 1}};
+    forge(f, &(Save){0}, &(Save){.rows = {&edit, 1}});
+    assert_int_equal(integer_of(f->session, "LOAD FROM 'bad'; SELECT sum(n) FROM d"), 42);
+}
+
+static void a_load_that_fails_late_commits_nothing_under_autocommit(void **state) {
+    Fixture *f = *state;
+    run(f->session,
+        "CREATE TABLE t AS SELECT 0 AS n; CREATE SYSTEM fail IN save_loaded AS UPDATE t SET n = 1 / n;"
+        "SAVE TO 'late'; UPDATE t SET n = 5; SET autocommit = on");
+    refused(f->session, "LOAD FROM 'late'", "22012");
+    assert_int_equal(integer_of(f->session, "SELECT n FROM t"), 5);
+}
+
 static void a_save_cannot_reach_other_files(void **state) {
     static const char *const statements[] = {"COPY entities TO 'reached'", "SAVE TO 'reached'",
                                              "CREATE TABLE t AS SELECT 1", "DO $$ BEGIN END $$", ""};
     Fixture *f = *state;
     for (size_t i = 0; i < sizeof statements / sizeof *statements; i++) {
-        Arena arena;
-        Error error;
-        arena_init(&arena, &f->database->memory);
-        Save save = {.definitions = {&(SavedStatement){.sql = statements[i]}, 1}};
-        Replacement file;
-        assert_true(save_file_begin(&file, "bad", save_encode(&save, &arena), &error) &&
-                    replacement_commit(&file, &error));
-        arena_fini(&arena);
+        forge(f, &(Save){.definitions = {&(SavedStatement){.sql = statements[i]}, 1}}, NULL);
         refused(f->session, "LOAD FROM 'bad'", "XX001");
     }
     refused(f->session, "CREATE PROCEDURE p() LANGUAGE sql AS $$ SAVE TO 'reached' $$; CALL p()", "42501");
@@ -302,6 +338,8 @@ int main(void) {
         TEST(an_old_save_gets_new_code_and_keeps_its_edits),
         TEST(rules_without_a_key_are_saved_whole_only_if_they_differ),
         TEST(a_bad_file_changes_nothing),
+        TEST(a_logged_edit_of_a_derived_table_outlives_its_record),
+        TEST(a_load_that_fails_late_commits_nothing_under_autocommit),
         TEST(a_save_cannot_reach_other_files),
         TEST(failed_allocations_change_nothing_and_leak_nothing),
         TEST(a_kill_during_a_save_spares_the_last),

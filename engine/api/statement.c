@@ -1,0 +1,305 @@
+/* Prepared statements: parsing, binding, parameters and running. */
+#include "engine/api/private.h"
+#include "engine/routine/routine.h"
+
+#include <string.h>
+
+static bool is_control(const AstStatement *ast) {
+    return ast->kind >= AST_BEGIN && ast->kind <= AST_ROLLBACK;
+}
+
+bool statement_refuse(Session *session) {
+    Error cause = session->error;
+    session_enter(session);
+    session->error = cause;
+    atomic_store(&session->interrupt, INTERRUPT_NONE);
+    return session_leave(session, false);
+}
+
+static ColonnadeStatement *statement_new(Session *session, SharedArena *syntax, const AstStatement *ast) {
+    size_t count = ast ? (size_t)ast->parameter_count : 0;
+    size_t size =
+        sizeof(ColonnadeStatement) + count * (sizeof(BindVariable) + sizeof(Argument) + sizeof(Value));
+    ColonnadeStatement *statement = memory_zeroed(&session->memory, size);
+    if (!statement) {
+        session_out_of_memory(session);
+        return NULL;
+    }
+    statement->session = session;
+    statement->ast = ast;
+    statement->syntax = shared_arena_hold(syntax);
+    statement->parameter_count = (int)count;
+    statement->variables = (BindVariable *)(statement + 1);
+    statement->arguments = (Argument *)(statement->variables + count);
+    statement->values = (Value *)(statement->arguments + count);
+    for (size_t i = 0; i < count; i++) statement->variables[i] = (BindVariable){NULL, {TYPE_TEXT}, true};
+    arena_init(&statement->arena, &session->memory);
+    Scope scope = {session->role, syntax, NULL, (int)count, statement->variables};
+    if (ast)
+        command_init(&statement->command, session, &(CommandSpec){FORM_STATEMENT, scope, ast->source, ast});
+
+    statement->next = session->statements->first;
+    if (statement->next) statement->next->link = &statement->next;
+    statement->link = &session->statements->first;
+    return session->statements->first = statement;
+}
+
+/* An object that the tree defines may outlive the session. */
+static ColonnadeStatement *parse(Session *session, const char *sql, int *offset) {
+    SharedArena *syntax = shared_arena_new(session_lasting_memory(session), NULL);
+    AstStatement *ast;
+    ColonnadeStatement *statement = NULL;
+    if (!syntax)
+        session_out_of_memory(session);
+    else if (syntax_statement(&syntax->arena, sql, offset, &ast, &session->error))
+        statement = statement_new(session, syntax, ast);
+    shared_arena_release(syntax);
+    return statement;
+}
+
+ColonnadeStatement *statement_parse(Session *session, const char *sql, int *offset) {
+    ColonnadeStatement *statement = parse(session, sql, offset);
+    if (!statement) statement_refuse(session);
+    return statement;
+}
+
+void colonnade_statement_free(ColonnadeStatement *statement) {
+    if (!statement) return;
+    Session *session = statement->session;
+    *statement->link = statement->next;
+    if (statement->next) statement->next->link = statement->link;
+    if (statement->ast) command_fini(&statement->command);
+    for (int i = 0; i < statement->parameter_count; i++)
+        memory_free(&session->memory, statement->arguments[i].text);
+    arena_fini(&statement->arena);
+    shared_arena_release(statement->syntax);
+    memory_free(&session->memory, statement);
+}
+
+/* Parameters keep the types that they were first given, as in PostgreSQL. */
+static bool bind(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    Command *command = &statement->command;
+    if (command->spec.scope.role != session->role) {
+        command_unbind(command);
+        command->spec.scope.role = session->role;
+    }
+    if (command->catalog_version == session->catalog_version) return true;
+    if (!command_bind(session, command)) return false;
+    const Bound *bound =
+        command->action == ACTION_UTILITY && command->inner ? command->inner->bound : command->bound;
+    for (int i = 0; bound && i < statement->parameter_count; i++)
+        statement->variables[i] = (BindVariable){NULL, bound->parameters.items[i].type};
+    return true;
+}
+
+bool statement_describe(ColonnadeStatement *statement) {
+    if (!statement->ast || is_control(statement->ast)) return true;
+    return session_leave(statement->session, session_enter(statement->session) && bind(statement));
+}
+
+static void warm(Session *session, Command *command) {
+    PlanQueue *queue = plan_queue_open(session->workspace, session->snapshot, &session->interrupt);
+    if (!queue) return;
+    routines_start_warming(session);
+    command_warm(session, command, queue);
+    plan_queue_close(queue);
+}
+
+/* A result lives in its statement's binding and plan, so those must stay while it has rows. */
+void colonnade_warm(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    if (!statement->ast || is_control(statement->ast) || statement->result.rows ||
+        session->transaction == COLONNADE_FAILED_TRANSACTION)
+        return;
+    bool ok = session_enter(session);
+    if (ok && bind(statement)) warm(session, &statement->command);
+    session_leave(session, ok);
+}
+
+Type statement_parameter_type(const ColonnadeStatement *statement, int parameter) {
+    return statement->variables[parameter].type;
+}
+
+bool statement_gives_rows(const ColonnadeStatement *statement) {
+    return statement->ast && (statement->ast->kind == AST_QUERY || statement->command.shape.count > 0);
+}
+
+ColonnadeStatement *colonnade_prepare(Session *session, const char *sql) {
+    int offset = 0;
+    ColonnadeStatement *statement = statement_parse(session, sql, &offset);
+    bool ok = statement;
+    const char *rest = sql + offset + strspn(sql + offset, "; \t\r\n");
+    if (ok && !colonnade_is_blank(rest)) {
+        error_set(&session->error, STATE_SYNTAX_ERROR,
+                  "cannot insert multiple commands into a prepared statement");
+        error_locate(&session->error, sql, (int)(rest - sql));
+        ok = statement_refuse(session);
+    }
+    if (ok && statement_describe(statement)) return statement;
+    colonnade_statement_free(statement);
+    return NULL;
+}
+
+/* Parameters */
+
+int colonnade_parameter_count(const ColonnadeStatement *statement) { return statement->parameter_count; }
+
+static bool give(ColonnadeStatement *statement, int number, Argument argument) {
+    Session *session = statement->session;
+    if (number < 1 || number > statement->parameter_count) {
+        memory_free(&session->memory, argument.text);
+        report_clear(session);
+        error_set(&session->error, STATE_UNDEFINED_PARAMETER, "there is no parameter $%d", number);
+        return report_failure(session);
+    }
+    Argument *slot = &statement->arguments[number - 1];
+    if (slot->text) memory_free(&session->memory, slot->text);
+    *slot = argument;
+    return true;
+}
+
+static bool give_bytes(ColonnadeStatement *statement, int number, TypeKind kind, const void *bytes,
+                       size_t length) {
+    Session *session = statement->session;
+    if (!bytes) return colonnade_bind_null(statement, number);
+    Text *text =
+        length < INT32_MAX / 2 ? memory_zeroed(&session->memory, sizeof *text + length + TEXT_TAIL) : NULL;
+    if (!text) {
+        report_clear(session);
+        session_out_of_memory(session);
+        return report_failure(session);
+    }
+    text->length = (int32_t)length;
+    memcpy(text->bytes, bytes, length);
+    return give(statement, number, (Argument){true, {kind}, {.text = text}, text});
+}
+
+bool colonnade_bind_null(ColonnadeStatement *statement, int number) {
+    return give(statement, number, (Argument){true, {TYPE_TEXT}, {.is_null = true}});
+}
+
+bool colonnade_bind_integer(ColonnadeStatement *statement, int number, int64_t value) {
+    return give(statement, number, (Argument){true, {TYPE_BIGINT}, {.integer = value}});
+}
+
+bool colonnade_bind_double(ColonnadeStatement *statement, int number, double value) {
+    return give(statement, number, (Argument){true, {TYPE_DOUBLE}, {.real = value}});
+}
+
+bool colonnade_bind_text(ColonnadeStatement *statement, int number, const char *text) {
+    return give_bytes(statement, number, TYPE_TEXT, text, text ? strlen(text) : 0);
+}
+
+bool colonnade_bind_bytes(ColonnadeStatement *statement, int number, const void *bytes, size_t length) {
+    return give_bytes(statement, number, TYPE_BYTEA, length ? bytes : "", length);
+}
+
+static bool convert_arguments(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    for (int i = 0; i < statement->parameter_count; i++) {
+        const Argument *argument = &statement->arguments[i];
+        if (!argument->is_bound)
+            return error_set(&session->error, STATE_UNDEFINED_PARAMETER, "there is no value for $%d", i + 1);
+        statement->values[i] = argument->value;
+        if (!value_import(&statement->values[i], argument->type, statement->variables[i].type,
+                          &statement->arena, &session->error))
+            return report_context(session, "parameter $%d", i + 1);
+    }
+    return true;
+}
+
+/* Running */
+
+static bool execute(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    Command *command = &statement->command;
+    ColonnadeResult *result = &statement->result;
+    Outcome outcome;
+    if (!bind(statement) || !convert_arguments(statement) ||
+        !command_run(session, command, statement->values, &outcome))
+        return false;
+    result->count = outcome.count;
+    if (!statement_gives_rows(statement)) return true;
+    result->shape = command->shape;
+    result->rows = rows_keep_texts(&statement->arena, outcome.rows, command->shape);
+    return result->rows || session_out_of_memory(session);
+}
+
+static void clear_result(ColonnadeStatement *statement) {
+    arena_reset(&statement->arena);
+    statement->result =
+        (ColonnadeResult){statement->ast, .arena = &statement->arena, .tag_buffer = statement->tag_buffer};
+}
+
+const ColonnadeResult *colonnade_run(ColonnadeStatement *statement) {
+    Session *session = statement->session;
+    ColonnadeResult *result = &statement->result;
+    clear_result(statement);
+    if (!statement->ast) return result;
+    if (is_control(statement->ast))
+        return (result->control_tag = session_control(session, statement->ast)) ? result : NULL;
+    if (statement->ast->kind == AST_LOAD)
+        return colonnade_load(session, statement->ast->file) ? result : NULL;
+    return session_leave(session, session_enter(session) && execute(statement)) ? result : NULL;
+}
+
+typedef struct Stream {
+    ResultSink sink; /* first, so that it leads back to the stream */
+    ColonnadeStatement *statement;
+    void (*take)(void *user, const ColonnadeResult *batch, int64_t first);
+    void *user;
+} Stream;
+
+static bool take_batch(ResultSink *sink, const Rows *rows) {
+    const Stream *stream = (const Stream *)sink;
+    ColonnadeResult batch = stream->statement->result;
+    Arena texts;
+    arena_init(&texts, batch.arena->memory);
+    batch.arena = &texts;
+    batch.shape = stream->statement->command.shape;
+    batch.rows = rows;
+    batch.count = rows->count;
+    stream->take(stream->user, &batch, sink->taken);
+    arena_fini(&texts);
+    return true;
+}
+
+static bool execute_streaming(Stream *stream) {
+    Command *command = &stream->statement->command;
+    if (!bind(stream->statement)) return false;
+    if (command->action != ACTION_READ)
+        return error_set(&stream->statement->session->error, STATE_WRONG_OBJECT_TYPE,
+                         "only a query can be streamed");
+    command->sink = &stream->sink;
+    bool succeeded = execute(stream->statement);
+    command->sink = NULL;
+    return succeeded;
+}
+
+bool colonnade_stream(ColonnadeStatement *statement,
+                      void (*take)(void *user, const ColonnadeResult *batch, int64_t first), void *user) {
+    Session *session = statement->session;
+    clear_result(statement);
+    Stream stream = {{take_batch, .takes_views = true}, statement, take, user};
+    return !statement->ast || session_leave(session, session_enter(session) && execute_streaming(&stream));
+}
+
+bool statement_check_syntax(Session *session, const char *sql, int offset) {
+    for (bool is_over = false; !is_over;) {
+        ColonnadeStatement *statement = statement_parse(session, sql, &offset);
+        if (!statement) return false;
+        is_over = !statement->ast;
+        colonnade_statement_free(statement);
+    }
+    return true;
+}
+
+bool statement_run_nested(Session *session, const char *sql) {
+    for (int offset = 0;;) {
+        ColonnadeStatement *statement = parse(session, sql, &offset);
+        bool is_last = statement && !statement->ast, ok = statement && (is_last || execute(statement));
+        colonnade_statement_free(statement);
+        if (!ok || is_last) return ok;
+    }
+}
