@@ -31,7 +31,6 @@ bool derived_set_original(Session *session, const Object *table, bool keeps) {
     if (!object) return session_out_of_memory(session);
     shared_arena_release(object->original_arena);
     object->original = NULL;
-
     object->original_arena = NULL;
     bool ok = (!keeps || keep_original(session, object)) &&
               definitions_replace(&database->definitions, table, object, &session->error);
