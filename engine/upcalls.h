@@ -44,6 +44,9 @@ typedef struct Upcalls {
     const Snapshot *(*history_as_of)(ColonnadeSession *session, const Table *table, Value time);
     const Rows *(*virtual_table_rows)(ColonnadeSession *session, const struct Object *table, Arena *arena);
 
+    /* From ddl/ to persist/ */
+    bool (*redo_is_started)(const Colonnade *database);
+
     /* From dml/ to utility/: every statement that has no plan */
     bool (*utility_bind)(ColonnadeSession *session, struct Command *command);
     bool (*utility_run)(ColonnadeSession *session, struct Command *command, const Value *variables,

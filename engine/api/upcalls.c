@@ -34,6 +34,7 @@ const Upcalls engine_upcalls = {
     .derived_note_write = derived_note_write,
     .history_as_of = history_as_of,
     .virtual_table_rows = virtual_table_rows,
+    .redo_is_started = redo_is_started,
     .utility_bind = utility_bind,
     .utility_run = utility_run,
     .run_sql = statement_run_nested,

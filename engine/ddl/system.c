@@ -105,7 +105,7 @@ void ddl_order_schedule(Ddl *ddl) {
     AstNameList names = ddl->statement->labels;
     ddl_require_superuser(ddl, "order a schedule");
     if (ddl->session->settings.origin == ORIGIN_USER || ddl->session->is_restoring ||
-        ddl->session->database->redo)
+        UPCALL(ddl->session, redo_is_started)(ddl->session->database))
         DDL_FAIL(ddl, -1, STATE_INSUFFICIENT_PRIVILEGE,
                  "only a game orders its schedules: give your own systems AFTER or BEFORE");
     require_neighbours(ddl, names, schedule);

@@ -32,6 +32,8 @@ bool redo_wait(Session *session, uint64_t ticket);
 
 /* Makes all that is committed so far last, whoever committed it. The session must not hold the writer. */
 bool redo_catch_up(Session *session);
+/* Whether commits are being logged. A data file is locked earlier, before the application is installed. */
+bool redo_is_started(const Colonnade *database);
 /* Whether this session's commits must last before it goes on. */
 bool redo_is_awaited(const Session *session);
 

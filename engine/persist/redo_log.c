@@ -11,9 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+bool redo_is_started(const Colonnade *database) { return database->redo && database->redo->is_started; }
+
 bool redo_is_awaited(const Session *session) {
-    const Redo *redo = session->database->redo;
-    return redo && redo->is_started && !session->settings.commits_lazily;
+    return redo_is_started(session->database) && !session->settings.commits_lazily;
 }
 
 bool redo_fail_broken(const Redo *redo, Error *error) {

@@ -10,7 +10,7 @@
 
 typedef struct ColonnadeSession Session;
 
-/* A database: its store, its definitions, and the lock that makes one session at a time their writer. */
+/* Databases */
 
 /* The column whose value names the moments of history. */
 typedef struct HistoryClock {
@@ -22,7 +22,6 @@ struct Colonnade {
     struct ThreadPool *thread_pool;
     bool uses_simd;
     atomic_bool times_systems;
-
     struct Baseline *_Atomic baseline; /* what saves differ from */
     struct Inbox *inbox;               /* dml/ */
     const Upcalls *upcalls;
@@ -34,7 +33,6 @@ struct Colonnade {
     /* The writer's */
     Store *store;
     Definitions definitions;
-
     HistoryClock clock;
 
     struct SessionRegistry *registry; /* session/ */
@@ -85,7 +83,7 @@ bool settings_check(Session *session, const char *name, const char *value);
 /* The names that the engine knows, with what they are for; NULL past the end. */
 const char *settings_known_name(int number, const char **description);
 
-/* A session: who is asking, what they see, and all that has been made ready for them to run. */
+/* Sessions */
 
 typedef enum Interrupt { INTERRUPT_NONE, INTERRUPT_CANCEL, INTERRUPT_TIMEOUT, INTERRUPT_EVICTION } Interrupt;
 
