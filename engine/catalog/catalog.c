@@ -45,6 +45,12 @@ bool catalog_holds(const Catalog *catalog, const Object *object) {
     return found;
 }
 
+bool catalog_holds_alike(const Catalog *catalog, const Object *object) {
+    const Object *found = catalog->slots[slot_of(catalog, object)];
+    while (found && found->shared != object->shared) found = object_next_overload(found);
+    return found;
+}
+
 const Object *catalog_current(const Catalog *catalog, const Object *object) {
     const Object *found = catalog->slots[slot_of(catalog, object)];
     while (found && found->order != object->order) found = object_next_overload(found);

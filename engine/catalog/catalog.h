@@ -102,6 +102,9 @@ typedef struct Object {
 Object *object_new(Memory *memory, ObjectKind kind, SharedArena *syntax);
 /* A copy that shares the original's lists and trees, but not its next overload. */
 Object *object_clone(const Object *object);
+/* A copy whose definition will stay the same, so that what is bound to the original remains good. It is known
+ * by having the very same arena, to which nothing may be added. */
+Object *object_clone_alike(const Object *object);
 Object *object_hold(const Object *object);
 void object_release(const Object *object);
 
@@ -160,6 +163,8 @@ Catalog *definitions_freeze(Definitions *definitions);
 /* Tables and views share their names, so either kind finds both. A NULL schema is the default one. */
 const Object *catalog_find(const Catalog *catalog, ObjectKind kind, const char *schema, const char *name);
 bool catalog_holds(const Catalog *catalog, const Object *object);
+/* Whether it holds the object, or a copy from object_clone_alike. */
+bool catalog_holds_alike(const Catalog *catalog, const Object *object);
 /* What stands in the object's place now, which may be a clone or a replacement; or NULL. */
 const Object *catalog_current(const Catalog *catalog, const Object *object);
 

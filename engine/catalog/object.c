@@ -30,6 +30,14 @@ Object *object_clone(const Object *object) {
     return clone;
 }
 
+Object *object_clone_alike(const Object *object) {
+    Object *clone = object_clone(object);
+    if (!clone) return NULL;
+    shared_arena_release(clone->shared);
+    clone->shared = shared_arena_hold(object->shared);
+    return clone;
+}
+
 Object *object_hold(const Object *object) {
     Object *held = (Object *)object;
     assert(!held || atomic_load(&held->references) > 0);

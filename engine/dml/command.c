@@ -155,7 +155,7 @@ static bool is_still_bound(const Session *session, const Command *command, bool 
     if (command->rights_generation != catalog->rights_generation && !(is_superuser && command->is_superuser))
         return false;
     for (int i = 0; i < command->dependencies.count; i++)
-        if (!catalog_holds(catalog, command->dependencies.items[i])) return false;
+        if (!catalog_holds_alike(catalog, command->dependencies.items[i])) return false;
     return true;
 }
 

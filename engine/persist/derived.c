@@ -27,7 +27,7 @@ bool derived_set_original(Session *session, const Object *table, bool keeps) {
     assert(session->is_writing);
     Colonnade *database = session->database;
     if (keeps == (table->original != NULL)) return true;
-    Object *object = object_clone(table);
+    Object *object = object_clone_alike(table);
     if (!object) return session_out_of_memory(session);
     shared_arena_release(object->original_arena);
     object->original = NULL;
