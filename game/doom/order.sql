@@ -230,7 +230,7 @@ ALTER SCHEDULE player_entry ORDER (
 -- Once, when the importer has read the WADs and patches. Patches may rename sprites, so they come before the art.
 ALTER SCHEDULE files_loaded ORDER (
     read_strings, patch_cheats, note_patched_cheats, apply_patches, mix_tones, compose_surfaces, number_sprite_frames,
-    choose_sprite_views, patch_cheat_armor);
+    choose_sprite_views, patch_cheat_armor, guard_single_rows);
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
@@ -257,7 +257,7 @@ ALTER SCHEDULE populating ORDER (place_things, count_placed, place_players, requ
 ALTER SCHEDULE level_ready ORDER (find_teleport_exits, embody_first_players);
 
 -- After a save has been loaded, to bring one of an older version up to date.
-ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves);
+ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves, mark_single_rows);
 
 -- == Around a tic =====================================================================================================
 

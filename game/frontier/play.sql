@@ -5,8 +5,16 @@ CREATE SCHEMA play;
 CREATE TABLE land.directions (name TEXT PRIMARY KEY, east INTEGER NOT NULL, north INTEGER NOT NULL);
 INSERT INTO land.directions VALUES ('north', 0, 1), ('east', 1, 0), ('south', 0, -1), ('west', -1, 0);
 
+CREATE PROCEDURE land.require_world() LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT count(*) <> 1 FROM land.world) THEN
+        RAISE EXCEPTION 'table "land.world" must have exactly one row';
+    END IF;
+END $$;
+
 CREATE PROCEDURE beings.require_hero() LANGUAGE plpgsql AS $$
 BEGIN
+    CALL land.require_world();
     IF beings.my_entity() IS NULL THEN
         RAISE EXCEPTION 'you have no character yet' USING HINT = 'Make one with CALL play.begin(''your name'').';
     END IF;
@@ -28,6 +36,7 @@ CREATE PROCEDURE play.begin(character_name TEXT) LANGUAGE plpgsql SECURITY DEFIN
 DECLARE
     self INTEGER;
 BEGIN
+    CALL land.require_world();
     IF beings.my_entity() IS NOT NULL THEN
         RAISE EXCEPTION 'you already play "%"', (SELECT name FROM beings.me);
     ELSIF coalesce(length(character_name) > 30 OR btrim(character_name) = '', TRUE)

@@ -10,9 +10,10 @@ CREATE TABLE match.rules (
     frag_limit INTEGER NOT NULL DEFAULT 0 CHECK (frag_limit >= 0),
     minutes INTEGER NOT NULL DEFAULT 0 CHECK (minutes BETWEEN 0 AND 100000),
     rest_seconds INTEGER NOT NULL DEFAULT 5 CHECK (rest_seconds BETWEEN 0 AND 100000),
-    idle_seconds INTEGER NOT NULL DEFAULT 120 CHECK (idle_seconds BETWEEN 1 AND 100000)
+    idle_seconds INTEGER NOT NULL DEFAULT 120 CHECK (idle_seconds BETWEEN 1 AND 100000),
+    only_row BOOLEAN UNIQUE CONSTRAINT rules_has_one_row CHECK (is_only_row(only_row))
 );
-INSERT INTO match.rules (seats) VALUES (4);
+INSERT INTO match.rules (only_row) VALUES (TRUE);
 
 -- The maps to play in turn. While it is empty, they follow as in the game.
 CREATE TABLE match.rotation (
@@ -25,9 +26,10 @@ CREATE TABLE match.rotation (
 -- One row. Unlike a level's time, this goes on from map to map.
 CREATE TABLE match.clock (
     tics INTEGER NOT NULL,
-    rested INTEGER NOT NULL -- tics since the level ended
+    rested INTEGER NOT NULL, -- tics since the level ended
+    only_row BOOLEAN UNIQUE CONSTRAINT clock_has_one_row CHECK (is_only_row(only_row))
 );
-INSERT INTO match.clock VALUES (0, 0);
+INSERT INTO match.clock VALUES (0, 0, TRUE);
 
 -- Those who have joined. Without a seat, they are in the queue.
 CREATE TABLE match.members (

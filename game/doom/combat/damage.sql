@@ -90,7 +90,8 @@ INSERT INTO wounds (victim, player, push_x, push_y, is_felt, loss, absorbed, is_
 SELECT victim, min(player),
        CASE WHEN bool_or(is_charging) THEN arg_max(push_x, nth) ELSE wrap_signed(sum(push_x)) END,
        CASE WHEN bool_or(is_charging) THEN arg_max(push_y, nth) ELSE wrap_signed(sum(push_y)) END,
-       bool_or(is_felt), least(max(loss), highest_fixed()), max(absorbed), max(loss) >= min(points),
+       bool_or(is_felt), clamp(max(loss), lowest_fixed(), highest_fixed()), greatest(max(absorbed), lowest_fixed()),
+       max(loss) >= min(points),
        bool_or(is_painful), arg_max(attacker, nth),
        arg_min(attacker, CASE WHEN is_above_feuds THEN -nth ELSE nth END)
            FILTER (WHERE provokes AND (grudge = 0 OR is_above_feuds))
@@ -109,14 +110,17 @@ JOIN body AS b ON b.entity = w.victim
 WHERE m.entity = w.victim;
 
 CREATE SYSTEM lose_health IN hurting AS
-UPDATE health AS h SET points = h.points - w.loss FROM wounds AS w WHERE h.entity = w.victim AND w.is_felt;
+UPDATE health AS h
+SET points = least(h.points::BIGINT - w.loss, highest_fixed())
+FROM wounds AS w
+WHERE h.entity = w.victim AND w.is_felt;
 
 CREATE SYSTEM hurt_players IN hurting AS
 UPDATE players AS pl
-SET health = greatest(pl.health - w.loss, 0),
-    armor = greatest(pl.armor - w.absorbed, 0),
+SET health = clamp(pl.health - w.loss, 0, highest_fixed()),
+    armor = clamp(pl.armor - w.absorbed, 0, highest_fixed()),
     armor_class = CASE WHEN w.absorbed < pl.armor THEN pl.armor_class ELSE 0 END,
-    damage_flash = least(pl.damage_flash + w.loss, 100),
+    damage_flash = clamp(pl.damage_flash + w.loss, lowest_fixed(), 100),
     attacker = w.attacker
 FROM (SELECT player, sum(loss) AS loss, sum(absorbed) AS absorbed, arg_max(last_attacker, victim) AS attacker
       FROM wounds

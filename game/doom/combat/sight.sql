@@ -4,7 +4,7 @@
 CREATE FUNCTION is_rejected(from_sector INTEGER, to_sector INTEGER) RETURNS BOOLEAN
 RETURN (SELECT CASE WHEN length(m.reject) = 0 THEN FALSE
                     ELSE ((get_byte(m.reject, pair >> 3) >> (pair & 7)) & 1) = 1 END
-        FROM wad.map AS m,
+        FROM (SELECT coalesce((SELECT reject FROM wad.map LIMIT 1), '') AS reject) AS m,
              (SELECT wrap_signed(from_sector * (SELECT count(*) FROM wad.sectors) + to_sector) AS pair) AS pairs);
 
 -- On which side of a ray from the origin the point (dx, dy) lies, in whole units: 1 left, -1 right, 0 on it.

@@ -39,7 +39,7 @@ SET mood = CASE WHEN f.takes_over THEN f.mood ELSE m.mood END,
     expires = CASE WHEN f.takes_over THEN level_time() + d.tics ELSE m.expires END,
     firing_tics = f.firing_tics
 FROM (SELECT m.player,
-             CASE WHEN h.is_firing THEN m.firing_tics + 1 ELSE 0 END AS firing_tics,
+             CASE WHEN h.is_firing THEN least(m.firing_tics, largest_count()) + 1 ELSE 0 END AS firing_tics,
              CASE WHEN pl.health = 0 THEN 'dead'
                   WHEN h.has_new_weapon THEN 'gleeful'
                   WHEN pl.damage_flash > 0 AND pl.attacker <> pl.entity THEN 'attacked'
@@ -65,7 +65,7 @@ SELECT m.player,
             WHEN m.mood = 'godlike' THEN 'STFGOD0'
             WHEN m.mood = 'gleeful' THEN 'STFEVL' || injury
             WHEN m.mood = 'calm' THEN 'STFST' || injury || (roll(pl.entity, 'face_glance') % 3)::TEXT
-            WHEN m.mood <> 'raging' AND pl.health - m.known_health > 20 THEN 'STFOUCH' || injury
+            WHEN m.mood <> 'raging' AND pl.health::BIGINT - m.known_health > 20 THEN 'STFOUCH' || injury
             WHEN m.mood = 'attacked' AND foe_angle >= deg(45) THEN 'STFTL' || injury || '0'
             WHEN m.mood = 'attacked' AND foe_angle <= -deg(45) THEN 'STFTR' || injury || '0'
             ELSE 'STFKILL' || injury END AS picture

@@ -2,8 +2,10 @@
 
 CREATE PROCEDURE load_level() LANGUAGE plpgsql AS $$
 BEGIN
+    UPDATE single_rows SET grid = NULL;
     TRUNCATE lines, sector_links, sector_bounds, grid, cells, cell_lines, partitions;
     RUN SCHEDULE level_loading;
+    UPDATE single_rows SET grid = TRUE;
 END $$;
 
 CREATE SYSTEM derive_lines IN level_loading AS
@@ -53,7 +55,7 @@ SELECT id, fixed(x), fixed(y), dx, dy, branch_of(right_child), branch_of(left_ch
 
 -- The BLOCKMAP lump's origin is used unless it leaves part of the map out.
 CREATE SYSTEM derive_grid IN level_loading AS
-INSERT INTO grid (x, y, width, height, root_branch)
+INSERT INTO grid (x, y, width, height, root_branch, only_row)
 WITH extent AS (
     SELECT min(west) >> 16 AS west, max(east) >> 16 AS east, min(south) >> 16 AS south, max(north) >> 16 AS north
     FROM lines
@@ -63,7 +65,8 @@ WITH extent AS (
            e.east, e.north
     FROM extent AS e, wad.map AS m
 )
-SELECT x, y, ((east - x) >> 7) + 1, ((north - y) >> 7) + 1, branch_of(coalesce((SELECT max(id) FROM wad.nodes), -1))
+SELECT x, y, ((east - x) >> 7) + 1, ((north - y) >> 7) + 1, branch_of(coalesce((SELECT max(id) FROM wad.nodes), -1)),
+       TRUE
 FROM corner;
 
 CREATE SYSTEM derive_cell_lines IN level_loading AS

@@ -56,8 +56,8 @@ INSERT INTO momentum (entity, x, y, z) SELECT entity, momentum_x, momentum_y, mo
 CREATE SYSTEM give_bodies IN spawning AS
 INSERT INTO body (entity, type, radius, height, is_solid, is_shootable, is_pickup, is_missile, is_weightless,
                   drops_off, floats, is_ghost, is_shadow, is_dropped, is_player)
-SELECT s.entity, s.type, d.radius, d.height, d.is_solid, d.is_shootable, d.is_pickup, d.is_missile, d.is_weightless,
-       d.drops_off, d.floats, d.is_ghost, d.is_shadow, s.is_dropped, s.player IS NOT NULL
+SELECT s.entity, s.type, least(d.radius, largest_radius()), d.height, d.is_solid, d.is_shootable, d.is_pickup,
+       d.is_missile, d.is_weightless, d.drops_off, d.floats, d.is_ghost, d.is_shadow, s.is_dropped, s.player IS NOT NULL
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type;
 
@@ -97,7 +97,7 @@ INSERT INTO sounds (sound, entity) SELECT sound, entity FROM spawns WHERE sound 
 
 CREATE SYSTEM count_spawns IN spawning AS
 UPDATE level
-SET last_entity = n.newest, widest_radius = greatest(widest_radius, n.widest)
+SET last_entity = n.newest, widest_radius = least(greatest(widest_radius, n.widest), largest_radius())
 FROM (SELECT max(s.entity) AS newest, max(d.radius) FILTER (WHERE NOT d.is_intangible) AS widest
       FROM spawns AS s
       JOIN thing_defs AS d ON d.id = s.type) AS n;

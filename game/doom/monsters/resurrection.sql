@@ -21,7 +21,7 @@ JOIN thing_defs AS d ON d.id = t.type
 JOIN mind AS k ON k.entity = a.entity
 JOIN headings AS h ON h.heading = k.heading,
 LATERAL (SELECT plus(t.x, d.speed::BIGINT * h.dx) AS x, plus(t.y, d.speed::BIGINT * h.dy) AS y) AS step,
-things_touching(a.entity, step.x, step.y, d.radius + widest_radius() + 1) AS near
+things_touching(a.entity, step.x, step.y, plus(d.radius, widest_radius() + 1)) AS near
 JOIN things AS c ON c.entity = near.entity
 JOIN thing_defs AS was ON was.id = c.type
 JOIN animation AS rest ON rest.entity = c.entity
@@ -68,7 +68,7 @@ CREATE SYSTEM sound_rising IN raising AS INSERT INTO sounds (sound, entity) SELE
 
 CREATE SYSTEM restore_bodies IN raising AS
 UPDATE body AS b
-SET radius = r.radius, height = r.height, is_solid = r.is_solid, is_shootable = r.is_shootable,
+SET radius = least(r.radius, largest_radius()), height = r.height, is_solid = r.is_solid, is_shootable = r.is_shootable,
     is_weightless = r.is_weightless, drops_off = r.drops_off, floats = r.floats, is_corpse = FALSE, is_climbing = FALSE
 FROM rising_corpses AS r
 WHERE b.entity = r.corpse;

@@ -59,7 +59,7 @@ FROM (SELECT s.player, s.wants_to_move, p.z, p.ceiling_z,
                   WHEN NOT grounded THEN old.view_rise
                   WHEN checked_rise = 0 THEN 0
                   WHEN checked_rise = -fixed(1) / 4 THEN 1
-                  ELSE checked_rise + fixed(1) / 4 END AS new_rise
+                  ELSE plus(checked_rise, fixed(1) / 4) END AS new_rise
       FROM steering AS s
       JOIN players AS old ON old.player = s.player
       JOIN position AS p ON p.entity = s.entity

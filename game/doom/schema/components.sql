@@ -26,7 +26,7 @@ CREATE COMPONENT momentum (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT
 -- The size and flags that start as in thing_defs, and can change.
 CREATE COMPONENT body (
     type INTEGER NOT NULL,
-    radius INTEGER NOT NULL,
+    radius INTEGER NOT NULL CHECK (radius BETWEEN 0 AND largest_radius()),
     height INTEGER NOT NULL,
     is_solid BOOLEAN NOT NULL,
     is_shootable BOOLEAN NOT NULL,

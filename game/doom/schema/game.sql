@@ -1,8 +1,29 @@
 -- The game being played, its clock and its dice.
 
+-- Half of what an integer holds, so that the game can add to a counter without overflow. In tics it is nearly a year.
+CREATE FUNCTION largest_count() RETURNS INTEGER RETURN 1 << 30;
+
+-- Small enough that the box around two things that touch does not wrap around.
+CREATE FUNCTION largest_radius() RETURNS INTEGER RETURN fixed(8191);
+
 SET origin = 'state';
 
--- One row. Skills run from 1 to 5, and `deathmatch` is 2 for the rules in which items return.
+-- What guards the tables that must have one row. single_rows.sql explains it, and adds its foreign keys.
+CREATE TABLE single_rows (
+    game BOOLEAN, level BOOLEAN, grid BOOLEAN, state BOOLEAN, automap BOOLEAN, rules BOOLEAN, clock BOOLEAN
+);
+
+SET origin = 'built_in';
+
+CREATE FUNCTION is_only_row(mark BOOLEAN) RETURNS BOOLEAN RETURN coalesce(mark, NOT EXISTS (SELECT FROM single_rows));
+
+-- Only a row from a save of version 0.1.0 has no mark, and its counters are taken as they are.
+CREATE FUNCTION is_safe_count(counter INTEGER, mark BOOLEAN) RETURNS BOOLEAN
+RETURN counter BETWEEN -largest_count() AND largest_count() OR mark IS NULL;
+
+SET origin = 'state';
+
+-- One row: see single_rows.sql. Skills run from 1 to 5, and `deathmatch` is 2 for the rules in which items return.
 CREATE TABLE game (
     skill INTEGER NOT NULL DEFAULT 3 CHECK (skill BETWEEN 1 AND 5),
     episode INTEGER NOT NULL DEFAULT 1,
@@ -12,26 +33,30 @@ CREATE TABLE game (
     no_monsters BOOLEAN NOT NULL DEFAULT FALSE,
     fast_monsters BOOLEAN NOT NULL DEFAULT FALSE,
     respawn_monsters BOOLEAN NOT NULL DEFAULT FALSE,
-    seed INTEGER NOT NULL DEFAULT 0
+    seed INTEGER NOT NULL DEFAULT 0,
+    only_row BOOLEAN UNIQUE CONSTRAINT game_has_one_row CHECK (is_only_row(only_row))
 );
-INSERT INTO game (skill) VALUES (3);
+INSERT INTO game (only_row) VALUES (TRUE);
 
 -- One row, about the level being played.
 CREATE TABLE level (
-    tics INTEGER NOT NULL DEFAULT 0,
+    tics INTEGER NOT NULL DEFAULT 0 CHECK (is_safe_count(tics, only_row)),
     total_kills INTEGER NOT NULL DEFAULT 0,
     total_items INTEGER NOT NULL DEFAULT 0,
     total_secrets INTEGER NOT NULL DEFAULT 0,
     last_placed INTEGER NOT NULL DEFAULT 0,  -- the last entity that the map placed
-    last_entity INTEGER NOT NULL DEFAULT 0,
+    last_entity INTEGER NOT NULL DEFAULT 0 CHECK (is_safe_count(last_entity, only_row)),
     wave_first INTEGER NOT NULL DEFAULT 0,   -- the entities whose turn it is
     wave_last INTEGER NOT NULL DEFAULT 0,
     last_aged INTEGER NOT NULL DEFAULT 0,    -- the entities whose states have had this tic
     luck BIGINT NOT NULL DEFAULT 0,          -- from the map's things, so that no two maps roll the same dice
-    spit_turns INTEGER NOT NULL DEFAULT 0,   -- how often the last boss could have spat a cube
+    spit_turns INTEGER NOT NULL DEFAULT 0    -- how often the last boss could have spat a cube
+        CHECK (is_safe_count(spit_turns, only_row)),
     widest_radius INTEGER NOT NULL DEFAULT 0 -- of the things in the blockmap
+        CHECK (is_safe_count(widest_radius, only_row)),
+    only_row BOOLEAN UNIQUE CONSTRAINT level_has_one_row CHECK (is_only_row(only_row))
 );
-INSERT INTO level (tics) VALUES (0);
+INSERT INTO level (only_row) VALUES (TRUE);
 
 SET origin = 'built_in';
 

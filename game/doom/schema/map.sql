@@ -50,7 +50,8 @@ CREATE TABLE grid (
     y INTEGER NOT NULL,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
-    root_branch INTEGER NOT NULL -- the whole partition tree
+    root_branch INTEGER NOT NULL, -- the whole partition tree
+    only_row BOOLEAN UNIQUE CONSTRAINT grid_has_one_row CHECK (is_only_row(only_row))
 );
 
 -- A cell's id is column * height + row, the order in which Doom searches them. `branch` is the smallest part of

@@ -47,7 +47,7 @@ END $$;
 -- The things numbered after the last wave, up to `last_in_wave`, all move, and then all age and act.
 CREATE PROCEDURE run_wave(last_in_wave INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE level SET wave_first = wave_last + 1, wave_last = last_in_wave;
+    UPDATE level SET wave_first = plus(wave_last, 1), wave_last = last_in_wave;
     CALL move_by_momentum();
     RUN SCHEDULE falling;
     CALL settle();
@@ -60,11 +60,15 @@ END $$;
 -- few, and keep running into each other, so each of them ends a wave.
 CREATE PROCEDURE run_late_waves() LANGUAGE plpgsql AS $$
 BEGIN
-    FOR wave IN 1..64 LOOP
-        EXIT WHEN (SELECT wave_last >= last_entity FROM level);
+    FOR wave IN 1..1000 LOOP
+        IF (SELECT wave_last >= last_entity FROM level) THEN
+            RETURN;
+        END IF;
         CALL run_wave(coalesce(CASE WHEN wave <= most_souls() THEN next_spat_soul() END,
                                (SELECT last_entity FROM level)));
     END LOOP;
+    RAISE EXCEPTION 'things were still spawning others after 1000 waves of one tic'
+        USING HINT = 'Look for a thing that spawns another in its first turn.';
 END $$;
 
 CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$

@@ -11,9 +11,10 @@ CREATE TABLE screen.automap (
     revealed INTEGER NOT NULL DEFAULT 0,         -- by a cheat: 1 for all lines, and 2 for things too
     x DOUBLE PRECISION NOT NULL DEFAULT 0,       -- its middle, unless it follows
     y DOUBLE PRECISION NOT NULL DEFAULT 0,
-    zoom DOUBLE PRECISION NOT NULL DEFAULT 1.43  -- 1 fits the whole level
+    zoom DOUBLE PRECISION NOT NULL DEFAULT 1.43, -- 1 fits the whole level
+    only_row BOOLEAN UNIQUE CONSTRAINT automap_has_one_row CHECK (is_only_row(only_row))
 );
-INSERT INTO screen.automap (revealed) VALUES (0);
+INSERT INTO screen.automap (only_row) VALUES (TRUE);
 
 CREATE TABLE screen.seen_lines (line INTEGER PRIMARY KEY);
 CREATE TABLE screen.marks (number INTEGER PRIMARY KEY, x DOUBLE PRECISION NOT NULL, y DOUBLE PRECISION NOT NULL);

@@ -22,9 +22,10 @@ CREATE TABLE screen.state (
     draft TEXT,                                 -- the name of a save, while it is being typed
     quick_slot INTEGER,
     typed TEXT NOT NULL DEFAULT '',             -- the latest letters, for cheats
-    chosen_music TEXT
+    chosen_music TEXT,
+    only_row BOOLEAN UNIQUE CONSTRAINT state_has_one_row CHECK (is_only_row(only_row))
 );
-INSERT INTO screen.state (clock) VALUES (0);
+INSERT INTO screen.state (only_row) VALUES (TRUE);
 
 -- What only the host can do. It takes the rows after each screen.tic().
 CREATE TABLE screen.requests (

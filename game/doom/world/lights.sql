@@ -62,7 +62,7 @@ FROM (SELECT l.sector,
                  WHEN 'glow' THEN 1
                  WHEN 'flicker' THEN 4
                  WHEN 'flash' THEN 1 + (chance & CASE WHEN dims THEN 7 ELSE 64 END)
-                 ELSE CASE WHEN dims THEN l.dark_tics ELSE 5 END
+                 ELSE CASE WHEN dims THEN least(l.dark_tics, largest_count() - 1) ELSE 5 END
              END AS tics
       FROM lights AS l
       JOIN sectors AS s ON s.id = l.sector

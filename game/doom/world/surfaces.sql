@@ -14,10 +14,10 @@ CREATE TABLE scrollers (side INTEGER PRIMARY KEY, speed INTEGER NOT NULL);
 CREATE TABLE animated_surfaces (
     is_flat BOOLEAN NOT NULL,
     id INTEGER NOT NULL,
-    place INTEGER NOT NULL,
-    first_place INTEGER NOT NULL,
-    frame_count INTEGER NOT NULL,
-    tics INTEGER NOT NULL
+    place INTEGER NOT NULL CHECK (place BETWEEN 0 AND largest_count() - 1),
+    first_place INTEGER NOT NULL CHECK (first_place BETWEEN 0 AND largest_count() - 1),
+    frame_count INTEGER NOT NULL CHECK (frame_count BETWEEN 1 AND largest_count()),
+    tics INTEGER NOT NULL CHECK (tics > 0)
 );
 
 -- What to draw for each texture and flat.
