@@ -38,7 +38,10 @@ def differences(got, wanted):
 
 
 def known_differences(order, name):
-    """Each (tic, field) that is not compared. A line of the file has a scene, a field, and runs of tics."""
+    """Each (tic, field) that is not compared. A line of the file has a scene, a field, and runs of tics.
+
+    Comments and empty lines name no scene, and so are passed over.
+    """
     rows = [line.split() for line in (HERE / order / "known_differences.txt").read_text().splitlines()]
     runs = [(row[1], run.split("-")) for row in rows if row[:1] == [name] for run in row[2:]]
     return {(tic, field) for field, ends in runs for tic in range(int(ends[0]), int(ends[-1]) + 1)}

@@ -86,8 +86,8 @@ SELECT t.id, t.width, t.height,
 FROM wad.textures AS t
 LEFT JOIN makeups AS m ON m.texture = t.id;
 
--- Each column of a patch, in the texture column where it lands. Doom ignores the height at which a patch is
--- placed wherever it is the only one.
+-- Each column of a patch, in the texture column where it lands. Doom ignores the height at which a patch is placed
+-- wherever it is the only one. Doom: R_GenerateLookup.
 CREATE VIEW art.patch_columns AS
 SELECT p.id AS patch, t.first_column + across AS texture_column, t.height,
        picture.first_column + across - p.x AS picture_column,
@@ -97,8 +97,8 @@ JOIN art.batch AS t ON t.id = p.texture
 JOIN wad.pictures AS picture ON picture.id = p.picture,
      generate_series(greatest(p.x, 0), least(p.x + picture.width, t.width) - 1) AS places (across);
 
--- The rows from `top` to just before `bottom` that each post paints; row r gets texel `origin` + r.
--- A post that starts above the texture loses its end and not its start, as in Doom.
+-- The rows from `top` to just before `bottom` that each post paints; row r gets texel `origin` + r. A post that starts
+-- above the texture loses its end and not its start, as in Doom. Doom: R_DrawColumnInCache.
 CREATE VIEW art.strokes WITH (shared) AS
 SELECT pc.texture_column, pc.patch, pc.height,
        clamp(pc.y + post.top, 0, pc.height) AS top,

@@ -4,7 +4,10 @@ CREATE FUNCTION melee_range() RETURNS INTEGER RETURN fixed(64);
 CREATE FUNCTION auto_aim_range() RETURNS INTEGER RETURN fixed(1024);
 CREATE FUNCTION bullet_range() RETURNS INTEGER RETURN fixed(2048);
 
--- The top of the screen.
+-- For each point of spread(), so that a monster's shot strays by less than a sixteenth of a turn.
+CREATE FUNCTION stray_angle() RETURNS INTEGER RETURN deg(90) / 4 / 256;
+
+-- The slope to the top of Doom's screen, which is 100 rows up at a distance of 160.
 CREATE FUNCTION steepest_aim() RETURNS INTEGER RETURN fixed(100) / 160;
 
 -- One row: the ray of a shot.
@@ -41,8 +44,8 @@ RETURNS TABLE (entity INTEGER, fraction INTEGER, bottom INTEGER, top INTEGER) LA
     WHERE t.entity <> shooter
 $$;
 
--- The nearest thing that shows between the sills and lintels, and the slope to the middle of what shows.
--- No row if there is none.
+-- The nearest thing that shows between the sills and lintels, and the slope to the middle of what shows. No row if
+-- there is none. Doom: P_AimLineAttack and PTR_AimTraverse.
 CREATE FUNCTION aim(shooter INTEGER, direction BIGINT, reach INTEGER) RETURNS TABLE (target INTEGER, slope INTEGER)
 LANGUAGE sql AS $$
     WITH meetings AS (
@@ -62,11 +65,12 @@ LANGUAGE sql AS $$
 $$;
 
 -- One row: a player's aim, which tries straight ahead, a little to the left, and a little to the right.
+-- Doom: P_BulletSlope.
 CREATE FUNCTION auto_aim(shooter INTEGER) RETURNS TABLE (angle BIGINT, slope INTEGER) LANGUAGE sql AS $$
     SELECT coalesce(best.angle, p.angle), coalesce(best.slope, 0)
     FROM position AS p,
     LATERAL (SELECT arg_min(wrap(p.angle + tries.turn), tries.nth) AS angle, arg_min(a.slope, tries.nth) AS slope
-             FROM (VALUES (1, 0), (2, 1 << 26), (3, -(1 << 26))) AS tries (nth, turn),
+             FROM (VALUES (1, 0), (2, deg(90) / 16), (3, -deg(90) / 16)) AS tries (nth, turn),
                   aim(shooter, wrap(p.angle + tries.turn), auto_aim_range()) AS a) AS best
     WHERE p.entity = shooter
 $$;

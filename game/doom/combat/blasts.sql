@@ -3,7 +3,7 @@
 -- Half of what fixed point can hold, so that the box around a blast does not wrap.
 CREATE FUNCTION widest_blast() RETURNS INTEGER RETURN 16383;
 
--- A barrel blames whoever last hurt it.
+-- A barrel blames whoever last hurt it. Doom: A_Explode.
 CREATE SYSTEM explode IN special_acting AS
 INSERT INTO blasts (origin, attacker, strength)
 SELECT a.entity, coalesce(shot.shooter, k.target), 128
@@ -12,6 +12,7 @@ LEFT JOIN projectile AS shot ON shot.entity = a.entity
 LEFT JOIN mind AS k ON k.entity = a.entity
 WHERE a.action = 'explode';
 
+-- Doom: P_RadiusAttack and PIT_RadiusAttack.
 CREATE SYSTEM apply_blasts IN blasting AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT victim, amount, origin, attacker

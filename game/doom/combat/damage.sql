@@ -5,6 +5,9 @@ CREATE FUNCTION invulnerability_limit() RETURNS INTEGER RETURN 1000;
 CREATE FUNCTION full_grudge() RETURNS INTEGER RETURN 100;
 CREATE FUNCTION chainsaw_weapon() RETURNS INTEGER RETURN 7;
 
+-- Each point of damage gives a thing of mass 100, such as a player, an eighth of a unit a tic.
+CREATE FUNCTION push_per_point() RETURNS INTEGER RETURN fixed(1) / 8 * 100;
+
 -- The floor that ends the first episode leaves a player one point.
 CREATE FUNCTION spares_life(sector_special INTEGER) RETURNS BOOLEAN RETURN sector_special = 11;
 
@@ -26,7 +29,8 @@ CREATE TABLE wounds (
 
 SET origin = 'built_in';
 
--- Each hit on something that can be hurt, with what it would do without armor, and the armor's share of that.
+-- Each hit on something that can be hurt, with what it would do without armor, and the armor's share of that. Doom: the
+-- first half of P_DamageMobj.
 CREATE VIEW dealt_blows AS
 SELECT h.id, h.victim, h.inflictor, h.attacker, k.points, pl.player, coalesce(pl.armor, 0) AS armor,
        CASE WHEN pl.player IS NOT NULL AND is_easiest_skill() THEN h.amount >> 1 ELSE h.amount END AS force,
@@ -43,7 +47,8 @@ LEFT JOIN avatar AS a ON a.entity = h.victim
 LEFT JOIN players AS pl ON pl.player = a.player
 WHERE t.is_shootable AND k.points > 0;
 
--- Those that find the victim still alive. `loss` and `absorbed` include the blows before.
+-- The blows that find their victim still alive. Doom applies blows one at a time; here a running sum over each victim's
+-- blows gives the same result. So `loss` and `absorbed` include the blows before.
 CREATE VIEW landed_blows AS
 SELECT *
 FROM (SELECT *,
@@ -58,15 +63,16 @@ FROM (SELECT *,
             WINDOW in_turn AS (PARTITION BY victim ORDER BY coalesce(inflictor, 0), id)) AS running) AS totals
 WHERE points_before > 0;
 
--- A blow pushes away from its inflictor, unless it is the chainsaw's. A slight one that kills from far below
--- may topple the victim forward instead.
+-- A blow pushes away from its inflictor, unless it is the chainsaw's. A slight one that kills from far below may topple
+-- the victim forward instead. Doom: the thrust and the pain in P_DamageMobj.
 CREATE VIEW blow_effects AS
 SELECT b.*, t.is_charging, k.grudge, d.is_above_feuds,
        b.force < 40 AND b.force > b.points_before AND minus(t.z, source.z) > fixed(64)
            AND (roll(b.victim, 'topple', b.nth) & 1) = 1 AS topples,
        bearing(source.x, source.y, t.x, t.y) + CASE WHEN topples THEN deg(180) ELSE 0 END AS direction,
        CASE WHEN t.is_ghost OR wielder.weapon = chainsaw_weapon() THEN 0
-            ELSE wrap_signed(b.force::BIGINT * 819200) / greatest(d.mass, 1) * CASE WHEN topples THEN 4 ELSE 1 END
+            ELSE wrap_signed(b.force::BIGINT * push_per_point()) / greatest(d.mass, 1)
+                 * CASE WHEN topples THEN 4 ELSE 1 END
        END AS thrust,
        coalesce(along_x(thrust, direction), 0) AS push_x,
        coalesce(along_y(thrust, direction), 0) AS push_y,
@@ -131,6 +137,7 @@ WHERE pl.player = w.player;
 CREATE SYSTEM note_lost_health IN hurting WHEN (EXISTS (SELECT FROM wounds WHERE player IS NOT NULL)) AS
 CALL note_health();
 
+-- Doom: the end of P_DamageMobj.
 CREATE SYSTEM provoke IN hurting AS
 UPDATE mind AS k
 SET reaction_time = 0,

@@ -16,7 +16,7 @@ JOIN thing_defs AS d ON d.id = b.type
 LEFT JOIN avatar AS own ON own.entity = x.entity
 LEFT JOIN avatar AS killers ON killers.entity = x.killer;
 
--- A monster stays solid until it has fallen.
+-- A monster stays solid until it has fallen. Doom: P_KillMobj, with the other systems of `dying`.
 CREATE SYSTEM become_corpses IN dying AS
 UPDATE body AS b
 SET is_shootable = FALSE, floats = FALSE, is_charging = FALSE, is_corpse = TRUE, drops_off = TRUE,
@@ -63,6 +63,7 @@ WHERE pl.player = n.scorer;
 CREATE SYSTEM kill_players IN dying AS
 UPDATE players AS pl SET life = 'dead' FROM casualties AS c WHERE pl.player = c.player;
 
+-- Doom: A_Fall.
 CREATE SYSTEM fall IN special_acting AS
 UPDATE body AS b
 SET is_solid = FALSE

@@ -13,6 +13,11 @@ CREATE TABLE impacts (
 
 SET origin = 'built_in';
 
+-- A puff or a splash of blood appears up to 4 units above or below its place.
+CREATE FUNCTION splat_offset(thing INTEGER, nth INTEGER) RETURNS INTEGER
+RETURN spread(thing, 'splat_height', nth) * (fixed(4) / 256);
+
+-- Doom: P_LineAttack and PTR_ShootTraverse.
 CREATE SYSTEM trace_bullets IN shooting AS
 INSERT INTO impacts (hitscan, fraction, victim, line)
 SELECT h.id, coalesce(least(wall.fraction, prey.fraction), fixed(1)),
@@ -47,6 +52,7 @@ FROM hitscans AS h
 JOIN impacts AS i ON i.hitscan = h.id
 WHERE NOT i.is_too_late;
 
+-- Doom: P_ShootSpecialLine.
 CREATE SYSTEM shoot_lines IN shooting WHEN (EXISTS (SELECT FROM special_lines)) AS
 INSERT INTO line_triggers (line, entity, kind)
 SELECT l.line, s.shooter, 'shoot'
@@ -66,6 +72,7 @@ WHERE victim IS NOT NULL AND damage <> 0
 ORDER BY shooter, pellet, id;
 
 -- The mark is left a little short of what was hit. A small wound, and a fist on a wall, skip its first states.
+-- Doom: P_SpawnPuff and P_SpawnBlood.
 CREATE SYSTEM mark_impacts IN shooting AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_z, state, haste)
 WITH marks AS (
@@ -84,7 +91,7 @@ WITH marks AS (
     nudged_ray(r.x, r.y, r.dx, r.dy) AS n
     WHERE s.slope IS NOT NULL AND (s.victim IS NOT NULL OR s.line IS NOT NULL)
 )
-SELECT m.shooter, d.id, m.mark_x, m.mark_y, plus(m.mark_z, spread(m.shooter, 'splat_height', m.pellet) << 10),
+SELECT m.shooter, d.id, m.mark_x, m.mark_y, plus(m.mark_z, splat_offset(m.shooter, m.pellet)),
        CASE WHEN m.bleeds THEN fixed(2) ELSE fixed(1) END, d.spawn_state + m.skipped,
        CASE WHEN m.skipped = 0 THEN random_haste(m.shooter, m.pellet) ELSE 0 END
 FROM marks AS m
@@ -107,7 +114,7 @@ TRUNCATE hitscans RESTART IDENTITY;
 
 CREATE SYSTEM forget_impacts IN shooting AS TRUNCATE impacts;
 
--- Forty rays fan out over a quarter turn from the shooter, in the direction that the ball flew.
+-- Forty rays fan out over a quarter turn from the shooter, in the direction that the ball flew. Doom: A_BFGSpray.
 CREATE SYSTEM spray_bfg_rays IN special_acting WHEN (anyone_does('bfg_spray')) AS
 INSERT INTO hitscans (shooter, pellet, angle, reach, damage)
 SELECT shot.shooter, ray, wrap(p.angle - deg(45) + deg(90) / 40 * ray), auto_aim_range(),

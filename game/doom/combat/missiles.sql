@@ -11,12 +11,14 @@ CREATE FUNCTION climb_rate(rise INTEGER, distance INTEGER, speed INTEGER) RETURN
 RETURN rise / greatest(distance / greatest(speed, 1), 1);
 
 -- One row: a missile on its way from one thing to another, which is hard to aim at if it is a shadow.
+-- Doom: P_SpawnMissile.
 CREATE FUNCTION aimed_missile(shooter INTEGER, target INTEGER, missile_type INTEGER, lift INTEGER, nth INTEGER)
 RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER, momentum_y INTEGER,
                momentum_z INTEGER, sound sound, haste INTEGER) LANGUAGE sql AS $$
     SELECT a.x, a.y, plus(a.z, muzzle_height() + lift),
            wrap(bearing(a.x, a.y, b.x, b.y)
-                + CASE WHEN b.is_shadow THEN spread(shooter, 'blurred_aim', nth) << 20 ELSE 0 END) AS direction,
+                + CASE WHEN b.is_shadow THEN spread(shooter, 'blurred_aim', nth) * stray_angle()
+                       ELSE 0 END) AS direction,
            along_x(missile_speed(d.id), direction), along_y(missile_speed(d.id), direction),
            climb_rate(minus(b.z, plus(a.z, lift)), rough_distance(a.x, a.y, b.x, b.y), missile_speed(d.id)),
            d.see_sound, random_haste(shooter, nth)
@@ -24,6 +26,7 @@ RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER
     WHERE a.entity = shooter AND b.entity = target AND d.id = missile_type
 $$;
 
+-- Doom: P_SpawnPlayerMissile.
 CREATE SYSTEM aim_player_missiles IN launching AS
 INSERT INTO spawns (cause, shooter, type, arrival, x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
 SELECT m.shooter, m.shooter, m.type, 'launched', p.x, p.y, plus(p.z, muzzle_height()), a.angle,
@@ -37,16 +40,18 @@ auto_aim(m.shooter) AS a;
 CREATE SYSTEM forget_player_missiles IN launching AS TRUNCATE player_missiles;
 
 -- A revenant's missile smokes and steers only on every fourth tic, so those that act on other tics fly straight.
+-- Doom: A_Tracer.
 CREATE SYSTEM guide_missiles IN special_acting WHEN ((level_time() & 3) = 0 AND anyone_does('tracer')) AS
 RUN SCHEDULE homing;
 
-CREATE FUNCTION homing_turn() RETURNS INTEGER RETURN 0xC000000;
+-- About 17 degrees. Doom: TRACEANGLE.
+CREATE FUNCTION homing_turn() RETURNS INTEGER RETURN deg(90) / 16 * 3;
 
 CREATE SYSTEM trail_smoke IN homing AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_z, haste)
 SELECT a.entity, CASE WHEN behind = 0 THEN puff_type() ELSE smoke_type() END,
        minus(p.x, m.x * behind), minus(p.y, m.y * behind),
-       plus(p.z, (spread(a.entity, 'splat_height', 0) << 10) * (1 - behind)), fixed(1), random_haste(a.entity, behind)
+       plus(p.z, splat_offset(a.entity, 0) * (1 - behind)), fixed(1), random_haste(a.entity, behind)
 FROM actions AS a
 JOIN position AS p ON p.entity = a.entity
 JOIN momentum AS m ON m.entity = a.entity,

@@ -8,6 +8,7 @@ RETURN (SELECT CASE WHEN length(m.reject) = 0 THEN FALSE
              (SELECT wrap_signed(from_sector * (SELECT count(*) FROM wad.sectors) + to_sector) AS pair) AS pairs);
 
 -- On which side of a ray from the origin the point (dx, dy) lies, in whole units: 1 left, -1 right, 0 on it.
+-- Doom: P_DivlineSide.
 CREATE FUNCTION side_of(dx INTEGER, dy INTEGER, run_x INTEGER, run_y INTEGER) RETURNS INTEGER
 RETURN clamp(minus((dy >> 16) * (run_x >> 16), (dx >> 16) * (run_y >> 16)), -1, 1);
 
@@ -24,8 +25,9 @@ RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
           <> side_of(minus(run_x, start_x), minus(run_y, start_y), dx, dy)
 $$;
 
--- Each sill and lintel on the way hides what lies below or above it, and some of the target must be left.
--- The heights are those at the target's distance, counted from the eye.
+-- The eye is at three quarters of the looker's height. Each sill on the way hides what lies below it and each lintel
+-- what lies above, and some of the target must be left. To compare them, all heights are projected from the eye to the
+-- target's distance. Doom: P_CheckSight and P_CrossSubsector.
 CREATE FUNCTION can_see(looker INTEGER, seen INTEGER) RETURNS BOOLEAN
 RETURN EXISTS (
     SELECT

@@ -1,7 +1,7 @@
 -- From one level to the next.
 
--- One row once the level is over. `next_map` is NULL if the game is over too. A secret exit with nowhere to lead
--- is an ordinary one.
+-- One row once the level is over. `next_map` is NULL if the game is over too. A secret exit with nowhere to lead is an
+-- ordinary one. Doom: G_DoCompleted.
 CREATE VIEW departure AS
 WITH routes AS (
     SELECT r.is_secret, r.next_map

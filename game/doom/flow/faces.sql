@@ -32,6 +32,7 @@ INSERT INTO moods (player, known_health)
 SELECT pl.player, pl.health FROM entrances AS e JOIN players AS pl USING (player)
 ON CONFLICT (player) DO UPDATE SET mood = 'calm', since = -1, expires = 0, firing_tics = 0;
 
+-- Doom: ST_updateFaceWidget.
 CREATE SYSTEM change_moods IN tic_end AS
 UPDATE moods AS m
 SET mood = CASE WHEN f.takes_over THEN f.mood ELSE m.mood END,
@@ -44,7 +45,7 @@ FROM (SELECT m.player,
                   WHEN h.has_new_weapon THEN 'gleeful'
                   WHEN pl.damage_flash > 0 AND pl.attacker <> pl.entity THEN 'attacked'
                   WHEN pl.damage_flash > 0 THEN 'stung'
-                  WHEN h.is_firing AND m.firing_tics >= 70 THEN 'raging'
+                  WHEN h.is_firing AND m.firing_tics >= seconds_as_tics(2) THEN 'raging'
                   WHEN pl.is_god OR has_power(pl.player, 'invulnerability') THEN 'godlike'
                   ELSE 'calm' END::mood AS feeling,
              feeling AS mood,

@@ -8,10 +8,11 @@ CREATE TABLE messages (
 );
 SET origin = 'built_in';
 
-CREATE FUNCTION message_tics() RETURNS INTEGER RETURN 140;
+CREATE FUNCTION message_tics() RETURNS INTEGER RETURN seconds_as_tics(4);
 
 CREATE SYSTEM expire_messages IN tic_end AS DELETE FROM messages WHERE expires <= level_time();
 
+-- Doom: HU_Ticker.
 CREATE SYSTEM show_messages IN tic_end AS
 INSERT INTO messages
 SELECT player, game_text(arg_max(name, id)), level_time() + message_tics()

@@ -35,8 +35,9 @@ END $$;
 
 CREATE SYSTEM require_start IN populating AS CALL require_start();
 
--- A free start is best, then one meant for this kind of game. Deathmatch leaves the rest to chance; in co-operation
--- a player prefers their own. Of the players who choose one start, the first gets it and the others choose again.
+-- A free start is best, then one meant for this kind of game. Deathmatch leaves the rest to chance; in co-operation a
+-- player prefers their own. Of the players who choose one start, the first gets it and the others choose again.
+-- Doom: G_DoReborn, G_DeathMatchSpawnPlayer and G_CheckSpot.
 CREATE VIEW chosen_starts AS
 WITH choices AS (
     SELECT pl.player, pl.entity, s.id, s.x, s.y, s.angle
@@ -53,6 +54,7 @@ SELECT * FROM choices QUALIFY row_number() OVER (PARTITION BY id ORDER BY player
 
 CREATE FUNCTION most_corpses() RETURNS INTEGER RETURN 32;
 
+-- Each round gives a body to at least one player, so there need be no more rounds than players.
 CREATE PROCEDURE give_new_bodies() LANGUAGE plpgsql AS $$
 BEGIN
     FOR round IN 1..(SELECT count(*) FROM bodiless_players) LOOP

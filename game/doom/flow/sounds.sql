@@ -7,8 +7,8 @@ CREATE FUNCTION origin_place(origin INTEGER) RETURNS TABLE (x INTEGER, y INTEGER
     SELECT west / 2 + east / 2, south / 2 + north / 2 FROM sector_bounds WHERE id = -1 - origin
 $$;
 
--- Volume runs from 0 to 127: full within 200 units, and nothing beyond 1,200, except that on a boss map all is
--- faintly heard. Pan runs from 0 on the left to 255 on the right.
+-- Volume runs from 0 to 127: full within 200 units, and nothing beyond 1,200, except that on a boss map all is faintly
+-- heard. Pan runs from 0 on the left to 255 on the right. Doom: S_AdjustSoundParams.
 CREATE FUNCTION hearing(who INTEGER, origin INTEGER) RETURNS TABLE (volume INTEGER, pan INTEGER) LANGUAGE sql AS $$
     SELECT faintest + (127 - faintest) * clamp(1200 - (distance >> 16), 0, 1000) / 1000,
            CASE WHEN distance > 0 THEN 128 - along_y(96, direction) ELSE 128 END

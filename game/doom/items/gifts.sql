@@ -32,6 +32,7 @@ JOIN ammo_defs AS d ON d.kind = g.ammo OR g.is_backpack;
 
 CREATE FUNCTION pickup_flash_tics() RETURNS INTEGER RETURN 6;
 
+-- Doom: P_GiveBody and P_GiveArmor.
 CREATE SYSTEM give_health_and_armor IN giving AS
 UPDATE players AS pl
 SET health = greatest(pl.health, least(pl.health::BIGINT + g.health, g.health_limit)),
@@ -63,6 +64,7 @@ FROM (SELECT g.player, w.id AS weapon
       QUALIFY row_number() OVER (PARTITION BY g.player ORDER BY g.kind DESC, w.id DESC) = 1) AS best
 WHERE h.player = best.player;
 
+-- Doom: P_GiveAmmo.
 CREATE SYSTEM give_ammunition IN giving AS
 UPDATE ammunition AS a
 SET amount = least(a.amount + g.rounds, greatest(a.capacity, g.capacity))
@@ -82,6 +84,7 @@ FROM unwrapped_gifts AS g
 JOIN players AS pl ON pl.player = g.player
 WHERE h.player = g.player AND (g.draws <> pl.weapon OR (g.weapon IS NOT NULL AND NOT owns(g.player, g.weapon)));
 
+-- Doom: P_GiveWeapon.
 CREATE SYSTEM give_weapons IN giving AS
 INSERT INTO arsenals SELECT player, weapon FROM unwrapped_gifts WHERE weapon IS NOT NULL
 ON CONFLICT DO NOTHING;
@@ -95,10 +98,12 @@ SET pickup_flash = CASE WHEN g.colour IS NULL OR NOT g.is_news THEN v.pickup_fla
 FROM unwrapped_gifts AS g
 WHERE v.player = g.player AND g.item IS NOT NULL;
 
+-- Doom: P_GiveCard.
 CREATE SYSTEM give_keys IN giving AS
 INSERT INTO keys SELECT player, colour, is_skull FROM unwrapped_gifts WHERE colour IS NOT NULL
 ON CONFLICT DO NOTHING;
 
+-- Doom: P_GivePower.
 CREATE SYSTEM give_powers IN giving AS
 INSERT INTO powers (player, power, tics)
 SELECT g.player, g.power, coalesce(d.tics, 1) FROM unwrapped_gifts AS g JOIN power_defs AS d ON d.power = g.power

@@ -1,5 +1,6 @@
 -- What a player has on entering a level. Keys and powers never carry over; the rest does, unless the player died.
 
+-- Doom: G_PlayerFinishLevel.
 CREATE SYSTEM take_away_keys IN player_entry AS DELETE FROM keys AS k USING entrances AS e WHERE k.player = e.player;
 
 CREATE SYSTEM take_away_powers IN player_entry AS
@@ -12,6 +13,7 @@ CREATE SYSTEM clear_visions IN player_entry AS
 INSERT INTO visions (player) SELECT player FROM entrances
 ON CONFLICT (player) DO UPDATE SET pickup_flash = 0, fixed_shade = NULL;
 
+-- Doom: G_PlayerReborn.
 CREATE SYSTEM restore_health IN player_entry AS
 UPDATE players AS pl
 SET health = d.health, armor = 0, armor_class = 0, weapon = d.weapon, is_god = FALSE, holds_use = TRUE

@@ -1,7 +1,8 @@
 -- Taking what a player touches. What one item gives decides whether the next is wanted, so each round takes one
 -- item for each player.
 
--- In company keys stay where they are, and so do the map's weapons unless items return.
+-- The touched items that their player has a use for. In a game of several players keys stay where they are, and so do
+-- the map's weapons unless items return. Doom: P_TouchSpecialThing.
 CREATE VIEW wanted_touches AS
 WITH offers AS (
     SELECT t.item, t.rank, pl.player, pl.health AS own_health, pl.armor AS own_armor, b.is_dropped, p.*,
@@ -79,7 +80,7 @@ CREATE TABLE absent_items (map_thing INTEGER PRIMARY KEY, type INTEGER NOT NULL,
 
 SET origin = 'built_in';
 
-CREATE FUNCTION item_absence() RETURNS INTEGER RETURN 30 * 35;
+CREATE FUNCTION item_absence() RETURNS INTEGER RETURN seconds_as_tics(30);
 
 CREATE SYSTEM note_absences IN taking WHEN ((SELECT deathmatch = 2 FROM game)) AS
 INSERT INTO absent_items
@@ -93,6 +94,7 @@ ON CONFLICT DO NOTHING;
 CREATE SYSTEM remove_items IN taking AS
 DELETE FROM entities AS e USING gifts AS g WHERE e.entity = g.item AND NOT g.stays;
 
+-- Doom: P_RespawnSpecials.
 CREATE PROCEDURE bring_back_items() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO spawns (cause, type, x, y, angle, sound, map_thing)

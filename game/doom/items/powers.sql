@@ -3,8 +3,9 @@
 CREATE VIEW living_players AS SELECT * FROM players WHERE life = 'alive';
 
 -- In its last seconds a power blinks.
-CREATE FUNCTION power_shows(tics_left INTEGER) RETURNS BOOLEAN RETURN tics_left > 128 OR (tics_left & 8) <> 0;
+CREATE FUNCTION power_shows(tics_left INTEGER) RETURNS BOOLEAN RETURN tics_left > 4 * 32 OR (tics_left & 8) <> 0;
 
+-- Doom: the end of P_PlayerThink.
 CREATE SYSTEM age_powers IN fading AS
 UPDATE powers AS p
 SET tics = CASE WHEN d.tics IS NULL THEN least(p.tics, never() - 1) + 1 ELSE greatest(p.tics, 0) - 1 END
@@ -43,6 +44,7 @@ FROM living_players AS pl
 WHERE v.pickup_flash > 0 AND pl.player = v.player;
 
 -- The palettes are 1 to 8 for wounds and berserk, 9 to 12 for pickups, and 13 for the radiation suit.
+-- Doom: ST_doPaletteStuff.
 CREATE VIEW player_tints AS
 WITH causes AS (
     SELECT pl.player, v.pickup_flash, v.fixed_shade,

@@ -60,12 +60,12 @@ RETURNS TABLE (cell INTEGER) LANGUAGE sql AS $$
                          plus(greatest(s.entry_y, s.exit_y), margin)) AS c
 $$;
 
--- As is_left(), but where the signs alone decide, Doom goes by them even for a point on the line.
+-- As is_left(), but where the signs alone decide, Doom goes by them even for a point on the line. Doom: R_PointOnSide.
 CREATE FUNCTION is_left_of_partition(dx INTEGER, dy INTEGER, line_dx INTEGER, line_dy INTEGER) RETURNS BOOLEAN
 RETURN CASE WHEN line_dx <> 0 AND line_dy <> 0 AND (line_dx # line_dy # dx # dy) < 0 THEN (line_dy # dx) < 0
             ELSE is_left(dx, dy, line_dx, line_dy) END;
 
--- The sector at a point, which lies in the given branch of the partition tree.
+-- The sector at a point, which lies in the given branch of the partition tree. Doom: R_PointInSubsector.
 CREATE FUNCTION sector_in_branch(first_branch INTEGER, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
 RETURN (
     WITH RECURSIVE descent (branch) AS (
@@ -87,6 +87,7 @@ CREATE FUNCTION is_behind(at_x INTEGER, at_y INTEGER, line_id INTEGER) RETURNS B
 RETURN (SELECT is_left(minus(at_x, x), minus(at_y, y), dx >> 16, dy >> 16) FROM lines WHERE id = line_id);
 
 -- The lines that pass through a square, some of them twice. Doom meets them in order of `rank`.
+-- Doom: P_BlockLinesIterator and P_BoxOnLineSide.
 CREATE FUNCTION lines_touching(at_x INTEGER, at_y INTEGER, reach INTEGER) RETURNS TABLE (line INTEGER, rank BIGINT)
 LANGUAGE sql AS $$
     SELECT l.id, (c.cell::BIGINT << 32) + l.id
@@ -103,8 +104,8 @@ $$;
 
 CREATE FUNCTION widest_radius() RETURNS INTEGER RETURN (SELECT widest_radius FROM level);
 
--- The things that overlap a square, other than `thing`. Doom meets them in order of `rank`: by cell, and there
--- the last to have moved first.
+-- The things that overlap a square, other than `thing`. Doom meets them in order of `rank`: by cell, and there the last
+-- to have moved first. Doom: P_BlockThingsIterator.
 CREATE FUNCTION things_touching(thing INTEGER, at_x INTEGER, at_y INTEGER, reach INTEGER)
 RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
     SELECT p.entity, ((c.cell::BIGINT * 2 - (p.x <> p.previous_x OR p.y <> p.previous_y)::INTEGER) << 32) - p.entity

@@ -8,6 +8,8 @@ BEGIN
     UPDATE single_rows SET grid = TRUE;
 END $$;
 
+-- A line's flags are 1 for impassable, 2 for blocking monsters, 4 for two-sided, 32 for secret and 64 for blocking
+-- sound. Doom: P_LoadLineDefs.
 CREATE SYSTEM derive_lines IN level_loading AS
 INSERT INTO lines (id, x, y, dx, dy, west, east, south, north, front_side, back_side, front_sector, back_sector, tag,
                    has_back, is_two_sided, is_impassable, blocks_monsters, is_secret, blocks_sound)
@@ -37,6 +39,7 @@ WHERE is_two_sided
 GROUP BY sector, neighbour
 ORDER BY sector, neighbour;
 
+-- Doom: P_GroupLines.
 CREATE SYSTEM derive_sector_bounds IN level_loading AS
 INSERT INTO sector_bounds (id, west, east, south, north)
 SELECT sector, min(west), max(east), min(south), max(north) FROM line_faces GROUP BY sector ORDER BY sector;

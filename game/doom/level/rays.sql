@@ -1,7 +1,8 @@
 -- What a ray meets, for shots, the use key and sliding. A ray runs from (from_x, from_y) by (run_x, run_y), and
 -- a `fraction` of it is from 0 to fixed(1).
 
--- Whether the point (dx, dy) lies left of a ray from the origin. Doom rounds here otherwise than in is_left().
+-- Whether the point (dx, dy) lies left of a ray from the origin. It rounds differently from is_left().
+-- Doom: P_PointOnDivlineSide.
 CREATE FUNCTION is_left_of_ray(dx INTEGER, dy INTEGER, run_x INTEGER, run_y INTEGER) RETURNS BOOLEAN
 RETURN CASE WHEN run_x = 0 THEN (dx <= 0) = (run_y > 0)
             WHEN run_y = 0 THEN (dy <= 0) = (run_x < 0)
@@ -13,13 +14,14 @@ CREATE FUNCTION straddles_ray(x INTEGER, y INTEGER, dx INTEGER, dy INTEGER, run_
 RETURNS BOOLEAN
 RETURN is_left_of_ray(x, y, run_x, run_y) <> is_left_of_ray(plus(x, dx), plus(y, dy), run_x, run_y);
 
--- Where along that ray the segment's line crosses it.
+-- Where along that ray the segment's line crosses it. Doom: P_InterceptVector.
 CREATE FUNCTION crossing(x INTEGER, y INTEGER, dx INTEGER, dy INTEGER, run_x INTEGER, run_y INTEGER) RETURNS INTEGER
 RETURN CASE WHEN fixed_mul(dy >> 8, run_x) = fixed_mul(dx >> 8, run_y) THEN 0
             ELSE fixed_div(plus(fixed_mul(x >> 8, dy), fixed_mul(minus(0, y) >> 8, dx)),
                            minus(fixed_mul(dy >> 8, run_x), fixed_mul(dx >> 8, run_y))) END;
 
 -- A quirk kept on purpose: a ray that starts on the border of a cell starts one unit further east or north.
+-- Doom: P_PathTraverse.
 CREATE FUNCTION nudged_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
 RETURNS TABLE (x INTEGER, y INTEGER, dx INTEGER, dy INTEGER) LANGUAGE sql AS $$
     SELECT plus(from_x, nudge_x), plus(from_y, nudge_y), minus(run_x, nudge_x), minus(run_y, nudge_y)
@@ -27,7 +29,7 @@ RETURNS TABLE (x INTEGER, y INTEGER, dx INTEGER, dy INTEGER) LANGUAGE sql AS $$
                  CASE WHEN from_y = row_start(row_at(from_y)) THEN fixed(1) ELSE 0 END AS nudge_y) AS nudges
 $$;
 
--- Where a ray crosses a line, if it does. For a short ray, the line counts as endless.
+-- Where a ray crosses a line, if it does. For a short ray, the line counts as endless. Doom: PIT_AddLineIntercepts.
 CREATE FUNCTION line_crossing(line_id INTEGER, from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
 RETURNS TABLE (fraction INTEGER) LANGUAGE sql AS $$
     SELECT fraction
@@ -56,7 +58,7 @@ RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
          line_crossing(l.line, r.x, r.y, r.dx, r.dy) AS c
 $$;
 
--- The shootable things in a ray's cells whose diagonal it crosses.
+-- The shootable things in a ray's cells whose diagonal it crosses. Doom: PIT_AddThingIntercepts.
 CREATE FUNCTION things_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
 RETURNS TABLE (entity INTEGER, fraction INTEGER) LANGUAGE sql AS $$
     WITH diagonals AS (

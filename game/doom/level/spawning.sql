@@ -38,6 +38,7 @@ WHERE n.id = s.id;
 CREATE SYSTEM create_entities IN spawning AS
 INSERT INTO entities (entity) SELECT entity FROM spawns;
 
+-- Doom: P_SpawnMobj, with the other `give_` systems.
 CREATE SYSTEM give_positions IN spawning AS
 INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell, previous_x, previous_y, previous_z,
                       known_x, known_y)
@@ -76,7 +77,8 @@ CREATE SYSTEM give_health IN spawning AS
 INSERT INTO health (entity, points)
 SELECT s.entity, d.health FROM spawns AS s JOIN thing_defs AS d ON d.id = s.type;
 
--- A quirk kept on purpose: one monster in four overlooks the players the first time.
+-- A quirk kept on purpose: one monster in four overlooks the players the first time. Doom: `lastlook` in
+-- P_LookForPlayers.
 CREATE SYSTEM give_minds IN spawning AS
 INSERT INTO mind (entity, reaction_time, is_ambusher, is_distracted)
 SELECT s.entity, coalesce(s.reaction_time, CASE WHEN is_nightmare() THEN 0 ELSE d.reaction_time END),
@@ -112,7 +114,7 @@ CREATE SYSTEM note_entrances IN embodying AS
 INSERT INTO entrances (player, is_reborn)
 SELECT player, life = 'reborn' FROM players WHERE player IN (SELECT player FROM spawns WHERE player IS NOT NULL);
 
--- Of several new bodies, the player steers the last.
+-- Of several new bodies, the player steers the last. Doom: P_SpawnPlayer.
 CREATE SYSTEM take_bodies IN embodying AS
 UPDATE players AS pl
 SET entity = p.entity, known_entity = p.entity, known_health = NULL, known_points = NULL,

@@ -1,6 +1,6 @@
 -- Beginning a game, and putting a level in its first state.
 
--- Bit n of `player_bits` is set if player n takes part.
+-- Bit n of `player_bits` is set if player n takes part. Doom: G_InitNew.
 CREATE PROCEDURE new_game(new_skill INTEGER, new_episode INTEGER, new_map INTEGER, player_bits INTEGER,
                           new_deathmatch INTEGER, without_monsters BOOLEAN, with_fast BOOLEAN, with_respawn BOOLEAN)
 LANGUAGE plpgsql AS $$
@@ -18,6 +18,7 @@ BEGIN
     INSERT INTO wad.map_request (name) VALUES (map_name(new_episode, new_map));
 END $$;
 
+-- Doom: P_SetupLevel.
 CREATE PROCEDURE start_level() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE level_reset;
@@ -74,6 +75,7 @@ SELECT id, type AS editor_number, fixed(x) AS x, fixed(y) AS y, wrap(deg(45) * (
        (flags & 16) <> 0 AS needs_company
 FROM wad.things;
 
+-- Doom: P_SpawnMapThing.
 CREATE SYSTEM place_things IN populating AS
 INSERT INTO spawns (cause, type, x, y, angle, arrival, map_thing, is_ambusher)
 SELECT t.id, d.id, t.x, t.y, t.angle, 'placed', t.id, t.is_ambusher

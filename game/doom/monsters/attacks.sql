@@ -87,10 +87,11 @@ SET lands_blow = TRUE
 FROM attack_defs AS d
 WHERE d.action = a.action AND d.has_blow AND is_in_melee_range(a.entity, a.target) AND can_see(a.entity, a.target);
 
+-- Doom: A_FaceTarget.
 CREATE SYSTEM face_targets IN attacking AS
 UPDATE position AS p
 SET angle = wrap(bearing(p.x, p.y, goal.x, goal.y) + d.turn
-                 + CASE WHEN goal.is_shadow THEN spread(a.entity, 'blurred_aim', 0) << 21 ELSE 0 END)
+                 + CASE WHEN goal.is_shadow THEN spread(a.entity, 'blurred_aim', 0) * (2 * stray_angle()) ELSE 0 END)
 FROM attacks AS a
 JOIN attack_defs AS d ON d.action = a.action
 JOIN things AS goal ON goal.entity = a.target
@@ -102,6 +103,7 @@ UPDATE mind AS k SET is_ambusher = FALSE FROM attacks AS a WHERE k.entity = a.en
 CREATE FUNCTION attack_damage(attacker INTEGER, deed action, nth INTEGER) RETURNS INTEGER
 RETURN (SELECT (roll(attacker, 'attack_damage', nth) % die + 1) * damage FROM attack_defs WHERE action = deed);
 
+-- Doom: A_TroopAttack, A_SargAttack, A_HeadAttack, A_BruisAttack and A_SkelFist.
 CREATE SYSTEM land_blows IN attacking AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT target, attack_damage(entity, action, 0), entity, entity FROM attacks WHERE lands_blow;
@@ -119,11 +121,12 @@ JOIN attack_missiles AS v ON v.action = a.action,
 aimed_missile(a.entity, a.target, v.type, v.lift, v.nth) AS m
 WHERE NOT a.lands_blow;
 
+-- Doom: A_PosAttack, A_SPosAttack and A_CPosAttack.
 CREATE SYSTEM fire_bullets IN attacking
 WHEN (EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE bullets > 0)) AS
 INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
-SELECT s.entity, pellet, wrap(s.angle + (spread(s.entity, 'pellet_spread', pellet) << 20)), s.slope, bullet_range(),
-       attack_damage(s.entity, s.action, pellet)
+SELECT s.entity, pellet, wrap(s.angle + spread(s.entity, 'pellet_spread', pellet) * stray_angle()), s.slope,
+       bullet_range(), attack_damage(s.entity, s.action, pellet)
 FROM (SELECT a.entity, a.action, d.bullets, p.angle,
              coalesce((SELECT slope FROM aim(a.entity, p.angle, bullet_range())), 0) AS slope
       FROM attacks AS a
@@ -132,7 +135,7 @@ FROM (SELECT a.entity, a.action, d.bullets, p.angle,
       WHERE d.bullets > 0) AS s,
 generate_series(1, s.bullets) AS pellets (pellet);
 
--- Not among `attacking`, since a burst must also end when its target is gone.
+-- Not among `attacking`, since a burst must also end when its target is gone. Doom: A_CPosRefire and A_SpidRefire.
 CREATE SYSTEM end_bursts IN special_acting
 WHEN (EXISTS (SELECT FROM actions JOIN attack_defs USING (action) WHERE persistence IS NOT NULL)) AS
 INSERT INTO state_changes (entity, state)

@@ -15,8 +15,8 @@ WHEN (EXISTS (SELECT FROM actions
               WHERE action IN ('brain_spit', 'spawn_sound', 'spawn_fly', 'brain_scream', 'brain_explode'))) AS
 RUN SCHEDULE brain;
 
--- On the two easiest skills every other turn is skipped. The fuse counts the cube's states until it arrives,
--- going by the longer leg of its flight.
+-- On the two easiest skills every other turn is skipped. The fuse counts the cube's states until it arrives, going by
+-- the longer leg of its flight. Doom: A_BrainSpit.
 CREATE SYSTEM spit_cubes IN brain AS
 INSERT INTO spawns (cause, shooter, quarry, type, arrival, fuse,
                     x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
@@ -61,6 +61,7 @@ WHERE a.action IN ('spawn_sound', 'spawn_fly') AND c.fuse <= 0;
 CREATE SYSTEM kindle_cubes IN brain AS
 INSERT INTO spawns (cause, type, x, y, z, sound) SELECT entity, cube_fire_type(), x, y, z, 'telept' FROM landed_cubes;
 
+-- Doom: A_SpawnFly.
 CREATE SYSTEM summon IN brain AS
 INSERT INTO spawns (cause, type, x, y, z, arrival)
 SELECT c.entity, (SELECT arg_min(type, below) FROM summons WHERE below > roll(c.entity, 'summoned_type')),
@@ -70,6 +71,7 @@ FROM landed_cubes AS c;
 CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.entity = c.entity;
 
 -- A row of explosions crosses the wall in front of the dying brain, and each sets off another nearby.
+-- Doom: A_BrainScream and A_BrainExplode.
 CREATE SYSTEM burst_brain IN brain AS
 INSERT INTO spawns (cause, type, state, x, y, z, momentum_z, haste)
 WITH sparks AS (
@@ -79,11 +81,11 @@ WITH sparks AS (
     generate_series(0, 64) AS row_of (nth)
     WHERE a.action = 'brain_scream'
     UNION ALL
-    SELECT a.entity, 0, plus(p.x, spread(a.entity, 'brain_blast_place', 0) * 2048), p.y
+    SELECT a.entity, 0, plus(p.x, spread(a.entity, 'brain_blast_place', 0) * (fixed(8) / 256)), p.y
     FROM actions AS a
     JOIN position AS p ON p.entity = a.entity
     WHERE a.action = 'brain_explode'
 )
 SELECT entity, rocket_type(), brain_blast_state(), x, y, 128 + fixed(2 * roll(entity, 'brain_blast_height', nth)),
-       roll(entity, 'brain_blast_rise', nth) * 512, roll(entity, 'haste', nth) & 7
+       roll(entity, 'brain_blast_rise', nth) * (fixed(2) / 256), roll(entity, 'haste', nth) & 7
 FROM sparks;

@@ -18,6 +18,7 @@ SET origin = 'built_in';
 CREATE FUNCTION is_chase(deed action) RETURNS BOOLEAN
 RETURN deed IN ('chase', 'vile_chase', 'hoof', 'metal', 'baby_metal');
 
+-- Doom: P_CheckMeleeRange, without its test of sight.
 CREATE FUNCTION is_in_melee_range(thing INTEGER, target INTEGER) RETURNS BOOLEAN
 RETURN (SELECT rough_distance(a.x, a.y, b.x, b.y) < plus(melee_range() - fixed(20), d.radius)
         FROM position AS a, things AS b
@@ -25,13 +26,15 @@ RETURN (SELECT rough_distance(a.x, a.y, b.x, b.y) < plus(melee_range() - fixed(2
         WHERE a.entity = thing AND b.entity = target);
 
 -- The further its target, the less often a monster shoots. One that cannot strike shoots more.
+-- Doom: P_CheckMissileRange.
 CREATE FUNCTION feels_like_shooting(thing INTEGER, its_type INTEGER, distance INTEGER) RETURNS BOOLEAN
 RETURN (SELECT gap BETWEEN shortest_shot AND longest_shot
                AND roll(thing, 'missile_urge') >= least(gap >> is_eager::INTEGER, most_reluctance)
         FROM thing_defs,
-        LATERAL (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 192 ELSE 64 END AS gap) AS gaps
+        LATERAL (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 64 + 128 ELSE 64 END AS gap) AS gaps
         WHERE id = its_type);
 
+-- Doom: A_Chase, with the systems of `chasing`.
 CREATE SYSTEM choose_tactics IN acting AS
 INSERT INTO chasers (entity, target, tactic)
 SELECT a.entity, k.target,

@@ -2,7 +2,7 @@
 
 CREATE FUNCTION fire_distance() RETURNS INTEGER RETURN fixed(24);
 
--- A quirk kept on purpose: the fire moves without finding a new floor or ceiling.
+-- A quirk kept on purpose: the fire moves without finding a new floor or ceiling. Doom: A_Fire.
 CREATE PROCEDURE follow_with_fire() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE position AS p
@@ -25,6 +25,7 @@ CREATE SYSTEM conjure IN attacking
 WHEN (EXISTS (SELECT FROM attacks WHERE action IN ('vile_target', 'vile_attack'))) AS
 RUN SCHEDULE conjuring;
 
+-- Doom: A_VileTarget.
 CREATE SYSTEM light_fires IN conjuring AS
 INSERT INTO spawns (cause, shooter, quarry, type, x, y, z)
 SELECT a.entity, a.entity, a.target, vile_fire_type(),
@@ -36,7 +37,7 @@ WHERE a.action = 'vile_target';
 CREATE SYSTEM lose_sight_of_prey IN conjuring AS
 DELETE FROM attacks WHERE action = 'vile_attack' AND NOT can_see(entity, target);
 
--- Each arch-vile that finishes its attack, with its newest fire.
+-- Each arch-vile that finishes its attack, with its newest fire. Doom: A_VileAttack.
 CREATE VIEW immolations AS
 SELECT a.entity, a.target, fires.fire
 FROM attacks AS a

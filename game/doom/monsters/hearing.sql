@@ -1,5 +1,6 @@
 -- A noise floods the sectors that are open to each other. The second line that blocks sound stops it.
 
+-- Doom: P_NoiseAlert and P_RecursiveSound.
 CREATE SYSTEM spread_noises IN hearing AS
 UPDATE sectors AS s
 SET noise_maker = heard.maker

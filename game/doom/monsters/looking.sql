@@ -1,6 +1,7 @@
 -- A sleeping monster wakes when it hears a player, or sees one. One in ambush must also see whom it hears.
 
 -- The nearest living player in sight. Unless it looks all round, a monster notices one behind it only up close.
+-- Doom: P_LookForPlayers.
 CREATE FUNCTION visible_player(looker INTEGER, all_round BOOLEAN) RETURNS INTEGER
 RETURN (SELECT arg_min(pl.entity, rough_distance(own.x, own.y, p.x, p.y))
         FROM position AS own, players AS pl
@@ -18,6 +19,7 @@ CREATE TABLE alerts (entity INTEGER NOT NULL, target INTEGER NOT NULL, wakes BOO
 
 SET origin = 'built_in';
 
+-- Doom: A_Look.
 CREATE SYSTEM look IN acting WHEN (anyone_does('look')) AS RUN SCHEDULE looking;
 
 CREATE SYSTEM notice_players IN looking AS

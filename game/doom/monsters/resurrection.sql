@@ -11,7 +11,8 @@ SET origin = 'built_in';
 
 CREATE SYSTEM raise_dead IN special_acting WHEN (anyone_does('vile_chase')) AS RUN SCHEDULE raising;
 
--- The first corpse that its next step would touch, if that lies still and has room to stand.
+-- The first corpse that its next step would touch, if that lies still and has room to stand. Doom: A_VileChase and
+-- PIT_VileCheck.
 CREATE SYSTEM find_corpses IN raising AS
 INSERT INTO raisings (healer, corpse)
 SELECT a.entity, arg_min(c.entity, near.rank)
@@ -101,6 +102,7 @@ CREATE SYSTEM count_rest IN respawning AS
 UPDATE mind AS k SET steps_left = k.steps_left + 1 FROM resting_corpses AS c WHERE k.entity = c.entity;
 
 -- After twelve seconds it has a small chance, about once a second, to start again where the map put it.
+-- Doom: P_MobjThinker.
 CREATE SYSTEM find_respawns IN respawning WHEN ((level_time() & 31) = 0) AS
 INSERT INTO respawns (corpse, map_thing)
 SELECT min(c.entity), t.id
@@ -108,9 +110,10 @@ FROM resting_corpses AS c
 JOIN mind AS k ON k.entity = c.entity
 JOIN placement AS p ON p.entity = c.entity
 JOIN map_things AS t ON t.id = p.map_thing
-WHERE k.steps_left >= 12 * 35 AND roll(c.entity, 'respawn') <= 4 AND is_unobstructed(c.entity, t.x, t.y)
+WHERE k.steps_left >= seconds_as_tics(12) AND roll(c.entity, 'respawn') <= 4 AND is_unobstructed(c.entity, t.x, t.y)
 GROUP BY t.id;
 
+-- Doom: P_NightmareRespawn.
 CREATE SYSTEM spawn_again IN respawning AS
 INSERT INTO spawns (cause, type, x, y, angle, map_thing, is_ambusher, reaction_time)
 SELECT r.corpse, b.type, t.x, t.y, t.angle, t.id, t.is_ambusher, teleport_daze()

@@ -3,7 +3,7 @@
 CREATE FUNCTION charge_speed() RETURNS INTEGER RETURN fixed(20);
 CREATE FUNCTION most_souls() RETURNS INTEGER RETURN 21;
 
--- The first that has yet to have its turn in this tic, unless it is the only one.
+-- The first spat soul that has yet to have its turn in this tic, or NULL if fewer than two are waiting.
 CREATE FUNCTION next_spat_soul() RETURNS INTEGER
 RETURN (SELECT CASE WHEN count(*) > 1 THEN min(p.entity) END
         FROM projectile AS p
@@ -13,6 +13,7 @@ RETURN (SELECT CASE WHEN count(*) > 1 THEN min(p.entity) END
 CREATE SYSTEM start_charges IN attacking AS
 UPDATE body AS b SET is_charging = TRUE FROM attacks AS a WHERE b.entity = a.entity AND a.action = 'skull_attack';
 
+-- Doom: A_SkullAttack.
 CREATE SYSTEM aim_charges IN attacking AS
 UPDATE momentum AS m
 SET x = along_x(charge_speed(), p.angle), y = along_y(charge_speed(), p.angle),
@@ -23,6 +24,7 @@ JOIN things AS goal ON goal.entity = a.target
 WHERE m.entity = a.entity AND a.action = 'skull_attack';
 
 -- One ahead for an attack, and one to each other side on death, as long as the level has few enough.
+-- Doom: A_PainAttack, A_PainDie and A_PainShootSkull.
 CREATE SYSTEM spit_souls IN special_acting
 WHEN (EXISTS (SELECT FROM actions WHERE action IN ('pain_attack', 'pain_die'))) AS
 INSERT INTO spawns (cause, shooter, quarry, type, arrival, x, y, z)

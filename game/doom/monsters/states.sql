@@ -1,5 +1,6 @@
 -- The state machine of every thing. A state lasts some tics, and entering one may call for an action.
 
+-- Doom: the end of P_MobjThinker.
 CREATE SYSTEM expire_states IN ageing AS
 INSERT INTO state_changes (entity, state)
 SELECT a.entity, s.next_state
@@ -7,6 +8,7 @@ FROM animation AS a
 JOIN state_defs AS s ON s.id = a.state
 WHERE a.last_tic <= level_time() AND in_wave(a.entity);
 
+-- Doom: P_SetMobjState.
 CREATE SYSTEM enter_states IN changing AS
 UPDATE animation AS a
 SET state = c.state, last_tic = last_tic_of(c.entity, state_tics(c.state), c.haste)

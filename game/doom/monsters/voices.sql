@@ -31,6 +31,7 @@ SELECT s.sound, CASE WHEN NOT s.is_loud THEN a.entity END
 FROM actions AS a
 JOIN action_sounds AS s ON s.action = a.action;
 
+-- Doom: A_Pain, A_Scream and A_PlayerScream.
 CREATE SYSTEM cry_out IN special_acting AS
 INSERT INTO sounds (sound, entity)
 SELECT CASE WHEN a.action = 'pain' THEN d.pain_sound

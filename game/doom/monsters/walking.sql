@@ -1,7 +1,8 @@
 -- A monster walks in one of eight headings. When its way is barred, or after some steps, it chooses another.
 -- A set of headings is a byte, with bit 0 for east and the others counterclockwise from there.
 
--- How far a step goes along an axis.
+-- How far a step goes along an axis. A diagonal of the same length would be 65536 / sqrt(2) = 46341, but Doom has
+-- 47000. Doom: `xspeed` and `yspeed`.
 CREATE FUNCTION straight_step(speed BIGINT) RETURNS INTEGER RETURN wrap_signed(speed * 65536);
 CREATE FUNCTION diagonal_step(speed BIGINT) RETURNS INTEGER RETURN wrap_signed(speed * 47000);
 
@@ -23,7 +24,8 @@ WHERE includes(members, heading)
 GROUP BY members
 ORDER BY members;
 
--- The headings whose step ends less than `reach` east or west of a point that lies `gap` to the east.
+-- The headings whose step ends less than `reach` east or west of a point that lies `gap` to the east. The five masks
+-- are the headings that go equally far east: E; NE and SE; N and S; NW and SW; W.
 CREATE FUNCTION headings_abreast(gap INTEGER, reach INTEGER, speed INTEGER) RETURNS INTEGER
 RETURN CASE WHEN are_within(gap, straight_step(speed), reach) THEN 0x01 ELSE 0 END
      | CASE WHEN are_within(gap, diagonal_step(speed), reach) THEN 0x82 ELSE 0 END
@@ -31,6 +33,7 @@ RETURN CASE WHEN are_within(gap, straight_step(speed), reach) THEN 0x01 ELSE 0 E
      | CASE WHEN are_within(gap, minus(0, diagonal_step(speed)), reach) THEN 0x28 ELSE 0 END
      | CASE WHEN are_within(gap, minus(0, straight_step(speed)), reach) THEN 0x10 ELSE 0 END;
 
+-- Turns a set of headings by a quarter, so that headings_abreast() serves for north and south too.
 CREATE FUNCTION turned_left(set_of INTEGER) RETURNS INTEGER RETURN ((set_of << 2) | (set_of >> 6)) & 255;
 
 -- The headings in which no solid thing stands in the way, from one look at the neighbours.
@@ -44,8 +47,8 @@ RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus
         JOIN things AS other ON other.entity = near.entity
         WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid);
 
--- Doom's order of choice among the headings in `free`, for a target at (dx, dy): straight at it, along either
--- axis toward it, as before, any other way, and last of all back.
+-- Doom's order of choice among the headings in `free`, for a target at (dx, dy): straight at it, along either axis
+-- toward it, as before, any other way, and last of all back. Doom: P_NewChaseDir.
 CREATE FUNCTION new_heading(walker INTEGER, free INTEGER, old INTEGER, dx INTEGER, dy INTEGER) RETURNS INTEGER
 RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN diagonal
                     WHEN includes(onward, north_south) AND (prefers_north_south OR NOT includes(onward, east_west))
@@ -109,6 +112,7 @@ $$;
 
 CREATE SYSTEM survey_neighbours IN walking AS UPDATE walkers SET free = free_headings(entity);
 
+-- Doom: P_Move.
 CREATE SYSTEM try_headings IN stepping AS
 INSERT INTO steps (entity, old_heading, steps_left, keeps_course, free, heading, stride, x, y, sector, floor_z,
                    ceiling_z, meets_special)
@@ -174,6 +178,7 @@ WHERE s.entity IN (SELECT entity FROM outcomes WHERE NOT is_allowed);
 
 CREATE SYSTEM forget_step_outcomes IN walking AS TRUNCATE outcomes;
 
+-- Doom: P_TryWalk.
 CREATE SYSTEM set_headings IN walking AS
 UPDATE mind AS k
 SET heading = CASE WHEN s.stride = 'to_door' THEN no_heading() ELSE s.heading END,
@@ -203,7 +208,8 @@ ORDER BY 2, 1;
 
 CREATE SYSTEM forget_steps IN walking AS TRUNCATE steps;
 
--- Those who lose a place to another get a second try, among the new positions.
+-- A monster that loses a place to another gets a second try, among the new positions. If it loses again, it stands
+-- still for this step.
 CREATE PROCEDURE walk() LANGUAGE plpgsql AS $$
 BEGIN
     FOR attempt IN 1..2 LOOP

@@ -5,6 +5,7 @@ WHEN (EXISTS (SELECT FROM spawns WHERE arrival IN ('launched', 'spat', 'summoned
 RUN SCHEDULE arriving;
 
 -- A missile begins half a tic along its way, so that one fired at a wall explodes in front of it.
+-- Doom: P_CheckMissileSpawn.
 CREATE SYSTEM clear_muzzles IN arriving AS
 UPDATE position AS p
 SET x = plus(p.x, s.momentum_x >> 1), y = plus(p.y, s.momentum_y >> 1), z = plus(p.z, s.momentum_z >> 1),
@@ -29,12 +30,14 @@ JOIN spawns AS s ON s.entity = o.entity;
 CREATE SYSTEM burst_at_muzzle IN arriving AS
 INSERT INTO stops (entity) SELECT entity FROM first_outcomes WHERE arrival = 'launched' AND NOT is_allowed;
 
+-- Doom: A_FatAttack1 to A_FatAttack3.
 CREATE SYSTEM apply_veer IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE veer <> 0)) AS
 UPDATE momentum AS m
 SET x = along_x(missile_speed(s.type), s.angle + s.veer), y = along_y(missile_speed(s.type), s.angle + s.veer)
 FROM spawns AS s
 WHERE m.entity = s.entity AND s.veer <> 0;
 
+-- Doom: A_SkelMissile.
 CREATE SYSTEM apply_head_start IN arriving AS
 UPDATE position AS p
 SET angle = wrap(p.angle + s.veer),
@@ -47,6 +50,7 @@ WHERE p.entity = s.entity AND (s.veer <> 0 OR s.has_head_start);
 CREATE SYSTEM release_souls IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE arrival = 'spat')) AS
 RUN SCHEDULE spitting;
 
+-- Doom: A_PainShootSkull.
 CREATE SYSTEM kill_misfit_souls IN spitting AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT entity, certain_death(), shooter, shooter FROM first_outcomes WHERE arrival = 'spat' AND NOT is_allowed;
@@ -66,6 +70,7 @@ CREATE SYSTEM forget_first_outcomes IN arriving AS TRUNCATE outcomes;
 CREATE SYSTEM receive_summoned IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE arrival = 'summoned')) AS
 RUN SCHEDULE summoning;
 
+-- Doom: A_SpawnFly.
 CREATE SYSTEM stomp_on_summons IN summoning AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT v.entity, certain_death(), s.entity, s.entity

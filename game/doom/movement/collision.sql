@@ -3,7 +3,7 @@
 CREATE FUNCTION highest_step() RETURNS INTEGER RETURN fixed(24);
 CREATE FUNCTION last_rank() RETURNS BIGINT RETURN 9223372036854775807;
 
--- The lines that the thing would touch, and whether each stops it whatever the heights.
+-- The lines that the thing would touch, and whether each stops it whatever the heights. Doom: PIT_CheckLine.
 CREATE FUNCTION lines_met(thing INTEGER, at_x INTEGER, at_y INTEGER)
 RETURNS TABLE (line INTEGER, rank BIGINT, is_wall BOOLEAN) LANGUAGE sql AS $$
     SELECT t.line, t.rank,
@@ -13,7 +13,8 @@ RETURNS TABLE (line INTEGER, rank BIGINT, is_wall BOOLEAN) LANGUAGE sql AS $$
     WHERE b.entity = thing AND NOT b.is_ghost
 $$;
 
--- One row: the floor and ceiling that it would have, going by the lines before `rank_limit`.
+-- One row: the floor and ceiling that the thing would have there. Doom stops looking at the first line that blocks, so
+-- only the lines that it meets before `rank_limit` count. Doom: P_CheckPosition.
 CREATE FUNCTION footing(thing INTEGER, at_x INTEGER, at_y INTEGER, rank_limit BIGINT)
 RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, lowest_floor INTEGER,
                is_walled BOOLEAN, meets_special BOOLEAN, meets_sky BOOLEAN) LANGUAGE sql AS $$
@@ -33,6 +34,7 @@ RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, lowest_floor 
 $$;
 
 -- One row: whether there is room for it there at some height, and whether it can get there from its own.
+-- Doom: P_TryMove.
 CREATE FUNCTION passage(thing INTEGER, at_x INTEGER, at_y INTEGER)
 RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, meets_special BOOLEAN, meets_sky BOOLEAN,
                has_room BOOLEAN, is_open BOOLEAN) LANGUAGE sql AS $$
@@ -47,6 +49,7 @@ RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, meets_special
 $$;
 
 -- One row: the first thing in its way, or NULLs. Only a missile can pass over or under another thing.
+-- Doom: PIT_CheckThing.
 CREATE FUNCTION obstacle_at(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (entity INTEGER, rank BIGINT)
 LANGUAGE sql AS $$
     SELECT arg_min(other.entity, near.rank), min(near.rank)
@@ -74,7 +77,8 @@ CREATE FUNCTION is_unobstructed(thing INTEGER, at_x INTEGER, at_y INTEGER) RETUR
 RETURN (SELECT entity IS NULL FROM obstacle_at(thing, at_x, at_y))
    AND NOT EXISTS (SELECT FROM lines_met(thing, at_x, at_y) WHERE is_wall);
 
--- What a living player's body would pick up on its way to the obstacle of rank `rank_limit`.
+-- What a living player's body would pick up on its way to the obstacle of rank `rank_limit`. Doom: PIT_CheckThing, and
+-- the reach in P_TouchSpecialThing.
 CREATE FUNCTION pickups_met(thing INTEGER, at_x INTEGER, at_y INTEGER, rank_limit BIGINT)
 RETURNS TABLE (item INTEGER, rank BIGINT) LANGUAGE sql AS $$
     SELECT item.entity, near.rank

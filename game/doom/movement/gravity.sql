@@ -14,6 +14,7 @@ SET origin = 'built_in';
 CREATE FUNCTION drift(distance INTEGER, rise INTEGER) RETURNS INTEGER
 RETURN CASE WHEN distance >= abs(rise::BIGINT) * 3 THEN 0 WHEN rise < 0 THEN -float_speed() ELSE float_speed() END;
 
+-- Doom: P_ZMovement, with the systems of `landing`.
 CREATE SYSTEM find_falls IN falling AS
 INSERT INTO falls (entity, z, speed)
 SELECT entity, new_z, speed

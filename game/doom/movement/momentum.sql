@@ -1,8 +1,9 @@
 -- Things glide by their momentum, in two halves if they are fast, and friction slows them.
 
+-- Doom: MAXMOVE, FRICTION and STOPSPEED.
 CREATE FUNCTION top_speed() RETURNS INTEGER RETURN fixed(30);
-CREATE FUNCTION friction() RETURNS INTEGER RETURN 0xE800;
-CREATE FUNCTION stopping_speed() RETURNS INTEGER RETURN 0x1000;
+CREATE FUNCTION friction() RETURNS INTEGER RETURN fixed(29) / 32;
+CREATE FUNCTION stopping_speed() RETURNS INTEGER RETURN fixed(1) / 16;
 
 CREATE FUNCTION limited(speed INTEGER) RETURNS INTEGER RETURN clamp(speed, -top_speed(), top_speed());
 
@@ -16,7 +17,7 @@ CREATE TABLE gliders (entity INTEGER NOT NULL, dx INTEGER NOT NULL, dy INTEGER N
 
 SET origin = 'built_in';
 
--- Players go first, as they mostly do in Doom.
+-- Players go first, as they mostly do in Doom. Doom: P_XYMovement.
 CREATE PROCEDURE move_by_momentum() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO gliders (entity, dx, dy)
@@ -73,7 +74,8 @@ BEGIN
     END IF;
 END $$;
 
--- The first half rounds toward zero and the second downward.
+-- Makes each glider's move, in two halves if it is fast. The first half rounds toward zero and the second downward.
+-- Doom: the loop in P_XYMovement.
 CREATE PROCEDURE glide() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO moves (entity, x, y)
@@ -120,6 +122,7 @@ JOIN animation AS a ON a.entity = g.entity
 JOIN thing_defs AS d ON d.id = player_type()
 WHERE g.comes_to_rest AND a.state BETWEEN d.see_state AND d.see_state + 3;
 
+-- Doom: the end of P_XYMovement.
 CREATE SYSTEM apply_friction IN movement AS
 UPDATE momentum AS m
 SET x = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.x, friction()) END,

@@ -23,6 +23,7 @@ CREATE TABLE outcomes (
 
 SET origin = 'built_in';
 
+-- Doom: P_TryMove.
 CREATE SYSTEM judge_moves IN colliding AS
 INSERT INTO outcomes (entity, x, y, sector, floor_z, ceiling_z, is_allowed, meets_special, meets_sky,
                       obstacle, obstacle_rank)
@@ -50,8 +51,8 @@ CREATE SYSTEM take_touched IN colliding WHEN (EXISTS (SELECT FROM touches)) AS C
 
 CREATE SYSTEM make_moves IN colliding AS RUN SCHEDULE moving;
 
--- Of two solid things that are bound for one place, the lower entity gets it. The one in the lower cell looks for
--- the other.
+-- Moves are judged against the old positions, so two solid things may be bound for one place. The lower entity gets it.
+-- To find each pair once, only the thing in the lower cell looks for the other.
 CREATE SYSTEM refuse_clashes IN moving WHEN ((SELECT count(*) > 1 FROM outcomes)) AS
 WITH solid_moves AS MATERIALIZED (
     SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
@@ -67,6 +68,7 @@ WITH solid_moves AS MATERIALIZED (
 )
 UPDATE outcomes SET is_allowed = FALSE WHERE entity IN (SELECT entity FROM losers);
 
+-- Doom: the end of P_TryMove, which calls P_CrossSpecialLine.
 CREATE SYSTEM cross_lines IN moving WHEN (EXISTS (SELECT FROM outcomes WHERE meets_special)) AS
 INSERT INTO line_triggers (line, entity, kind, from_back)
 SELECT m.line, o.entity, 'cross', is_behind(p.x, p.y, m.line) AS from_back
@@ -82,6 +84,7 @@ ORDER BY o.entity, min(m.rank) DESC;
 CREATE FUNCTION new_cell(old_cell INTEGER, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
 RETURN CASE WHEN old_cell = no_cell() THEN old_cell ELSE cell_at(at_x, at_y) END;
 
+-- Doom: P_SetThingPosition.
 CREATE SYSTEM move_horizontally IN moving AS
 UPDATE position AS p
 SET x = o.x, y = o.y, known_x = o.x, known_y = o.y, z = CASE WHEN o.is_step THEN o.floor_z ELSE p.z END,

@@ -1,13 +1,15 @@
 -- From a player's command to the body's thrust, the height of the eyes, and the use key.
 
-CREATE FUNCTION thrust_of(command INTEGER) RETURNS INTEGER RETURN command * 2048;
+-- A command of 32 adds one unit a tic to the speed.
+CREATE FUNCTION thrust_of(command INTEGER) RETURNS INTEGER RETURN command * (fixed(1) / 32);
+CREATE FUNCTION saw_pull() RETURNS INTEGER RETURN 2 * 50; -- twice the command to run
 CREATE FUNCTION use_reach() RETURNS INTEGER RETURN fixed(64);
 
 -- A chainsaw that bites overrides the command, and pulls forward. For a while after a teleport nothing works.
 CREATE VIEW steering AS
 SELECT pl.player, pl.entity, pl.life, p.z <= p.floor_z AS touches_ground,
        pl.life = 'alive' AND k.reaction_time = 0 AS can_move,
-       CASE WHEN k.just_attacked THEN 100 ELSE c.forward END AS ahead,
+       CASE WHEN k.just_attacked THEN saw_pull() ELSE c.forward END AS ahead,
        CASE WHEN k.just_attacked THEN 0 ELSE c.strafe END AS aside,
        CASE WHEN k.just_attacked THEN p.angle ELSE wrap(p.angle + (c.turn::BIGINT << 16)) END AS new_angle,
        ahead <> 0 OR aside <> 0 AS wants_to_move
@@ -16,6 +18,7 @@ JOIN commands AS c ON c.player = pl.player
 JOIN position AS p ON p.entity = pl.entity
 JOIN mind AS k ON k.entity = pl.entity;
 
+-- Doom: P_MovePlayer and P_Thrust.
 CREATE SYSTEM apply_thrust IN player_motion AS
 UPDATE momentum AS m
 SET x = plus(m.x, along_x(thrust_of(s.ahead), s.new_angle) + along_x(thrust_of(s.aside), s.new_angle - deg(90))),
@@ -37,7 +40,8 @@ SET angle = s.new_angle
 FROM steering AS s
 WHERE p.entity = s.entity AND s.can_move AND p.angle <> s.new_angle;
 
--- After a dip the eyes rise ever faster, and never sink below half their height. A dead player's sink to the floor.
+-- The eyes bob with the square of the speed, once in 20 tics. After a dip they rise ever faster, and they never sink
+-- below half their height. A dead player's sink to the floor. Doom: P_CalcHeight.
 CREATE SYSTEM move_eyes IN player_motion AS
 UPDATE players AS pl
 SET is_walking = v.wants_to_move, is_on_ground = v.grounded, bob = v.new_bob,
@@ -75,7 +79,7 @@ WHERE k.entity = pl.entity AND (k.just_attacked OR k.reaction_time > 0);
 CREATE SYSTEM mourn IN player_motion WHEN (EXISTS (SELECT FROM players WHERE life <> 'alive')) AS
 RUN SCHEDULE mourning;
 
--- How far each dead player has yet to turn to face the killer.
+-- How far each dead player has yet to turn to face the killer. Doom: P_DeathThink.
 CREATE VIEW last_looks AS
 SELECT pl.player, pl.entity,
        CASE WHEN killer.entity <> pl.entity THEN wrap_signed(bearing(p.x, p.y, killer.x, killer.y) - p.angle)
@@ -99,7 +103,8 @@ SET angle = wrap(p.angle + clamp(l.remaining, -last_look_step(), last_look_step(
 FROM last_looks AS l
 WHERE p.entity = l.entity;
 
--- For each player who has just pressed the use key, the first line in reach that is special or shut.
+-- For each player who has just pressed the use key, the first line in reach that is special or shut. Doom: P_UseLines
+-- and PTR_UseTraverse.
 CREATE VIEW lines_in_use AS
 SELECT pl.entity, nearest.line, is_behind(p.x, p.y, nearest.line) AS from_back,
        EXISTS (SELECT FROM special_lines WHERE line = nearest.line) AS is_special

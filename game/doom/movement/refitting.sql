@@ -10,6 +10,7 @@ CREATE TABLE refits (entity INTEGER NOT NULL, sector INTEGER NOT NULL, crushes B
 
 SET origin = 'built_in';
 
+-- Finds the things within 32 units (MAXRADIUS) of each moved sector's box, by whole cells. Doom: P_ChangeSector.
 CREATE PROCEDURE refit_things() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO refits (entity, sector, crushes)
@@ -39,6 +40,7 @@ WHERE t.is_player;
 CREATE SYSTEM take_while_riding IN refitting WHEN (EXISTS (SELECT FROM touches)) AS CALL take_pickups();
 
 -- A quirk kept on purpose: a thing that overlaps another heeds no lines, and one in a wall none after that wall.
+-- Doom: P_ThingHeightClip.
 CREATE SYSTEM follow_heights IN refitting AS
 UPDATE position AS p
 SET floor_z = f.floor_z, ceiling_z = f.ceiling_z,
@@ -52,6 +54,7 @@ CREATE SYSTEM spare_fitting IN refitting AS
 DELETE FROM refits AS r
 WHERE NOT EXISTS (SELECT FROM things AS t WHERE t.entity = r.entity AND minus(t.ceiling_z, t.floor_z) < t.height);
 
+-- Doom: PIT_ChangeSector.
 CREATE VIEW squeezed_things AS
 SELECT r.entity, r.sector, r.crushes, t.x, t.y, t.z, t.height, t.is_dropped, h.points, h.points <= 0 AS is_dead,
        h.points > 0 AND t.is_shootable AND NOT t.is_dropped AS resists,
@@ -66,11 +69,12 @@ UPDATE moved_sectors AS m SET is_blocked = TRUE FROM squeezed_things AS s WHERE 
 CREATE SYSTEM crush_living IN refitting AS
 INSERT INTO hits (victim, amount) SELECT entity, crush_damage() FROM squeezed_things WHERE is_hurt;
 
--- From the middle of the body, which is lower if this kills it.
+-- Blood sprays from the middle of the body, at up to 16 units a tic. A corpse is a quarter as high. Doom hurts first
+-- and then looks; this foresees the death from health alone, so it is wrong when armor saves a player.
 CREATE SYSTEM spray_crushed IN refitting AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_x, momentum_y)
 SELECT entity, blood_type(), x, y, plus(z, CASE WHEN points <= crush_damage() THEN height >> 2 ELSE height END / 2),
-       spread(entity, 'crush_spray_x', 0) << 12, spread(entity, 'crush_spray_y', 0) << 12
+       spread(entity, 'crush_spray_x', 0) * (fixed(16) / 256), spread(entity, 'crush_spray_y', 0) * (fixed(16) / 256)
 FROM squeezed_things
 WHERE is_hurt;
 

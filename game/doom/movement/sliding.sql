@@ -12,10 +12,10 @@ CREATE TABLE slides (
 SET origin = 'built_in';
 
 -- The part of a move that is given up so as to stay clear of the wall.
-CREATE FUNCTION slide_margin() RETURNS INTEGER RETURN 0x800;
+CREATE FUNCTION slide_margin() RETURNS INTEGER RETURN fixed(1) / 32;
 
--- One row: the first wall that one of the thing's three leading corners would meet, or NULLs.
--- A quirk kept on purpose: Doom finds line 0 in every cell.
+-- One row: the first wall that one of the thing's three leading corners would meet, or NULLs. A quirk kept on purpose:
+-- Doom finds line 0 in every cell. Doom: PTR_SlideTraverse.
 CREATE FUNCTION wall_ahead(thing INTEGER) RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
     SELECT arg_min(l.line, c.fraction * 4 + corner.nth), min(c.fraction)
     FROM things AS t
@@ -32,7 +32,7 @@ CREATE FUNCTION wall_ahead(thing INTEGER) RETURNS TABLE (line INTEGER, fraction 
                ELSE NOT is_behind(t.x, t.y, o.id) END
 $$;
 
--- What is left of the move (dx, dy) when it is turned along a line, for a thing at (at_x, at_y).
+-- What is left of the move (dx, dy) when it is turned along a line, for a thing at (at_x, at_y). Doom: P_HitSlideLine.
 CREATE FUNCTION deflection(at_x INTEGER, at_y INTEGER, move_x INTEGER, move_y INTEGER, wall INTEGER)
 RETURNS TABLE (x INTEGER, y INTEGER) LANGUAGE sql AS $$
     SELECT CASE WHEN dy = 0 THEN move_x WHEN dx = 0 THEN 0 ELSE along_x(length, direction) END,
@@ -98,6 +98,7 @@ BEGIN
     END IF;
 END $$;
 
+-- Doom tries twice to follow a wall, and then falls back on one axis at a time. Doom: P_SlideMove.
 CREATE PROCEDURE slide() LANGUAGE plpgsql AS $$
 BEGIN
     FOR attempt IN 1..2 LOOP

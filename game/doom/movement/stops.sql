@@ -4,6 +4,7 @@
 CREATE FUNCTION are_kin(a INTEGER, b INTEGER) RETURNS BOOLEAN
 RETURN coalesce(b <> player_type() AND (SELECT spares_kin AND b IN (id, kin) FROM thing_defs WHERE id = a), FALSE);
 
+-- A missile or a charging lost soul does 1 to 8 times its damage to what it meets. Doom: PIT_CheckThing.
 CREATE SYSTEM strike_obstacles IN colliding AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT o.obstacle, (roll(o.entity, 'impact_damage') % 8 + 1) * d.damage, o.entity,
@@ -34,6 +35,7 @@ SET x = 0, y = 0, z = CASE WHEN s.explodes OR s.ends_charge THEN 0 ELSE m.z END
 FROM stopped_things AS s
 WHERE m.entity = s.entity;
 
+-- Doom: P_ExplodeMissile.
 CREATE SYSTEM end_flights IN stopping AS
 INSERT INTO state_changes (entity, state, haste)
 SELECT entity, CASE WHEN explodes THEN death_state ELSE spawn_state END,

@@ -2,7 +2,8 @@
 
 CREATE FUNCTION teleport_daze() RETURNS INTEGER RETURN 18;
 
--- Monsters may too in the last level, where cubes summon them.
+-- Whether a thing kills what stands where it arrives. Players do, and so do monsters on map 30, where cubes summon
+-- them. Doom: PIT_StompThing.
 CREATE FUNCTION may_stomp(thing INTEGER) RETURNS BOOLEAN
 RETURN (SELECT is_player FROM body WHERE entity = thing) OR (SELECT map = 30 FROM game);
 
@@ -40,6 +41,7 @@ SELECT entity, teleport_fog_type(), plus(x, along_x(fixed(20), angle)), plus(y, 
        floor_height, 'telept'::sound
 FROM teleport_ends;
 
+-- Doom: EV_Teleport and P_TeleportMove.
 CREATE SYSTEM teleport IN teleporting AS
 UPDATE position AS p
 SET x = t.x, y = t.y, z = t.floor_height, angle = t.angle, floor_z = t.floor_height, ceiling_z = t.ceiling_height,

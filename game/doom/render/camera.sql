@@ -1,6 +1,7 @@
 -- The world at the moment that is drawn, which may lie between two tics.
 
 -- One row, or none if there is no such player. `fixed_shade` is -1 unless a power overrides all light.
+-- Doom: R_SetupFrame.
 CREATE VIEW render.camera WITH (shared) AS
 SELECT p.sector,
        render.tween(p.previous_x, p.x) AS x,

@@ -24,14 +24,15 @@ SELECT *, plus(first_x, steps) AS x,
             ELSE render.last_row() END AS gap_bottom
 FROM render.walls, generate_series(0, last_x - first_x) AS places (steps);
 
+-- Adds the rows that all nearer walls in the column leave open. Doom: `ceilingclip` and `floorclip`.
 CREATE VIEW render.stacked_edges AS
 SELECT *, max(gap_top) OVER nearer AS nearer_top, min(gap_bottom) OVER nearer AS nearer_bottom
 FROM render.wall_edges
 WINDOW nearer AS (PARTITION BY x ORDER BY wall ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING);
 
--- The rows that nearer walls leave open are shared out, from the top, to the ceiling, the upper texture, the gap,
--- the lower texture and the floor. Each part starts at the row that is named after it, and may be empty.
--- `u` is the texel along the wall.
+-- The rows that nearer walls leave open are shared out, from the top, to the ceiling, the upper texture, the gap, the
+-- lower texture and the floor. Each part starts at the row that is named after it, and may be empty. `u` is the texel
+-- along the wall. Doom: R_RenderSegLoop.
 CREATE VIEW render.wall_columns WITH (shared) AS
 SELECT *,
        greatest(nearer_top, 0) AS ceiling_start,
@@ -44,7 +45,7 @@ SELECT *,
        render.lit(fixed_shade, render.shade_at_scale(brightness, scale)) AS shade
 FROM render.stacked_edges;
 
--- Texels for each row.
+-- Texels for each row: one over the scale, in fixed point, with 2^32 - 1 standing in for 2^32. Doom: `dc_iscale`.
 CREATE FUNCTION render.wall_step(scale INTEGER) RETURNS INTEGER RETURN wrap_signed(4294967295 / greatest(scale, 1));
 
 -- A strip is the rows y1 to y2 of a column, textured from a column of texels that repeats after `period`.

@@ -51,7 +51,7 @@ CREATE FUNCTION render.has_shadows() RETURNS BOOLEAN RETURN EXISTS (SELECT FROM 
 CREATE VIEW render.painting WITH (shared) AS
 SELECT render.pixel(x, y) AS pixel, max(ink) AS ink FROM render.view_pixels GROUP BY pixel;
 
--- A spectre shows what lies a row above or below, darkened by an amount that flickers.
+-- A spectre shows what lies a row above or below, darkened by an amount that flickers. Doom: R_DrawFuzzColumn.
 CREATE VIEW render.blur AS
 SELECT shadow.pixel, shadow.ink AS depth,
        art.tone(6 + 5 * greatest((noise & 3) - 1, 0), art.shaded(render.tone_of(seen.ink) >> 8, seen.ink & 255)) AS tone
@@ -63,7 +63,7 @@ CROSS JOIN LATERAL (SELECT (scramble(scramble(wrap(shadow.pixel + level_time()::
                                AS noise) AS flicker
 JOIN render.painting AS seen ON seen.pixel = shadow.pixel + ((noise >> 2) * 2 - 1) * render.width();
 
--- What one player sees: every pixel once, in no particular order. `rgb` is 0xRRGGBB.
+-- What one player sees: every pixel once, in no particular order. `rgb` is 0xRRGGBB. Doom: R_RenderPlayerView.
 CREATE VIEW frame AS
 SELECT x, y, art.rgb(render.palette(), render.tone_of(ink)) AS rgb
 FROM render.view_pixels

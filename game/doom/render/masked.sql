@@ -7,7 +7,7 @@ SELECT coalesce(max(masked_rank), 0) + 1 AS count FROM render.wall_columns;
 CREATE FUNCTION render.layer_behind(sprite INTEGER, wall_rank INTEGER) RETURNS INTEGER
 RETURN greatest(render.weapon_layer() - 1 - sprite::BIGINT * (SELECT count FROM render.layer_room) - wall_rank, 1);
 
--- The posts in one column of a sprite, `steps` columns from its left edge.
+-- The posts in one column of a sprite, `steps` columns from its left edge. Doom: R_DrawVisSprite.
 CREATE FUNCTION render.sprite_posts(
     first_column INTEGER, width INTEGER, is_mirrored BOOLEAN, steps INTEGER, step INTEGER
 ) RETURNS TABLE (top INTEGER, length INTEGER, first_texel INTEGER) LANGUAGE sql AS $$
@@ -33,6 +33,7 @@ FROM render.weapon_sprites AS s,
      render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, render.shrink()) AS post;
 
 -- A column of a see-through wall lies just behind the farthest sprite that stands in front of it.
+-- Doom: R_RenderMaskedSegRange.
 CREATE VIEW render.wall_posts AS
 SELECT w.x, w.gap_start AS clip_top, w.lower_start - 1 AS clip_bottom, w.scale,
        plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(greatest(w.front_floor, w.back_floor), fixed(t.height))
@@ -51,6 +52,7 @@ JOIN art.texture_runs AS run ON run.texture_column = t.first_column + art.wrappe
 WHERE w.masked_texture <> 0 AND w.gap_start < w.lower_start AND run.first_texel IS NOT NULL;
 
 -- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom.
+-- Doom: R_DrawMaskedColumn.
 CREATE VIEW render.masked_strips WITH (shared) AS
 SELECT x, y1, y2, ink, uniform, is_shadow, first_texel, v_step, minus(v_origin, fixed(top)) AS v_origin, length
 FROM (SELECT * FROM render.thing_posts

@@ -1,6 +1,6 @@
 -- Stage 7: all that lies over the solid surfaces is flattened into one overlay, with the ink in front for each pixel.
 
--- The texel that a strip shows in a row.
+-- The texel that a strip shows in a row. Doom: R_DrawColumn.
 CREATE FUNCTION render.v(v_origin INTEGER, v_step INTEGER, y INTEGER) RETURNS INTEGER
 RETURN wrap_signed(minus(v_origin, render.middle_row()::BIGINT * v_step) + y::BIGINT * v_step) >> 16;
 

@@ -17,7 +17,7 @@ SELECT x, ceiling_start, upper_start - 1, 2 * wall + 1, 2 * leaf + 1,
 FROM render.wall_columns
 WHERE shows_ceiling;
 
--- The sky is a texture wrapped four times around the camera, at full brightness.
+-- The sky is a texture wrapped four times around the camera, at full brightness. Doom: R_DrawPlanes.
 CREATE VIEW render.sky_strips AS
 SELECT p.x, p.y1, p.y2, 0 AS shade, sky.period,
        render.shrink() AS v_step,
@@ -32,6 +32,7 @@ CREATE FUNCTION render.place(sheet INTEGER, x INTEGER) RETURNS INTEGER
 RETURN plus(sheet::BIGINT * (render.width() + 1), x);
 
 -- The first plane of each leaf that comes to a column in which a nearer one has shown the same surface.
+-- Doom: R_FindPlane and R_CheckPlane, nearly.
 CREATE VIEW render.clashes AS
 SELECT p.leaf_side, min(p.plane) AS plane
 FROM render.plane_columns AS p
@@ -56,6 +57,7 @@ FROM (SELECT p.*, render.place(coalesce(CASE WHEN p.plane >= clash.plane THEN cl
 WINDOW across AS (ORDER BY place);
 
 -- Rows that stick out past the left neighbour open a span, and those past the right neighbour close one.
+-- Doom: R_MakeSpans.
 CREATE VIEW render.span_borders AS
 SELECT x, TRUE AS opens, y, z, flat, light_level
 FROM render.sheet_columns, generate_series(y1, least(y2, left_y1 - 1)) AS above (y)
@@ -79,14 +81,16 @@ QUALIFY opens;
 CREATE FUNCTION render.pack_uv(u INTEGER, v INTEGER) RETURNS INTEGER
 RETURN wrap_signed(((u >> 6) & 65535)::BIGINT * 65536 + ((v >> 6) & 65535));
 
-CREATE FUNCTION render.flat_texel(uv INTEGER) RETURNS INTEGER RETURN ((uv >> 4) & 4032) + ((uv >> 26) & 63);
+-- A flat is 64 by 64. The whole part of v, in bits 10 to 15, picks the row, and that of u, in the top six, the column.
+-- Doom: R_DrawSpan.
+CREATE FUNCTION render.flat_texel(uv INTEGER) RETURNS INTEGER RETURN ((uv >> 4) & (63 * 64)) + ((uv >> 26) & 63);
 
 -- How far one pixel moves on a flat. Doom divides first, which wider frames would show as seams.
 CREATE FUNCTION render.flat_step(distance INTEGER, heading INTEGER) RETURNS INTEGER
 RETURN CASE WHEN render.width() <= 320 THEN fixed_mul(distance, heading / render.half_width())
             ELSE fixed_mul(distance, heading) / render.half_width() + 32 END;
 
--- Where on its flat each span starts, and how it moves.
+-- Where on its flat each span starts, and how it moves. Doom: R_MapPlane.
 CREATE VIEW render.spans AS
 SELECT s.x AS x1, s.x2, s.y,
        coalesce((SELECT first_texel FROM art.flats WHERE id = render.shown_flat(s.flat)), 0) AS first_texel,

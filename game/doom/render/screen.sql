@@ -38,13 +38,14 @@ RETURN plus(latest, fixed_mul(minus(previous, latest), (SELECT lag FROM render.m
 -- The pixels of the view are numbered row by row.
 CREATE FUNCTION render.pixel(x INTEGER, y INTEGER) RETURNS INTEGER RETURN plus(y::BIGINT * render.width(), x);
 
--- The first column to the right of a direction, which is measured to the left of the view's axis.
+-- The first column to the right of a direction, which is measured to the left of the view's axis. Doom: `viewangletox`
+-- in R_InitTextureMapping.
 CREATE FUNCTION render.column_at(direction BIGINT) RETURNS INTEGER
 RETURN clamp(minus(fixed(render.half_width()) + 65535,
                    fixed_mul(tangent(direction), (SELECT focal_length FROM render.screen))) >> 16,
              0, render.width());
 
--- Each column's direction: the rightmost of the tables' angles that falls in it.
+-- Each column's direction: the rightmost of the tables' angles that falls in it. Doom: `xtoviewangle`.
 CREATE VIEW render.rays WITH (shared) AS
 SELECT x, min(slot << 19) AS direction
 FROM generate_series(-1100, 1100) AS slots (slot),
@@ -62,16 +63,17 @@ CREATE FUNCTION render.half_view() RETURNS INTEGER RETURN (SELECT coalesce(max(d
 CREATE FUNCTION render.shade(brightness INTEGER, nearness INTEGER) RETURNS INTEGER
 RETURN clamp(4 * (15 - clamp(brightness, 0, 15)) - nearness, 0, 31);
 
--- A scale is pixels for each unit of the map, in fixed point.
+-- A scale is pixels for each unit of the map, in fixed point. Doom: `scalelight`.
 CREATE FUNCTION render.shade_at_scale(brightness INTEGER, scale INTEGER) RETURNS INTEGER
 RETURN render.shade(brightness, least(fixed_mul(scale, render.shrink()) >> 13, 23));
 
+-- Doom: `zlight` in R_InitLightTables.
 CREATE FUNCTION render.shade_at_distance(brightness INTEGER, distance INTEGER) RETURNS INTEGER
 RETURN render.shade(brightness, 80 / (clamp(distance >> 20, 0, 127) + 1));
 
--- Ink is a layer and a tone in one integer, so that the greatest ink on a pixel is the one in front.
--- Solid walls, floors and ceilings are on layer 0.
+-- Ink is a layer and a tone in one integer, so that the greatest ink on a pixel is the one in front. The tone has the
+-- low 14 bits, which leaves 17 for the layer. Solid walls, floors and ceilings are on layer 0.
 CREATE FUNCTION render.ink(layer INTEGER, shade INTEGER) RETURNS INTEGER RETURN (layer << 14) | art.tone(shade, 0);
-CREATE FUNCTION render.tone_of(ink INTEGER) RETURNS INTEGER RETURN ink & 16383;
-CREATE FUNCTION render.weapon_layer() RETURNS INTEGER RETURN 131068; -- and its flash on the next
-CREATE FUNCTION render.message_layer() RETURNS INTEGER RETURN 131070;
+CREATE FUNCTION render.tone_of(ink INTEGER) RETURNS INTEGER RETURN ink & ((1 << 14) - 1);
+CREATE FUNCTION render.weapon_layer() RETURNS INTEGER RETURN (1 << 17) - 4; -- and its flash on the next
+CREATE FUNCTION render.message_layer() RETURNS INTEGER RETURN (1 << 17) - 2;

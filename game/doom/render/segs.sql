@@ -1,7 +1,8 @@
 -- Stage 1: which segs can be seen, in which columns, and in what order.
 
--- How many segs Doom would reach before the end of a route: those on the other side of each fork at which
--- the camera is on that other side.
+-- Doom walks the BSP tree and takes the camera's side of each fork first. So the segs that it reaches before the end of
+-- a route are those on the other side of each fork where the camera is on that other side. This counts them without
+-- walking. Doom: the order of R_RenderBSPNode.
 CREATE FUNCTION render.segs_before(wanted_route INTEGER, eye_x INTEGER, eye_y INTEGER) RETURNS INTEGER
 RETURN (SELECT wrap_signed(coalesce(sum(CASE WHEN eye_y::BIGINT * f.dx - eye_x::BIGINT * f.dy > f.threshold
                                              THEN f.other_segs ELSE 0 END), 0))
@@ -23,8 +24,8 @@ FROM render.camera AS c,
                      along_y(dx, c.angle) - along_x(dy, c.angle) AS aside) AS seen
 WHERE abs(aside) - (abs(aside) >> 6) <= ahead + k.radius + (k.radius >> 1) + 8;
 
--- Those of a clump's segs that face the camera and make a difference to the picture, with the columns that each
--- covers. Each end's direction is clipped to the view.
+-- Those of a clump's segs that face the camera and make a difference to the picture, with the columns that each covers.
+-- Each end's direction is clipped to the view. Doom: R_AddLine.
 CREATE FUNCTION render.projection(first_seg INTEGER, last_seg INTEGER)
 RETURNS TABLE (seg INTEGER, leaf INTEGER, place INTEGER, start_bearing INTEGER, first_x INTEGER, last_x INTEGER,
                is_solid BOOLEAN) LANGUAGE sql AS $$
@@ -93,7 +94,7 @@ FROM (SELECT * FROM render.near_segs
       SELECT k.segs_before, s.* FROM render.far_clumps AS k, render.projection(k.first_seg, k.last_seg) AS s) AS s,
      render.camera AS c;
 
--- In each column, the turn of the first solid seg, which hides all that come later.
+-- In each column, the turn of the first solid seg, which hides all that come later. Doom: R_ClipSolidWallSegment.
 CREATE VIEW render.horizon WITH (shared) AS
 SELECT x, min(turn) AS turn
 FROM (SELECT x, turn FROM render.projected_segs, generate_series(first_x, last_x) AS places (x) WHERE is_solid
@@ -105,6 +106,7 @@ CREATE FUNCTION render.is_hidden(seg_turn INTEGER, at_x INTEGER) RETURNS BOOLEAN
 RETURN seg_turn > coalesce((SELECT turn FROM render.horizon WHERE x = at_x), -1);
 
 -- A wall is a run of columns in which a seg is not hidden. Walls are numbered from the front, from 0.
+-- Doom: R_ClipPassWallSegment.
 CREATE VIEW render.wall_runs AS
 SELECT (row_number() OVER (ORDER BY s.turn, x) - 1)::INTEGER AS wall, s.seg, s.start_bearing, s.is_solid,
        x AS first_x,

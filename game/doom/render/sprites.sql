@@ -1,6 +1,7 @@
 -- Stage 5: things and the weapon, and the rows of each of their columns that walls leave open.
 
--- The things in front of the camera, with their places along and across its axis.
+-- The things in front of the camera, with their places along and across its axis. `direction` is the eighth of a turn
+-- from which the thing is seen: half of 405 degrees turns it round, and rounds to the nearest. Doom: R_ProjectSprite.
 CREATE VIEW render.things_ahead AS
 SELECT p.entity, p.sector, map_x, map_y, ahead, aside, c.fixed_shade, c.extra_light,
        minus(render.tween(p.previous_z, p.z), c.z) AS foot,
@@ -21,7 +22,7 @@ RETURN render.half_width() + (fixed_mul(wrap_signed(aside), scale) >> 16);
 CREATE FUNCTION render.uniform(player INTEGER) RETURNS INTEGER
 RETURN CASE player & 3 WHEN 1 THEN 0x10 WHEN 2 THEN 0x30 WHEN 3 THEN 0x50 ELSE 0 END;
 
--- The things that reach the screen, numbered from the front, from 1.
+-- The things that reach the screen, numbered from the front, from 1. Doom: R_SortVisSprites.
 CREATE VIEW render.sprites WITH (shared) AS
 SELECT row_number() OVER (ORDER BY t.scale DESC, t.entity)::INTEGER AS sprite,
        t.scale, t.map_x, t.map_y, t.foot, first_x, last_x, v.first_column, v.width, v.is_mirrored, b.is_shadow,
@@ -66,6 +67,7 @@ CREATE FUNCTION render.is_behind(
 ) RETURNS BOOLEAN
 RETURN scale <= far_scale OR (scale <= near_scale AND is_left(dx, dy, line_dx, line_dy));
 
+-- Doom: R_DrawSprite.
 CREATE VIEW render.sprite_columns WITH (shared) AS
 SELECT s.*, places.x, greatest(clip.top, 0) AS clip_top, least(clip.bottom, render.last_row()) AS clip_bottom
 FROM render.sprites AS s,
@@ -78,7 +80,7 @@ FROM render.sprites AS s,
                                      minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS clip
 WHERE s.scale > coalesce((SELECT scale FROM render.far_ends AS e WHERE e.x = places.x), 0);
 
--- The weapon and its flash, which are placed on Doom's page and keep to the bottom of the view.
+-- The weapon and its flash, which are placed on Doom's page and keep to the bottom of the view. Doom: R_DrawPSprite.
 CREATE VIEW render.weapon_sprites WITH (shared) AS
 SELECT render.weapon_layer() + h.layer AS layer, v.first_column, v.width, v.is_mirrored, c.is_shadow,
        render.column_aside(left_edge, render.zoom()) AS first_x,

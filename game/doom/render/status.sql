@@ -23,6 +23,7 @@ UNION ALL SELECT armor, 'STTNUM', 3, 221, 171 FROM render.status
 UNION ALL SELECT amount, 'STYSNUM', 3, 288, y FROM render.ammunition
 UNION ALL SELECT capacity, 'STYSNUM', 3, 314, y FROM render.ammunition;
 
+-- Doom: ST_drawWidgets.
 CREATE VIEW render.status_pictures AS
 SELECT 0 AS layer, 'STBAR' AS picture, (320 - art.picture_width('STBAR')) / 2 AS x, 168 AS y
 UNION ALL SELECT 1, 'STARMS', 104, 168 FROM render.status WHERE NOT shows_frags

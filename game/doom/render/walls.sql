@@ -1,17 +1,19 @@
 -- Stage 2: how far away each wall is, and what it shows.
 
--- The length of a vector, from its longer leg and its angle.
+-- The length of a vector, from its longer leg and its angle. Doom: R_PointToDist.
 CREATE FUNCTION render.hypotenuse(longer BIGINT, shorter BIGINT) RETURNS INTEGER
 RETURN fixed_div(longer, cosine(octant_angle(0, least(shorter * 2048 / greatest(longer, 1), 2048))));
 
 -- The scale where a ray meets a wall. These are sines of shifted angles, since cosine() rounds a few differently.
+-- Doom: R_ScaleFromGlobalAngle.
 CREATE FUNCTION render.wall_scale(ray INTEGER, distance INTEGER, twist INTEGER) RETURNS INTEGER
 RETURN clamp(fixed_div(render.half_width() * sine(deg(90) + ray + twist),
                        greatest(fixed_mul(distance, sine(deg(90) + ray)), 1)),
              256, fixed(64));
 
--- The perpendicular from the camera to each wall's line: its length, how far along the seg it lands, and the
--- angle from it to the view's axis (twist). The scale is exact at a wall's two ends, and linear between them.
+-- The perpendicular from the camera to each wall's line: its length, how far along the seg it lands, and the angle from
+-- it to the view's axis (twist). The scale is exact at a wall's two ends, and linear between them. Doom: the first half
+-- of R_StoreWallRange.
 CREATE VIEW render.wall_geometry AS
 SELECT w.wall, w.first_x, w.last_x, w.is_solid, s.* EXCLUDE (id), c.z AS eye_z, c.extra_light, c.fixed_shade,
        twist, distance,
@@ -27,8 +29,9 @@ JOIN render.segs AS s ON s.id = w.seg,
                      clamp(minus(s.angle + deg(90), w.start_bearing)::BIGINT, -deg(90), deg(90)) AS skew) AS sighting,
      LATERAL (SELECT fixed_mul(reach, sine(deg(90) - abs(skew))) AS distance) AS perpendicular;
 
--- Heights are measured from the eye. A one-sided wall is an upper texture that comes down to the floor. Between
--- two skies, the top of a wall is the ceiling behind it. Walls that run north are lighter than those that run east.
+-- Heights are measured from the eye. A one-sided wall is an upper texture that comes down to the floor. Between two
+-- skies, the top of a wall is the ceiling behind it. Walls that run north are lighter than those that run east.
+-- Doom: the second half of R_StoreWallRange.
 CREATE VIEW render.wall_faces AS
 SELECT w.wall, w.leaf, w.first_x, w.last_x, w.is_solid, w.twist, w.distance, w.first_scale,
        (w.last_scale - w.first_scale) / greatest(w.last_x - w.first_x, 1) AS scale_step,

@@ -8,14 +8,12 @@ CREATE FUNCTION largest_radius() RETURNS INTEGER RETURN fixed(8191);
 
 SET origin = 'state';
 
--- What guards the tables that must have one row. single_rows.sql explains it, and adds its foreign keys.
-CREATE TABLE single_rows (
-    game BOOLEAN, level BOOLEAN, grid BOOLEAN, state BOOLEAN, automap BOOLEAN, rules BOOLEAN, clock BOOLEAN
-);
+-- Has a row except while a save of version 0.1.0 is loading. single_rows.sql explains.
+CREATE TABLE row_guard (is_on BOOLEAN);
 
 SET origin = 'built_in';
 
-CREATE FUNCTION is_only_row(mark BOOLEAN) RETURNS BOOLEAN RETURN coalesce(mark, NOT EXISTS (SELECT FROM single_rows));
+CREATE FUNCTION is_only_row(mark BOOLEAN) RETURNS BOOLEAN RETURN coalesce(mark, NOT EXISTS (SELECT FROM row_guard));
 
 -- Only a row from a save of version 0.1.0 has no mark, and its counters are taken as they are.
 CREATE FUNCTION is_safe_count(counter INTEGER, mark BOOLEAN) RETURNS BOOLEAN
@@ -76,7 +74,8 @@ RETURN thing BETWEEN (SELECT wave_first FROM level) AND (SELECT wave_last FROM l
 
 CREATE FUNCTION scramble(bits BIGINT) RETURNS BIGINT RETURN wrap((bits # (bits >> 15)) * 0x2C1B3C6D);
 
--- The only source of chance: a hash, so that no result depends on the order of rows.
+-- The only source of chance: a hash, so that no result depends on the order of rows. Doom: P_Random, which reads a
+-- table in sequence instead.
 CREATE FUNCTION random_byte(entity INTEGER, salt INTEGER) RETURNS INTEGER
 RETURN scramble(scramble(wrap(
     entity::BIGINT * 0x3779B185 + salt::BIGINT * 0x297A2D39

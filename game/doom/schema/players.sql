@@ -77,7 +77,8 @@ RETURN EXISTS (SELECT FROM powers WHERE player = who AND power = wanted);
 CREATE FUNCTION ammo_left(who INTEGER, wanted ammo) RETURNS INTEGER
 RETURN coalesce((SELECT amount FROM ammunition WHERE player = who AND kind = wanted), 0);
 
--- The buttons of a demo. With the top bit set, they mean pause or save instead.
+-- The buttons of a demo: 1 is fire, 2 is use, and 4 asks for the weapon in the next three bits. With 128 set, they mean
+-- pause or save instead, so each mask includes that bit.
 CREATE FUNCTION presses_fire(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 129) = 1;
 CREATE FUNCTION presses_use(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 130) = 2;
 CREATE FUNCTION pressed_slot(buttons INTEGER) RETURNS INTEGER

@@ -48,8 +48,8 @@ CREATE TABLE thing_defs (
     editor_number INTEGER,
     health INTEGER NOT NULL DEFAULT 1000,
     speed INTEGER NOT NULL DEFAULT 0, -- whole units a step for walkers, fixed point a tic for missiles
-    radius INTEGER NOT NULL DEFAULT 1310720 CHECK (radius >= 0),
-    height INTEGER NOT NULL DEFAULT 1048576 CHECK (height >= 0),
+    radius INTEGER NOT NULL DEFAULT fixed(20) CHECK (radius >= 0),
+    height INTEGER NOT NULL DEFAULT fixed(16) CHECK (height >= 0),
     mass INTEGER NOT NULL DEFAULT 100,
     damage INTEGER NOT NULL DEFAULT 0,
     reaction_time INTEGER NOT NULL DEFAULT 8,

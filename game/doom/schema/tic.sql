@@ -1,6 +1,7 @@
--- The order of a tic. Each schedule is filled by the files that hold its rules.
+-- The order in which a tic runs its schedules. ../order.sql lists the systems of each.
 
--- Empties the intent tables, each time taking the kind that Doom would have dealt with soonest.
+-- Applies intents until none is left. Applying one kind often writes others, so each pass starts again from the top,
+-- with the kind that Doom would have dealt with soonest.
 CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$
 BEGIN
     FOR pass IN 1..100000 LOOP
@@ -44,7 +45,8 @@ BEGIN
     TRUNCATE line_triggers RESTART IDENTITY;
 END $$;
 
--- The things numbered after the last wave, up to `last_in_wave`, all move, and then all age and act.
+-- A wave is a range of entities that take their turn together: those after the last wave, up to `last_in_wave`. They
+-- all move, then all rise or fall, and then all age and act. Doom: P_MobjThinker, for many things at once.
 CREATE PROCEDURE run_wave(last_in_wave INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE level SET wave_first = plus(wave_last, 1), wave_last = last_in_wave;
@@ -56,8 +58,9 @@ BEGIN
     CALL settle();
 END $$;
 
--- Every thing that has not had its turn gets it, and so does whatever those spawn. A pain elemental's souls are
--- few, and keep running into each other, so each of them ends a wave.
+-- Gives a turn to every thing that has not had one in this tic, and then to whatever those spawn. A pain elemental's
+-- souls keep running into each other, so each of them ends a wave, and they meet in Doom's order. Doom: P_RunThinkers,
+-- as it reaches the end of its list.
 CREATE PROCEDURE run_late_waves() LANGUAGE plpgsql AS $$
 BEGIN
     FOR wave IN 1..1000 LOOP
@@ -71,6 +74,7 @@ BEGIN
         USING HINT = 'Look for a thing that spawns another in its first turn.';
 END $$;
 
+-- Doom: P_Ticker.
 CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE tic_start;

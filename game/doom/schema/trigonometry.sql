@@ -31,6 +31,8 @@ FROM (VALUES (0, deg(0), 1), (1, deg(90) - 1, -1), (2, deg(0), -1), (3, deg(270)
          AS octants (octant, base, sense),
      generate_series(0, 2048) AS slopes (slope);
 
+-- An angle has 32 bits and a slot 13, so the low 19 are dropped. The cosine lies a quarter turn, 2,048 slots, further
+-- on. Doom: finesine.
 CREATE FUNCTION sine(a BIGINT) RETURNS INTEGER
 RETURN (SELECT entry FROM sines WHERE slot = (wrap(a) >> 19)::INTEGER);
 
@@ -43,12 +45,14 @@ RETURN (SELECT entry FROM tangents WHERE slot = (((a + deg(90)) >> 19) & 4095)::
 CREATE FUNCTION octant_angle(octant INTEGER, slope INTEGER) RETURNS BIGINT
 RETURN (SELECT entry FROM octant_angles WHERE slot = octant * 2049 + slope);
 
+-- The shorter leg over the longer, from 0 to 2,048. Doom scales one up by 8 and the other down by 256, which rounds.
+-- Doom: SlopeDiv.
 CREATE FUNCTION octant_slope(shorter BIGINT, longer BIGINT) RETURNS INTEGER
 RETURN CASE WHEN longer >= 512 THEN least(wrap(shorter * 8) / (longer >> 8), 2048)
             WHEN longer > 0 THEN 2048
             ELSE 0 END;
 
--- The direction of the vector (dx, dy), and 0 if it has none.
+-- The direction of the vector (dx, dy), and 0 if it has none. Doom: R_PointToAngle2.
 CREATE FUNCTION bearing(dx BIGINT, dy BIGINT) RETURNS BIGINT
 RETURN octant_angle(4 * (dx < 0)::INTEGER + 2 * (dy < 0)::INTEGER + (abs(dx) <= abs(dy) AND dy <> 0)::INTEGER,
                     octant_slope(least(abs(dx), abs(dy)), greatest(abs(dx), abs(dy))));

@@ -28,6 +28,7 @@ BEGIN
     END IF;
 END $$;
 
+-- Doom: WI_Ticker and F_Ticker.
 CREATE PROCEDURE screen.advance_interlude() LANGUAGE plpgsql AS $$
 BEGIN
     CALL screen.begin_interlude();

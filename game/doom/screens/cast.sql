@@ -65,6 +65,7 @@ BEGIN
     INSERT INTO sounds (sound) SELECT see_sound FROM screen.performance;
 END $$;
 
+-- Doom: F_CastTicker.
 CREATE PROCEDURE screen.perform() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE screen.performer SET tics = tics + 1;

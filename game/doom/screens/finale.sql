@@ -27,6 +27,7 @@ CREATE FUNCTION screen.story_is_over() RETURNS BOOLEAN
 RETURN CASE WHEN is_commercial() THEN screen.stage_tics() > 50 AND EXISTS (SELECT FROM commands WHERE fire OR use)
             ELSE screen.stage_tics() > (SELECT length(words) * screen.tics_per_letter() + 250 FROM screen.story) END;
 
+-- Doom: F_TextWrite.
 CREATE VIEW screen.story_texts AS
 SELECT screen.label_layer() AS layer, left(s.words, greatest(i.tics - 10, 0) / screen.tics_per_letter()) AS words,
        10 AS x, 10 AS y, 11 AS spacing
@@ -41,6 +42,7 @@ JOIN wad.flats AS f ON f.id = s.flat,
 WHERE i.stage = 'story';
 
 -- The third episode ends by panning across two pictures, and then shooting "the end" full of holes.
+-- Doom: F_BunnyScroll.
 CREATE VIEW screen.panorama AS
 SELECT clamp((tics - 230) / 2, 0, 320) AS panned,
        CASE WHEN tics >= 1130 THEN clamp((tics - 1180) / 5, 0, 6) END AS holes,

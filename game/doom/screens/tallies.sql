@@ -57,7 +57,7 @@ END $$;
 CREATE FUNCTION screen.tally_length() RETURNS INTEGER
 RETURN (SELECT max(last_tic) + screen.tally_pause() FROM screen.tallies);
 
--- A press finishes the count, and another moves on.
+-- A press finishes the count, and another moves on. Doom: WI_updateStats.
 CREATE PROCEDURE screen.count_tallies() LANGUAGE plpgsql AS $$
 BEGIN
     IF NOT screen.is_hurried() THEN

@@ -3,7 +3,7 @@
 CREATE FUNCTION screen.order_picture() RETURNS TEXT
 RETURN CASE WHEN has_map('E4M1') OR NOT screen.has_lump('HELP2') THEN 'CREDIT' ELSE 'HELP2' END;
 
--- A step without a length is a demo. One whose lump is missing is passed over.
+-- A step without a length is a demo. One whose lump is missing is passed over. Doom: D_DoAdvanceDemo.
 CREATE VIEW screen.title_steps AS
 SELECT *
 FROM (VALUES

@@ -22,6 +22,7 @@ BEGIN
     FROM screen.state AS s, generate_series(0, 159) AS places (strip);
 END $$;
 
+-- Doom: wipe_doMelt.
 CREATE PROCEDURE screen.melt() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE screen.strips SET fall = fall + CASE WHEN fall < 0 THEN 1 WHEN fall < 16 THEN fall + 1 ELSE 8 END;

@@ -39,13 +39,16 @@ BEGIN
     ON CONFLICT (player) DO UPDATE SET state = excluded.state;
 END $$;
 
+-- Doom: A_GunFlash.
 CREATE SYSTEM flash_before_firing IN handling WHEN (any_hand_does('gun_flash')) AS CALL start_flashes();
 
 CREATE SYSTEM flash_muzzles IN firing AS CALL start_flashes();
 
+-- Doom: A_FireMissile, A_FirePlasma and A_FireBFG.
 CREATE SYSTEM launch_player_missiles IN firing AS
 INSERT INTO player_missiles (shooter, type) SELECT entity, missile_type FROM shots WHERE missile_type IS NOT NULL;
 
+-- Doom: P_GunShot and A_FireShotgun2.
 CREATE VIEW pellets AS
 SELECT s.entity, pellet, s.melee_reach, s.recoil, p.angle AS facing,
        wrap(p.angle + CASE WHEN s.is_steady AND NOT s.is_repeating THEN 0
@@ -83,6 +86,7 @@ CREATE TABLE blows (
 
 SET origin = 'built_in';
 
+-- Doom: A_Punch and A_Saw.
 CREATE SYSTEM aim_blows IN firing WHEN (EXISTS (SELECT FROM shots WHERE melee_reach IS NOT NULL)) AS
 INSERT INTO blows
 SELECT p.entity, p.pellet, p.angle, coalesce(a.slope, 0), p.melee_reach, p.damage, p.recoil, a.target

@@ -4,7 +4,8 @@ CREATE FUNCTION resting_pose() RETURNS INTEGER RETURN 149;
 CREATE FUNCTION aiming_pose() RETURNS INTEGER RETURN 154;
 CREATE FUNCTION firing_pose() RETURNS INTEGER RETURN 155;
 
--- The actions that look at the trigger and the ammunition, with what each decides.
+-- The actions that look at the trigger and the ammunition, with what each decides. Doom: A_WeaponReady, A_ReFire and
+-- A_CheckReload.
 CREATE VIEW decisions AS
 SELECT h.*,
        h.action = 'weapon_ready' AS is_ready,
@@ -42,11 +43,13 @@ SET x = fixed(1) + along_x(d.bob, (level_time() & 63)::BIGINT << 26),
 FROM decisions AS d
 WHERE d.idles AND h.player = d.player;
 
+-- Doom: P_CheckAmmo.
 CREATE FUNCTION best_weapon(who INTEGER) RETURNS INTEGER
 RETURN (SELECT arg_max(id, preference)
         FROM usable_weapons
         WHERE player = who AND (ammo IS NULL OR ammo_left(who, ammo) >= least_ammo));
 
+-- Doom: P_FireWeapon.
 CREATE PROCEDURE follow_decisions() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE hand_layers AS l
@@ -76,6 +79,7 @@ FROM handlings AS h
 JOIN weapon_defs AS w ON w.id = coalesce(h.next_weapon, h.weapon)
 WHERE h.action = 'lower' AND h.y = weapon_bottom() AND h.life = 'alive';
 
+-- Doom: P_BringUpWeapon.
 CREATE PROCEDURE swap_weapons() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE hand_layers AS l
@@ -89,6 +93,7 @@ BEGIN
     END IF;
 END $$;
 
+-- Doom: A_Lower and A_Raise.
 CREATE PROCEDURE slide_weapons() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE hands AS h
@@ -109,6 +114,7 @@ CREATE SYSTEM raise_and_lower_weapons IN handling
 WHEN (EXISTS (SELECT FROM hand_actions WHERE action IN ('lower', 'raise'))) AS
 CALL slide_weapons();
 
+-- Doom: A_Light0 to A_Light2.
 CREATE SYSTEM light_surroundings IN handling AS
 UPDATE hands AS h
 SET extra_light = CASE a.action WHEN 'light0' THEN 0 WHEN 'light1' THEN 1 ELSE 2 END

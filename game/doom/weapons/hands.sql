@@ -47,6 +47,7 @@ JOIN weapon_defs AS w ON w.id = pl.weapon;
 CREATE FUNCTION any_hand_does(wanted action) RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM hand_actions WHERE action = wanted);
 
+-- Doom: P_SetPsprite.
 CREATE PROCEDURE change_hands() LANGUAGE plpgsql AS $$
 BEGIN
     FOR round IN 1..1000 LOOP
@@ -68,7 +69,7 @@ BEGIN
         USING HINT = 'Look for a loop of states that last 0 tics.';
 END $$;
 
--- A flash that the weapon starts has its first tic counted at once.
+-- A flash that the weapon starts has its first tic counted at once. Doom: P_MovePsprites.
 CREATE PROCEDURE advance_hands() LANGUAGE plpgsql AS $$
 BEGIN
     FOR turn IN weapon_layer()..flash_layer() LOOP
@@ -92,7 +93,8 @@ UPDATE hands SET previous_x = x, previous_y = y WHERE previous_x <> x OR previou
 CREATE VIEW usable_weapons AS
 SELECT a.player, w.* FROM arsenals AS a JOIN weapon_defs AS w ON w.id = a.weapon WHERE w.edition <= game_edition();
 
--- A key gives its upgrade first, and then swaps between the two. Bare fists are only worth having when berserk.
+-- A weapon key gives the better of its two weapons first, such as the chainsaw for the fist, and then swaps between
+-- them. It goes back to bare fists only for a player who is berserk. Doom: P_PlayerThink.
 CREATE SYSTEM choose_weapons IN player_actions AS
 UPDATE hands AS h
 SET next_weapon = choices.weapon
@@ -111,6 +113,7 @@ CREATE SYSTEM move_weapons IN player_actions AS CALL advance_hands();
 
 CREATE SYSTEM fade_effects IN player_actions AS RUN SCHEDULE fading;
 
+-- Doom: P_SetupPsprites.
 CREATE PROCEDURE raise_first_weapons() LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM hands AS h USING entrances AS e WHERE e.is_reborn AND h.player = e.player;
@@ -131,6 +134,7 @@ END $$;
 
 CREATE SYSTEM arm_players IN player_entry AS CALL raise_first_weapons();
 
+-- Doom: P_DropWeapon.
 CREATE PROCEDURE drop_weapons() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE hand_layers AS l

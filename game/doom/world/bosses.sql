@@ -1,5 +1,6 @@
 -- What the death of a boss does to the level.
 
+-- Doom: A_BossDeath and A_KeenDie.
 CREATE VIEW victories AS
 WITH fallen AS (
     SELECT DISTINCT b.type, d.motion, d.tag, d.needs_survivor
@@ -25,4 +26,5 @@ END $$;
 CREATE SYSTEM mourn_bosses IN acting WHEN (anyone_does('boss_death') OR anyone_does('keen_die')) AS
 CALL celebrate_victories();
 
+-- Doom: A_BrainDie.
 CREATE SYSTEM end_with_the_brain IN acting WHEN (anyone_does('brain_die')) AS INSERT INTO level_exit VALUES (FALSE);

@@ -17,6 +17,7 @@ CREATE TABLE lights (
 SET origin = 'built_in';
 
 -- The light that a special would start in a sector now. A strobe with no darker neighbour goes black.
+-- Doom: P_SpawnLightFlash, P_SpawnStrobeFlash, P_SpawnGlowingLight and P_SpawnFireFlicker.
 CREATE FUNCTION new_light(here INTEGER, kind INTEGER)
 RETURNS TABLE (sector INTEGER, pattern light_pattern, darkest INTEGER, brightest INTEGER,
                dark_tics INTEGER, due INTEGER)
@@ -42,6 +43,7 @@ CREATE SYSTEM start_lights IN level_start AS
 INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
 SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, s.special) AS l WHERE s.special <> 0;
 
+-- Doom: T_LightFlash, T_StrobeFlash, T_Glow and T_FireFlicker.
 CREATE SYSTEM choose_light_levels IN sector_motion AS
 UPDATE lights AS l
 SET light_level = c.chosen, glow = c.glow, changed = level_time(), due = level_time() + c.tics
@@ -75,6 +77,7 @@ SET light_level = l.light_level
 FROM lights AS l
 WHERE l.changed = level_time() AND s.id = l.sector;
 
+-- Doom: EV_LightTurnOn.
 CREATE SYSTEM set_lights IN activating WHEN (is_activated('light')) AS
 UPDATE sectors AS s
 SET light_level = chosen.light_level
@@ -95,6 +98,7 @@ FROM (SELECT a.tag, n.light_level
 WHERE s.tag = brightest.tag;
 
 -- Doom darkens the tagged sectors in order, so darkness spreads from each to those with higher numbers.
+-- Doom: EV_TurnTagLightsOff.
 CREATE SYSTEM darken_lights IN activating WHEN (is_activated('light_to_darkest')) AS
 UPDATE sectors AS s
 SET light_level = darkest.light_level
@@ -115,6 +119,7 @@ WHERE s.id = darkest.sector;
 CREATE VIEW strobed_sectors AS
 SELECT DISTINCT sector FROM activated_sectors WHERE effect = 'strobe' AND NOT is_moving(sector);
 
+-- Doom: EV_StartLightStrobing.
 CREATE PROCEDURE light_strobes() LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM lights AS l USING strobed_sectors AS a WHERE l.sector = a.sector;

@@ -51,6 +51,7 @@ SELECT m.*, d.family, d.speed, d.when_blocked, d.crushes, d.is_relentless, d.tra
 FROM movers AS m
 JOIN motion_defs AS d ON d.name = m.motion;
 
+-- Doom: EV_DoDoor, EV_DoPlat, EV_DoFloor and EV_DoCeiling.
 CREATE PROCEDURE start_motions() LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM motion_orders AS o
@@ -82,6 +83,7 @@ BEGIN
     TRUNCATE motion_orders;
 END $$;
 
+-- A makeover gives a moving floor another sector's flat, and perhaps its special, either at once or on arrival.
 CREATE PROCEDURE arrange_makeovers() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE sectors AS s
@@ -106,7 +108,7 @@ BEGIN
     WHERE m.sector = destinations.sector;
 END $$;
 
--- A mover arrives on the tic when it would pass its goal, not when it reaches it.
+-- A mover arrives on the tic when it would pass its goal, not when it reaches it. Doom: T_MovePlane.
 CREATE SYSTEM plan_strokes IN sector_motion AS
 INSERT INTO strokes (sector, is_floor, old_height, new_height, arrives, squeezes, crushes, gives_way)
 WITH attempts AS (
@@ -195,6 +197,7 @@ BEGIN
     WHERE m.sector = a.sector;
 END $$;
 
+-- Doom: T_VerticalDoor, T_PlatRaise, T_MoveFloor and T_MoveCeiling.
 CREATE PROCEDURE make_strokes() LANGUAGE plpgsql AS $$
 BEGIN
     CALL shift_planes(FALSE);

@@ -6,6 +6,7 @@ SELECT s.id AS sector, d.* EXCLUDE (id) FROM sectors AS s JOIN sector_special_de
 CREATE SYSTEM count_secrets IN level_start AS
 UPDATE level SET total_secrets = (SELECT count(*) FROM special_sectors WHERE is_secret);
 
+-- Doom: P_SpawnDoorCloseIn30 and P_SpawnDoorRaiseIn5Mins.
 CREATE SYSTEM order_timed_doors IN level_start AS
 INSERT INTO motion_orders (sector, motion) SELECT sector, motion FROM special_sectors WHERE motion IS NOT NULL;
 
@@ -20,6 +21,7 @@ JOIN sectors AS s ON s.id = p.sector
 JOIN sector_special_defs AS d ON d.id = s.special
 WHERE pl.life = 'alive' AND p.z = s.floor_height;
 
+-- Doom: P_PlayerInSpecialSector.
 CREATE SYSTEM feel_sectors IN player_motion WHEN (EXISTS (SELECT FROM footings WHERE damage > 0 OR is_secret)) AS
 RUN SCHEDULE treading;
 

@@ -39,6 +39,7 @@ JOIN sectors AS s ON s.tag = b.tag
 WHERE s.id > b.sector AND NOT is_moving(s.id)
 GROUP BY b.id;
 
+-- Doom: EV_BuildStairs.
 CREATE PROCEDURE raise_stairs() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO stair_builders (id, tag, motion, rise)
@@ -67,8 +68,8 @@ END $$;
 
 CREATE SYSTEM build_stairs IN activating WHEN (is_activated('build_stairs')) AS CALL raise_stairs();
 
--- The tagged sector is the hole, and the ring lies across its first line. Both move to the height of the sector
--- behind the ring's first line that does not lead to the hole, and the ring takes that sector's flat.
+-- The tagged sector is the hole, and the ring lies across its first line. Both move to the height of the sector behind
+-- the ring's first line that does not lead to the hole, and the ring takes that sector's flat. Doom: EV_DoDonut.
 CREATE SYSTEM make_donuts IN activating WHEN (is_activated('donut')) AS
 INSERT INTO movers (sector, motion, direction, bottom, top, final_flat, final_special)
 WITH rings AS (

@@ -50,7 +50,7 @@ JOIN switch_faces AS f
 WHERE a.kind <> 'cross' AND NOT a.is_manual
 QUALIFY row_number() OVER (PARTITION BY s.id ORDER BY f.rank, parts.place) = 1;
 
--- A switch that repeats is a button, which pops out again.
+-- A switch that repeats is a button, which pops out again. Doom: P_ChangeSwitchTexture.
 CREATE SYSTEM throw_switches IN activating
 WHEN (EXISTS (SELECT FROM spent_activations WHERE kind <> 'cross' AND NOT is_manual)) AS
 INSERT INTO repaints
@@ -109,6 +109,7 @@ END $$;
 
 CREATE SYSTEM find_surfaces IN level_start AS CALL list_surfaces();
 
+-- Doom: P_UpdateSpecials.
 CREATE VIEW turning_frames AS
 SELECT a.is_flat, a.id, shown.id AS shown
 FROM animated_surfaces AS a

@@ -9,10 +9,11 @@ JOIN sectors AS n ON n.id = k.neighbour;
 CREATE VIEW borders AS
 SELECT sector, id AS line, CASE WHEN is_two_sided THEN neighbour END AS across FROM line_faces;
 
+-- Doom: P_FindMinSurroundingLight.
 CREATE FUNCTION darkest_around(here INTEGER, own_light INTEGER) RETURNS INTEGER
 RETURN least(own_light, (SELECT min(light_level) FROM neighbours WHERE sector = here));
 
--- A side without a lower texture counts as having the WAD's first.
+-- A side without a lower texture counts as having the WAD's first. Doom: `raiseToTexture` in EV_DoFloor.
 CREATE FUNCTION shortest_lower_texture(here INTEGER) RETURNS INTEGER
 RETURN (SELECT min(least(front_texture.height, back_texture.height))
         FROM sector_bounds AS b, cells_in_box(b.west, b.east, b.south, b.north) AS c
@@ -24,6 +25,7 @@ RETURN (SELECT min(least(front_texture.height, back_texture.height))
         JOIN wad.textures AS back_texture ON back_texture.id = back.lower_texture
         WHERE b.id = here AND l.is_two_sided AND here IN (l.front_sector, l.back_sector));
 
+-- Doom: P_FindLowestFloorSurrounding, P_FindNextHighestFloor and their kind.
 CREATE FUNCTION height_of(here INTEGER, mark height_mark, own_floor INTEGER, own_ceiling INTEGER) RETURNS INTEGER
 RETURN (WITH around AS (
             SELECT min(floor_height) AS lowest_floor,

@@ -15,6 +15,7 @@ JOIN sectors AS s ON s.id = t.sector
 WHERE t.type = teleport_exit_type()
 QUALIFY row_number() OVER (PARTITION BY s.tag ORDER BY s.id, t.entity) = 1;
 
+-- Doom: EV_Teleport.
 CREATE VIEW teleportations AS
 SELECT a.id, a.entity, e.x, e.y, e.angle
 FROM activations AS a

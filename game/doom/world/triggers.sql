@@ -20,7 +20,7 @@ SET origin = 'built_in';
 CREATE FUNCTION is_activated(wanted line_effect) RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM activations WHERE effect = wanted);
 
--- The triggers that suit their line's special.
+-- The triggers that suit their line's special. Doom: P_CrossSpecialLine, P_UseSpecialLine and P_ShootSpecialLine.
 CREATE VIEW fitting_triggers AS
 SELECT t.id, t.line, t.entity, t.from_back, a.player, l.tag, d.id AS special, d.* EXCLUDE (id),
        d.lock IS NOT NULL AND NOT has_key(a.player, d.lock) AS is_locked
@@ -43,6 +43,7 @@ FROM fitting_triggers AS t
 WHERE NOT t.is_locked
 QUALIFY t.repeats OR row_number() OVER (PARTITION BY t.line ORDER BY t.id) = 1;
 
+-- Doom: EV_DoLockedDoor.
 CREATE PROCEDURE rattle_locks() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO announcements (player, name)
@@ -80,6 +81,7 @@ JOIN line_special_defs AS d ON d.id = a.special
 JOIN sectors AS s ON s.tag = a.tag
 WHERE NOT d.is_manual;
 
+-- The doors that are opened by hand, which lie behind their line and need no tag. Doom: EV_VerticalDoor.
 CREATE VIEW handled_doors AS
 SELECT a.id, a.player, d.repeats, d.motion, l.back_sector AS sector
 FROM activations AS a
@@ -121,6 +123,7 @@ END $$;
 
 CREATE SYSTEM start_movers IN activating WHEN (is_activated('move')) AS CALL obey_lines();
 
+-- Doom: EV_StopPlat and EV_CeilingCrushStop.
 CREATE SYSTEM stop_movers IN activating
 WHEN (is_activated('stop_lifts') OR is_activated('stop_ceilings')) AS
 UPDATE movers AS m
@@ -129,5 +132,6 @@ FROM activated_sectors AS a, motion_defs AS d
 WHERE m.sector = a.sector AND d.name = m.motion
   AND ((a.effect = 'stop_lifts' AND d.family = 'lift') OR (a.effect = 'stop_ceilings' AND d.family = 'ceiling'));
 
+-- Doom: G_ExitLevel and G_SecretExitLevel.
 CREATE SYSTEM take_exits IN activating WHEN (is_activated('exit') OR is_activated('secret_exit')) AS
 INSERT INTO level_exit SELECT effect = 'secret_exit' FROM activations WHERE effect IN ('exit', 'secret_exit');
