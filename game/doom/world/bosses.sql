@@ -23,7 +23,8 @@ BEGIN
     CALL start_motions();
 END $$;
 
-CREATE SYSTEM mourn_bosses IN acting WHEN (anyone_does('boss_death') OR anyone_does('keen_die')) AS
+CREATE SYSTEM mourn_bosses IN acting
+WHEN (EXISTS (SELECT FROM actions WHERE action IN ('boss_death', 'keen_die'))) AS
 CALL celebrate_victories();
 
 -- Doom: A_BrainDie.
