@@ -1,4 +1,5 @@
-/* A query made ready to run. A program belongs to one thread at a time, and keeps its buffers between runs.
+/* A query made ready to run. A prepared query belongs to one thread at a time, and keeps its buffers between
+ * runs.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 
 typedef struct PreparedQuery PreparedQuery;
 
-/* Vector space that all programs of one session share, so that it stays in the cache. */
+/* Vector space that all prepared queries of one session share, so that it stays in the cache. */
 typedef struct Workspace Workspace;
 
 /* Threads that help with long scans, for all sessions of a database. `thread_count` includes the session's
@@ -16,13 +17,13 @@ typedef struct Workspace Workspace;
 typedef struct ThreadPool ThreadPool;
 enum { MAX_THREADS = 4 };
 ThreadPool *thread_pool_new(Memory *memory, int thread_count, bool use_simd);
-void thread_pool_free(ThreadPool *crew);
+void thread_pool_free(ThreadPool *pool);
 
-/* `crew` may be NULL. `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512 where
- * there is that too, unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
-Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *crew);
+/* `thread pool` may be NULL. `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512
+ * where there is that too, unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
+Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *pool);
 void workspace_free(Workspace *workspace);
-/* From now on its programs run on their own thread alone. */
+/* From now on its prepared queries run on their own thread alone. */
 void workspace_leave_pool(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */
 bool simd_is_available(void);
@@ -30,20 +31,20 @@ bool simd_is_available(void);
 /* Takes a query's rows in batches as they are made; the result then holds only the rest. A query with
  * subqueries may be tried twice, and then starts again with `taken` at 0. */
 typedef struct ResultSink {
-    bool (*take)(struct ResultSink *drain, const Rows *rows); /* it sets the run's error if it fails */
-    bool takes_views;                                         /* the batches may share arrays with tables */
-    int64_t taken;                                            /* rows before this batch */
+    bool (*take)(struct ResultSink *sink, const Rows *rows); /* it sets the run's error if it fails */
+    bool takes_views;                                        /* the batches may share arrays with tables */
+    int64_t taken;                                           /* rows before this batch */
     uint64_t counting; /* during `take`, a bit for each of the first columns whose values are consecutive */
     Upcoming upcoming; /* during `take`, in a long scan; the taker may use it up */
     /* Optional, for a taker that can be given batches on several threads and in any order, provided that
      * `row_column` numbers the rows of the scan. A fork, which may be NULL, reports to `error`. */
-    struct ResultSink *(*fork)(struct ResultSink *drain, int helper, Error *error);
+    struct ResultSink *(*fork)(struct ResultSink *sink, int helper, Error *error);
     void (*join)(struct ResultSink *fork);
     int row_column;
 } ResultSink;
 
-static inline bool result_sink_counts_up(const ResultSink *drain, int column) {
-    return column < 64 && drain->counting >> column & 1;
+static inline bool result_sink_counts_up(const ResultSink *sink, int column) {
+    return column < 64 && sink->counting >> column & 1;
 }
 
 typedef struct RunContext {
@@ -55,31 +56,33 @@ typedef struct RunContext {
     ResultSink *drain;           /* may be NULL */
 } RunContext;
 
-/* `query` and its tables must outlive the program. Planning waits for the first run that can give rows, and
- * is done again when a table has grown tenfold. NULL when memory fails. */
+/* `query` and its tables must outlive the prepared query. Planning waits for the first run that can give
+ * rows, and is done again when a table has grown tenfold. NULL when memory fails. */
 PreparedQuery *prepared_query_new(Workspace *workspace, const Query *query);
-void prepared_query_free(PreparedQuery *program);
+void prepared_query_free(PreparedQuery *prepared);
 /* Frees the plan, with its buffers and its last result. The next run makes another. */
-void prepared_query_shed(PreparedQuery *program);
+void prepared_query_shed(PreparedQuery *prepared);
 
-/* Returns the result, in the lanes of the query's types, or NULL with an error. It never shares arrays with
- * a table, but its Texts may be a table's or a parameter's own. Valid until this program runs again. */
-const Rows *prepared_query_run(PreparedQuery *program, const RunContext *context, Error *error);
+/* Returns the result, in the physical types of the query's types, or NULL with an error. It never shares
+ * arrays with a table, but its Texts may be a table's or a parameter's own. Valid until this prepared query
+ * runs again. */
+const Rows *prepared_query_run(PreparedQuery *prepared, const RunContext *context, Error *error);
 
 /* The id of a table that is empty, and without whose rows the query gives none; or -1. */
-int prepared_query_empty_table(const PreparedQuery *program, const Snapshot *snapshot);
+int prepared_query_empty_table(const PreparedQuery *prepared, const Snapshot *snapshot);
 
-/* Plans programs now, for those whose runs must not be late. Each is planned afresh, and makes only guesses
- * that seldom fail from then on. Until the agenda is closed, other threads may be at work on those added: use
- * none of the workspace's programs, and keep the snapshot as it is. What fails is left for its run. */
+/* Plans prepared queries now, for those whose runs must not be late. Each is planned afresh, and makes only
+ * guesses that seldom fail from then on. Until the queue is closed, other threads may be at work on those
+ * added: use none of the workspace's prepared queries, and keep the snapshot as it is. What fails is left for
+ * its run. */
 typedef struct PlanQueue PlanQueue;
 /* `interrupt` may be NULL. NULL when memory fails. */
 PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt);
-/* The program's query must have no inputs. */
-void plan_queue_add(PlanQueue *agenda, PreparedQuery *program);
-void plan_queue_close(PlanQueue *agenda);
+/* The prepared query's query must have no inputs. */
+void plan_queue_add(PlanQueue *queue, PreparedQuery *prepared);
+void plan_queue_close(PlanQueue *queue);
 
-/* One line of a plan. Lines of depth 0 are stages, named after their view or CTE where they have one. */
+/* One line of a plan. Lines of depth 0 are subplans, named after their view or CTE where they have one. */
 typedef struct PlanLine {
     int depth;
     const char *text;
@@ -87,5 +90,5 @@ typedef struct PlanLine {
 } PlanLine;
 
 /* Plans if need be, then calls `line` for each line. */
-bool prepared_query_explain(PreparedQuery *program, const RunContext *context,
+bool prepared_query_explain(PreparedQuery *prepared, const RunContext *context,
                             void (*line)(void *user, const PlanLine *), void *user, Error *error);

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-bool faults_attach(Run *run, Step *step, int count) {
+bool faults_attach(Run *run, InstructionState *instruction, int count) {
     Workspace *workspace = run->workspace;
     FaultBuffer *buffer = workspace->used_faults;
-    while (buffer && buffer->owner != step) buffer = buffer->next;
+    while (buffer && buffer->owner != instruction) buffer = buffer->next;
     if (!buffer) {
         buffer = workspace->spare_faults;
         if (buffer)
@@ -16,11 +16,11 @@ bool faults_attach(Run *run, Step *step, int count) {
             buffer = memory_alloc(workspace->memory, sizeof *buffer);
         if (!buffer) return error_out_of_memory(run->operators.error);
         buffer->next = workspace->used_faults;
-        buffer->owner = step;
+        buffer->owner = instruction;
         workspace->used_faults = buffer;
     }
     memset(buffer->rows, 0, (size_t)count * sizeof *buffer->rows);
-    step->faults = buffer->rows;
+    instruction->faults = buffer->rows;
     run->has_faults = true;
     return true;
 }
@@ -38,19 +38,20 @@ void faults_forget(Run *run) {
     run->has_faults = false;
 }
 
-static int32_t flag_at(const Step *step, int row) {
-    return ((const int32_t *)step->data)[step->is_scalar ? 0 : row];
+static int32_t flag_at(const InstructionState *instruction, int row) {
+    return ((const int32_t *)instruction->data)[instruction->is_scalar ? 0 : row];
 }
 
 /* Whether an operand is sound and has the value that settles the result alone. */
-static bool settles(const Step *operand, int row, int32_t value) {
+static bool settles(const InstructionState *operand, int row, int32_t value) {
     return !fault_at(operand, row) && flag_at(operand, row) == value;
 }
 
-static int32_t inherited_fault(const Step *step, int row) {
-    Step *const *in = step->operands;
-    if (step->kind == STEP_CARRY) return fault_at(in[0], flag_at(in[1], row));
-    switch (step->kind == STEP_KERNEL ? step->kernel_id : KERNEL_COUNT) {
+/* The fault that a row takes from its operands. One that cannot affect the result passes none on. */
+static int32_t inherited_fault(const InstructionState *instruction, int row) {
+    InstructionState *const *in = instruction->operands;
+    if (instruction->kind == INSTRUCTION_CARRY) return fault_at(in[0], flag_at(in[1], row));
+    switch (instruction->kind == INSTRUCTION_KERNEL ? instruction->kernel_id : KERNEL_COUNT) {
     case KERNEL_SELECT32:
     case KERNEL_SELECT64:
         return fault_at(in[0], row) ? fault_at(in[0], row) : fault_at(in[flag_at(in[0], row) ? 1 : 2], row);
@@ -65,56 +66,57 @@ static int32_t inherited_fault(const Step *step, int row) {
         break;
     default: break;
     }
-    for (int i = 0; i < step->operand_count; i++)
+    for (int i = 0; i < instruction->operand_count; i++)
         if (fault_at(in[i], row)) return fault_at(in[i], row);
     return 0;
 }
 
-static int32_t own_fault(const Run *run, const Step *step, int row) {
+/* A kernel reports only that some row is faulty. Its variant for one row tells which, and how. */
+static int32_t own_fault(const Run *run, const InstructionState *instruction, int row) {
     const void *operands[3];
     for (int i = 0; i < 3; i++) {
-        const Step *operand = step->operands[i];
+        const InstructionState *operand = instruction->operands[i];
         operands[i] = (const char *)operand->data + (operand->is_scalar ? 0 : row << (2 + operand->is_wide));
     }
     int64_t ignored;
-    return run->kernels->find(step->kernel_id, FORM_ONE_ROW)(&ignored, operands[0], operands[1], operands[2],
-                                                             1);
+    return run->kernels->find(instruction->kernel_id, SCALAR_ALL)(&ignored, operands[0], operands[1],
+                                                                  operands[2], 1);
 }
 
-bool faults_update(Run *run, Step *step, int count, bool own) {
+bool faults_update(Run *run, InstructionState *instruction, int count, bool own) {
     bool inherits = false;
-    for (int i = 0; i < step->operand_count; i++) inherits |= step->operands[i]->faults != NULL;
-    step->faults = NULL;
+    for (int i = 0; i < instruction->operand_count; i++) inherits |= instruction->operands[i]->faults != NULL;
+    instruction->faults = NULL;
     if (own || inherits) {
-        if (!faults_attach(run, step, count)) return false;
+        if (!faults_attach(run, instruction, count)) return false;
         int32_t any = 0;
-        if (step->kind == STEP_FILL || step->kind == STEP_RAMP) {
-            const Runs *runs = &step->level->runs;
+        if (instruction->kind == INSTRUCTION_FILL || instruction->kind == INSTRUCTION_RAMP) {
+            const Runs *runs = &instruction->op->runs;
             for (int i = 0; i < runs->count; i++)
                 for (int row = runs->starts[i]; row < runs->starts[i + 1]; row++)
-                    any |= step->faults[row] = inherited_fault(step, runs->parents[i]);
+                    any |= instruction->faults[row] = inherited_fault(instruction, runs->parents[i]);
         } else {
             for (int row = 0; row < count; row++) {
-                int32_t fault = inherits ? inherited_fault(step, row) : 0;
-                any |= step->faults[row] = fault || !own ? fault : own_fault(run, step, row);
+                int32_t fault = inherits ? inherited_fault(instruction, row) : 0;
+                any |= instruction->faults[row] = fault || !own ? fault : own_fault(run, instruction, row);
             }
         }
-        if (!any) step->faults = NULL;
+        if (!any) instruction->faults = NULL;
     }
-    if (step->second) step->second->faults = step->faults;
+    if (instruction->second) instruction->second->faults = instruction->faults;
     return true;
 }
 
-bool faults_add_call(Run *run, Step *step, int row, int count, const Value *arguments) {
-    size_t size = sizeof *arguments * (size_t)step->call->function->argument_count;
+bool faults_add_call(Run *run, InstructionState *instruction, int row, int count, const Value *arguments) {
+    size_t size = sizeof *arguments * (size_t)instruction->call->function->argument_count;
     int32_t last = run->failed_calls ? run->failed_calls->fault : FAULT_FUNCTION - 1;
     FailedCall *failed = last < INT32_MAX ? arena_alloc(run->operators.texts, sizeof *failed + size) : NULL;
     if (!failed) return error_out_of_memory(run->operators.error);
-    *failed = (FailedCall){last + 1, step->call, run->failed_calls};
+    *failed = (FailedCall){last + 1, instruction->call, run->failed_calls};
     memcpy(failed->arguments, arguments, size);
     run->failed_calls = failed;
-    if (!step->faults && !faults_attach(run, step, count)) return false;
-    step->faults[row] = failed->fault;
+    if (!instruction->faults && !faults_attach(run, instruction, count)) return false;
+    instruction->faults[row] = failed->fault;
     return true;
 }
 
@@ -150,19 +152,20 @@ static bool raise_fault(Run *run, int32_t fault) {
     return error_set(run->operators.error, errors[fault].state, "%s", errors[fault].message);
 }
 
-int faults_first(const Step *step, const Step *nulls, int count) {
+int faults_first(const InstructionState *instruction, const InstructionState *nulls, int count) {
     if (nulls) count = faults_first(nulls, NULL, count);
-    for (int row = 0; step->faults && row < count; row++)
-        if (fault_at(step, row) && !(nulls && flag_at(nulls, row))) return row;
+    for (int row = 0; instruction->faults && row < count; row++)
+        if (fault_at(instruction, row) && !(nulls && flag_at(nulls, row))) return row;
     return count;
 }
 
-bool faults_check_row(Run *run, const Step *step, const Step *nulls, int row) {
+bool faults_check_row(Run *run, const InstructionState *instruction, const InstructionState *nulls, int row) {
     if (nulls && fault_at(nulls, row)) return raise_fault(run, fault_at(nulls, row));
-    return !fault_at(step, row) || (nulls && flag_at(nulls, row)) || raise_fault(run, fault_at(step, row));
+    return !fault_at(instruction, row) || (nulls && flag_at(nulls, row)) ||
+           raise_fault(run, fault_at(instruction, row));
 }
 
-bool faults_check(Run *run, const Step *step, const Step *nulls, int count) {
-    int row = faults_first(step, nulls, count);
-    return row == count || faults_check_row(run, step, nulls, row);
+bool faults_check(Run *run, const InstructionState *instruction, const InstructionState *nulls, int count) {
+    int row = faults_first(instruction, nulls, count);
+    return row == count || faults_check_row(run, instruction, nulls, row);
 }

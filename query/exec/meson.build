@@ -1,2 +1,2 @@
-core_sources += files('agenda.c', 'crew.c', 'explain.c', 'faults.c', 'levels.c', 'program.c', 'sharing.c', 'slots.c',
-  'stages.c', 'steps.c', 'tasks.c', 'twins.c', 'workspace.c')
+core_sources += files('faults.c', 'instructions.c', 'link.c', 'parallel.c', 'pipelines.c', 'sinks.c', 'slots.c',
+  'subplans.c', 'thread_pool.c',  'workspace.c')

@@ -5,20 +5,22 @@
 
 enum { SLOTS_PER_ROW = 16, SPARE_SLOTS = 1 << 17, MOST_SLOTS = 1 << 28 };
 
-void slots_clear(Stage *stage) {
-    Slots *slots = &stage->slots;
-    const int32_t *keys = stage->buffer.rows.columns[stage->keys.items[0]].values;
-    for (int32_t row = 0, count = stage->buffer.rows.count; row < count; row++)
+void slots_clear(SinkState *sink) {
+    Slots *slots = &sink->join_table.slots;
+    const int32_t *keys = sink->buffer.rows.columns[sink->plan->join_table.keys.items[0]].values;
+    for (int32_t row = 0, count = sink->buffer.rows.count; row < count; row++)
         slots->rows[keys[row] - slots->first_key] = 0;
     slots->count = 0;
 }
 
-bool slots_fill(Stage *stage, Memory *memory) {
-    Slots *slots = &stage->slots;
-    Shape shape = stage->shapes.items[stage->keys.items[0]];
-    int32_t count = stage->buffer.rows.count;
-    if (stage->has_ranges || stage->keys.count > 1 || shape.lane != PHYSICAL_I32 || !count) return false;
-    Vector column = stage->buffer.rows.columns[stage->keys.items[0]];
+bool slots_fill(SinkState *sink, Memory *memory) {
+    Slots *slots = &sink->join_table.slots;
+    Shape shape = sink->plan->shapes.items[sink->plan->join_table.keys.items[0]];
+    int32_t count = sink->buffer.rows.count;
+    if (sink->plan->join_table.has_ranges || sink->plan->join_table.keys.count > 1 ||
+        shape.lane != PHYSICAL_I32 || !count)
+        return false;
+    Vector column = sink->buffer.rows.columns[sink->plan->join_table.keys.items[0]];
     const int32_t *keys = column.values;
     int32_t low = INT32_MAX, high = INT32_MIN;
     for (int32_t row = 0; row < count; row++) {
@@ -44,7 +46,7 @@ bool slots_fill(Stage *stage, Memory *memory) {
 void slots_find(const KernelSet *kernels, const Slots *slots, const int32_t *keys, int count, int32_t *rows) {
     static const int32_t one = 1;
     _Alignas(64) int32_t places[BATCH_SIZE + VECTOR_PADDING], found[BATCH_SIZE + VECTOR_PADDING];
-    Kernel subtract = kernels->find(KERNEL_SUB32, 2);
+    Kernel subtract = kernels->find(KERNEL_SUB32, SCALAR_B);
     subtract(places, keys, &slots->first_key, keys, count);
     kernels->gather[0](found, slots->rows, slots->count, places, count);
     subtract(rows, found, &one, found, count);

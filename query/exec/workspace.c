@@ -18,11 +18,11 @@ static const KernelSet *best_kernels(void) {
     return kernels_at(2) && !(wanted && strcmp(wanted, "avx2") == 0) ? kernels_at(2) : kernels_at(1);
 }
 
-Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *crew) {
+Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *pool) {
     Workspace *workspace = memory_zeroed(memory, sizeof *workspace);
     if (!workspace) return NULL;
     workspace->memory = memory;
-    workspace->crew = crew;
+    workspace->pool = pool;
     pthread_mutex_init(&workspace->mutex, NULL);
     workspace->use_simd = use_simd && simd_is_available();
     workspace->kernels = workspace->use_simd ? best_kernels() : kernels_portable();
@@ -30,7 +30,7 @@ Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *crew) {
     return workspace;
 }
 
-void workspace_leave_pool(Workspace *workspace) { workspace->crew = NULL; }
+void workspace_leave_pool(Workspace *workspace) { workspace->pool = NULL; }
 
 void workspace_free(Workspace *workspace) {
     if (!workspace) return;
@@ -62,23 +62,4 @@ char *workspace_reserve(Workspace *workspace, size_t size) {
     char *bytes = reserve(workspace, size);
     pthread_mutex_unlock(&workspace->mutex);
     return bytes;
-}
-
-bool workspace_is_aligned(Workspace *workspace, const Alignment *alignment) {
-    const TableData *a = alignment->relations[0]->data, *b = alignment->relations[1]->data;
-    const int *columns = alignment->columns;
-    if (a->rows.count != b->rows.count) return false;
-    uint64_t place = 0;
-    for (int i = 0; i < 2; i++)
-        place = place << 32 | (uint64_t)alignment->relations[i]->table_id << 12 | (uint64_t)columns[i];
-    Comparison *known = &workspace->comparisons[place % COMPARISON_COUNT];
-    uint64_t versions[4] = {a->version, b->version, a->column_versions[columns[0]],
-                            b->column_versions[columns[1]]};
-    if (known->place != place || memcmp(known->versions, versions, sizeof versions) != 0) {
-        known->place = place;
-        memcpy(known->versions, versions, sizeof versions);
-        known->are_equal = memcmp(a->rows.columns[columns[0]].values, b->rows.columns[columns[1]].values,
-                                  (size_t)a->rows.count * sizeof(int32_t)) == 0;
-    }
-    return known->are_equal;
 }

@@ -26,28 +26,29 @@ ALWAYS_INLINE __m256i add_eight(void *restrict out, __m256i x, __m256i y, int at
 
 /* Only the last register is masked, which the plain loop cannot say. Operands of unknown range are mostly
  * whole columns, read where they lie, and fetching ahead carries on into their next vector. */
-ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int form,
+ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int scalars,
                               bool subtracts) {
     enum { AHEAD = 256 };
     __m256i faults = _mm256_setzero_si256(), last = faults;
     int i = 0;
     for (; i < count; i += 8) {
-        if (!(form & 1)) __builtin_prefetch((const I32 *)a + i + AHEAD);
-        if (!(form & 2)) __builtin_prefetch((const I32 *)b + i + AHEAD);
+        if (!(scalars & SCALAR_A)) __builtin_prefetch((const I32 *)a + i + AHEAD);
+        if (!(scalars & SCALAR_B)) __builtin_prefetch((const I32 *)b + i + AHEAD);
         faults = _mm256_or_si256(faults, last);
-        last = add_eight(out, operand(a, i, form & 1), operand(b, i, form & 2), i, subtracts);
+        last = add_eight(out, operand(a, i, scalars & SCALAR_A), operand(b, i, scalars & SCALAR_B), i,
+                         subtracts);
     }
     faults = _mm256_or_si256(faults, _mm256_and_si256(last, first_lanes(count - i + 8)));
     return _mm256_movemask_ps(_mm256_castsi256_ps(faults)) ? FAULT_INTEGER : 0;
 }
 
 ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *b, const void *c, int count,
-                                 int form, bool is_checked) {
+                                 int scalars, bool is_checked) {
     int shift = *(const I32 *)c & 31;
     __m256i right = _mm256_set1_epi64x(shift), left = _mm256_set1_epi64x(32 - shift);
     __m256i rest = _mm256_set1_epi32(shift ? shift - 1 : 0), faults = _mm256_setzero_si256();
     for (int i = 0; i < count; i += 8) {
-        __m256i x = load(a, i), y = operand(b, i, form & 2);
+        __m256i x = load(a, i), y = operand(b, i, scalars & SCALAR_B);
         __m256i even = _mm256_mul_epi32(x, y);
         __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64(x, 32), _mm256_srli_epi64(y, 32));
         __m256i result =
@@ -67,18 +68,18 @@ ALWAYS_INLINE __m256d half_as_doubles(__m256i block, int half) {
 
 /* Doubles hold the quotient exactly enough. A single divisor becomes a reciprocal, made a shade too large so
  * that exact multiples do not round down. */
-ALWAYS_INLINE int divide32(void *restrict out, const void *a, const void *b, int count, int form,
+ALWAYS_INLINE int divide32(void *restrict out, const void *a, const void *b, int count, int scalars,
                            bool wants_remainder) {
     __m256i faults = _mm256_setzero_si256();
     I32 divisor = *(const I32 *)b;
-    __m256d reciprocal = _mm256_set1_pd(form & 2 && divisor ? (1 + 0x1p-40) / divisor : 0);
+    __m256d reciprocal = _mm256_set1_pd(scalars & SCALAR_B && divisor ? (1 + 0x1p-40) / divisor : 0);
     for (int i = 0; i < count; i += 8) {
-        __m256i x = operand(a, i, form & 1), y = operand(b, i, form & 2);
+        __m256i x = operand(a, i, scalars & SCALAR_A), y = operand(b, i, scalars & SCALAR_B);
         __m128i halves[2];
         for (int h = 0; h < 2; h++)
-            halves[h] =
-                _mm256_cvttpd_epi32(form & 2 ? _mm256_mul_pd(half_as_doubles(x, h), reciprocal)
-                                             : _mm256_div_pd(half_as_doubles(x, h), half_as_doubles(y, h)));
+            halves[h] = _mm256_cvttpd_epi32(
+                scalars & SCALAR_B ? _mm256_mul_pd(half_as_doubles(x, h), reciprocal)
+                                   : _mm256_div_pd(half_as_doubles(x, h), half_as_doubles(y, h)));
         __m256i quotient = _mm256_set_m128i(halves[1], halves[0]);
         __m256i wrong = _mm256_cmpeq_epi32(y, _mm256_setzero_si256());
         if (!wants_remainder)
@@ -92,17 +93,18 @@ ALWAYS_INLINE int divide32(void *restrict out, const void *a, const void *b, int
 }
 
 /* Adding 1.5 * 2^52 turns an integer of up to 51 bits into a double's low bits, and back. */
-ALWAYS_INLINE int divide64(I64 *restrict out, const I64 *a, const I64 *b, int count, int form) {
+ALWAYS_INLINE int divide64(I64 *restrict out, const I64 *a, const I64 *b, int count, int scalars) {
     const __m256d magic = _mm256_set1_pd(0x1.8p52);
     const __m256i bits = _mm256_castpd_si256(magic), half = _mm256_set1_epi64x((I64)1 << 50);
     int faults = 0, i = 0;
     for (; i + 4 <= count; i += 4) {
-        __m256i x = form & 1 ? _mm256_set1_epi64x(*a) : load(a + i, 0);
-        __m256i y = form & 2 ? _mm256_set1_epi64x(*b) : load(b + i, 0);
+        __m256i x = scalars & SCALAR_A ? _mm256_set1_epi64x(*a) : load(a + i, 0);
+        __m256i y = scalars & SCALAR_B ? _mm256_set1_epi64x(*b) : load(b + i, 0);
         __m256i large =
             _mm256_srli_epi64(_mm256_or_si256(_mm256_add_epi64(x, half), _mm256_add_epi64(y, half)), 51);
         if (any(_mm256_or_si256(large, _mm256_cmpeq_epi64(y, _mm256_setzero_si256())))) {
-            faults |= loop_DIV64(out + i, form & 1 ? a : a + i, form & 2 ? b : b + i, b, 4, form);
+            faults |= loop_DIV64(out + i, scalars & SCALAR_A ? a : a + i, scalars & SCALAR_B ? b : b + i, b,
+                                 4, scalars);
             continue;
         }
         __m256d quotient =
@@ -111,7 +113,8 @@ ALWAYS_INLINE int divide64(I64 *restrict out, const I64 *a, const I64 *b, int co
         quotient = _mm256_add_pd(_mm256_round_pd(quotient, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC), magic);
         store(out + i, 0, _mm256_sub_epi64(_mm256_castpd_si256(quotient), bits));
     }
-    return faults | loop_DIV64(out + i, form & 1 ? a : a + i, form & 2 ? b : b + i, b, count - i, form);
+    return faults | loop_DIV64(out + i, scalars & SCALAR_A ? a : a + i, scalars & SCALAR_B ? b : b + i, b,
+                               count - i, scalars);
 }
 
 /* Returns whether some place was not below the limit, which must not be 0. */
@@ -150,15 +153,15 @@ SPECIAL(div64_0, divide64(out, a, b, count, 0))
 SPECIAL(div64_1, divide64(out, a, b, count, 1))
 SPECIAL(div64_2, divide64(out, a, b, count, 2))
 
-static Kernel find(KernelId id, int form) {
-    static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
+static Kernel find(KernelId id, int scalars) {
+    static const Kernel special[KERNEL_COUNT][SCALAR_MASK_COUNT] = {
         COMMON_ENTRIES,
         [KERNEL_DIV32] = {div32_0, div32_1, div32_2},
         [KERNEL_MOD32] = {mod32_0, mod32_1, mod32_2},
         [KERNEL_DIV64] = {div64_0, div64_1, div64_2},
-        [KERNEL_GET_BYTE] = {[1] = get_bytes},
+        [KERNEL_GET_BYTE] = {[SCALAR_A] = get_bytes},
     };
-    return special[id][form] ? special[id][form] : plain_kernels[id][form];
+    return special[id][scalars] ? special[id][scalars] : plain_kernels[id][scalars];
 }
 
 /* For each set of eight flags, the places of the raised ones, a byte each. */

@@ -21,12 +21,12 @@ ALWAYS_INLINE __m512i counting_from(int first) {
 }
 
 /* Only the last register is masked, which the plain loop cannot say. */
-ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int form,
+ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, int count, int scalars,
                               bool subtracts) {
     __m512i faults = _mm512_setzero_si512(), last = faults;
     int i = 0;
     for (; i < count; i += 16) {
-        __m512i x = operand(a, i, form & 1), y = operand(b, i, form & 2);
+        __m512i x = operand(a, i, scalars & SCALAR_A), y = operand(b, i, scalars & SCALAR_B);
         __asm__("" : "+v"(x), "+v"(y)); /* or each is loaded twice */
         __m512i result = subtracts ? _mm512_sub_epi32(x, y) : _mm512_add_epi32(x, y);
         store_wide(out, i, result);
@@ -39,13 +39,13 @@ ALWAYS_INLINE int add_checked(void *restrict out, const void *a, const void *b, 
 }
 
 ALWAYS_INLINE int multiply_shift(void *restrict out, const void *a, const void *b, const void *c, int count,
-                                 int form, bool is_checked) {
+                                 int scalars, bool is_checked) {
     int shift = *(const I32 *)c & 31;
     __m512i right = _mm512_set1_epi64(shift), left = _mm512_set1_epi64(32 - shift);
     __m512i rest = _mm512_set1_epi32(shift ? shift - 1 : 0);
     __mmask16 faults = 0;
     for (int i = 0; i < count; i += 16) {
-        __m512i x = load_wide(a, i), y = operand(b, i, form & 2);
+        __m512i x = load_wide(a, i), y = operand(b, i, scalars & SCALAR_B);
         __m512i even = _mm512_mul_epi32(x, y),
                 odd = _mm512_mul_epi32(_mm512_srli_epi64(x, 32), _mm512_srli_epi64(y, 32));
         __m512i result =
@@ -79,15 +79,15 @@ COMMON_SPECIALS
 SPECIAL(div32_2, divide_by_one_value(out, a, b, count, false))
 SPECIAL(mod32_2, divide_by_one_value(out, a, b, count, true))
 
-static Kernel find(KernelId id, int form) {
-    static const Kernel special[KERNEL_COUNT][FORM_COUNT] = {
+static Kernel find(KernelId id, int scalars) {
+    static const Kernel special[KERNEL_COUNT][SCALAR_MASK_COUNT] = {
         COMMON_ENTRIES,
-        [KERNEL_DIV32] = {[2] = div32_2},
-        [KERNEL_MOD32] = {[2] = mod32_2},
+        [KERNEL_DIV32] = {[SCALAR_B] = div32_2},
+        [KERNEL_MOD32] = {[SCALAR_B] = mod32_2},
     };
-    if (special[id][form]) return special[id][form];
+    if (special[id][scalars]) return special[id][scalars];
     bool is_shared = id == KERNEL_DIV32 || id == KERNEL_MOD32 || id == KERNEL_DIV64 || id == KERNEL_GET_BYTE;
-    return is_shared ? kernels_avx2()->find(id, form) : plain_kernels[id][form];
+    return is_shared ? kernels_avx2()->find(id, scalars) : plain_kernels[id][scalars];
 }
 
 static int select_rows(int32_t *rows, const int32_t *flags, int count) {

@@ -71,7 +71,7 @@
     X(CHECK_SMALLINT, 1, PADDED, I32, I32, I32, I32, a, (U32)a + 32768U > 65535U ? FAULT_SMALLINT : 0) \
     X(CHECK_ONE_ROW, 2, EXACT, I32, I64, I32, I32, b, a > 1 ? FAULT_MANY_ROWS : 0) \
     X(SERIES_LENGTH32, 2, PADDED, U32, I32, I32, I32, b < a ? 0 : (U32)b - (U32)a + 1, \
-      (b >= a) & ((U32)b - (U32)a >= INT32_MAX) ? FAULT_SERIES_LENGTH : 0) \
+      ((b >= a) & ((U32)b - (U32)a >= INT32_MAX)) ? FAULT_SERIES_LENGTH : 0) \
     X(SERIES_LENGTH64, 3, EXACT, U32, I64, I64, I64, (U32)series_length(a, b, c), \
       c == 0 ? FAULT_SERIES_STEP : series_length(a, b, c) > INT32_MAX ? FAULT_SERIES_LENGTH : 0) \
     X(ADD_FLOAT, 2, EXACT, F64, F64, F64, F64, a + b, float_fault(a + b, a, b)) \

@@ -28,19 +28,23 @@ typedef enum KernelId {
         KERNEL_COUNT
 } KernelId;
 
-/* A form says which operands are single values instead of vectors: bit 0 for the first, and so on. */
-enum { FORM_VECTORS = 0, FORM_ONE_ROW = 7, FORM_COUNT = 8 };
+/* A kernel has a variant for each useful mask of the operands that are single values instead of vectors. */
+enum { SCALAR_NONE = 0, SCALAR_A = 1, SCALAR_B = 2, SCALAR_C = 4, SCALAR_ALL = 7, SCALAR_MASK_COUNT = 8 };
 
-/* Returns 0, or not 0 if some row has a fault. FORM_ONE_ROW returns that row's Fault. */
+/* Returns 0, or not 0 if some row has a fault. The variant SCALAR_ALL computes one row, and returns its
+ * Fault. */
 typedef int (*Kernel)(void *out, const void *a, const void *b, const void *c, int count);
 
 typedef struct KernelInfo {
     const char *name;
     int arity;
     PhysicalType result, operands[3];
+    bool is_checked; /* some operands give a fault */
 } KernelInfo;
 
 const KernelInfo *kernel_info(KernelId id);
+/* Every build has the same variants, so a plan suits any processor. */
+bool kernel_has_variant(KernelId id, int scalars);
 
 /* How the rows of an expansion come from those before it: run i repeats row `parents[i]` and fills the
  * places from `starts[i]` to `starts[i + 1]`. The first run is resumed after `skipped` rows. */
@@ -51,8 +55,8 @@ typedef struct Runs {
 
 /* The pairs are indexed by width: 0 for four bytes, 1 for eight. */
 typedef struct KernelSet {
-    /* NULL for a form that the kernel lacks; all have FORM_VECTORS and FORM_ONE_ROW. */
-    Kernel (*find)(KernelId id, int form);
+    /* NULL for a variant that the kernel lacks; all have SCALAR_NONE and SCALAR_ALL. */
+    Kernel (*find)(KernelId id, int scalars);
     /* Lists the rows whose flag is 1, and returns how many. */
     int (*select)(int32_t *rows, const int32_t *flags, int count);
     /* A row outside 0 to `limit` - 1 gives zero. Any of those values and the padding after them may be read,
@@ -61,7 +65,7 @@ typedef struct KernelSet {
     void (*broadcast[2])(void *out, const void *value, int count);
     void (*fill[2])(void *out, const void *values, const Runs *runs);
     /* base + slope * (place in the run), wrapping around. */
-    void (*ramp[2])(void *out, const void *bases, const void *slopes, int form, const Runs *runs);
+    void (*ramp[2])(void *out, const void *bases, const void *slopes, int scalars, const Runs *runs);
     /* Appends a run for each row from `row` on whose length is not 0. Returns `end`, or the first row that
      * does not fit in the vector whole. */
     int (*add_runs)(Runs *runs, const int32_t *lengths, int row, int end);

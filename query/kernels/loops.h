@@ -52,36 +52,37 @@ ALWAYS_INLINE U64 series_length(I64 start, I64 stop, I64 step) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define LOOP(id, arity, padding, Out, A, B, C, value, fault)                                                 \
     ALWAYS_INLINE int loop_##id(Out *restrict out, const A *restrict as, const B *restrict bs,               \
-                                const C *restrict cs, int count, int form) {                                 \
+                                const C *restrict cs, int count, int scalars) {                              \
         const bool is_narrow = (sizeof(Out) | sizeof(A) | sizeof(B) | sizeof(C)) == 4;                       \
         const int spare = (padding) == EXACT ? 0 : is_narrow ? BLOCK_SIZE / 4 - 1 : 7;                       \
-        int end = form == FORM_ONE_ROW ? 1 : (count + spare) & ~spare;                                       \
+        int end = scalars == SCALAR_ALL ? 1 : (count + spare) & ~spare;                                      \
         int faults = 0;                                                                                      \
         for (int i = 0; i < end; i++) {                                                                      \
-            __attribute__((unused)) A a = as[form & 1 ? 0 : i];                                              \
-            __attribute__((unused)) B b = (arity) < 2 ? (B)0 : bs[form & 2 ? 0 : i];                         \
-            __attribute__((unused)) C c = (arity) < 3 ? (C)0 : cs[form & 4 ? 0 : i];                         \
+            __attribute__((unused)) A a = as[scalars & SCALAR_A ? 0 : i];                                    \
+            __attribute__((unused)) B b = (arity) < 2 ? (B)0 : bs[scalars & SCALAR_B ? 0 : i];               \
+            __attribute__((unused)) C c = (arity) < 3 ? (C)0 : cs[scalars & SCALAR_C ? 0 : i];               \
             out[i] = value;                                                                                  \
-            faults |= (fault) & (form == FORM_ONE_ROW ? -1 : -(i < count));                                  \
+            faults |= (fault) & (scalars == SCALAR_ALL ? -1 : -(i < count));                                 \
         }                                                                                                    \
         return faults;                                                                                       \
     }                                                                                                        \
-    FORMS_##arity(INSTANCE, id)
+    VARIANTS_##arity(INSTANCE, id)
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define INSTANCE(id, form)                                                                                   \
-    static int id##_##form(void *out, const void *a, const void *b, const void *c, int count) {              \
-        return loop_##id(out, a, b, c, count, form);                                                         \
+#define INSTANCE(id, scalars)                                                                                \
+    static int id##_##scalars(void *out, const void *a, const void *b, const void *c, int count) {           \
+        return loop_##id(out, a, b, c, count, scalars);                                                      \
     }
-#define FORMS_1(X, id) X(id, 0) X(id, 7)
-#define FORMS_2(X, id) FORMS_1(X, id) X(id, 1) X(id, 2)
-#define FORMS_3(X, id) FORMS_1(X, id) X(id, 2) X(id, 4) X(id, 6)
-#define ENTRY(id, form) [KERNEL_##id][form] = id##_##form,
-#define ENTRIES(id, arity, ...) FORMS_##arity(ENTRY, id)
+/* The masks of scalar operands for each arity. They are numbers here, since they become parts of names. */
+#define VARIANTS_1(X, id) X(id, 0) X(id, 7)
+#define VARIANTS_2(X, id) VARIANTS_1(X, id) X(id, 1) X(id, 2)
+#define VARIANTS_3(X, id) VARIANTS_1(X, id) X(id, 2) X(id, 4) X(id, 6)
+#define ENTRY(id, scalars) [KERNEL_##id][scalars] = id##_##scalars,
+#define ENTRIES(id, arity, ...) VARIANTS_##arity(ENTRY, id)
 
 FORMULAS(LOOP)
 
-static const Kernel plain_kernels[KERNEL_COUNT][FORM_COUNT] = {FORMULAS(ENTRIES)};
+static const Kernel plain_kernels[KERNEL_COUNT][SCALAR_MASK_COUNT] = {FORMULAS(ENTRIES)};
 
 /* Runs are written 64 bytes at a time; each one overwrites what the one before spilled. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
@@ -105,21 +106,22 @@ static const Kernel plain_kernels[KERNEL_COUNT][FORM_COUNT] = {FORMULAS(ENTRIES)
             write_run##bits((Item *)out + starts[i], (Item *)out + starts[i + 1],                            \
                             ((const Item *)values)[parents[i]], 0);                                          \
     }                                                                                                        \
-    ALWAYS_INLINE void ramp_loop##bits(Item *out, const Item *bases, const Item *slopes, int form,           \
+    ALWAYS_INLINE void ramp_loop##bits(Item *out, const Item *bases, const Item *slopes, int scalars,        \
                                        const Runs *runs) {                                                   \
         const int32_t *starts = runs->starts, *parents = runs->parents;                                      \
         Item skipped = (Item)runs->skipped, only_slope = slopes[0];                                          \
         for (int i = 0, count = runs->count; i < count; i++, skipped = 0) {                                  \
-            Item slope = form & 2 ? only_slope : slopes[parents[i]];                                         \
+            Item slope = scalars & SCALAR_B ? only_slope : slopes[parents[i]];                               \
             write_run##bits(out + starts[i], out + starts[i + 1],                                            \
-                            bases[form & 1 ? 0 : parents[i]] + skipped * slope, slope);                      \
+                            bases[scalars & SCALAR_A ? 0 : parents[i]] + skipped * slope, slope);            \
         }                                                                                                    \
     }                                                                                                        \
-    static void ramp##bits(void *out, const void *bases, const void *slopes, int form, const Runs *runs) {   \
-        if (form & 2)                                                                                        \
-            ramp_loop##bits(out, bases, slopes, form | 2, runs);                                             \
+    static void ramp##bits(void *out, const void *bases, const void *slopes, int scalars,                    \
+                           const Runs *runs) {                                                               \
+        if (scalars & SCALAR_B)                                                                              \
+            ramp_loop##bits(out, bases, slopes, scalars | SCALAR_B, runs);                                   \
         else                                                                                                 \
-            ramp_loop##bits(out, bases, slopes, form & 1, runs);                                             \
+            ramp_loop##bits(out, bases, slopes, scalars &SCALAR_A, runs);                                    \
     }                                                                                                        \
     static void plain_gather##bits(void *out, const void *values, int32_t limit, const int32_t *rows,        \
                                    int count) {                                                              \

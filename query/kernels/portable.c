@@ -2,25 +2,29 @@
 #include "query/kernels/loops.h"
 
 enum {
-    LANE_OF_I32 = PHYSICAL_I32,
-    LANE_OF_U32 = PHYSICAL_I32,
-    LANE_OF_I64 = PHYSICAL_I64,
-    LANE_OF_U64 = PHYSICAL_I64
+    PHYSICAL_OF_I32 = PHYSICAL_I32,
+    PHYSICAL_OF_U32 = PHYSICAL_I32,
+    PHYSICAL_OF_I64 = PHYSICAL_I64,
+    PHYSICAL_OF_U64 = PHYSICAL_I64
 };
-enum { LANE_OF_F64 = PHYSICAL_F64, LANE_OF_TEXT = PHYSICAL_TEXT };
+enum { PHYSICAL_OF_F64 = PHYSICAL_F64, PHYSICAL_OF_TEXT = PHYSICAL_TEXT };
 
-#define INFO(id, arity, padding, Out, A, B, C, ...)                                                          \
+/* A formula that cannot fail has the fault "0". */
+#define INFO(id, arity, padding, Out, A, B, C, value, fault)                                                 \
     {#id,                                                                                                    \
      arity,                                                                                                  \
-     (PhysicalType)LANE_OF_##Out,                                                                            \
-     {(PhysicalType)LANE_OF_##A, (PhysicalType)LANE_OF_##B, (PhysicalType)LANE_OF_##C}},
+     (PhysicalType)PHYSICAL_OF_##Out,                                                                        \
+     {(PhysicalType)PHYSICAL_OF_##A, (PhysicalType)PHYSICAL_OF_##B, (PhysicalType)PHYSICAL_OF_##C},          \
+     sizeof #fault > sizeof "0"},
 
 const KernelInfo *kernel_info(KernelId id) {
     static const KernelInfo infos[] = {FORMULAS(INFO)};
     return &infos[id];
 }
 
-static Kernel find(KernelId id, int form) { return plain_kernels[id][form]; }
+bool kernel_has_variant(KernelId id, int scalars) { return plain_kernels[id][scalars] != NULL; }
+
+static Kernel find(KernelId id, int scalars) { return plain_kernels[id][scalars]; }
 
 static int select_rows(int32_t *rows, const int32_t *flags, int count) {
     int kept = 0;
@@ -47,7 +51,7 @@ static void spread(int32_t *parents, int32_t *places, const Runs *runs) {
     for (int i = 0; i < runs->count; i++)
         write_run32((U32 *)parents + runs->starts[i], (U32 *)parents + runs->starts[i + 1],
                     (U32)runs->parents[i], 0);
-    ramp32(places, &zero, &one, 3, runs);
+    ramp32(places, &zero, &one, SCALAR_A | SCALAR_B, runs);
 }
 
 const KernelSet *kernels_portable(void) {

@@ -1,4 +1,4 @@
-/* Every form of every kernel, in each build, against the portable kernel for one row. */
+/* Every variant of every kernel, in each build, against the portable kernel for one row. */
 #include "query/kernels/kernels.h"
 #include "tests/unit.h"
 
@@ -55,26 +55,27 @@ static const void *cell(const Cells *cells, PhysicalType lane, int row) {
     return (const char *)cells + physical_width(lane) * (size_t)row;
 }
 
-static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int form, int count) {
+static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int scalars, int count) {
     const KernelInfo *info = kernel_info(id);
     int failed = kernel(&bench->out, &bench->in[0], &bench->in[1], &bench->in[2], count),
         expected_failure = 0;
     for (int row = 0; row < count; row++) {
         const void *in[3];
-        for (int i = 0; i < 3; i++) in[i] = cell(&bench->in[i], info->operands[i], form >> i & 1 ? 0 : row);
+        for (int i = 0; i < 3; i++)
+            in[i] = cell(&bench->in[i], info->operands[i], scalars >> i & 1 ? 0 : row);
         union {
             int64_t bits;
             double real;
         } expected;
-        int fault = kernels_portable()->find(id, FORM_ONE_ROW)(&expected, in[0], in[1], in[2], 1);
+        int fault = kernels_portable()->find(id, SCALAR_ALL)(&expected, in[0], in[1], in[2], 1);
         expected_failure |= fault;
         if (fault || (info->result == PHYSICAL_F64 && isnan(expected.real) && isnan(bench->out.real[row])))
             continue;
         if (memcmp(&expected, cell(&bench->out, info->result, row), physical_width(info->result)) != 0)
-            fail_msg("%s in form %d is wrong in row %d of %d", info->name, form, row, count);
+            fail_msg("%s with scalars %d is wrong in row %d of %d", info->name, scalars, row, count);
     }
     if (!failed != !expected_failure)
-        fail_msg("%s in form %d misreports faults in %d rows", info->name, form, count);
+        fail_msg("%s with scalars %d misreports faults in %d rows", info->name, scalars, count);
 }
 
 static void kernels_agree_row_by_row(void **state) {
@@ -84,11 +85,12 @@ static void kernels_agree_row_by_row(void **state) {
             /* Wild rows lie everywhere, in the last place and after it, or only past the end. */
             int count = counts[size / 3], tame_count = size % 3 == 0 ? 0 : count - (size % 3 == 1);
             for (int i = 0; i < 3; i++) fill(bench, &bench->in[i], kernel_info(id)->operands[i], tame_count);
-            for (int variant = 0; variant < bench->set_count * FORM_ONE_ROW; variant++) {
-                int form = variant % FORM_ONE_ROW;
-                Kernel kernel = kernels_at(variant / FORM_ONE_ROW)->find(id, form);
-                assert_true(kernel || form != FORM_VECTORS);
-                if (kernel) check_kernel(bench, id, kernel, form, count);
+            for (int variant = 0; variant < bench->set_count * SCALAR_ALL; variant++) {
+                int scalars = variant % SCALAR_ALL;
+                Kernel kernel = kernels_at(variant / SCALAR_ALL)->find(id, scalars);
+                assert_true(kernel || scalars != SCALAR_NONE);
+                assert_int_equal(kernel != NULL, kernel_has_variant(id, scalars));
+                if (kernel) check_kernel(bench, id, kernel, scalars, count);
             }
         }
     }
@@ -146,7 +148,7 @@ static void runs_repeat_and_count_from_their_parents(void **state) {
     int32_t parents[ROOM], starts[ROOM] = {0};
     for (int trial = 0; trial < 96; trial++) {
         bool is_wide = trial % 2, is_ramp = trial / 2 % 2;
-        int form = is_ramp ? trial / 12 % 4 : 0;
+        int scalars = is_ramp ? trial / 12 % 4 : 0;
         Runs runs = {parents, starts, 0, (int32_t)(draw(bench) % 3)};
         for (; starts[runs.count] < VECTOR_SIZE; runs.count++) {
             int end = starts[runs.count] + 1 + (int)(draw(bench) % (unsigned)(1 + trial));
@@ -156,12 +158,13 @@ static void runs_repeat_and_count_from_their_parents(void **state) {
         for (int i = 0; i < 2; i++) fill(bench, &bench->in[i], is_wide ? PHYSICAL_I64 : PHYSICAL_I32, ROOM);
         const KernelSet *set = kernels_at(trial / 4 % bench->set_count);
         if (is_ramp)
-            set->ramp[is_wide](&bench->out, &bench->in[0], &bench->in[1], form, &runs);
+            set->ramp[is_wide](&bench->out, &bench->in[0], &bench->in[1], scalars, &runs);
         else
             set->fill[is_wide](&bench->out, &bench->in[0], &runs);
         for (int run = 0; run < runs.count; run++) {
-            int64_t base = integer_at(&bench->in[0], is_wide, form & 1 ? 0 : parents[run]);
-            int64_t slope = is_ramp ? integer_at(&bench->in[1], is_wide, form & 2 ? 0 : parents[run]) : 0;
+            int64_t base = integer_at(&bench->in[0], is_wide, scalars & SCALAR_A ? 0 : parents[run]);
+            int64_t slope =
+                is_ramp ? integer_at(&bench->in[1], is_wide, scalars & SCALAR_B ? 0 : parents[run]) : 0;
             for (int row = starts[run]; row < starts[run + 1]; row++)
                 assert_int_equal(integer_at(&bench->out, is_wide, row),
                                  base + slope * (row - starts[run] + (run ? 0 : runs.skipped)));

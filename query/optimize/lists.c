@@ -1,0 +1,125 @@
+/* `id IN (5, 77)`, and an OR of equalities, become a join with the distinct values, so that an index serves.
+ */
+#include "query/optimize/joins.h"
+#include "query/optimize/tables.h"
+
+enum {
+    FEWEST_ROWS = 64, /* a smaller table is scanned faster than a list is made */
+    LOOKUP_COST = 16, /* in rows scanned */
+};
+
+typedef struct KeyList {
+    Planner *planner;
+    const Scope *scope;
+    const Binding *item;
+    const Expr *column;
+    ExprList values;
+} KeyList;
+
+static bool is_integer(Type type) { return type.kind >= TYPE_SMALLINT && type.kind <= TYPE_BIGINT; }
+
+static bool is_call(const Expr *expr, Op op) { return expr->kind == EXPR_CALL && expr->op == op; }
+
+/* Whether `side` is the list's column. The first one that is asked about sets that. */
+static bool take_column(KeyList *list, const Expr *side) {
+    side = scope_resolve_alias(list->scope, side);
+    if (side->kind != EXPR_COLUMN || side->source != list->item->source) return false;
+    if (!list->column) list->column = side;
+    return side->number == list->column->number;
+}
+
+static bool take_value(KeyList *list, Expr *value) {
+    SCRATCH_ADD(list->planner, list->values, value);
+    return !reach_of_expr(list->planner, list->scope, value).items;
+}
+
+/* The binder writes a long list as EXISTS (SELECT FROM (VALUES ...) WHERE column = value). */
+static bool take_search(KeyList *list, const Query *query) {
+    if (query->kind != QUERY_SELECT || query->sources.count != 1 || query->conditions.count != 1)
+        return false;
+    const Source *source = query->sources.items[0];
+    const Expr *test = query->conditions.items[0];
+    if (source->kind != SOURCE_QUERY || source->query->kind != QUERY_VALUES ||
+        source->query->is_materialized || source->query->types.count != 1 || !is_call(test, OP_EQUAL))
+        return false;
+    const Expr *value = scope_resolve_alias(list->scope, test->arguments.items[1]);
+    if (value->kind != EXPR_COLUMN || value->source != source || !take_column(list, test->arguments.items[0]))
+        return false;
+    for (int i = 0; i < source->query->outputs.count; i++)
+        if (!take_value(list, source->query->outputs.items[i])) return false;
+    return true;
+}
+
+/* Whether `test` is true exactly where the column has one of the values that this adds. */
+static bool take_test(KeyList *list, const Expr *test) {
+    Expr **in = test->arguments.items;
+    if (test->kind == EXPR_EXISTS) return take_search(list, test->query);
+    if (is_call(test, OP_EQUAL))
+        return take_column(list, in[0]) ? take_value(list, in[1])
+                                        : take_column(list, in[1]) && take_value(list, in[0]);
+    if (is_call(test, OP_AND)) return in[1]->kind == EXPR_CONSTANT && in[1]->value.is_null; /* never true */
+    if (!is_call(test, OP_OR)) return false;
+    planner_descend(list->planner);
+    int taken = 0;
+    while (taken < test->arguments.count && list->values.count < list->item->rows &&
+           take_test(list, in[taken]))
+        taken++;
+    planner_ascend(list->planner);
+    return taken == test->arguments.count;
+}
+
+/* Whether the list completes the key of an index, and looking it up is cheaper than a scan. */
+static bool pays(const KeyList *list) {
+    Binding trial = *list->item;
+    Key *keys = trial.keys.items = SCRATCH_ARRAY(list->planner, Key, trial.keys.count + 1);
+    for (int i = 0; i < trial.keys.count; i++) keys[i] = list->item->keys.items[i];
+    keys[trial.keys.count++] = (Key){.column = list->column->number};
+    Access before = access_choose(list->item, 0, 1, true), after = access_choose(&trial, 0, 1, true);
+    return after.kind == ACCESS_INDEX && after.fanout * list->values.count * LOOKUP_COST <= before.fanout;
+}
+
+static Expr *new_expr(Planner *planner, Expr model) {
+    Expr *expr = SCRATCH_NEW(planner, Expr);
+    *expr = model;
+    return expr;
+}
+
+static Expr *as_type(Planner *planner, const Expr *expr, Type type) {
+    if (expr->type.kind == type.kind) return (Expr *)expr;
+    Expr *cast = new_expr(planner, (Expr){.kind = EXPR_CALL, .op = OP_CAST, .type = type});
+    SCRATCH_ADD(planner, cast->arguments, (Expr *)expr);
+    return cast;
+}
+
+/* The column of a new source that reads a query of one column. */
+static Expr *column_over(Planner *planner, Query model, Type type) {
+    Source *source = SCRATCH_NEW(planner, Source);
+    *source = (Source){.kind = SOURCE_QUERY, .name = "list", .query = SCRATCH_NEW(planner, Query)};
+    *source->query = model;
+    SCRATCH_ADD(planner, source->query->types, type);
+    return new_expr(planner, (Expr){.kind = EXPR_COLUMN, .type = type, .source = source});
+}
+
+const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item,
+                             Condition *condition) {
+    KeyList list = {planner, scope, item};
+    if (item->rows < FEWEST_ROWS || condition->reach.is_volatile || is_call(condition->expr, OP_EQUAL) ||
+        !take_test(&list, condition->expr) || list.values.count < 2 || !pays(&list))
+        return NULL;
+    Type type = is_integer(list.column->type) ? (Type){TYPE_BIGINT} : list.column->type;
+    for (int i = 0; i < list.values.count; i++) {
+        Expr **value = &list.values.items[i];
+        if (is_integer(type) ? !is_integer((*value)->type) : (*value)->type.kind != type.kind) return NULL;
+        *value = as_type(planner, *value, type);
+    }
+    Expr *cell = column_over(planner, (Query){.kind = QUERY_VALUES, .outputs = list.values}, type);
+    Query distinct = {.kind = QUERY_AGGREGATE};
+    SCRATCH_ADD(planner, distinct.sources, cell->source);
+    SCRATCH_ADD(planner, distinct.outputs, cell);
+    Expr *key = column_over(planner, distinct, type);
+    Expr *equality = new_expr(planner, (Expr){.kind = EXPR_CALL, .op = OP_EQUAL, .type = {TYPE_BOOLEAN}});
+    SCRATCH_ADD(planner, equality->arguments, as_type(planner, list.column, type));
+    SCRATCH_ADD(planner, equality->arguments, key);
+    condition->expr = equality;
+    return key->source;
+}

@@ -1,0 +1,106 @@
+/* Describes a plan in lines of text. */
+#include "query/physical/explain.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+enum { LINE_SIZE = 400 };
+
+typedef struct Printer {
+    void (*line)(void *user, const PlanLine *);
+    void *user;
+    const PlanProfile *profile;
+} Printer;
+
+static void print(const Printer *printer, int depth, const char *text, int64_t rows, int64_t nanoseconds) {
+    printer->line(printer->user, &(PlanLine){depth, text, printer->profile ? rows : -1,
+                                             printer->profile ? nanoseconds : -1});
+}
+
+static const char *sink_action(const Sink *sink) {
+    static const char *const actions[] = {
+        [SINK_COLLECT] = "collect",     [SINK_OPTIONAL] = "outer join",   [SINK_EXISTS] = "exists",
+        [SINK_AGGREGATE] = "aggregate", [SINK_WINDOW] = "window",         [SINK_SORT] = "sort",
+        [SINK_RECURSIVE] = "recursion", [SINK_JOIN_TABLE] = "join table",
+    };
+    return actions[sink->kind];
+}
+
+static const char *instruction_name(const Instruction *instruction) {
+    static const char *const names[] = {
+        [INSTRUCTION_PARAMETER] = "parameter", [INSTRUCTION_PARAMETER_IS_NULL] = "parameter",
+        [INSTRUCTION_COUNT] = "count",         [INSTRUCTION_GATHER] = "gather",
+        [INSTRUCTION_GATHER_NULLS] = "nulls",  [INSTRUCTION_CARRY] = "carry",
+        [INSTRUCTION_FILL] = "fill",           [INSTRUCTION_RAMP] = "ramp",
+        [INSTRUCTION_FIND] = "find",           [INSTRUCTION_BROADCAST] = "broadcast",
+        [INSTRUCTION_RANGES] = "ranges",       [INSTRUCTION_SINK] = "sink",
+        [INSTRUCTION_SUBPLAN] = "subplan",     [INSTRUCTION_POLL] = "poll",
+    };
+    if (instruction->kind == INSTRUCTION_FUNCTION) return instruction->call->function->name;
+    return instruction->kind == INSTRUCTION_KERNEL ? kernel_info(instruction->kernel_id)->name
+                                                   : names[instruction->kind];
+}
+
+/* Short lists of instructions are spelled out. */
+static void describe_operator(const Operator *op, char text[LINE_SIZE]) {
+    enum { MOST_LISTED = 24 };
+    int count = 0;
+    for (const Instruction *instruction = op->instructions; instruction; instruction = instruction->next)
+        count++;
+    int length = snprintf(text, LINE_SIZE, "%s%s%.64s%s, %d instruction%s", op->action,
+                          op->subject ? " " : "", op->subject ? op->subject : "",
+                          op->is_scalar ? " (by row)" : "", count, count == 1 ? "" : "s");
+    if (op->is_scalar || count > MOST_LISTED) return;
+    for (const Instruction *instruction = op->instructions; instruction && length < LINE_SIZE - 32;
+         instruction = instruction->next) {
+        int from = length;
+        length += snprintf(text + length, 32, "%s %.24s", instruction == op->instructions ? ":" : "",
+                           instruction_name(instruction));
+        for (; from < length; from++) text[from] = (char)tolower(text[from]);
+    }
+}
+
+static void print_sink(const Printer *printer, const Sink *sink, int depth);
+
+static void print_operators(const Printer *printer, const Operator *op, int depth) {
+    for (; op; op = op->next) {
+        char text[LINE_SIZE];
+        describe_operator(op, text);
+        OperatorProfile measured =
+            printer->profile ? printer->profile->operators[op->id] : (OperatorProfile){0};
+        if (op->kind != OPERATOR_ENTER || op->instructions)
+            print(printer, depth, text, measured.rows, measured.nanoseconds);
+        for (const Instruction *instruction = op->instructions; instruction; instruction = instruction->next)
+            if (instruction->kind == INSTRUCTION_SINK) print_sink(printer, instruction->sink, depth + 1);
+    }
+}
+
+static void print_sink(const Printer *printer, const Sink *sink, int depth) {
+    char text[LINE_SIZE];
+    snprintf(text, sizeof text, "%s of %d columns", sink_action(sink), sink->shapes.count);
+    print(printer, depth, text, -1, -1);
+    for (int i = 0; i < sink->pipelines.count; i++)
+        print_operators(printer, sink->pipelines.items[i].first, depth + 1);
+}
+
+void plan_explain(const Plan *plan, const PlanProfile *profile, void (*line)(void *user, const PlanLine *),
+                  void *user) {
+    Printer printer = {line, user, profile};
+    for (int i = 0; i < plan->subplans.count; i++) {
+        const Subplan *subplan = plan->subplans.items[i];
+        const Sink *sink = subplan->sink;
+        SubplanProfile measured = profile ? profile->subplans[i] : (SubplanProfile){0};
+        char title[LINE_SIZE];
+        bool is_lookup = sink->name && sink->kind == SINK_JOIN_TABLE;
+        snprintf(title, sizeof title, "%s%s", is_lookup ? "join table of " : "",
+                 sink->name ? sink->name : sink_action(sink));
+        print(&printer, 0, title, measured.rows, measured.nanoseconds);
+        if (profile && !measured.ran) {
+            print(&printer, 1, measured.was_read ? "reused" : "not needed", -1, -1);
+            continue;
+        }
+        for (const Instruction *instruction = subplan->root->instructions; instruction;
+             instruction = instruction->next)
+            if (instruction->kind == INSTRUCTION_SINK) print_sink(&printer, instruction->sink, 1);
+    }
+}

@@ -1,0 +1,1 @@
+core_sources += files('explain.c', 'plan.c', 'statistics.c', 'verify.c')

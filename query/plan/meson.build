@@ -1,3 +1,0 @@
-core_sources += files('algebra.c', 'columns.c', 'emptiness.c', 'expressions.c', 'facts.c', 'integers.c',
-  'joins.c', 'lists.c', 'nodes.c', 'order.c', 'packing.c', 'plan_query.c', 'planner.c', 'queries.c', 'registers.c',
-  'schedule.c', 'scopes.c', 'sinks.c', 'subqueries.c', 'tables.c', 'terms.c')
