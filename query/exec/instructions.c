@@ -147,14 +147,16 @@ static bool call_function(Run *run, InstructionState *instruction, int count) {
     FunctionCall request = {
         arguments, call->types, call->result, run->operators.texts, &error, run->operators.interrupt};
     Vector out = {instruction->data, instruction->second->data};
+    PhysicalType types[FUNCTION_MAX_ARGUMENTS], result_type = type_physical(call->result);
+    for (int i = 0; i < argument_count; i++) types[i] = type_physical(call->types[i]);
     if (run->has_faults && !faults_update(run, instruction, count, false)) return false;
     for (int row = 0; row < count; row++) {
         Value result = {0};
         if (!skipped[row] && !fault_at(instruction, row)) {
             for (int i = 0; i < argument_count; i++) {
                 const InstructionState *operand = instruction->operands[i];
-                arguments[i] = vector_get((Vector){operand->data, NULL}, type_physical(call->types[i]),
-                                          operand->is_scalar ? 0 : row);
+                arguments[i] =
+                    vector_get((Vector){operand->data, NULL}, types[i], operand->is_scalar ? 0 : row);
             }
             if (!function_call(call->function, &request, &result)) {
                 if (run_is_interrupted(run) || !faults_add_call(run, instruction, row, count, arguments))
@@ -162,7 +164,7 @@ static bool call_function(Run *run, InstructionState *instruction, int count) {
                 result = (Value){0};
             }
         }
-        vector_set(out, type_physical(call->result), row, result);
+        vector_set(out, result_type, row, result);
     }
     instruction->second->faults = instruction->faults;
     return true;
@@ -176,7 +178,7 @@ static void load_parameter(const Run *run, InstructionState *instruction) {
         vector_set((Vector){instruction->data, NULL}, instruction->physical, 0, value);
 }
 
-/* Whether element -1 of a column is zero, as storage/types.h promises of all Rows. */
+/* Whether element -1 of a column is zero, as storage/types.h promises. */
 static inline bool starts_after_zero(const void *values, bool is_wide) {
     return is_wide ? !memcmp((const int64_t *)values - 1, &(int64_t){0}, sizeof(int64_t))
                    : !((const int32_t *)values)[-1];
@@ -187,7 +189,7 @@ static inline bool run_other(Run *run, InstructionState *instruction, int count)
     switch ((InstructionKind)instruction->kind) {
     case INSTRUCTION_GATHER:
         rows = instruction->relation->rows;
-        assert(!rows->count ||
+        assert(!rows->count || !instruction->relation->data ||
                starts_after_zero(rows->columns[instruction->number].values, instruction->is_wide));
         gather(run, instruction, rows->columns[instruction->number].values, rows->count,
                instruction->operands[0], count);

@@ -139,19 +139,19 @@ static Flow share(Run *run, OperatorState *scan, ThreadPool *pool, int32_t start
         job.forks[i] = result_sink->fork(result_sink, i, &errors[i]);
     int count = (total - start - 1) / job.size + 1, done = 0;
     job.unclaimed = (unsigned)count << 16;
-    int64_t began = run_clock();
+    int64_t began = clock_nanoseconds();
     thread_pool_offer(pool, help, &job);
     Flow flow = FLOW_ON;
     for (; flow == FLOW_ON && claim(&job, false) >= 0; done++) flow = run_morsel(run, scan, &job, done);
     if (done && !result_sink)
         scan->parallel->row_cost =
-            (double)(run_clock() - began) / (done < count ? done * job.size : total - start);
+            (double)(clock_nanoseconds() - began) / (done < count ? done * job.size : total - start);
     job.unclaimed = 0;
     thread_pool_close(pool);
     for (int i = 0; i < thread_pool_size(pool); i++)
         if (job.forks[i]) result_sink->join(job.forks[i]);
     for (; done < count && flow == FLOW_ON; done++) flow = finish_morsel(run, scan, &job, done);
-    judge(scan->parallel, total - start, run_clock() - began);
+    judge(scan->parallel, total - start, clock_nanoseconds() - began);
     /* Threads that both wait on memory slow each other, so an update is judged by a run alone now and then.
      */
     if (result_sink && scan->parallel->forked_runs++ % FORKED_RUNS_A_TRIAL == 1) scan->parallel->rest++;
@@ -159,9 +159,9 @@ static Flow share(Run *run, OperatorState *scan, ThreadPool *pool, int32_t start
 }
 
 static Flow scan_timed(Run *run, OperatorState *scan, int32_t first, int32_t end) {
-    int64_t began = run_clock();
+    int64_t began = clock_nanoseconds();
     Flow flow = operator_scan(run, scan, first, end);
-    scan->parallel->row_cost = (double)(run_clock() - began) / (end - first);
+    scan->parallel->row_cost = (double)(clock_nanoseconds() - began) / (end - first);
     return flow;
 }
 

@@ -3,13 +3,6 @@
 #include "query/exec/run.h"
 
 #include <string.h>
-#include <time.h>
-
-int64_t run_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
 
 PipelineState *operator_pipeline(const OperatorState *op) {
     while (op->next) op = op->next;
@@ -21,11 +14,11 @@ static inline Flow process(Run *run, OperatorState *op, int count) {
     assert(count > 0 && count <= BATCH_SIZE);
     op->count = count;
     if (__builtin_expect(run->is_timed, 0)) {
-        int64_t began = run_clock();
+        int64_t began = clock_nanoseconds();
         if (!instructions_run(run, op)) return FLOW_FAILED;
         OperatorProfile *profile = &run->state->profile.operators[op->plan->id];
         profile->rows += count;
-        profile->nanoseconds += run_clock() - began;
+        profile->nanoseconds += clock_nanoseconds() - began;
     } else if (op->instructions && !instructions_run(run, op)) {
         return FLOW_FAILED;
     }

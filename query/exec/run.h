@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/exec/state.h"
+#include "storage/base/clock.h"
 
 #include <assert.h>
 
@@ -66,7 +67,6 @@ static inline bool run_is_interrupted(Run *run) {
     return !interrupt_check(run->operators.interrupt, run->operators.error);
 }
 PipelineState *operator_pipeline(const OperatorState *op);
-int64_t run_clock(void);
 
 /* sinks.c: opening gives a sink its buffers, and is false when memory fails. Close it even then. */
 bool sink_state_open(SinkState *sink, Memory *memory);

@@ -96,11 +96,11 @@ static bool has_same_result(const Run *run, SubplanState *subplan) {
 static bool run_subplan(Run *run, SubplanState *subplan) {
     subplan->is_fresh = false;
     for (int i = 0; i < subplan->reads.count; i++) subplan->reads.items[i].seen = 0;
-    int64_t began = run->is_timed ? run_clock() - run->subplan_time : 0;
+    int64_t began = run->is_timed ? clock_nanoseconds() - run->subplan_time : 0;
     if (operator_push(run, subplan->root, 1) == FLOW_FAILED) return false;
     if (run->is_timed)
         run->subplan_time += run->state->profile.subplans[subplan->plan->id].nanoseconds =
-            run_clock() - run->subplan_time - began;
+            clock_nanoseconds() - run->subplan_time - began;
     subplan->ran_in = run->state->run_number;
     subplan->is_fresh = !subplan->plan->is_volatile;
     return true;

@@ -1,5 +1,5 @@
 #include "query/exec/thread_pool.h"
-#include "query/exec/run.h"
+#include "storage/base/clock.h"
 #include "storage/base/machine.h"
 
 #include <pthread.h>
@@ -30,7 +30,8 @@ struct ThreadPool {
 };
 
 static void await_offer(ThreadPool *pool, unsigned seen) {
-    for (int64_t until = run_clock() + WAKEFUL_NANOSECONDS; run_clock() < until; sched_yield())
+    for (int64_t until = clock_nanoseconds() + WAKEFUL_NANOSECONDS; clock_nanoseconds() < until;
+         sched_yield())
         if (pool->offers != seen) return;
     pthread_mutex_lock(&pool->mutex);
     pool->sleepers++;

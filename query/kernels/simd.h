@@ -84,5 +84,6 @@ ALWAYS_INLINE void resume_first_run(I32 *places, const Runs *runs) {
 #define COMMON_ENTRIES                                                                                       \
     [KERNEL_ADD32_CHECKED] = {add_checked_0, add_checked_1, add_checked_2},                                  \
     [KERNEL_SUB32_CHECKED] = {sub_checked_0, sub_checked_1, sub_checked_2},                                  \
-    [KERNEL_MUL_SHIFT32] = {[4] = mul_shift_4, [6] = mul_shift_6},                                           \
-    [KERNEL_MUL_SHIFT32_CHECKED] = {[4] = mul_shift_checked_4, [6] = mul_shift_checked_6}
+    [KERNEL_MUL_SHIFT32] = {[SCALAR_C] = mul_shift_4, [SCALAR_B | SCALAR_C] = mul_shift_6},                  \
+    [KERNEL_MUL_SHIFT32_CHECKED] = {[SCALAR_C] = mul_shift_checked_4,                                        \
+                                    [SCALAR_B | SCALAR_C] = mul_shift_checked_6}

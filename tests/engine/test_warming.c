@@ -9,14 +9,14 @@ enum { SYSTEM_COUNT = 6, LONG_SUM = 40 };
 
 static Session *session_of(void **state) { return ((Fixture *)*state)->session; }
 
-/* A warmed program that is planned during a run adds to the debt, and nothing else does. */
+/* A warmed query that is planned during a run adds to the debt, and nothing else does. */
 static bool plans_when_run(Session *session, ColonnadeStatement *statement) {
     session->workspace->planning_debt = 0;
     assert_non_null(colonnade_run(statement));
     return session->workspace->planning_debt > 0;
 }
 
-/* Each system adds the sum of `orders` to its own row of `totals`, and has a plan of many steps. */
+/* Each system adds the sum of `orders` to its own row of `totals`, and has a plan of many instructions. */
 static ColonnadeStatement *set_up_systems(Session *session) {
     run(session, "CREATE TABLE orders (n INTEGER NOT NULL);"
                  "CREATE TABLE totals (id INTEGER PRIMARY KEY, total BIGINT NOT NULL);"
