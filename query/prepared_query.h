@@ -1,5 +1,4 @@
-/* A query made ready to run. A prepared query belongs to one thread at a time, and keeps its buffers between
- * runs.
+/* A query made ready to run. It belongs to one thread at a time, and keeps its plan and buffers between runs.
  */
 #pragma once
 
@@ -19,7 +18,7 @@ enum { MAX_THREADS = 4 };
 ThreadPool *thread_pool_new(Memory *memory, int thread_count, bool use_simd);
 void thread_pool_free(ThreadPool *pool);
 
-/* `thread pool` may be NULL. `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512
+/* `pool` may be NULL. `use_simd` is honoured only where the processor has AVX2. Kernels use AVX-512
  * where there is that too, unless COLONNADE_SIMD is "avx2" in the environment. NULL when memory fails. */
 Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *pool);
 void workspace_free(Workspace *workspace);
@@ -78,7 +77,7 @@ int prepared_query_empty_table(const PreparedQuery *prepared, const Snapshot *sn
 typedef struct PlanQueue PlanQueue;
 /* `interrupt` may be NULL. NULL when memory fails. */
 PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt);
-/* The prepared query's query must have no inputs. */
+/* The query must have no inputs. */
 void plan_queue_add(PlanQueue *queue, PreparedQuery *prepared);
 void plan_queue_close(PlanQueue *queue);
 

@@ -41,7 +41,7 @@ typedef enum Use {
     USE_KEY,   /* the same, and in a new column */
     USE_VALUE, /* in 32 bits only if it is a signed 32-bit number */
     USE_TRUTH, /* a flag that is never NULL */
-    USE_TYPE,  /* in its type's physical type, and in a new column */
+    USE_TYPE,  /* at the full width of its type, and in a new column */
 } Use;
 
 /* Without a `base` the sink is a subplan. */

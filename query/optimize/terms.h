@@ -4,8 +4,8 @@
 
 #include "query/optimize/nodes.h"
 
-/* An integer's node may be in either physical type, whatever its type. In 32 bits it is unsigned if `high`
- * says so. */
+/* An integer's node may have 32 or 64 bits, whatever its SQL type. In 32 bits it is unsigned if `high` says
+ * so. */
 typedef struct Term {
     Node *node;
     Node *nulls;       /* the planner's `no` if it is never NULL */
