@@ -18,6 +18,17 @@ MAY_INCLUDE = {
 # From the bottom up. A room may use those before it, by way of their one header. The server is not in the library.
 ENGINE_ROOMS = ("rows", "catalog", "session", "dml", "routine", "ddl", "persist", "system_views", "utility", "api",
                 "server")
+# What each room of query/ may include of the others. The optimizer and the executor meet only in physical/.
+QUERY_ROOMS = {
+    "functions": (),
+    "kernels": (),
+    "bind": ("functions",),
+    "operators": ("functions", "kernels"),
+    "physical": ("functions", "kernels", "operators"),
+    "optimize": ("functions", "kernels", "operators", "physical"),
+    "exec": ("functions", "kernels", "operators", "physical"),
+    "prepared": ("functions", "kernels", "operators", "physical", "optimize", "exec"),
+}
 LONGEST_FILE = 600
 
 
@@ -69,6 +80,15 @@ class Engine(unittest.TestCase):
     def test_only_attempts_jump(self):
         for path, text in sources("engine"):
             self.assertIsNone(re.search(r"setjmp|longjmp", text), path)
+
+
+class Query(unittest.TestCase):
+    def test_rooms_include_only_what_they_may(self):
+        self.assertEqual({path.name for path in (ROOT / "query").iterdir() if path.is_dir()}, set(QUERY_ROOMS))
+        for room, others in QUERY_ROOMS.items():
+            for path, text in sources(f"query/{room}"):
+                for used in re.findall(r'^#include "query/(\w+)/', text, re.M):
+                    self.assertIn(used, (room, *others), path)
 
 
 class Layout(unittest.TestCase):
