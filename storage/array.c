@@ -1,9 +1,11 @@
 #include "storage/array.h"
 
+#include <assert.h>
 #include <string.h>
 
 static size_t block_count(size_t elements) { return (elements + BLOCK_SIZE - 1) >> BLOCK_SHIFT; }
 
+/* The zeros in front are element -1; those behind let a SIMD loop read past the last element. */
 static char *padded_new(Memory *memory, size_t size) {
     char *block = memory_alloc(memory, size + 2 * VECTOR_PADDING);
     if (!block) return NULL;
@@ -18,6 +20,7 @@ static void padded_free(Memory *memory, char *data) {
 
 bool array_resize(Array *array, Memory *memory, size_t capacity, size_t used) {
     if (!array->width || capacity == array->capacity) return true;
+    assert(used <= capacity && used <= array->capacity);
     char *data = padded_new(memory, capacity * array->width);
     Epoch *stamps = data ? memory_zeroed(memory, block_count(capacity) * sizeof *stamps) : NULL;
     if (!stamps) {
@@ -61,7 +64,9 @@ static void copy_free(ArrayCopy *copy, Memory *memory) {
     memory_free(memory, copy);
 }
 
+/* Copies only the blocks that were written since the copy was last brought up to date. */
 static void refresh(ArrayCopy *copy, const Array *array, size_t used, Epoch epoch) {
+    assert(used <= copy->capacity && used <= array->capacity);
     for (size_t first = 0; first < used; first += BLOCK_SIZE) {
         if (array->stamps[first >> BLOCK_SHIFT] < copy->since) continue;
         size_t offset = first * array->width, length = used - first < BLOCK_SIZE ? used - first : BLOCK_SIZE;

@@ -14,11 +14,11 @@ static inline bool quad_any(Quad quad) {
     return ((Pair)quad)[0] | ((Pair)quad)[1];
 }
 
-/* Counts commits and rollbacks. */
+/* The time between two commits or rollbacks, by its number. */
 typedef uint64_t Epoch;
 
-/* Snapshots are numbered from 1. A copy serves those from `first` up to `end`, which is 0 for the latest
- * copy. */
+/* The snapshots that a copy serves. They are numbered from 1, and it serves those from `first` up to but not
+ * including `end`. The latest copy has no end yet, which is written as 0. */
 typedef struct Tenure {
     uint64_t first, end;
 } Tenure;

@@ -1,6 +1,8 @@
 /* Creating, altering and dropping tables. Each puts another TableStore, or none, in the place of an id. */
 #include "storage/internal.h"
 
+#include "storage/check.h"
+
 #include <string.h>
 
 typedef struct Replacement {
@@ -119,6 +121,7 @@ const Table *store_alter_table(Store *store, const Table *table, const Table *de
             return NULL;
         }
     }
+    table_check(new, &new->data, CHECK_SAMPLE);
     table_new_version(old);
     table_new_version(new);
     return links_follow(store, old, sources, error) ? &new->table : NULL;

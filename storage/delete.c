@@ -21,6 +21,7 @@ typedef struct Deletion {
 
 static int compare_rows(const void *a, const void *b) { return *(const int32_t *)a - *(const int32_t *)b; }
 
+/* Sorts through a bitmap of the table. Repeats vanish, so the last row is repeated to fill `sorted`. */
 static bool sort_by_marking(Deletion *deletion, const TableStore *table, RowSet rows, int32_t *sorted) {
     size_t word_count = (size_t)table->data.rows.count / 64 + 1;
     uint64_t *marks = scratch_array(deletion->store, word_count, sizeof *marks, deletion->error);
@@ -99,6 +100,8 @@ static bool fill_gaps(TableStore *table, Array *array, RowSet gaps, const int32_
     return true;
 }
 
+/* Rows stay dense: each deleted row below the new count is a gap, which one of the surviving rows above that
+ * count fills. `rows` are ascending and distinct. */
 static bool remove_some(TableStore *table, RowSet rows, Error *error) {
     int32_t old_count = table->data.rows.count, new_count = old_count - rows.count;
     RowSet gaps = {rows.rows};
@@ -181,6 +184,7 @@ static bool queue_losses(Deletion *deletion, const TableStore *table, RowSet row
 /* `rows` are ascending and distinct. */
 static bool remove_rows(Deletion *deletion, TableStore *table, RowSet rows) {
     if (!rows.count) return true;
+    assert(row_at(rows, 0) >= 0 && row_at(rows, rows.count - 1) < table->data.rows.count);
     if (table->has_children && !queue_losses(deletion, table, rows)) return false;
     return rows.count == table->data.rows.count ? remove_all(table, deletion->error)
                                                 : remove_some(table, rows, deletion->error);
@@ -256,6 +260,8 @@ static bool act_on(Deletion *deletion, const Loss *loss) {
                                              : set_null(deletion, child, key, orphans));
 }
 
+/* Acts on the queue, which grows meanwhile. Links that SET NULL may have broken are checked when all is done.
+ */
 static bool settle(Deletion *deletion) {
     for (const Loss *loss = deletion->losses; loss; loss = loss->next)
         if (!loss->is_by_update && !act_on(deletion, loss)) return false;

@@ -54,6 +54,7 @@ bool fork_update(Fork *fork, const Update *update, Error *error) {
 void fork_join(Fork *fork) {
     TableStore *original = fork->table.table.store;
     Store *store = original->store;
+    assert(fork->store.epoch == store->epoch && fork->table.data.rows.count == original->data.rows.count);
     log_graft(&fork->store.log);
     for (int i = 0; i < 2 * original->table.column_count; i++)
         if (fork->arrays[i].changed > original->arrays[i].changed)

@@ -1,5 +1,6 @@
 #include "storage/history.h"
 
+#include "storage/check.h"
 #include "storage/internal.h"
 
 #include <string.h>
@@ -71,6 +72,7 @@ bool store_rewind(Store *store, int moment, Error *error) {
     store->committed_position = moment_at(&store->history, moment)->log_position;
     store->history.count = moment + 1;
     store_undo(store, store->committed_position);
+    store_check(store, store->epoch - 1, CHECK_SAMPLE);
     return true;
 }
 
@@ -104,6 +106,7 @@ const Snapshot *store_recall(Store *store, int moment, const Table *table, Error
         for (const Record *record; (record = log_previous(&cursor, stop));)
             if (record->table == table->store) table_restore(copy, record);
         table_rebuild_stale_indexes(copy);
+        table_check(copy, &copy->data, CHECK_SAMPLE);
     }
     const Snapshot *snapshot = copy ? snapshots_adopt(store, copy) : NULL;
     if (!snapshot) error_out_of_memory(error);

@@ -94,7 +94,8 @@ static Span span_of_keys(const IndexData *index, const Rows *rows) {
     return span.least > span.most ? (Span){0, 0} : span;
 }
 
-/* Leaves a margin, so that keys which creep cost few rebuilds. False if the keys are too far apart. */
+/* Picks the range of keys that a direct index covers; false if the keys are too far apart for one. The range
+ * gets a margin, so that keys which count up or down cause few rebuilds. */
 static bool choose_window(TableStore *table, IndexStore *index) {
     IndexData *data = &index->data;
     if (data->column_count > 1 || data->types[0] > PHYSICAL_I64) return false;
@@ -127,6 +128,7 @@ static void empty_slots(IndexStore *index, Epoch epoch) {
     index->data.key_count = index->data.pool_end = 0;
 }
 
+/* Whether the fast loops apply: a direct index on one column of four-byte integers without NULLs. */
 static bool has_close_keys(const IndexData *data, const Rows *rows) {
     return data->is_direct && data->types[0] == PHYSICAL_I32 && !rows->columns[data->columns[0]].nulls;
 }
@@ -158,17 +160,6 @@ static int32_t place_close_keys(IndexData *data, const Rows *rows) {
 }
 
 /* Groups */
-
-/* The first place in a group whose row is not below `row`. */
-static int32_t place_in_group(const int32_t *rows, int32_t length, int32_t row) {
-    int32_t low = 0;
-    while (length > 0) {
-        int32_t half = length / 2;
-        low += rows[low + half] < row ? length - half : 0;
-        length = half;
-    }
-    return low;
-}
 
 /* A group grows into a gap that follows it, or else moves to the end of the pool and leaves a gap there. */
 static bool widen_group(IndexStore *index, Group *group, Epoch epoch) {
@@ -207,6 +198,7 @@ static Outcome add_to_group(IndexStore *index, uint32_t slot, int32_t row, Epoch
 /* Returns how many rows it shifted. */
 static int32_t remove_from_group(IndexStore *index, Group *group, int32_t row, Epoch epoch) {
     int32_t *rows = index->data.pool + group->start, place = place_in_group(rows, group->length, row);
+    assert(place < group->length && rows[place] == row);
     array_stamp_range(&index->pool, (size_t)group->start + place, (size_t)group->start + group->length,
                       epoch);
     int32_t shifted = --group->length - place;
@@ -240,6 +232,7 @@ static void build_groups(IndexStore *index, const Rows *rows, Epoch epoch) {
     Group *groups = data->groups;
     int32_t *pool = data->pool, end = 0, key_count = 0;
     uint32_t *slots = (uint32_t *)pool + rows->count, size = data->size;
+    assert(2 * (size_t)rows->count <= index->pool.capacity);
     count_groups(data, rows, slots);
     for (uint32_t slot = 0; slot < size; slot++) {
         key_count += groups[slot].length > 0;
@@ -258,12 +251,13 @@ static int64_t rebuild_cost(const TableStore *table, const IndexStore *index) {
     return (int64_t)table->data.rows.count + index->data.size / 2 + LEAST_SLOTS;
 }
 
+/* Whether a rebuild is cheaper than moving `count` rows between groups. */
 static bool is_bulk(const TableStore *table, const IndexStore *index, int32_t count) {
     return !index->data.is_unique && (int64_t)count * REBUILT_PER_MOVE > rebuild_cost(table, index);
 }
 
-/* Once all rows are in the index. After a large change, the sequence is sought afresh around the middle row.
- */
+/* The sequence is a run of rows whose keys count up with them, so that a look-up there is a subtraction. This
+ * lengthens it once all rows are in the index. After a large change it starts afresh from the middle row. */
 static void extend_sequence(IndexData *data, const Rows *rows, int32_t added) {
     const uint32_t *keys = rows->columns[data->columns[0]].values;
     if (!data->is_unique || !has_close_keys(data, rows) || !rows->count) return;
@@ -279,7 +273,7 @@ static void extend_sequence(IndexData *data, const Rows *rows, int32_t added) {
     data->sequence_end = end;
 }
 
-/* Keeps the longer side. */
+/* Takes a row out of the sequence, which keeps the longer of the two runs that are left. */
 static void cut_sequence(IndexData *data, int32_t row) {
     if (row < data->sequence_start || row >= data->sequence_end) return;
     if (row - data->sequence_start < data->sequence_end - row)
@@ -357,7 +351,7 @@ static void empty_slot(IndexStore *index, uint32_t slot, Epoch epoch) {
     array_stamp(&index->slots, slot, epoch);
 }
 
-/* Moves up the keys that probed past a slot which has just been emptied. */
+/* A search stops at an empty slot. So when one is emptied, the keys that had probed past it move up. */
 static void close_gap(IndexStore *index, const Vector *columns, uint32_t gap, Epoch epoch) {
     IndexData *data = &index->data;
     uint32_t mask = data->size - 1;
@@ -390,6 +384,7 @@ void index_remove(TableStore *table, IndexStore *index, RowSet rows) {
         cut_sequence(data, key.row);
         if (key_has_null(data, key)) continue;
         uint32_t slot = index_slot(data, columns, key);
+        assert(slot < data->size && (!data->is_unique || data->rows[slot] == key.row));
         if (!data->is_unique) {
             budget -= remove_from_group(index, &data->groups[slot], key.row, epoch);
             index->is_stale = budget < 0;
@@ -411,6 +406,7 @@ void index_clear(TableStore *table, IndexStore *index) {
     index->uncut.start = index->uncut.end = 0;
     uint32_t snug_size = hashed_size(rows->count);
     if (!data->is_direct && data->size > snug_size) data->size = snug_size;
+    /* A few rows in a wide direct index are cheaper to remove one by one than by wiping all slots. */
     if (data->size <= 8 * snug_size) {
         empty_slots(index, epoch);
         return;

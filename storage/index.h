@@ -68,6 +68,17 @@ static inline int32_t index_slot_row(const IndexData *index, uint32_t slot) {
     return index->groups[slot].length ? index->pool[index->groups[slot].start] : NO_ROW;
 }
 
+/* The first place in a group whose row is not below `row`. */
+static inline int32_t place_in_group(const int32_t *rows, int32_t length, int32_t row) {
+    int32_t low = 0;
+    while (length > 0) {
+        int32_t half = length / 2;
+        low += rows[low + half] < row ? length - half : 0;
+        length = half;
+    }
+    return low;
+}
+
 uint32_t index_hashed_slot(const IndexData *index, const Vector *columns, Key key);
 
 /* The key's slot or the empty one where it belongs; `size` if a direct index does not reach that far. */
@@ -107,8 +118,9 @@ bool index_reserve(IndexStore *index, Memory *memory, int32_t capacity);
 /* Gives back what `capacity` rows do not need, if it can. Leaves the index stale. */
 void index_shrink(IndexStore *index, Memory *memory, int32_t capacity);
 
-/* A write removes rows while they have their old keys, changes the table, and then adds rows, if only none.
- * Adding and rebuilding return a row whose key is not unique, or NO_ROW. */
+/* A write removes rows while they have their old keys, changes the table, and then adds rows. It must call
+ * index_add even with no rows, since that is what rebuilds an index which the removal left stale. Adding and
+ * rebuilding return a row whose key is not unique, or NO_ROW. */
 void index_remove(struct TableStore *table, IndexStore *index, RowSet rows);
 int32_t index_add(struct TableStore *table, IndexStore *index, RowSet rows);
 int32_t index_rebuild(struct TableStore *table, IndexStore *index);

@@ -7,6 +7,7 @@
 #include "storage/texts.h"
 #include "storage/write.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 /* A table's definition and rows. */
@@ -104,7 +105,9 @@ struct Store {
 /* An empty table with stale indexes, known to nobody. NULL when memory fails. */
 TableStore *table_new(Store *store, const Table *definition, int32_t capacity);
 void table_free(TableStore *table);
+/* Makes room for `row_count` rows, in the columns and in the indexes. */
 bool table_grow(TableStore *table, int64_t row_count, Error *error);
+/* Cannot fail: an array that cannot be replaced stays larger. Leaves the indexes stale. */
 void table_shrink(TableStore *table, int32_t capacity);
 void table_copy_column(TableStore *table, int column, const TableStore *source, int source_column);
 bool table_log_state(TableStore *table, Error *error);
@@ -145,7 +148,7 @@ static inline uint64_t table_new_version(TableStore *table) {
     return store->version;
 }
 
-/* Copies four-byte values, with zero for each NULL. */
+/* Copies four-byte values, with zero for each NULL. A flag less one is a mask: no bits for NULL, else all. */
 static inline void copy_but_nulls(int32_t *to, const int32_t *from, const int32_t *nulls, int32_t count) {
     int32_t i = 0;
     for (; i + 4 <= count; i += 4)
@@ -153,6 +156,7 @@ static inline void copy_but_nulls(int32_t *to, const int32_t *from, const int32_
     for (; i < count; i++) to[i] = from[i] & (nulls[i] - 1);
 }
 
+/* Not zeroed, padded at its end, and valid until the next write begins. NULL with an error. */
 static inline void *scratch_array(Store *store, size_t count, size_t width, Error *error) {
     void *array = arena_alloc_raw(&store->scratch, count * width + VECTOR_PADDING);
     if (!array) error_out_of_memory(error);

@@ -1,8 +1,11 @@
 #include "storage/log.h"
 
+#include "storage/base/poison.h"
+
 #include <string.h>
 
 #ifdef __x86_64__
+#include <assert.h>
 #include <immintrin.h>
 #endif
 
@@ -17,6 +20,7 @@ typedef struct LogChunk {
 static void retire(Log *log, LogChunk *chunk) {
     *(chunk->older ? &chunk->older->newer : &log->oldest) = chunk->newer;
     *(chunk->newer ? &chunk->newer->older : &log->newest) = chunk->older;
+    poison(chunk->bytes, CHUNK_BYTES);
     chunk->older = log->spares;
     log->spares = chunk;
     log->chunk_count--;
@@ -25,6 +29,7 @@ static void retire(Log *log, LogChunk *chunk) {
 
 static LogChunk *take_spare(Log *log) {
     LogChunk *chunk = log->spares;
+    unpoison(chunk->bytes, CHUNK_BYTES);
     log->spares = chunk->older;
     log->spare_count--;
     return chunk;
@@ -71,6 +76,8 @@ void log_graft(Log *branch) {
 
 Record *log_add(Log *log, uint32_t size) {
     size_t span = record_span(size), used = log->newest ? log->position - log->newest->start : CHUNK_BYTES;
+    assert(span + sizeof(Record) <= CHUNK_BYTES);
+    /* Stores that bypass the cache are fast only when they fill whole lines. */
     size_t gap = size >= LEAST_STREAMED ? -used % LINE : 0;
     if (used + gap + span + sizeof(Record) > CHUNK_BYTES) {
         if (!add_chunk(log)) return NULL;
@@ -148,10 +155,12 @@ const Record *log_previous(LogCursor *cursor, uint64_t stop) {
     const Record *record =
         (const Record *)(cursor->chunk->bytes + (cursor->position - cursor->chunk->start)) - 1;
     cursor->position -= record->gap + record_span(record->size) + sizeof *record;
+    assert(cursor->position >= stop && cursor->position >= cursor->chunk->start);
     return record;
 }
 
 void log_drop_after(Log *log, uint64_t position) {
+    assert(position <= log->position);
     while (log->newest && log->newest->start >= position) retire(log, log->newest);
     log->position = position;
 }

@@ -11,7 +11,7 @@ typedef enum RecordKind {
     RECORD_BLOCK, /* the start of a run of blocks of one of a table's arrays */
 } RecordKind;
 
-/* Follows its payload. */
+/* A Record lies after its payload, so that the log can be read backwards. */
 typedef struct Record {
     struct TableStore *table;
     uint16_t kind, array;
@@ -57,6 +57,7 @@ static inline LogCursor log_end(const Log *log) { return (LogCursor){log->newest
 /* The record before the cursor, or NULL once the cursor is back at `stop`. */
 const Record *log_previous(LogCursor *cursor, uint64_t stop);
 
+/* `position` lies between two records. Dropped chunks become spares. */
 void log_drop_after(Log *log, uint64_t position);
 void log_drop_before(Log *log, uint64_t position);
 /* Frees the spare chunks that transactions like the recent ones, the last of `size` bytes, will not need. */

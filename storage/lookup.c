@@ -1,6 +1,7 @@
 /* Reading indexes. Nothing here writes, so any number of threads may share one. */
 #include "storage/index.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -55,6 +56,7 @@ static bool takes_offsets(const IndexData *index) {
     return index->is_direct && index->types[0] == PHYSICAL_I32;
 }
 
+/* A key out of reach gets slot `size`, which is always empty, so the caller needs no branch. */
 static inline uint32_t offset_of(int32_t key, uint32_t base, uint32_t size) {
     uint32_t offset = (uint32_t)key - base;
     return offset < size ? offset : size;
@@ -138,6 +140,7 @@ static void find_slots(const IndexData *index, const Vector *columns, const Vect
 
 bool index_find(const TableData *data, int index_number, const Vector *keys, int count, int32_t *rows) {
     const IndexData *index = data->indexes[index_number];
+    assert(index->is_unique && count <= VECTOR_SIZE);
     if (!takes_offsets(index)) {
         find_slots(index, data->rows.columns, keys, count, rows);
         for (int i = 0; i < count; i++) rows[i] = index->rows[rows[i]];
@@ -159,6 +162,7 @@ bool index_find(const TableData *data, int index_number, const Vector *keys, int
 Matches index_ranges(const TableData *data, int index_number, const Vector *keys, int count, int32_t *starts,
                      int32_t *lengths) {
     const IndexData *index = data->indexes[index_number];
+    assert(!index->is_unique && count <= VECTOR_SIZE);
     const Group *groups = index->groups;
     if (takes_offsets(index)) {
         const int32_t *values = keys->values;

@@ -3,6 +3,7 @@
  * them. */
 #include "storage/snapshot.h"
 
+#include "storage/check.h"
 #include "storage/internal.h"
 
 #include <string.h>
@@ -80,6 +81,7 @@ static bool is_shared(const TableStore *table) {
            table->copies->data.sequence == table->data.sequence;
 }
 
+/* Puts a copy of the table as it is now at the head of its copies, using an old one if nobody reads that. */
 static bool table_share(TableStore *table) {
     const Reader *readers = table->store->readers;
     if (table->copies && !table->copies->tenure.end) table->copies->tenure.end = readers->number;
@@ -93,6 +95,7 @@ static bool table_share(TableStore *table) {
     copy->tenure = (Tenure){readers->number};
     table->copies = copy;
     if (!copy_fill(&copy->data, table)) return false;
+    table_check(table, &copy->data, CHECK_SAMPLE);
     table->shared_since = table->store->epoch;
     return true;
 }
@@ -185,6 +188,7 @@ static void make_current(Store *store, Published *published) {
 }
 
 bool store_publish(Store *store, void *tag) {
+    assert(store->log.position == store->committed_position);
     snapshots_retire(store);
     Published *published = published_new(store, ++store->snapshot_count);
     if (!published) return false;
@@ -207,6 +211,7 @@ void store_unpublish(Store *store) {
         if (store->tables[id]) snapshots_drop_copies(store->tables[id], store->readers);
 }
 
+/* The lock keeps the writer from retiring `current` between our reading it and our counting as a holder. */
 const Snapshot *snapshot_acquire(Store *store) {
     pthread_mutex_lock(&store->mutex);
     Published *published = store->current;
@@ -216,7 +221,10 @@ const Snapshot *snapshot_acquire(Store *store) {
 }
 
 void snapshot_release(const Snapshot *snapshot) {
-    if (snapshot) atomic_fetch_sub(&((Published *)snapshot)->holders, 1);
+    if (!snapshot) return;
+    atomic_int *holders = &((Published *)snapshot)->holders;
+    assert(atomic_load(holders) > 0);
+    atomic_fetch_sub(holders, 1);
 }
 
 void *snapshot_tag(const Snapshot *snapshot) { return ((const Published *)snapshot)->tag; }

@@ -1,4 +1,5 @@
 /* The store's life and its transactions. */
+#include "storage/check.h"
 #include "storage/history.h"
 #include "storage/internal.h"
 #include "storage/snapshot.h"
@@ -27,6 +28,7 @@ void store_free(Store *store) {
     Memory *memory = store->memory;
     store_rollback(store);
     store_unpublish(store);
+    assert(!store->readers);
     for (int id = 0; id < store->table_limit; id++)
         if (store->tables[id]) table_free(store->tables[id]);
     links_free(store, store->links);
@@ -92,6 +94,7 @@ bool store_has_changes(const Store *store) {
 }
 
 void store_rollback(Store *store) {
+    Epoch undone = store->epoch;
     store_undo(store, store->committed_position);
     store->suspends_links = false;
     while (pending_action_count(store)) {
@@ -101,8 +104,11 @@ void store_rollback(Store *store) {
     arena_fini(&store->scratch);
     arena_init(&store->scratch, store->memory);
     log_trim(&store->log, 0);
+    store_check(store, undone, CHECK_SAMPLE);
 }
 
+/* A text lives while a table, a snapshot, a table that a rollback would bring back, or the log refers to it.
+ */
 static void collect_texts(Store *store) {
     enum { LOOK_AT_RECORD = 64 }; /* bytes: a cache line */
     texts_mark(&store->texts, NULL, 0);
@@ -128,6 +134,7 @@ void store_tidy(Store *store) {
 
 void store_commit(Store *store) {
     if (store_has_changes(store)) {
+        store_check(store, store->epoch, CHECK_SAMPLE);
         size_t size = store->log.position - store->committed_position;
         store->epoch++;
         store->commit_count++;

@@ -162,6 +162,7 @@ static void stamp_blocks(const TableStore *table, Array *array, int32_t first, i
 }
 
 bool table_log_blocks(TableStore *table, Array *array, int32_t row, int32_t end, Error *error) {
+    assert(table->epoch == table->store->epoch); /* it is open */
     int32_t first = row & -BLOCK_SIZE, kept = table->kept_count - first;
     int32_t length = (end - first + BLOCK_SIZE - 1) & -BLOCK_SIZE;
     if (kept > 0) {
@@ -198,7 +199,8 @@ bool table_overwrite(TableStore *table, Array *array, int32_t first, int32_t end
         return true;
     }
     if (!table_touch(table, array, first, end, error)) return false;
-    /* A longer copy would use an instruction that waits for the log's writes. */
+    /* A block at a time: for more, memmove uses a string instruction, which would wait until the streamed
+     * writes to the log have ended. */
     for (size_t at = 0, most = BLOCK_SIZE * array->width; at < size; at += most)
         memmove(place + at, values + at, size - at < most ? size - at : most);
     return true;
@@ -220,14 +222,17 @@ void table_restore(TableStore *table, const Record *record) {
         return;
     }
     Array *array = &table->arrays[record->array];
+    assert((size_t)record->first + record->size / array->width <= array->capacity);
     memcpy(array->data + (size_t)record->first * array->width, record_payload(record), record->size);
     array_stamp_range(array, (size_t)record->first, (size_t)record->first + record->size / array->width,
                       table->store->epoch);
 }
 
 void table_rebuild_stale_indexes(TableStore *table) {
-    for (int i = 0; i < table->table.index_count; i++)
+    for (int i = 0; i < table->table.index_count; i++) {
         if (table->indexes[i].is_stale) index_rebuild(table, &table->indexes[i]);
+        assert(!table->indexes[i].is_stale); /* the rows were committed once, so no key is doubled */
+    }
 }
 
 void table_mark_texts(const TableStore *table, const Rows *rows) {

@@ -1,10 +1,13 @@
 #include "storage/texts.h"
 
+#include "storage/base/poison.h"
+
+#include <assert.h>
 #include <string.h>
 
 enum { CLASS_STEP = 16, SLAB_BYTES = 8192, LEAST_DEBT = 1 << 20 };
 
-/* A Text follows the mark, over the link. */
+/* A cell in use holds its mark and then a Text. In a free cell, the link takes the place of the Text. */
 typedef struct TextCell {
     int32_t is_marked;
     struct TextCell *next_free;
@@ -32,6 +35,7 @@ static void free_cell(TextHeap *heap, TextCell *cell, size_t cell_size) {
     TextCell **list = &heap->free_cells[class_of(cell_size)];
     *cell = (TextCell){.next_free = *list};
     *list = cell;
+    poison(cell + 1, cell_size - sizeof *cell);
 }
 
 static TextCell *take_cell(TextHeap *heap, size_t size) {
@@ -47,10 +51,12 @@ static TextCell *take_cell(TextHeap *heap, size_t size) {
     }
     TextCell *cell = *list;
     *list = cell->next_free;
+    unpoison(cell, size);
     return cell;
 }
 
 const Text *texts_copy(TextHeap *heap, const Text *text) {
+    assert(text->length > 0);
     size_t length = sizeof *text + (size_t)text->length;
     size_t size = (sizeof(int32_t) + length + TEXT_TAIL + CLASS_STEP - 1) / CLASS_STEP * CLASS_STEP;
     TextCell *cell = take_cell(heap, size);
@@ -66,11 +72,11 @@ const Text *texts_copy(TextHeap *heap, const Text *text) {
 bool texts_want_sweep(const TextHeap *heap) { return heap->debt > LEAST_DEBT + heap->sweep_cost; }
 
 void texts_mark(TextHeap *heap, const void *texts, size_t count) {
-    if (heap->debt) heap->debt = heap->sweep_cost = 0;
+    if (heap->debt) heap->debt = heap->sweep_cost = 0; /* the first call of a collection */
     heap->sweep_cost += count * sizeof(Text *);
     int32_t *const *pointers = texts;
     for (size_t i = 0; i < count; i++)
-        if (pointers[i]) pointers[i][-1] = true;
+        if (pointers[i]) pointers[i][-1] = true; /* the mark of its cell */
 }
 
 /* False if no text in it lives. */

@@ -116,7 +116,8 @@ int text_compare(const Text *a, const Text *b);
 /* As PostgreSQL spells it: "integer", "double precision". */
 const char *type_name(Type type);
 
-/* With the length, this tells all of a text of up to eight bytes. */
+/* The last eight bytes, read as two halves that overlap in a shorter text. Two texts of the same length, up
+ * to eight bytes, are equal if these words are. */
 static inline uint64_t text_last_word(const Text *text) {
     int32_t length = text_length(text);
     uint32_t low = 0, high = 0;

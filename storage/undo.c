@@ -1,5 +1,5 @@
-/* Undoing the log. It has the old blocks of columns and nothing of indexes, which follow from the difference:
- * rows whose keys are about to change leave them first, and come back once the columns are restored. */
+/* Undoing the log. It holds old blocks of columns, and nothing of indexes. So each row whose key is about to
+ * change is taken out of its index first, and is put back once the columns are restored. */
 #include "storage/internal.h"
 
 #include <string.h>
@@ -58,7 +58,8 @@ static void visit_keys(Store *store, uint64_t position, void (*visit)(const Reco
     }
 }
 
-/* A table keeps room that it has only doubled, or each failed insert into a full one would copy it twice. */
+/* A table that grew a lot gives its room back. One that only doubled keeps it: otherwise each failed insert
+ * into a full table would copy it twice, to grow and to shrink. */
 static void restore_columns(Store *store, uint64_t position) {
     enum { LEAST_WORTH_SHRINKING = 1 << 16 };
     LogCursor cursor = log_end(&store->log);
@@ -73,6 +74,7 @@ static void restore_columns(Store *store, uint64_t position) {
 }
 
 void store_undo(Store *store, uint64_t position) {
+    assert(position >= history_start(store) && position <= store->log.position);
     TableStore *tables = list_tables(store, position);
     for (TableStore *table = tables; table; table = table->next) {
         table->is_one_epoch = table->undone_epochs == 1 && table->epoch == store->epoch;
@@ -86,6 +88,7 @@ void store_undo(Store *store, uint64_t position) {
             index_resume(table, &table->indexes[i], table->is_one_epoch);
     visit_keys(store, position, put_back);
     for (TableStore *table = tables; table; table = table->next) {
+        assert(table->data.rows.count == table->restored_count);
         table->undone_epochs = 0;
         table_rebuild_stale_indexes(table);
         table_new_version(table);

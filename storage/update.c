@@ -16,6 +16,7 @@ typedef struct Change {
     Error *error;
 } Change;
 
+/* Each step between neighbours, less one, has its sign bit set only if the rows fall or repeat there. */
 static bool is_ascending(const int32_t *rows, int32_t count) {
     Quad faults = {0};
     int32_t i = 1;
@@ -24,6 +25,7 @@ static bool is_ascending(const int32_t *rows, int32_t count) {
     return !quad_any(faults >> 31);
 }
 
+/* A copy, in scratch memory, of the elements at `picks`. */
 static void *pick(Store *store, const void *from, size_t width, const int32_t *picks, int32_t count,
                   Error *error) {
     char *to = scratch_array(store, (size_t)count, width, error);
@@ -153,6 +155,7 @@ static bool write_run(const Change *change, Array *array, const char *values, bo
     return true;
 }
 
+/* Writes rows in any order. A block is logged at the first row in it whose value really changes. */
 #define DEFINE_SCATTER(name, Word)                                                                           \
     static inline bool name(const Change *change, Array *array, const Word *values, bool *differs) {         \
         const int32_t *rows = change->update.rows;                                                           \
@@ -225,6 +228,7 @@ static bool changes_key(const Change *change, const Index *index, int32_t i) {
     return false;
 }
 
+/* Lists the rows whose key in the index will change, and returns how many there are. */
 static int32_t list_rekeyed_rows(const Change *change, const Index *index, int32_t *rekeyed) {
     const Update *update = &change->update;
     const Array *array = &change->table->arrays[2 * index->columns[0]];
@@ -324,6 +328,8 @@ static inline bool insert_rest(const Change *change) {
            store_insert(table->store, &table->table, change->update.inserts, change->error);
 }
 
+/* Rows leave an index while they have their old keys and enter it with the new ones, all at once, so an
+ * update may exchange two unique keys. */
 static bool write_with_keys(const Change *change) {
     TableStore *table = change->table;
     int index_count = table->table.index_count;
@@ -368,6 +374,9 @@ static bool apply(TableStore *table, const Update *update, bool checks_links, Wr
     } else if (count >= SHORTEST_RUN) {
         change.is_run = update->rows[count - 1] - update->rows[0] == count - 1;
     }
+    for (int32_t i = 0; i < count; i += 1 + count / 8)
+        assert(update->rows[i] >= 0 && update->rows[i] < table->data.rows.count);
+    assert(!update->is_run || !count || update->rows[count - 1] - update->rows[0] == count - 1);
     if (written) *written = (Written){change.update.count, change.update.rows};
     if (!count) return insert_rest(&change);
     if (!table_open(table, error) || !normalize_all(&change)) return false;

@@ -85,10 +85,20 @@ static inline void copy_padded(void *out, const void *values, size_t size) {
         memcpy(out, values, size);
 }
 
+/* Element -1 of each array is zero, as Rows promises. */
+static inline bool has_zeros_in_front(const Buffer *buffer) {
+    for (int i = 0; i < buffer->column_count; i++) {
+        Value value = vector_get(buffer->rows.columns[i], buffer->shapes[i].lane, -1);
+        if (value.is_null || value.integer) return false;
+    }
+    return true;
+}
+
 bool buffer_append(Buffer *buffer, const Vector *columns, int count, const OperatorContext *context) {
     static const int32_t no_nulls[VECTOR_PADDING / 2 / sizeof(int32_t)];
     int32_t first = buffer->rows.count;
     if (!buffer_make_room(buffer, (int64_t)first + count, context)) return false;
+    assert(count >= 0 && has_zeros_in_front(buffer));
     for (int i = 0; i < buffer->column_count; i++) {
         Vector out = buffer->rows.columns[i];
         size_t width = physical_width(buffer->shapes[i].lane), nulls_size = (size_t)count * sizeof(int32_t);

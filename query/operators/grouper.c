@@ -1,4 +1,6 @@
-/* Rows are matched by hash alone, then checked a column at a time; the rare impostor is looked up again. */
+/* A row first takes the group that has its hash, with no look at the keys. The keys are then compared a
+ * column at a time. The rare row whose key differs from its group's, an impostor, is looked up again by
+ * itself. */
 #include "query/operators/grouper.h"
 
 #include "query/operators/sweeps.h"
@@ -30,6 +32,8 @@ static int bits_for(int64_t group_count) {
     return bits < FEWEST_BITS ? FEWEST_BITS : bits < SPARSE_BITS ? bits + 1 : bits;
 }
 
+/* Grows the hash table for `count` more groups. If the last run had more, it grows towards that size at once.
+ */
 static bool make_room(Grouper *grouper, int count, const OperatorContext *context) {
     int64_t most = (int64_t)grouper->keys.rows.count + count;
     int bits = bits_for(most);
@@ -170,6 +174,7 @@ static bool add_by_hash(Grouper *grouper, const Vector *keys, int count, int32_t
                         const OperatorContext *context) {
     uint32_t hashes[VECTOR_SIZE];
     int32_t founders[VECTOR_SIZE], known = grouper->keys.rows.count, founded = 0;
+    assert((int64_t)known + count <= (int64_t)1 << (grouper->bits - 1)); /* so probing ends */
     hash_keys(grouper, keys, count, hashes);
     Slot *slots = grouper->slots.data;
     for (int i = 0, bits = grouper->bits; i < count; i++) {
@@ -195,6 +200,7 @@ static bool add_by_hash(Grouper *grouper, const Vector *keys, int count, int32_t
     return true;
 }
 
+/* For texts so long that hashing a whole vector of them would delay an interrupt. */
 static bool add_row_by_row(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
                            const OperatorContext *context) {
     Vector *row = memory_alloc(context->memory, sizeof *row * (size_t)grouper->keys.column_count);
@@ -210,6 +216,7 @@ static bool add_row_by_row(Grouper *grouper, const Vector *keys, int count, int3
 
 bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *groups,
                  const OperatorContext *context) {
+    assert(count <= VECTOR_SIZE);
     if (count == 0) return true;
     for (int i = 0; i < grouper->keys.column_count; i++)
         if (grouper->keys.shapes[i].lane == PHYSICAL_TEXT && has_long_texts(keys[i].values, count))
@@ -226,6 +233,7 @@ bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *group
 }
 
 void grouper_find(const Grouper *grouper, const Vector *keys, int count, int32_t *groups) {
+    assert(count <= VECTOR_SIZE);
     int32_t missing = grouper->keys.rows.count;
     if (missing == 0) {
         memset(groups, 0, (size_t)count * sizeof *groups);

@@ -118,6 +118,7 @@ static void list_rows(JoinTable *table, int32_t *offsets) {
         table->is_one_to_one = offsets[slot] == 1;
     for (int32_t slot = -1, total = 0; slot < end; slot++) offsets[slot] = total += offsets[slot];
     for (int32_t row = row_count - 1; row >= 0; row--) lists[--offsets[slots[row]]] = row;
+    assert(offsets[table->slot_count] == row_count); /* the slot of missing keys has no rows */
     table->has_lists = true;
 }
 

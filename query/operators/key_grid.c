@@ -74,7 +74,10 @@ bool key_grid_fill(KeyGrid *grid, const Buffer *known, const OperatorContext *co
     if (!scratch_reserve(&grid->group_cells, known->rows.count, sizeof(int32_t), context)) return false;
     int32_t *cells = grid->cells.data, *used = grid->group_cells.data;
     key_grid_locate(grid, known->shapes, known->rows.columns, known->rows.count, used, context->use_simd);
-    for (int32_t group = 0; group < known->rows.count; group++) cells[used[group]] = group;
+    for (int32_t group = 0; group < known->rows.count; group++) {
+        assert(used[group] < grid->cell_count && cells[used[group]] < 0);
+        cells[used[group]] = group;
+    }
     return true;
 }
 
@@ -114,6 +117,7 @@ bool key_grid_add(KeyGrid *grid, Buffer *known, const Vector *keys, int count, i
     return next == first || buffer_append_rows(known, keys, founders, next - first, context);
 }
 
+/* Read as unsigned, the -1 of an empty cell is above every group. */
 void key_grid_find(const KeyGrid *grid, int count, int32_t *cells, int32_t missing) {
     const uint32_t *groups = grid->cells.data;
     for (int i = 0; i < count; i++)

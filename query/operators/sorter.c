@@ -1,5 +1,6 @@
-/* Packs each row's keys, narrowed to the bits that vary, above its number in one word, and sorts the words.
- * Where the keys do not all fit, rows with equal fields are then merged by comparing. */
+/* Sorts one word for each row. Its low bits are the row's number, which makes the sort stable. Above them
+ * lie the keys, each cut down to the bits in which its values vary. If the keys do not all fit, rows whose
+ * words agree are then put in order by comparing their values. */
 #include "query/operators/sorter.h"
 
 #include "query/operators/radix.h"
@@ -91,6 +92,7 @@ static bool merge_sort(const Sorter *sorter, const Rows *rows, int32_t *order, i
     return true;
 }
 
+/* How many leading bytes all texts of the column have in common. They tell nothing about the order. */
 static int32_t shared_prefix(Vector column, int32_t count, int32_t model_row, const atomic_int *interrupt) {
     const Text *model = text_at(column.values, model_row);
     int32_t shared = text_length(model);
@@ -154,6 +156,7 @@ static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values,
     return excess == 0;
 }
 
+/* False if the words do not settle this key, in which case no later key is packed. */
 static bool pack_key(Sorter *sorter, const Sweeps *sweeps, const Rows *rows, SortKey key) {
     Vector column = rows->columns[key.column];
     PhysicalType type = sorter->shapes[key.column].lane;
@@ -226,6 +229,8 @@ int32_t *sorter_sort(Sorter *sorter, const Rows *rows, int64_t needed, const Ope
         words = radix_sort(words, sorter->spare.data, count, low, WORD_BITS, context->interrupt);
     }
     if (!operator_may_go_on(context)) return NULL;
+    assert(sorter->row_bits + sorter->bits <= WORD_BITS);
+    assert(sweeps->ascends(words, INT64_MAX, count));
     sorter->sorted = words;
     for (int32_t at = 0, size; (size = stretch(sorter, at, count)); at += size)
         sweeps->unpack(order + at, words + at, ((uint64_t)1 << sorter->row_bits) - 1, size);
@@ -239,6 +244,7 @@ void sorter_begin(Sorter *sorter, int64_t needed) {
     sorter->has_bound = false;
 }
 
+/* Whether all these rows sort after the last one that a LIMIT still needs, judging by the first key alone. */
 static bool lies_beyond_bound(const Sorter *sorter, const Vector *columns, int count, bool use_simd) {
     SortKey key = sorter->keys[0];
     const Sweeps *sweeps = sweeps_for(use_simd, count);

@@ -3,6 +3,7 @@
 
 #include "query/operators/operators.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define SPECIALIZED static inline __attribute__((always_inline))
@@ -74,7 +75,8 @@ static inline const Text *text_at(const void *values, int64_t row) {
     return ((const Text *const *)values)[row];
 }
 
-/* An integer that compares as the number does. */
+/* An integer that compares as the number does. The bits of a double are a sign and a magnitude, so negating
+ * the magnitude orders them and joins the two zeros. All NaNs become one value above infinity. */
 SPECIALIZED int64_t ordinal_at(const void *values, PhysicalType type, int64_t row) {
     int64_t word = word_at(values, type, row);
     if (type != PHYSICAL_F64) return word;

@@ -1,5 +1,7 @@
 #include "storage/base/arena.h"
 
+#include "storage/base/poison.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -37,6 +39,7 @@ void arena_reset(Arena *arena) {
     }
     free_chunks(arena, newest->next);
     newest->next = NULL;
+    poison(newest->bytes, (size_t)(arena->next - newest->bytes));
     arena->next = newest->bytes;
 }
 
@@ -48,6 +51,7 @@ static bool add_chunk(Arena *arena, size_t needed) {
     if (!chunk) return false;
     chunk->next = arena->chunks;
     chunk->size = size;
+    poison(chunk->bytes, size);
     arena->chunks = chunk;
     arena->next = chunk->bytes;
     arena->end = chunk->bytes + size;
@@ -57,7 +61,7 @@ static bool add_chunk(Arena *arena, size_t needed) {
 bool arena_reserve(Arena *arena, size_t size) { return add_chunk(arena, size); }
 
 void *arena_alloc_raw(Arena *arena, size_t size) {
-    size_t rounded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size_t rounded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     bool fits = arena->chunks && rounded <= (size_t)(arena->end - arena->next);
     if (size > SIZE_MAX / 4 || (!fits && !add_chunk(arena, rounded))) {
         if (arena->escape) longjmp(*arena->escape, ARENA_EXHAUSTED);
@@ -65,6 +69,7 @@ void *arena_alloc_raw(Arena *arena, size_t size) {
     }
     void *block = arena->next;
     arena->next += rounded;
+    unpoison(block, size);
     return block;
 }
 
@@ -73,7 +78,7 @@ void *arena_alloc(Arena *arena, size_t size) {
     return block ? memset(block, 0, size) : NULL;
 }
 
-/* The capacity is implied: the next power of two. */
+/* A list stores no capacity. It is the least power of two, from FIRST_LIST, that holds `count`. */
 void *arena_grow(Arena *arena, void *items, int count, size_t item_size) {
     bool is_full = count == 0 || (count >= FIRST_LIST && (count & (count - 1)) == 0);
     if (!is_full) return items;

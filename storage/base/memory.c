@@ -1,6 +1,7 @@
 #include "storage/base/memory.h"
 
 #include "storage/base/machine.h"
+#include "storage/base/poison.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,12 +11,11 @@
 /* Each block follows a header of one alignment unit, which holds its size. */
 enum { HEADER_SIZE = 64 };
 
-static size_t *header_of(const void *block) { return (size_t *)((char *)block - HEADER_SIZE); }
-
 static void refund(Memory *memory, const Memory *end, size_t size) {
     for (; memory != end; memory = memory->parent) atomic_fetch_sub(&memory->used, size);
 }
 
+/* Adds to the Memory and to each of its ancestors, or to none of them if any would pass its limit. */
 static bool charge(Memory *memory, size_t size) {
     size_t left_free = 0;
     for (Memory *account = memory; account; left_free = account->leaves_free, account = account->parent) {
@@ -48,6 +48,7 @@ void *memory_alloc(Memory *memory, size_t size) {
     }
     machine_prefer_huge_pages(header, size);
     *(size_t *)header = size;
+    poison(header, HEADER_SIZE);
     return (char *)header + HEADER_SIZE;
 }
 
@@ -67,7 +68,10 @@ void *memory_resize(Memory *memory, void *block, size_t size) {
 void memory_free(Memory *memory, void *block) {
     if (!block) return;
     refund(memory, NULL, memory_size(block) + HEADER_SIZE);
-    free(header_of(block));
+    free((char *)block - HEADER_SIZE);
 }
 
-size_t memory_size(const void *block) { return block ? *header_of(block) : 0; }
+/* The header is poisoned, so that a read before the block is caught. Only this may look. */
+__attribute__((no_sanitize_address)) size_t memory_size(const void *block) {
+    return block ? *(const size_t *)((const char *)block - HEADER_SIZE) : 0;
+}

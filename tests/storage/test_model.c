@@ -1,5 +1,7 @@
 /* Random writes, transactions, snapshots, rewinds and failed allocations, against the model.
  * `test_storage_model FIRST LAST` runs other seeds. */
+#include "storage/changes.h"
+#include "storage/check.h"
 #include "storage/history.h"
 #include "storage/snapshot.h"
 #include "storage/write.h"
@@ -177,6 +179,7 @@ static void write_once(Trial *trial) {
         check_versions(trial, table, version, column_versions);
     } else {
         store_rollback(trial->store);
+        store_check(trial->store, store_epoch(trial->store) - 1, CHECK_ALL);
         trial->now = trial->committed;
     }
 }
@@ -190,6 +193,7 @@ static void hold(Trial *trial, const Snapshot *snapshot, const Model *model) {
 
 static void commit(Trial *trial) {
     Store *store = trial->store;
+    store_check(store, store_epoch(store), CHECK_ALL);
     store_commit(store);
     assert_false(store_has_changes(store));
     int moment = below(store_moment_count(store)), choice = below(8);

@@ -1,5 +1,6 @@
 /* What the model does not cover: costs, definitions, messages and threads. */
 #include "storage/base/arena.h"
+#include "storage/check.h"
 #include "storage/fork.h"
 #include "storage/history.h"
 #include "storage/internal.h"
@@ -10,8 +11,12 @@
 #include <limits.h>
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MANY = 200000 };
 
@@ -364,6 +369,41 @@ static void readers_see_only_whole_commits(void **state) {
     assert_non_null(verdict);
 }
 
+#ifndef NDEBUG
+/* Whether the checker stops a process in which `word` has been changed. */
+static bool is_caught(Fixture *f, int32_t *word, int32_t change) {
+    int status;
+    pid_t child = fork();
+    if (!child) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        close(STDERR_FILENO);
+        *word += change;
+        store_check(f->store, 0, CHECK_ALL);
+        _exit(0);
+    }
+    return waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
+}
+
+static void the_checker_notices_damage(void **state) {
+    Fixture *f = *state;
+    assert_true(insert_pairs(f, f->numbers, f->numbers, 100));
+    const TableData *data = snapshot_table(store_snapshot(f->store), f->pairs);
+    int32_t *ids = data->rows.columns[0].values, *others = data->rows.columns[1].values;
+    IndexData *unique = data->indexes[0], *grouped = data->indexes[1];
+    int32_t *words[] = {ids - 1,
+                        ids + 50,
+                        others + 50,
+                        unique->rows + 50,
+                        unique->rows + unique->size,
+                        &unique->key_count,
+                        &unique->sequence_end,
+                        grouped->pool + 50,
+                        &grouped->groups[50].length};
+    assert_false(is_caught(f, ids, 0));
+    for (size_t i = 0; i < COUNT_OF(words); i++) assert_true(is_caught(f, words[i], 1));
+}
+#endif
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
@@ -381,6 +421,9 @@ int main(void) {
         TEST(keys_follow_their_columns_through_an_alteration),
         TEST(a_release_waits_for_older_snapshots),
         TEST(readers_see_only_whole_commits),
+#ifndef NDEBUG
+        TEST(the_checker_notices_damage),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
