@@ -151,12 +151,39 @@ Expr *within_lets(Binder *b, Expr **stand_ins, Expr **values, int count, Expr *b
     return body;
 }
 
-/* A subquery that reads nothing from outside would run once for all calls, so it is given something to read.
- */
+static void tie_query(Binder *b, Query *query, Expr *call);
+
+static void tie_subqueries(Binder *b, const Expr *expr, Expr *call) {
+    if (!is_volatile(expr)) return;
+    binder_charge(b, -1, 1);
+    if (expr->query) tie_query(b, expr->query, call);
+    for (int i = 0; i < expr->arguments.count; i++) tie_subqueries(b, expr->arguments.items[i], call);
+}
+
+/* Makes a volatile query read `call`, and so the parts of it that run just once with it. Parts that are
+ * joined or shared are left alone: once correlated, they would run again for each row or each use. */
+static void tie_query(Binder *b, Query *query, Expr *call) {
+    if (!query_is_volatile(query) || query->is_materialized) return;
+    binder_charge(b, -1, 1);
+    if (query->kind <= QUERY_SORT) APPEND(&b->attempt, query->conditions, call);
+    int arm_count = query->kind == QUERY_RECURSIVE ? 1 : query->arms.count;
+    for (int i = 0; i < arm_count; i++) tie_query(b, query->arms.items[i], call);
+    if (query->sources.count == 1 && query->sources.items[0]->kind == SOURCE_QUERY)
+        tie_query(b, query->sources.items[0]->query, call);
+    for (int i = 0; !query->sources.count && i < query->outputs.count; i++) {
+        Expr **output = &query->outputs.items[i];
+        tie_subqueries(b, *output, call);
+        if (query->kind == QUERY_VALUES && is_volatile(*output))
+            *output = make_if(b, call, *output, make_null(b, (*output)->type));
+    }
+}
+
+/* A subquery that reads nothing from outside would run once for all calls of the function. So the volatile
+ * ones are given something to read: a value that is always true, but is computed for each call. */
 static Expr *for_each_call(Binder *b, Expr *value) {
-    if (!value->query || !is_volatile(value) || value->query->kind > QUERY_SORT) return value;
+    if (!is_volatile(value)) return value;
     Expr *truth = make_boolean(b, true), *call = make_stand_in(b, truth);
-    APPEND(&b->attempt, value->query->conditions, call);
+    tie_subqueries(b, value, call);
     return make_let(b, call, truth, value);
 }
 
