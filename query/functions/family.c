@@ -18,14 +18,13 @@ bool give_joined(const FunctionCall *call, Value *result, const Slice *parts, in
     int64_t length = 0;
     for (int i = 0; i < count; i++) length += parts[i].length;
     char *out = give_blank(call, result, length);
-    for (int i = 0; out && i < count; i++)
-        out = parts[i].length > FUNCTION_BYTES_A_POLL ? slice_copy(out, parts[i])
-                                                      : mempcpy(out, parts[i].bytes, (size_t)parts[i].length);
+    for (int i = 0; out && i < count; i++) out = slice_copy(out, parts[i]);
     return out != NULL;
 }
 
 bool give_slice(const FunctionCall *call, Value *result, Slice slice) {
-    return give_joined(call, result, &slice, 1);
+    char *out = give_blank(call, result, slice.length);
+    return out && slice_copy(out, slice);
 }
 
 static int64_t piece_length(Slice slice, int64_t at, int64_t most) {
@@ -33,7 +32,7 @@ static int64_t piece_length(Slice slice, int64_t at, int64_t most) {
 }
 
 char *slice_copy(char *out, Slice slice) {
-
+    if (slice.length <= FUNCTION_BYTES_A_POLL) return mempcpy(out, slice.bytes, (size_t)slice.length);
     for (int64_t at = 0; at < slice.length && slice_is_wanted(slice); at += FUNCTION_BYTES_A_POLL)
         memcpy(out + at, slice.bytes + at, (size_t)piece_length(slice, at, FUNCTION_BYTES_A_POLL));
     return out + slice.length;
@@ -41,9 +40,9 @@ char *slice_copy(char *out, Slice slice) {
 
 int64_t slice_characters(Slice slice) {
     int64_t count = 0;
-    for (int64_t i = 0; i < slice.length && slice_is_wanted(slice);)
-        for (int64_t end = i + piece_length(slice, i, FUNCTION_BYTES_A_POLL); i < end; i++)
-            count += !utf8_is_continuation(slice.bytes[i]);
+    for (int64_t at = 0; at < slice.length && slice_is_wanted(slice); at += FUNCTION_BYTES_A_POLL)
+        count +=
+            (int64_t)utf8_count(slice.bytes + at, (size_t)piece_length(slice, at, FUNCTION_BYTES_A_POLL));
     return count;
 }
 

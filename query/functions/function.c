@@ -15,12 +15,14 @@ const Function *function_at(int number) {
 
 const Function *function_next(const char *name, const Function *previous) {
     for (int i = 0; i < FAMILY_COUNT; i++) {
-        for (int j = 0; j < families[i]->count; j++) {
-            const Function *function = &families[i]->functions[j];
-            if (!previous && function->name[0] == name[0] && strcmp(function->name, name) == 0)
-                return function;
-            if (function == previous) previous = NULL;
+        const Function *function = families[i]->functions, *end = function + families[i]->count;
+        if (previous) {
+            if ((uintptr_t)previous < (uintptr_t)function || (uintptr_t)previous >= (uintptr_t)end) continue;
+            function = previous + 1;
+            previous = NULL;
         }
+        for (char first = name[0]; function < end; function++)
+            if (function->name[0] == first && strcmp(function->name, name) == 0) return function;
     }
     return NULL;
 }

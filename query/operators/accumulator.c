@@ -306,22 +306,25 @@ bool accumulator_add(Accumulator *accumulator, const Rows *states, const Vector 
                        context);
 }
 
+/* Returns where the part ends if it is put at byte `at`, and puts it there if there is an `out`. */
+static inline int64_t put_part(char *out, int64_t at, const Text *part) {
+    if (out && text_length(part)) memcpy(out + at, part->bytes, (size_t)part->length);
+    return at + text_length(part);
+}
+
 /* Adds each row to its group's length, and to its text if there are `texts`. A length of -1 means no row. */
 static void lay_out_strings(const Rows *kept, const int32_t *order, int64_t *lengths, Text **texts,
                             const atomic_int *interrupt) {
     const int32_t *groups = kept->columns[KEPT_GROUP].values;
     Vector separators = kept->columns[KEPT_SECOND];
+    const void *arguments = kept->columns[KEPT_ARGUMENT].values;
     for (int32_t i = 0; i < kept->count && !interrupt_is_set(interrupt); i++) {
         int32_t row = order[i], group = groups[row];
         bool is_separated = lengths[group] >= 0 && !(separators.nulls && separators.nulls[row]);
-        const Text *parts[] = {is_separated ? text_at(separators.values, row) : NULL,
-                               text_at(kept->columns[KEPT_ARGUMENT].values, row)};
-        if (lengths[group] < 0) lengths[group] = 0;
-        for (int part = 0; part < 2; part++) {
-            size_t length = (size_t)text_length(parts[part]);
-            if (texts) memcpy(texts[group]->bytes + lengths[group], text_bytes(parts[part]), length);
-            lengths[group] += (int64_t)length;
-        }
+        int64_t end = lengths[group] < 0 ? 0 : lengths[group];
+        char *out = texts ? texts[group]->bytes : NULL;
+        if (is_separated) end = put_part(out, end, text_at(separators.values, row));
+        lengths[group] = put_part(out, end, text_at(arguments, row));
     }
 }
 

@@ -29,7 +29,12 @@ int utf8_encode(uint32_t code, char bytes[UTF8_MAX_BYTES]) {
 
 size_t utf8_valid_prefix(const char *bytes, size_t length) {
     size_t at = 0;
-    uint32_t code;
-    for (int size; (size = utf8_decode(bytes + at, length - at, &code)) > 0;) at += (size_t)size;
+    while (at < length) {
+        uint32_t code;
+        int size =
+            (int8_t)bytes[at] > 0 ? 1 : utf8_decode(bytes + at, length - at, &code); /* most is ASCII */
+        if (!size) break;
+        at += (size_t)size;
+    }
     return at;
 }
