@@ -52,23 +52,3 @@ Changes store_changes_since(const Attempt *attempt, const Table *table, const Ro
     }
     return changes;
 }
-
-typedef struct Search {
-    Attempt attempt;
-    const Table *table;
-    const Rows *before;
-    uint64_t since;
-    Changes found;
-} Search;
-
-static void search_changes(Attempt *attempt) {
-    Search *search = (Search *)attempt;
-    search->found = store_changes_since(attempt, search->table, search->before, search->since);
-}
-
-/* An allocation that fails leaves by the arena's own escape. */
-Changes store_find_changes(const Table *table, const Rows *before, uint64_t since, Arena *arena) {
-    Search search = {{arena, &(Error){0}}, table, before, since};
-    attempt_run(&search.attempt, search_changes);
-    return search.found;
-}

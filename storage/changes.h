@@ -18,5 +18,3 @@ typedef struct Changes {
 
 /* `before` is the same table's rows in a snapshot that is still held, and was published in epoch `since`. */
 Changes store_changes_since(const Attempt *attempt, const Table *table, const Rows *before, uint64_t since);
-/* The same, for an arena that has an escape. */
-Changes store_find_changes(const Table *table, const Rows *before, uint64_t since, Arena *arena);
