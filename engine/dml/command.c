@@ -193,7 +193,9 @@ void command_warm(Session *session, Command *command, PlanQueue *queue) {
 
 /* Running */
 
-bool command_open_run(Session *session, Command *command, const Value *variables, RunContext *context) {
+/* Every system that has rows comes this way, so command_run has it inlined. */
+__attribute__((always_inline)) static inline bool open_run(Session *session, Command *command,
+                                                           const Value *variables, RunContext *context) {
     *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
     context->drain = command->sink;
     command->streamed = 0;
@@ -201,6 +203,10 @@ bool command_open_run(Session *session, Command *command, const Value *variables
         !UPCALL(session, derived_note_write)(session, object_of(command->bound->write.target), false))
         return false;
     return !command->has_inputs || inputs_open(session, command, context);
+}
+
+bool command_open_run(Session *session, Command *command, const Value *variables, RunContext *context) {
+    return open_run(session, command, variables, context);
 }
 
 void command_close_run(Command *command) {
@@ -269,7 +275,7 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
         if (command->action == ACTION_READ) renew_buffers(session, command);
         size_t used = atomic_load_explicit(&session->memory.used, memory_order_relaxed);
         RunContext context;
-        bool ok = command_open_run(session, command, variables, &context);
+        bool ok = open_run(session, command, variables, &context);
         const Rows *rows = ok ? prepared_query_run(command->prepared, &context, &session->error) : NULL;
         ok = rows && command_apply(session, command, rows, outcome);
         command_close_run(command);

@@ -92,7 +92,7 @@ enum { MAX_CALL_DEPTH = 100, NAME_SIZE = 64 };
 /* What every room is given. Whatever one room alone needs is behind a pointer at the end, whose type only
  * that room's private header defines. */
 struct ColonnadeSession {
-    /* What the running statement sees. Only session/ sets these. */
+    /* What the running statement sees, which session/ keeps up */
     const Snapshot *snapshot;
     const Catalog *catalog;
     uint64_t catalog_version;         /* grows whenever the session sees other definitions than before */
