@@ -147,17 +147,28 @@ static bool call_function(Run *run, InstructionState *instruction, int count) {
     FunctionCall request = {
         arguments, call->types, call->result, run->operators.texts, &error, run->operators.interrupt};
     Vector out = {instruction->data, instruction->second->data};
-    PhysicalType types[FUNCTION_MAX_ARGUMENTS], result_type = type_physical(call->result);
-    for (int i = 0; i < argument_count; i++) types[i] = type_physical(call->types[i]);
+    PhysicalType result_type = type_physical(call->result);
+    /* Scalar arguments are loaded once, and only the others for each row. */
+    struct {
+        void *values;
+        PhysicalType physical;
+        Value *argument;
+    } varying[FUNCTION_MAX_ARGUMENTS];
+    int varying_count = 0;
+    for (int i = 0; i < argument_count; i++) {
+        const InstructionState *operand = instruction->operands[i];
+        arguments[i] = vector_get((Vector){operand->data}, operand->physical, 0);
+        if (operand->is_scalar) continue;
+        varying[varying_count].values = operand->data;
+        varying[varying_count].physical = operand->physical;
+        varying[varying_count++].argument = &arguments[i];
+    }
     if (run->has_faults && !faults_update(run, instruction, count, false)) return false;
     for (int row = 0; row < count; row++) {
         Value result = {0};
         if (!skipped[row] && !fault_at(instruction, row)) {
-            for (int i = 0; i < argument_count; i++) {
-                const InstructionState *operand = instruction->operands[i];
-                arguments[i] =
-                    vector_get((Vector){operand->data, NULL}, types[i], operand->is_scalar ? 0 : row);
-            }
+            for (int i = 0; i < varying_count; i++)
+                *varying[i].argument = vector_get((Vector){varying[i].values}, varying[i].physical, row);
             if (!function_call(call->function, &request, &result)) {
                 if (run_is_interrupted(run) || !faults_add_call(run, instruction, row, count, arguments))
                     return false;

@@ -1,5 +1,7 @@
 #include "query/optimize/facts.h"
 
+#include <string.h>
+
 static int order_of(Reference a, Reference b) {
     if (a.owner != b.owner) return (uintptr_t)a.owner < (uintptr_t)b.owner ? -1 : 1;
     return a.column - b.column;
@@ -7,14 +9,18 @@ static int order_of(Reference a, Reference b) {
 
 /* Returns the size of the union, and writes it out unless `out` is NULL. */
 static int unite(const Facts *a, const Facts *b, Reference *out) {
+    const Reference *x = a->references, *x_end = x + a->count, *y = b->references, *y_end = y + b->count;
     int count = 0;
-    for (int i = 0, j = 0; i < a->count || j < b->count; count++) {
-        int order = i == a->count ? 1 : j == b->count ? -1 : order_of(a->references[i], b->references[j]);
-        if (out) out[count] = order <= 0 ? a->references[i] : b->references[j];
-        i += order <= 0;
-        j += order >= 0;
+    for (; x < x_end && y < y_end; count++) {
+        int order = order_of(*x, *y);
+        if (out) out[count] = order <= 0 ? *x : *y;
+        x += order <= 0;
+        y += order >= 0;
     }
-    return count;
+    const Reference *rest = x < x_end ? x : y;
+    int rest_count = (int)(x_end - x + (y_end - y));
+    if (out) memcpy(out + count, rest, sizeof *rest * (size_t)rest_count);
+    return count + rest_count;
 }
 
 static void merge(Planner *planner, Facts *into, Facts more) {
@@ -22,11 +28,20 @@ static void merge(Planner *planner, Facts *into, Facts more) {
     into->weight = weights_add(into->weight, more.weight);
     into->is_volatile |= more.is_volatile;
     into->has_subquery |= more.has_subquery;
-    int count = more.count ? unite(into, &more, NULL) : into->count;
+    if (!more.count) return;
+    /* Most unions add nothing to one side, and then share its array. Small ones are merged on the stack, to
+     * spare a second pass. */
+    enum { FEW = 128 };
+    Reference few[FEW];
+    bool is_small = into->count + more.count <= FEW;
+    int count = into->count ? unite(into, &more, is_small ? few : NULL) : more.count;
     if (count == into->count) return;
     if (count > more.count) {
         Reference *all = scratch_raw(planner, sizeof *all * (size_t)count);
-        unite(into, &more, all);
+        if (is_small)
+            memcpy(all, few, sizeof *all * (size_t)count);
+        else
+            unite(into, &more, all);
         more.references = all;
     }
     into->references = more.references;
