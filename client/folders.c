@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,20 +27,9 @@ bool folders_user_path(Path *path, const char *format, ...) {
     return length + added < sizeof path->text;
 }
 
-/* A folder that cannot be read, or a file system that cannot sync one, leaves nothing more to do. */
-static bool sync_folder_of(const char *path) {
-    Path copy;
-    snprintf(copy.text, sizeof copy.text, "%s", path);
-    int folder = open(dirname(copy.text), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return errno == EACCES;
-    bool is_synced = !fsync(folder) || errno == EINVAL;
-    close(folder);
-    return is_synced;
-}
-
 bool folders_close_durably(FILE *file, const char *path) {
     bool is_synced = !fflush(file) && !fsync(fileno(file));
-    return !fclose(file) && is_synced && sync_folder_of(path);
+    return !fclose(file) && is_synced && file_sync_folder(path);
 }
 
 bool folders_replace(const char *path, bool (*fill)(FILE *file, const void *contents), const void *contents) {

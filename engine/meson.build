@@ -3,7 +3,7 @@ core_sources += files(
   'rows/convert.c', 'rows/rows.c')
 core_sources += files(
   'catalog/catalog.c', 'catalog/describe.c', 'catalog/object.c', 'catalog/rights.c', 'catalog/shared_arena.c',
-  'catalog/syntax.c', 'catalog/system_order.c')
+  'catalog/system_order.c')
 core_sources += files(
   'session/accounts.c', 'session/commit.c', 'session/report.c', 'session/session.c', 'session/settings.c',
   'session/snapshot.c', 'session/transaction.c', 'session/watchdog.c', 'session/writer_lock.c')

@@ -340,11 +340,11 @@ typedef enum AstStepKind {
     AST_STEP_EXIT,      /* [expr]; the parser has checked that it is in a loop */
     AST_STEP_CONTINUE,  /* likewise */
     AST_STEP_RETURN,    /* [expr] */
-    AST_STEP_RAISE,     /* level, format, arguments [, hint, detail, code] */
+    AST_STEP_RAISE,     /* severity, format, arguments [, hint, detail, code] */
     AST_STEP_ROW_COUNT, /* GET DIAGNOSTICS variable = ROW_COUNT */
 } AstStepKind;
 
-typedef enum AstRaiseLevel { AST_RAISE_EXCEPTION, AST_RAISE_WARNING, AST_RAISE_NOTICE } AstRaiseLevel;
+typedef enum AstSeverity { AST_RAISE_EXCEPTION, AST_RAISE_WARNING, AST_RAISE_NOTICE } AstSeverity;
 
 /* One statement of a plpgsql body. FOUND is an ordinary column reference, and `NULL;` leaves no step. */
 struct AstStep {
@@ -358,7 +358,7 @@ struct AstStep {
     AstStatement *statement;
     AstNameList into;
     bool is_strict, is_reverse;
-    AstRaiseLevel level;
+    AstSeverity severity;
     const char *format; /* has one % for each argument; %% is a percent sign */
     AstExprList arguments;
     AstExpr *hint, *detail, *code;

@@ -30,7 +30,7 @@ AstStep *build_perform(Builder *b, int start, AstQuery *query) {
     return STEP(AST_STEP_PERFORM, .statement = statement);
 }
 
-static AstRaiseLevel find_severity(Builder *b, AstName severity) {
+static AstSeverity find_severity(Builder *b, AstName severity) {
     if (!severity.text || strcmp(severity.text, "exception") == 0) return AST_RAISE_EXCEPTION;
     if (strcmp(severity.text, "warning") == 0) return AST_RAISE_WARNING;
     if (strcmp(severity.text, "notice") == 0 || strcmp(severity.text, "info") == 0) return AST_RAISE_NOTICE;
@@ -50,7 +50,8 @@ AstStep *build_raise(Builder *b, AstName severity, Token format, AstExprList arg
     if (wanted != arguments.count)
         build_fail(b, STATE_SYNTAX_ERROR, format.start, "too %s parameters specified for RAISE",
                    wanted > arguments.count ? "few" : "many");
-    return STEP(AST_STEP_RAISE, .level = find_severity(b, severity), .format = text, .arguments = arguments);
+    return STEP(AST_STEP_RAISE, .severity = find_severity(b, severity), .format = text,
+                .arguments = arguments);
 }
 
 void build_raise_option(Builder *b, AstStep *raise, AstName option, AstExpr *value) {

@@ -2,6 +2,8 @@
 #include "grammar/build.h"
 #include "grammar/lemon.h"
 
+#include <string.h>
+
 static int settle_kind(const Builder *b) {
     int kind = b->current.kind, next = b->next.kind;
     if (kind == TK_STRING || !token_starts_word(b->text[b->current.start])) return kind;
@@ -44,8 +46,7 @@ static void *run(Arena *arena, const char *text, int goal, Token first, Error *e
     return attempt_run(&b.attempt, run_grammar) ? b.result : NULL;
 }
 
-bool parse_next_statement(Arena *arena, const char *text, int *offset, AstStatement **statement,
-                          Error *error) {
+bool parse_statement(Arena *arena, const char *text, int *offset, AstStatement **statement, Error *error) {
     Token token = token_scan(text, *offset);
     while (token.kind == TK_SEMICOLON) token = token_scan(text, token.end);
     *statement = NULL;
@@ -58,11 +59,11 @@ bool parse_next_statement(Arena *arena, const char *text, int *offset, AstStatem
     return *statement != NULL;
 }
 
-AstExpr *parse_whole_expression(Arena *arena, const char *text, Error *error) {
+AstExpr *parse_expression(Arena *arena, const char *text, Error *error) {
     return run(arena, text, TK_GOAL_EXPRESSION, token_scan(text, 0), error);
 }
 
-AstStep *parse_whole_block(Arena *arena, const char *text, Error *error) {
+AstStep *parse_block(Arena *arena, const char *text, Error *error) {
     return run(arena, text, TK_GOAL_BLOCK, token_scan(text, 0), error);
 }
 
@@ -83,3 +84,5 @@ bool parse_needs_quotes(const char *name) {
     Token token = token_scan(name, 0);
     return !token_starts_word(name[0]) || token.start || name[token.end] || !sql_can_be_name(token.kind);
 }
+
+AstSource parse_source(const char *text) { return (AstSource){text, 0, (int)strlen(text)}; }

@@ -17,12 +17,11 @@ enum {
 /* Parses the statement at `*offset` in the NUL-terminated script `text`, skipping empty ones, and moves
  * `*offset` past its semicolon, even after an error. `*statement` is NULL when the script has no more.
  * Positions count from the start of `text`. */
-bool parse_next_statement(Arena *arena, const char *text, int *offset, AstStatement **statement,
-                          Error *error);
+bool parse_statement(Arena *arena, const char *text, int *offset, AstStatement **statement, Error *error);
 /* All of `text` as one expression. NULL on error. */
-AstExpr *parse_whole_expression(Arena *arena, const char *text, Error *error);
+AstExpr *parse_expression(Arena *arena, const char *text, Error *error);
 /* All of `text` as a plpgsql body, giving an AST_STEP_BLOCK. NULL on error. */
-AstStep *parse_whole_block(Arena *arena, const char *text, Error *error);
+AstStep *parse_block(Arena *arena, const char *text, Error *error);
 
 typedef enum ParseEnding {
     PARSE_BLANK,    /* only spaces and comments */
@@ -38,20 +37,5 @@ const char *parse_keyword_at(int number);
 bool parse_needs_quotes(const char *name);
 /* Whether a word in lower case is no name somewhere in our grammar or in PostgreSQL's. */
 bool parse_is_reserved(const char *word, size_t length);
-
-/* The same three, for callers that pass their Arena as the `context` of a ParseMemory. */
-typedef Error ParseError;
-typedef struct ParseMemory {
-    void *(*allocate)(void *context, size_t size); /* not called */
-    Arena *context;
-} ParseMemory;
-static inline bool parse_statement(const char *text, int *offset, ParseMemory memory,
-                                   AstStatement **statement, ParseError *error) {
-    return parse_next_statement(memory.context, text, offset, statement, error);
-}
-static inline AstExpr *parse_expression(const char *text, ParseMemory memory, ParseError *error) {
-    return parse_whole_expression(memory.context, text, error);
-}
-static inline AstStep *parse_block(const char *text, ParseMemory memory, ParseError *error) {
-    return parse_whole_block(memory.context, text, error);
-}
+/* A source whose positions count from the start of `text`. */
+AstSource parse_source(const char *text);

@@ -52,7 +52,7 @@ typedef struct RunContext {
     const Rows *const *inputs;
     const atomic_int *interrupt; /* may be NULL; when it is not 0 the run fails with SQLSTATE 57014 */
     bool is_timed;               /* gather rows and times for prepared_query_explain */
-    ResultSink *drain;           /* may be NULL */
+    ResultSink *result_sink;     /* may be NULL */
 } RunContext;
 
 /* `query` and its tables must outlive the prepared query. Planning waits for the first run that can give

@@ -61,8 +61,8 @@ typedef struct Vector {
     int32_t *nulls; /* 1 for NULL and 0 otherwise; absent when no row can be NULL */
 } Vector;
 
-/* Whole columns. Each array, even an empty one, has VECTOR_PADDING readable bytes on both sides, and its
- * element -1 is zero, so that a gather needs no test for a missing row. */
+/* Whole columns. Each array, even an empty one, has VECTOR_PADDING readable bytes on both sides. In a table,
+ * its element -1 is zero, so that a gather needs no test for a missing row. */
 typedef struct Rows {
     int32_t count;
     Vector *columns;

@@ -51,7 +51,7 @@ static ColonnadeStatement *parse(Session *session, const char *sql, int *offset)
     ColonnadeStatement *statement = NULL;
     if (!syntax)
         session_out_of_memory(session);
-    else if (syntax_statement(&syntax->arena, sql, offset, &ast, &session->error))
+    else if (parse_statement(&syntax->arena, sql, offset, &ast, &session->error))
         statement = statement_new(session, syntax, ast);
     shared_arena_release(syntax);
     return statement;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grammar/ast.h"
+#include "grammar/parse.h"
 #include "query/bind/catalog.h"
 #include "storage/base/attempt.h"
 #include "storage/store.h"
@@ -206,15 +207,6 @@ enum { MAX_SYSTEMS = 2000 }; /* in one schedule */
 /* The systems of a schedule, enabled or not, in the order in which they run: that of their creation, except
  * that each is moved up or back as far as AFTER and BEFORE demand. Fails if those form a ring. */
 bool schedule_order(const Catalog *catalog, const char *name, Arena *arena, ObjectList *order, Error *error);
-
-/* The parser, with trees in an arena and failures as Errors. */
-
-/* As parse_statement, parse_expression and parse_block. */
-bool syntax_statement(Arena *arena, const char *text, int *offset, AstStatement **statement, Error *error);
-AstExpr *syntax_expression(Arena *arena, const char *text, Error *error);
-AstStep *syntax_block(Arena *arena, const char *text, Error *error);
-/* A source whose positions count from the start of `text`. */
-AstSource syntax_source(const char *text);
 
 /* Objects as SQL text, which is built within an attempt. */
 

@@ -182,7 +182,7 @@ void pin_columns(Ddl *ddl, const Object *object, const Object *relation, const T
         add_pinned(&sql, &search, object->source);
     Object *pinned = ddl_clone(ddl, object);
     AstStatement *statement;
-    ddl_require(ddl, syntax_statement(&pinned->shared->arena, sql.text, &(int){0}, &statement, ddl->error));
+    ddl_require(ddl, parse_statement(&pinned->shared->arena, sql.text, &(int){0}, &statement, ddl->error));
     ddl_take_text(ddl, pinned, statement);
     ddl_replace(ddl, catalog_current(ddl->catalog, object), pinned);
 }

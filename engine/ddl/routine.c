@@ -68,17 +68,17 @@ bool parse_inline_body(Ddl *ddl, Object *object) {
     const AstRoutine *declaration = object->declaration;
     CatalogRoutine *routine = &object->routine;
     const char *text = declaration->body.text;
-    routine->source = syntax_source(text);
+    routine->source = parse_source(text);
     if (declaration->language == AST_LANGUAGE_EXPRESSION) {
-        routine->expr = syntax_expression(&object->shared->arena, text, ddl->error);
+        routine->expr = parse_expression(&object->shared->arena, text, ddl->error);
         if (!routine->expr) stop_in_body(ddl, object);
         return true;
     }
     if (declaration->language != AST_LANGUAGE_SQL || declaration->result.kind == AST_TYPE_VOID) return false;
     AstStatement *first, *second = NULL;
     int offset = 0;
-    if (!syntax_statement(&object->shared->arena, text, &offset, &first, ddl->error) ||
-        (first && !syntax_statement(&object->shared->arena, text, &offset, &second, ddl->error)))
+    if (!parse_statement(&object->shared->arena, text, &offset, &first, ddl->error) ||
+        (first && !parse_statement(&object->shared->arena, text, &offset, &second, ddl->error)))
         stop_in_body(ddl, object);
     if (first && !second && first->kind == AST_QUERY) routine->query = first->query;
     return routine->query;

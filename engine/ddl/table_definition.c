@@ -85,9 +85,8 @@ const Object *table_definition_finish(TableDefinition *definition) {
 AstStoredExpr table_definition_keep(TableDefinition *definition, AstStoredExpr expr) {
     if (!expr.expr || !definition->old) return expr;
     const char *text = attempt_string(IN_OBJECT(definition->ddl, definition->object), expr.source.text);
-    expr =
-        (AstStoredExpr){syntax_expression(&definition->object->shared->arena, text, definition->ddl->error),
-                        syntax_source(text)};
+    expr = (AstStoredExpr){parse_expression(&definition->object->shared->arena, text, definition->ddl->error),
+                           parse_source(text)};
     ddl_require(definition->ddl, expr.expr);
     return expr;
 }

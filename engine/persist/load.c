@@ -61,7 +61,7 @@ static bool define(Session *session, SharedArena *syntax, const char *sql, bool 
     AstStatement *ast;
     int offset = 0;
     int64_t count;
-    if (!syntax_statement(&syntax->arena, sql, &offset, &ast, &session->error)) return false;
+    if (!parse_statement(&syntax->arena, sql, &offset, &ast, &session->error)) return false;
     if (!ast || ast->kind < AST_CREATE_SCHEMA || ast->kind > AST_REVOKE || ast->kind == AST_CREATE_TABLE_AS ||
         ast->parameter_count)
         return error_set(&session->error, STATE_DATA_CORRUPTED,

@@ -244,7 +244,7 @@ static void compile_statements(Compiler *compiler) {
     LIST(AstStatement *) statements = {0};
     for (int offset = 0;;) {
         AstStatement *statement;
-        if (!syntax_statement(compiler->attempt.arena, routine->source.text, &offset, &statement, error))
+        if (!parse_statement(compiler->attempt.arena, routine->source.text, &offset, &statement, error))
             fail_at(compiler, -1);
         if (!statement) break;
         APPEND(&compiler->attempt, statements, statement);
@@ -267,7 +267,7 @@ static void compile_body(Attempt *attempt) {
     Compiler *compiler = (Compiler *)attempt;
     const AstRoutine *declaration = compiler->declaration;
     Routine *routine = compiler->routine;
-    routine->source = syntax_source(attempt_string(&compiler->attempt, declaration->body.text));
+    routine->source = parse_source(attempt_string(&compiler->attempt, declaration->body.text));
     routine->is_sql = declaration->language != AST_LANGUAGE_PLPGSQL;
     if (routine->object) {
         const CatalogRoutine *signature = &routine->object->routine;
@@ -285,7 +285,7 @@ static void compile_body(Attempt *attempt) {
         return;
     }
     const AstStep *block =
-        syntax_block(compiler->attempt.arena, routine->source.text, &compiler->session->error);
+        parse_block(compiler->attempt.arena, routine->source.text, &compiler->session->error);
     if (!block) fail_at(compiler, -1);
     compile_block(compiler, block, &routine->steps);
 }

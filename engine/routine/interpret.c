@@ -190,14 +190,14 @@ static bool run_raise(Call *call, const Step *step) {
     const char *hint = ast->hint ? column_text(command, outcome.rows, next++) : "";
     const char *detail = ast->detail ? column_text(command, outcome.rows, next++) : "";
     const char *code = ast->code ? column_text(command, outcome.rows, next) : NULL;
-    SqlState state = default_states[ast->level];
+    SqlState state = default_states[ast->severity];
     if (code && !sql_state_read(code, &state))
         return error_set(&session->error, STATE_UNDEFINED_OBJECT, "unrecognized exception condition \"%s\"",
                          code);
     error_set(&session->error, state, "%s", message);
     error_hint(&session->error, "%s%s%s", detail, *detail && *hint ? " " : "", hint);
-    if (ast->level == AST_RAISE_EXCEPTION) return false;
-    report_notice(session, ast->level == AST_RAISE_WARNING ? "warning" : "notice", &session->error);
+    if (ast->severity == AST_RAISE_EXCEPTION) return false;
+    report_notice(session, ast->severity == AST_RAISE_WARNING ? "warning" : "notice", &session->error);
     return true;
 }
 

@@ -79,7 +79,7 @@ static Flow hand_over(Run *run, PipelineState *pipeline, Morsel morsel) {
     for (int32_t first = morsel.first; first < morsel.end && flow == FLOW_ON; first += BATCH_SIZE) {
         for (int i = 0; i < sink->column_count; i++)
             pipeline->vectors[i] = (Vector){
-                (char *)columns[i].values + physical_width(sink->plan->shapes.items[i].lane) * (size_t)first,
+                (char *)columns[i].values + physical_width(sink->plan->shapes.items[i].type) * (size_t)first,
                 columns[i].nulls ? columns[i].nulls + first : NULL};
         flow =
             sink_state_add(run, pipeline, morsel.end - first < BATCH_SIZE ? morsel.end - first : BATCH_SIZE);

@@ -24,7 +24,7 @@ static bool open_sort(SortState *state, const Sink *plan, Memory *memory) {
     bool needs_sorter = false;
     for (int i = 0; i < sort->order.count; i++)
         needs_sorter |=
-            !sort->is_single || !physical_is_integer(plan->shapes.items[sort->order.items[i].column].lane);
+            !sort->is_single || !physical_is_integer(plan->shapes.items[sort->order.items[i].column].type);
     return !needs_sorter ||
            (state->sorter = sorter_new(memory, plan->shapes.items, sort->order.items, sort->order.count));
 }
@@ -180,7 +180,7 @@ static inline bool keeps_ranges(const PipelineState *pipeline, int count) {
     const Sink *plan = pipeline->sink->plan;
     bool has_folds = plan->kind == SINK_AGGREGATE || plan->kind == SINK_WINDOW;
     for (int i = 0; !plan->is_eager && i < plan->shapes.count; i++) {
-        PhysicalType physical = plan->shapes.items[i].lane;
+        PhysicalType physical = plan->shapes.items[i].type;
         ProvenRange range = plan->ranges.items[i];
         for (int row = 0; physical_is_integer(physical) && row < count; row++) {
             Value value = vector_get(pipeline->vectors[i], physical, row);
@@ -272,7 +272,7 @@ static bool precedes(const SinkState *sink, int32_t row, int32_t other) {
     for (int i = 0; i < sink->plan->sort.order.count; i++) {
         SortKey key = sink->plan->sort.order.items[i];
         Vector column = sink->buffer.rows.columns[key.column];
-        PhysicalType physical = sink->plan->shapes.items[key.column].lane;
+        PhysicalType physical = sink->plan->shapes.items[key.column].type;
         Value a = vector_get(column, physical, row), b = vector_get(column, physical, other);
         if (a.is_null != b.is_null) return a.is_null == key.nulls_first;
         if (!a.is_null && a.integer != b.integer) return (a.integer > b.integer) == key.descending;

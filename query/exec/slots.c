@@ -18,7 +18,7 @@ bool slots_fill(SinkState *sink, Memory *memory) {
     Shape shape = sink->plan->shapes.items[sink->plan->join_table.keys.items[0]];
     int32_t count = sink->buffer.rows.count;
     if (sink->plan->join_table.has_ranges || sink->plan->join_table.keys.count > 1 ||
-        shape.lane != PHYSICAL_I32 || !count)
+        shape.type != PHYSICAL_I32 || !count)
         return false;
     Vector column = sink->buffer.rows.columns[sink->plan->join_table.keys.items[0]];
     const int32_t *keys = column.values;

@@ -86,7 +86,7 @@ static bool has_same_result(const Run *run, SubplanState *subplan) {
     record_bytes(&recorder, &rows->count, sizeof rows->count);
     for (int column = 0; column < (is_fold ? sink->aggregate.folds.count : sink->shapes.count); column++) {
         PhysicalType physical =
-            is_fold ? sink->aggregate.folds.items[column].result.lane : sink->shapes.items[column].lane;
+            is_fold ? sink->aggregate.folds.items[column].result.type : sink->shapes.items[column].type;
         for (int row = 0; row < rows->count; row++)
             record_value(&recorder, vector_get(rows->columns[column], physical, row), physical);
     }
@@ -146,7 +146,7 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
         .parameters = context->parameters,
         .operators = {workspace->memory, texts, error, context->interrupt ? context->interrupt : &never,
                       workspace->use_simd},
-        .result_sink = context->drain,
+        .result_sink = context->result_sink,
         .result = last->sink,
         .is_timed = context->is_timed,
     };

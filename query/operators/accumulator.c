@@ -42,8 +42,8 @@ bool accumulator_init(Accumulator *accumulator, Memory *memory, const Aggregator
     if (fold->argument != NO_COLUMN) {
         Shape subject = spec->inputs[fold_subject(fold)];
         skips_rows |= subject.nullable;
-        accumulator->subject_type = subject.lane;
-        accumulator->type = spec->inputs[fold->argument].lane;
+        accumulator->subject_type = subject.type;
+        accumulator->type = spec->inputs[fold->argument].type;
         accumulator->keeps_rows = fold->is_distinct || fold->order_count || fold->kind == AGGREGATE_STRING;
     }
     accumulator->picks_row = fold_picks_row(fold->kind, accumulator->type);
@@ -74,7 +74,7 @@ void accumulator_open(const Accumulator *accumulator, const Rows *states, int32_
                       bool use_simd) {
     const Sweeps *sweeps = sweeps_for(use_simd, count);
     const Vector *state = &states->columns[accumulator->state];
-    PhysicalType type = accumulator->fold->result.lane;
+    PhysicalType type = accumulator->fold->result.type;
     int64_t identity = accumulator->picks_row ? 0 : fold_identity(accumulator->fold->kind, type);
     sweeps->fill(vector_from(*state, type, first).values, type, identity, count);
     if (state->nulls) sweeps->fill(state->nulls + first, PHYSICAL_I32, accumulator->may_stay_empty, count);
@@ -221,7 +221,7 @@ static bool reduce(const Accumulator *accumulator, const Vector *state, const vo
                    const OperatorContext *context) {
     const Sweeps *sweeps = sweeps_for(context->use_simd, count);
     AggregateKind kind = accumulator->fold->kind;
-    PhysicalType type = accumulator->type, result_type = accumulator->fold->result.lane;
+    PhysicalType type = accumulator->type, result_type = accumulator->fold->result.type;
     int64_t word = count;
     bool overflows = false;
     if (state->nulls) state->nulls[0] = 0;
@@ -357,7 +357,7 @@ bool accumulator_finish(Accumulator *accumulator, const Rows *states, const Oper
     for (int32_t i = 0; i < kept->count; i++) {
         Vector argument = vector_from(kept->columns[KEPT_ARGUMENT], accumulator->type, order[i]);
         Vector second =
-            vector_from(kept->columns[KEPT_SECOND], accumulator->kept_shapes[KEPT_SECOND].lane, order[i]);
+            vector_from(kept->columns[KEPT_SECOND], accumulator->kept_shapes[KEPT_SECOND].type, order[i]);
         if (!operator_may_go_on(context) ||
             !fold_vector(accumulator, state, argument, second, &groups[order[i]], 1, context))
             return false;

@@ -23,7 +23,7 @@ static void fill_array(char *array, const char *old, size_t size, const atomic_i
 static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const atomic_int *interrupt) {
     size_t size = VECTOR_PADDING;
     for (int i = 0; i < buffer->column_count; i++) {
-        size += array_size(capacity, physical_width(buffer->shapes[i].lane));
+        size += array_size(capacity, physical_width(buffer->shapes[i].type));
         if (buffer->shapes[i].nullable) size += array_size(capacity, sizeof(int32_t));
     }
     char *block = memory_alloc(memory, size), *next = block;
@@ -31,7 +31,7 @@ static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const a
     size_t count = (size_t)buffer->rows.count;
     for (int i = 0; i < buffer->column_count; i++) {
         Vector column = buffer->rows.columns[i];
-        size_t width = physical_width(buffer->shapes[i].lane);
+        size_t width = physical_width(buffer->shapes[i].type);
         fill_array(next_array(&next, capacity, width), column.values, count * width, interrupt);
         if (buffer->shapes[i].nullable)
             fill_array(next_array(&next, capacity, sizeof(int32_t)), (char *)column.nulls,
@@ -44,7 +44,7 @@ static bool reallocate(Buffer *buffer, Memory *memory, int64_t capacity, const a
     next = block;
     for (int i = 0; i < buffer->column_count; i++) {
         Vector *column = &buffer->rows.columns[i];
-        column->values = next_array(&next, capacity, physical_width(buffer->shapes[i].lane));
+        column->values = next_array(&next, capacity, physical_width(buffer->shapes[i].type));
         if (buffer->shapes[i].nullable) column->nulls = next_array(&next, capacity, sizeof(int32_t));
     }
     memory_free(memory, buffer->block);
@@ -88,7 +88,7 @@ static inline void copy_padded(void *out, const void *values, size_t size) {
 /* Element -1 of each array is zero, as Rows promises. */
 static inline bool has_zeros_in_front(const Buffer *buffer) {
     for (int i = 0; i < buffer->column_count; i++) {
-        Value value = vector_get(buffer->rows.columns[i], buffer->shapes[i].lane, -1);
+        Value value = vector_get(buffer->rows.columns[i], buffer->shapes[i].type, -1);
         if (value.is_null || value.integer) return false;
     }
     return true;
@@ -101,7 +101,7 @@ bool buffer_append(Buffer *buffer, const Vector *columns, int count, const Opera
     assert(count >= 0 && has_zeros_in_front(buffer));
     for (int i = 0; i < buffer->column_count; i++) {
         Vector out = buffer->rows.columns[i];
-        size_t width = physical_width(buffer->shapes[i].lane), nulls_size = (size_t)count * sizeof(int32_t);
+        size_t width = physical_width(buffer->shapes[i].type), nulls_size = (size_t)count * sizeof(int32_t);
         copy_padded((char *)out.values + (size_t)first * width, columns[i].values, (size_t)count * width);
         if (!out.nulls) continue;
         if (columns[i].nulls)
@@ -120,7 +120,7 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
     int32_t first = buffer->rows.count;
     if (!buffer_make_room(buffer, (int64_t)first + count, context)) return false;
     for (int i = 0; i < buffer->column_count; i++) {
-        PhysicalType type = buffer->shapes[i].lane;
+        PhysicalType type = buffer->shapes[i].type;
         Vector out = vector_from(buffer->rows.columns[i], type, first);
         values_gather(out.values, columns[i].values, type, rows, count);
         if (!out.nulls) continue;

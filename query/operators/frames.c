@@ -38,7 +38,7 @@ static void count_groups(const Edge *edge) {
 static int compare_to_bound(const WindowPass *pass, int32_t other, int32_t row, int64_t offset) {
     SortKey key = pass->window->order[0];
     Vector column = pass->rows->columns[key.column];
-    PhysicalType type = pass->shapes[key.column].lane;
+    PhysicalType type = pass->shapes[key.column].type;
     int sign = key.descending ? -1 : 1;
     if (column.nulls && (column.nulls[other] || column.nulls[row]))
         return (column.nulls[other] - column.nulls[row]) * (key.nulls_first ? -1 : 1);

@@ -14,7 +14,7 @@ enum { FEWEST_BITS = 3, CACHED_BITS = 15, SPARSE_BITS = 13 };
 
 bool grouper_init(Grouper *grouper, Memory *memory, const Shape *shapes, int key_count) {
     *grouper =
-        (Grouper){.is_hash_unique = key_count == 1 && shapes[0].lane == PHYSICAL_I32 && !shapes[0].nullable};
+        (Grouper){.is_hash_unique = key_count == 1 && shapes[0].type == PHYSICAL_I32 && !shapes[0].nullable};
     grouper->may_use_grid = key_grid_suits(shapes, key_count);
     return buffer_init(&grouper->keys, memory, shapes, key_count);
 }
@@ -66,7 +66,7 @@ static void hash_keys(const Grouper *grouper, const Vector *keys, int count, uin
     const Sweeps *sweeps = sweeps_for(grouper->use_simd, count);
     if (grouper->keys.column_count == 0) memset(hashes, 0, (size_t)count * sizeof *hashes);
     for (int i = 0; i < grouper->keys.column_count; i++)
-        sweeps->hash(hashes, key_of(grouper, keys, i), grouper->keys.shapes[i].lane, i == 0, count);
+        sweeps->hash(hashes, key_of(grouper, keys, i), grouper->keys.shapes[i].type, i == 0, count);
     if (grouper->bits <= CACHED_BITS) return;
     const Slot *slots = grouper->slots.data;
     for (int i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - grouper->bits)], 0, 2);
@@ -97,7 +97,7 @@ static bool mark_impostors(const Grouper *grouper, const Vector *keys, const int
     for (int i = 0; i < grouper->keys.column_count; i++) {
         Vector key = key_of(grouper, keys, i), stored = grouper->keys.rows.columns[i];
         Vector bare_key = {key.values, NULL}, bare_stored = {stored.values, NULL};
-        PhysicalType type = grouper->keys.shapes[i].lane;
+        PhysicalType type = grouper->keys.shapes[i].type;
         if (!stored.nulls && type == PHYSICAL_TEXT)
             any |= mark_differing(PHYSICAL_TEXT, bare_key, bare_stored, groups, count, missing, marks);
         else if (stored.nulls || !physical_is_integer(type))
@@ -112,7 +112,7 @@ static bool mark_impostors(const Grouper *grouper, const Vector *keys, const int
 
 static bool is_member(const Grouper *grouper, const Vector *keys, int row, int32_t group) {
     for (int i = 0; i < grouper->keys.column_count; i++)
-        if (vectors_differ(grouper->keys.shapes[i].lane, key_of(grouper, keys, i), row,
+        if (vectors_differ(grouper->keys.shapes[i].type, key_of(grouper, keys, i), row,
                            grouper->keys.rows.columns[i], group))
             return false;
     return true;
@@ -207,7 +207,7 @@ static bool add_row_by_row(Grouper *grouper, const Vector *keys, int count, int3
     bool ok = row || error_out_of_memory(context->error);
     for (int at = 0; ok && at < count; at++) {
         for (int i = 0; i < grouper->keys.column_count; i++)
-            row[i] = vector_from(keys[i], grouper->keys.shapes[i].lane, at);
+            row[i] = vector_from(keys[i], grouper->keys.shapes[i].type, at);
         ok = operator_may_go_on(context) && grouper_add(grouper, row, 1, groups + at, context);
     }
     memory_free(context->memory, row);
@@ -219,7 +219,7 @@ bool grouper_add(Grouper *grouper, const Vector *keys, int count, int32_t *group
     assert(count <= VECTOR_SIZE);
     if (count == 0) return true;
     for (int i = 0; i < grouper->keys.column_count; i++)
-        if (grouper->keys.shapes[i].lane == PHYSICAL_TEXT && has_long_texts(keys[i].values, count))
+        if (grouper->keys.shapes[i].type == PHYSICAL_TEXT && has_long_texts(keys[i].values, count))
             return add_row_by_row(grouper, keys, count, groups, context);
     grouper->use_simd = context->use_simd;
     KeyGrid *grid = &grouper->grid;

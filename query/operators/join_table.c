@@ -29,7 +29,7 @@ JoinTable *join_table_new(Memory *memory, const Shape *shapes, const int *keys, 
     *table =
         (JoinTable){.memory = memory, .keys = keys, .key_count = key_count, .vectors = (Vector *)(table + 1)};
     table->shapes = (Shape *)(table->vectors + key_count);
-    for (int i = 0; i < key_count; i++) table->shapes[i].lane = shapes[keys[i]].lane;
+    for (int i = 0; i < key_count; i++) table->shapes[i].type = shapes[keys[i]].type;
     if (grouper_init(&table->grouper, memory, table->shapes, key_count)) return table;
     join_table_free(table);
     return NULL;
@@ -44,15 +44,15 @@ void join_table_free(JoinTable *table) {
 }
 
 static bool place_directly(JoinTable *table, const Rows *rows, const Sweeps *sweeps) {
-    if (table->key_count != 1 || !physical_is_integer(table->shapes[0].lane) || rows->count == 0)
+    if (table->key_count != 1 || !physical_is_integer(table->shapes[0].type) || rows->count == 0)
         return false;
     const void *values = rows->columns[table->keys[0]].values;
-    Extent extent = sweeps->extent(values, table->shapes[0].lane, rows->count);
+    Extent extent = sweeps->extent(values, table->shapes[0].type, rows->count);
     uint64_t span = (uint64_t)extent.high - (uint64_t)extent.low;
     if (span > (uint64_t)rows->count * SLOTS_PER_ROW + SPARE_SLOTS || span > MOST_SLOTS) return false;
     table->base = extent.low;
     table->slot_count = (int32_t)span + 1;
-    sweeps->slots(table->row_slots.data, values, table->shapes[0].lane, table->base, table->slot_count,
+    sweeps->slots(table->row_slots.data, values, table->shapes[0].type, table->base, table->slot_count,
                   rows->count);
     return true;
 }
@@ -61,7 +61,7 @@ static bool place_by_hash(JoinTable *table, const Rows *rows, const OperatorCont
     grouper_clear(&table->grouper);
     for (int32_t first = 0; first < rows->count; first += VECTOR_SIZE) {
         for (int i = 0; i < table->key_count; i++)
-            table->vectors[i] = vector_from(rows->columns[table->keys[i]], table->shapes[i].lane, first);
+            table->vectors[i] = vector_from(rows->columns[table->keys[i]], table->shapes[i].type, first);
         if (!operator_may_go_on(context) ||
             !grouper_add(&table->grouper, table->vectors, vector_length(first, rows->count),
                          (int32_t *)table->row_slots.data + first, context))
@@ -91,7 +91,7 @@ bool join_table_build(JoinTable *table, const Rows *rows, const OperatorContext 
 static void find_slots(const JoinTable *table, const Vector *keys, int count, int32_t *slots) {
     if (table->is_direct)
         sweeps_for(table->use_simd, count)
-            ->slots(slots, keys[0].values, table->shapes[0].lane, table->base, table->slot_count, count);
+            ->slots(slots, keys[0].values, table->shapes[0].type, table->base, table->slot_count, count);
     else
         grouper_find(&table->grouper, keys, count, slots);
 }

@@ -6,7 +6,7 @@ enum { FEWEST_GROUPS = 8, CACHED_CELLS = 1 << 17, MOST_CELLS = 1 << 28 };
 
 bool key_grid_suits(const Shape *shapes, int key_count) {
     for (int i = 0; i < key_count; i++)
-        if (!physical_is_integer(shapes[i].lane) || shapes[i].nullable) return false;
+        if (!physical_is_integer(shapes[i].type) || shapes[i].nullable) return false;
     return key_count > 0 && key_count <= GRID_MOST_KEYS;
 }
 
@@ -58,9 +58,9 @@ bool key_grid_plan(KeyGrid *grid, const Buffer *known, const Vector *keys, int c
     Extent extents[GRID_MOST_KEYS];
     grid->key_count = known->column_count;
     for (int i = 0; i < grid->key_count; i++) {
-        extents[i] = sweeps->extent(keys[i].values, known->shapes[i].lane, count);
+        extents[i] = sweeps->extent(keys[i].values, known->shapes[i].type, count);
         if (known->rows.count == 0) continue;
-        Extent old = sweeps->extent(known->rows.columns[i].values, known->shapes[i].lane, known->rows.count);
+        Extent old = sweeps->extent(known->rows.columns[i].values, known->shapes[i].type, known->rows.count);
         widen(&extents[i], old.low, old.high);
     }
     return (grid->cell_count && set_ranges(grid, extents, true, most_cells)) ||
@@ -86,7 +86,7 @@ bool key_grid_locate(const KeyGrid *grid, const Shape *shapes, const Vector *key
     const Sweeps *sweeps = sweeps_for(use_simd, count);
     bool is_inside = true;
     for (int i = 0; i < grid->key_count; i++)
-        is_inside &= sweeps->locate(cells, keys[i].values, shapes[i].lane, grid->ranges[i].low,
+        is_inside &= sweeps->locate(cells, keys[i].values, shapes[i].type, grid->ranges[i].low,
                                     grid->ranges[i].size, i == 0, count);
     return is_inside;
 }

@@ -22,7 +22,7 @@ typedef struct OperatorContext {
 
 /* A column of an operator's input or output. It has a nulls array exactly when it is nullable. */
 typedef struct Shape {
-    PhysicalType lane;
+    PhysicalType type;
     bool nullable;
 } Shape;
 

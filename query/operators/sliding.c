@@ -28,7 +28,7 @@ static Feed feed_of(const WindowPass *pass) {
     Feed feed = {.direction = fold_direction(fold->kind), .interrupt = pass->context->interrupt};
     if (fold->argument != NO_COLUMN) {
         feed.subject = pass->rows->columns[fold_subject(fold)];
-        feed.type = pass->shapes[fold_subject(fold)].lane;
+        feed.type = pass->shapes[fold_subject(fold)].type;
     }
     if (fold->filter != NO_COLUMN) feed.filter = pass->rows->columns[fold->filter].values;
     return feed;
@@ -36,7 +36,7 @@ static Feed feed_of(const WindowPass *pass) {
 
 static Method method_of(const Fold *fold, const Shape *shapes) {
     if (fold->kind == AGGREGATE_COUNT) return METHOD_INTEGERS;
-    PhysicalType type = shapes[fold->argument].lane;
+    PhysicalType type = shapes[fold->argument].type;
     return fold_picks_row(fold->kind, type) ? METHOD_PICK
            : type == PHYSICAL_F64           ? METHOD_REALS
                                             : METHOD_INTEGERS;
@@ -84,16 +84,16 @@ SPECIALIZED void emit_any(Method method, AggregateKind kind, const WindowPass *p
                           Partial partial) {
     const Fold *fold = &pass->window->fold;
     if (method == METHOD_INTEGERS) {
-        emit(kind, pass->result, fold->result.lane, row, partial);
+        emit(kind, pass->result, fold->result.type, row, partial);
         return;
     }
     if (method == METHOD_PICK && !partial.is_empty) {
         Vector argument = pass->rows->columns[fold->argument];
-        partial = (Partial){word_at(argument.values, fold->result.lane, partial.word),
+        partial = (Partial){word_at(argument.values, fold->result.type, partial.word),
                             argument.nulls && argument.nulls[partial.word]};
     }
     if (pass->result.nulls) pass->result.nulls[row] = (int32_t)partial.is_empty;
-    word_put(pass->result.values, fold->result.lane, row, partial.word);
+    word_put(pass->result.values, fold->result.type, row, partial.word);
 }
 
 SPECIALIZED bool slide(Method method, AggregateKind kind, const WindowPass *pass, Partial *older) {
@@ -155,7 +155,7 @@ SPECIALIZED bool run(AggregateKind kind, const WindowPass *pass, Feed feed) {
     const int32_t *order = pass->order, *peers = pass->peers.starts;
     Frame frame = pass->window->frame;
     Vector result = pass->result;
-    PhysicalType type = pass->window->fold.result.lane;
+    PhysicalType type = pass->window->fold.result.type;
     bool goes_by_row =
         frame.end != INT64_MAX && (frame.unit == FRAME_ROWS || pass->peers.count == pass->rows->count);
     for (int32_t p = 0; p < pass->partitions.count; p++) {
@@ -250,5 +250,5 @@ static bool fold_frames(const WindowPass *pass, Partial *older) {
 bool sliding_fold(const WindowPass *pass, int64_t *spare) {
     const Fold *fold = &pass->window->fold;
     if (fold->kind == AGGREGATE_STRING) return join_strings(pass);
-    return fold_frames(pass, (Partial *)spare) || operator_overflow(fold->result.lane, pass->context);
+    return fold_frames(pass, (Partial *)spare) || operator_overflow(fold->result.type, pass->context);
 }

@@ -59,7 +59,7 @@ static inline int compare_rows(const Sorter *sorter, const Rows *rows, int key_c
             if (order) return key.nulls_first ? -order : order;
             continue;
         }
-        int order = values_compare(sorter->shapes[key.column].lane, column.values, a, column.values, b);
+        int order = values_compare(sorter->shapes[key.column].type, column.values, a, column.values, b);
         if (order) return key.descending ? -order : order;
     }
     return 0;
@@ -159,7 +159,7 @@ static bool pack_field(Sorter *sorter, const Sweeps *sweeps, const void *values,
 /* False if the words do not settle this key, in which case no later key is packed. */
 static bool pack_key(Sorter *sorter, const Sweeps *sweeps, const Rows *rows, SortKey key) {
     Vector column = rows->columns[key.column];
-    PhysicalType type = sorter->shapes[key.column].lane;
+    PhysicalType type = sorter->shapes[key.column].type;
     if (column.nulls && sweeps->sum32(column.nulls, rows->count) == 0) column.nulls = NULL;
     if (!column.nulls && physical_is_integer(type))
         return pack_field(sorter, sweeps, column.values, type, rows->count, key.descending);
@@ -250,7 +250,7 @@ static bool lies_beyond_bound(const Sorter *sorter, const Vector *columns, int c
     const Sweeps *sweeps = sweeps_for(use_simd, count);
     Vector column = columns[key.column];
     if (column.nulls && key.nulls_first && sweeps->sum32(column.nulls, count)) return false;
-    Extent extent = sweeps->extent(column.values, sorter->shapes[key.column].lane, count);
+    Extent extent = sweeps->extent(column.values, sorter->shapes[key.column].type, count);
     return key.descending ? extent.high < sorter->bound : extent.low > sorter->bound;
 }
 
@@ -260,7 +260,7 @@ static bool trim(Sorter *sorter, Buffer *buffer, const OperatorContext *context)
     int32_t *order = sorter_sort(sorter, &buffer->rows, needed, context);
     if (!order) return false;
     int column = sorter->keys[0].column;
-    PhysicalType type = sorter->shapes[column].lane;
+    PhysicalType type = sorter->shapes[column].type;
     Value last = vector_get(buffer->rows.columns[column], type, order[needed - 1]);
     sorter->has_bound = physical_is_integer(type) && !last.is_null;
     sorter->bound = last.integer;

@@ -47,7 +47,7 @@ static inline Vector vector_from(Vector vector, PhysicalType type, int64_t row) 
 
 static inline void buffer_slice(const Buffer *buffer, int32_t first_row, Vector *vectors) {
     for (int i = 0; i < buffer->column_count; i++)
-        vectors[i] = vector_from(buffer->rows.columns[i], buffer->shapes[i].lane, first_row);
+        vectors[i] = vector_from(buffer->rows.columns[i], buffer->shapes[i].type, first_row);
 }
 
 static inline int vector_length(int32_t first, int32_t total) {

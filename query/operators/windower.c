@@ -122,11 +122,11 @@ static void rank_rows(const WindowPass *pass) {
 
 static Value value_of(const WindowPass *pass, int column, int32_t place) {
     if (column == NO_COLUMN) return (Value){.is_null = true};
-    return vector_get(pass->rows->columns[column], pass->shapes[column].lane, pass->order[place]);
+    return vector_get(pass->rows->columns[column], pass->shapes[column].type, pass->order[place]);
 }
 
 static void put(const WindowPass *pass, int32_t place, Value value) {
-    vector_set(pass->result, pass->window->fold.result.lane, pass->order[place], value);
+    vector_set(pass->result, pass->window->fold.result.type, pass->order[place], value);
 }
 
 static bool deal_tiles(const WindowPass *pass) {
@@ -166,7 +166,7 @@ static void shift_evenly(const WindowPass *pass, int64_t steps) {
     const WindowFold *window = pass->window;
     Vector argument = pass->rows->columns[window->fold.argument], result = pass->result;
     Vector fallback = window->fallback == NO_COLUMN ? (Vector){0} : pass->rows->columns[window->fallback];
-    if (window->fold.result.lane == PHYSICAL_I32)
+    if (window->fold.result.type == PHYSICAL_I32)
         shift_array(pass, steps, PHYSICAL_I32, result.values, argument.values, fallback.values, 0);
     else
         shift_array(pass, steps, PHYSICAL_I64, result.values, argument.values, fallback.values, 0);

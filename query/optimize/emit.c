@@ -366,7 +366,7 @@ void emit_subplan(Planner *planner, SinkDraft *sink) {
     Subplan *subplan = sink->subplan;
     sink->is_emitted = true;
     for (int i = 0; i < sink->built->shapes.count; i++)
-        subplan->holds_texts |= sink->built->shapes.items[i].lane == PHYSICAL_TEXT;
+        subplan->holds_texts |= sink->built->shapes.items[i].type == PHYSICAL_TEXT;
     Emitter emitter = {planner, subplan};
     emit_operator(&emitter, sink->base);
     subplan->root = sink->base->built;

@@ -299,7 +299,7 @@ static void join_hash(Join *join, Binding *item, Access access) {
             split_key(planner, compile_shared(planner, here(join), keys[i]->other), keys[i], parts);
         for (int j = 0; j < part_count; j++, count++) {
             Term key =
-                table_key(planner, parts[j], built->shapes.items[built->join_table.keys.items[count]].lane);
+                table_key(planner, parts[j], built->shapes.items[built->join_table.keys.items[count]].type);
             nodes[count] = key.node;
             missing = node_either(planner, missing, key.nulls);
         }

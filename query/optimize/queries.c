@@ -39,8 +39,8 @@ static Output add_fold(Planner *planner, SinkDraft *sink, const Aggregate *call,
     result.shape.nullable |= second.shape.nullable || call->filter;
     if (kind == AGGREGATE_COUNT) return (Output){.shape = {PHYSICAL_I64, false}, .high = rows};
     if (kind == AGGREGATE_SQUARES) return (Output){.shape = {PHYSICAL_F64, false}};
-    if (kind == AGGREGATE_SUM && physical_is_integer(result.shape.lane)) {
-        result.shape.lane = PHYSICAL_I64;
+    if (kind == AGGREGATE_SUM && physical_is_integer(result.shape.type)) {
+        result.shape.type = PHYSICAL_I64;
         if (result.low < 0) result.low = times(result.low, rows);
         if (result.high > 0) result.high = times(result.high, rows);
     }
@@ -189,7 +189,7 @@ static SinkDraft *try_recursion(Planner *planner, Place at, OperatorDraft *base,
         for (int j = 0; j < sink->pipelines.count; j++)
             terms[j] = compile(planner, sink->pipelines.items[j]->end,
                                arms[j >= built->recursion.seed_count]->outputs.items[i]);
-        Output output = sink_add_terms(planner, sink, terms, sink->outputs[i].shape.lane, USE_TYPE);
+        Output output = sink_add_terms(planner, sink, terms, sink->outputs[i].shape.type, USE_TYPE);
         holds &= nullable[i] || !output.shape.nullable;
         built->shapes.items[output.column].nullable = nullable[i] |= output.shape.nullable;
     }

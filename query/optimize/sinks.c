@@ -163,6 +163,6 @@ Term output_at(Planner *planner, Output output, Node *rows) {
     if (output.constant) return term_in_range(output.constant, planner->no, output.low, output.high);
     Node *nulls = output.shape.nullable ? relation_gather_nulls(planner, output.relation, output.column, rows)
                                         : planner->no;
-    return term_in_range(relation_gather(planner, output.relation, output.column, output.shape.lane, rows),
+    return term_in_range(relation_gather(planner, output.relation, output.column, output.shape.type, rows),
                          nulls, output.low, output.high);
 }

@@ -135,7 +135,7 @@ static void check_sink(Verifier *verifier, const Sink *sink, const Operator *bas
         ProvenRange range = sink->ranges.items[i];
         require(
             verifier,
-            sink->shapes.items[i].lane != PHYSICAL_I32 ||
+            sink->shapes.items[i].type != PHYSICAL_I32 ||
                 (range.low >= INT32_MIN && range.high <= (range.low < 0 ? INT32_MAX : (int64_t)UINT32_MAX)),
             "a column of 32 bits has a range that fits them");
     }
@@ -236,7 +236,7 @@ static void check_operators(Verifier *verifier, const Operator *first, const Sin
     for (int i = 0; sink && i < sink->shapes.count; i++) {
         Shape shape = sink->shapes.items[i];
         check_live(verifier, pipeline->values[i]);
-        check_vector(verifier, pipeline->values[i], shape.lane, last);
+        check_vector(verifier, pipeline->values[i], shape.type, last);
         require(verifier, shape.nullable == (pipeline->nulls[i] != NULL),
                 "just the nullable inputs have nulls");
         if (!pipeline->nulls[i]) continue;

@@ -63,10 +63,7 @@ bool arena_reserve(Arena *arena, size_t size) { return add_chunk(arena, size); }
 void *arena_alloc_raw(Arena *arena, size_t size) {
     size_t rounded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     bool fits = arena->chunks && rounded <= (size_t)(arena->end - arena->next);
-    if (size > SIZE_MAX / 4 || (!fits && !add_chunk(arena, rounded))) {
-        if (arena->escape) longjmp(*arena->escape, ARENA_EXHAUSTED);
-        return NULL;
-    }
+    if (size > SIZE_MAX / 4 || (!fits && !add_chunk(arena, rounded))) return NULL;
     void *block = arena->next;
     arena->next += rounded;
     unpoison(block, size);

@@ -3,25 +3,21 @@
 
 #include "storage/base/memory.h"
 
-#include <setjmp.h>
 #include <stdbool.h>
 
 typedef struct Arena {
     Memory *memory;
     struct ArenaChunk *chunks;
     char *next, *end;
-    jmp_buf *escape; /* if set, a failed allocation jumps here with ARENA_EXHAUSTED */
 } Arena;
-
-enum { ARENA_EXHAUSTED = 1 };
 
 void arena_init(Arena *arena, Memory *memory);
 void arena_fini(Arena *arena);
 /* Forgets all allocations, and keeps a chunk for the next ones. Nearly free when there were none. */
 void arena_reset(Arena *arena);
-/* Starts a chunk of at least `size` bytes, so that the next allocations lie together. It never jumps. */
+/* Starts a chunk of at least `size` bytes, so that the next allocations lie together. */
 bool arena_reserve(Arena *arena, size_t size);
-/* Zeroed and aligned to 16 bytes. NULL on failure when there is no escape. */
+/* Zeroed and aligned to 16 bytes. NULL on failure. */
 void *arena_alloc(Arena *arena, size_t size);
 /* The same, but not zeroed. */
 void *arena_alloc_raw(Arena *arena, size_t size);
@@ -34,15 +30,9 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
 #define ARENA_NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 
-/* A list in an arena that has an escape. */
+/* A list in an arena. APPEND, in attempt.h, adds to it. */
 #define LIST(type)                                                                                           \
     struct {                                                                                                 \
         type *items;                                                                                         \
         int count;                                                                                           \
     }
-#define LIST_ADD(arena, list, ...)                                                                           \
-    do {                                                                                                     \
-        __typeof__(*(list).items) added_ = (__VA_ARGS__);                                                    \
-        (list).items = arena_grow(arena, (list).items, (list).count, sizeof added_);                         \
-        (list).items[(list).count++] = added_;                                                               \
-    } while (0)

@@ -1,5 +1,6 @@
 #include "storage/base/files.h"
 
+#include "storage/base/machine.h"
 #include "storage/base/utf8.h"
 
 #include <errno.h>
@@ -57,6 +58,7 @@ static int read_stream(FILE *stream, size_t limit, char **bytes, size_t *size) {
         char *grown = realloc(*bytes, capacity);
         if (!grown) return ENOMEM;
         *bytes = grown;
+        machine_prefer_huge_pages(grown, capacity);
         *size += fread(grown + *size, 1, capacity - *size, stream);
         if (ferror(stream)) return errno;
         if (has_changed(stream, &status)) return ETXTBSY;
@@ -179,10 +181,10 @@ void replacement_abandon(Replacement *replacement) {
     unlink(replacement->temporary);
 }
 
-/* A rename lasts only once its folder is synced. A folder that cannot be read, or a file system that has no
- * such sync, leaves nothing more to do. */
-static bool sync_folder_of(char *path) {
-    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+bool file_sync_folder(const char *path) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return true;
     bool ok = fsync(folder) == 0 || errno == EINVAL;
     close(folder);
@@ -198,5 +200,5 @@ bool replacement_commit(Replacement *replacement, Error *error) {
         return false;
     }
     fclose(stream);
-    return sync_folder_of(replacement->temporary) || file_fail(error, "sync", replacement->target);
+    return file_sync_folder(replacement->target) || file_fail(error, "sync", replacement->target);
 }

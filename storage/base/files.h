@@ -26,6 +26,10 @@ int file_lock(const char *path, Error *error);
 /* Fails while someone holds that lock. */
 bool file_require_unlocked(const char *path, Error *error);
 
+/* A file's name lasts only once its folder is synced. True also if the folder cannot be read, or its file
+ * system has no such sync, since that leaves nothing more to do. */
+bool file_sync_folder(const char *path);
+
 /* New contents for a file. They are written beside it, and take its name once they are on the disk. */
 typedef struct Replacement {
     FILE *stream;

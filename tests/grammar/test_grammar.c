@@ -16,7 +16,7 @@ typedef struct Fixture {
 
 static AstStatement *parse(Fixture *f, const char *sql) {
     AstStatement *statement;
-    return parse_next_statement(&f->arena, sql, &(int){0}, &statement, &f->error) ? statement : NULL;
+    return parse_statement(&f->arena, sql, &(int){0}, &statement, &f->error) ? statement : NULL;
 }
 
 static void print_tree(FILE *out, const AstExpr *expr) {
@@ -79,7 +79,7 @@ static void expressions_have_postgresql_shapes(void **state) {
     };
     Fixture *f = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const AstExpr *expr = parse_whole_expression(&f->arena, cases[i][0], &f->error);
+        const AstExpr *expr = parse_expression(&f->arena, cases[i][0], &f->error);
         if (!expr) fail_msg("%s: %s", cases[i][0], f->error.message);
         char tree[256];
         FILE *out = fmemopen(tree, sizeof tree, "w");
@@ -190,30 +190,29 @@ static void a_script_goes_on_after_an_error(void **state) {
     const char *script = ";; SELEC ';' ; SELECT 2; -- done";
     AstStatement *statement;
     int offset = 0;
-    assert_false(parse_next_statement(&f->arena, script, &offset, &statement, &f->error));
-    assert_true(parse_next_statement(&f->arena, script, &offset, &statement, &f->error));
+    assert_false(parse_statement(&f->arena, script, &offset, &statement, &f->error));
+    assert_true(parse_statement(&f->arena, script, &offset, &statement, &f->error));
     assert_string_equal(statement->source.text, "SELECT 2");
-    assert_true(parse_next_statement(&f->arena, script, &offset, &statement, &f->error));
+    assert_true(parse_statement(&f->arena, script, &offset, &statement, &f->error));
     assert_null(statement);
 }
 
 static void blocks_become_steps(void **state) {
     Fixture *f = *state;
-    const AstStep *block =
-        parse_whole_block(&f->arena,
-                          "DECLARE n INT := 0; BEGIN SELECT a INTO n FROM t; WHILE n > 0 LOOP n "
-                          ":= n - 1; EXIT WHEN found; END LOOP; "
-                          "IF n = 0 THEN PERFORM f(); ELSIF n = 1 THEN NULL; ELSE RAISE 'n is "
-                          "%', n; END IF; FOR i IN 1..n LOOP CALL p(); END LOOP; END",
-                          &f->error);
+    const AstStep *block = parse_block(&f->arena,
+                                       "DECLARE n INT := 0; BEGIN SELECT a INTO n FROM t; WHILE n > 0 LOOP n "
+                                       ":= n - 1; EXIT WHEN found; END LOOP; "
+                                       "IF n = 0 THEN PERFORM f(); ELSIF n = 1 THEN NULL; ELSE RAISE 'n is "
+                                       "%', n; END IF; FOR i IN 1..n LOOP CALL p(); END LOOP; END",
+                                       &f->error);
     assert_non_null(block);
     assert_int_equal(block->steps.count, 4);
     assert_string_equal(block->steps.items[0]->into.items[0].text, "n");
     assert_int_equal(block->steps.items[1]->steps.items[1]->kind, AST_STEP_EXIT);
     assert_int_equal(block->steps.items[2]->branches.count, 3);
     assert_int_equal(block->steps.items[3]->kind, AST_STEP_FOR);
-    assert_null(parse_whole_block(&f->arena, "BEGIN EXIT; END", &f->error));
-    assert_null(parse_whole_block(&f->arena, "BEGIN RAISE '% %', 1; END", &f->error));
+    assert_null(parse_block(&f->arena, "BEGIN EXIT; END", &f->error));
+    assert_null(parse_block(&f->arena, "BEGIN RAISE '% %', 1; END", &f->error));
 }
 
 static AstStatement *parse_nested(Fixture *f, const char *before, const char *after, int depth) {

@@ -18,7 +18,7 @@ static void pick_case(Fixture *fixture, Case *test) {
     static const int key_counts[] = {0, 1, 1, 1, 1, 2, 3};
     *test = (Case){{fixture->shapes, COLUMN_COUNT, key_counts[fixture_below(fixture, 7)], test->folds,
                     fixture_below(fixture, FOLD_COUNT + 1)}};
-    bool has_plain_key = fixture->shapes[0].lane == PHYSICAL_I32 && !fixture->shapes[0].nullable;
+    bool has_plain_key = fixture->shapes[0].type == PHYSICAL_I32 && !fixture->shapes[0].nullable;
     test->spec.is_dense = test->spec.key_count == 0 ||
                           (test->spec.key_count == 1 && has_plain_key && !fixture_below(fixture, 3));
     for (int i = 0; i < test->spec.fold_count; i++) {
@@ -50,7 +50,7 @@ static const Rows *aggregate(Fixture *fixture, Aggregator *aggregator, int strid
 static int compare_to_group(const Fixture *fixture, const Case *test, int row, const Rows *result,
                             int group) {
     for (int i = 0; i < test->spec.key_count; i++) {
-        PhysicalType type = fixture->shapes[i].lane;
+        PhysicalType type = fixture->shapes[i].type;
         Value key =
             test->spec.is_dense ? (Value){.integer = group} : vector_get(result->columns[i], type, group);
         int order = plain_compare(type, fixture_get(fixture, i, row), key);
@@ -80,7 +80,7 @@ static void check_groups(Fixture *fixture, const Case *test, const Rows *result)
         is_covered[first] = true;
         covered += end - first;
         for (int i = 0; i < test->spec.fold_count; i++) {
-            PhysicalType type = test->folds[i].result.lane;
+            PhysicalType type = test->folds[i].result.type;
             Value expected = plain_fold(fixture, &test->folds[i], rows + first, end - first);
             EXPECT(fixture,
                    !plain_compare(type, expected, vector_get(result->columns[key_count + i], type, group)));
@@ -94,7 +94,7 @@ static void check_groups(Fixture *fixture, const Case *test, const Rows *result)
 static void expect_order_of_a_first_run(Fixture *fixture, const Case *test, const Rows *result, int stride) {
     Aggregator *fresh = aggregator_new(&fixture->memory, &test->spec);
     const Rows *expected = aggregate(fixture, fresh, stride);
-    PhysicalType type = fixture->shapes[0].lane;
+    PhysicalType type = fixture->shapes[0].type;
     for (int i = 0; i < result->count; i++)
         EXPECT(fixture, !plain_compare(type, vector_get(expected->columns[0], type, i),
                                        vector_get(result->columns[0], type, i)));

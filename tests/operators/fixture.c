@@ -83,7 +83,7 @@ void fixture_fill(Fixture *fixture, int count, bool extremes) {
     fixture->input.rows.count = count;
     for (int column = 0; column < COLUMN_COUNT; column++) {
         Vector vector = fixture->input.rows.columns[column];
-        PhysicalType type = fixture->shapes[column].lane;
+        PhysicalType type = fixture->shapes[column].type;
         Spread spread = (Spread)fixture_below(fixture, extremes ? EDGES + 1 : ANYTHING);
         int null_share = fixture_below(fixture, 5);
         for (int row = 0; row < count; row++) {
@@ -99,13 +99,13 @@ void fixture_fill(Fixture *fixture, int count, bool extremes) {
 
 Value fixture_get(const Fixture *fixture, int column, int row) {
     if (column == NO_COLUMN) return (Value){0};
-    return vector_get(fixture->input.rows.columns[column], fixture->shapes[column].lane, row);
+    return vector_get(fixture->input.rows.columns[column], fixture->shapes[column].type, row);
 }
 
 void fixture_slice(const Fixture *fixture, int first, Vector *vectors) {
     for (int i = 0; i < COLUMN_COUNT; i++) {
         Vector whole = fixture->input.rows.columns[i];
-        vectors[i] = (Vector){(char *)whole.values + (size_t)first * physical_width(fixture->shapes[i].lane),
+        vectors[i] = (Vector){(char *)whole.values + (size_t)first * physical_width(fixture->shapes[i].type),
                               whole.nulls ? whole.nulls + first : NULL};
     }
 }
@@ -123,15 +123,15 @@ Fold fixture_pick_fold(Fixture *fixture) {
                  NO_COLUMN};
     fold.argument = fixture_below(fixture, DATA_COLUMNS);
     if (fixture_below(fixture, 4) == 0) fold.filter = FILTER_COLUMN;
-    PhysicalType type = fixture->shapes[fold.argument].lane;
+    PhysicalType type = fixture->shapes[fold.argument].type;
     bool is_bitwise = fold.kind >= AGGREGATE_BIT_AND && fold.kind <= AGGREGATE_BIT_XOR;
     if ((is_bitwise && type > PHYSICAL_I64) || (fold.kind == AGGREGATE_SUM && type == PHYSICAL_TEXT))
         fold.argument = SMALL_COLUMN;
     if (fold.kind == AGGREGATE_ARG_MIN || fold.kind == AGGREGATE_ARG_MAX)
         fold.second = fixture_below(fixture, DATA_COLUMNS);
     if (fold.kind == AGGREGATE_STRING) fold.argument = fold.second = TEXT_COLUMN;
-    fold.result = (Shape){fixture->shapes[fold.argument].lane, true};
-    if (fold.kind == AGGREGATE_SUM && fold.result.lane == PHYSICAL_I32) fold.result.lane = PHYSICAL_I64;
+    fold.result = (Shape){fixture->shapes[fold.argument].type, true};
+    if (fold.kind == AGGREGATE_SUM && fold.result.type == PHYSICAL_I32) fold.result.type = PHYSICAL_I64;
     if (fold.kind == AGGREGATE_COUNT) fold.result = (Shape){PHYSICAL_I64, false};
     if (fold.kind == AGGREGATE_COUNT && fixture_below(fixture, 2)) fold.argument = NO_COLUMN;
     return fold;
@@ -148,7 +148,7 @@ int plain_compare(PhysicalType type, Value a, Value b) {
 int plain_compare_rows(const Fixture *fixture, const SortKey *keys, int key_count, int a, int b) {
     for (int i = 0; i < key_count; i++) {
         Value left = fixture_get(fixture, keys[i].column, a), right = fixture_get(fixture, keys[i].column, b);
-        int order = plain_compare(fixture->shapes[keys[i].column].lane, left, right);
+        int order = plain_compare(fixture->shapes[keys[i].column].type, left, right);
         if (order)
             return (left.is_null || right.is_null ? keys[i].nulls_first : keys[i].descending) ? -order
                                                                                               : order;
@@ -196,7 +196,7 @@ static Value fold_all(Fixture *fixture, const Fold *fold, const int *rows, int c
     Value total = fixture_get(fixture, fold->argument, rows[0]);
     for (int i = 1, best = rows[0]; i < count && fold->kind != AGGREGATE_ANY; i++) {
         Value value = fixture_get(fixture, fold->argument, rows[i]);
-        if (fold->kind == AGGREGATE_SUM && fold->result.lane == PHYSICAL_F64) {
+        if (fold->kind == AGGREGATE_SUM && fold->result.type == PHYSICAL_F64) {
             total.real += value.real;
         } else if (fold->kind == AGGREGATE_SUM) {
             total.integer += value.integer;

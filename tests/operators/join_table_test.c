@@ -62,7 +62,7 @@ static bool is_first_of_its_kind(const Fixture *fixture, int width, int row) {
 
 static bool holds_row(const Fixture *fixture, const Buffer *buffer, int place, int row) {
     for (int i = 0; i < buffer->column_count; i++) {
-        PhysicalType type = fixture->shapes[i].lane;
+        PhysicalType type = fixture->shapes[i].type;
         if (plain_compare(type, fixture_get(fixture, i, row),
                           vector_get(buffer->rows.columns[i], type, place)))
             return false;

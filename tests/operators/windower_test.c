@@ -22,7 +22,7 @@ static Frame pick_frame(Fixture *fixture, const WindowFold *window) {
     frame.start = starts[fixture_below(fixture, 9)];
     frame.end = ends[fixture_below(fixture, 9)];
     if (frame.unit == FRAME_RANGE &&
-        (window->order_count != 1 || fixture->shapes[window->order->column].lane == PHYSICAL_TEXT)) {
+        (window->order_count != 1 || fixture->shapes[window->order->column].type == PHYSICAL_TEXT)) {
         if (frame.start != INT64_MIN) frame.start = 0;
         if (frame.end != INT64_MAX) frame.end = 0;
     }
@@ -37,15 +37,15 @@ static void pick_function(Fixture *fixture, WindowFold *window) {
     Fold *fold = &window->fold;
     if (window->kind == WINDOW_AGGREGATE) *fold = fixture_pick_fold(fixture);
     if (window->kind == WINDOW_PERCENT_RANK || window->kind == WINDOW_CUME_DIST)
-        fold->result.lane = PHYSICAL_F64;
+        fold->result.type = PHYSICAL_F64;
     if (window->kind < WINDOW_NTILE) return;
     fold->argument = window->kind == WINDOW_NTILE ? SMALL_COLUMN : fixture_below(fixture, DATA_COLUMNS);
-    fold->result = (Shape){fixture->shapes[fold->argument].lane, true};
+    fold->result = (Shape){fixture->shapes[fold->argument].type, true};
     bool is_shift = window->kind == WINDOW_LAG || window->kind == WINDOW_LEAD;
     if (window->kind == WINDOW_NTH_VALUE || (is_shift && fixture_below(fixture, 2)))
         fold->second = SMALL_COLUMN;
     int other = fixture_below(fixture, DATA_COLUMNS);
-    if (is_shift && fixture->shapes[other].lane == fold->result.lane) window->fallback = other;
+    if (is_shift && fixture->shapes[other].type == fold->result.type) window->fallback = other;
 }
 
 static void pick_case(Fixture *fixture, Case *test) {
@@ -76,7 +76,7 @@ static int side_of_edge(const Fixture *fixture, const WindowFold *window, const 
     Value value = fixture_get(fixture, key.column, partition->rows[other]);
     if (edge.is_null || value.is_null) return groups_apart;
     int sign = key.descending ? -1 : 1;
-    if (fixture->shapes[key.column].lane == PHYSICAL_F64)
+    if (fixture->shapes[key.column].type == PHYSICAL_F64)
         return sign *
                plain_compare(PHYSICAL_F64, value, (Value){.real = edge.real + (double)(sign * offset)});
     __int128 beyond = (__int128)value.integer - edge.integer - sign * offset;
@@ -153,7 +153,7 @@ static void check_window(Fixture *fixture, const WindowFold *window, Vector resu
             partition.groups[partition.size] = group;
             partition.rows[partition.size++] = rows[end];
         }
-        PhysicalType type = window->fold.result.lane;
+        PhysicalType type = window->fold.result.type;
         for (int i = 0; i < partition.size; i++)
             EXPECT(fixture, !plain_compare(type, by_definition(fixture, window, &partition, i),
                                            vector_get(result, type, partition.rows[i])));
