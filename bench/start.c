@@ -13,8 +13,8 @@ typedef bool Starter(const Bench *bench, const Scene *scene, Usage *usage);
 static bool replay_colonnade(const Bench *bench, const Scene *scene, Usage *usage) {
     Path program, demo;
     if (!process_find_built("colonnade", &program) || !scene_write_demo(bench, scene, 1, &demo)) return false;
-    const char *words[] = {program.text, "replay",    demo.text,   "-iwad", bench->iwad,
-                           "--frames",   "/dev/null", "--threads", "1",     NULL};
+    const char *words[] = {program.text, "replay",    demo.text, "-iwad",   bench->iwad, "--frames",
+                           "/dev/null",  "--threads", "1",       "--order", "waves",     NULL};
     return process_run(bench, words, usage) == 0;
 }
 

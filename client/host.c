@@ -97,6 +97,18 @@ static bool read_episodic_warp(Words warp, GameOptions *options) {
            (warp.count == 1 || parse_number(warp.words[1], 1, LAST_MAP, &options->map));
 }
 
+static int chosen_complevel(const Arguments *arguments) {
+    return (int[]){0, COMPLEVEL_DOOM, COMPLEVEL_ULTIMATE, COMPLEVEL_FINAL, COMPLEVEL_BOOM, COMPLEVEL_MBF21}
+        [arguments->complevel];
+}
+
+GameOptions host_demo_options(const Demo *demo, const Arguments *arguments) {
+    GameOptions options = demo->options;
+    if (!options.order) options.order = arguments->order ? (GameOrder)arguments->order : ORDER_DOOM;
+    if (!options.complevel) options.complevel = chosen_complevel(arguments);
+    return options;
+}
+
 bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions *options) {
     bool is_numbered = game_is_commercial(host->game);
     *options = (GameOptions){
@@ -108,6 +120,10 @@ bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions
         .fast = arguments->fast,
         .no_monsters = arguments->no_monsters,
         .players = arguments->players ? (1 << arguments->players) - 1 : 1,
+        .order = arguments->order    ? (GameOrder)arguments->order
+                 : arguments->record ? ORDER_DOOM
+                                     : ORDER_WAVES,
+        .complevel = chosen_complevel(arguments),
     };
     if (!arguments->warp.count) return true;
     if ((is_numbered ? read_numbered_warp : read_episodic_warp)(arguments->warp, options)) return true;

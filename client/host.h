@@ -19,6 +19,8 @@ bool host_install(Host *host, const Arguments *arguments);
 void host_close(Host *host);
 /* What the game flags ask for. It fails for a -warp that does not fit the IWAD, which is a wrong call. */
 bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions *options);
+/* What the header says, and for the rest what the flags do. */
+GameOptions host_demo_options(const Demo *demo, const Arguments *arguments);
 bool host_start(Host *host, const GameOptions *options);
 /* From now on, for rewinding and AS OF. */
 bool host_keep_history(Host *host);

@@ -3,7 +3,7 @@ foreach library : ['SDL2_mixer', 'SDL2_ttf', 'fontconfig', 'libedit', 'libpng', 
   client_dependencies += dependency(library, include_type: 'system')
 endforeach
 
-client_sources = files('chars.c', 'folders.c', 'host.c', 'picture.c', 'replay.c', 'report.c', 'serve.c')
+client_sources = files('chars.c', 'folders.c', 'frames.c', 'host.c', 'picture.c', 'replay.c', 'report.c', 'serve.c')
 client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
 client_sources += files('cli/arguments.c', 'cli/flags.c', 'cli/serve_flags.c')
 client_sources += files('console/channel.c', 'console/commands.c', 'console/complete.c', 'console/console.c',

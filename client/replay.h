@@ -7,6 +7,7 @@ typedef struct ReplayOutput {
     const char *query; /* its rows go to standard output; may be NULL */
     FILE *frames;      /* NULL to draw nothing */
     int threads;       /* how many frames are drawn at once; the output does not depend on it */
+    Size size;         /* of a frame; zero for 320 x 200 */
 } ReplayOutput;
 
 /* Plays all of `demo` in a game that was started with its options. Reports on standard error, except that a

@@ -37,17 +37,26 @@ static const Flag flags[] = {
     {"-altdeath", "", FLAG_SWITCH, AT(altdeath), PLAY | SQL | SERVE, "a deathmatch in which items return"},
     {"--players", "N", FLAG_NUMBER, AT(players), PLAY | SQL, "1 to 4 players, on a split screen", 1, 4},
 
+    {.commands = HOSTS, .help = "The rules"},
+    {"--order", "waves|doom", FLAG_CHOICE, AT(order), HOSTS,
+     "the scheduler; by default doom for demos, else waves"},
+    {"-complevel", "2|3|4|9|21", FLAG_CHOICE, AT(complevel), HOSTS,
+     "Doom 1.9, Ultimate, Final, Boom or MBF21"},
+    {"-gameversion", "1.9|ultimate|final", FLAG_CHOICE, AT(complevel), HOSTS,
+     "the same as -complevel 2, 3 or 4"},
+
     {.commands = PLAY, .help = "Saves and demos"},
     {"-loadgame", "N", FLAG_NUMBER, AT(save_slot), PLAY, "starts from the save in slot N, counted from 0", 0,
      LAST_SAVE_SLOT},
     {"-record", "FILE", FLAG_TEXT, AT(record), PLAY, "records a demo until you quit"},
+    {"-longtics", "", FLAG_SWITCH, AT(long_tics), PLAY, "records turns finely, as a demo of version 111"},
     {"-playdemo", "FILE", FLAG_TEXT, AT(playdemo), PLAY, "shows a demo, from a file or a lump"},
     {"-timedemo", "FILE", FLAG_TEXT, AT(timedemo), PLAY, "shows every tic of a demo as fast as it can"},
 
     {.commands = WINDOWS, .help = "Window and sound"},
     {"-fullscreen", "", FLAG_SWITCH, AT(fullscreen), WINDOWS, "fills the screen"},
     {"-window", "", FLAG_SWITCH, AT(window), WINDOWS, "plays in a window"},
-    {"-geometry", "WxH", FLAG_TEXT, AT(geometry), WINDOWS, "the window's size"},
+    {"-geometry", "WxH", FLAG_SIZE, AT(geometry), WINDOWS, "the window's size", 16384, 16384},
     {"--resolution", "N", FLAG_NUMBER, AT(resolution), WINDOWS, "draws at N times 320 x 200", 1,
      LARGEST_RESOLUTION},
     {"-nomouse", "", FLAG_SWITCH, AT(no_mouse), WINDOWS, "leaves the mouse alone"},
@@ -90,7 +99,10 @@ static const Flag flags[] = {
 
     {.commands = REPLAY, .help = "After each tic (colonnade replay)"},
     {"--query", "SQL", FLAG_TEXT, AT(query), REPLAY, "prints this query's rows as CSV, with no header"},
-    {"--frames", "FILE", FLAG_TEXT, AT(frames), REPLAY, "adds the frame to FILE: 320 x 200 x 3 bytes"},
+    {"--frames", "FILE", FLAG_TEXT, AT(frames), REPLAY,
+     "adds the frame to FILE: 3 bytes a pixel, row by row"},
+    {"--size", "WxH", FLAG_SIZE, AT(size), REPLAY, "the size of those frames; by default 320x200", 3840,
+     2160},
     {"--threads", "N", FLAG_NUMBER, AT(threads), REPLAY,
      "frames drawn at once; by default one a core, up to 4", 1, 64},
 
@@ -156,17 +168,6 @@ bool arguments_choose_frontier(const Arguments *arguments) {
     return arguments->game && !strcmp(arguments->game, "frontier");
 }
 
-static bool read_geometry(Arguments *a) {
-    enum { LONGEST_SIDE = 16384 };
-    char width[16];
-    const char *cross = a->geometry ? strpbrk(a->geometry, "xX") : NULL;
-    if (cross) snprintf(width, sizeof width, "%.*s", (int)(cross - a->geometry), a->geometry);
-    return !a->geometry ||
-           (cross && parse_number(width, 1, LONGEST_SIDE, &a->window_width) &&
-            parse_number(cross + 1, 1, LONGEST_SIDE, &a->window_height)) ||
-           report_error(stderr, "-geometry takes a size such as 1280x960, not \"%s\"", a->geometry);
-}
-
 static bool check_conflicts(const Arguments *a) {
     bool chooses_level = arguments_choose_level(a);
     bool names_files = a->iwad || a->pwads.count || a->patches.count;
@@ -200,7 +201,7 @@ bool arguments_parse(Arguments *arguments, int argc, char **argv) {
     FlagTable table = flag_table(arguments);
     if (!flags_parse(&table, argc - first, argv + first, arguments, &arguments->operands)) return false;
     if (arguments->wants_help || arguments->wants_version) return true;
-    return check_operands(arguments) && check_conflicts(arguments) && read_geometry(arguments);
+    return check_operands(arguments) && check_conflicts(arguments);
 }
 
 void arguments_fini(Arguments *arguments) {

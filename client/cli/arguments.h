@@ -23,17 +23,20 @@ typedef struct Arguments {
     const char *iwad, *save, *game;
     Words pwads, patches, mods, warp;
     int skill, episode, players;
+    int order, complevel; /* as FLAG_CHOICE counts */
     bool no_monsters, fast, respawn, deathmatch, altdeath;
 
-    const char *record, *playdemo, *timedemo, *config, *geometry;
-    int resolution, window_width, window_height;
+    const char *record, *playdemo, *timedemo, *config;
+    Size geometry;
+    int resolution;
     int save_slot; /* -1 when not given */
-    bool fullscreen, window, no_mouse, no_sound, no_effects, no_music;
+    bool fullscreen, window, no_mouse, no_sound, no_effects, no_music, long_tics;
 
     Words scripts; /* -c and -f, in their order */
     bool bare, csv, unaligned, expanded, tuples_only, quiet;
 
     const char *query, *frames;
+    Size size;
     int threads;
 
     const char *listen, *data, *init, *certificate, *key;

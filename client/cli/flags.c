@@ -62,6 +62,26 @@ static const Flag *find_flag(const FlagTable *table, const char *name) {
     return NULL;
 }
 
+static bool store_choice(const Flag *flag, const char *value, int *choice) {
+    *choice = 1;
+    for (const char *word = flag->operand; *word; ++*choice) {
+        size_t length = strcspn(word, "|");
+        if (strlen(value) == length && !strncasecmp(word, value, length)) return true;
+        word += length + (word[length] == '|');
+    }
+    return report_error(stderr, "%s takes %s, not \"%s\"", flag->name, flag->operand, value);
+}
+
+static bool store_size(const Flag *flag, const char *value, Size *size) {
+    char width[16];
+    const char *cross = strpbrk(value, "xX");
+    if (cross) snprintf(width, sizeof width, "%.*s", (int)(cross - value), value);
+    return (cross && parse_number(width, 1, flag->least, &size->width) &&
+            parse_number(cross + 1, 1, flag->most, &size->height)) ||
+           report_error(stderr, "%s takes a size such as 1280x960, up to %dx%d, not \"%s\"", flag->name,
+                        flag->least, flag->most, value);
+}
+
 static bool store(const Flag *flag, const char *value, void *field) {
     switch (flag->kind) {
     case FLAG_TEXT: *(const char **)field = value; return true;
@@ -69,6 +89,8 @@ static bool store(const Flag *flag, const char *value, void *field) {
         return parse_number(value, flag->least, flag->most, field) ||
                report_error(stderr, "%s takes a number from %d to %d, not \"%s\"", flag->name, flag->least,
                             flag->most, value);
+    case FLAG_CHOICE: return store_choice(flag, value, field);
+    case FLAG_SIZE: return store_size(flag, value, field);
     default: return words_add(field, value, flag->name);
     }
 }

@@ -11,12 +11,18 @@ typedef struct Words {
     int count;
 } Words;
 
+typedef struct Size {
+    int width, height;
+} Size;
+
 /* The comments give the type of the field that a flag fills. */
 typedef enum FlagKind {
     FLAG_HEADING, /* none: its `help` titles the flags after it */
     FLAG_SWITCH,  /* bool */
     FLAG_TEXT,    /* const char * */
     FLAG_NUMBER,  /* int, from `least` to `most` */
+    FLAG_CHOICE,  /* int: which word of `operand` it is, as in "a|b", counted from 1 */
+    FLAG_SIZE,    /* Size, up to `least` by `most` */
     FLAG_REPEAT,  /* Words: one more each time that the flag is given */
     FLAG_LIST,    /* Words: all up to the next flag */
 } FlagKind;

@@ -28,7 +28,7 @@ bool request_recording(TicThread *tics) {
     *path = with_ending(tics->arguments->record);
     tics->recording = (Recording){folders_create_numbered(path), path->text};
     if (!tics->recording.file) return fail_to_record(tics);
-    tics->demo = (Demo){.options = tics->options};
+    tics->demo = (Demo){.options = tics->options, .has_long_tics = tics->arguments->long_tics};
     tics->demo_use = DEMO_RECORDING;
     fprintf(stderr, "Recording %s\n", path->text);
     return recording_begin(&tics->recording, &tics->demo, &tics->error);
@@ -64,7 +64,8 @@ static bool read_demo(TicThread *tics, const char *name, bool may_be_file, Demo 
 static bool play_demo(TicThread *tics, const char *name, bool may_be_file) {
     Demo demo;
     if (!read_demo(tics, name, may_be_file, &demo)) return false;
-    if (!request_new_game(tics, &demo.options)) {
+    GameOptions options = host_demo_options(&demo, tics->arguments);
+    if (!request_new_game(tics, &options)) {
         demo_fini(&demo);
         return false;
     }

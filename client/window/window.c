@@ -10,7 +10,7 @@ bool window_open(Window *window, const Arguments *arguments) {
     settings_read(&window->kept, path->text);
     window->opening = window->kept;
     int *options = window->opening.options;
-    if (arguments->fullscreen || arguments->window || arguments->geometry)
+    if (arguments->fullscreen || arguments->window || arguments->geometry.width)
         options[OPTION_FULLSCREEN] = arguments->fullscreen;
     if (arguments->resolution) options[OPTION_RESOLUTION] = arguments->resolution;
 
@@ -21,7 +21,7 @@ bool window_open(Window *window, const Arguments *arguments) {
         .may_take_mouse = !arguments->no_mouse,
         .is_unpaced = arguments->timedemo,
     };
-    return display_open(&window->loop.display, arguments->window_width, arguments->window_height,
+    return display_open(&window->loop.display, arguments->geometry.width, arguments->geometry.height,
                         &window->opening);
 }
 

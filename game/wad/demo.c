@@ -11,15 +11,18 @@
 enum {
     HEADER_SIZE = 13,
     HEADER_PLAYERS = 9, /* the offset of a byte for each player */
-    COMMAND_SIZE = 4,
+    LONGEST_COMMAND = 5,
     END_MARK = 0x80,
     FIRST_VERSION = 104, /* the first with this header */
     VERSION = 109,
+    LONG_TICS_VERSION = 111,
     SKILL_COUNT = 5,
     TIC_LIMIT = GAME_TIC_RATE * 60 * 60 * 100,
 };
 
 static bool takes_part(const Demo *demo, int player) { return demo->options.players >> player & 1; }
+
+static int command_size(const Demo *demo) { return LONGEST_COMMAND - !demo->has_long_tics; }
 
 bool demo_append(Demo *demo, GameCommand commands[GAME_MAX_PLAYERS], GameError *error) {
     if (demo->tic_count == TIC_LIMIT) return game_fail(error, "a demo cannot last over 100 hours");
@@ -32,7 +35,7 @@ bool demo_append(Demo *demo, GameCommand commands[GAME_MAX_PLAYERS], GameError *
     }
     for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
         GameCommand *command = &commands[player];
-        command->turn = (int16_t)((command->turn + 128) & ~255);
+        if (!demo->has_long_tics) command->turn = (int16_t)((command->turn + 128) & ~255);
         if ((uint8_t)command->forward == END_MARK) command->forward++;
         demo->tics[demo->tic_count][player] = takes_part(demo, player) ? *command : (GameCommand){0};
     }
@@ -43,7 +46,7 @@ bool demo_append(Demo *demo, GameCommand commands[GAME_MAX_PLAYERS], GameError *
 static bool decode_header(GameOptions *options, const char *name, Bytes bytes, GameError *error) {
     if (bytes.size < HEADER_SIZE) return game_fail(error, "\"%s\" is too short to be a demo", name);
     const uint8_t *header = bytes.data;
-    if (header[0] < FIRST_VERSION || header[0] > VERSION)
+    if (header[0] < FIRST_VERSION || (header[0] > VERSION && header[0] != LONG_TICS_VERSION))
         return game_fail(error, "\"%s\" is not a demo of Doom 1.4 to 1.9: its version byte is %d", name,
                          header[0]);
     *options = (GameOptions){
@@ -55,6 +58,7 @@ static bool decode_header(GameOptions *options, const char *name, Bytes bytes, G
         .fast = header[6],
         .no_monsters = header[7],
         .viewer = header[8],
+        .is_vanilla = true,
     };
     for (int player = 0; player < GAME_MAX_PLAYERS; player++)
         options->players |= (header[HEADER_PLAYERS + player] != 0) << player;
@@ -69,19 +73,21 @@ bool demo_decode(Demo *demo, const char *name, const void *data, size_t size, Ga
     Bytes bytes = {data, size};
     *demo = (Demo){0};
     if (!decode_header(&demo->options, name, bytes, error)) return false;
+    demo->has_long_tics = bytes.data[0] == LONG_TICS_VERSION;
     for (size_t at = HEADER_SIZE;;) {
         GameCommand commands[GAME_MAX_PLAYERS] = {0};
         for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
             if (!takes_part(demo, player)) continue;
             if (at < size && bytes.data[at] == END_MARK) return true;
-            if (!bytes_hold(bytes, at, COMMAND_SIZE)) {
+            if (!bytes_hold(bytes, at, command_size(demo))) {
                 demo_fini(demo);
                 return game_fail(error, "the demo \"%s\" is cut short: it has no end mark", name);
             }
             const uint8_t *command = bytes.data + at;
+            int turn = demo->has_long_tics ? command[2] | command[3] << 8 : command[2] << 8;
+            at += command_size(demo);
             commands[player] =
-                (GameCommand){(int8_t)command[0], (int8_t)command[1], (int16_t)(command[2] << 8), command[3]};
-            at += COMMAND_SIZE;
+                (GameCommand){(int8_t)command[0], (int8_t)command[1], (int16_t)turn, bytes.data[at - 1]};
         }
         if (!demo_append(demo, commands, error)) {
             demo_fini(demo);
@@ -107,6 +113,7 @@ static size_t encode_tic(const Demo *demo, int tic, uint8_t *bytes) {
         GameCommand command = demo->tics[tic][player];
         bytes[size++] = (uint8_t)command.forward;
         bytes[size++] = (uint8_t)command.side;
+        if (demo->has_long_tics) bytes[size++] = (uint8_t)command.turn;
         bytes[size++] = (uint8_t)(command.turn >> 8);
         bytes[size++] = command.buttons;
     }
@@ -115,13 +122,19 @@ static size_t encode_tic(const Demo *demo, int tic, uint8_t *bytes) {
 
 static bool encode(const Demo *demo, FILE *stream) {
     const GameOptions *options = &demo->options;
-    const int header[HEADER_PLAYERS] = {VERSION,       options->skill - 1,   options->episode,
-                                        options->map,  options->deathmatch,  options->respawn,
-                                        options->fast, options->no_monsters, options->viewer};
+    const int header[HEADER_PLAYERS] = {demo->has_long_tics ? LONG_TICS_VERSION : VERSION,
+                                        options->skill - 1,
+                                        options->episode,
+                                        options->map,
+                                        options->deathmatch,
+                                        options->respawn,
+                                        options->fast,
+                                        options->no_monsters,
+                                        options->viewer};
     for (int i = 0; i < HEADER_PLAYERS; i++) putc(header[i], stream);
     for (int player = 0; player < GAME_MAX_PLAYERS; player++) putc(takes_part(demo, player), stream);
     for (int tic = 0; tic < demo->tic_count; tic++) {
-        uint8_t bytes[GAME_MAX_PLAYERS * COMMAND_SIZE];
+        uint8_t bytes[GAME_MAX_PLAYERS * LONGEST_COMMAND];
         fwrite(bytes, 1, encode_tic(demo, tic, bytes), stream);
     }
     putc(END_MARK, stream);
@@ -146,7 +159,7 @@ bool recording_begin(Recording *recording, const Demo *demo, GameError *error) {
 }
 
 static off_t tic_offset(const Demo *demo, int tic) {
-    return HEADER_SIZE + (off_t)tic * COMMAND_SIZE * __builtin_popcount(demo->options.players);
+    return HEADER_SIZE + (off_t)tic * command_size(demo) * __builtin_popcount(demo->options.players);
 }
 
 static bool write_at(int file, const uint8_t *bytes, size_t size, off_t offset) {
@@ -159,7 +172,7 @@ static bool write_at(int file, const uint8_t *bytes, size_t size, off_t offset) 
 bool recording_follow(Recording *recording, const Demo *demo, GameError *error) {
     int file = fileno(recording->file);
     for (; recording->tic_count < demo->tic_count; recording->tic_count++) {
-        uint8_t bytes[GAME_MAX_PLAYERS * COMMAND_SIZE + 1];
+        uint8_t bytes[GAME_MAX_PLAYERS * LONGEST_COMMAND + 1];
         size_t size = encode_tic(demo, recording->tic_count, bytes);
         bytes[size] = END_MARK;
         off_t mark = tic_offset(demo, recording->tic_count);

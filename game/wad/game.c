@@ -16,7 +16,7 @@
 #define DERIVE "SET origin = 'derived'"
 #define STOP_DERIVING "RESET origin"
 
-typedef enum Call { CALL_NEW_GAME, CALL_COMMAND, CALL_TIC, CALL_MAP_REQUEST, CALL_COUNT } Call;
+typedef enum Call { CALL_RULES, CALL_NEW_GAME, CALL_COMMAND, CALL_TIC, CALL_MAP_REQUEST, CALL_COUNT } Call;
 
 struct Game {
     Import import; /* without an error, which each call brings */
@@ -33,6 +33,7 @@ static Import import_for(const Game *game, GameError *error) {
 
 static ColonnadeStatement *prepared(Game *game, Call which) {
     static const char *const texts[CALL_COUNT] = {
+        [CALL_RULES] = "CALL choose_rules($1, $2, $3)",
         [CALL_NEW_GAME] = "CALL new_game($1, $2, $3, $4, $5, $6, $7, $8)",
         [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER)",
         [CALL_TIC] = "CALL tic()",
@@ -201,12 +202,19 @@ static bool enter_requested_map(Game *game, const Import *import) {
     return true;
 }
 
+static bool begin_game(Game *game, const GameOptions *options, GameError *error) {
+    int rules[] = {options->order == ORDER_DOOM, options->complevel, options->is_vanilla};
+    int level[] = {options->skill,      options->episode,     options->map,  options->players,
+                   options->deathmatch, options->no_monsters, options->fast, options->respawn};
+    return call(game, CALL_RULES, rules, error) && call(game, CALL_NEW_GAME, level, error);
+}
+
 /* All or nothing: in a transaction of its own, unless the session is in one already. */
-static bool change_level(Game *game, const int *new_game, GameError *error) {
+static bool change_level(Game *game, const GameOptions *new_game, GameError *error) {
     Import import = import_for(game, error);
     bool is_outermost = colonnade_transaction(import.session) == COLONNADE_IDLE;
     if (is_outermost && !import_execute(&import, "BEGIN")) return false;
-    bool ok = (!new_game || call(game, CALL_NEW_GAME, new_game, error)) && enter_requested_map(game, &import);
+    bool ok = (!new_game || begin_game(game, new_game, error)) && enter_requested_map(game, &import);
     if (!is_outermost) return ok;
     if (ok) return import_execute(&import, "COMMIT");
     colonnade_execute(import.session, "ROLLBACK");
@@ -214,9 +222,7 @@ static bool change_level(Game *game, const int *new_game, GameError *error) {
 }
 
 bool game_start(Game *game, const GameOptions *options, GameError *error) {
-    int arguments[] = {options->skill,      options->episode,     options->map,  options->players,
-                       options->deathmatch, options->no_monsters, options->fast, options->respawn};
-    return change_level(game, arguments, error);
+    return change_level(game, options, error);
 }
 
 void game_warm(Game *game) {

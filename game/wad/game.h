@@ -49,6 +49,17 @@ const void *game_lump(const Game *game, const char *name, size_t *size);
 
 /* Playing */
 
+/* A game that names no order is played in waves. */
+typedef enum GameOrder { ORDER_UNNAMED, ORDER_WAVES, ORDER_DOOM } GameOrder;
+
+enum {
+    COMPLEVEL_DOOM = 2,
+    COMPLEVEL_ULTIMATE = 3,
+    COMPLEVEL_FINAL = 4,
+    COMPLEVEL_BOOM = 9,
+    COMPLEVEL_MBF21 = 21
+};
+
 typedef struct GameOptions {
     int skill;        /* 1 to 5, as in -skill */
     int episode, map; /* from 1; the episode is 1 in Doom II */
@@ -56,9 +67,12 @@ typedef struct GameOptions {
     bool respawn, fast, no_monsters;
     int players; /* bit n is set if player n takes part */
     int viewer;  /* the player whom a demo follows */
+    GameOrder order;
+    int complevel;   /* 0 leaves the choice to the files */
+    bool is_vanilla; /* a demo's header rules out Boom and MBF21 */
 } GameOptions;
 
-/* One player's input for one tic. A full turn is 65,536, and a demo holds only the high byte of `turn`. */
+/* One player's input for one tic. A full turn is 65,536, and most demos hold only its high byte. */
 typedef struct GameCommand {
     int8_t forward, side;
     int16_t turn;
@@ -88,6 +102,7 @@ bool game_follow(Game *game, GameError *error);
 
 typedef struct Demo {
     GameOptions options;
+    bool has_long_tics; /* turns keep their low byte */
     int tic_count;
     GameCommand (*tics)[GAME_MAX_PLAYERS]; /* by tic, then by player; zero for those who are absent */
     int capacity;

@@ -17,7 +17,7 @@ class Order:
     probe_environment: dict
 
 
-ORDERS = {"waves": Order(["--mod", HERE / "loaded_dice.sql"], {"PROBE_LOADED_DICE": "1"})}
+ORDERS = {"waves": Order(["--order", "waves", "--mod", HERE / "loaded_dice.sql"], {"PROBE_LOADED_DICE": "1"})}
 
 PLAYER_FIELDS = "x y z angle momx momy viewz health armor weapon bullets shells cells rockets kills items secrets"
 # Each sector has its own weight, so that a change to the wrong one shows.

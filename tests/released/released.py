@@ -19,7 +19,7 @@ HERE = Path(__file__).resolve().parent
 SECOND = 35
 FRAME_BYTES = 320 * 200 * 3
 DOOM_1, DOOM_2 = ["-iwad", "freedoom1.wad"], ["-iwad", "freedoom2.wad"]
-WAVES = []
+WAVES = ["--order", "waves"]
 
 WORLD = """
     SELECT 0, entity, type, x, y, z, angle, health, state FROM thing_state

@@ -2,6 +2,7 @@ doom_sql += files(
   'arithmetic.sql',
   'trigonometry.sql',
   'game.sql',
+  'ruleset.sql',
   'rules.sql',
   'map.sql',
   'components.sql',
