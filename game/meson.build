@@ -1,7 +1,8 @@
 # Each folder of a game adds its SQL files to that game's list, in the order in which they are installed.
-doom_sql = []
+contract_sql = files('host/contract.sql')
+doom_sql = contract_sql
 subdir('doom')
-frontier_sql = []
+frontier_sql = contract_sql
 subdir('frontier')
 
 embed = executable('embed', 'embed.c', native: true)

@@ -12,10 +12,10 @@ enum { WHOLE_TIC = 65536, LEVEL_COUNT = 256 };
 
 static ColonnadeStatement *prepared(RenderThread *render, RenderQuery query) {
     static const char *const texts[RENDER_QUERY_COUNT] = {
-        [RENDER_STATUS] = "SELECT shows_level, has_page FROM screen.status",
+        [RENDER_STATUS] = "SELECT shows_frame, has_page FROM host.status",
         [RENDER_VIEW] = FRAME_QUERY,
-        [RENDER_PAGE] = "SELECT x, y, rgb FROM screen.page",
-        [RENDER_GAMMA] = "SELECT level, shown FROM screen.gamma",
+        [RENDER_PAGE] = "SELECT x, y, rgb FROM host.page",
+        [RENDER_GAMMA] = "SELECT level, shown FROM host.gamma",
     };
     if (!render->queries[query]) render->queries[query] = colonnade_prepare(render->session, texts[query]);
     return render->queries[query];
@@ -28,14 +28,14 @@ static const ColonnadeResult *run(RenderThread *render, RenderQuery query) {
 /* How far the view lies between the last two tics, from 0 to WHOLE_TIC. It runs backwards in a rewind. */
 static int fraction_of(const RenderThread *render, Timestep timestep) {
     if (!timestep.direction || !render->interpolates) return WHOLE_TIC;
-    double passed = SDL_clamp((clock_seconds() - timestep.time) * GAME_TIC_RATE, 0, 1);
+    double passed = SDL_clamp((clock_seconds() - timestep.time) * timestep.game.tic_rate, 0, 1);
     return (int)(WHOLE_TIC * (timestep.direction > 0 ? passed : 1 - passed));
 }
 
 /* A split screen has two views side by side, and then two more below them. */
 static bool draw_views(RenderThread *render, Picture *picture, Timestep timestep, int scale) {
     ColonnadeSession *session = render->session;
-    int width = FRAME_WIDTH * scale, height = FRAME_HEIGHT * scale;
+    int width = timestep.game.width * scale, height = timestep.game.height * scale;
     if (!colonnade_set_integer(session, "render.fraction", fraction_of(render, timestep)) ||
         !colonnade_set_integer(session, "render.width", width) ||
         !colonnade_set_integer(session, "render.height", height))
@@ -49,13 +49,13 @@ static bool draw_views(RenderThread *render, Picture *picture, Timestep timestep
     return colonnade_set_integer(session, "render.player", timestep.first_player);
 }
 
-static bool draw_page(RenderThread *render, Picture *picture) {
+static bool draw_page(RenderThread *render, Picture *picture, const GameInfo *game) {
     const ColonnadeResult *rows = run(render, RENDER_PAGE);
-    int times = picture->height / FRAME_HEIGHT;
+    int times = picture->height / game->height;
     if (rows)
         picture_place(
             picture, rows,
-            (Placement){(picture->width - FRAME_WIDTH * times) / 2, 0, FRAME_WIDTH, FRAME_HEIGHT, times});
+            (Placement){(picture->width - game->width * times) / 2, 0, game->width, game->height, times});
     return rows;
 }
 
@@ -76,15 +76,15 @@ static bool draw(RenderThread *render, Timestep timestep, const Settings *settin
     assert(!shared_is_held(shared));
     const ColonnadeResult *status = run(render, RENDER_STATUS);
     if (!status || !colonnade_row_count(status)) return status;
-    bool shows_level = colonnade_integer(status, 0, 0), has_page = colonnade_integer(status, 0, 1);
-    int scale = shows_level ? settings->options[OPTION_RESOLUTION] : 1,
-        views = shows_level ? timestep.view_count : 1;
-    if (!picture_resize(picture, FRAME_WIDTH * scale * (views > 1 ? 2 : 1),
-                        FRAME_HEIGHT * scale * (views > 2 ? 2 : 1)))
+    bool shows_frame = colonnade_integer(status, 0, 0), has_page = colonnade_integer(status, 0, 1);
+    int scale = shows_frame && timestep.game.is_scalable ? settings->options[OPTION_RESOLUTION] : 1,
+        views = shows_frame ? timestep.view_count : 1;
+    if (!picture_resize(picture, timestep.game.width * scale * (views > 1 ? 2 : 1),
+                        timestep.game.height * scale * (views > 2 ? 2 : 1)))
         return true;
     picture_clear(picture);
-    if ((shows_level && !draw_views(render, picture, timestep, scale)) ||
-        (has_page && !draw_page(render, picture)))
+    if ((shows_frame && !draw_views(render, picture, timestep, scale)) ||
+        (has_page && !draw_page(render, picture, &timestep.game)))
         return false;
     shared_lock(shared);
     picture_sample(&shared->last_picture, picture);

@@ -28,9 +28,12 @@ static void end_iteration(TicThread *tics, const Iteration *iteration, double ti
     SharedState *shared = tics->shared;
     bool is_demo = tics->demo_use == DEMO_PLAYING;
     shared_lock(shared);
-    shared->timestep = (Timestep){shared->timestep.serial + 1, time, iteration->direction,
+    shared->timestep = (Timestep){shared->timestep.serial + 1,
+                                  time,
+                                  iteration->direction,
                                   is_demo ? tics->demo.options.viewer : 0,
-                                  is_demo ? 1 : __builtin_popcount(tics->options.players)};
+                                  is_demo ? 1 : __builtin_popcount(tics->options.players),
+                                  {"Colonnade", FRAME_WIDTH, FRAME_HEIGHT, GAME_TIC_RATE, 1.2, true, true}};
     assert(shared->timestep.view_count >= 1 && shared->timestep.view_count <= GAME_MAX_PLAYERS);
     shared->is_steering = iteration->takes_input && !is_demo;
     shared->is_stepping = false;

@@ -22,13 +22,22 @@ typedef struct KeyEvent {
     bool is_down;
 } KeyEvent;
 
-/* What the tic thread last did. It makes 35 timesteps a second, also in a menu, where no tic runs. */
+/* The row of host.game. */
+typedef struct GameInfo {
+    char title[256];
+    int width, height, tic_rate;
+    double pixel_height;
+    bool captures_mouse, is_scalable;
+} GameInfo;
+
+/* What the tic thread last did. It makes timesteps at the rate of tics, also in a menu, where no tic runs. */
 typedef struct Timestep {
     int64_t serial; /* counts from 1; 0 before the first */
     double time;    /* when it was due, on clock_seconds */
 
     int direction;                /* 1 if a tic ran, -1 if one was taken back, and otherwise 0 */
     int first_player, view_count; /* whose views are shown */
+    GameInfo game;
 } Timestep;
 
 typedef struct Frame {

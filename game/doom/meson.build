@@ -22,4 +22,4 @@ foreach folder : [
     subdir(folder)
   endif
 endforeach
-doom_sql += files('single_rows.sql', 'order.sql')
+doom_sql += files('contract.sql', 'single_rows.sql', 'order.sql')

@@ -1,0 +1,83 @@
+-- Doom's side of the host's contract, which is in game/host/contract.sql.
+
+UPDATE host.game SET pixel_height = 1.2, captures_mouse = TRUE, is_scalable = TRUE;
+
+CREATE OR REPLACE FUNCTION host.now() RETURNS INTEGER RETURN level_time();
+CREATE OR REPLACE FUNCTION host.clock_table() RETURNS TEXT RETURN 'level';
+
+-- A new game reaches the host as a skill and the name of a map.
+CREATE PROCEDURE screen.pass_requests() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO host.requests (verb, number, words)
+    SELECT CASE verb WHEN 'warp' THEN 'new_game' ELSE verb END,
+           CASE verb WHEN 'new_game' THEN number % 10 WHEN 'warp' THEN (SELECT max(skill) FROM game) ELSE number END,
+           CASE verb WHEN 'new_game' THEN map_name(number / 10, 1)
+                     WHEN 'warp' THEN map_name(number / 100, number % 100)
+                     ELSE words END
+    FROM screen.requests
+    ORDER BY id;
+    DELETE FROM screen.requests;
+END $$;
+
+CREATE OR REPLACE FUNCTION host.press(pressed TEXT) RETURNS BOOLEAN LANGUAGE plpgsql AS $$
+DECLARE
+    is_taken BOOLEAN;
+BEGIN
+    is_taken := screen.press(pressed);
+    CALL screen.pass_requests();
+    RETURN is_taken;
+END $$;
+
+CREATE OR REPLACE PROCEDURE host.release(released TEXT) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL screen.release(released);
+END $$;
+
+CREATE OR REPLACE PROCEDURE host.idle() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE screen.settings AS s SET value = h.value FROM host.settings AS h WHERE h.name = s.name AND h.value <> s.value;
+    CALL screen.tic();
+    CALL screen.pass_requests();
+END $$;
+
+CREATE OR REPLACE PROCEDURE host.notify(event TEXT, news TEXT) LANGUAGE plpgsql AS $$
+BEGIN
+    IF event = 'title' THEN
+        CALL screen.show_title();
+    ELSIF event = 'game' THEN
+        CALL screen.show_game();
+        CALL screen.set_company(news = 'in company');
+    ELSIF event = 'demo_over' THEN
+        CALL screen.advance_title();
+    ELSIF event = 'slots' THEN
+        DELETE FROM screen.slots;
+        INSERT INTO screen.slots SELECT slot, description FROM host.slots;
+    ELSIF event = 'message' THEN
+        CALL screen.say(news);
+    END IF;
+    CALL screen.pass_requests();
+END $$;
+
+CREATE OR REPLACE PROCEDURE host.wipe(picture BYTEA) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL screen.begin_wipe(picture);
+END $$;
+
+CREATE OR REPLACE VIEW host.status AS
+SELECT runs_game, takes_input, shows_level AS shows_frame, has_page, music, music_loops, is_paused FROM screen.status;
+
+CREATE OR REPLACE VIEW host.page AS SELECT x, y, rgb FROM screen.page;
+CREATE OR REPLACE VIEW host.gamma AS SELECT level, shown FROM screen.gamma;
+
+CREATE OR REPLACE VIEW host.heard AS SELECT player, sound::TEXT AS sound, origin, volume, pan FROM audible_sounds;
+
+CREATE OR REPLACE FUNCTION host.hearing(who INTEGER, origin INTEGER) RETURNS TABLE (volume INTEGER, pan INTEGER)
+LANGUAGE sql AS $$ SELECT volume, pan FROM public.hearing(who, origin) $$;
+
+-- On a server, Doom's players send commands, and have its sounds in their own WADs.
+CREATE VIEW api.game AS
+SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, TRUE AS takes_commands
+FROM host.game;
+
+GRANT SELECT ON api.game TO player, spectator;
+REVOKE EXECUTE ON PROCEDURE screen.pass_requests FROM PUBLIC;
