@@ -122,7 +122,7 @@ bool reply_fatal(Connection *connection, SqlState state, const char *format, ...
 static inline bool reply_malformed(Connection *connection) {
     return reply_fatal(connection, STATE_PROTOCOL_VIOLATION, "invalid message format");
 }
-void reply_notice(void *connection, const ColonnadeError *notice);
+void reply_notice(void *user, const ColonnadeError *notice);
 void reply_parameter(Wire *wire, const char *name, const char *value);
 void reply_ready(Connection *connection);
 /* `formats` is a count and that many codes, as in Bind, or empty for text. */

@@ -60,7 +60,7 @@ Expr *within_lets(Binder *b, Expr **stand_ins, Expr **values, int count, Expr *b
 const CatalogRoutine *routine_choose(Binder *b, const Call *call);
 /* Checks the right to call, and returns all arguments with their casts and defaults. */
 Expr **routine_arguments(Binder *b, const CatalogRoutine *routine, const Call *call);
-Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position);
+Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **values, int position);
 NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position);
 NamedQuery expand_view(Binder *b, const CatalogView *view, int position);
 

@@ -69,4 +69,4 @@ int64_t decode_hex(Slice text, char *out, Error *error);
 int64_t decode_escapes(Slice text, char *out, Error *error);
 /* value_parse and value_format, for texts that may be long. */
 bool slice_parse(Slice text, Type type, Arena *arena, Value *value, Error *error);
-const Text *format_bytes(Slice bytes, Arena *arena);
+const Text *format_bytes(Slice slice, Arena *arena);
