@@ -68,7 +68,6 @@ static int take_tic(RenderThread *render) {
 
 static void draw_frame(RenderThread *render, int tic) {
     Replay *replay = render->replay;
-    picture_clear(&render->picture);
     bool is_drawn = picture_draw(&render->picture, render->frame,
                                  (Placement){0, 0, replay->size.width, replay->size.height, 1});
 

@@ -4,22 +4,32 @@
 #include "client/report.h"
 #include "storage/base/files.h"
 
-#include <arpa/inet.h>
 #include <assert.h>
 #include <errno.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 enum { X, Y, RGB, PICTURE_COLUMNS };
-enum { BLOCK = 64 };
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Each pixel of a column of a large picture would lie in a page of its own, were the pages small. */
+static void *allocate(size_t size) {
+    if (size < HUGE_PAGE) return malloc(size);
+    size += -size % HUGE_PAGE;
+    void *bytes = aligned_alloc(HUGE_PAGE, size);
+    if (bytes) madvise(bytes, size, MADV_HUGEPAGE);
+    return bytes;
+}
 
 bool picture_resize(Picture *picture, int width, int height) {
     assert(width > 0 && height > 0);
     if (picture->width == width && picture->height == height) return true;
-    uint8_t *bytes = realloc(picture->bytes, (size_t)width * height * 3);
+    uint8_t *bytes = allocate((size_t)width * height * 3);
     if (!bytes) return false;
+    free(picture->bytes);
     *picture = (Picture){width, height, bytes};
     return true;
 }
@@ -76,47 +86,21 @@ static bool is_plain_integer(const ColonnadeResult *rows, int column) {
     return !nulls || !memchr(nulls, 1, colonnade_row_count(rows) * sizeof *nulls);
 }
 
-/* Places BLOCK pixels of size 1, unless one lies outside. The first loop has a fixed length so that it
- * becomes SIMD. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-__attribute__((target_clones("avx2", "default")))
-#endif
-static bool
-place_block(const Target *target, const int32_t *x, const int32_t *y, const int32_t *rgb) {
-    uint32_t offsets[BLOCK], outside = 0, width = target->width, height = target->height,
-                             pitch = target->pitch;
-    uint8_t colours[BLOCK][4];
-    for (int i = 0; i < BLOCK; i++) {
-        outside |= ((uint32_t)x[i] >= width) | ((uint32_t)y[i] >= height);
-        offsets[i] = (uint32_t)y[i] * pitch + (uint32_t)x[i] * 3;
-        /* In big-endian order, the first three bytes are red, green and blue. */
-        uint32_t colour = htonl((uint32_t)rgb[i] << 8);
-        memcpy(colours[i], &colour, sizeof colour);
-    }
-    if (outside) return false;
-    uint8_t *corner = target->corner;
-#pragma GCC unroll 8
-    for (int i = 0; i < BLOCK; i++) memcpy(corner + offsets[i], colours[i], 3);
-    return true;
-}
-
 static void place_arrays(Target target, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
-    for (int first = 0; first < count; first += BLOCK) {
-        int end = count - first < BLOCK ? count : first + BLOCK;
-        if (target.times == 1 && end - first == BLOCK &&
-            place_block(&target, x + first, y + first, rgb + first))
-            continue;
-        for (int i = first; i < end; i++) put(target, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
-    }
+    for (int i = 0; i < count; i++) put(target, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
 }
 
-void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement) {
+static Target target_of(Picture *picture, Placement placement) {
     assert(placement.left >= 0 && placement.top >= 0 && placement.times >= 1);
     assert(placement.left + placement.width * placement.times <= picture->width);
     assert(placement.top + placement.height * placement.times <= picture->height);
     size_t pitch = (size_t)picture->width * 3;
-    Target target = {picture->bytes + placement.top * pitch + placement.left * 3, pitch, placement.width,
-                     placement.height, placement.times};
+    return (Target){picture->bytes + placement.top * pitch + placement.left * 3, pitch, placement.width,
+                    placement.height, placement.times};
+}
+
+void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement) {
+    Target target = target_of(picture, placement);
     int count = colonnade_row_count(rows);
     if (count && is_plain_integer(rows, X) && is_plain_integer(rows, Y) && is_plain_integer(rows, RGB)) {
         place_arrays(target, colonnade_column_values(rows, X), colonnade_column_values(rows, Y),
@@ -134,19 +118,15 @@ void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, co
                  y, rgb, count);
 }
 
-typedef struct DrawTarget {
-    Picture *picture;
-    Placement placement;
-} DrawTarget;
-
-static void place_batch(void *user, const ColonnadeResult *batch, int64_t first) {
-    (void)first;
-    const DrawTarget *target = user;
-    picture_place(target->picture, batch, target->placement);
-}
-
 bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement) {
-    return colonnade_stream(query, place_batch, &(DrawTarget){picture, placement});
+    assert(placement.times == 1);
+    Target target = target_of(picture, placement);
+    ColonnadeArray array = {target.corner, placement.width, placement.height, 3, target.pitch};
+    int64_t count = colonnade_scatter(query, &array);
+    if (count < 0 || count == (int64_t)placement.width * placement.height) return count >= 0;
+    /* Clearing costs a tenth of a large frame, so it is left to the rare query that has gaps. */
+    for (size_t y = 0; y < target.height; y++) memset(target.corner + y * target.pitch, 0, target.width * 3);
+    return colonnade_scatter(query, &array) >= 0;
 }
 
 static bool is_integer(ColonnadeType type) {

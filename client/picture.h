@@ -34,7 +34,8 @@ typedef struct Placement {
 /* Takes the first three columns of `rows`, in any order of rows. A row that lies outside or holds a NULL is
  * dropped. */
 void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement);
-/* The same for the rows of a query, as they are made. False if it fails. */
+/* The same for the rows of a query, as they are made and on all cores. `times` must be 1. Unless there is a
+ * row for each pixel, the rest are black. False if it fails. */
 bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement);
 /* The same for three arrays, over the whole picture. */
 void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count);

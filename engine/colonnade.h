@@ -155,6 +155,20 @@ const ColonnadeResult *colonnade_run(ColonnadeStatement *statement);
 bool colonnade_stream(ColonnadeStatement *statement,
                       void (*take)(void *user, const ColonnadeResult *batch, int64_t first), void *user);
 
+/* A caller's array of `height` lines, `pitch` bytes apart, each of `width` cells. A cell has 1 to 4 bytes:
+ * the low ones of its value, the most significant first. */
+typedef struct ColonnadeArray {
+    void *cells;
+    int width, height, cell_size;
+    size_t pitch;
+} ColonnadeArray;
+
+/* Runs a query whose first three columns are integers, x, y and a value, and writes each value to the cell at
+ * its coordinates. Long scans are shared among the database's threads. A row that lies outside or holds a
+ * NULL is dropped, and of several rows for one cell any may give each byte. Returns the number of rows,
+ * dropped ones too, or -1 if it fails; some cells may have been written by then. */
+int64_t colonnade_scatter(ColonnadeStatement *statement, const ColonnadeArray *array);
+
 /* Results. Rows and columns are numbered from 0, and must exist. */
 
 /* As PostgreSQL gives it: "SELECT 3", "INSERT 0 1", "CREATE TABLE". Empty for an empty statement. */

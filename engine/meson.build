@@ -25,4 +25,5 @@ core_sources += files(
 core_sources += files(
   'utility/copy.c', 'utility/copy_from.c', 'utility/csv.c', 'utility/explain.c', 'utility/utility.c')
 core_sources += files(
-  'api/append.c', 'api/database.c', 'api/result.c', 'api/script.c', 'api/statement.c', 'api/upcalls.c')
+  'api/append.c', 'api/database.c', 'api/result.c', 'api/scatter.c', 'api/script.c', 'api/statement.c',
+  'api/upcalls.c')

@@ -27,6 +27,8 @@ void workspace_leave_pool(Workspace *workspace);
 /* Whether kernels and operators may use AVX2 on this processor. */
 bool simd_is_available(void);
 
+enum { ANY_ROWS = -1 };
+
 /* Takes a query's rows in batches as they are made; the result then holds only the rest. A query with
  * subqueries may be tried twice, and then starts again with `taken` at 0. */
 typedef struct ResultSink {
@@ -36,7 +38,8 @@ typedef struct ResultSink {
     uint64_t counting; /* during `take`, a bit for each of the first columns whose values are consecutive */
     Upcoming upcoming; /* during `take`, in a long scan; the taker may use it up */
     /* Optional, for a taker that can be given batches on several threads and in any order, provided that
-     * `row_column` numbers the rows of the scan. A fork, which may be NULL, reports to `error`. */
+     * `row_column` numbers the rows of the scan or is ANY_ROWS. A fork, which may be NULL, reports to
+     * `error`. */
     struct ResultSink *(*fork)(struct ResultSink *sink, int helper, Error *error);
     void (*join)(struct ResultSink *fork);
     int row_column;

@@ -1,5 +1,6 @@
 /* Prepared statements: parsing, binding, parameters and running. */
 #include "engine/api/private.h"
+#include "engine/api/scatter.h"
 #include "engine/routine/routine.h"
 
 #include <string.h>
@@ -265,15 +266,16 @@ static bool take_batch(ResultSink *sink, const Rows *rows) {
     return true;
 }
 
-static bool execute_streaming(Stream *stream) {
-    Command *command = &stream->statement->command;
-    if (!bind(stream->statement)) return false;
-    if (command->action != ACTION_READ)
-        return error_set(&stream->statement->session->error, STATE_WRONG_OBJECT_TYPE,
-                         "only a query can be streamed");
-    command->sink = &stream->sink;
-    bool succeeded = execute(stream->statement);
-    command->sink = NULL;
+static bool bind_query(ColonnadeStatement *statement) {
+    return bind(statement) &&
+           (statement->command.action == ACTION_READ ||
+            error_set(&statement->session->error, STATE_WRONG_OBJECT_TYPE, "only a query can be streamed"));
+}
+
+static bool execute_into(ColonnadeStatement *statement, ResultSink *sink) {
+    statement->command.sink = sink;
+    bool succeeded = execute(statement);
+    statement->command.sink = NULL;
     return succeeded;
 }
 
@@ -282,7 +284,37 @@ bool colonnade_stream(ColonnadeStatement *statement,
     Session *session = statement->session;
     clear_result(statement);
     Stream stream = {{take_batch, .takes_views = true}, statement, take, user};
-    return !statement->ast || session_leave(session, session_enter(session) && execute_streaming(&stream));
+    return !statement->ast || session_leave(session, session_enter(session) && bind_query(statement) &&
+                                                         execute_into(statement, &stream.sink));
+}
+
+static bool suits_array(ColonnadeStatement *statement, Scatter *scatter) {
+    const ColonnadeArray *array = &scatter->array;
+    Error *error = &statement->session->error;
+    if (array->width < 1 || array->height < 1 || array->cell_size < 1 || array->cell_size > 4 ||
+        array->pitch < (size_t)array->width * (size_t)array->cell_size)
+        return error_set(error, STATE_INVALID_PARAMETER_VALUE,
+                         "an array needs cells of 1 to 4 bytes, and a pitch with room for a line of them");
+    Shape shape = statement->command.shape;
+    for (int i = 0; i < 3; i++) {
+        TypeKind kind = i < shape.count ? shape.types[i].kind : TYPE_TEXT;
+        if (kind != TYPE_SMALLINT && kind != TYPE_INTEGER && kind != TYPE_BIGINT)
+            return error_set(error, STATE_DATATYPE_MISMATCH,
+                             "an array needs three integer columns: x, y and a value");
+        scatter->types[i] = type_physical(shape.types[i]);
+    }
+    return true;
+}
+
+int64_t colonnade_scatter(ColonnadeStatement *statement, const ColonnadeArray *array) {
+    Session *session = statement->session;
+    clear_result(statement);
+    if (!statement->ast) return 0;
+    Scatter scatter, forks[MAX_THREADS - 1];
+    scatter_init(&scatter, forks, array);
+    bool succeeded = session_enter(session) && bind_query(statement) && suits_array(statement, &scatter) &&
+                     execute_into(statement, &scatter.sink);
+    return session_leave(session, succeeded) ? scatter.sink.taken : -1;
 }
 
 bool statement_check_syntax(Session *session, const char *sql, int offset) {

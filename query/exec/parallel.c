@@ -106,7 +106,16 @@ static bool ready_workers(Run *run, OperatorState *scan, ThreadPool *pool) {
     return true;
 }
 
-static int32_t morsel_size(int32_t rows) {
+/* The result sink, if the scan's rows go to that. */
+static ResultSink *taker_of(const Run *run, const OperatorState *scan) {
+    return operator_pipeline(scan)->sink == run->result ? run->result_sink : NULL;
+}
+
+static bool takes_any_rows(const ResultSink *taker) { return taker && taker->row_column == ANY_ROWS; }
+
+/* Rows that need not be handed over in vectors are cut finely, since each may expand to very many. */
+static int32_t morsel_size(const ResultSink *taker, int32_t rows) {
+    if (takes_any_rows(taker) && rows < FEW_MORSELS * BATCH_SIZE) return rows / MOST_MORSELS + 1;
     int32_t size = rows / FEW_MORSELS;
     if (size < BATCH_SIZE) return size < SMALLEST_MORSEL ? SMALLEST_MORSEL : (size + 63) & ~63;
     return (rows / MOST_MORSELS + BATCH_SIZE) & ~(BATCH_SIZE - 1);
@@ -132,9 +141,14 @@ static Flow finish_morsel(Run *run, OperatorState *scan, const Job *job, int num
 
 static Flow share(Run *run, OperatorState *scan, ThreadPool *pool, int32_t start, int32_t total) {
     Error errors[MAX_THREADS - 1];
-    Job job = {
-        *run, pool, scan->parallel->workers, start, total, morsel_size(total - start), .errors = errors};
-    ResultSink *result_sink = run->result_sink;
+    Job job = {*run,
+               pool,
+               scan->parallel->workers,
+               start,
+               total,
+               morsel_size(taker_of(run, scan), total - start),
+               .errors = errors};
+    ResultSink *result_sink = job.run.result_sink = taker_of(run, scan);
     for (int i = 0; result_sink && i < thread_pool_size(pool); i++)
         job.forks[i] = result_sink->fork(result_sink, i, &errors[i]);
     int count = (total - start - 1) / job.size + 1, done = 0;
@@ -192,11 +206,12 @@ static bool may_fork(const Run *run, const OperatorState *scan, int32_t total) {
 
 Flow scan_in_parallel(Run *run, OperatorState *scan, int32_t total) {
     const SinkState *sink = operator_pipeline(scan)->sink;
+    bool is_free = takes_any_rows(run->result_sink);
     if ((size_t)run->state->plan->register_count * REGISTER_SIZE > MOST_BORROWED ||
         sink->kind == SINK_EXISTS || sink->enough != INT64_MAX ||
-        (run->result_sink && !may_fork(run, scan, total)))
+        (run->result_sink && !is_free && !may_fork(run, scan, total)))
         return operator_scan(run, scan, 0, total);
-    int32_t shared = run->result_sink ? total - total % BATCH_SIZE : total;
+    int32_t shared = run->result_sink && !is_free ? total - total % BATCH_SIZE : total;
     Flow flow = scan_as_pays(run, scan, shared);
     return flow == FLOW_ON ? operator_scan(run, scan, shared, total) : flow;
 }

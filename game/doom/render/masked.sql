@@ -1,4 +1,5 @@
--- Stage 6: what has holes in it, and so is laid over the rest: sprites, see-through walls and the weapon.
+-- Stage 6: what has holes in it, and so is laid over the rest: sprites, see-through walls, the weapon and the
+-- message.
 
 -- The layers go down from the weapon's. After each sprite there is room for every see-through wall.
 CREATE VIEW render.layer_room WITH (shared) AS
@@ -22,7 +23,7 @@ CREATE VIEW render.thing_posts AS
 SELECT s.x, s.clip_top, s.clip_bottom, s.scale, s.v_origin, s.v_step, s.uniform, s.is_shadow,
        render.ink(render.layer_behind(s.sprite, 0), s.shade) AS ink, post.*
 FROM render.sprite_columns AS s,
-     render.sprite_posts(s.first_column, s.width, s.is_mirrored, s.x - s.first_x, s.v_step) AS post
+     render.sprite_posts(s.first_column, s.width, s.is_mirrored, s.x - s.first_x, s.u_step) AS post
 WHERE s.clip_top <= s.clip_bottom;
 
 CREATE VIEW render.weapon_posts AS
@@ -30,7 +31,24 @@ SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scal
        render.shrink() AS v_step, 0 AS uniform, s.is_shadow, render.ink(s.layer, s.shade) AS ink, post.*
 FROM render.weapon_sprites AS s,
      generate_series(greatest(s.first_x, 0), least(s.last_x, render.width() - 1)) AS places (x),
-     render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, render.shrink()) AS post;
+     render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, render.x_shrink()) AS post;
+
+CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
+
+-- The message starts in the frame's corner, and is no wider than the page.
+CREATE VIEW render.message_posts WITH (shared) AS
+SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale,
+       fixed_div(fixed(render.middle_row()), render.zoom()) + fixed(p.top_offset) AS v_origin,
+       render.shrink() AS v_step, 0 AS uniform, FALSE AS is_shadow,
+       render.ink(render.message_layer(), art.unlit()) AS ink, post.*
+FROM render.message AS m
+CROSS JOIN art.letters(m.text) AS letter (picture, page_x, width)
+JOIN wad.pictures AS p ON p.is_sprite = FALSE AND p.name = letter.picture,
+     LATERAL (SELECT (page_x - p.left_offset) * render.page_width() / 320 AS first_x,
+                     (page_x - p.left_offset + p.width) * render.page_width() / 320 AS end_x) AS extent,
+     generate_series(greatest(first_x, 0), least(end_x, render.page_width()) - 1) AS places (x),
+     render.sprite_posts(p.first_column, p.width, FALSE, x - first_x, render.x_shrink()) AS post
+WHERE page_x + letter.width <= 320;
 
 -- A column of a see-through wall lies just behind the farthest sprite that stands in front of it.
 -- Doom: R_RenderMaskedSegRange.
@@ -51,15 +69,17 @@ CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
 JOIN art.texture_runs AS run ON run.texture_column = t.first_column + art.wrapped(w.u, t.width)
 WHERE w.masked_texture <> 0 AND w.gap_start < w.lower_start AND run.first_texel IS NOT NULL;
 
--- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom.
--- Doom: R_DrawMaskedColumn.
+-- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom, but a larger frame
+-- would show that texel as a line. Doom: R_DrawMaskedColumn.
 CREATE VIEW render.masked_strips WITH (shared) AS
-SELECT x, y1, y2, ink, uniform, is_shadow, first_texel, v_step, minus(v_origin, fixed(top)) AS v_origin, length
+SELECT row_number() OVER ()::INTEGER AS strip, x, y1, y2, ink, uniform, is_shadow, first_texel, v_step,
+       minus(v_origin, fixed(top)) AS v_origin, length - (render.width() > 320)::INTEGER AS last_v
 FROM (SELECT * FROM render.thing_posts
       UNION ALL SELECT * FROM render.wall_posts
-      UNION ALL SELECT * FROM render.weapon_posts) AS posts,
-     LATERAL (SELECT minus(scale::BIGINT * top, fixed_mul(v_origin, scale)) AS top_edge) AS edges,
-     LATERAL (SELECT greatest(render.middle_row() + (plus(top_edge, 65535) >> 16), clip_top) AS y1,
-                     least(render.middle_row() + (plus(top_edge, scale::BIGINT * length - 1) >> 16), clip_bottom)
-                         AS y2) AS extent
+      UNION ALL SELECT * FROM render.weapon_posts
+      UNION ALL SELECT * FROM render.message_posts) AS posts,
+     LATERAL (SELECT scale::BIGINT * top - ((v_origin::BIGINT * scale) >> 16) AS top_edge) AS edges,
+     LATERAL (SELECT greatest(render.middle_row() + wrap_signed((top_edge + 65535) >> 16), clip_top, 0) AS y1,
+                     least(render.middle_row() + wrap_signed((top_edge + scale::BIGINT * length - 1) >> 16), clip_bottom,
+                           render.last_row()) AS y2) AS extent
 WHERE y1 <= y2;

@@ -9,6 +9,8 @@ doom_sql += files(
   'sprites.sql',
   'masked.sql',
   'status.sql',
-  'overlay.sql',
+  'clipping.sql',
+  'texels.sql',
+  'veils.sql',
   'frame.sql',
 )

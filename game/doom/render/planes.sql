@@ -77,30 +77,40 @@ SELECT *, coalesce(lead(x) OVER (PARTITION BY y ORDER BY x, opens), x) - 1 AS x2
 FROM render.span_borders
 QUALIFY opens;
 
--- Both coordinates on a flat share one word, with 6.10 bits each, so that v carries into u.
+-- Doom keeps both coordinates on a flat in one word, with 6.10 bits each, so that v carries into u.
 CREATE FUNCTION render.pack_uv(u INTEGER, v INTEGER) RETURNS INTEGER
 RETURN wrap_signed(((u >> 6) & 65535)::BIGINT * 65536 + ((v >> 6) & 65535));
 
--- A flat is 64 by 64. The whole part of v, in bits 10 to 15, picks the row, and that of u, in the top six, the column.
--- Doom: R_DrawSpan.
-CREATE FUNCTION render.flat_texel(uv INTEGER) RETURNS INTEGER RETURN ((uv >> 4) & (63 * 64)) + ((uv >> 26) & 63);
+-- A flat is 64 by 64, and the top six bits of each coordinate pick the texel. Doom: R_DrawSpan.
+CREATE FUNCTION render.flat_texel(u INTEGER, v INTEGER) RETURNS INTEGER
+RETURN ((v >> 20) & (63 * 64)) + ((u >> 26) & 63);
 
--- How far one pixel moves on a flat. Doom divides first, which wider frames would show as seams.
-CREATE FUNCTION render.flat_step(distance INTEGER, heading INTEGER) RETURNS INTEGER
-RETURN CASE WHEN render.width() <= 320 THEN fixed_mul(distance, heading / render.half_width())
-            ELSE fixed_mul(distance, heading) / render.half_width() + 32 END;
-
--- Where on its flat each span starts, and how it moves. Doom: R_MapPlane.
-CREATE VIEW render.spans AS
-SELECT s.x AS x1, s.x2, s.y,
+CREATE VIEW render.placed_spans AS
+SELECT s.x AS x1, s.x2, s.y, c.x AS eye_u, -c.y::BIGINT AS eye_v, c.angle, distance,
        coalesce((SELECT first_texel FROM art.flats WHERE id = render.shown_flat(s.flat)), 0) AS first_texel,
-       render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)) AS shade,
-       render.pack_uv(plus(c.x, along_x(reach, heading)), minus(-c.y::BIGINT, along_y(reach, heading))) AS uv,
-       render.pack_uv(render.flat_step(distance, cosine(c.angle - deg(90))),
-                      render.flat_step(distance, -sine(c.angle - deg(90)))) AS uv_step
+       render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)) AS shade
 FROM render.camera AS c
 CROSS JOIN render.span_extents AS s,
-     LATERAL (SELECT fixed_mul(abs(s.z), fixed(2 * render.half_width()) / abs(2 * (s.y - render.middle_row()) + 1))
-                         AS distance) AS depth,
-     LATERAL (SELECT fixed_mul(distance, fixed_div(fixed(1), abs(cosine(render.ray(s.x))))) AS reach,
-                     c.angle::BIGINT + render.ray(s.x) AS heading) AS sighting;
+     LATERAL (SELECT fixed_mul(abs(s.z), fixed(2 * render.y_focus()) / abs(2 * (s.y - render.middle_row()) + 1))
+                         AS distance) AS depth;
+
+-- Where on its flat each span would be in column 0, and how it moves. Up to Doom's size this rounds as Doom does, which
+-- a larger frame would show as seams. Doom: R_MapPlane.
+CREATE VIEW render.spans WITH (shared) AS
+SELECT x1, x2, y, first_texel, shade, minus(uv, x1::BIGINT * uv_step) AS u, uv_step AS u_step,
+       wrap_signed(u::BIGINT << 16) AS v, wrap_signed(uv_step::BIGINT << 16) AS v_step
+FROM render.placed_spans,
+     LATERAL (SELECT fixed_mul(distance, fixed_div(fixed(1), abs(cosine(render.ray(x1))))) AS reach,
+                     angle::BIGINT + render.ray(x1) AS heading) AS sighting,
+     LATERAL (SELECT render.pack_uv(plus(eye_u, along_x(reach, heading)), minus(eye_v, along_y(reach, heading))) AS uv,
+                     render.pack_uv(fixed_mul(distance, cosine(angle - deg(90)) / render.x_focus()),
+                                    fixed_mul(distance, -sine(angle - deg(90)) / render.x_focus())) AS uv_step) AS packed
+WHERE render.width() <= 320
+UNION ALL
+SELECT x1, x2, y, first_texel, shade,
+       minus((eye_u::BIGINT + along_x(distance, angle)) << 10, render.half_width()::BIGINT * u_step), u_step,
+       minus((eye_v - along_y(distance, angle)) << 10, render.half_width()::BIGINT * v_step), v_step
+FROM render.placed_spans,
+     LATERAL (SELECT fixed_mul(distance, (sine(angle) << 10) / render.x_focus()) AS u_step,
+                     fixed_mul(distance, (cosine(angle) << 10) / render.x_focus()) AS v_step) AS steps
+WHERE render.width() > 320;

@@ -5,14 +5,16 @@ CREATE SCHEMA render;
 CREATE FUNCTION render.setting(stated TEXT, fallback INTEGER) RETURNS INTEGER
 RETURN coalesce(nullif(stated, '')::INTEGER, fallback);
 
--- One row. The view is the part above the status bar. `zoom` is the pixels for each one on Doom's page of 320 by
--- 200, in fixed point, and `shrink` the reverse.
+-- One row. Doom's page of 320 by 200 is made as large as fits, and a wider frame sees more to either side of it. The page
+-- was shown at 4:3, so that is its shape in square pixels. The view is the part of the frame above the status bar.
 CREATE VIEW render.screen WITH (shared) AS
-SELECT clamp(render.setting(current_setting('render.width', true), 320), 160, 1920) AS width,
-       clamp(render.setting(current_setting('render.height', true), 200), width / 4, 1200) - width / 10 AS view_height,
-       fixed(width) / 320 AS zoom,
-       fixed(320) / width AS shrink,
-       fixed_div(fixed(width >> 1), tangent(deg(45))) AS focal_length;
+SELECT clamp(render.setting(current_setting('render.width', true), 320), 64, 3840) AS width,
+       clamp(render.setting(current_setting('render.height', true), 200), greatest(width / 4, 40), 2400) AS height,
+       render.setting(current_setting('render.square_pixels', true), (width * 5 <> height * 8)::INTEGER) > 0 AS is_square,
+       least(width, CASE WHEN is_square THEN height * 4 / 3 ELSE height * 8 / 5 END) AS page_width,
+       CASE WHEN is_square THEN page_width * 3 / 4 ELSE page_width * 5 / 8 END AS page_height,
+       height - page_height * 32 / 200 AS view_height,
+       fixed_div(fixed(page_width >> 1), tangent(deg(45))) AS focal_length;
 
 -- One row: how much of the last tic is still to be shown.
 CREATE VIEW render.moment WITH (shared) AS
@@ -22,14 +24,26 @@ CREATE FUNCTION render.viewer() RETURNS INTEGER RETURN render.setting(current_se
 
 CREATE FUNCTION render.width() RETURNS INTEGER RETURN (SELECT width FROM render.screen);
 CREATE FUNCTION render.view_height() RETURNS INTEGER RETURN (SELECT view_height FROM render.screen);
-CREATE FUNCTION render.zoom() RETURNS INTEGER RETURN (SELECT zoom FROM render.screen);
-CREATE FUNCTION render.shrink() RETURNS INTEGER RETURN (SELECT shrink FROM render.screen);
+CREATE FUNCTION render.page_width() RETURNS INTEGER RETURN (SELECT page_width FROM render.screen);
+CREATE FUNCTION render.page_height() RETURNS INTEGER RETURN (SELECT page_height FROM render.screen);
+CREATE FUNCTION render.page_left() RETURNS INTEGER RETURN (render.width() - render.page_width()) >> 1;
 CREATE FUNCTION render.last_row() RETURNS INTEGER RETURN render.view_height() - 1;
 CREATE FUNCTION render.middle_row() RETURNS INTEGER RETURN render.view_height() >> 1;
 CREATE FUNCTION render.half_width() RETURNS INTEGER RETURN render.width() >> 1;
 
--- A length on Doom's page, in pixels of this frame.
-CREATE FUNCTION render.magnified(length INTEGER) RETURNS INTEGER RETURN length * render.width() / 320;
+-- The pixels for each one on the page, in fixed point, and the reverse: downward, and across.
+CREATE FUNCTION render.zoom() RETURNS INTEGER RETURN fixed(render.page_height()) / 200;
+CREATE FUNCTION render.shrink() RETURNS INTEGER RETURN fixed(200) / render.page_height();
+CREATE FUNCTION render.x_zoom() RETURNS INTEGER RETURN fixed(render.page_width()) / 320;
+CREATE FUNCTION render.x_shrink() RETURNS INTEGER RETURN fixed(320) / render.page_width();
+
+-- The columns and the rows that a unit of the map covers when it is one unit away. On the page, both are 160.
+CREATE FUNCTION render.x_focus() RETURNS INTEGER RETURN render.page_width() >> 1;
+CREATE FUNCTION render.y_focus() RETURNS INTEGER RETURN render.page_height() * 160 / 200;
+
+-- The first column of the frame that shows a column of the page.
+CREATE FUNCTION render.page_column(page_x INTEGER) RETURNS INTEGER
+RETURN render.page_left() + page_x * render.page_width() / 320;
 
 -- What a value that changed during the last tic is at the moment that is drawn.
 CREATE FUNCTION render.tween(previous BIGINT, latest BIGINT) RETURNS INTEGER
@@ -45,10 +59,11 @@ RETURN clamp(minus(fixed(render.half_width()) + 65535,
                    fixed_mul(tangent(direction), (SELECT focal_length FROM render.screen))) >> 16,
              0, render.width());
 
--- Each column's direction: the rightmost of the tables' angles that falls in it. Doom: `xtoviewangle`.
+-- Each column's direction: the rightmost of the tables' angles that falls in it. The widest frame sees 72 degrees
+-- to either side, which is under 1,700 of them. Doom: `xtoviewangle`.
 CREATE VIEW render.rays WITH (shared) AS
 SELECT x, min(slot << 19) AS direction
-FROM generate_series(-1100, 1100) AS slots (slot),
+FROM generate_series(-1700, 1700) AS slots (slot),
      generate_series(render.column_at(slot << 19),
                      least(render.column_at((slot - 1) << 19), render.width() - 1)) AS places (x)
 GROUP BY x;
@@ -56,14 +71,14 @@ GROUP BY x;
 CREATE FUNCTION render.ray(at_x INTEGER) RETURNS INTEGER
 RETURN coalesce((SELECT direction FROM render.rays WHERE x = at_x), 0);
 
--- Half the field of view, which Doom's tables make a little over 45 degrees.
+-- Half the field of view. Across the page, Doom's tables make it a little over 45 degrees.
 CREATE FUNCTION render.half_view() RETURNS INTEGER RETURN (SELECT coalesce(max(direction), 0) FROM render.rays);
 
 -- Light falls in 16 levels, and each is four shades darker than the next. Nearness brightens.
 CREATE FUNCTION render.shade(brightness INTEGER, nearness INTEGER) RETURNS INTEGER
 RETURN clamp(4 * (15 - clamp(brightness, 0, 15)) - nearness, 0, 31);
 
--- A scale is pixels for each unit of the map, in fixed point. Doom: `scalelight`.
+-- A scale is rows for each unit of the map, in fixed point. Doom: `scalelight`.
 CREATE FUNCTION render.shade_at_scale(brightness INTEGER, scale INTEGER) RETURNS INTEGER
 RETURN render.shade(brightness, least(fixed_mul(scale, render.shrink()) >> 13, 23));
 

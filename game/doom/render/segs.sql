@@ -12,7 +12,11 @@ RETURN (SELECT wrap_signed(coalesce(sum(CASE WHEN eye_y::BIGINT * f.dx - eye_x::
 -- The clumps within this many units are projected first, and their walls hide most of the others.
 CREATE FUNCTION render.near_distance() RETURNS INTEGER RETURN 512;
 
--- The clumps whose circle reaches into the quarter turn ahead. `aside` is to the right. Both that test and `reach`
+-- A distance to one side, as it would be in a field of view of 90 degrees.
+CREATE FUNCTION render.narrowed(aside INTEGER) RETURNS INTEGER
+RETURN fixed_mul(aside, fixed(render.x_focus()) / render.half_width());
+
+-- The clumps whose circle reaches into the field of view. `aside` is to the right. Both that test and `reach`
 -- have a margin for the tables' rounding.
 CREATE VIEW render.clumps_ahead WITH (shared) AS
 SELECT k.first_seg, k.last_seg, render.segs_before(-1 - k.id, c.x, c.y) AS segs_before,
@@ -22,7 +26,7 @@ FROM render.camera AS c,
      LATERAL (SELECT k.x - (c.x >> 16) AS dx, k.y - (c.y >> 16) AS dy) AS offsets,
      LATERAL (SELECT along_x(dx, c.angle) + along_y(dy, c.angle) AS ahead,
                      along_y(dx, c.angle) - along_x(dy, c.angle) AS aside) AS seen
-WHERE abs(aside) - (abs(aside) >> 6) <= ahead + k.radius + (k.radius >> 1) + 8;
+WHERE render.narrowed(abs(aside) - (abs(aside) >> 6)) <= ahead + k.radius + (k.radius >> 1) + 8;
 
 -- Those of a clump's segs that face the camera and make a difference to the picture, with the columns that each covers.
 -- Each end's direction is clipped to the view. Doom: R_AddLine.
@@ -71,7 +75,7 @@ GROUP BY x;
 -- The column of a point that lies `aside` to the right, at whichever of two depths takes it further to the `side`.
 CREATE FUNCTION render.outermost_column(side INTEGER, aside INTEGER, nearest INTEGER, farthest INTEGER) RETURNS INTEGER
 RETURN render.half_width() + side
-       + render.half_width() * aside / greatest(CASE WHEN aside * side > 0 THEN nearest ELSE farthest END, 1);
+       + render.x_focus() * aside / greatest(CASE WHEN aside * side > 0 THEN nearest ELSE farthest END, 1);
 
 -- A far clump is projected only if the near ones leave open some column that its circle may cover.
 CREATE VIEW render.far_clumps WITH (shared) AS

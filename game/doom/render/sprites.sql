@@ -6,17 +6,18 @@ CREATE VIEW render.things_ahead AS
 SELECT p.entity, p.sector, map_x, map_y, ahead, aside, c.fixed_shade, c.extra_light,
        minus(render.tween(p.previous_z, p.z), c.z) AS foot,
        (wrap(bearing(dx, dy) - p.angle + deg(405) / 2) >> 29)::INTEGER AS direction,
-       (fixed(render.half_width())::BIGINT * 65536 / ahead)::INTEGER AS scale
+       (fixed(render.y_focus())::BIGINT * 65536 / ahead)::INTEGER AS scale,
+       (fixed(render.x_focus())::BIGINT * 65536 / ahead)::INTEGER AS x_scale
 FROM render.camera AS c,
      position AS p,
      LATERAL (SELECT render.tween(p.previous_x, p.x) AS map_x, render.tween(p.previous_y, p.y) AS map_y) AS places,
      LATERAL (SELECT minus(map_x, c.x) AS dx, minus(map_y, c.y) AS dy) AS offsets,
      LATERAL (SELECT plus(along_x(dx, c.angle), along_y(dy, c.angle)) AS ahead,
                      minus(along_y(dx, c.angle), along_x(dy, c.angle)) AS aside) AS seen
-WHERE ahead >= fixed(4) AND abs(aside >> 2) <= ahead AND abs(aside >> 16) <= (ahead >> 16) + 512;
+WHERE ahead >= fixed(4) AND abs(aside >> 2) <= ahead AND render.narrowed(abs(aside >> 16)) <= (ahead >> 16) + 512;
 
 CREATE FUNCTION render.column_aside(aside BIGINT, scale INTEGER) RETURNS INTEGER
-RETURN render.half_width() + (fixed_mul(wrap_signed(aside), scale) >> 16);
+RETURN render.half_width() + ((wrap_signed(aside)::BIGINT * scale) >> 32)::INTEGER;
 
 -- The first player wears green. The others' uniforms lie this much lower in the palette: grey, brown and red.
 CREATE FUNCTION render.uniform(player INTEGER) RETURNS INTEGER
@@ -27,7 +28,7 @@ CREATE VIEW render.sprites WITH (shared) AS
 SELECT row_number() OVER (ORDER BY t.scale DESC, t.entity)::INTEGER AS sprite,
        t.scale, t.map_x, t.map_y, t.foot, first_x, last_x, v.first_column, v.width, v.is_mirrored, b.is_shadow,
        plus(t.foot, fixed(v.top_offset)) AS v_origin,
-       fixed_div(fixed(1), t.scale) AS v_step,
+       fixed_div(fixed(1), t.x_scale) AS u_step, fixed_div(fixed(1), t.scale) AS v_step,
        render.uniform((SELECT player FROM avatar WHERE entity = t.entity)) AS uniform,
        render.lit(t.fixed_shade,
                   CASE WHEN f.is_bright THEN 0
@@ -39,8 +40,8 @@ JOIN thing_defs AS def ON def.id = b.type
 JOIN art.state_frames AS f ON f.state = a.state
 JOIN art.sprite_views AS v ON v.id = f.sprite_frame * 8 + t.direction
 JOIN sectors AS s ON s.id = t.sector,
-     LATERAL (SELECT render.column_aside(t.aside::BIGINT - fixed(v.left_offset), t.scale) AS first_x,
-                     render.column_aside(t.aside::BIGINT - fixed(v.left_offset) + fixed(v.width), t.scale) - 1
+     LATERAL (SELECT render.column_aside(t.aside::BIGINT - fixed(v.left_offset), t.x_scale) AS first_x,
+                     render.column_aside(t.aside::BIGINT - fixed(v.left_offset) + fixed(v.width), t.x_scale) - 1
                          AS last_x) AS extent
 WHERE NOT def.is_invisible AND greatest(first_x, 0) <= least(last_x, render.width() - 1);
 
@@ -83,8 +84,8 @@ WHERE s.scale > coalesce((SELECT scale FROM render.far_ends AS e WHERE e.x = pla
 -- The weapon and its flash, which are placed on Doom's page and keep to the bottom of the view. Doom: R_DrawPSprite.
 CREATE VIEW render.weapon_sprites WITH (shared) AS
 SELECT render.weapon_layer() + h.layer AS layer, v.first_column, v.width, v.is_mirrored, c.is_shadow,
-       render.column_aside(left_edge, render.zoom()) AS first_x,
-       render.column_aside(left_edge + fixed(v.width), render.zoom()) - 1 AS last_x,
+       render.column_aside(left_edge, render.x_zoom()) AS first_x,
+       render.column_aside(left_edge + fixed(v.width), render.x_zoom()) - 1 AS last_x,
        fixed(201) / 2 - render.tween(h.previous_y, h.y) + fixed(v.top_offset)
            + fixed(84) - fixed_div(fixed(render.view_height() - render.middle_row()), render.zoom()) AS v_origin,
        render.lit(c.fixed_shade,

@@ -1,4 +1,4 @@
--- The status bar and the message. Both are laid out on Doom's page, and are kept until what they show changes.
+-- The status bar. It is laid out on Doom's page, and kept until what it shows changes.
 
 CREATE VIEW render.status WITH (shared) AS
 SELECT pl.player, h.health, pl.armor, pl.frags, g.is_multiplayer, g.deathmatch > 0 AS shows_frags,
@@ -47,59 +47,73 @@ FROM keys
 WHERE player = render.viewer()
 GROUP BY colour;
 
-CREATE FUNCTION render.page_place(x INTEGER, y INTEGER) RETURNS INTEGER RETURN y * 320 + x;
+-- The page's columns that a wide frame has room for on either side.
+CREATE FUNCTION render.margin() RETURNS INTEGER
+RETURN ((render.width() - render.page_width()) * 160 + 2 * render.page_width() - 1) / render.page_width();
+
+CREATE FUNCTION render.page_place(x INTEGER, y INTEGER) RETURNS INTEGER
+RETURN plus((y::BIGINT - 168) * (320 + 2 * render.margin()), x::BIGINT + render.margin());
+
+-- Beside the bar lies the flat with which Doom surrounds a small view.
+CREATE VIEW render.bar_ground WITH (shared) AS
+SELECT render.page_place(x, y) AS place,
+       CASE WHEN x BETWEEN 0 AND 319 THEN 0
+            ELSE art.tone(8, get_byte(t.bytes, coalesce(f.first_texel + (y & 63) * 64 + (x & 63), 0))) END AS ink
+FROM wad.texels AS t
+LEFT JOIN wad.flats AS f ON f.name = CASE WHEN is_commercial() THEN 'GRNROCK' ELSE 'FLOOR7_2' END,
+     generate_series(168, 199) AS lines (y),
+     generate_series(-render.margin(), 319 + render.margin()) AS places (x);
 
 CREATE VIEW render.status_page WITH (shared) AS
 SELECT place, max(ink) AS ink
 FROM (SELECT render.page_place(dot.x, dot.y) AS place, render.ink(p.layer, art.unlit()) + dot.colour AS ink
       FROM render.status_pictures AS p, art.picture_pixels(p.picture, p.x, p.y) AS dot
-      WHERE dot.x BETWEEN 0 AND 319 AND dot.y BETWEEN 168 AND 199
+      WHERE dot.x BETWEEN -render.margin() AND 319 + render.margin() AND dot.y BETWEEN 168 AND 199
       UNION ALL
-      SELECT place, 0
-      FROM generate_series(render.page_place(0, 168), render.page_place(319, 199)) AS places (place)) AS dots
+      SELECT place, ink FROM render.bar_ground) AS dots
 GROUP BY place;
 
 CREATE VIEW render.tint WITH (shared) AS SELECT palette FROM player_tints WHERE player = render.viewer();
 
 CREATE FUNCTION render.palette() RETURNS INTEGER RETURN clamp(coalesce((SELECT palette FROM render.tint), 0), 0, 13);
 
--- The bar's pixels that show the page's columns from `first_x` to just before `end_x`.
-CREATE FUNCTION render.bar_pixels(first_x INTEGER, end_x INTEGER)
-RETURNS TABLE (x INTEGER, y INTEGER, place INTEGER, tone INTEGER) LANGUAGE sql AS $$
-    SELECT across, render.view_height() + down, dot.place, render.tone_of(dot.ink)
-    FROM generate_series(0, render.magnified(32) - 1) AS lines (down)
-    CROSS JOIN generate_series(render.magnified(first_x), render.magnified(end_x) - 1) AS places (across)
-    JOIN render.status_page AS dot
-      ON dot.place = render.page_place(across * 320 / render.width(), 168 + down * 320 / render.width())
-$$;
+-- The first row of the frame that shows a line of the bar, of which there are 32.
+CREATE FUNCTION render.bar_row(line INTEGER) RETURNS INTEGER
+RETURN render.view_height() + (line * ((SELECT height FROM render.screen) - render.view_height()) + 31) / 32;
+
+-- The page's column that each of the frame's shows.
+CREATE VIEW render.bar_columns WITH (shared) AS
+SELECT x, ((x - render.page_left()) * 320 + render.margin() * render.page_width()) / render.page_width() - render.margin()
+              AS page_x
+FROM generate_series(0, render.width() - 1) AS places (x);
+
+-- Each line of the bar at the frame's width. It is repeated in the rows from `y` to just before `end_y`.
+CREATE VIEW render.bar_lines AS
+SELECT c.x, c.page_x, render.bar_row(line) AS y, render.bar_row(line + 1) AS end_y, dot.place,
+       render.tone_of(dot.ink) AS tone
+FROM generate_series(0, 31) AS lines (line)
+CROSS JOIN render.bar_columns AS c
+JOIN render.status_page AS dot ON dot.place = render.page_place(c.page_x, 168 + line);
 
 -- The face changes far more often than the rest, so the columns around it are kept apart.
 CREATE VIEW render.bar_sides WITH (shared) AS
-SELECT x, y, art.rgb(render.palette(), tone) AS rgb FROM render.bar_pixels(0, 140)
-UNION ALL
-SELECT x, y, art.rgb(render.palette(), tone) FROM render.bar_pixels(182, 320);
+SELECT x, y, end_y, art.rgb(render.palette(), tone) AS rgb FROM render.bar_lines WHERE page_x NOT BETWEEN 140 AND 181;
 
 CREATE VIEW render.face WITH (shared) AS SELECT picture FROM faces WHERE player = render.viewer();
 
 CREATE VIEW render.bar_middle WITH (shared) AS
-SELECT b.x, b.y, art.rgb(render.palette(), coalesce(art.tone(art.unlit(), face.colour), b.tone)) AS rgb
-FROM render.bar_pixels(140, 182) AS b
+SELECT b.x, b.y, b.end_y, art.rgb(render.palette(), coalesce(art.tone(art.unlit(), face.colour), b.tone)) AS rgb
+FROM render.bar_lines AS b
 LEFT JOIN (SELECT render.page_place(dot.x, dot.y) AS place, max(dot.colour) AS colour
            FROM render.face AS f, art.picture_pixels(f.picture, 143, 168) AS dot
-           GROUP BY place) AS face ON face.place = b.place;
+           GROUP BY place) AS face ON face.place = b.place
+WHERE b.page_x BETWEEN 140 AND 181;
 
-CREATE VIEW render.status_bar AS SELECT * FROM render.bar_sides UNION ALL SELECT * FROM render.bar_middle;
-
-CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
-
-CREATE VIEW render.message_fragments WITH (shared) AS
-SELECT places.x, y, render.ink(render.message_layer(), art.unlit()) + dot.colour AS ink
-FROM render.message AS m,
-     art.letters(m.text) AS letter,
-     art.picture_pixels(letter.picture, letter.x, 0) AS dot (page_x, page_y, colour),
-     generate_series(render.magnified(page_y), render.magnified(page_y + 1) - 1) AS lines (y),
-     generate_series(render.magnified(page_x), render.magnified(page_x + 1) - 1) AS places (x)
-WHERE letter.x + letter.width <= 320 AND page_x BETWEEN 0 AND 319 AND y BETWEEN 0 AND render.last_row();
-
-CREATE VIEW render.message_extents WITH (shared) AS
-SELECT x, min(y) AS y1, max(y) AS y2 FROM render.message_fragments GROUP BY x;
+CREATE VIEW render.status_bar AS
+SELECT x, y + down AS y, rgb
+FROM generate_series(0, render.bar_row(1) - render.bar_row(0) - 1) AS repeats (down), render.bar_sides
+WHERE y + down < end_y
+UNION ALL
+SELECT x, y + down, rgb
+FROM generate_series(0, render.bar_row(1) - render.bar_row(0) - 1) AS repeats (down), render.bar_middle
+WHERE y + down < end_y;

@@ -5,11 +5,12 @@ CREATE FUNCTION render.hypotenuse(longer BIGINT, shorter BIGINT) RETURNS INTEGER
 RETURN fixed_div(longer, cosine(octant_angle(0, least(shorter * 2048 / greatest(longer, 1), 2048))));
 
 -- The scale where a ray meets a wall. These are sines of shifted angles, since cosine() rounds a few differently.
+-- The limit grows with the frame, so that it is not reached from where a player can stand.
 -- Doom: R_ScaleFromGlobalAngle.
 CREATE FUNCTION render.wall_scale(ray INTEGER, distance INTEGER, twist INTEGER) RETURNS INTEGER
-RETURN clamp(fixed_div(render.half_width() * sine(deg(90) + ray + twist),
+RETURN clamp(fixed_div(render.y_focus() * sine(deg(90) + ray + twist),
                        greatest(fixed_mul(distance, sine(deg(90) + ray)), 1)),
-             256, fixed(64));
+             256, fixed(greatest(render.y_focus() / 8, 64)));
 
 -- The perpendicular from the camera to each wall's line: its length, how far along the seg it lands, and the angle from
 -- it to the view's axis (twist). The scale is exact at a wall's two ends, and linear between them. Doom: the first half
