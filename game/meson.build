@@ -14,6 +14,6 @@ frontier_scripts = custom_target('frontier_scripts', input: frontier_sql, output
 game_sources = files('scripts.c')
 subdir('wad')
 
-game_dependencies = [colonnade_dependency, dependency('zlib')]
+game_dependencies = [colonnade_dependency, dependency('zlib'), dependency('libpng')]
 libgame = static_library('game', game_sources, doom_scripts, frontier_scripts, dependencies: game_dependencies)
 game_dependency = declare_dependency(link_with: libgame, dependencies: game_dependencies)

@@ -1,6 +1,7 @@
 #include "game/wad/archive.h"
 
 #include "game/wad/batch.h"
+#include "game/wad/png.h"
 #include "storage/base/utf8.h"
 
 #include <assert.h>
@@ -30,12 +31,18 @@ static bool is_map_name(Name name) {
     return strncmp(text, "MAP", 3) == 0 && ascii_is_digit(text[3]) && ascii_is_digit(text[4]) && !text[5];
 }
 
+static Section section_closed_by(Name name) {
+    if (name_is(name, "F_END") || name_is(name, "FF_END")) return SECTION_FLATS;
+    if (name_is(name, "S_END") || name_is(name, "SS_END")) return SECTION_SPRITES;
+    return name_is(name, "C_END") || name_is(name, "CC_END") ? SECTION_COLORMAPS : SECTION_NONE;
+}
+
 /* A range may open with one spelling of its marker and close with the other. */
 static Section section_after(Name name, Section section) {
     if (name_is(name, "F_START") || name_is(name, "FF_START")) return SECTION_FLATS;
     if (name_is(name, "S_START") || name_is(name, "SS_START")) return SECTION_SPRITES;
-    return is_among(name, (const char *const[]){"F_END", "FF_END", "S_END", "SS_END", NULL}) ? SECTION_GLOBAL
-                                                                                             : section;
+    if (name_is(name, "C_START") || name_is(name, "CC_START")) return SECTION_COLORMAPS;
+    return section_closed_by(name) == SECTION_NONE ? section : SECTION_GLOBAL;
 }
 
 static void assign_sections(Lump *lumps, int count) {
@@ -43,16 +50,50 @@ static void assign_sections(Lump *lumps, int count) {
     for (int i = 0; i < count; i += 1 + lumps[i].part_count) {
         Lump *lump = &lumps[i];
         Section next = section_after(lump->name, section);
-        lump->place = next == section && i > 0 ? lump[-1].place + 1 : -1;
+        lump->is_among_flats = next == section && section == SECTION_FLATS;
         section = next;
-        while (section == SECTION_GLOBAL && i + 1 + lump->part_count < count &&
-               is_map_part(lump[1 + lump->part_count].name))
+        while (i + 1 + lump->part_count < count && is_map_part(lump[1 + lump->part_count].name) &&
+               (section == SECTION_GLOBAL || is_map_name(lump->name)))
             lump->part_count++;
         if (lump->part_count > 0 || (section == SECTION_GLOBAL && is_map_name(lump->name)))
             lump->section = SECTION_MAPS;
         else if (lump->bytes.size > 0)
             lump->section = section;
     }
+}
+
+/* Some editors save a 65th row, and some flats are several squares tall. */
+static bool has_flat_size(Bytes bytes) {
+    return bytes.size >= FLAT_SIZE && (bytes.size <= FLAT_SIZE + FLAT_SIDE || bytes.size % FLAT_SIZE == 0);
+}
+
+/* A picture's first column follows its header of 8 bytes and its table of columns. */
+static bool starts_as_picture(Bytes bytes) {
+    return bytes.size > 12 && read_u32(bytes.data + 8) == 8 + 4 * (uint32_t)read_u16(bytes.data);
+}
+
+/* Doom finds a lump by its name wherever it lies, and a range that a file only closes was opened by the IWAD.
+ * So what is no flat among flats, and what suits such a range, is listed again in that section, after the
+ * file's `count` lumps. Returns how many there are then, which is at most twice as many. */
+static int repeat_strays(Lump *lumps, int count) {
+    int total = count, first_loose = 0;
+    for (int i = 0; i < count; i++) {
+        const Lump *lump = &lumps[i];
+        if (lump->section == SECTION_FLATS && !is_png(lump->bytes) &&
+            (!has_flat_size(lump->bytes) || starts_as_picture(lump->bytes)))
+            lumps[total++] = (Lump){lump->name, lump->bytes, lump->file, SECTION_GLOBAL};
+        Section closed = section_closed_by(lump->name);
+        for (const Lump *loose = lumps + first_loose; closed != SECTION_NONE && loose < lump; loose++)
+            if (loose->section == SECTION_GLOBAL &&
+                (closed == SECTION_FLATS ? has_flat_size(loose->bytes)
+                                         : closed == SECTION_SPRITES && starts_as_picture(loose->bytes)))
+                lumps[total++] =
+                    (Lump){loose->name, loose->bytes, loose->file, closed, closed == SECTION_FLATS};
+        if (closed != SECTION_NONE || section_after(lump->name, SECTION_NONE) != SECTION_NONE)
+            first_loose = i + 1;
+    }
+    assert(total <= 2 * count);
+    return total;
 }
 
 static bool check_header(Bytes file, const char *path, GameError *error) {
@@ -74,7 +115,7 @@ static bool read_directory(Archive *archive, Bytes file, const char *path, GameE
     int count = (int)read_u32(file.data + 4);
     if (count > LUMP_LIMIT - archive->lump_count)
         return game_fail(error, "\"%s\" has too many lumps: the limit is %d in all", path, LUMP_LIMIT);
-    Lump *lumps = realloc(archive->lumps, (size_t)(archive->lump_count + count + 1) * sizeof *lumps);
+    Lump *lumps = realloc(archive->lumps, (size_t)(archive->lump_count + 2 * count + 1) * sizeof *lumps);
     if (!lumps) return game_fail_memory(error);
     archive->lumps = lumps;
     lumps += archive->lump_count;
@@ -89,7 +130,7 @@ static bool read_directory(Archive *archive, Bytes file, const char *path, GameE
         lumps[i] = (Lump){name, {file.data + offset, size}, archive->file_count - 1, SECTION_NONE};
     }
     assign_sections(lumps, count);
-    archive->lump_count += count;
+    archive->lump_count += repeat_strays(lumps, count);
     return true;
 }
 
@@ -100,6 +141,9 @@ bool archive_add(Archive *archive, const char *path, GameError *error) {
     archive->files = files;
     WadFile *file = &files[archive->file_count++];
     *file = (WadFile){0};
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    for (size_t i = 0; i + 1 < sizeof file->name && name[i] >= ' ' && name[i] <= '~'; i++)
+        file->name[i] = name[i];
     file->data = file_read(path, &file->size, error);
     if (!file->data) return false;
     file->path = realpath(path, NULL);
@@ -148,10 +192,11 @@ bool archive_uses(const Archive *archive, const Lump *lump) {
 const char *archive_path(const Archive *archive, const Lump *lump) { return archive->files[lump->file].path; }
 
 bool archive_import(const Archive *archive, const Import *import) {
-    static const char *const sections[] = {"global", "flats", "sprites", "maps"};
-    Batch files = {"wad.files", {{"id"}, {"path", FIELD_TEXT}, {"hash", FIELD_TEXT}}};
+    static const char *const sections[] = {"global", "flats", "sprites", "maps", "colormaps"};
+    Batch files = {"wad.files", {{"id"}, {"path", FIELD_TEXT}, {"hash", FIELD_TEXT}, {"name", FIELD_TEXT}}};
     for (int i = 0; i < archive->file_count; i++)
-        batch_add(&files, (Cell[]){text_cell(archive->files[i].path), text_cell(archive->files[i].hash)});
+        batch_add(&files, (Cell[]){text_cell(archive->files[i].path), text_cell(archive->files[i].hash),
+                                   text_cell(archive->files[i].name)});
     if (!batch_finish(&files, import)) return false;
 
     Batch lumps = {"wad.lumps", {{"id"}, {"file"}, {"section", FIELD_TEXT}, {"name", FIELD_NAME}, {"size"}}};

@@ -5,20 +5,30 @@
 #include "game/wad/names.h"
 #include "game/wad/report.h"
 
-/* The first four are those of the SQL type wad.section. */
-typedef enum Section { SECTION_GLOBAL, SECTION_FLATS, SECTION_SPRITES, SECTION_MAPS, SECTION_NONE } Section;
+/* All but the last are those of the SQL type wad.section. */
+typedef enum Section {
+    SECTION_GLOBAL,
+    SECTION_FLATS,
+    SECTION_SPRITES,
+    SECTION_MAPS,
+    SECTION_COLORMAPS,
+    SECTION_NONE
+} Section;
+
+enum { FLAT_SIDE = 64, FLAT_SIZE = FLAT_SIDE * FLAT_SIDE };
 
 typedef struct Lump {
     Name name;
     Bytes bytes;
     int file;
-    Section section; /* none for markers and for the parts of maps */
-    int place;       /* how many lumps lie between it and the marker that opened its section */
-    int part_count;  /* of a map: its parts are the lumps that follow it */
+    Section section;     /* none for markers and for the parts of maps */
+    bool is_among_flats; /* markers inside a range are too */
+    int part_count;      /* of a map: its parts are the lumps that follow it */
 } Lump;
 
 typedef struct WadFile {
-    char *path; /* absolute */
+    char *path;    /* absolute */
+    char name[32]; /* the start of the name that it was given by, which may be a link's */
     uint8_t *data;
     size_t size;
     char hash[32];

@@ -1,6 +1,8 @@
 #include "game/wad/art.h"
 
 #include "game/wad/batch.h"
+#include "game/wad/png.h"
+#include "game/wad/tables.h"
 #include "storage/base/machine.h"
 
 #include <assert.h>
@@ -9,10 +11,8 @@
 
 enum {
     PALETTE_SIZE = 768,
-    SHADES_SIZE = 33 * 256,
-    FLAT_SIZE = 64 * 64,
+    SCREEN_WIDTH = 320,
     PICTURE_HEADER_SIZE = 8,
-    PICTURE_SIDE_LIMIT = 4096,
     POST_FRAME_SIZE = 4, /* the top, the length, and a spare byte at each end */
     END_OF_COLUMN = 255,
     TEXTURE_HEADER_SIZE = 22,
@@ -23,10 +23,11 @@ enum {
 
 struct Art {
     const Archive *archive;
-    Batch pictures, columns, posts, flats;
+    Batch pictures, columns, posts, flats, flat_lumps;
+    ColourMatcher matcher;
     uint8_t *texels;
     size_t texel_count, texel_capacity;
-    const Lump *unread; /* the first of the sprites that are not pictures */
+    const Lump *unread; /* the first of the sprites and PNGs that could not be read */
     int unread_count;
     bool is_decoded;
     GameError error;
@@ -80,6 +81,19 @@ static bool decode_columns(Art *art, Bytes lump) {
     return true;
 }
 
+/* What is wider than the screen is drawn centred on it, so an offset that would centre it again is dropped.
+ */
+static void list_picture(Art *art, const Lump *lump, PngShape shape, int first_column) {
+    bool is_sprite = lump->section == SECTION_SPRITES;
+    batch_add(&art->pictures, (Cell[]){{.name = lump->name},
+                                       {is_sprite},
+                                       {shape.width},
+                                       {shape.height},
+                                       {is_sprite || shape.width <= SCREEN_WIDTH ? shape.left_offset : 0},
+                                       {shape.top_offset},
+                                       {first_column}});
+}
+
 /* Nothing marks a lump as a picture, so any that decodes as one is taken. */
 static bool add_picture(Art *art, const Lump *lump) {
     int first_column = art->columns.count, first_post = art->posts.count;
@@ -91,16 +105,46 @@ static bool add_picture(Art *art, const Lump *lump) {
     const uint8_t *header = lump->bytes.data;
     assert(bytes_hold(lump->bytes, 0, PICTURE_HEADER_SIZE));
     assert(art->texel_count + lump->bytes.size <= art->texel_capacity);
-    batch_add(&art->pictures, (Cell[]){{.name = lump->name},
-                                       {lump->section == SECTION_SPRITES},
-                                       {read_i16(header)},
-                                       {read_i16(header + 2)},
-                                       {read_i16(header + 4)},
-                                       {read_i16(header + 6)},
-                                       {first_column}});
+    list_picture(
+        art, lump,
+        (PngShape){read_i16(header), read_i16(header + 2), read_i16(header + 4), read_i16(header + 6)},
+        first_column);
     memcpy(art->texels + art->texel_count, header, lump->bytes.size);
     art->texel_count += lump->bytes.size;
     return true;
+}
+
+static void add_png_column(Art *art, const int16_t *colours, PngShape shape) {
+    int first_post = art->posts.count;
+    for (int y = 0; y < shape.height; y++) {
+        int top = y, first_texel = (int)art->texel_count;
+        for (; y < shape.height && colours[(size_t)y * (size_t)shape.width] != CLEAR_TEXEL; y++)
+            art->texels[art->texel_count++] = (uint8_t)colours[(size_t)y * (size_t)shape.width];
+        if (y > top) batch_add(&art->posts, (Cell[]){{top}, {y - top}, {first_texel}});
+    }
+    assert(art->texel_count <= art->texel_capacity);
+    batch_add(&art->columns, (Cell[]){{first_post}, {art->posts.count - 1}});
+}
+
+static void note_unread(Art *art, const Lump *lump) {
+    if (art->unread_count++ == 0) art->unread = lump;
+}
+
+/* NULL, with a warning to come, if it cannot be read. */
+static int16_t *read_png(Art *art, const Lump *lump, PngShape *shape) {
+    int16_t *colours =
+        measure_png(lump->bytes, shape) ? decode_png(lump->bytes, *shape, &art->matcher) : NULL;
+    if (!colours) note_unread(art, lump);
+    return colours;
+}
+
+static void add_png_picture(Art *art, const Lump *lump) {
+    PngShape shape;
+    int16_t *colours = read_png(art, lump, &shape);
+    if (!colours) return;
+    list_picture(art, lump, shape, art->columns.count);
+    for (int x = 0; x < shape.width; x++) add_png_column(art, colours + x, shape);
+    free(colours);
 }
 
 static bool add_pictures(Art *art) {
@@ -109,8 +153,10 @@ static bool add_pictures(Art *art) {
         if ((lump->section != SECTION_GLOBAL && lump->section != SECTION_SPRITES) ||
             !archive_uses(archive, lump))
             continue;
-        if (!add_picture(art, lump) && lump->section == SECTION_SPRITES && art->unread_count++ == 0)
-            art->unread = lump;
+        if (is_png(lump->bytes))
+            add_png_picture(art, lump);
+        else if (!add_picture(art, lump) && lump->section == SECTION_SPRITES)
+            note_unread(art, lump);
         if (art->posts.count > ROW_LIMIT || art->columns.count > ROW_LIMIT)
             return game_fail(&art->error, "\"%s\" has too many pictures: the limit is %d columns or posts",
                              archive_path(archive, lump), ROW_LIMIT);
@@ -118,23 +164,55 @@ static bool add_pictures(Art *art) {
     return true;
 }
 
-/* A flat keeps the place of the first lump of its name, which animations go by, and has the last one's
- * texels. */
+/* A PNG of another size is scaled to a flat's. */
+static void copy_flat(Art *art, const Lump *lump, uint8_t *texels) {
+    if (!is_png(lump->bytes)) {
+        memcpy(texels, lump->bytes.data, lump->bytes.size < FLAT_SIZE ? lump->bytes.size : FLAT_SIZE);
+        return;
+    }
+    PngShape shape;
+    int16_t *colours = read_png(art, lump, &shape);
+    for (int i = 0; colours && i < FLAT_SIZE; i++) {
+        int x = i % FLAT_SIDE * shape.width / FLAT_SIDE, y = i / FLAT_SIDE * shape.height / FLAT_SIDE;
+        int colour = colours[y * shape.width + x];
+        texels[i] = (uint8_t)(colour == CLEAR_TEXEL ? 0 : colour);
+    }
+    free(colours);
+}
+
+/* A flat has the id of the first lump of its name, which saves go by, and the place and texels of the last.
+ */
 static bool add_flats(Art *art) {
     const Archive *archive = art->archive;
-    NameTable seen;
-    if (!name_table_init(&seen, (size_t)archive->lump_count)) return game_fail_memory(&art->error);
-    for (const Lump *first = archive->lumps; first < archive->lumps + archive->lump_count; first++) {
-        if (first->section != SECTION_FLATS || name_table_get(&seen, first->name) >= 0) continue;
-        name_table_set(&seen, first->name, art->flats.count);
-        Bytes bytes = archive_find(archive, SECTION_FLATS, first->name.text)->bytes;
-        batch_add(&art->flats, (Cell[]){{.name = first->name}, {first->place}, {(int32_t)art->texel_count}});
-        assert(art->texel_count + FLAT_SIZE <= art->texel_capacity);
-        memcpy(art->texels + art->texel_count, bytes.data, bytes.size < FLAT_SIZE ? bytes.size : FLAT_SIZE);
-        art->texel_count += FLAT_SIZE;
+    NameTable places, ids = {0};
+    bool ok = name_table_init(&places, (size_t)archive->lump_count) &&
+              name_table_init(&ids, (size_t)archive->lump_count);
+    const Lump *end = archive->lumps + (ok ? archive->lump_count : 0);
+    int place = 0;
+    for (const Lump *lump = archive->lumps; lump < end; lump++) {
+        if (!lump->is_among_flats) continue;
+        if (lump->section != SECTION_FLATS)
+            place++;
+        else if (archive_uses(archive, lump))
+            name_table_set(&places, lump->name, place++);
     }
-    name_table_fini(&seen);
-    return true;
+    for (const Lump *lump = archive->lumps; lump < end; lump++) {
+        if (lump->section != SECTION_FLATS) continue;
+        if (name_table_get(&ids, lump->name) < 0) {
+            name_table_set(&ids, lump->name, art->flats.count);
+            batch_add(&art->flats, (Cell[]){{.name = lump->name},
+                                            {name_table_get(&places, lump->name)},
+                                            {(int32_t)art->texel_count}});
+            assert(art->texel_count + FLAT_SIZE <= art->texel_capacity);
+            copy_flat(art, archive_find(archive, SECTION_FLATS, lump->name.text),
+                      art->texels + art->texel_count);
+            art->texel_count += FLAT_SIZE;
+        }
+        batch_add(&art->flat_lumps, (Cell[]){{lump->file}, {name_table_get(&ids, lump->name)}});
+    }
+    name_table_fini(&places);
+    name_table_fini(&ids);
+    return ok || game_fail_memory(&art->error);
 }
 
 /* Room for every lump in force, since which of them are pictures is not known yet. */
@@ -142,10 +220,13 @@ static bool allocate_texels(Art *art) {
     size_t size = 1;
     for (const Lump *lump = art->archive->lumps; lump < art->archive->lumps + art->archive->lump_count;
          lump++) {
-        if (archive_uses(art->archive, lump))
-            size += lump->section == SECTION_FLATS ? FLAT_SIZE : lump->bytes.size;
+        if (!archive_uses(art->archive, lump)) continue;
+        PngShape shape;
+        size += lump->section == SECTION_FLATS ? FLAT_SIZE : lump->bytes.size;
+        if (measure_png(lump->bytes, &shape)) size += (size_t)shape.width * (size_t)shape.height;
         if (size > TEXEL_LIMIT)
-            return game_fail(&art->error, "\"%s\" is too large: the limit is 512 MB of lumps",
+            return game_fail(&art->error,
+                             "\"%s\" is too large: the limit is 512 MB of lumps and unpacked PNGs",
                              archive_path(art->archive, lump));
     }
     art->texels = calloc(size, 1);
@@ -172,15 +253,19 @@ Art *art_decode(const Archive *archive) {
         {"wad.columns", {{"id"}, {"first_post"}, {"last_post"}}},
         {"wad.posts", {{"id"}, {"top"}, {"length"}, {"first_texel"}}},
         {"wad.flats", {{"id"}, {"name", FIELD_NAME}, {"place"}, {"first_texel"}}},
+        {"wad.flat_lumps", {{"id"}, {"file"}, {"flat"}}},
     };
+    const Lump *palettes = archive_find(archive, SECTION_GLOBAL, "PLAYPAL");
+    if (palettes && palettes->bytes.size >= PALETTE_SIZE) art->matcher.palette = palettes->bytes.data;
     art->is_decoded = allocate_texels(art) && add_flats(art) && add_pictures(art);
     return art;
 }
 
 void art_free(Art *art) {
     if (!art) return;
-    Batch *batches[] = {&art->pictures, &art->columns, &art->posts, &art->flats};
+    Batch *batches[] = {&art->pictures, &art->columns, &art->posts, &art->flats, &art->flat_lumps};
     for (size_t i = 0; i < sizeof batches / sizeof *batches; i++) batch_discard(batches[i]);
+    free(art->matcher.nearest);
     free(art->texels);
     free(art);
 }
@@ -192,10 +277,13 @@ static bool import_pictures(Art *art, const Import *import) {
     }
     if (art->unread)
         import_warn(import,
-                    "sprites that are not in Doom's picture format are left out: %d, such as %s in \"%s\"",
-                    art->unread_count, art->unread->name.text, archive_path(art->archive, art->unread));
+                    "pictures that are damaged, of an unknown format or over %d texels across are left out: "
+                    "%d, such as %s in \"%s\"",
+                    PICTURE_SIDE_LIMIT, art->unread_count, art->unread->name.text,
+                    archive_path(art->archive, art->unread));
     if (!batch_finish(&art->pictures, import) || !batch_finish(&art->columns, import) ||
-        !batch_finish(&art->posts, import) || !batch_finish(&art->flats, import))
+        !batch_finish(&art->posts, import) || !batch_finish(&art->flats, import) ||
+        !batch_finish(&art->flat_lumps, import))
         return false;
     Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
     batch_add(&texels, (Cell[]){{.bytes = {art->texels, art->texel_count}}});
@@ -277,5 +365,5 @@ static bool import_textures(const Archive *archive, const Import *import) {
 bool art_import(Art *art, const Import *import) {
     if (!art) return game_fail_memory(import->error);
     return import_colours(art->archive, import) && import_pictures(art, import) &&
-           import_textures(art->archive, import);
+           import_textures(art->archive, import) && tables_import(art->archive, import);
 }

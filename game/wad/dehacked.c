@@ -1,14 +1,14 @@
 #include "game/wad/dehacked.h"
 
 #include "game/wad/batch.h"
+#include "game/wad/text.h"
 #include "storage/base/utf8.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { PATCH_SIZE_LIMIT = 1 << 24, NO_BREAK_SPACE = 0xA0 };
 
 /* Entries point into the patch's text, which is cut up in place. */
 typedef struct Parser {
@@ -17,30 +17,6 @@ typedef struct Parser {
     char *rest;
     int number, line;
 } Parser;
-
-/* UTF-8 with bare newlines, from UTF-8 or Latin-1 with any line ends. DOS's end-of-file mark ends it. */
-static char *normal_text(Bytes bytes) {
-    char *text = malloc(2 * bytes.size + UTF8_MAX_BYTES), *end = text;
-    if (!text) return NULL;
-    for (size_t i = bytes_start_with(bytes, "\xEF\xBB\xBF") ? 3 : 0;
-         i < bytes.size && bytes.data[i] != 0x1A;) {
-        const uint8_t *at = bytes.data + i;
-        uint32_t code;
-        size_t length = (size_t)utf8_decode((const char *)at, bytes.size - i, &code);
-        if (length && code == NO_BREAK_SPACE) {
-            *end++ = ' ';
-        } else if (length == 0) {
-            end += utf8_encode(*at, end); /* a byte of Latin-1, or nothing for a NUL */
-        } else if (*at == '\r') {
-            if (i + 1 == bytes.size || at[1] != '\n') *end++ = '\n';
-        } else {
-            end = mempcpy(end, at, length);
-        }
-        i += length ? length : 1;
-    }
-    *end = '\0';
-    return text;
-}
 
 static char *trimmed(char *text) {
     while (isspace((unsigned char)*text)) text++;
@@ -137,6 +113,19 @@ static char *read_string(Parser *parser, char *value) {
     return value;
 }
 
+/* Drops a comment, and writes each number such as 0x1F in decimal, which up to 32 bits takes no more room. */
+static void tidy_numbers(char *value) {
+    value[strcspn(value, "#;")] = '\0';
+    for (char *at = value, *end; (at = strcasestr(at, "0x")); at = end) {
+        unsigned long long number = strtoull(at, &end, 16);
+        if (end - at < 3 || number > UINT32_MAX || (at > value && isalnum((unsigned char)at[-1]))) continue;
+        char digits[24];
+        int length = snprintf(digits, sizeof digits, "%llu", number);
+        memset(at, ' ', (size_t)(end - at));
+        memcpy(at, digits, (size_t)length);
+    }
+}
+
 static void read_line(Parser *parser, char *line) {
     if (!*line || *line == '#' || strncasecmp(line, "Patch File for", 14) == 0 || read_heading(parser, line))
         return;
@@ -153,8 +142,10 @@ static void read_line(Parser *parser, char *line) {
         char *value = trimmed(equals + 1);
         if (strcmp(parser->section, "strings") == 0)
             read_string(parser, value);
-        else
+        else if (strcmp(parser->section, "cheat") == 0)
             value[strcspn(value, "#")] = '\0';
+        else
+            tidy_numbers(value);
         add_entry(parser, parser->section, text_cell(lowered(trimmed(line))), text_cell(trimmed(value)));
     } else {
         add_entry(parser, "unknown", text_cell(line), text_cell(""));
@@ -167,7 +158,7 @@ static bool import_patch(Bytes bytes, const char *source, const Import *import) 
     if (bytes_start_with(bytes, "PK\3\4") || bytes_start_with(bytes, "PWAD") ||
         bytes_start_with(bytes, "IWAD"))
         return game_fail(import->error, "\"%s\" is a zip archive or a WAD, not a DeHackEd patch", source);
-    if (bytes.size > PATCH_SIZE_LIMIT)
+    if (bytes.size > TEXT_SIZE_LIMIT)
         return game_fail(import->error, "the patch \"%s\" is over 16 MB", source);
     char *text = normal_text(bytes);
     if (!text) return game_fail_memory(import->error);

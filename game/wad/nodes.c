@@ -1,4 +1,5 @@
-/* A map's BSP tree, in Doom's own format or in ZDoom's extended one, which may be compressed. */
+/* A map's BSP tree, in Doom's own format, in DeePBSP's, or in ZDoom's extended one, which may be compressed.
+ */
 #include "game/wad/map.h"
 
 #include <stdlib.h>
@@ -14,6 +15,9 @@ enum {
     EXTENDED_SEG_SIZE = 11,
     EXTENDED_NODE_SIZE = 32,
     SIGNATURE_SIZE = 4,
+    DEEP_SIGNATURE_SIZE = 8,
+    DEEP_SEG_SIZE = 16,
+    DEEP_SUBSECTOR_SIZE = 6,
     RECORD_LIMIT = 1 << 19,
     INFLATED_LIMIT = 1 << 25,
     DEPTH_LIMIT = 4096,
@@ -54,12 +58,10 @@ static bool add_seg(Tree *tree, Seg seg) {
     return true;
 }
 
-/* Subsectors follow one another, so that none shares a seg. */
-static bool add_subsector(Tree *tree, uint32_t first, uint32_t count, uint32_t *free_seg) {
-    if (count == 0 || first < *free_seg || (uint64_t)first + count > (uint64_t)tree->segs.count)
+static bool add_subsector(Tree *tree, uint32_t first, uint32_t count, size_t seg_count) {
+    if (count == 0 || (uint64_t)first + count > seg_count)
         return map_fail(tree->map, "subsector %d has no segs of its own\nhint: Rebuild the map's nodes.",
                         tree->subsectors.count);
-    *free_seg = first + count;
     batch_add(&tree->subsectors, (Cell[]){{(int32_t)first}, {(int32_t)count}});
     return true;
 }
@@ -76,28 +78,55 @@ static void add_node(Tree *tree, const uint8_t *at, int32_t right, int32_t left)
             {read_i16(at)}, {read_i16(at + 2)}, {read_i16(at + 4)}, {read_i16(at + 6)}, {right}, {left}});
 }
 
-static bool read_classic(Tree *tree) {
-    Bytes segs = map_part(tree->map, "SEGS"), leaves = map_part(tree->map, "SSECTORS"),
-          nodes = map_part(tree->map, "NODES");
-    if (segs.size / SEG_SIZE > RECORD_LIMIT || nodes.size / NODE_SIZE > RECORD_LIMIT)
-        return map_fail(tree->map, "it has over %d segs or nodes", RECORD_LIMIT);
-    for (size_t i = 0; i < segs.size / SEG_SIZE; i++) {
-        const uint8_t *at = segs.data + i * SEG_SIZE;
-        Seg seg = {(uint32_t)read_u16(at), (uint32_t)read_u16(at + 2), (uint32_t)read_u16(at + 6),
-                   read_u16(at + 8) != 0,  read_u16(at + 4),           read_i16(at + 10)};
-        if (!add_seg(tree, seg)) return false;
-    }
-    uint32_t free_seg = 0;
-    for (size_t i = 0; i < leaves.size / SUBSECTOR_SIZE; i++) {
-        const uint8_t *at = leaves.data + i * SUBSECTOR_SIZE;
-        if (!add_subsector(tree, (uint32_t)read_u16(at + 2), (uint32_t)read_u16(at), &free_seg)) return false;
-    }
-    for (size_t i = 0; i < nodes.size / NODE_SIZE; i++) {
-        const uint8_t *at = nodes.data + i * NODE_SIZE, *children = at + NODE_CHILDREN;
-        add_node(tree, at, child_of((uint32_t)read_u16(children), 0x8000),
-                 child_of((uint32_t)read_u16(children + 2), 0x8000));
+static void add_wide_node(Tree *tree, const uint8_t *at) {
+    add_node(tree, at, child_of(read_u32(at + NODE_CHILDREN), 1U << 31),
+             child_of(read_u32(at + NODE_CHILDREN + 4), 1U << 31));
+}
+
+static uint32_t read_index(const uint8_t *at, bool is_deep) {
+    return is_deep ? read_u32(at) : (uint32_t)read_u16(at);
+}
+
+static Seg read_seg(const uint8_t *at, bool is_deep) {
+    const uint8_t *rest = at + (is_deep ? 8 : 4);
+    return (Seg){read_index(at, is_deep),
+                 read_index(at + (is_deep ? 4 : 2), is_deep),
+                 (uint32_t)read_u16(rest + 2),
+                 read_u16(rest + 4) != 0,
+                 read_u16(rest),
+                 read_i16(rest + 6)};
+}
+
+/* Segs are listed subsector by subsector, in whatever order the lump has them. */
+static bool read_subsectors(Tree *tree, bool is_deep) {
+    Bytes segs = map_part(tree->map, "SEGS"), leaves = map_part(tree->map, "SSECTORS");
+    size_t seg_size = is_deep ? DEEP_SEG_SIZE : SEG_SIZE,
+           leaf_size = is_deep ? DEEP_SUBSECTOR_SIZE : SUBSECTOR_SIZE;
+    for (size_t at = 0; at + leaf_size <= leaves.size; at += leaf_size) {
+        size_t count = (size_t)read_u16(leaves.data + at), first = read_index(leaves.data + at + 2, is_deep);
+        uint32_t listed = (uint32_t)tree->segs.count;
+        if (listed + count > RECORD_LIMIT) return map_fail(tree->map, "it has over %d segs", RECORD_LIMIT);
+        for (size_t i = first; i < first + count && i < segs.size / seg_size; i++)
+            if (!add_seg(tree, read_seg(segs.data + i * seg_size, is_deep))) return false;
+        if (!add_subsector(tree, listed, (uint32_t)count, (size_t)tree->segs.count)) return false;
     }
     return true;
+}
+
+/* DeePBSP's lumps are Doom's with 32 bits for each index of a vertex, seg or child. */
+static bool read_classic(Tree *tree, bool is_deep) {
+    Bytes nodes = map_part(tree->map, "NODES");
+    size_t size = is_deep ? EXTENDED_NODE_SIZE : NODE_SIZE;
+    if (nodes.size / size > RECORD_LIMIT) return map_fail(tree->map, "it has over %d nodes", RECORD_LIMIT);
+    for (size_t start = is_deep ? DEEP_SIGNATURE_SIZE : 0; start + size <= nodes.size; start += size) {
+        const uint8_t *at = nodes.data + start, *children = at + NODE_CHILDREN;
+        if (is_deep)
+            add_wide_node(tree, at);
+        else
+            add_node(tree, at, child_of((uint32_t)read_u16(children), 0x8000),
+                     child_of((uint32_t)read_u16(children + 2), 0x8000));
+    }
+    return read_subsectors(tree, is_deep);
 }
 
 typedef struct Records {
@@ -134,11 +163,9 @@ static bool read_extended(Tree *tree, Bytes data) {
                                  BATCH_NULL, BATCH_NULL}))
             return false;
     uint32_t free_seg = 0;
-    for (const uint8_t *at = leaves.data; leaves.count-- > 0; at += SUBSECTOR_SIZE)
-        if (!add_subsector(tree, free_seg, read_u32(at), &free_seg)) return false;
-    for (const uint8_t *at = nodes.data; nodes.count-- > 0; at += EXTENDED_NODE_SIZE)
-        add_node(tree, at, child_of(read_u32(at + NODE_CHILDREN), 1U << 31),
-                 child_of(read_u32(at + NODE_CHILDREN + 4), 1U << 31));
+    for (const uint8_t *at = leaves.data; leaves.count-- > 0; free_seg += read_u32(at), at += SUBSECTOR_SIZE)
+        if (!add_subsector(tree, free_seg, read_u32(at), (size_t)tree->segs.count)) return false;
+    for (const uint8_t *at = nodes.data; nodes.count-- > 0; at += EXTENDED_NODE_SIZE) add_wide_node(tree, at);
     return true;
 }
 
@@ -161,12 +188,12 @@ static bool read_tree(Tree *tree) {
         Bytes data = {nodes.data + SIGNATURE_SIZE, nodes.size - SIGNATURE_SIZE};
         return is_compressed ? read_compressed(tree, data) : read_extended(tree, data);
     }
-    if (bytes_start_with(nodes, "xNd4")) return map_fail(tree->map, "it has DeePBSP nodes\n%s", hint);
+    if (bytes_start_with(nodes, "xNd4")) return read_classic(tree, true);
     if (nodes.size == 0 && (bytes_start_with(leaves, "XGL") || bytes_start_with(leaves, "ZGL")))
         return map_fail(tree->map, "it has only GL nodes\n%s", hint);
     if (nodes.size < NODE_SIZE && leaves.size / SUBSECTOR_SIZE != 1)
         return map_fail(tree->map, "it has no nodes\n%s", hint);
-    return read_classic(tree);
+    return read_classic(tree, false);
 }
 
 /* `is_reached` is indexed by child, and so reaches below 0 for the subsectors. */

@@ -54,5 +54,12 @@ BEGIN
     END IF;
 END $$;
 
-CREATE SYSTEM apply_patches IN files_loaded WHEN (EXISTS (SELECT FROM wad.patch_entries)) AS
-CALL patch.apply();
+CREATE PROCEDURE patch.apply_all() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL patch.change_surfaces();
+    IF EXISTS (SELECT FROM wad.patch_entries) THEN
+        CALL patch.apply();
+    END IF;
+END $$;
+
+CREATE SYSTEM apply_patches IN files_loaded AS CALL patch.apply_all();

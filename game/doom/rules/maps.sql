@@ -64,3 +64,32 @@ generate_series(1, map_count) AS maps (map);
 CREATE FUNCTION deathmatch_start_number() RETURNS INTEGER RETURN 11;
 
 CREATE FUNCTION current_map() RETURNS TEXT RETURN (SELECT map_name(episode, map) FROM game);
+
+-- What sets a map apart, as UMAPINFO tells it. NULL stands for what Doom would do, and an empty text for none.
+CREATE TABLE map_defs (
+    map TEXT PRIMARY KEY,
+    title TEXT,
+    label TEXT, -- comes before the title
+    author TEXT,
+    title_picture TEXT,
+    sky TEXT,
+    music TEXT,
+    exit_picture TEXT,
+    enter_picture TEXT,
+    skips_tally BOOLEAN, -- if the game ends here
+    story TEXT,
+    secret_story TEXT,
+    story_backdrop TEXT, -- a flat or a picture
+    story_music TEXT,
+    ending TEXT CHECK (ending IN ('picture', 'panorama', 'cast')),
+    end_picture TEXT
+);
+
+-- Each episode has its sky, or else the first one's, and so has each third of Doom II.
+CREATE FUNCTION sky_name() RETURNS TEXT
+RETURN (SELECT coalesce((SELECT sky FROM map_defs WHERE map = current_map()),
+                        (SELECT name FROM wad.textures WHERE name = renamed('SKY' || number::TEXT)),
+                        renamed('SKY1'))
+        FROM (SELECT CASE WHEN NOT is_commercial() THEN episode WHEN map < 12 THEN 1 WHEN map < 21 THEN 2 ELSE 3 END
+                  AS number
+              FROM game) AS skies);

@@ -1,7 +1,7 @@
 -- The textures that are switches, and the textures and flats that are animated. Those that a WAD lacks are ignored.
 
 -- When a side shows several switches, the one with the lowest id is thrown.
-CREATE TABLE switch_defs (id INTEGER PRIMARY KEY, off_texture TEXT NOT NULL UNIQUE, on_texture TEXT NOT NULL UNIQUE);
+CREATE TABLE switch_defs (id INTEGER PRIMARY KEY, off_texture TEXT NOT NULL, on_texture TEXT NOT NULL);
 
 INSERT INTO switch_defs
 SELECT id, 'SW1' || stem, 'SW2' || stem

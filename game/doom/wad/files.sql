@@ -9,11 +9,12 @@ SET origin = 'derived';
 CREATE TABLE wad.files (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
-    hash TEXT NOT NULL
+    hash TEXT NOT NULL,
+    name TEXT NOT NULL DEFAULT '' -- without its folder, as it was given
 );
 
 -- The lumps in force: of those that share a section and a name, the last.
-CREATE TYPE wad.section AS ENUM ('global', 'flats', 'sprites', 'maps');
+CREATE TYPE wad.section AS ENUM ('global', 'flats', 'sprites', 'maps', 'colormaps');
 CREATE TABLE wad.lumps (
     id INTEGER PRIMARY KEY,
     file INTEGER NOT NULL,
@@ -45,6 +46,18 @@ CREATE TABLE wad.patch_entries (
     value TEXT NOT NULL
 );
 
+-- UMAPINFO lumps, one row for each assignment, in order and as written. Several values are one to a line. Each map's
+-- block starts with a row whose key is 'map'.
+CREATE TABLE wad.map_entries (
+    id INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    source TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    map TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    is_quoted BOOLEAN NOT NULL
+);
+
 -- The texts that patches give, by mnemonic, such as 'GOTARMOR'.
 CREATE TABLE wad.strings (
     name TEXT PRIMARY KEY,
@@ -52,6 +65,11 @@ CREATE TABLE wad.strings (
 );
 
 SET origin = 'built_in';
+
+-- The lumps and textures that patches put in the place of those that the game asks for.
+CREATE TABLE renames (name TEXT PRIMARY KEY, new_name TEXT NOT NULL);
+
+CREATE FUNCTION renamed(asked TEXT) RETURNS TEXT RETURN coalesce((SELECT new_name FROM renames WHERE name = asked), asked);
 
 -- The importer runs this schedule once, when the tables above and the pictures are filled.
 CREATE SYSTEM read_strings IN files_loaded AS

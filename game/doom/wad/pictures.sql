@@ -36,14 +36,30 @@ CREATE TABLE wad.posts (
     first_texel INTEGER NOT NULL
 );
 
--- 64 by 64 texels, row by row. A flat that replaces another takes its id, so that animations stay in order.
--- `place` is its number as Doom counts, markers included.
+-- 64 by 64 texels, row by row. A flat that replaces another takes its id. `place` is its number, markers included,
+-- in one range that has each file's flats after those of earlier files that it does not replace.
 CREATE TABLE wad.flats (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
     place INTEGER NOT NULL,
     first_texel INTEGER NOT NULL
 );
+
+-- Every flat lump, replaced or not, in the order of the files. Animations go by this order.
+CREATE TABLE wad.flat_lumps (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, flat INTEGER NOT NULL);
+
+-- The records of the ANIMATED and SWITCHES lumps. An edition is 1 for shareware, 2 for registered and 3 for Doom II.
+CREATE TABLE wad.animations (
+    id INTEGER PRIMARY KEY, is_flat BOOLEAN NOT NULL, first_name TEXT NOT NULL, last_name TEXT NOT NULL,
+    tics INTEGER NOT NULL);
+CREATE TABLE wad.switches (
+    id INTEGER PRIMARY KEY, off_texture TEXT NOT NULL, on_texture TEXT NOT NULL, edition INTEGER NOT NULL);
+
+-- The lumps between C_START and C_END, each with 33 shades of 256 bytes like COLORMAP.
+CREATE TABLE wad.colormaps (id INTEGER PRIMARY KEY, name TEXT NOT NULL, shades BYTEA NOT NULL);
+
+-- TRANMAP, and any other lump of its size: byte 256 * behind + pane is the colour seen through a translucent pane.
+CREATE TABLE wad.blends (id INTEGER PRIMARY KEY, name TEXT NOT NULL, colours BYTEA NOT NULL);
 
 -- TEXTURE1 and TEXTURE2, without repeated names. Texture 0 is never drawn: it stands for none.
 -- `place` is its number as Doom counts, repeats included.

@@ -10,7 +10,7 @@ CREATE TABLE repaints (side INTEGER NOT NULL, part side_part NOT NULL, texture I
 
 CREATE TABLE scrollers (side INTEGER PRIMARY KEY, speed INTEGER NOT NULL);
 
--- Each frame of each animation. `place` numbers it as Doom does, which sets the animation's phase.
+-- Each frame of each animation. No two animations share a `place`, and the first one sets the phase.
 CREATE TABLE animated_surfaces (
     is_flat BOOLEAN NOT NULL,
     id INTEGER NOT NULL,
@@ -79,10 +79,26 @@ CALL repaint_sides();
 CREATE SYSTEM scroll_walls IN tic_end AS
 UPDATE sides AS s SET x_offset = plus(s.x_offset, c.speed) FROM scrollers AS c WHERE s.id = c.side;
 
-CREATE VIEW surfaces AS
-SELECT TRUE AS is_flat, id, name, place FROM wad.flats
+CREATE VIEW surfaces WITH (shared) AS
+SELECT TRUE AS is_flat, f.id, f.name, f.place, l.file, l.id AS rank
+FROM wad.flat_lumps AS l JOIN wad.flats AS f ON f.id = l.flat
 UNION ALL
-SELECT FALSE, id, name, place FROM wad.textures;
+SELECT FALSE, id, name, place, 0, place FROM wad.textures;
+
+-- An animation runs through the last file that has both its ends, and shows whatever has replaced those frames since.
+-- Each gets twice its length in places, which is room to start where Doom's number for its first frame would.
+CREATE VIEW animations AS
+WITH spans AS (
+    SELECT d.is_flat, d.tics, opening.place, opening.rank, closing.rank - opening.rank + 1 AS frame_count
+    FROM animation_defs AS d
+    JOIN surfaces AS opening ON opening.is_flat = d.is_flat AND opening.name = d.first_name
+    JOIN surfaces AS closing ON closing.is_flat = d.is_flat AND closing.name = d.last_name
+    WHERE closing.file = opening.file AND closing.rank - opening.rank BETWEEN 0 AND 1023
+    QUALIFY row_number() OVER (PARTITION BY d.is_flat, d.first_name ORDER BY opening.rank DESC, closing.rank) = 1
+)
+SELECT is_flat, tics, rank, frame_count,
+       (room - frame_count - (room - place % frame_count) % frame_count)::INTEGER AS first_place
+FROM (SELECT *, sum(2 * frame_count) OVER (ORDER BY is_flat, rank) AS room FROM spans) AS placed;
 
 CREATE PROCEDURE list_surfaces() LANGUAGE plpgsql AS $$
 BEGIN
@@ -97,11 +113,10 @@ BEGIN
     GROUP BY l.front_side;
 
     INSERT INTO animated_surfaces
-    SELECT d.is_flat, frame.id, frame.place, first_frame.place, last_frame.place - first_frame.place + 1, d.tics
-    FROM animation_defs AS d
-    JOIN surfaces AS first_frame ON first_frame.is_flat = d.is_flat AND first_frame.name = d.first_name
-    JOIN surfaces AS last_frame ON last_frame.is_flat = d.is_flat AND last_frame.name = d.last_name
-    JOIN surfaces AS frame ON frame.is_flat = d.is_flat AND frame.place BETWEEN first_frame.place AND last_frame.place;
+    SELECT a.is_flat, frame.id, a.first_place + nth, a.first_place, a.frame_count, a.tics
+    FROM animations AS a
+    CROSS JOIN generate_series(0, a.frame_count - 1) AS frames (nth)
+    JOIN surfaces AS frame ON frame.is_flat = a.is_flat AND frame.rank = a.rank + nth;
 
     INSERT INTO texture_frames SELECT id, id FROM wad.textures ORDER BY id;
     INSERT INTO flat_frames SELECT id, id FROM wad.flats ORDER BY id;
