@@ -83,7 +83,7 @@ void host_close(Host *host) {
 static bool read_numbered_warp(Words warp, GameOptions *options) {
     const char *word = warp.words[0];
     return warp.count == 1 &&
-           parse_number(word + (strncasecmp(word, "MAP", 3) ? 0 : 3), 1, LAST_MAP, &options->map);
+           parse_number(word + (strncasecmp(word, "MAP", 3) ? 0 : 3), 0, LAST_MAP, &options->map);
 }
 
 static bool read_episodic_warp(Words warp, GameOptions *options) {
@@ -91,10 +91,10 @@ static bool read_episodic_warp(Words warp, GameOptions *options) {
     if (warp.count == 1 && strspn(word, "Ee") == 1 && strspn(word + 1, "123456789") == 1 &&
         strspn(word + 2, "Mm")) {
         options->episode = word[1] - '0';
-        return parse_number(word + 3, 1, LAST_MAP, &options->map);
+        return parse_number(word + 3, 0, LAST_MAP, &options->map);
     }
     return warp.count <= 2 && parse_number(word, 1, LAST_EPISODE, &options->episode) &&
-           (warp.count == 1 || parse_number(warp.words[1], 1, LAST_MAP, &options->map));
+           (warp.count == 1 || parse_number(warp.words[1], 0, LAST_MAP, &options->map));
 }
 
 static int chosen_complevel(const Arguments *arguments) {

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { MOST_REQUESTS_AT_ONCE = 64 };
@@ -110,7 +111,8 @@ static void set_option(SharedState *shared, const char *name, int value) {
 
 static bool serve(TicThread *tics, const char *verb, int number, const char *words) {
     SharedState *shared = tics->shared;
-    if (!strcmp(verb, "new_game")) return start_chosen_game(tics, number % 10, number / 10, 1);
+    if (!strcmp(verb, "new_game"))
+        return start_chosen_game(tics, number % 10, number / 10, *words ? (int)strtol(words, NULL, 10) : 1);
     if (!strcmp(verb, "warp")) return warp(tics, number / 100, number % 100);
     if (!strcmp(verb, "save")) return saves_write(tics, number, words);
     if (!strcmp(verb, "load")) return saves_read(tics, number);

@@ -263,7 +263,8 @@ ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves, mark_si
 
 -- From screen.tic(), 35 times a second in the window, even while the game is paused.
 ALTER SCHEDULE screen_tic ORDER (
-    turn_title_page, leave_title_page, show_interlude, discover_lines, move_automap, melt, hide_messages);
+    turn_title_page, leave_title_page, show_interlude, discover_lines, move_automap, melt, mention_ignored,
+    hide_messages);
 
 -- On a server, before each tic. Leavers free their seats before the queue is seated, and the inbox is emptied once
 -- read.

@@ -6,6 +6,7 @@
 #include "game/wad/map.h"
 #include "game/wad/search.h"
 #include "game/wad/sources.h"
+#include "game/wad/umapinfo.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -148,6 +149,7 @@ static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
                       : open_files(&game->archive, setup, import->error)))
         return false;
     if (!install_with_art(game, import) || !dehacked_import(&game->archive, setup->patches, import) ||
+        !umapinfo_import(&game->archive, import) ||
         !import_execute(import, "RUN SCHEDULE files_loaded; " STOP_DERIVING))
         return false;
     const ColonnadeResult *layout = colonnade_execute(import->session, "SELECT is_commercial()");

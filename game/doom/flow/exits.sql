@@ -4,18 +4,20 @@
 -- ordinary one. Doom: G_DoCompleted.
 CREATE VIEW departure AS
 WITH routes AS (
-    SELECT r.is_secret, r.next_map
+    SELECT r.is_secret, coalesce(r.next_episode, g.episode) AS next_episode, r.next_map
     FROM route_defs AS r, game AS g
     WHERE r.map = current_map()
       AND (NOT r.is_secret
-           OR (EXISTS (SELECT FROM level_exit WHERE is_secret) AND has_map(map_name(g.episode, r.next_map))))
+           OR (EXISTS (SELECT FROM level_exit WHERE is_secret)
+               AND (r.next_map IS NULL OR has_map(map_name(coalesce(r.next_episode, g.episode), r.next_map)))))
     UNION ALL
-    SELECT NULL, map + 1 FROM game
+    SELECT NULL, episode, map + 1 FROM game
 ), chosen AS (
     SELECT * FROM routes ORDER BY is_secret DESC NULLS LAST LIMIT 1
 )
 SELECT g.episode, g.map, coalesce(c.is_secret, FALSE) AS is_secret,
-       CASE WHEN has_map(map_name(g.episode, c.next_map)) THEN c.next_map END AS next_map
+       CASE WHEN has_map(map_name(c.next_episode, c.next_map)) THEN c.next_map END AS next_map,
+       CASE WHEN has_map(map_name(c.next_episode, c.next_map)) THEN c.next_episode ELSE g.episode END AS next_episode
 FROM chosen AS c, game AS g
 WHERE EXISTS (SELECT FROM level_exit);
 
@@ -36,7 +38,7 @@ DECLARE
     this_episode INTEGER;
     following INTEGER;
 BEGIN
-    SELECT episode, next_map INTO this_episode, following FROM departure;
+    SELECT next_episode, next_map INTO this_episode, following FROM departure;
     IF NOT FOUND THEN
         RETURN;
     ELSIF following IS NULL THEN

@@ -21,8 +21,15 @@ CREATE FUNCTION hearing(who INTEGER, origin INTEGER) RETURNS TABLE (volume INTEG
           WHERE pl.player = who AND (origin = 0 OR place.x IS NOT NULL)) AS heard
 $$;
 
+-- The sounds that are played in the place of others. Doom's chaingun has none of its own, and patches add more.
+CREATE TABLE sound_links (sound sound PRIMARY KEY, played sound NOT NULL);
+INSERT INTO sound_links VALUES ('chgun', 'pistol');
+
+CREATE FUNCTION played_for(asked sound) RETURNS sound
+RETURN coalesce((SELECT played FROM sound_links WHERE sound = asked), asked);
+
 CREATE VIEW audible_sounds AS
-SELECT pl.player, s.sound, s.origin, h.volume, h.pan
+SELECT pl.player, played_for(s.sound) AS sound, s.origin, h.volume, h.pan
 FROM (SELECT sound, listener, coalesce(entity, -1 - sector, 0) AS origin FROM sounds WHERE sound <> 'none') AS s
 JOIN players AS pl ON pl.player = coalesce(s.listener, pl.player),
 LATERAL hearing(pl.player, s.origin) AS h

@@ -60,6 +60,9 @@ BEGIN
     IF EXISTS (SELECT FROM wad.patch_entries) THEN
         CALL patch.apply();
     END IF;
+    IF EXISTS (SELECT FROM wad.map_entries) THEN
+        CALL patch.change_maps();
+    END IF;
 END $$;
 
 CREATE SYSTEM apply_patches IN files_loaded AS CALL patch.apply_all();

@@ -2,10 +2,12 @@
 
 CREATE SCHEMA patch;
 
+-- The number that a text starts with, as Doom's atoi reads it.
+CREATE FUNCTION patch.leading_digits(written TEXT) RETURNS TEXT
+RETURN left(written, length(written) - length(ltrim(written, '0123456789')));
 CREATE FUNCTION patch.whole_number(written TEXT) RETURNS BIGINT
-RETURN CASE WHEN length(written) <= 11 AND ltrim(written, '-') <> ''
-                 AND translate(written, '0123456789', '') IN ('', '-') AND strpos(substr(written, 2), '-') = 0
-            THEN written::BIGINT END;
+RETURN nullif(patch.leading_digits(left(ltrim(written, '+-'), 18)), '')::BIGINT
+       * CASE WHEN starts_with(written, '-') THEN -1 ELSE 1 END;
 
 -- The flags of a thing that the game has. A patch may name them, as in 'SOLID + SHOOTABLE'.
 CREATE TABLE patch.flags (name TEXT PRIMARY KEY, bit INTEGER NOT NULL);
@@ -119,6 +121,9 @@ CREATE TABLE patch.assignments (
 
 -- The entries that were applied in full.
 CREATE TABLE patch.applied (entry INTEGER NOT NULL);
+
+-- A row for each lump format of which lines were left out.
+CREATE TABLE patch.losses (format TEXT PRIMARY KEY, may_block BOOLEAN NOT NULL);
 
 SET origin = 'built_in';
 

@@ -1,1 +1,1 @@
-doom_sql += files('entries.sql', 'rules.sql', 'texts.sql', 'surfaces.sql', 'applying.sql')
+doom_sql += files('entries.sql', 'rules.sql', 'texts.sql', 'surfaces.sql', 'maps.sql', 'applying.sql')

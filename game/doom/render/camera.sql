@@ -33,13 +33,8 @@ RETURN coalesce((SELECT shown FROM texture_frames WHERE id = texture), texture_i
 CREATE FUNCTION render.shown_flat(flat INTEGER) RETURNS INTEGER
 RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat_id('missing'));
 
--- Each episode has its sky, and so has each third of Doom II.
 CREATE VIEW render.sky WITH (shared) AS
 SELECT t.width, t.stride, t.period, t.first_texel
-FROM game AS g
-JOIN art.textures AS t
-  ON t.id = texture_id('SKY' || CASE WHEN NOT is_commercial() THEN g.episode
-                                     WHEN g.map < 12 THEN 1
-                                     WHEN g.map < 21 THEN 2
-                                     ELSE 3 END::TEXT)
+FROM art.textures AS t
+WHERE t.id = texture_id(sky_name())
 LIMIT 1;

@@ -1,25 +1,28 @@
 -- The rules that belong to particular maps.
 
--- Where an exit leads, if not to the next number. A NULL `next_map` ends the game.
+-- Where an exit leads, if not to the next number. A NULL `next_map` ends the game, and a NULL `next_episode` is the
+-- same one.
 CREATE TABLE route_defs (
     map TEXT NOT NULL,
     is_secret BOOLEAN NOT NULL,
-    next_map INTEGER CHECK (next_map > 0),
+    next_map INTEGER CHECK (next_map >= 0),
+    next_episode INTEGER,
     PRIMARY KEY (map, is_secret)
 );
 
 INSERT INTO route_defs VALUES
-    ('E1M8', FALSE, NULL), ('E2M8', FALSE, NULL), ('E3M8', FALSE, NULL), ('E4M8', FALSE, NULL), ('MAP30', FALSE, NULL),
+    ('MAP30', FALSE, NULL),
     ('E1M9', FALSE, 4), ('E2M9', FALSE, 6), ('E3M9', FALSE, 7), ('E4M9', FALSE, 3),
+    ('E5M9', FALSE, 7), ('E6M9', FALSE, 4),
     ('MAP15', TRUE, 31), ('MAP31', TRUE, 32), ('MAP31', FALSE, 16), ('MAP32', FALSE, 16);
 
--- Any secret exit of an episode's first seven maps leads to its ninth.
+-- Any secret exit of an episode's first seven maps leads to its ninth, and its eighth is its last.
 INSERT INTO route_defs
-SELECT 'E' || episode::TEXT || 'M' || map::TEXT, TRUE, 9
-FROM generate_series(1, 4) AS episodes (episode), generate_series(1, 7) AS maps (map);
+SELECT 'E' || episode::TEXT || 'M' || map::TEXT, map < 8, CASE WHEN map < 8 THEN 9 END
+FROM generate_series(1, 9) AS episodes (episode), generate_series(1, 8) AS maps (map);
 
 -- What happens when the last thing of a type has died and does `action`: the sectors with a tag move, or, with
--- no motion, the level ends. A NULL map or type stands for any.
+-- no motion, the level ends. A NULL map or type stands for any. A line's `special` may stand in for the motion.
 CREATE TABLE boss_defs (
     action action NOT NULL,
     map TEXT,
@@ -27,7 +30,8 @@ CREATE TABLE boss_defs (
     motion TEXT REFERENCES motion_defs,
     tag INTEGER,
     needs_survivor BOOLEAN NOT NULL,
-    CHECK ((motion IS NULL) = (tag IS NULL))
+    special INTEGER,
+    CHECK ((motion IS NULL AND special IS NULL) = (tag IS NULL))
 );
 
 INSERT INTO boss_defs
@@ -93,3 +97,6 @@ RETURN (SELECT coalesce((SELECT sky FROM map_defs WHERE map = current_map()),
         FROM (SELECT CASE WHEN NOT is_commercial() THEN episode WHEN map < 12 THEN 1 WHEN map < 21 THEN 2 ELSE 3 END
                   AS number
               FROM game) AS skies);
+
+-- The episodes that UMAPINFO adds to the menu, with the map that each starts on. A row without a map hides Doom's own.
+CREATE TABLE episode_defs (id INTEGER PRIMARY KEY, episode INTEGER, map INTEGER, picture TEXT, words TEXT, hotkey TEXT);

@@ -1,6 +1,28 @@
 -- The order of the stages, from a level's exit to the next level.
 
--- An episode's last map has no tally.
+-- Players in company are not left at the end, but start again.
+CREATE PROCEDURE screen.end_interlude() LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT next_map IS NOT NULL OR is_multiplayer FROM screen.interlude, game) THEN
+        CALL advance_level();
+    ELSIF (SELECT kind = 'cast' FROM screen.ending) THEN
+        CALL screen.enter_stage('cast');
+        CALL screen.call_performer(0);
+    ELSE
+        CALL screen.enter_stage('ending');
+    END IF;
+END $$;
+
+CREATE PROCEDURE screen.tell_story() LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM screen.story) THEN
+        CALL screen.enter_stage('story');
+    ELSE
+        CALL screen.end_interlude();
+    END IF;
+END $$;
+
+-- An episode's eighth map has no tally if it is the last, and UMAPINFO can say the same of another.
 CREATE PROCEDURE screen.begin_interlude() LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM screen.interlude) THEN
@@ -8,23 +30,12 @@ BEGIN
     END IF;
     INSERT INTO screen.interlude (episode, map, is_secret, next_map)
     SELECT episode, map, is_secret, next_map FROM departure;
-    IF NOT is_commercial() AND EXISTS (SELECT FROM screen.story) THEN
-        CALL screen.enter_stage('story');
+    IF (SELECT next_map IS NULL AND coalesce((SELECT skips_tally FROM map_defs WHERE map = current_map()),
+                                             NOT is_commercial() AND i.map = 8)
+        FROM screen.interlude AS i) THEN
+        CALL screen.tell_story();
     ELSE
         CALL screen.begin_tally();
-    END IF;
-END $$;
-
--- Players in company are not left at the end, but start again.
-CREATE PROCEDURE screen.end_interlude() LANGUAGE plpgsql AS $$
-BEGIN
-    IF (SELECT next_map IS NOT NULL OR is_multiplayer FROM screen.interlude, game) THEN
-        CALL advance_level();
-    ELSIF is_commercial() THEN
-        CALL screen.enter_stage('cast');
-        CALL screen.call_performer(0);
-    ELSE
-        CALL screen.enter_stage('ending');
     END IF;
 END $$;
 
@@ -39,11 +50,7 @@ BEGIN
     ELSIF screen.is_at('route') AND (screen.stage_tics() >= 4 * 35 OR screen.is_hurried()) THEN
         CALL screen.enter_stage('leaving');
     ELSIF screen.is_at('leaving') AND screen.stage_tics() >= 10 THEN
-        IF EXISTS (SELECT FROM screen.story) THEN
-            CALL screen.enter_stage('story');
-        ELSE
-            CALL screen.end_interlude();
-        END IF;
+        CALL screen.tell_story();
     ELSIF screen.is_at('story') AND screen.story_is_over() THEN
         CALL screen.end_interlude();
     ELSIF screen.is_at('ending') THEN

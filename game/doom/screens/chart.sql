@@ -26,12 +26,23 @@ INSERT INTO screen.flickers (episode, number, x, y) VALUES
 INSERT INTO screen.flickers SELECT 2, map - 2, 128, 136, 1, map FROM generate_series(2, 8) AS maps (map);
 INSERT INTO screen.flickers VALUES (2, 7, 192, 144, 3, 9), (2, 4, 128, 136, 1, 9);
 
-CREATE VIEW screen.intermission AS
-SELECT *, NOT is_commercial() AND episode <= 3 AS has_chart FROM screen.shown_stage WHERE stage <= 'leaving';
-
 CREATE FUNCTION screen.name_picture(episode INTEGER, map INTEGER) RETURNS TEXT
 RETURN CASE WHEN is_commercial() THEN 'CWILV' || screen.two_digits(map - 1)
             ELSE 'WILV' || (episode - 1)::TEXT || (map - 1)::TEXT END;
+
+-- The named map is the one that was finished, and after the tally the next. A map that UMAPINFO gives a title has no
+-- picture of its name unless it says so.
+CREATE VIEW screen.intermission WITH (shared) AS
+SELECT i.*,
+       coalesce(CASE WHEN i.stage > 'tally' THEN named.enter_picture END, finished.exit_picture) AS backdrop,
+       backdrop IS NULL AND NOT is_commercial() AND i.episode <= 3 AND named_episode = i.episode AS has_chart,
+       CASE WHEN named.title IS NULL OR named.title_picture IS NOT NULL
+            THEN coalesce(named.title_picture, screen.name_picture(named_episode, named_map)) END AS map_picture
+FROM (SELECT *, CASE WHEN stage = 'tally' THEN map ELSE next_map END AS named_map,
+             coalesce(CASE WHEN stage > 'tally' THEN (SELECT next_episode FROM departure) END, episode) AS named_episode
+      FROM screen.shown_stage WHERE stage <= 'leaving') AS i
+LEFT JOIN map_defs AS finished ON finished.map = map_name(i.episode, i.map)
+LEFT JOIN map_defs AS named ON named.map = map_name(named_episode, named_map);
 
 CREATE FUNCTION screen.fits(picture_name TEXT, at_x INTEGER, at_y INTEGER) RETURNS BOOLEAN
 RETURN (SELECT at_x - left_offset BETWEEN 0 AND 319 - width AND at_y - top_offset BETWEEN 0 AND 199 - height
@@ -40,7 +51,7 @@ RETURN (SELECT at_x - left_offset BETWEEN 0 AND 319 - width AND at_y - top_offse
 -- The picture behind, with a splat on each map that is done and a pointer that blinks at the next.
 CREATE VIEW screen.chart_pictures AS
 SELECT screen.backdrop_layer() AS layer,
-       CASE WHEN has_chart THEN 'WIMAP' || (episode - 1)::TEXT ELSE 'INTERPIC' END AS picture,
+       CASE WHEN has_chart THEN 'WIMAP' || (episode - 1)::TEXT ELSE coalesce(backdrop, 'INTERPIC') END AS picture,
        screen.centred(picture) AS x, 0 AS y
 FROM screen.intermission
 UNION ALL
@@ -67,9 +78,16 @@ WHERE i.has_chart AND (i.stage = 'leaving' OR (i.stage = 'route' AND (140 - i.ti
 CREATE VIEW screen.heading_pictures AS
 SELECT CASE WHEN line = 0 THEN above ELSE below END AS picture, screen.centred(picture) AS x,
        2 + line * 5 * coalesce(screen.picture_height(map_picture), 12) / 4 AS y
-FROM (SELECT screen.name_picture(episode, CASE WHEN stage = 'tally' THEN map ELSE next_map END) AS map_picture,
+FROM (SELECT map_picture,
              CASE WHEN stage = 'tally' THEN map_picture ELSE 'WIENTER' END AS above,
              CASE WHEN stage = 'tally' THEN 'WIF' ELSE map_picture END AS below
       FROM screen.intermission
-      WHERE stage = 'tally' OR next_map IS NOT NULL) AS headings,
+      WHERE named_map IS NOT NULL) AS headings,
      generate_series(0, 1) AS lines (line);
+
+-- A name that has no picture is spelt out.
+CREATE VIEW screen.heading_texts AS
+SELECT screen.label_layer() AS layer, screen.title_of(named_episode, named_map) AS words, NULL::INTEGER AS x,
+       CASE WHEN stage = 'tally' THEN 5 ELSE 20 END AS y, 8 AS spacing
+FROM screen.intermission
+WHERE named_map IS NOT NULL AND screen.picture_height(map_picture) IS NULL;

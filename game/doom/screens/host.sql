@@ -58,7 +58,7 @@ END $$;
 
 CREATE PROCEDURE screen.play(effect sound) LANGUAGE plpgsql AS $$
 BEGIN
-    CALL screen.request('sound', 0, effect::TEXT);
+    CALL screen.request('sound', 0, played_for(effect)::TEXT);
 END $$;
 
 CREATE PROCEDURE screen.set_company(is_in_company BOOLEAN) LANGUAGE plpgsql AS $$

@@ -22,6 +22,17 @@ BEGIN
     CALL screen.request(new_verb, new_number, '');
 END $$;
 
+-- The request's words are the number of the first map, if that is not 1.
+CREATE PROCEDURE screen.start_game(skill INTEGER) LANGUAGE plpgsql AS $$
+DECLARE
+    chosen INTEGER := (SELECT episode - 1 FROM screen.state);
+BEGIN
+    CALL screen.close_menu();
+    CALL screen.request('wipe', 0, '');
+    CALL screen.request('new_game', coalesce((SELECT episode FROM screen.episodes WHERE place = chosen), 1) * 10 + skill,
+                        coalesce((SELECT nullif(map, 1)::TEXT FROM screen.episodes WHERE place = chosen), ''));
+END $$;
+
 CREATE PROCEDURE screen.save(to_slot INTEGER, title TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     CALL screen.close_menu();
@@ -61,13 +72,14 @@ BEGIN
     IF command = 'open' THEN
         CALL screen.open_menu(subject);
     ELSIF command = 'new game' THEN
-        CALL screen.open_menu(CASE WHEN is_commercial() THEN 'skills' ELSE 'episodes' END);
-    ELSIF command = 'episode' AND NOT has_map(map_name(chosen + 1, 1)) THEN
+        CALL screen.open_menu(CASE WHEN (SELECT count(*) FROM screen.episodes) > 1 THEN 'episodes' ELSE 'skills' END);
+    ELSIF command = 'episode' AND NOT (SELECT has_map(map_name(episode, map)) FROM screen.episodes WHERE place = chosen)
+    THEN
         CALL screen.ask('SWSTRING', NULL);
     ELSIF command = 'episode' THEN
         UPDATE screen.state SET episode = chosen + 1, menu = 'skills';
     ELSIF command = 'start' THEN
-        CALL screen.leave_for('new_game', (SELECT episode FROM screen.state) * 10 + chosen + 1);
+        CALL screen.start_game(chosen + 1);
     ELSIF command = 'load' AND screen.slot_name(chosen) IS NOT NULL THEN
         CALL screen.leave_for('load', chosen);
     ELSIF command = 'quickload' THEN

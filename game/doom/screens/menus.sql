@@ -70,6 +70,21 @@ INSERT INTO screen.cursors SELECT name, CASE WHEN name = 'skills' THEN 2 ELSE 0 
 
 SET origin = 'built_in';
 
+-- Doom's episodes, any more that the files have, and then those of UMAPINFO. One without a picture shows its words.
+CREATE VIEW screen.episodes WITH (shared) AS
+SELECT (row_number() OVER (ORDER BY rank) - 1)::INTEGER AS place, episode, map, hotkey,
+       CASE WHEN screen.has_lump(picture) THEN picture END AS picture,
+       CASE WHEN screen.has_lump(e.picture) THEN NULL ELSE words END AS words
+FROM (SELECT number - 10 AS rank, number AS episode, 1 AS map, coalesce(i.picture, 'M_EPI' || number::TEXT) AS picture,
+             coalesce(i.words, 'Episode ' || number::TEXT) AS words, coalesce(i.hotkey, number::TEXT) AS hotkey
+      FROM generate_series(1, 9) AS numbers (number)
+      LEFT JOIN screen.item_defs AS i ON i.menu = 'episodes' AND i.place = number - 1
+      WHERE NOT is_commercial() AND (number <= 3 OR has_map(map_name(number, 1)))
+        AND NOT EXISTS (SELECT FROM episode_defs AS d WHERE d.map IS NULL OR (number > 4 AND d.episode = number))
+      UNION ALL
+      SELECT id, episode, map, picture, words, hotkey FROM episode_defs WHERE map IS NOT NULL) AS e
+QUALIFY row_number() OVER (ORDER BY rank) <= 8;
+
 -- The items of the open menu. Doom II's main menu has no help, and stands half a line lower.
 CREATE VIEW screen.items WITH (shared) AS
 SELECT i.*, i.place = c.place AS is_chosen, m.x,
@@ -79,10 +94,11 @@ SELECT i.*, i.place = c.place AS is_chosen, m.x,
 FROM screen.state AS s
 JOIN screen.menu_defs AS m ON m.name = s.menu
 JOIN screen.cursors AS c ON c.menu = m.name
-JOIN screen.item_defs AS i ON i.menu = m.name
+JOIN (SELECT * FROM screen.item_defs WHERE menu <> 'episodes'
+      UNION ALL
+      SELECT 'episodes', place, picture, words, hotkey, 'episode', NULL FROM screen.episodes) AS i ON i.menu = m.name
 WHERE s.question IS NULL
-  AND NOT (i.picture IS NOT DISTINCT FROM 'M_RDTHIS' AND is_commercial())
-  AND NOT (i.picture IS NOT DISTINCT FROM 'M_EPI4' AND NOT has_map('E4M1'));
+  AND NOT (i.picture IS NOT DISTINCT FROM 'M_RDTHIS' AND is_commercial());
 
 CREATE FUNCTION screen.slot_name(wanted INTEGER) RETURNS TEXT
 RETURN (SELECT description FROM screen.slots WHERE slot = wanted);
@@ -132,7 +148,7 @@ CREATE VIEW screen.menu_texts AS
 SELECT screen.menu_layer() + 2 AS layer, words, x, y + 4 AS y, 0 AS spacing FROM screen.items WHERE words IS NOT NULL
 UNION ALL
 SELECT screen.menu_layer() + 2, screen.setting_words(subject), x + 120, y + 4, 0 FROM screen.items
-WHERE words IS NOT NULL
+WHERE words IS NOT NULL AND menu <> 'episodes'
 UNION ALL
 SELECT screen.menu_layer() + 2,
        coalesce(CASE WHEN i.is_chosen THEN s.draft || '_' END, screen.slot_name(i.place), game_text('EMPTYSTRING')),

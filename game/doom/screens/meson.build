@@ -17,5 +17,6 @@ doom_sql += files(
   'cheats.sql',
   'wipe.sql',
   'page.sql',
+  'notices.sql',
   'control.sql',
 )

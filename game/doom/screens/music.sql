@@ -13,19 +13,28 @@ FROM (VALUES
 ) AS episodes (prefix, map_count, tunes),
 generate_series(1, map_count) AS maps (map);
 
+-- A map past the end of Doom's lists starts them again.
+CREATE FUNCTION screen.listed_map(wanted TEXT) RETURNS TEXT
+RETURN CASE WHEN is_commercial() THEN map_name(1, (patch.map_of(wanted) + 31) % 32 + 1)
+            ELSE map_name((patch.episode_of(wanted) + 2) % 3 + 1, (patch.map_of(wanted) + 8) % 9 + 1) END;
+
 -- A lump that is named after the map comes before the list.
 CREATE FUNCTION screen.music_of(wanted TEXT) RETURNS TEXT
-RETURN CASE WHEN screen.has_lump('D_' || wanted) THEN 'D_' || wanted
-            ELSE (SELECT lump FROM screen.map_music WHERE map = wanted) END;
+RETURN coalesce((SELECT music FROM map_defs WHERE map = wanted),
+                (SELECT name FROM wad.lumps WHERE section = 'global' AND name = renamed('D_' || wanted)),
+                (SELECT renamed(lump) FROM screen.map_music WHERE map = wanted),
+                CASE WHEN has_map(wanted)
+                     THEN renamed(coalesce((SELECT lump FROM screen.map_music WHERE map = screen.listed_map(wanted)),
+                                           'D_' || screen.listed_map(wanted))) END);
 
 CREATE VIEW screen.music AS
-SELECT CASE WHEN s.scene = 'title' THEN CASE WHEN is_commercial() THEN 'D_DM2TTL' ELSE 'D_INTRO' END
+SELECT CASE WHEN s.scene = 'title' THEN renamed(CASE WHEN is_commercial() THEN 'D_DM2TTL' ELSE 'D_INTRO' END)
             WHEN i.stage IS NULL THEN coalesce(s.chosen_music, screen.music_of(current_map()))
-            WHEN i.stage <= 'leaving' THEN CASE WHEN is_commercial() THEN 'D_DM2INT' ELSE 'D_INTER' END
-            WHEN i.stage = 'cast' THEN 'D_EVIL'
-            WHEN EXISTS (SELECT FROM screen.panorama) THEN 'D_BUNNY'
-            WHEN is_commercial() THEN 'D_READ_M'
-            ELSE 'D_VICTOR' END AS lump,
+            WHEN i.stage <= 'leaving' THEN renamed(CASE WHEN is_commercial() THEN 'D_DM2INT' ELSE 'D_INTER' END)
+            WHEN i.stage = 'cast' THEN renamed('D_EVIL')
+            WHEN EXISTS (SELECT FROM screen.panorama) THEN renamed('D_BUNNY')
+            ELSE coalesce((SELECT story_music FROM map_defs WHERE map = current_map()),
+                          renamed(CASE WHEN is_commercial() THEN 'D_READ_M' ELSE 'D_VICTOR' END)) END AS lump,
        s.scene <> 'title' AND NOT EXISTS (SELECT FROM screen.panorama) AS loops
 FROM screen.state AS s
 LEFT JOIN screen.interlude AS i ON TRUE;

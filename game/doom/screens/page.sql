@@ -3,6 +3,7 @@
 CREATE VIEW screen.texts AS
 SELECT * FROM screen.menu_texts
 UNION ALL SELECT * FROM screen.story_texts
+UNION ALL SELECT * FROM screen.heading_texts
 UNION ALL SELECT * FROM screen.cast_texts
 UNION ALL SELECT * FROM screen.automap_texts;
 
@@ -31,7 +32,8 @@ SELECT t.layer, letter.picture,
 FROM screen.text_lines AS t, art.letters(t.words) AS letter;
 
 CREATE VIEW screen.dots AS
-SELECT p.layer, dot.x, dot.y, dot.colour FROM screen.pictures AS p, art.picture_pixels(p.picture, p.x, p.y) AS dot
+SELECT p.layer, dot.x, dot.y, dot.colour
+FROM screen.pictures AS p, art.picture_pixels(renamed(p.picture), p.x, p.y) AS dot
 UNION ALL SELECT * FROM screen.menu_dots
 UNION ALL SELECT * FROM screen.story_dots
 UNION ALL SELECT * FROM screen.cast_dots

@@ -70,6 +70,7 @@ BEGIN
         UPDATE screen.interlude SET tics = screen.tally_length();
     ELSE
         INSERT INTO sounds (sound) VALUES ('sgcock');
-        CALL screen.enter_stage(CASE WHEN is_commercial() THEN 'leaving'::screen.stage ELSE 'route' END);
+        CALL screen.enter_stage(CASE WHEN is_commercial() OR (SELECT next_map IS NULL FROM screen.interlude)
+                                     THEN 'leaving'::screen.stage ELSE 'route' END);
     END IF;
 END $$;

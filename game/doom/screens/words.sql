@@ -11,6 +11,8 @@ INSERT INTO text_defs VALUES
     ('SAVEDEAD', E'There is no level to save.\n\nPress a key.'),
     ('SWSTRING', E'Your WAD does not have that episode.\n\nPress a key.'),
     ('EMPTYSTRING', 'Empty'),
+    ('IGNOREDBLOCKS', 'Unknown features may block the way.'),
+    ('IGNOREDHARMLESS', 'Unknown features should do no harm.'),
     ('MSGON', 'Messages are on.'),
     ('MSGOFF', 'Messages are off.'),
     ('GAMMALVL0', 'Gamma: darkest.'),
@@ -35,6 +37,8 @@ INSERT INTO text_defs VALUES
             || E'walk through it, wondering what else\nmay have found the way.'),
     ('E4TEXT', E'You have hunted down the last of those\nthat came through.\n\n'
             || E'Far off, smoke rises over the cities.\nThere is more to do.'),
+    ('E5TEXT', E'One more of their strongholds is silent.\n\nYou reload, and look for the next.'),
+    ('E6TEXT', E'Nothing down here moves any more.\n\nYou turn your back on it.'),
     ('C1TEXT', E'The outer defences are behind you.\n\nThe walls ahead were not built by human\nhands. You go on.'),
     ('C2TEXT', E'The ships are away, and everyone who\ncould be saved is on them.\n\n'
             || E'You stayed. Somewhere in the city is\nthe hole that all this crawls out of.'),
@@ -44,6 +48,7 @@ INSERT INTO text_defs VALUES
     ('C5TEXT', E'You have found a way that was meant\nto stay hidden.\n\nSee where it leads.'),
     ('C6TEXT', E'A secret within a secret.\n\nFew have come this far.'),
     ('BGFLATE1', 'FLOOR4_8'), ('BGFLATE2', 'SFLR6_1'), ('BGFLATE3', 'MFLR8_4'), ('BGFLATE4', 'MFLR8_3'),
+    ('BGFLATE5', 'FLOOR7_2'), ('BGFLATE6', 'FLOOR7_2'),
     ('BGFLAT06', 'SLIME16'), ('BGFLAT11', 'RROCK14'), ('BGFLAT20', 'RROCK07'), ('BGFLAT30', 'RROCK17'),
     ('BGFLAT15', 'RROCK13'), ('BGFLAT31', 'RROCK19');
 
@@ -51,6 +56,19 @@ INSERT INTO text_defs VALUES
 CREATE FUNCTION screen.text_or(mnemonic TEXT, fallback TEXT) RETURNS TEXT
 RETURN coalesce(nullif(game_text(mnemonic), mnemonic), fallback);
 
+-- Final Doom's games have mnemonics of their own, such as PHUSTR_1 and P1TEXT, and are known by their files' names.
+CREATE FUNCTION screen.mission_letter() RETURNS TEXT
+RETURN (SELECT CASE WHEN name ILIKE '%plutonia%' THEN 'P' WHEN name ILIKE '%tnt%' THEN 'T' END
+        FROM wad.files WHERE id = 0);
+
+CREATE FUNCTION screen.title_of(episode INTEGER, number INTEGER) RETURNS TEXT
+RETURN coalesce((SELECT title FROM map_defs WHERE map = map_name(episode, number)),
+                (SELECT value FROM wad.strings WHERE name = screen.mission_letter() || 'HUSTR_' || number::TEXT),
+                screen.text_or('HUSTR_' || CASE WHEN is_commercial() THEN number::TEXT ELSE map_name(episode, number) END,
+                               map_name(episode, number)));
+
 CREATE FUNCTION screen.map_title() RETURNS TEXT
-RETURN screen.text_or('HUSTR_' || CASE WHEN is_commercial() THEN (SELECT map FROM game)::TEXT ELSE current_map() END,
-                      current_map());
+RETURN (SELECT concat((SELECT nullif(coalesce(label, map), '') || ': ' FROM map_defs
+                       WHERE map = current_map() AND title IS NOT NULL),
+                      screen.title_of(g.episode, g.map))
+        FROM game AS g);
