@@ -3,36 +3,25 @@
 CREATE FUNCTION patch.touches(wanted TEXT) RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM wad.patch_entries WHERE section = wanted);
 
+-- Texts, sounds and cheats cannot stand in a player's way, nor can a thing's flags but TOUCHY, BOUNCES and FRIEND.
 CREATE VIEW patch.left_out AS
-SELECT e.*
+SELECT e.*,
+       e.section IN ('thing', 'frame', 'pointer', 'codeptr', 'weapon')
+           AND NOT EXISTS (SELECT FROM patch.flag_lines AS f
+                           WHERE f.entry = e.id AND e.key = 'bits' AND f.bits & 0x70000000 = 0) AS may_block
 FROM wad.patch_entries AS e
 WHERE e.section NOT IN ('header', 'strings') AND NOT EXISTS (SELECT FROM patch.applied WHERE entry = e.id);
 
--- The 'Bits' lines that ask for a flag that the game lacks. Their other flags still apply.
-CREATE VIEW patch.strange_flags AS
-SELECT entry FROM patch.flag_words WHERE bits IS NULL OR bits & ~(SELECT bit_or(1 << bit) FROM patch.flags) <> 0;
-
-CREATE PROCEDURE patch.apply() LANGUAGE plpgsql AS $$
-DECLARE
-    lost_count INTEGER;
-    first_lost TEXT;
+-- Everything but the durations and letters of Doom's own frames, and par times.
+CREATE PROCEDURE patch.change_rules() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO patch.assignments
-    SELECT section, number, key, wrap_signed(arg_max(amount, id))
-    FROM patch.numeric_entries
-    GROUP BY section, number, key;
-
-    INSERT INTO patch.applied
-    SELECT id FROM patch.numeric_entries WHERE id NOT IN (SELECT entry FROM patch.strange_flags)
-    UNION ALL SELECT id FROM patch.named_pointers
-    UNION ALL SELECT id FROM patch.pars;
-
-    CALL patch.change_states();
-    INSERT INTO par_times
-    SELECT map, arg_max(seconds, id) FROM patch.pars GROUP BY map
-    ON CONFLICT (map) DO UPDATE SET seconds = excluded.seconds;
+    CALL patch.make_additions();
+    CALL patch.change_pointers();
+    CALL patch.change_state_extras();
+    CALL patch.change_names();
     IF patch.touches('thing') THEN
         CALL patch.change_things();
+        CALL patch.change_thing_extras();
     END IF;
     IF patch.touches('weapon') OR patch.touches('ammo') THEN
         CALL patch.change_weapons();
@@ -40,16 +29,36 @@ BEGIN
     IF patch.touches('misc') THEN
         CALL patch.change_misc();
     END IF;
+    IF patch.touches('weapon') THEN
+        CALL patch.change_weapon_extras();
+    END IF;
     IF patch.touches('text') THEN
         CALL patch.change_texts();
     END IF;
+END $$;
 
-    SELECT count(*),
-           arg_min(format('line %s of "%s" (%s)', line, source, split_part(substr(key, 1, 40), chr(10), 1)), id)
-    INTO lost_count, first_lost
-    FROM patch.left_out;
-    IF lost_count > 0 THEN
-        RAISE WARNING 'DeHackEd lines that cannot be applied in full: %, such as %', lost_count, first_lost
+CREATE PROCEDURE patch.apply() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL patch.read_numbers();
+    -- Freedoom's own patch has nothing else, and most starts have no other.
+    IF EXISTS (SELECT FROM wad.patch_entries
+               WHERE section NOT IN ('header', 'strings', 'pars')
+                 AND NOT (key IN ('sprite subnumber', 'duration') AND number <= 966)) THEN
+        CALL patch.change_rules();
+    END IF;
+    CALL patch.change_states();
+
+    INSERT INTO patch.applied SELECT id FROM patch.pars;
+    INSERT INTO par_times
+    SELECT map, arg_max(seconds, id) FROM patch.pars GROUP BY map
+    ON CONFLICT (map) DO UPDATE SET seconds = excluded.seconds;
+
+    INSERT INTO patch.losses SELECT 'DeHackEd', bool_or(may_block) FROM patch.left_out HAVING count(*) > 0;
+    IF FOUND THEN
+        RAISE WARNING 'DeHackEd lines that cannot be applied in full: %', (
+            SELECT format('%s, such as line %s of "%s" (%s); %s', count(*), arg_min(line, id), arg_min(source, id),
+                          split_part(left(arg_min(key, id), 40), chr(10), 1), blocking_words(bool_or(may_block)))
+            FROM patch.left_out)
             USING HINT = 'SELECT * FROM patch.left_out lists them.';
     END IF;
 END $$;

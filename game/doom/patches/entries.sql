@@ -9,85 +9,107 @@ CREATE FUNCTION patch.whole_number(written TEXT) RETURNS BIGINT
 RETURN nullif(patch.leading_digits(left(ltrim(written, '+-'), 18)), '')::BIGINT
        * CASE WHEN starts_with(written, '-') THEN -1 ELSE 1 END;
 
--- The flags of a thing that the game has. A patch may name them, as in 'SOLID + SHOOTABLE'.
-CREATE TABLE patch.flags (name TEXT PRIMARY KEY, bit INTEGER NOT NULL);
-INSERT INTO patch.flags VALUES
+-- The flags of each field that has them. A patch may name them, as in 'SOLID + SHOOTABLE'. Those that are not obeyed,
+-- and so the fields below, are stored all the same, but count as left out.
+CREATE TABLE patch.flags (
+    name TEXT PRIMARY KEY,
+    bit INTEGER NOT NULL,
+    field TEXT NOT NULL DEFAULT 'thing bits',
+    is_obeyed BOOLEAN NOT NULL DEFAULT TRUE
+);
+INSERT INTO patch.flags (name, bit) VALUES
     ('SPECIAL', 0), ('SOLID', 1), ('SHOOTABLE', 2), ('NOSECTOR', 3), ('NOBLOCKMAP', 4), ('SPAWNCEILING', 8),
     ('NOGRAVITY', 9), ('DROPOFF', 10), ('PICKUP', 11), ('NOCLIP', 12), ('SLIDE', 13), ('FLOAT', 14), ('MISSILE', 16),
     ('SHADOW', 18), ('NOBLOOD', 19), ('COUNTKILL', 22), ('COUNTITEM', 23), ('NOTDMATCH', 25);
 
--- Each word of each 'Bits' line, with its value, or NULL if it has none.
+-- The others are listed only for a patch that has flags, which spares every other start.
+CREATE PROCEDURE patch.list_rare_flags() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO patch.flags
+    SELECT split_part(split_part(list, ', ', place), ' ', 1), split_part(split_part(list, ', ', place), ' ', 2)::INTEGER,
+           field, is_obeyed
+    FROM (VALUES
+        ('thing bits', FALSE,
+         'AMBUSH 5, JUSTHIT 6, JUSTATTACKED 7, TELEPORT 15, DROPPED 17, CORPSE 20, INFLOAT 21, SKULLFLY 24, '
+         || 'TRANSLATION 26, TRANSLATION1 26, TRANSLATION2 27, UNUSED1 27, TOUCHY 28, UNUSED2 28, BOUNCES 29, '
+         || 'UNUSED3 29, FRIEND 30, UNUSED4 30, TRANSLUCENT 31'),
+        ('thing mbf21 bits', TRUE,
+         'SHORTMRANGE 1, NORADIUSDMG 3, HIGHERMPROB 5, RANGEHALF 6, LONGMELEE 8, BOSS 9, MAP07BOSS1 10, MAP07BOSS2 11, '
+         || 'E1M8BOSS 12, E2M8BOSS 13, E3M8BOSS 14, E4M6BOSS 15, E4M8BOSS 16, FULLVOLSOUNDS 18'),
+        ('thing mbf21 bits', FALSE, 'LOGRAV 0, DMGIGNORED 2, FORCERADIUSDMG 4, NOTHRESHOLD 7, RIP 17'),
+        ('frame mbf21 bits', TRUE, 'SKILL5FAST 0'),
+        ('weapon mbf21 bits', TRUE, 'NOAUTOFIRE 2'),
+        ('weapon mbf21 bits', FALSE, 'NOTHRUST 0, SILENT 1, FLEEMELEE 3, AUTOSWITCHFROM 4, NOAUTOSWITCHTO 5')
+    ) AS lists (field, is_obeyed, list),
+         generate_series(1, 32) AS places (place)
+    WHERE split_part(list, ', ', place) <> '';
+END $$;
+
+-- Each word of each line of flags, with its value, or NULL if it has none.
 CREATE VIEW patch.flag_words AS
-SELECT e.id AS entry, upper(split_part(words, ' ', place)) AS word,
-       coalesce(wrap(patch.whole_number(word)), (SELECT 1::BIGINT << bit FROM patch.flags WHERE name = word)) AS bits
+SELECT e.id AS entry, e.section || ' ' || e.key AS of_field, upper(split_part(words, ' ', place)) AS word,
+       coalesce(wrap(patch.whole_number(word)),
+                (SELECT 1::BIGINT << bit FROM patch.flags WHERE name = word AND field = of_field)) AS bits
 FROM wad.patch_entries AS e,
      LATERAL (SELECT translate(substr(e.value, 1, 1000), '+|,' || chr(9), '    ') AS words) AS spaced,
      generate_series(1, 1 + length(words) - length(replace(words, ' ', ''))) AS places (place)
-WHERE e.section = 'thing' AND e.key = 'bits' AND split_part(words, ' ', place) <> '';
+WHERE e.key IN ('bits', 'mbf21 bits') AND split_part(words, ' ', place) <> '';
 
 -- The numbers that may follow each kind of heading, as in 'Thing 12'.
 CREATE TABLE patch.sections (section TEXT PRIMARY KEY, low INTEGER NOT NULL, high INTEGER NOT NULL);
 INSERT INTO patch.sections VALUES
-    ('thing', 1, 137), ('frame', 0, 966), ('pointer', 0, 966), ('weapon', 0, 8), ('ammo', 0, 3), ('misc', 0, 0);
+    ('thing', 1, 2147483646), ('frame', 0, 2147483646), ('pointer', 0, 2147483646), ('weapon', 0, 8), ('ammo', 0, 3),
+    ('misc', 0, 0), ('sound', 0, 2147483646);
 
--- The fields that take a number, and its range.
+-- The fields that take a number, and its range. One that refers to a frame or a thing brings that into being.
 CREATE TABLE patch.fields (
     section TEXT NOT NULL,
     key TEXT NOT NULL,
     low BIGINT NOT NULL,
     high BIGINT NOT NULL,
+    refers_to TEXT,
+    is_obeyed BOOLEAN NOT NULL DEFAULT TRUE,
     PRIMARY KEY (section, key)
 );
 
 INSERT INTO patch.fields
-SELECT section, split_part(keys, ', ', place), low, high
+SELECT section, split_part(keys, ', ', place), low, high, CASE WHEN use IN ('frame', 'thing') THEN use END,
+       use <> 'stored'
 FROM (VALUES
     ('thing', 'initial frame, first moving frame, injury frame, close attack frame, far attack frame, death frame, '
-              || 'exploding frame, respawn frame', 0, 966),
-    ('thing', 'alert sound, attack sound, pain sound, death sound, action sound', 0, 108),
-    ('thing', 'id #, hit points, reaction time, pain chance, speed, mass, missile damage', -2147483647, 2147483647),
-    ('thing', 'width, height', 0, 2147483647),
-    ('thing', 'bits', 0, 4294967295),
-    ('frame', 'sprite number', 0, 137),
-    ('frame', 'sprite subnumber', 0, 65535),
-    ('frame', 'duration', -1, 2147483647),
-    ('frame', 'next frame', 0, 966),
-    ('frame', 'unknown 1, unknown 2', 0, 0),
-    ('pointer', 'codep frame', 0, 966),
-    ('weapon', 'ammo type', 0, 5),
-    ('weapon', 'deselect frame, select frame, bobbing frame, shooting frame, firing frame', 0, 966),
-    ('ammo', 'max ammo, per ammo', 0, 1000000),
-    ('misc', 'initial health, god mode health', 1, 1000000),
+              || 'exploding frame, respawn frame', 0, 2147483646, 'frame'),
+    ('thing', 'alert sound, attack sound, pain sound, death sound, action sound', 0, 2147483647, ''),
+    ('thing', 'id #, hit points, reaction time, pain chance, speed, mass, missile damage', -2147483647, 2147483647, ''),
+    ('thing', 'width, height', 0, 2147483647, ''),
+    ('thing', 'bits, mbf21 bits', 0, 4294967295, ''),
+    ('thing', 'dropped item', 0, 2147483646, 'thing'),
+    ('thing', 'infighting group, splash group, melee range, rip sound', 0, 2147483647, 'stored'),
+    ('thing', 'projectile group, fast speed', -2147483647, 2147483647, 'stored'),
+    ('frame', 'sprite number', 0, 2147483647, ''),
+    ('frame', 'sprite subnumber', 0, 65535, ''),
+    ('frame', 'duration', -2147483647, 2147483647, ''),
+    ('frame', 'next frame', 0, 2147483646, 'frame'),
+    ('frame', 'mbf21 bits', 0, 4294967295, ''),
+    -- Only a code pointer reads these, so they are as good as the pointer.
+    ('frame', 'unknown 1, unknown 2', -2147483648, 4294967295, ''),
+    ('frame', 'args1, args2, args3, args4, args5, args6, args7, args8', -2147483648, 4294967295, ''),
+    ('pointer', 'codep frame', 0, 2147483646, 'frame'),
+    ('weapon', 'ammo type', 0, 5, ''),
+    ('weapon', 'ammo per shot', 0, 1000000, ''),
+    ('weapon', 'mbf21 bits', 0, 4294967295, 'stored'),
+    ('weapon', 'deselect frame, select frame, bobbing frame, shooting frame, firing frame', 0, 2147483646, 'frame'),
+    ('ammo', 'max ammo, per ammo', 0, 1000000, ''),
+    -- Of a sound's fields only 'value', its priority, has an effect in Doom.
+    ('sound', 'zero/one, zero 2, zero 3, zero 4, neg. one 1, neg. one 2', -2147483648, 4294967295, ''),
+    ('misc', 'initial health, god mode health', 1, 1000000, ''),
     ('misc', 'initial bullets, max health, max armor, max soulsphere, soulsphere health, megasphere health, '
-             || 'bfg cells/shot', 0, 1000000),
-    ('misc', 'green armor class, blue armor class', 0, 2),
-    ('misc', 'idfa armor, idkfa armor', 0, 1000000),
-    ('misc', 'idfa armor class, idkfa armor class', 0, 2),
-    ('misc', 'monsters infight', 202, 221)
-) AS lists (section, keys, low, high),
+             || 'bfg cells/shot', 0, 1000000, ''),
+    ('misc', 'green armor class, blue armor class, idfa armor class, idkfa armor class', 0, 2, ''),
+    ('misc', 'idfa armor, idkfa armor', 0, 1000000, ''),
+    ('misc', 'monsters infight', 202, 221, '')
+) AS lists (section, keys, low, high, use),
      generate_series(1, 8) AS places (place)
 WHERE split_part(keys, ', ', place) <> '';
-
-CREATE VIEW patch.numeric_entries AS
-SELECT e.id, e.section, e.number, e.key, amount
-FROM wad.patch_entries AS e
-JOIN patch.fields AS f ON f.section = e.section AND f.key = e.key
-JOIN patch.sections AS s ON s.section = e.section
-LEFT JOIN (SELECT entry, bit_or(bits) AS bits FROM patch.flag_words GROUP BY entry) AS flags ON flags.entry = e.id,
-     LATERAL (SELECT coalesce(flags.bits, patch.whole_number(e.value)) AS amount) AS parsed
-WHERE e.number BETWEEN s.low AND s.high AND amount BETWEEN f.low AND f.high;
-
--- [CODEPTR] has lines such as 'Frame 443 = Chase'.
-CREATE VIEW patch.named_pointers AS
-SELECT e.id, s.id AS state, a.action
-FROM wad.patch_entries AS e
-JOIN state_defs AS s ON s.id = patch.whole_number(trim(replace(e.key, 'frame', '')))
-JOIN (SELECT DISTINCT action FROM state_defs) AS a
-  ON replace(a.action::TEXT, '_', '')
-     = CASE WHEN lower(e.value) = 'null' THEN 'none'
-            WHEN starts_with(lower(e.value), 'a_') THEN lower(substr(e.value, 3))
-            ELSE lower(e.value) END
-WHERE e.section = 'codeptr';
 
 -- [PARS] has lines such as 'par 1 2 120', or without the episode for Doom II.
 CREATE VIEW patch.pars AS
@@ -110,6 +132,20 @@ WHERE map BETWEEN 1 AND 99 AND seconds BETWEEN 0 AND 1000000;
 
 SET origin = 'derived';
 
+-- The value of each line of flags, and whether the game has them all.
+CREATE TABLE patch.flag_lines (entry INTEGER PRIMARY KEY, bits BIGINT, is_obeyed BOOLEAN NOT NULL);
+
+-- The entries that set a field to a number in its range.
+CREATE TABLE patch.numbers (
+    entry INTEGER NOT NULL,
+    section TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    amount INTEGER NOT NULL,
+    refers_to TEXT,
+    is_obeyed BOOLEAN NOT NULL
+);
+
 -- For each field that patches set, the last value.
 CREATE TABLE patch.assignments (
     section TEXT NOT NULL,
@@ -130,3 +166,30 @@ SET origin = 'built_in';
 -- NULL if no patch sets the field.
 CREATE FUNCTION patch.value(in_section TEXT, of_number INTEGER, field TEXT) RETURNS INTEGER
 RETURN (SELECT amount FROM patch.assignments WHERE section = in_section AND number = of_number AND key = field);
+
+CREATE PROCEDURE patch.read_numbers() LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM wad.patch_entries WHERE key IN ('bits', 'mbf21 bits')) THEN
+        CALL patch.list_rare_flags();
+        INSERT INTO patch.flag_lines
+        SELECT w.entry, bit_or(w.bits), bool_and(coalesce(w.bits & ~known.bits = 0, FALSE))
+        FROM patch.flag_words AS w
+        JOIN (SELECT field, bit_or(1::BIGINT << bit) AS bits FROM patch.flags WHERE is_obeyed GROUP BY field) AS known
+          ON known.field = w.of_field
+        GROUP BY w.entry;
+    END IF;
+
+    INSERT INTO patch.numbers
+    SELECT e.id, e.section, e.number, e.key, wrap_signed(amount), f.refers_to,
+           f.is_obeyed AND coalesce(flags.is_obeyed, TRUE)
+    FROM wad.patch_entries AS e
+    JOIN patch.fields AS f ON f.section = e.section AND f.key = e.key
+    JOIN patch.sections AS s ON s.section = e.section
+    LEFT JOIN patch.flag_lines AS flags ON flags.entry = e.id,
+         LATERAL (SELECT coalesce(flags.bits, patch.whole_number(e.value)) AS amount) AS parsed
+    WHERE e.number BETWEEN s.low AND s.high AND amount BETWEEN f.low AND f.high;
+
+    INSERT INTO patch.assignments
+    SELECT section, number, key, arg_max(amount, entry) FROM patch.numbers GROUP BY section, number, key;
+    INSERT INTO patch.applied SELECT entry FROM patch.numbers WHERE is_obeyed;
+END $$;

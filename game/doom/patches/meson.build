@@ -1,1 +1,2 @@
-doom_sql += files('entries.sql', 'rules.sql', 'texts.sql', 'surfaces.sql', 'maps.sql', 'applying.sql')
+doom_sql += files('entries.sql', 'names.sql', 'rules.sql', 'extras.sql', 'additions.sql', 'texts.sql', 'surfaces.sql',
+  'maps.sql', 'applying.sql')

@@ -4,7 +4,7 @@ CREATE FUNCTION patch.thing(type INTEGER, field TEXT, unchanged INTEGER) RETURNS
 RETURN coalesce(patch.value('thing', type + 1, field), unchanged);
 
 CREATE FUNCTION patch.thing_sound(type INTEGER, field TEXT, unchanged sound) RETURNS sound
-RETURN patch.thing(type, field, unchanged::INTEGER)::sound;
+RETURN coalesce(sound_numbered(patch.value('thing', type + 1, field)), unchanged);
 
 CREATE FUNCTION patch.has_flag(bits INTEGER, flag TEXT) RETURNS BOOLEAN
 RETURN (bits >> (SELECT bit FROM patch.flags WHERE name = flag)) & 1 = 1;
@@ -29,6 +29,8 @@ BEGIN
         death_state = patch.thing(id, 'death frame', death_state),
         gib_state = patch.thing(id, 'exploding frame', gib_state),
         raise_state = patch.thing(id, 'respawn frame', raise_state),
+        fast_speed = patch.thing(id, 'fast speed', fast_speed),
+        dropped_type = nullif(patch.thing(id, 'dropped item', dropped_type + 1), 0) - 1,
         see_sound = patch.thing_sound(id, 'alert sound', see_sound),
         attack_sound = patch.thing_sound(id, 'attack sound', attack_sound),
         pain_sound = patch.thing_sound(id, 'pain sound', pain_sound),
@@ -58,30 +60,17 @@ BEGIN
     WHERE a.section = 'thing' AND a.key = 'bits' AND t.id = a.number - 1;
 END $$;
 
--- Doom numbers its sprites in the order of the first state that shows each.
-CREATE VIEW patch.sprites WITH (shared) AS
-SELECT row_number() OVER (ORDER BY min(id)) - 1 AS number, sprite FROM state_defs GROUP BY sprite;
-
 CREATE FUNCTION patch.full_bright() RETURNS INTEGER RETURN 32768;
 
+-- Any negative duration lasts for ever.
 CREATE PROCEDURE patch.change_states() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE state_defs AS s
-    SET sprite = coalesce((SELECT sprite FROM patch.sprites WHERE number = patch.value('frame', s.id, 'sprite number')),
-                          s.sprite),
-        frame = coalesce(patch.value('frame', s.id, 'sprite subnumber') % patch.full_bright(), s.frame),
+    SET frame = coalesce(patch.value('frame', s.id, 'sprite subnumber') % patch.full_bright(), s.frame),
         is_bright = coalesce(patch.value('frame', s.id, 'sprite subnumber') >= patch.full_bright(), s.is_bright),
-        tics = coalesce(patch.value('frame', s.id, 'duration'), s.tics),
-        next_state = coalesce(patch.value('frame', s.id, 'next frame'), s.next_state),
-        action = coalesce(named.action,
-                          (SELECT action FROM state_defs WHERE id = patch.value('pointer', s.id, 'codep frame')),
-                          s.action)
-    FROM (SELECT state, arg_max(action, id) AS action
-          FROM (SELECT state, action, id FROM patch.named_pointers
-                UNION ALL
-                SELECT number, NULL, -1 FROM patch.assignments WHERE section IN ('frame', 'pointer')) AS changes
-          GROUP BY state) AS named
-    WHERE s.id = named.state;
+        tics = greatest(coalesce(patch.value('frame', s.id, 'duration'), s.tics), -1),
+        next_state = coalesce(patch.value('frame', s.id, 'next frame'), s.next_state)
+    WHERE s.id IN (SELECT number FROM patch.assignments WHERE section = 'frame');
 END $$;
 
 -- DeHackEd has the names of the frames that select and deselect a weapon the wrong way round.

@@ -25,7 +25,15 @@ INSERT INTO patch.clues VALUES
     ('E1TEXT', 'once you beat%'), ('E2TEXT', 'you''ve done it%'), ('E3TEXT', 'the loathsome%'),
     ('E4TEXT', 'the spider mastermind must%'), ('C1TEXT', 'you have entered deeply%'), ('C2TEXT', 'you have won%'),
     ('C3TEXT', 'you are at the corrupt%'), ('C4TEXT', 'the horrendous%'), ('C5TEXT', 'congratulations%level!%'),
-    ('C6TEXT', 'congratulations%super secret%');
+    ('C6TEXT', 'congratulations%super secret%'),
+    ('BGFLATE1', 'floor4_8'), ('BGFLATE2', 'sflr6_1'), ('BGFLATE3', 'mflr8_4'), ('BGFLATE4', 'mflr8_3'),
+    ('BGFLAT06', 'slime16'), ('BGFLAT11', 'rrock14'), ('BGFLAT20', 'rrock07'), ('BGFLAT30', 'rrock17'),
+    ('BGFLAT15', 'rrock13'), ('BGFLAT31', 'rrock19'),
+    ('CC_ZOMBIE', 'zombieman'), ('CC_SHOTGUN', 'shotgun guy'), ('CC_HEAVY', 'heavy weapon dude'), ('CC_IMP', 'imp'),
+    ('CC_DEMON', 'demon'), ('CC_LOST', 'lost soul'), ('CC_CACO', 'cacodemon'), ('CC_HELL', 'hell knight'),
+    ('CC_BARON', 'baron of hell'), ('CC_ARACH', 'arachnotron'), ('CC_PAIN', 'pain elemental'), ('CC_REVEN', 'revenant'),
+    ('CC_MANCU', 'mancubus'), ('CC_ARCH', 'arch-vile'), ('CC_SPIDER', 'the spider mastermind'),
+    ('CC_CYBER', 'the cyberdemon'), ('CC_HERO', 'our hero');
 
 -- A map's title starts with its number, as in 'E1M1: ' or 'level 1: '.
 CREATE VIEW patch.texts AS
@@ -37,15 +45,9 @@ SELECT e.id, e.value,
 FROM wad.patch_entries AS e
 WHERE e.section = 'text';
 
-CREATE VIEW patch.sprite_names AS
-SELECT e.id, e.key AS old_name, upper(e.value) AS new_name
-FROM wad.patch_entries AS e
-WHERE e.section = 'text' AND length(e.value) = 4 AND e.key IN (SELECT sprite FROM state_defs);
-
 CREATE PROCEDURE patch.change_texts() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO patch.applied
-    SELECT id FROM patch.texts WHERE name IS NOT NULL UNION ALL SELECT id FROM patch.sprite_names;
+    INSERT INTO patch.applied SELECT id FROM patch.texts WHERE name IS NOT NULL;
 
     INSERT INTO wad.strings
     SELECT name, arg_max(value, id) FROM patch.texts AS t
@@ -53,14 +55,4 @@ BEGIN
       AND NOT EXISTS (SELECT FROM wad.patch_entries WHERE section = 'strings' AND key = lower(t.name) AND id > t.id)
     GROUP BY name
     ON CONFLICT (name) DO UPDATE SET value = excluded.value;
-
-    UPDATE pickup_defs AS p
-    SET sprite = n.new_name
-    FROM (SELECT old_name, arg_max(new_name, id) AS new_name FROM patch.sprite_names GROUP BY old_name) AS n
-    WHERE p.sprite = n.old_name AND n.new_name NOT IN (SELECT sprite FROM pickup_defs);
-
-    UPDATE state_defs AS s
-    SET sprite = n.new_name
-    FROM (SELECT old_name, arg_max(new_name, id) AS new_name FROM patch.sprite_names GROUP BY old_name) AS n
-    WHERE s.sprite = n.old_name;
 END $$;

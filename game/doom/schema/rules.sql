@@ -11,7 +11,9 @@ CREATE TYPE sound AS ENUM (
     'cybdth', 'spidth', 'bspdth', 'vildth', 'kntdth', 'pedth', 'skedth', 'posact', 'bgact', 'dmact', 'bspact',
     'bspwlk', 'vilact', 'noway', 'barexp', 'punch', 'hoof', 'metal', 'chgun', 'tink', 'bdopn', 'bdcls', 'itmbk',
     'flame', 'flamst', 'getpow', 'bospit', 'boscub', 'bossit', 'bospn', 'bosdth', 'manatk', 'mandth', 'sssit',
-    'ssdth', 'keenpn', 'keendt', 'skeact', 'skesit', 'skeatk', 'radio');
+    'ssdth', 'keenpn', 'keendt', 'skeact', 'skesit', 'skeatk', 'radio',
+    -- MBF's dog, and the chime that later engines have for a secret.
+    'dgsit', 'dgatk', 'dgact', 'dgdth', 'dgpain', 'secret');
 
 -- What entering a state does: Doom's code pointers, in the order of the first state that uses each.
 CREATE TYPE action AS ENUM (
