@@ -18,7 +18,7 @@ PATCH = b"""Patch File for DeHackEd v3.0
 Doom version = 19
 
 Thing 2 (Trooper)
-Hit points = 50
+Hit points = 0x32 ; fifty
 Bits = SOLID+SHOOTABLE
 
 Pointer 5 (Frame 12)
@@ -56,6 +56,22 @@ def archive(lumps):
     return b"IWAD" + longs(len(lumps), 12 + len(body)) + body + directory
 
 
+def png(colonnade):
+    def chunk(kind, content):
+        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+
+    def picture(colour_type, row, *more):
+        return b"".join([b"\x89PNG\r\n\x1a\n", chunk(b"IHDR", struct.pack(">IIBBxxx", 2, 3, 8, colour_type)), *more,
+                         chunk(b"IDAT", zlib.compress((b"\0" + row) * 3)), chunk(b"IEND", b"")])
+
+    return [picture(6, b"\xff\0\0\xff\0\0\0\0", chunk(b"grAb", struct.pack(">ii", 1, -2))),
+            picture(3, b"\0\1", chunk(b"PLTE", b"abcdef"), chunk(b"tRNS", b"\0"))]
+
+
+def umapinfo(colonnade):
+    return [b'map E1M1 { // one\n levelname = "A \\"b\\"" /* two */ bossaction = Fatso, 23, 666 intertext = clear }']
+
+
 def wad(colonnade):
     node = words(0, 0, 256, 256, 256, 0, 0, 256, 256, 0, 0, 256)
     room = {
@@ -78,7 +94,18 @@ def wad(colonnade):
         "F_START": b"", "FLOOR": bytes(4096), "F_END": b"", "DEHACKED": PATCH,
         "PLAYPAL": bytes(768), "COLORMAP": bytes(34 * 256),
     }
-    return [archive(room), archive(room | {"NODES": b"XNOD" + extended}),
+    deep = {
+        "SEGS": b"".join(longs(i, (i + 1) % 4) + words(0, i, 0, 0) for i in range(4)),
+        "SSECTORS": words(2, 2, 0, 2, 0, 0), "NODES": name("xNd4") + node + longs(0x80000000, 0x80000001),
+    }
+    boom = {
+        "LOOSE": bytes(4096), "FF_END": b"", "FF_START": b"", "BARS": picture, "FLAT": png(colonnade)[0], "F_END": b"",
+        "STBAR": png(colonnade)[1], "C_START": b"", "FOG": b"short", "C_END": b"",
+        "ANIMATED": b"\0" + (name("FLAT") + b"\0") * 2 + longs(8) + b"\xff",
+        "SWITCHES": (name("WALL") + b"\0") * 2 + words(1),
+    }
+    plain = {title: art[title] for title in ("PLAYPAL", "COLORMAP", "PNAMES", "TEXTURE1")}
+    return [archive(room | deep), archive(plain | boom), archive(room), archive(room | {"NODES": b"XNOD" + extended}),
             archive(room | {"NODES": b"ZNOD" + zlib.compress(extended)}), archive(art), PATCH]
 
 

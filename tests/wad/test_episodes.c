@@ -128,7 +128,7 @@ static void kill_a_boss(Workshop *shop, int map) {
     run(shop, "UPDATE sectors SET tag = 9; "
               "INSERT INTO spawns (cause, type, x, y, angle) VALUES (0, 15, fixed(50), fixed(50), 0)");
     tic(shop);
-    run(shop, "INSERT INTO damage (target, amount) SELECT entity, 1000 FROM body WHERE type = 15");
+    run(shop, "INSERT INTO hits (victim, amount) SELECT entity, 1000 FROM body WHERE type = 15");
     for (int i = 0; i < 80; i++) tic(shop);
 }
 
