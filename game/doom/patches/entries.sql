@@ -26,8 +26,8 @@ INSERT INTO patch.flags (name, bit) VALUES
 CREATE PROCEDURE patch.list_rare_flags() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO patch.flags
-    SELECT split_part(split_part(list, ', ', place), ' ', 1), split_part(split_part(list, ', ', place), ' ', 2)::INTEGER,
-           field, is_obeyed
+    SELECT split_part(split_part(list, ', ', place), ' ', 1),
+           split_part(split_part(list, ', ', place), ' ', 2)::INTEGER, field, is_obeyed
     FROM (VALUES
         ('thing bits', FALSE,
          'AMBUSH 5, JUSTHIT 6, JUSTATTACKED 7, TELEPORT 15, DROPPED 17, CORPSE 20, INFLOAT 21, SKULLFLY 24, '
@@ -111,24 +111,21 @@ FROM (VALUES
      generate_series(1, 8) AS places (place)
 WHERE split_part(keys, ', ', place) <> '';
 
+CREATE FUNCTION patch.later_words(words TEXT) RETURNS TEXT RETURN ltrim(ltrim(words, '+-0123456789'));
+
 -- [PARS] has lines such as 'par 1 2 120', or without the episode for Doom II.
 CREATE VIEW patch.pars AS
-WITH numbers AS (
-    SELECT e.id, place, patch.whole_number(split_part(words, ' ', place)) AS amount
-    FROM wad.patch_entries AS e,
-         LATERAL (SELECT replace(e.value, chr(9), ' ') AS words) AS spaced,
-         generate_series(1, least(length(words), 100)) AS places (place)
-    WHERE e.section = 'pars' AND e.key = 'par' AND split_part(words, ' ', place) <> ''
-),
-lines AS (
-    SELECT id, lag(amount, 2) OVER in_line AS episode, lag(amount) OVER in_line AS map, amount AS seconds
-    FROM numbers
-    WINDOW in_line AS (PARTITION BY id ORDER BY place)
-    QUALIFY lead(place) OVER in_line IS NULL
+WITH lines AS (
+    SELECT id, CASE WHEN third IS NOT NULL THEN first END AS episode,
+           CASE WHEN third IS NULL THEN first ELSE second END AS map, coalesce(third, second) AS seconds
+    FROM (SELECT id, replace(value, chr(9), ' ') AS words, patch.later_words(words) AS rest,
+                 patch.whole_number(words) AS first, patch.whole_number(rest) AS second,
+                 patch.whole_number(patch.later_words(rest)) AS third
+          FROM wad.patch_entries WHERE section = 'pars' AND key = 'par') AS numbers
 )
 SELECT id, coalesce('E' || episode::TEXT || 'M' || map::TEXT, 'MAP' || lpad(map::TEXT, 2, '0')) AS map, seconds
 FROM lines
-WHERE map BETWEEN 1 AND 99 AND seconds BETWEEN 0 AND 1000000;
+WHERE map BETWEEN 0 AND 99 AND seconds BETWEEN 0 AND 1000000;
 
 SET origin = 'derived';
 

@@ -113,7 +113,8 @@ END $$;
 
 CREATE PROCEDURE patch.change_weapon_extras() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO weapon_extras SELECT number, amount FROM patch.assignments WHERE section = 'weapon' AND key = 'mbf21 bits';
+    INSERT INTO weapon_extras
+    SELECT number, amount FROM patch.assignments WHERE section = 'weapon' AND key = 'mbf21 bits';
     UPDATE weapon_defs AS w SET is_automatic = NOT patch.has_flag(x.mbf21_bits, 'NOAUTOFIRE')
     FROM weapon_extras AS x WHERE x.weapon = w.id;
 

@@ -130,7 +130,8 @@ BEGIN
     INSERT INTO boss_defs (action, map, type, special, tag, needs_survivor)
     SELECT 'boss_death', map, type, special, tag, TRUE
     FROM patch.boss_actions AS a
-    WHERE NOT EXISTS (SELECT FROM patch.map_entries WHERE key = 'bossaction' AND is_clear AND map = a.map AND id > a.id);
+    WHERE NOT EXISTS (SELECT FROM patch.map_entries
+                      WHERE key = 'bossaction' AND is_clear AND map = a.map AND id > a.id);
 
     INSERT INTO episode_defs
     SELECT id, episode, CASE WHEN NOT is_clear THEN number END, split_part(name, E'\n', 1), split_part(value, E'\n', 2),

@@ -8,7 +8,8 @@ RETURN CASE WHEN wanted BETWEEN 0 AND 'secret'::sound::INTEGER THEN wanted::soun
             WHEN wanted IS NOT NULL THEN coalesce((SELECT sound FROM sound_defs WHERE number = wanted), 'none') END;
 
 CREATE VIEW patch.sounds AS
-SELECT number, label AS name, label::sound AS sound FROM catalog.enums AS e WHERE schema = 'public' AND e.name = 'sound';
+SELECT number, label AS name, label::sound AS sound
+FROM catalog.enums AS e WHERE schema = 'public' AND e.name = 'sound';
 
 -- The entries that can give a name: a short text, or a line such as 'TROO = IMPS' or '245 = IMPS' under [SPRITES].
 CREATE VIEW patch.namings AS
@@ -54,7 +55,8 @@ UNION ALL
 SELECT id, old_name, new_name
 FROM patch.namings
 WHERE section = 'text'
-  AND (old_name LIKE 'SKY_' OR starts_with(old_name, 'M_') OR starts_with(old_name, 'WI') OR starts_with(old_name, 'HELP')
+  AND (old_name LIKE 'SKY_' OR starts_with(old_name, 'M_') OR starts_with(old_name, 'WI')
+       OR starts_with(old_name, 'HELP')
        OR old_name IN ('TITLEPIC', 'CREDIT', 'INTERPIC', 'BOSSBACK', 'VICTORY2', 'ENDPIC', 'PFUB1', 'PFUB2'));
 
 SET origin = 'derived';
@@ -67,17 +69,21 @@ CREATE VIEW patch.sprite_namings AS
 SELECT n.id, coalesce(n.number, s.number) AS number, n.new_name
 FROM patch.namings AS n
 LEFT JOIN patch.sprites AS s ON s.old_name = n.old_name
-WHERE n.section IN ('text', 'sprites') AND length(n.new_name) = 4 AND coalesce(n.number, s.number) BETWEEN 0 AND 2147483647
+WHERE n.section IN ('text', 'sprites') AND length(n.new_name) = 4
+  AND coalesce(n.number, s.number) BETWEEN 0 AND 2147483647
 UNION ALL
 SELECT e.id, e.number, s.old_name
 FROM wad.patch_entries AS e
 LEFT JOIN (SELECT source, min(value) AS version FROM wad.patch_entries WHERE key = 'doom version' GROUP BY source) AS v
   ON v.source = e.source
 JOIN patch.sprites AS s
-  ON 8 * s.number = patch.whole_number(e.value) - CASE v.version WHEN '19' THEN 151328 WHEN '21' THEN 151424 ELSE 151088 END
+  ON s.old_name IS NOT NULL
+ AND 8 * s.number::BIGINT
+     = patch.whole_number(e.value) - CASE v.version WHEN '19' THEN 151328 WHEN '21' THEN 151424 ELSE 151088 END
 WHERE e.section = 'sprite' AND e.key = 'offset';
 
--- Doom numbers its sprites in the order of the first state that shows each. Then come MBF's, and DEHEXTRA's SP00 to SP99.
+-- Doom numbers its sprites in the order of the first state that shows each. Then come MBF's, and DEHEXTRA's
+-- SP00 to SP99.
 CREATE PROCEDURE patch.name_sprites() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO patch.sprites
@@ -99,7 +105,8 @@ BEGIN
           WHERE old_name IN (SELECT sprite FROM pickup_defs) GROUP BY sprite) AS n
     WHERE p.sprite = n.old_name AND n.sprite NOT IN (SELECT sprite FROM pickup_defs);
 
-    UPDATE state_defs AS s SET sprite = n.sprite FROM patch.sprites AS n WHERE s.sprite = n.old_name AND n.sprite <> n.old_name;
+    UPDATE state_defs AS s SET sprite = n.sprite
+    FROM patch.sprites AS n WHERE s.sprite = n.old_name AND n.sprite <> n.old_name;
 
     -- A number without a name shows nothing.
     UPDATE state_defs AS s

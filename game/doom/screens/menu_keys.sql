@@ -29,7 +29,8 @@ DECLARE
 BEGIN
     CALL screen.close_menu();
     CALL screen.request('wipe', 0, '');
-    CALL screen.request('new_game', coalesce((SELECT episode FROM screen.episodes WHERE place = chosen), 1) * 10 + skill,
+    CALL screen.request('new_game',
+                        coalesce((SELECT episode FROM screen.episodes WHERE place = chosen), 1) * 10 + skill,
                         coalesce((SELECT nullif(map, 1)::TEXT FROM screen.episodes WHERE place = chosen), ''));
 END $$;
 

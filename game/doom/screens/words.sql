@@ -64,7 +64,8 @@ RETURN (SELECT CASE WHEN name ILIKE '%plutonia%' THEN 'P' WHEN name ILIKE '%tnt%
 CREATE FUNCTION screen.title_of(episode INTEGER, number INTEGER) RETURNS TEXT
 RETURN coalesce((SELECT title FROM map_defs WHERE map = map_name(episode, number)),
                 (SELECT value FROM wad.strings WHERE name = screen.mission_letter() || 'HUSTR_' || number::TEXT),
-                screen.text_or('HUSTR_' || CASE WHEN is_commercial() THEN number::TEXT ELSE map_name(episode, number) END,
+                screen.text_or('HUSTR_' || CASE WHEN is_commercial() THEN number::TEXT
+                                                ELSE map_name(episode, number) END,
                                map_name(episode, number)));
 
 CREATE FUNCTION screen.map_title() RETURNS TEXT

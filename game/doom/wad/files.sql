@@ -69,7 +69,8 @@ SET origin = 'built_in';
 -- The lumps and textures that patches put in the place of those that the game asks for.
 CREATE TABLE renames (name TEXT PRIMARY KEY, new_name TEXT NOT NULL);
 
-CREATE FUNCTION renamed(asked TEXT) RETURNS TEXT RETURN coalesce((SELECT new_name FROM renames WHERE name = asked), asked);
+CREATE FUNCTION renamed(asked TEXT) RETURNS TEXT
+RETURN coalesce((SELECT new_name FROM renames WHERE name = asked), asked);
 
 -- The importer runs this schedule once, when the tables above and the pictures are filled.
 CREATE SYSTEM read_strings IN files_loaded AS
