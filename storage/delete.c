@@ -247,6 +247,27 @@ static bool set_null(Deletion *deletion, TableStore *table, const ForeignKey *ke
     return table_update(table, &update, deletion->error);
 }
 
+/* Without an index, each generation of a table that refers to itself would cost a scan. So one scan lists
+ * every row's children, and all descendants of the orphans join them. No orphan has a parent, so none comes
+ * twice. */
+static bool add_descendants(Deletion *deletion, const Link *link, RowSet *orphans) {
+    const Rows *all = &deletion->store->tables[link->key.table]->data.rows;
+    size_t total = (size_t)all->count;
+    int32_t *rows = scratch_array(deletion->store, 3 * total, sizeof *rows, deletion->error);
+    if (!rows) return false;
+    int32_t *first_child = rows + total, *sibling = first_child + total, count = orphans->count;
+    for (int32_t row = 0; row < all->count; row++) first_child[row] = NO_ROW;
+    for (int32_t row = 0; row < all->count; row++) {
+        int32_t parent = link_find_parent(deletion->store, link, all->columns, row);
+        if (parent >= 0) sibling[row] = first_child[parent], first_child[parent] = row;
+    }
+    memcpy(rows, orphans->rows, (size_t)count * sizeof *rows);
+    for (int32_t i = 0; i < count; i++)
+        for (int32_t row = first_child[rows[i]]; row != NO_ROW; row = sibling[row]) rows[count++] = row;
+    *orphans = (RowSet){rows, 0, count};
+    return true;
+}
+
 static bool act_on(Deletion *deletion, const Loss *loss) {
     const ForeignKey *key = &loss->link->key;
     TableStore *child = deletion->store->tables[key->table];
@@ -255,6 +276,9 @@ static bool act_on(Deletion *deletion, const Loss *loss) {
     if (!orphans.count) return true;
     if (loss->is_by_update || key->on_delete == DELETE_RESTRICT)
         return violation_by_parent(deletion->store, loss->link, orphans.rows[0], deletion->error);
+    if (key->on_delete == DELETE_CASCADE && key->table == key->parent && !loss->keys.columns &&
+        !add_descendants(deletion, loss->link, &orphans))
+        return false;
     return put_in_order(deletion, child, &orphans) &&
            (key->on_delete == DELETE_CASCADE ? remove_rows(deletion, child, orphans)
                                              : set_null(deletion, child, key, orphans));

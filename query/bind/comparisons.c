@@ -162,14 +162,31 @@ Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast) {
     return within_lets(b, left.items, values.items, width, found);
 }
 
-/* Whether `left op row` is NULL for some row. For one column, the subquery does not depend on `left`. */
-static Expr *some_unknown(Binder *b, AstOperator op, ExprList left, Query *rows, int position) {
-    Query *query = make_projection(b, rows, left.count);
-    if (left.count != 1) {
-        Expr *test = compare_rows(b, op, left, query->outputs, position);
+static Expr *holds_null(Binder *b, ExprList row) {
+    ExprList tests = {0};
+    for (int i = 0; i < row.count; i++) APPEND(&b->scratch, tests, make_unary(b, OP_IS_NULL, row.items[i]));
+    return make_junction(b, OP_OR, tests);
+}
+
+/* A comparison of rows is NULL only if one of them holds a NULL. So a `left` without any need meet only the
+ * rows that do. */
+static Expr *some_row_unknown(Binder *b, const Scope *scope, const AstExpr *ast, AstOperator op,
+                              ExprList left) {
+    Expr *found[2];
+    for (int i = 0; i < 2; i++) {
+        Query *query = make_projection(b, bind_subquery(b, scope, ast->query).query, left.count);
+        if (i == 0) APPEND(&b->attempt, query->conditions, holds_null(b, query->outputs));
+        Expr *test = compare_rows(b, op, left, query->outputs, ast->position);
         APPEND(&b->attempt, query->conditions, make_unary(b, OP_IS_NULL, test));
-        return exists(b, query);
+        found[i] = exists(b, query);
     }
+    return make_if(b, holds_null(b, left), found[1], found[0]);
+}
+
+/* Whether `left op row` is NULL for some row. For one column, the subquery does not depend on `left`. */
+static Expr *some_unknown(Binder *b, const Scope *scope, const AstExpr *ast, AstOperator op, ExprList left) {
+    if (left.count != 1) return some_row_unknown(b, scope, ast, op, left);
+    Query *query = make_projection(b, bind_subquery(b, scope, ast->query).query, 1);
     Aggregate has_null = {.kind = AGGREGATE_MAX, .type = TYPE(BOOLEAN)};
     has_null.argument = make_unary(b, OP_IS_NULL, query->outputs.items[0]);
     query->kind = QUERY_AGGREGATE;
@@ -207,7 +224,7 @@ Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse
     Expr *any = exists(b, matches);
     if (may_be_unknown) {
         b->expansion_depth++;
-        Expr *unknown = some_unknown(b, op, left, bind_subquery(b, scope, ast->query).query, ast->position);
+        Expr *unknown = some_unknown(b, scope, ast, op, left);
         b->expansion_depth--;
         if (use == NULL_IS_KEPT) unknown = make_binary(b, OP_AND, unknown, make_null(b, TYPE(BOOLEAN)));
         any = make_binary(b, OP_OR, any, unknown);

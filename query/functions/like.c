@@ -1,6 +1,8 @@
 /* LIKE and ILIKE. Only the last % is ever tried again, so no pattern takes exponential time. */
 #include "query/functions/family.h"
 
+#include <string.h>
+
 #define NO_ESCAPE UINT32_MAX
 
 static uint32_t fold(uint32_t code, bool ignores_case) {
@@ -48,7 +50,31 @@ static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
                      "LIKE pattern is too long for a text of this length");
 }
 
-static bool call_like(const FunctionCall *call, Value *result) { return match(call, result, false); }
+/* For a pattern whose only special character is %. The first and last pieces are tied to the ends of the
+ * text, and each of the others is best taken where it first occurs. */
+static bool match_pieces(Slice text, Slice pattern) {
+    for (bool is_first = true;; is_first = false) {
+        const char *end = memchr(pattern.bytes, '%', (size_t)pattern.length);
+        Slice piece = {pattern.bytes, end ? end - pattern.bytes : pattern.length, pattern.interrupt};
+        if (piece.length > text.length) return false;
+        int64_t at = is_first ? 0 : end ? slice_find(text, piece) : text.length - piece.length;
+        if (at < 0 || memcmp(text.bytes + at, piece.bytes, (size_t)piece.length) != 0) return false;
+        text = slice_from(text, at + piece.length);
+        if (!end) return text.length == 0;
+        pattern = slice_from(pattern, piece.length + 1);
+    }
+}
+
+static bool call_like(const FunctionCall *call, Value *result) {
+    enum { LONGEST_PLAIN = 256 };
+    Slice pattern = call_slice(call, 1), escape = call_slice(call, 2);
+    bool is_plain = escape.length == 1 && pattern.length <= LONGEST_PLAIN &&
+                    !memchr(pattern.bytes, '_', (size_t)pattern.length) &&
+                    !memchr(pattern.bytes, escape.bytes[0], (size_t)pattern.length);
+    return is_plain ? give_integer(result, match_pieces(call_slice(call, 0), pattern))
+                    : match(call, result, false);
+}
+
 static bool call_ilike(const FunctionCall *call, Value *result) { return match(call, result, true); }
 
 static const Function functions[] = {

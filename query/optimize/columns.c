@@ -68,6 +68,18 @@ static Term of_values(Planner *planner, Place at, const Binding *item, int colum
     return output_at(planner, *stored, item->row.node);
 }
 
+static Term of_sink(Planner *planner, const Binding *item, int column) {
+    Term term = sink_column(planner, item->sink, column, item->row.node);
+    const Query *query = item->query;
+    if (item->sink->query == query || !aggregate_is_never_null(query->aggregates.items[column].kind))
+        return term;
+    /* The aggregate was decorrelated, and a row without a group counts 0. */
+    Node *has_no_group = term.nulls;
+    term.nulls = planner->no;
+    return term_choose(planner, has_no_group, term_constant(planner, (Value){0}, query->types.items[column]),
+                       term);
+}
+
 static Term of_working(Planner *planner, const Binding *item, int column) {
     Output output = item->sink->outputs[column];
     output.relation = &item->sink->extra;
@@ -88,7 +100,7 @@ Term compile_column(Planner *planner, Place at, const Expr *expr) {
     case BINDING_ALIAS: return compile_shared(planner, at, binding->query->outputs.items[expr->number]);
     case BINDING_TABLE: return of_table(planner, binding, expr->number);
     case BINDING_VALUES: return of_values(planner, at, binding, expr->number);
-    case BINDING_SINK: return sink_column(planner, binding->sink, expr->number, binding->row.node);
+    case BINDING_SINK: return of_sink(planner, binding, expr->number);
     case BINDING_WORKING: return of_working(planner, binding, expr->number);
     case BINDING_OPTIONAL: return of_optional(planner, at, binding, expr);
     default: return binding->row;

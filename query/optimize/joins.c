@@ -312,11 +312,17 @@ static void join_hash(Join *join, Binding *item, Access access) {
         require(join, node_unless(planner, node_binary(planner, KERNEL_LE32, planner->no, rows), missing));
     else
         rows = matches(join, item, rows, missing, access.fanout);
+    if (item->share && !join->is_in_place)
+        join->at.op->estimate = at_least(join->at.op->parent->estimate * access.fanout * item->share, 1);
     item->row = lookup->row.relation ? output_at(planner, lookup->row, rows) : row_number(planner, rows);
 }
 
 static void join_correlated(Join *join, Binding *item) {
-    SinkDraft *sink = item->sink = sink_of_query(join->planner, here(join), item->query);
+    const Query *query = aggregate_decorrelated(join->planner, item->query, join->at.op->estimate);
+    /* Like a subquery, it then runs ahead of need, and an error in it calls for a cautious plan. */
+    join->planner->subquery_depth += query != item->query;
+    SinkDraft *sink = item->sink = sink_of_query(join->planner, here(join), query);
+    join->planner->subquery_depth -= query != item->query;
     const Key *keys[INDEX_MAX_COLUMNS / 2];
     item->rows = sink->rows;
     if (item->is_single)

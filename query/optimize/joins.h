@@ -25,6 +25,15 @@ bool access_hashes(const Key *key, Mask joined);
 /* Whether a join table of the item can leave out the rows that fail this condition. */
 bool access_filters(const Binding *item, const Condition *condition);
 
+/* estimates.c. Only users' tables are sampled: a game's state is replaced too fast for a sample to hold. */
+bool table_is_sampled(const RelationDraft *relation);
+double estimate_values(const RelationDraft *relation, int column);
+/* If the scope has a large table that can be sampled, fills in its shares and values, and returns true. */
+bool scope_estimate(Planner *planner, const Scope *scope);
+
+/* decorrelate.c: the query itself, or one that has the same columns, but NULL for a count of no rows. */
+const Query *aggregate_decorrelated(Planner *planner, const Query *query, double outer_rows);
+
 Binding **join_order(Planner *planner, const Scope *scope, const OperatorDraft *op);
 /* Whether all items can be reached by unique look-ups. */
 bool scope_is_single(const Scope *scope);

@@ -1,4 +1,5 @@
-/* `id IN (5, 77)`, and an OR of equalities, become a join with the distinct values, so that an index serves.
+/* `id IN (5, 77)`, `(a, b) IN ((1, 2), (3, 4))` and an OR of equalities, become a join with the distinct
+ * values, so that an index serves.
  */
 #include "query/optimize/joins.h"
 #include "query/optimize/tables.h"
@@ -12,20 +13,27 @@ typedef struct KeyList {
     Planner *planner;
     const Scope *scope;
     const Binding *item;
-    const Expr *column;
-    ExprList values;
+    const Expr *columns[INDEX_MAX_COLUMNS / 2];
+    int width;
+    ExprList values; /* row by row */
 } KeyList;
 
 static bool is_integer(Type type) { return type.kind >= TYPE_SMALLINT && type.kind <= TYPE_BIGINT; }
 
 static bool is_call(const Expr *expr, Op op) { return expr->kind == EXPR_CALL && expr->op == op; }
 
-/* Whether `side` is the list's column. The first one that is asked about sets that. */
+/* Whether `side` is the column of the list's next value. The first row sets the columns. */
 static bool take_column(KeyList *list, const Expr *side) {
     side = scope_resolve_alias(list->scope, side);
     if (side->kind != EXPR_COLUMN || side->source != list->item->source) return false;
-    if (!list->column) list->column = side;
-    return side->number == list->column->number;
+    const Expr **column = &list->columns[list->values.count % list->width];
+    if (!*column) *column = side;
+    return side->number == (*column)->number;
+}
+
+static bool take_width(KeyList *list, int width) {
+    if (!list->width && width <= INDEX_MAX_COLUMNS / 2) list->width = width;
+    return list->width == width;
 }
 
 static bool take_value(KeyList *list, Expr *value) {
@@ -43,21 +51,32 @@ static bool take_search(KeyList *list, const Query *query) {
         source->query->is_materialized || source->query->types.count != 1 || !is_call(test, OP_EQUAL))
         return false;
     const Expr *value = scope_resolve_alias(list->scope, test->arguments.items[1]);
-    if (value->kind != EXPR_COLUMN || value->source != source || !take_column(list, test->arguments.items[0]))
+    if (value->kind != EXPR_COLUMN || value->source != source || !take_width(list, 1) ||
+        !take_column(list, test->arguments.items[0]))
         return false;
     for (int i = 0; i < source->query->outputs.count; i++)
         if (!take_value(list, source->query->outputs.items[i])) return false;
     return true;
 }
 
-/* Whether `test` is true exactly where the column has one of the values that this adds. */
+static bool take_equality(KeyList *list, const Expr *test) {
+    Expr **in = test->arguments.items;
+    if (!is_call(test, OP_EQUAL)) return false;
+    return take_column(list, in[0]) ? take_value(list, in[1])
+                                    : take_column(list, in[1]) && take_value(list, in[0]);
+}
+
+/* Whether `test` is true exactly where the columns have one of the values that this adds. */
 static bool take_test(KeyList *list, const Expr *test) {
     Expr **in = test->arguments.items;
     if (test->kind == EXPR_EXISTS) return take_search(list, test->query);
-    if (is_call(test, OP_EQUAL))
-        return take_column(list, in[0]) ? take_value(list, in[1])
-                                        : take_column(list, in[1]) && take_value(list, in[0]);
-    if (is_call(test, OP_AND)) return in[1]->kind == EXPR_CONSTANT && in[1]->value.is_null; /* never true */
+    if (is_call(test, OP_EQUAL)) return take_width(list, 1) && take_equality(list, test);
+    if (is_call(test, OP_AND)) {
+        if (in[1]->kind == EXPR_CONSTANT && in[1]->value.is_null) return true; /* it is never true */
+        bool is_row = take_width(list, test->arguments.count);
+        for (int i = 0; is_row && i < list->width; i++) is_row = take_equality(list, in[i]);
+        return is_row;
+    }
     if (!is_call(test, OP_OR)) return false;
     planner_descend(list->planner);
     int taken = 0;
@@ -71,11 +90,13 @@ static bool take_test(KeyList *list, const Expr *test) {
 /* Whether the list completes the key of an index, and looking it up is cheaper than a scan. */
 static bool pays(const KeyList *list) {
     Binding trial = *list->item;
-    Key *keys = trial.keys.items = SCRATCH_ARRAY(list->planner, Key, trial.keys.count + 1);
+    Key *keys = trial.keys.items = SCRATCH_ARRAY(list->planner, Key, trial.keys.count + list->width);
     for (int i = 0; i < trial.keys.count; i++) keys[i] = list->item->keys.items[i];
-    keys[trial.keys.count++] = (Key){.column = list->column->number};
+    for (int i = 0; i < list->width; i++)
+        keys[trial.keys.count++] = (Key){.column = list->columns[i]->number};
     Access before = access_choose(list->item, 0, 1, true), after = access_choose(&trial, 0, 1, true);
-    return after.kind == ACCESS_INDEX && after.fanout * list->values.count * LOOKUP_COST <= before.fanout;
+    return after.kind == ACCESS_INDEX &&
+           after.fanout * list->values.count * LOOKUP_COST <= before.fanout * list->width;
 }
 
 static Expr *new_expr(Planner *planner, Expr model) {
@@ -91,35 +112,43 @@ static Expr *as_type(Planner *planner, const Expr *expr, Type type) {
     return cast;
 }
 
-/* The column of a new source that reads a query of one column. */
-static Expr *column_over(Planner *planner, Query model, Type type) {
+static Source *source_over(Planner *planner, QueryKind kind) {
     Source *source = SCRATCH_NEW(planner, Source);
     *source = (Source){.kind = SOURCE_QUERY, .name = "list", .query = SCRATCH_NEW(planner, Query)};
-    *source->query = model;
+    source->query->kind = kind;
+    return source;
+}
+
+static Expr *add_column(Planner *planner, Source *source, Type type) {
     SCRATCH_ADD(planner, source->query->types, type);
-    return new_expr(planner, (Expr){.kind = EXPR_COLUMN, .type = type, .source = source});
+    return new_expr(planner, (Expr){.kind = EXPR_COLUMN,
+                                    .type = type,
+                                    .source = source,
+                                    .number = source->query->types.count - 1});
 }
 
 const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item,
-                             Condition *condition) {
+                             const Condition *condition, ExprList *equalities) {
     KeyList list = {planner, scope, item};
     if (item->rows < FEWEST_ROWS || condition->reach.is_volatile || is_call(condition->expr, OP_EQUAL) ||
-        !take_test(&list, condition->expr) || list.values.count < 2 || !pays(&list))
+        !take_test(&list, condition->expr) || list.values.count <= list.width || !pays(&list))
         return NULL;
-    Type type = is_integer(list.column->type) ? (Type){TYPE_BIGINT} : list.column->type;
-    for (int i = 0; i < list.values.count; i++) {
-        Expr **value = &list.values.items[i];
-        if (is_integer(type) ? !is_integer((*value)->type) : (*value)->type.kind != type.kind) return NULL;
-        *value = as_type(planner, *value, type);
+    Source *cells = source_over(planner, QUERY_VALUES), *distinct = source_over(planner, QUERY_AGGREGATE);
+    cells->query->outputs = list.values;
+    SCRATCH_ADD(planner, distinct->query->sources, cells);
+    for (int column = 0; column < list.width; column++) {
+        Type type = is_integer(list.columns[column]->type) ? (Type){TYPE_BIGINT} : list.columns[column]->type;
+        for (int i = column; i < list.values.count; i += list.width) {
+            Expr **value = &list.values.items[i];
+            if (is_integer(type) ? !is_integer((*value)->type) : (*value)->type.kind != type.kind)
+                return NULL;
+            *value = as_type(planner, *value, type);
+        }
+        SCRATCH_ADD(planner, distinct->query->outputs, add_column(planner, cells, type));
+        Expr *equality = new_expr(planner, (Expr){.kind = EXPR_CALL, .op = OP_EQUAL, .type = {TYPE_BOOLEAN}});
+        SCRATCH_ADD(planner, equality->arguments, as_type(planner, list.columns[column], type));
+        SCRATCH_ADD(planner, equality->arguments, add_column(planner, distinct, type));
+        SCRATCH_ADD(planner, *equalities, equality);
     }
-    Expr *cell = column_over(planner, (Query){.kind = QUERY_VALUES, .outputs = list.values}, type);
-    Query distinct = {.kind = QUERY_AGGREGATE};
-    SCRATCH_ADD(planner, distinct.sources, cell->source);
-    SCRATCH_ADD(planner, distinct.outputs, cell);
-    Expr *key = column_over(planner, distinct, type);
-    Expr *equality = new_expr(planner, (Expr){.kind = EXPR_CALL, .op = OP_EQUAL, .type = {TYPE_BOOLEAN}});
-    SCRATCH_ADD(planner, equality->arguments, as_type(planner, list.column, type));
-    SCRATCH_ADD(planner, equality->arguments, key);
-    condition->expr = equality;
-    return key->source;
+    return distinct;
 }

@@ -60,8 +60,27 @@ static bool has_all_group_keys(const Binding *item, Mask joined) {
     return true;
 }
 
+/* A join table holds only the rows that pass the item's own conditions, and tests each of those once. So it
+ * beats an index that would lead to the same rows many times. The fanout is from before those conditions. */
+static Access choose_by_sample(const Binding *item, Mask joined, double rows) {
+    enum { VISITS_WORTH_A_TABLE = 2 };
+    Access index = {ACCESS_SCAN, .fanout = item->rows}, hash = {ACCESS_HASH};
+    if (choose_index(item, joined, &index) &&
+        (item->share == 1 || rows * index.fanout < VISITS_WORTH_A_TABLE * item->rows))
+        return index;
+    double values = 1;
+    for (int i = 0; i < item->keys.count; i++)
+        if (access_hashes(&item->keys.items[i], joined))
+            hash.key_count++, values *= item->keys.items[i].values;
+    if (!hash.key_count && item->share == 1) return index;
+    hash.fanout = item->rows / fmin(values, item->rows);
+    hash.setup = item->rows * (1 + 4 * item->share);
+    return hash;
+}
+
 Access access_choose(const Binding *item, Mask joined, double rows, bool is_scalar) {
     if (item->is_single) return (Access){ACCESS_SINGLE, true, .fanout = 1};
+    if (item->share && !is_scalar) return choose_by_sample(item, joined, rows);
     Access access = {ACCESS_SCAN, .fanout = item->rows};
     if (item->is_correlated || (item->kind == BINDING_TABLE && choose_index(item, joined, &access)))
         return access;
@@ -99,7 +118,9 @@ static Trial with_item(Trial trial, const Binding *item) {
     Access access = access_choose(item, trial.joined, trial.rows, trial.is_scalar);
     bool has_own_sink = item->is_correlated && item->kind != BINDING_SERIES && item->kind != BINDING_VALUES &&
                         !(item->kind == BINDING_OPTIONAL && item->is_single);
-    trial.cost += access.setup + trial.rows * ((has_own_sink ? CORRELATED_COST : 0) + access.fanout);
+    double visits =
+        item->share && access.kind == ACCESS_HASH ? 1 + access.fanout * item->share : access.fanout;
+    trial.cost += access.setup + trial.rows * ((has_own_sink ? CORRELATED_COST : 0) + visits);
     trial.rows *= access.fanout;
     trial.joined |= item->bit;
     trial.is_scalar &= access.is_unique;
@@ -107,8 +128,10 @@ static Trial with_item(Trial trial, const Binding *item) {
     for (int i = 0; i < item->conditions.count; i++) {
         const Condition *condition = item->conditions.items[i];
         if (condition->reach.items & ~trial.joined) continue;
-        if (condition->expr->kind == EXPR_CALL && condition->expr->op == OP_EQUAL)
-            trial.rows *= ++unused_keys > 0 ? 0.1 : 1;
+        if (condition->share && access_filters(item, condition))
+            trial.rows *= condition->share;
+        else if (condition->expr->kind == EXPR_CALL && condition->expr->op == OP_EQUAL)
+            trial.rows *= ++unused_keys <= 0 ? 1 : condition->share ? condition->share : 0.1;
         else
             trial.rows *= 0.5;
     }
@@ -149,6 +172,10 @@ static Binding *next_by_size(const Scope *scope, Trial trial) {
         if (!is_ready(item, trial.joined)) continue;
         Trial after = with_item(trial, item);
         double price = after.cost - trial.cost + 4 * after.rows;
+        /* A table that is joined by a key has the same setup whenever its turn comes. */
+        Access access =
+            item->share ? access_choose(item, trial.joined, trial.rows, trial.is_scalar) : (Access){0};
+        if (access.key_count) price -= access.setup;
         if (!best || price < least) best = item, least = price;
     }
     return best;
@@ -171,6 +198,9 @@ Binding **join_order(Planner *planner, const Scope *scope, const OperatorDraft *
         return best;
     }
     double bar = (complete(scope, start, best, 0, next_as_written) - BETTER_BY_MARGIN) / BETTER_BY_FACTOR;
+    /* Only a join that may take longer than its planning is worth a sample, whose figures need no margin. */
+    if (count > 1 && bar * BETTER_BY_FACTOR >= ROWS_WORTH_A_PLAN && scope_estimate(planner, scope))
+        bar = complete(scope, start, best, 0, next_as_written);
     if (count < 2 || bar <= 0 || best[0]->kind == BINDING_WORKING) return best;
     /* What keeps the join at one row comes first in any case. */
     int fixed = 0;

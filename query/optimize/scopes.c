@@ -356,7 +356,8 @@ static bool join_list(Planner *planner, Scope *scope, int place) {
     for (int i = 0;
          item->kind == BINDING_TABLE && i < item->conditions.count && scope->items.count < MAX_ITEMS; i++) {
         Condition *condition = item->conditions.items[i];
-        const Source *source = list_as_source(planner, scope, item, condition);
+        ExprList equalities = {0};
+        const Source *source = list_as_source(planner, scope, item, condition, &equalities);
         if (!source) continue;
         add_source(&(Opener){planner, scope}, source, false);
         Binding **items = scope->items.items, *list = items[scope->items.count - 1];
@@ -364,29 +365,88 @@ static bool join_list(Planner *planner, Scope *scope, int place) {
                 sizeof(Binding *) * (size_t)(scope->items.count - 1 - place));
         items[place] = list;
         describe(planner, scope, list);
-        condition->reach = reach_of_expr(planner, scope, condition->expr);
-        SCRATCH_ADD(planner, list->conditions, condition);
-        find_keys(planner, scope, condition);
+        for (int j = 0; j < equalities.count; j++) {
+            if (j) {
+                condition = SCRATCH_NEW(planner, Condition);
+                SCRATCH_ADD(planner, scope->conditions, condition);
+                SCRATCH_ADD(planner, item->conditions, condition);
+            }
+            condition->expr = equalities.items[j];
+            condition->reach = reach_of_expr(planner, scope, condition->expr);
+            SCRATCH_ADD(planner, list->conditions, condition);
+            find_keys(planner, scope, condition);
+        }
         return true;
     }
     return false;
 }
 
+/* Comparisons and logic alone, which may be tried on any row. */
+static bool cannot_fail(const Scope *scope, const Expr *expr, int depth) {
+    expr = scope_resolve_alias(scope, expr);
+    if (expr->kind != EXPR_CALL) return expr->kind <= EXPR_COLUMN;
+    bool is_safe = depth && expr->op >= OP_EQUAL && expr->op <= OP_IS_NULL;
+    for (int i = 0; is_safe && i < expr->arguments.count; i++)
+        is_safe = cannot_fail(scope, expr->arguments.items[i], depth - 1);
+    return is_safe;
+}
+
+static Expr *new_junction(Planner *planner, Op op) {
+    Expr *junction = SCRATCH_NEW(planner, Expr);
+    *junction = (Expr){.kind = EXPR_CALL, .op = op, .type = {TYPE_BOOLEAN}};
+    return junction;
+}
+
+static void gather_own_tests(Planner *planner, const Scope *scope, const Binding *item, Expr *expr, int depth,
+                             ExprList *tests) {
+    if (is_call(expr, OP_AND) && depth) {
+        for (int i = 0; i < expr->arguments.count; i++)
+            gather_own_tests(planner, scope, item, expr->arguments.items[i], depth - 1, tests);
+    } else if (access_filters(item, &(Condition){expr, reach_of_expr(planner, scope, expr)}) &&
+               cannot_fail(scope, expr, 2)) {
+        SCRATCH_ADD(planner, *tests, expr);
+    }
+}
+
+/* `a.x = 1 AND b.y = 2 OR a.x = 3 AND b.y = 4` implies `a.x = 1 OR a.x = 3`, which can be tested before the
+ * join. */
+static void add_implied_filter(Planner *planner, Scope *scope, const Binding *item,
+                               const Condition *condition) {
+    enum { MOST_ARMS = 16, DEEPEST_AND = 8 };
+    ExprList arms = condition->expr->arguments;
+    if (!is_call(condition->expr, OP_OR) || arms.count > MOST_ARMS || condition->reach.items == item->bit)
+        return;
+    Expr *any = new_junction(planner, OP_OR);
+    for (int i = 0; i < arms.count; i++) {
+        Expr *all = new_junction(planner, OP_AND);
+        gather_own_tests(planner, scope, item, arms.items[i], DEEPEST_AND, &all->arguments);
+        if (!all->arguments.count) return;
+        SCRATCH_ADD(planner, any->arguments, all->arguments.count > 1 ? all : all->arguments.items[0]);
+    }
+    add_condition(&(Opener){planner, scope}, any);
+}
+
 static void analyse(Planner *planner, Scope *scope) {
     planner_descend(planner);
     Mask all = 0;
+    double largest = 0; /* a filter on the largest item would cost as much as it saves */
     for (int i = 0; i < scope->items.count; i++) {
         describe(planner, scope, scope->items.items[i]);
         all |= scope->items.items[i]->bit;
+        largest = at_least(largest, scope->items.items[i]->rows);
     }
     for (int i = 0; i < scope->conditions.count; i++) {
         Condition *condition = scope->conditions.items[i];
         planner_poll(planner);
         condition->reach = reach_of_expr(planner, scope, condition->expr);
         if (condition->reach.is_volatile) condition->reach.items = all;
-        for (int j = 0; j < scope->items.count; j++)
-            if (condition->reach.items & scope->items.items[j]->bit)
-                SCRATCH_ADD(planner, scope->items.items[j]->conditions, condition);
+        for (int j = 0; j < scope->items.count; j++) {
+            Binding *item = scope->items.items[j];
+            if (!(condition->reach.items & item->bit)) continue;
+            SCRATCH_ADD(planner, item->conditions, condition);
+            if (table_is_sampled(item->relation) && item->rows < largest)
+                add_implied_filter(planner, scope, item, condition);
+        }
         find_keys(planner, scope, condition);
     }
     for (int i = 0; i < scope->items.count; i++) i += join_list(planner, scope, i);

@@ -34,6 +34,7 @@ typedef struct Reach {
 typedef struct Condition {
     const Expr *expr;
     Reach reach;
+    double share; /* of the rows that pass, if a sample has told; or 0 */
     bool is_done;
 } Condition;
 
@@ -46,6 +47,7 @@ typedef struct Key {
     Reach theirs;
     int column; /* if `mine` is only that */
     bool matches_nulls;
+    double values; /* how many `mine` has, if the item is sampled */
 } Key;
 
 typedef enum BindingKind {
@@ -69,6 +71,7 @@ typedef struct Binding {
     Mask bit, needs;
     bool is_correlated, is_single; /* single: at most one row for each row that it is joined to */
     double rows;
+    double share; /* of them that pass the item's own conditions; 0 unless it is sampled */
     LIST(Condition *) conditions;
     LIST(Key) keys;
     Reach **reaches; /* of an alias's columns, as they are found */
@@ -122,9 +125,10 @@ static inline int values_row_count(const Query *query) {
 
 Place place_guarded(Planner *planner, Place at, Node *flag);
 
-/* lists.c: if `condition` gives a column of the table `item` a list of values that are best looked up, makes
- * it an equality with a new source, which has each of them once. Returns that source, or NULL. */
-const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item, Condition *condition);
+/* lists.c: if `condition` gives columns of the table `item` a list of values that are best looked up, returns
+ * a new source that has each of them once, and the equalities with it that say the same. Otherwise NULL. */
+const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item,
+                             const Condition *condition, ExprList *equalities);
 
 /* expressions.c */
 Term compile(Planner *planner, Place at, const Expr *expr);
