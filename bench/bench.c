@@ -30,6 +30,11 @@ void bench_add(Bench *bench, const char *name, double value, const char *unit) {
     bench_compare(bench, name, value, unit, NULL, 0);
 }
 
+void bench_headline(Bench *bench, const char *headline) {
+    Figure *figure = &bench->figures[bench->figure_count - 1];
+    if (figure->peer) snprintf(figure->headline, sizeof figure->headline, "%s", headline);
+}
+
 Path bench_scratch_path(const Bench *bench, const char *name) {
     Path path;
     snprintf(path.text, sizeof path.text, "%.3000s/%s", bench->scratch.text, name);
@@ -51,6 +56,7 @@ void bench_print_table(const Bench *bench, FILE *out) {
                     decimals_for(figure->peer_value), figure->peer_value);
         fputc('\n', out);
     }
+    headlines_print(bench, out);
 }
 
 static void print_member(FILE *out, const char *name, const char *text) {
@@ -63,6 +69,7 @@ static void print_member(FILE *out, const char *name, const char *text) {
 void bench_print_json(const Bench *bench, FILE *out) {
     fputc('{', out);
     print_member(out, "version", colonnade_version());
+    print_member(out, "peers", bench->versions);
     fprintf(out, "\"threads\": %d, \"figures\": [", bench->threads);
     for (const Figure *figure = bench->figures; figure < bench->figures + bench->figure_count; figure++) {
         fputs(figure == bench->figures ? "\n  {" : ",\n  {", out);

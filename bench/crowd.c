@@ -1,5 +1,5 @@
-/* The IWAD's largest map, with its doors open and a monster wherever one fits, so that one shot wakes them.
- */
+/* Maps of the IWAD with their doors open, so that one shot wakes all monsters. A crowd fills the largest map,
+ * and a fight the surroundings of the start. */
 #include "bench/draft.h"
 #include "bench/scene.h"
 #include "client/report.h"
@@ -20,7 +20,7 @@ enum {
     SECTOR_SPECIAL = 11
 };
 enum { BLOCKS_SOUND = 64, PITCH = 80, CLEARANCE = 32, HEADROOM = 72, CLEARING = 256, LAST_MAP = 32 };
-enum { CROWD_TICS = 700, QUICK_TICS = 50, QUICK_PITCH = 320 };
+enum { CROWD_TICS = 700, QUICK_TICS = 50, QUICK_PITCH = 320, FIGHT_PITCH = 128, FIGHT_RADIUS = 1024 };
 
 static const size_t record_sizes[MAP_LUMP_COUNT] = {THING_SIZE, LINE_SIZE, SIDE_SIZE,
                                                     VERTEX_SIZE, [SECTORS] = SECTOR_SIZE};
@@ -45,15 +45,15 @@ static void set(Draft *map, MapLump lump, int record, int field, int value) {
     at[0] = (char)value, at[1] = (char)(value >> 8);
 }
 
-/* Returns the map's number, or 0. */
-static int copy_largest_map(const Archive *archive, Draft *map) {
+/* Copies the wanted map, or for 0 the largest. Returns its number, or 0. */
+static int copy_map(const Archive *archive, int wanted, Draft *map) {
     const Lump *largest = NULL;
     int chosen = 0;
     for (int number = 1; number <= LAST_MAP; number++) {
         char name[16];
         snprintf(name, sizeof name, "MAP%02d", number);
         const Lump *marker = archive_find(archive, SECTION_MAPS, name);
-        if (marker && marker->part_count >= MAP_LUMP_COUNT &&
+        if ((!wanted || number == wanted) && marker && marker->part_count >= MAP_LUMP_COUNT &&
             (!largest || marker[1 + LINEDEFS].bytes.size > largest[1 + LINEDEFS].bytes.size))
             largest = marker, chosen = number;
     }
@@ -100,7 +100,7 @@ static bool has_room(const Draft *map, double x, double y) {
 }
 
 /* Returns how many monsters it placed. */
-static int fill(Draft *map, int pitch) {
+static int fill(Draft *map, int pitch, double radius) {
     static const int kinds[] = {3001, 3001, 3004, 9};
     int start[2] = {0}, least[2] = {INT16_MAX, INT16_MAX}, most[2] = {INT16_MIN, INT16_MIN}, count = 0;
     for (int axis = 0; axis < 2; axis++) {
@@ -117,29 +117,45 @@ static int fill(Draft *map, int pitch) {
     draft_add_thing(map, start[0], start[1], 0, THING_INVULNERABILITY);
     for (int y = least[1]; y < most[1]; y += pitch)
         for (int x = least[0]; x < most[0]; x += pitch)
-            if (hypot(x - start[0], y - start[1]) > CLEARING && has_room(map, x, y + 0.5))
+            if (hypot(x - start[0], y - start[1]) > CLEARING && hypot(x - start[0], y - start[1]) < radius &&
+                has_room(map, x, y + 0.5))
                 draft_add_thing(map, x, y, count++ % 8 * 45, kinds[(unsigned)(x / 1024 + y / 1024) % 4]);
     return count;
 }
 
-bool crowd_run(Bench *bench) {
+/* Sets `*number` to the map that it took. Returns how many monsters that has, or -1. */
+static int write_filled(const Bench *bench, int *number, int pitch, double radius, const char *path) {
     Archive archive = {0};
     Draft map = {0};
-    GameError error = {"error: the IWAD has no map that is named as in Doom II"};
-    int number = archive_add(&archive, bench->iwad, &error) && archive_index(&archive, &error)
-                     ? copy_largest_map(&archive, &map)
-                     : 0;
+    GameError error = {"error: the IWAD lacks a map of Doom II's"};
+    *number = archive_add(&archive, bench->iwad, &error) && archive_index(&archive, &error)
+                  ? copy_map(&archive, *number, &map)
+                  : 0;
     archive_fini(&archive);
-    if (!number) return report_lines(stderr, error.text);
+    if (!*number) {
+        report_lines(stderr, error.text);
+        return -1;
+    }
     open_up(&map);
     char name[16];
-    snprintf(name, sizeof name, "MAP%02d", number);
-    bench_section(bench, "a crowd of %d in %s", fill(&map, bench->is_quick ? QUICK_PITCH : PITCH), name);
-    Path wad = bench_scratch_path(bench, "crowd.wad");
-    bool is_written = draft_write(&map, name, wad.text);
+    snprintf(name, sizeof name, "MAP%02d", *number);
+    int monsters = fill(&map, pitch, radius);
+    bool is_written = draft_write(&map, name, path);
     draft_fini(&map);
-    return is_written &&
-           scene_measure(bench, &(Scene){"crowd", wad.text,
+    return is_written ? monsters : -1;
+}
+
+int fight_write(const Bench *bench, int number, const char *path) {
+    return write_filled(bench, &number, FIGHT_PITCH, FIGHT_RADIUS, path);
+}
+
+bool crowd_run(Bench *bench) {
+    Path wad = bench_scratch_path(bench, "crowd.wad");
+    int number = 0,
+        monsters = write_filled(bench, &number, bench->is_quick ? QUICK_PITCH : PITCH, INFINITY, wad.text);
+    if (monsters < 0) return false;
+    bench_section(bench, "a crowd of %d in MAP%02d", monsters, number);
+    return scene_measure(bench, &(Scene){"crowd", wad.text,
                                          draft_waking_demo(number, bench->is_quick ? QUICK_TICS : CROWD_TICS),
                                          PEER_DSDA, 7, true, USUAL_PLAYS});
 }

@@ -46,6 +46,35 @@ static bool look_up_lists(Trial *trial) {
     return ok;
 }
 
+static bool average_by_group(Trial *trial) {
+    return fill_table(trial) && execute(trial, "UPDATE t SET kind = id %% 10", 0) &&
+           execute(trial,
+                   "SELECT count(*) FROM t AS o WHERE id > (SELECT avg(id) FROM t WHERE kind = o.kind)", 0);
+}
+
+static bool exclude_rows(Trial *trial) {
+    return fill_table(trial) &&
+           execute(trial, "SELECT count(*) FROM t WHERE (id, kind) NOT IN (SELECT id, kind + 1 FROM t)", 0);
+}
+
+static bool cascade_down_chain(Trial *trial) {
+    return execute(trial,
+                   "CREATE TABLE t (id INTEGER PRIMARY KEY, up INTEGER REFERENCES t ON DELETE CASCADE);"
+                   "INSERT INTO t SELECT n, nullif(n - 1, 0) FROM generate_series(1, %d) AS n;"
+                   "DELETE FROM t WHERE id = 1",
+                   trial->size);
+}
+
+static bool look_up_pairs(Trial *trial) {
+    bool ok =
+        fill_table(trial) &&
+        execute(trial, "CREATE TABLE pairs AS SELECT * FROM t; CREATE UNIQUE INDEX ON pairs (kind, id)", 0);
+    trial->start = clock_seconds();
+    for (int i = 0; ok && i < REPEATS; i++)
+        ok = execute(trial, "SELECT id FROM pairs WHERE (kind, id) IN ((0, 5), (7, 77))", 0);
+    return ok;
+}
+
 static bool insert_lines(Trial *trial) {
     Path program, script = bench_scratch_path(trial->bench, "lines.sql");
     FILE *file = process_find_built("colonnade", &program) ? fopen(script.text, "w") : NULL;
@@ -93,8 +122,12 @@ static const struct {
 } shapes[] = {
     {"failed and undone inserts into n rows", undo_inserts, 1000000},
     {"id IN (5, 77) in n rows", look_up_lists, 1000000},
+    {"(a, b) IN ((0, 5), (7, 77)) in n rows", look_up_pairs, 400000},
     {"a durable commit of one row among n", commit_durably, 1000000},
     {"one INSERT of n lines, through -f", insert_lines, 20000},
+    {"a correlated avg over n rows in 10 groups", average_by_group, 200000},
+    {"n rows NOT IN n rows", exclude_rows, 200000},
+    {"a cascade down n rows, without an index", cascade_down_chain, 200000},
     {"creating n systems", create_systems, 2000},
     {"n appends to one text in a transaction", append_texts, 30000},
 };

@@ -12,7 +12,7 @@
 
 typedef struct Options {
     Bench bench;
-    const char *horde_file;
+    const char *horde_file, *chart;
     bool wants_json, wants_help;
 } Options;
 
@@ -22,13 +22,15 @@ static const struct {
     const char *help;
 } benchmarks[] = {
     {"start", start_run, "from the start to the first frame, beside Chocolate Doom"},
-    {"walk", walk_run, "tics and frames on real maps, beside Chocolate Doom"},
+    {"play", play_run, "title demos, fights and a horde, on one core and two, beside the C ports"},
+    {"walk", walk_run, "the worst tic, and where the time goes, on maps without monsters"},
     {"horde", horde_run, "10,000 and 100,000 awake monsters in a hall, beside dsda-doom"},
     {"crowd", crowd_run, "the largest map filled with awake monsters, beside dsda-doom"},
     {"micro", micro_run, "1,000,000 rows moved, scanned, joined, grouped and sorted, beside C and DuckDB"},
+    {"tpch", tpch_run, "the 22 shapes of TPC-H at scale 0.1, with keys and without, beside DuckDB"},
     {"server", server_run, "4 players on a server, then 16 and a spectator with heavy queries"},
     {"frontier", frontier_run, "a move in Frontier on 1,000,000 tiles, beside one on 10,000"},
-    {"growth", growth_run, "the time for four times the work, or four times the rows, in five shapes"},
+    {"growth", growth_run, "the time for four times the work, or four times the rows, in several shapes"},
     {"soak", soak_run, "memory over an hour of game time, with new levels, saves, rewinds and queries"},
 };
 
@@ -40,6 +42,7 @@ static const Flag flags[] = {
     {.commands = 1, .help = "Flags"},
     {"--json", "", FLAG_SWITCH, AT(wants_json), 1, "prints JSON, and not a table"},
     {"--svg", "FOLDER", FLAG_TEXT, AT(bench.waterfalls), 1, "draws waterfalls of a tic and of a frame there"},
+    {"--chart", "FILE", FLAG_TEXT, AT(chart), 1, "draws the ranges of the main ratios, as SVG"},
     {"--monsters", "N", FLAG_NUMBER, AT(bench.monsters), 1, "the size of the horde", 1, LARGEST_HORDE},
     {"--write-horde", "FILE", FLAG_TEXT, AT(horde_file), 1,
      "only writes the horde's map, to play with -file"},
@@ -86,6 +89,7 @@ static bool run_chosen(Options *options, const bool chosen[BENCHMARK_COUNT]) {
         if (chosen[i] && !benchmarks[i].run(bench)) have_all_run = false;
     }
     (options->wants_json ? bench_print_json : bench_print_table)(bench, stdout);
+    if (options->chart && !headlines_draw(bench, options->chart)) have_all_run = false;
     free(bench->figures);
     return have_all_run;
 }

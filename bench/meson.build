@@ -1,4 +1,7 @@
-bench_sources = files('bench.c', 'crowd.c', 'draft.c', 'frontier.c', 'growth.c', 'horde.c', 'main.c', 'micro.c', 'motion.c', 'peers.c',
-  'process.c', 'profile.c', 'scene.c', 'server.c', 'soak.c', 'start.c', 'walk.c')
+bench_sources = files('bench.c', 'crowd.c', 'draft.c', 'frontier.c', 'growth.c', 'headlines.c', 'horde.c', 'play.c', 'main.c', 'micro.c', 'motion.c', 'peers.c',
+  'process.c', 'profile.c', 'scene.c', 'server.c', 'soak.c', 'start.c', 'suite.c', 'tpch.c', 'walk.c')
 first_frame = shared_module('first-frame', 'first_frame.c', name_prefix: '', include_directories: root,
   override_options: ['b_sanitize=none'])
+foreach name : ['tpch_queries.sql', 'tpch_tables.sql']
+  configure_file(input: name, output: name, copy: true)
+endforeach

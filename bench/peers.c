@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { PEER_RUNS = 3 };
+enum { PEER_RUNS = 2 };
 
 const char *peer_name(Peer peer) { return peer == PEER_CHOCOLATE ? "chocolate-doom" : "dsda-doom"; }
 
@@ -43,14 +43,28 @@ bool peer_play(const Bench *bench, const Scene *scene, int tic_count, bool draws
         words[count++] = "-config", words[count++] = config.text;
         words[count++] = "-extraconfig", words[count++] = config.text;
     }
+    if (scene->peer == PEER_DSDA && draws) {
+        char settings[256];
+        snprintf(
+            settings, sizeof settings,
+            "videomode \"Software\"\nscreen_resolution \"%s\"\ncustom_resolution \"%s\"\nuse_fullscreen 0\n"
+            "screenblocks 10\nuncapped_framerate 0\nrender_wipescreen 0\n",
+            scene->size, scene->size);
+        if (!folders_replace_file(config.text, settings)) return false;
+        words[count++] = "-config", words[count++] = config.text;
+    }
     if (process_run(bench, words, usage) >= 0 && process_said(bench, "gametics")) return true;
     report_warning("%s could not play this scene", peer_name(scene->peer));
     return false;
 }
 
-double peer_ms_a_tic(const Bench *bench, const Scene *scene) {
+double peer_ms_a_tic(Bench *bench, const Scene *scene) {
     double whole = INFINITY, loading = INFINITY;
-    bool draws = scene->peer == PEER_CHOCOLATE;
+    bool is_chocolate = scene->peer == PEER_CHOCOLATE, draws = is_chocolate || scene->size;
+    Path program;
+    if (!bench->skips_peers && process_find(peer_name(scene->peer), &program))
+        process_note_version(bench, peer_name(scene->peer),
+                             (const char *[]){program.text, is_chocolate ? "--version" : "-v", NULL});
     for (int run = 0; run < (draws && !bench->is_quick ? PEER_RUNS : 1); run++) {
         Usage first, all;
         if (!peer_play(bench, scene, 1, draws, &first) ||

@@ -4,6 +4,7 @@
 #include "storage/base/clock.h"
 #include "storage/base/machine.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,19 @@ bool process_said(const Bench *bench, const char *text) {
     bool has_said = strstr(chars_text(&output), text);
     chars_fini(&output);
     return has_said;
+}
+
+void process_note_version(Bench *bench, const char *name, const char *const *words) {
+    if (strstr(bench->versions, name)) return;
+    process_run(bench, words, &(Usage){0});
+    Chars output = {0};
+    chars_read_file(&output, bench_scratch_path(bench, "output").text, LONGEST_OUTPUT);
+    const char *at = chars_text(&output);
+    while (*at && !(isdigit((unsigned char)*at) && at[strspn(at, "0123456789")] == '.')) at++;
+    size_t used = strlen(bench->versions);
+    snprintf(bench->versions + used, sizeof bench->versions - used, "%s%s %.*s", used ? ", " : "", name,
+             (int)strspn(at, "0123456789."), at);
+    chars_fini(&output);
 }
 
 double process_resident_megabytes(pid_t process) {

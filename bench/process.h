@@ -20,5 +20,7 @@ pid_t process_start(const Bench *bench, const char *const *words, unsigned secon
 int process_run(const Bench *bench, const char *const *words, Usage *usage);
 /* Whether the last program's output holds `text`. */
 bool process_said(const Bench *bench, const char *text);
+/* Runs a peer, and adds the first number with a dot that it prints to the versions, once. */
+void process_note_version(Bench *bench, const char *name, const char *const *words);
 /* The memory that a running process has now. */
 double process_resident_megabytes(pid_t process);

@@ -29,7 +29,10 @@ class Benchmarks(unittest.TestCase):
             self.assertGreaterEqual(horde["the same, with each tic's least of 2 plays"], 1)
             for part in ("system: ", "stage: "):
                 self.assertTrue(any(name.startswith(part) for name in horde), part)
-            self.assertEqual(sum(f["section"] == "time at 4n to time at n" and f["value"] > 0 for f in figures), 6)
+            self.assertEqual(sum(f["section"] == "time at 4n to time at n" and f["value"] > 0 for f in figures), 10)
+            for section, count in (("TPC-H's shapes with keys", 22), ("TPC-H's shapes without keys", 22),
+                                   ("title demos at 320x200", 1), ("fights at 1920x1080", 1)):
+                self.assertEqual(sum(f["section"] == section and f["value"] > 0 for f in figures), count, section)
             for scene in ("walk", "horde", "crowd"):
                 for whole in ("tic", "frame"):
                     self.assertGreater(len(ElementTree.parse(f"{folder}/{scene}-{whole}.svg").getroot()), 20)
