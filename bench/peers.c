@@ -3,6 +3,7 @@
 #include "client/report.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { PEER_RUNS = 2 };
 
@@ -27,15 +28,10 @@ bool peer_play(const Bench *bench, const Scene *scene, int tic_count, bool draws
         !folders_replace_file(config.text,
                               "screenblocks 10\nshow_diskicon 0\nshow_endoom 0\nstartup_delay 0\n"))
         return false;
+    const char *words[24] = {program.text, "-iwad", bench->iwad, "-timedemo", demo.text, "-nosound"};
+    int count = 6;
     /* With -noblit it draws each frame but does not scale it to a window, which `replay` does not either. */
-    const char *words[24] = {program.text,
-                             "-iwad",
-                             bench->iwad,
-                             "-timedemo",
-                             demo.text,
-                             "-nosound",
-                             draws ? "-noblit" : "-nodraw"};
-    int count = 7;
+    if (!draws || scene->peer == PEER_CHOCOLATE) words[count++] = draws ? "-noblit" : "-nodraw";
     if (scene->pwad) words[count++] = "-file", words[count++] = scene->pwad;
     if (scene->peer == PEER_CHOCOLATE) {
         words[count++] = "-nogui", words[count++] = "-window";
@@ -50,10 +46,16 @@ bool peer_play(const Bench *bench, const Scene *scene, int tic_count, bool draws
             "videomode \"Software\"\nscreen_resolution \"%s\"\ncustom_resolution \"%s\"\nuse_fullscreen 0\n"
             "screenblocks 10\nuncapped_framerate 0\nrender_wipescreen 0\n",
             scene->size, scene->size);
-        if (!folders_replace_file(config.text, settings)) return false;
+        Path module;
+        if (!folders_replace_file(config.text, settings) ||
+            !process_find_built("bench/no-present.so", &module))
+            return false;
+        setenv("LD_PRELOAD", module.text, true);
         words[count++] = "-config", words[count++] = config.text;
     }
-    if (process_run(bench, words, usage) >= 0 && process_said(bench, "gametics")) return true;
+    int status = process_run(bench, words, usage);
+    unsetenv("LD_PRELOAD");
+    if (status >= 0 && process_said(bench, "gametics")) return true;
     report_warning("%s could not play this scene", peer_name(scene->peer));
     return false;
 }

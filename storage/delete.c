@@ -17,6 +17,7 @@ typedef struct Deletion {
     Store *store;
     Loss *losses, **end;
     Error *error;
+    int generations; /* that cascades within one table have found by scans */
 } Deletion;
 
 static int compare_rows(const void *a, const void *b) { return *(const int32_t *)a - *(const int32_t *)b; }
@@ -269,6 +270,7 @@ static bool add_descendants(Deletion *deletion, const Link *link, RowSet *orphan
 }
 
 static bool act_on(Deletion *deletion, const Loss *loss) {
+    enum { MOST_SCANS = 16 }; /* a shallow tree is not worth a list of children */
     const ForeignKey *key = &loss->link->key;
     TableStore *child = deletion->store->tables[key->table];
     RowSet orphans;
@@ -277,7 +279,7 @@ static bool act_on(Deletion *deletion, const Loss *loss) {
     if (loss->is_by_update || key->on_delete == DELETE_RESTRICT)
         return violation_by_parent(deletion->store, loss->link, orphans.rows[0], deletion->error);
     if (key->on_delete == DELETE_CASCADE && key->table == key->parent && !loss->keys.columns &&
-        !add_descendants(deletion, loss->link, &orphans))
+        ++deletion->generations > MOST_SCANS && !add_descendants(deletion, loss->link, &orphans))
         return false;
     return put_in_order(deletion, child, &orphans) &&
            (key->on_delete == DELETE_CASCADE ? remove_rows(deletion, child, orphans)
