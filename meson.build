@@ -54,5 +54,5 @@ install_data('client/colonnade.desktop', install_dir: get_option('datadir') / 'a
 
 subdir('bench')
 colonnade_bench = executable('colonnade-bench', bench_sources, dependencies: client_dependency,
-  link_depends: first_frame)
+  link_depends: [first_frame, no_present])
 subdir('tests')
