@@ -4,14 +4,28 @@
 #include "engine/colonnade.h"
 #include "query/prepared_query.h"
 
+/* A few columns of the array, each stored in one piece. A value that is waiting has its top bit set. */
+typedef struct Tile {
+    uint32_t *cells; /* NULL where runs are not looked for */
+    size_t stride;
+    int left, top, bottom; /* the rows from `top` to just before `bottom` may have values */
+} Tile;
+
+/* One thread's way into the array. */
+typedef struct ScatterLane {
+    ResultSink sink; /* first, so that it leads back to the lane */
+    struct Scatter *scatter;
+    Tile tile;
+} ScatterLane;
+
 typedef struct Scatter {
-    ResultSink sink; /* first, so that it leads back to the scatter */
     ColonnadeArray array;
-    bool use_simd;
-    PhysicalType types[3];
-    struct Scatter *forks; /* the one for each helper thread, in the session's */
-    struct Scatter *parent;
+    PhysicalType types[3]; /* of x, y and the value */
+    Memory *memory;
+    ScatterLane lanes[MAX_THREADS]; /* the session's, and then the helpers' */
 } Scatter;
 
-/* `forks` has room for one for each helper thread. The caller then sets `types`. */
-void scatter_init(Scatter *scatter, Scatter *forks, const ColonnadeArray *array);
+/* Takes a Scatter whose first three fields are set. Gives the sink for the query. */
+ResultSink *scatter_open(Scatter *scatter);
+/* Writes what is still waiting. */
+void scatter_close(Scatter *scatter);

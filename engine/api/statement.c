@@ -310,11 +310,11 @@ int64_t colonnade_scatter(ColonnadeStatement *statement, const ColonnadeArray *a
     Session *session = statement->session;
     clear_result(statement);
     if (!statement->ast) return 0;
-    Scatter scatter, forks[MAX_THREADS - 1];
-    scatter_init(&scatter, forks, array);
+    Scatter scatter = {*array, .memory = &session->memory};
     bool succeeded = session_enter(session) && bind_query(statement) && suits_array(statement, &scatter) &&
-                     execute_into(statement, &scatter.sink);
-    return session_leave(session, succeeded) ? scatter.sink.taken : -1;
+                     execute_into(statement, scatter_open(&scatter));
+    scatter_close(&scatter);
+    return session_leave(session, succeeded) ? scatter.lanes[0].sink.taken : -1;
 }
 
 bool statement_check_syntax(Session *session, const char *sql, int offset) {
