@@ -34,7 +34,7 @@ CREATE FUNCTION render.shown_flat(flat INTEGER) RETURNS INTEGER
 RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat_id('missing'));
 
 CREATE VIEW render.sky WITH (shared) AS
-SELECT t.width, t.stride, t.period, t.first_texel
+SELECT t.id, t.width, t.stride, t.period, t.first_texel
 FROM art.textures AS t
 WHERE t.id = texture_id(sky_name())
 LIMIT 1;

@@ -51,7 +51,7 @@ CREATE FUNCTION render.wall_step(scale INTEGER) RETURNS INTEGER RETURN wrap_sign
 -- A strip is the rows y1 to y2 of a column, textured from a column of texels that repeats after `period`.
 -- `v_origin` is the texel that is level with the eye.
 CREATE VIEW render.wall_strips AS
-SELECT w.x, w.upper_start AS y1, w.gap_start - 1 AS y2, w.shade, t.period, render.wall_step(w.scale) AS v_step,
+SELECT w.x, w.upper_start AS y1, w.gap_start - 1 AS y2, w.shade, t.id AS texture, t.period, render.wall_step(w.scale) AS v_step,
        plus(t.first_texel, art.wrapped(w.u, t.width) * t.stride) AS first_texel,
        plus(w.y_offset, CASE WHEN w.is_upper_unpegged THEN w.top ELSE plus(w.back_ceiling, fixed(t.height)) END)
            AS v_origin
@@ -59,7 +59,7 @@ FROM render.wall_columns AS w
 JOIN art.textures AS t ON t.id = w.upper_texture
 WHERE w.upper_start < w.gap_start
 UNION ALL
-SELECT w.x, w.lower_start, w.floor_start - 1, w.shade, t.period, render.wall_step(w.scale),
+SELECT w.x, w.lower_start, w.floor_start - 1, w.shade, t.id, t.period, render.wall_step(w.scale),
        plus(t.first_texel, art.wrapped(w.u, t.width) * t.stride),
        plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN w.top ELSE w.back_floor END)
 FROM render.wall_columns AS w
@@ -76,6 +76,7 @@ FROM (SELECT x, gap_start, lower_start - 1 AS gap_end, CASE WHEN is_solid THEN f
 GROUP BY x;
 
 CREATE VIEW render.void_strips AS
-SELECT x, y1, y2, art.unlit() AS shade, 1 AS period, 0 AS v_step, art.black_texel() AS first_texel, 0 AS v_origin
+SELECT x, y1, y2, art.unlit() AS shade, 0 AS texture, 1 AS period, 0 AS v_step,
+       art.black_texel() AS first_texel, 0 AS v_origin
 FROM render.far_ends
 WHERE y1 <= y2;

@@ -3,11 +3,11 @@
 CREATE VIEW render.view_pixels AS
 SELECT x, y, render.plain_tone(shade, first_texel, period, render.v(v_origin, v_step, y)) AS tone
 FROM render.clipped_strips, generate_series(y1, y2) AS lines (y)
-WHERE render.is_plain(period)
+WHERE render.is_plain(first_texel, period)
 UNION ALL
 SELECT x, y, render.odd_tone(shade, first_texel, period, render.v(v_origin, v_step, y))
 FROM render.clipped_strips, generate_series(y1, y2) AS lines (y)
-WHERE NOT render.is_plain(period)
+WHERE NOT render.is_plain(first_texel, period)
 UNION ALL
 SELECT x, y, render.span_tone(shade, first_texel, u, u_step, v, v_step, x)
 FROM render.clipped_spans, generate_series(x1, x2) AS places (x)

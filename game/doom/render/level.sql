@@ -152,6 +152,7 @@ DECLARE
     example TEXT;
 BEGIN
     RUN SCHEDULE drawing_set_up;
+    CALL art.compose_level();
     SELECT count(*), min(name) INTO missing_count, example FROM render.missing_surfaces;
     IF missing_count > 0 THEN
         RAISE WARNING '% names textures or flats that the files lack: %, such as %',

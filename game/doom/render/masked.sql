@@ -57,8 +57,8 @@ SELECT w.x, w.gap_start AS clip_top, w.lower_start - 1 AS clip_bottom, w.scale,
        plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(greatest(w.front_floor, w.back_floor), fixed(t.height))
                              ELSE least(w.front_ceiling, w.back_ceiling) END) AS v_origin,
        render.wall_step(w.scale) AS v_step, 0 AS uniform, FALSE AS is_shadow,
-       render.ink(render.layer_behind(cover.sprite, w.masked_rank), w.shade) AS ink, run.top, run.length,
-       coalesce(run.first_texel, 0) AS first_texel
+       render.ink(render.layer_behind(cover.sprite, w.masked_rank), w.shade) AS ink, stroke.top,
+       stroke.bottom - stroke.top AS length, stroke.origin + stroke.top AS first_texel
 FROM render.wall_columns AS w
 JOIN art.textures AS t ON t.id = w.masked_texture
 CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
@@ -66,8 +66,8 @@ CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
                     WHERE s.x = w.x
                       AND NOT render.is_behind(s.scale, w.near_scale, w.far_scale, minus(s.map_x, w.line_x),
                                                minus(s.map_y, w.line_y), w.line_dx, w.line_dy)) AS cover
-JOIN art.texture_runs AS run ON run.texture_column = t.first_column + art.wrapped(w.u, t.width)
-WHERE w.masked_texture <> 0 AND w.gap_start < w.lower_start AND run.first_texel IS NOT NULL;
+CROSS JOIN art.strokes(t.id, art.wrapped(w.u, t.width), t.stride) AS stroke
+WHERE w.masked_texture <> 0 AND w.gap_start < w.lower_start AND stroke.top < stroke.bottom;
 
 -- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom, but a larger frame
 -- would show that texel as a line. Doom: R_DrawMaskedColumn.

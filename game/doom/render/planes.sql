@@ -19,7 +19,7 @@ WHERE shows_ceiling;
 
 -- The sky is a texture wrapped four times around the camera, at full brightness. Doom: R_DrawPlanes.
 CREATE VIEW render.sky_strips AS
-SELECT p.x, p.y1, p.y2, 0 AS shade, sky.period,
+SELECT p.x, p.y1, p.y2, 0 AS shade, sky.id AS texture, sky.period,
        render.shrink() AS v_step,
        sky.first_texel + (wrap(c.angle::BIGINT + render.ray(p.x)) >> 22)::INTEGER % sky.width * sky.stride
            AS first_texel,

@@ -16,13 +16,13 @@ FROM (SELECT plus(veil.origin, y) AS spot,
       FROM render.solid_strips AS s
       JOIN render.veils AS veil USING (x),
            generate_series(greatest(s.y1, veil.y1), least(s.y2, veil.y2)) AS lines (y)
-      WHERE render.is_plain(period)
+      WHERE render.is_plain(first_texel, period)
       UNION ALL
       SELECT plus(veil.origin, y), render.odd_tone(shade, first_texel, period, render.v(v_origin, v_step, y))
       FROM render.solid_strips AS s
       JOIN render.veils AS veil USING (x),
            generate_series(greatest(s.y1, veil.y1), least(s.y2, veil.y2)) AS lines (y)
-      WHERE NOT render.is_plain(period)
+      WHERE NOT render.is_plain(first_texel, period)
       UNION ALL
       SELECT plus(veil.origin, y), render.span_tone(shade, first_texel, u, u_step, v, v_step, places.x)
       FROM render.spans AS s
