@@ -12,7 +12,7 @@
 -- user moved is not drawn gliding to its new place.
 ALTER SCHEDULE tic_start ORDER (
     forget_sounds, follow_edits, remember_positions, remember_heights, remember_views, remember_hands,
-    embody_late_players);
+    embody_late_players, scroll_scenery);
 
 -- From follow_edits, when a user has updated health, a place, a height or a player's body. A new body is adopted first,
 -- because it is that body's health that must follow.
@@ -248,7 +248,7 @@ ALTER SCHEDULE level_reset ORDER (
 -- Second: starts the specials (P_SpawnSpecials). Old movers are forgotten before the timed doors start.
 ALTER SCHEDULE level_start ORDER (
     forget_movers, forget_teleport_exits, forget_lights, start_lights, count_secrets, order_timed_doors,
-    start_timed_doors, find_surfaces, forget_absences, forget_messages, forget_exit, forget_frags);
+    start_timed_doors, find_surfaces, find_scrolls, forget_absences, forget_messages, forget_exit, forget_frags);
 
 -- Third: asks for the map's things (P_LoadThings). They are counted before the players' bodies join them in `spawns`.
 ALTER SCHEDULE populating ORDER (place_things, count_placed, place_players, require_start);

@@ -21,20 +21,10 @@ LIMIT 1;
 CREATE FUNCTION render.lit(fixed_shade INTEGER, shade INTEGER) RETURNS INTEGER
 RETURN CASE WHEN fixed_shade < 0 THEN shade ELSE greatest(fixed_shade, 0) END;
 
-CREATE VIEW render.sectors AS
-SELECT id, floor_flat, ceiling_flat, light_level,
-       render.tween(previous_floor_height, floor_height) AS floor_z,
-       render.tween(previous_ceiling_height, ceiling_height) AS ceiling_z
-FROM sectors;
-
 CREATE FUNCTION render.shown_texture(texture INTEGER) RETURNS INTEGER
 RETURN coalesce((SELECT shown FROM texture_frames WHERE id = texture), texture_id('missing'));
 
 CREATE FUNCTION render.shown_flat(flat INTEGER) RETURNS INTEGER
 RETURN coalesce((SELECT shown FROM flat_frames WHERE id = flat), flat_id('missing'));
 
-CREATE VIEW render.sky WITH (shared) AS
-SELECT t.id, t.width, t.stride, t.period, t.first_texel
-FROM art.textures AS t
-WHERE t.id = texture_id(sky_name())
-LIMIT 1;
+CREATE VIEW render.sky WITH (shared) AS SELECT texture_id(sky_name()) AS texture;

@@ -1,12 +1,13 @@
 -- Stage 7: runs are clipped against each other, so that no pixel is worked out only to be covered.
 
--- Spectres change what lies behind them, and a row to either side. In each column, the veil is the rows from the first
--- that they touch to the last. Those are left to veils.sql, and numbered for it without gaps: row y is spot `origin` + y.
+-- Spectres and translucent panes depend on what lies behind them, and a row to either side. In each column, the veil is
+-- the rows from the first that they touch to the last. Those are left to veils.sql, and numbered for it without gaps:
+-- row y is spot `origin` + y.
 CREATE VIEW render.veils WITH (shared) AS
 SELECT x, y1, y2, minus(sum(y2 - y1 + 1) OVER (ORDER BY x), y2) AS origin
 FROM (SELECT x, greatest(min(y1) - 1, 0) AS y1, least(max(y2) + 1, render.last_row()) AS y2
       FROM render.masked_strips
-      WHERE is_shadow
+      WHERE NOT render.is_opaque(is_shadow, blend)
       GROUP BY x) AS extents;
 
 -- A pixel as one number that sorts by its column, or by its row if they are given the other way round.

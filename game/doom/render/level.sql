@@ -139,7 +139,8 @@ SELECT name
 FROM (SELECT upper_texture AS name FROM wad.sidedefs
       UNION SELECT lower_texture FROM wad.sidedefs
       UNION SELECT middle_texture FROM wad.sidedefs) AS named
-WHERE texture_id(name) = texture_id('missing')
+WHERE texture_id(name) = texture_id('missing') AND art.colormap_id(name) = 0 AND art.blend_id(name) = 0
+  AND name NOT IN ('COLORMAP', 'TRANMAP', 'WATERMAP')
 UNION
 SELECT name
 FROM (SELECT floor_flat AS name FROM wad.sectors UNION SELECT ceiling_flat FROM wad.sectors) AS named
@@ -152,6 +153,7 @@ DECLARE
     example TEXT;
 BEGIN
     RUN SCHEDULE drawing_set_up;
+    CALL render.list_transfers();
     CALL art.compose_level();
     SELECT count(*), min(name) INTO missing_count, example FROM render.missing_surfaces;
     IF missing_count > 0 THEN

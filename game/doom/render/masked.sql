@@ -20,7 +20,7 @@ CREATE FUNCTION render.sprite_posts(
 $$;
 
 CREATE VIEW render.thing_posts AS
-SELECT s.x, s.clip_top, s.clip_bottom, s.scale, s.v_origin, s.v_step, s.uniform, s.is_shadow,
+SELECT s.x, s.clip_top, s.clip_bottom, s.scale, s.v_origin, s.v_step, s.uniform, s.is_shadow, -1 AS blend,
        render.ink(render.layer_behind(s.sprite, 0), s.shade) AS ink, post.*
 FROM render.sprite_columns AS s,
      render.sprite_posts(s.first_column, s.width, s.is_mirrored, s.x - s.first_x, s.u_step) AS post
@@ -28,7 +28,8 @@ WHERE s.clip_top <= s.clip_bottom;
 
 CREATE VIEW render.weapon_posts AS
 SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale, s.v_origin,
-       render.shrink() AS v_step, 0 AS uniform, s.is_shadow, render.ink(s.layer, s.shade) AS ink, post.*
+       render.shrink() AS v_step, 0 AS uniform, s.is_shadow, -1 AS blend,
+       render.ink(s.layer, s.shade) AS ink, post.*
 FROM render.weapon_sprites AS s,
      generate_series(greatest(s.first_x, 0), least(s.last_x, render.width() - 1)) AS places (x),
      render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, render.x_shrink()) AS post;
@@ -39,7 +40,7 @@ CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE play
 CREATE VIEW render.message_posts WITH (shared) AS
 SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale,
        fixed_div(fixed(render.middle_row()), render.zoom()) + fixed(p.top_offset) AS v_origin,
-       render.shrink() AS v_step, 0 AS uniform, FALSE AS is_shadow,
+       render.shrink() AS v_step, 0 AS uniform, FALSE AS is_shadow, -1 AS blend,
        render.ink(render.message_layer(), art.unlit()) AS ink, post.*
 FROM render.message AS m
 CROSS JOIN art.letters(m.text) AS letter (picture, page_x, width)
@@ -50,17 +51,24 @@ JOIN wad.pictures AS p ON p.is_sprite = FALSE AND p.name = letter.picture,
      render.sprite_posts(p.first_column, p.width, FALSE, x - first_x, render.x_shrink()) AS post
 WHERE page_x + letter.width <= 320;
 
--- A column of a see-through wall lies just behind the farthest sprite that stands in front of it.
--- Doom: R_RenderMaskedSegRange.
+-- A column of a see-through wall lies just behind the farthest sprite that stands in front of it. It hangs from
+-- the true heights of its sectors. Doom: R_RenderMaskedSegRange.
 CREATE VIEW render.wall_posts AS
 SELECT w.x, w.gap_start AS clip_top, w.lower_start - 1 AS clip_bottom, w.scale,
-       plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(greatest(w.front_floor, w.back_floor), fixed(t.height))
-                             ELSE least(w.front_ceiling, w.back_ceiling) END) AS v_origin,
+       plus(w.y_offset, CASE WHEN w.is_lower_unpegged THEN plus(sill, fixed(t.height)) ELSE lintel END) AS v_origin,
        render.wall_step(w.scale) AS v_step, 0 AS uniform, FALSE AS is_shadow,
+       coalesce((SELECT blend FROM render.panes WHERE side = w.side AND has_scenery()), -1) AS blend,
        render.ink(render.layer_behind(cover.sprite, w.masked_rank), w.shade) AS ink, stroke.top,
        stroke.bottom - stroke.top AS length, stroke.origin + stroke.top AS first_texel
 FROM render.wall_columns AS w
 JOIN art.textures AS t ON t.id = w.masked_texture
+LEFT JOIN render.true_sectors AS f ON f.id = w.front_sector
+LEFT JOIN render.true_sectors AS b ON b.id = w.back_sector
+CROSS JOIN render.camera AS c
+CROSS JOIN LATERAL (SELECT render.lent(minus(greatest(f.floor_z, b.floor_z), c.z), greatest(w.front_floor, w.back_floor))
+                               AS sill,
+                           render.lent(minus(least(f.ceiling_z, b.ceiling_z), c.z), least(w.front_ceiling, w.back_ceiling))
+                               AS lintel) AS gap
 CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
                     FROM render.sprite_columns AS s
                     WHERE s.x = w.x
@@ -69,10 +77,12 @@ CROSS JOIN LATERAL (SELECT coalesce(max(s.sprite), 0) AS sprite
 CROSS JOIN art.strokes(t.id, art.wrapped(w.u, t.width), t.stride) AS stroke
 WHERE w.masked_texture <> 0 AND w.gap_start < w.lower_start AND stroke.top < stroke.bottom;
 
+CREATE FUNCTION render.is_opaque(is_shadow BOOLEAN, blend INTEGER) RETURNS BOOLEAN RETURN NOT is_shadow AND blend < 0;
+
 -- The rows that each post covers. Rounding may reach a texel past either end, as it does in Doom, but a larger frame
 -- would show that texel as a line. Doom: R_DrawMaskedColumn.
 CREATE VIEW render.masked_strips WITH (shared) AS
-SELECT row_number() OVER ()::INTEGER AS strip, x, y1, y2, ink, uniform, is_shadow, first_texel, v_step,
+SELECT row_number() OVER ()::INTEGER AS strip, x, y1, y2, ink, uniform, is_shadow, blend, first_texel, v_step,
        minus(v_origin, fixed(top)) AS v_origin, length - (render.width() > 320)::INTEGER AS last_v
 FROM (SELECT * FROM render.thing_posts
       UNION ALL SELECT * FROM render.wall_posts

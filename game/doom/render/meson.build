@@ -1,7 +1,9 @@
 doom_sql += files(
   'screen.sql',
+  'transfers.sql',
   'level.sql',
   'camera.sql',
+  'sectors.sql',
   'segs.sql',
   'walls.sql',
   'columns.sql',

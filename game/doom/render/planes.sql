@@ -8,23 +8,30 @@
 -- of one wall.
 CREATE VIEW render.plane_columns WITH (shared) AS
 SELECT x, floor_start AS y1, floor_end - 1 AS y2, 2 * wall AS plane, 2 * leaf AS leaf_side,
-       floor_surface AS surface, front_floor AS z, floor_flat AS flat, light_level
+       floor_surface AS surface, front_floor AS z, floor_flat AS flat, floor_light AS light_level, floor_plane AS source
 FROM render.wall_columns
 WHERE shows_floor
 UNION ALL
 SELECT x, ceiling_start, upper_start - 1, 2 * wall + 1, 2 * leaf + 1,
-       ceiling_surface, front_ceiling, ceiling_flat, light_level
+       ceiling_surface, front_ceiling, ceiling_flat, ceiling_light, ceiling_plane
 FROM render.wall_columns
 WHERE shows_ceiling;
 
--- The sky is a texture wrapped four times around the camera, at full brightness. Doom: R_DrawPlanes.
+-- The sky is a texture wrapped four times around the camera, at full brightness. A side that lends one also turns and
+-- lifts it by its offsets. Doom: R_DrawPlanes.
 CREATE VIEW render.sky_strips AS
-SELECT p.x, p.y1, p.y2, 0 AS shade, sky.id AS texture, sky.period,
-       render.shrink() AS v_step,
-       sky.first_texel + (wrap(c.angle::BIGINT + render.ray(p.x)) >> 22)::INTEGER % sky.width * sky.stride
+SELECT p.x, p.y1, p.y2, 0 AS shade, t.id AS texture, t.period, render.shrink() AS v_step,
+       t.first_texel + (wrap(heading # -coalesce(lent.is_sky_flipped::INTEGER, 0)) >> 22)::INTEGER % t.width * t.stride
            AS first_texel,
-       fixed(100) AS v_origin
-FROM render.camera AS c, render.sky AS sky, render.plane_columns AS p
+       render.lent(minus(d.y_offset, fixed(28)), fixed(100)) AS v_origin
+FROM render.camera AS c
+CROSS JOIN render.sky AS sky
+CROSS JOIN render.plane_columns AS p
+LEFT JOIN render.transfers AS lent ON lent.sector = p.source >> 1
+LEFT JOIN sides AS d ON d.id = lent.sky_side
+JOIN art.textures AS t ON t.id = render.lent(CASE WHEN d.id IS NOT NULL THEN render.shown_texture(d.upper_texture) END,
+                                             sky.texture),
+     LATERAL (SELECT c.angle::BIGINT + render.ray(p.x) + render.lent(d.x_offset, 0) AS heading) AS sighting
 WHERE p.flat = sky_flat() AND p.y1 <= p.y2;
 
 -- A column of a surface or a sheet as one number. Columns of different sheets are never adjacent.
@@ -45,7 +52,7 @@ GROUP BY p.leaf_side;
 
 -- Each column with the rows of its sheet one column to either side. A first row past the last stands for none.
 CREATE VIEW render.sheet_columns WITH (shared) AS
-SELECT x, y1, y2, z, flat, light_level,
+SELECT x, y1, y2, z, flat, light_level, source,
        coalesce(CASE WHEN lag(place) OVER across = place - 1 THEN lag(y1) OVER across END, y2 + 1) AS left_y1,
        coalesce(CASE WHEN lead(place) OVER across = place + 1 THEN lead(y1) OVER across END, y2 + 1) AS right_y1,
        coalesce(lag(y2) OVER across, 0) AS left_y2,
@@ -59,16 +66,16 @@ WINDOW across AS (ORDER BY place);
 -- Rows that stick out past the left neighbour open a span, and those past the right neighbour close one.
 -- Doom: R_MakeSpans.
 CREATE VIEW render.span_borders AS
-SELECT x, TRUE AS opens, y, z, flat, light_level
+SELECT x, TRUE AS opens, y, z, flat, light_level, source
 FROM render.sheet_columns, generate_series(y1, least(y2, left_y1 - 1)) AS above (y)
 UNION ALL
-SELECT x, TRUE, y, z, flat, light_level
+SELECT x, TRUE, y, z, flat, light_level, source
 FROM render.sheet_columns, generate_series(greatest(y1, left_y1, left_y2 + 1), y2) AS below (y)
 UNION ALL
-SELECT x + 1, FALSE, y, z, flat, light_level
+SELECT x + 1, FALSE, y, z, flat, light_level, source
 FROM render.sheet_columns, generate_series(y1, least(y2, right_y1 - 1)) AS above (y)
 UNION ALL
-SELECT x + 1, FALSE, y, z, flat, light_level
+SELECT x + 1, FALSE, y, z, flat, light_level, source
 FROM render.sheet_columns, generate_series(greatest(y1, right_y1, right_y2 + 1), y2) AS below (y);
 
 -- A span runs from its opening to the next border in its row.
@@ -86,11 +93,13 @@ CREATE FUNCTION render.flat_texel(u INTEGER, v INTEGER) RETURNS INTEGER
 RETURN ((v >> 20) & (63 * 64)) + ((u >> 26) & 63);
 
 CREATE VIEW render.placed_spans AS
-SELECT s.x AS x1, s.x2, s.y, c.x AS eye_u, -c.y::BIGINT AS eye_v, c.angle, distance,
+SELECT s.x AS x1, s.x2, s.y, c.angle, distance,
+       plus(c.x, render.lent(scroll.x, 0)) AS eye_u, render.lent(scroll.y, 0)::BIGINT - c.y AS eye_v,
        coalesce((SELECT first_texel FROM art.flats WHERE id = render.shown_flat(s.flat)), 0) AS first_texel,
        render.lit(c.fixed_shade, render.shade_at_distance((s.light_level >> 4) + c.extra_light, distance)) AS shade
 FROM render.camera AS c
-CROSS JOIN render.span_extents AS s,
+CROSS JOIN render.span_extents AS s
+LEFT JOIN flat_offsets AS scroll ON scroll.plane = s.source,
      LATERAL (SELECT fixed_mul(abs(s.z), fixed(2 * render.y_focus()) / abs(2 * (s.y - render.middle_row()) + 1))
                          AS distance) AS depth;
 

@@ -56,7 +56,7 @@ RETURNS TABLE (seg INTEGER, leaf INTEGER, place INTEGER, start_bearing INTEGER, 
          LATERAL (SELECT NOT s.has_back OR b.ceiling_z <= f.floor_z OR b.floor_z >= f.ceiling_z AS is_solid) AS opening
     WHERE s.first_x <= s.last_x
       AND (is_solid OR d.middle_texture <> 0 OR b.light_level <> f.light_level
-           OR b.floor_z <> f.floor_z OR b.floor_flat <> f.floor_flat
+           OR b.floor_z <> f.floor_z OR b.floor_flat <> f.floor_flat OR b.floor_plane <> f.floor_plane
            OR b.ceiling_z <> f.ceiling_z OR b.ceiling_flat <> f.ceiling_flat)
 $$;
 

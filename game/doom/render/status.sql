@@ -58,7 +58,8 @@ RETURN plus((y::BIGINT - 168) * (320 + 2 * render.margin()), x::BIGINT + render.
 CREATE VIEW render.bar_ground WITH (shared) AS
 SELECT render.page_place(x, y) AS place,
        CASE WHEN x BETWEEN 0 AND 319 THEN 0
-            ELSE art.tone(8, get_byte(t.bytes, coalesce(f.first_texel + (y & 63) * 64 + (x & 63), 0))) END AS ink
+            ELSE art.shaded(8, get_byte(t.bytes, coalesce(f.first_texel + (y & 63) * 64 + (x & 63), 0))) END
+           + art.tone(art.unlit(), 0) AS ink
 FROM wad.texels AS t
 LEFT JOIN wad.flats AS f ON f.name = CASE WHEN is_commercial() THEN 'GRNROCK' ELSE 'FLOOR7_2' END,
      generate_series(168, 199) AS lines (y),
@@ -73,9 +74,13 @@ FROM (SELECT render.page_place(dot.x, dot.y) AS place, render.ink(p.layer, art.u
       SELECT place, ink FROM render.bar_ground) AS dots
 GROUP BY place;
 
-CREATE VIEW render.tint WITH (shared) AS SELECT palette FROM player_tints WHERE player = render.viewer();
+CREATE VIEW render.tint WITH (shared) AS
+SELECT coalesce((SELECT palette FROM player_tints WHERE player = render.viewer()), 0) AS palette,
+       render.colormap() AS colormap;
 
-CREATE FUNCTION render.palette() RETURNS INTEGER RETURN clamp(coalesce((SELECT palette FROM render.tint), 0), 0, 13);
+CREATE FUNCTION render.palette() RETURNS INTEGER
+RETURN clamp(coalesce((SELECT palette FROM render.tint), 0), 0, 13)
+       + 14 * clamp(coalesce((SELECT colormap FROM render.tint), 0), 0, coalesce((SELECT max(id) + 1 FROM wad.colormaps), 0));
 
 -- The first row of the frame that shows a line of the bar, of which there are 32.
 CREATE FUNCTION render.bar_row(line INTEGER) RETURNS INTEGER

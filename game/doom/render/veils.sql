@@ -6,7 +6,13 @@ SELECT band, min(x) AS x1, max(x) AS x2
 FROM render.veils, generate_series(y1 >> 3, y2 >> 3) AS bands (band)
 GROUP BY band;
 
-CREATE FUNCTION render.colour_of(ink INTEGER) RETURNS INTEGER RETURN art.shaded(render.tone_of(ink) >> 8, ink & 255);
+CREATE VIEW render.tinted_shades WITH (shared) AS
+SELECT tone, art.shaded(m.shades, tone >> 8, tone & 255) AS colour
+FROM art.colormaps AS m, generate_series(0, art.tone_count() - 1) AS tones (tone)
+WHERE m.id = (SELECT colormap FROM render.tint);
+
+CREATE FUNCTION render.colour_of(ink INTEGER) RETURNS INTEGER
+RETURN coalesce((SELECT colour FROM render.tinted_shades WHERE tone = render.tone_of(ink)), 0);
 
 -- The ink in front at each spot, of all that is opaque.
 CREATE VIEW render.backdrop WITH (shared) AS
@@ -36,7 +42,7 @@ FROM (SELECT plus(veil.origin, y) AS spot,
       FROM render.masked_strips AS s
       JOIN render.veils AS veil USING (x),
            generate_series(greatest(s.y1, veil.y1), least(s.y2, veil.y2)) AS lines (y)
-      WHERE NOT is_shadow) AS fragments
+      WHERE render.is_opaque(is_shadow, blend)) AS fragments
 GROUP BY spot;
 
 CREATE VIEW render.shadows AS
@@ -47,16 +53,47 @@ JOIN render.veils AS veil USING (x),
 WHERE is_shadow
 GROUP BY spot;
 
+CREATE FUNCTION render.has_glass() RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM render.panes) AND EXISTS (SELECT FROM render.masked_strips WHERE blend >= 0);
+
+-- The nearest and the farthest pane in front of the backdrop, each as its ink and its blend. Any between them are left
+-- out, as they would make at most a fifth of the colour.
+CREATE VIEW render.glass AS
+SELECT own.spot, max(pane) AS near, min(pane) AS far
+FROM render.masked_strips AS s
+JOIN render.veils AS veil USING (x)
+CROSS JOIN generate_series(s.y1, s.y2) AS lines (y)
+JOIN render.backdrop AS own ON own.spot = plus(veil.origin, y),
+     LATERAL (SELECT plus(s.ink, render.mask_colour(first_texel, last_v, uniform, render.v(v_origin, v_step, y)))::BIGINT
+                         * 65536 + blend AS pane) AS panes
+WHERE blend >= 0 AND s.ink > own.ink
+GROUP BY own.spot;
+
+CREATE FUNCTION render.seen_through(pane BIGINT, behind INTEGER) RETURNS INTEGER
+RETURN art.blended((pane & 65535)::INTEGER, behind, render.colour_of(wrap_signed(pane >> 16)));
+
+-- The backdrop as it is seen through the panes. Boom: R_DrawTLColumn.
+CREATE VIEW render.glazed WITH (shared) AS
+SELECT g.spot,
+       art.tone(art.unlit(), CASE WHEN g.near = g.far THEN inner_colour ELSE render.seen_through(g.near, inner_colour) END)
+           AS tone,
+       wrap_signed(g.near >> 16) AS ink
+FROM render.glass AS g
+JOIN render.backdrop AS own ON own.spot = g.spot,
+     LATERAL (SELECT render.seen_through(g.far, render.colour_of(own.ink)) AS inner_colour) AS inner_pane
+WHERE render.has_glass();
+
 -- A spectre shows what lies a row above or below, darkened by an amount that flickers. Doom: R_DrawFuzzColumn.
 CREATE VIEW render.veiled_pixels AS
 SELECT veil.x, y,
-       CASE WHEN shadow.ink > own.ink AND y + shift BETWEEN veil.y1 AND veil.y2
+       CASE WHEN shadow.ink > coalesce(pane.ink, own.ink) AND y + shift BETWEEN veil.y1 AND veil.y2
             THEN art.tone(6 + 5 * greatest((noise & 3) - 1, 0), render.colour_of(coalesce(seen.ink, 0)))
-            ELSE render.tone_of(own.ink) END AS tone
+            ELSE coalesce(pane.tone, render.tone_of(own.ink)) END AS tone
 FROM render.veils AS veil
 CROSS JOIN generate_series(veil.y1, veil.y2) AS lines (y)
 CROSS JOIN LATERAL (SELECT (scramble(scramble(wrap(render.pixel(veil.x, y) + level_time()::BIGINT * 1000003))) >> 29)::INTEGER
                                AS noise, (noise >> 2) * 2 - 1 AS shift) AS flicker
 JOIN render.backdrop AS own ON own.spot = plus(veil.origin, y)
 LEFT JOIN render.backdrop AS seen ON seen.spot = plus(veil.origin, y + shift)
+LEFT JOIN render.glazed AS pane ON pane.spot = own.spot AND EXISTS (SELECT FROM render.panes)
 LEFT JOIN render.shadows AS shadow ON shadow.spot = plus(veil.origin, y);

@@ -39,17 +39,18 @@ SELECT w.wall, w.leaf, w.first_x, w.last_x, w.is_solid, w.twist, w.distance, w.f
        least(w.first_scale, w.last_scale) AS far_scale,
        greatest(w.first_scale, w.last_scale) AS near_scale,
        w.x1 AS line_x, w.y1 AS line_y, minus(w.x2, w.x1) >> 16 AS line_dx, minus(w.y2, w.y1) >> 16 AS line_dy,
-       f.floor_flat, f.ceiling_flat, f.light_level,
+       f.floor_flat, f.ceiling_flat, f.floor_light, f.ceiling_light, f.floor_plane, f.ceiling_plane, w.side,
+       w.front_sector, w.back_sector,
        (f.light_level >> 4) + w.extra_light + CASE WHEN w.y1 = w.y2 THEN -1 WHEN w.x1 = w.x2 THEN 1 ELSE 0 END
            AS brightness,
        w.fixed_shade,
        front_floor, front_ceiling, back_floor, back_ceiling, top,
        front_floor < 0
            AND (w.is_solid OR back_floor <> front_floor OR b.floor_flat <> f.floor_flat
-                OR b.light_level <> f.light_level) AS shows_floor,
+                OR b.light_level <> f.light_level OR b.floor_plane <> f.floor_plane) AS shows_floor,
        (front_ceiling > 0 OR has_sky)
            AND (w.is_solid OR back_ceiling <> top OR b.ceiling_flat <> f.ceiling_flat
-                OR b.light_level <> f.light_level) AS shows_ceiling,
+                OR b.light_level <> f.light_level OR b.ceiling_plane <> f.ceiling_plane) AS shows_ceiling,
        render.shown_texture(CASE WHEN NOT w.has_back THEN d.middle_texture
                                  WHEN back_ceiling < top THEN d.upper_texture
                                  ELSE 0 END) AS upper_texture,
@@ -73,7 +74,7 @@ JOIN sides AS d ON d.id = w.side,
 -- Floors that look the same get the same number, and so do ceilings. See-through walls are counted from 1.
 CREATE VIEW render.walls AS
 SELECT *,
-       2 * min(wall) OVER (PARTITION BY front_floor, floor_flat, light_level) AS floor_surface,
-       2 * min(wall) OVER (PARTITION BY front_ceiling, ceiling_flat, light_level) + 1 AS ceiling_surface,
+       2 * min(wall) OVER (PARTITION BY front_floor, floor_flat, floor_light, floor_plane) AS floor_surface,
+       2 * min(wall) OVER (PARTITION BY front_ceiling, ceiling_flat, ceiling_light, ceiling_plane) + 1 AS ceiling_surface,
        sum((masked_texture <> 0)::INTEGER) OVER (ORDER BY wall)::INTEGER AS masked_rank
 FROM render.wall_faces;

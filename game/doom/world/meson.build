@@ -7,6 +7,7 @@ doom_sql += files(
   'lights.sql',
   'sectors.sql',
   'surfaces.sql',
+  'scenery.sql',
   'bosses.sql',
   'unknowns.sql',
 )

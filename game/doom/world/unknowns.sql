@@ -9,6 +9,7 @@ SELECT 'line special' AS kind, special AS number, id,
                        1024, 1025, 1026) AS may_block
 FROM wad.linedefs
 WHERE special <> 0 AND special NOT IN (SELECT id FROM line_special_defs)
+  AND NOT (has_scenery() AND special IN (SELECT special FROM scenery_defs WHERE special NOT IN (217, 248, 253)))
 UNION ALL
 SELECT 'sector special', special, id, special >= 4096 -- MBF21's deadly sectors, which may be the exit
 FROM wad.sectors
