@@ -12,6 +12,7 @@ foreach folder : [
   'items',
   'weapons',
   'flow',
+  'turns',
   'patches',
   'art',
   'render',

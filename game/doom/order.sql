@@ -11,8 +11,8 @@
 -- First in every tic, even between levels. Edits are followed before positions are remembered, so that a thing that a
 -- user moved is not drawn gliding to its new place.
 ALTER SCHEDULE tic_start ORDER (
-    forget_sounds, follow_edits, remember_positions, remember_heights, remember_views, remember_hands,
-    embody_late_players, scroll_scenery);
+    forget_draws, forget_sounds, follow_edits, remember_positions, remember_heights, remember_views, remember_hands,
+    embody_late_players, number_strays, obey_pause_keys, scroll_scenery);
 
 -- From follow_edits, when a user has updated health, a place, a height or a player's body. A new body is adopted first,
 -- because it is that body's health that must follow.
@@ -31,7 +31,7 @@ ALTER SCHEDULE player_motion ORDER (
 ALTER SCHEDULE mourning ORDER (fade_last_flash, face_killer);
 
 -- From feel_sectors, when a player stands on a secret or a floor that hurts. A secret is credited before it is erased.
-ALTER SCHEDULE treading ORDER (credit_secrets, reveal_secrets, burn_feet, humble_gods);
+ALTER SCHEDULE treading ORDER (credit_secrets, reveal_secrets, draw_for_leaks, burn_feet, humble_gods);
 
 -- The second half of P_PlayerThink. A weapon is chosen before it moves, and powers fade after it has used them.
 ALTER SCHEDULE player_actions ORDER (use_lines, end_last_stands, choose_weapons, move_weapons, fade_effects);
@@ -43,8 +43,8 @@ ALTER SCHEDULE handling ORDER (
 
 -- From fire_weapons. Ammunition is spent last, because the view `shots` leaves out a chaingun that has none.
 ALTER SCHEDULE firing ORDER (
-    flash_muzzles, launch_player_missiles, shoot_pellets, aim_blows, strike_blows, turn_to_targets, drag_holders,
-    sound_shots, forget_blows, spend_ammunition);
+    draw_for_flashes, flash_muzzles, launch_player_missiles, shoot_pellets, draw_for_blows, aim_blows, strike_blows,
+    shoot_in_turn, turn_to_targets, drag_holders, sound_shots, forget_blows, spend_ammunition);
 
 -- From fade_effects. A power that has just reached 0 tics is undone before its row is deleted.
 ALTER SCHEDULE fading ORDER (
@@ -65,30 +65,32 @@ ALTER SCHEDULE ageing ORDER (expire_states, respawn);
 
 -- From respawn, when monsters respawn. A corpse is removed after its type and place have been read.
 ALTER SCHEDULE respawning ORDER (
-    count_rest, find_respawns, spawn_again, fog_respawns, remove_respawned, forget_respawns);
+    count_rest, draw_for_respawns, find_respawns, spawn_again, fog_respawns, remove_respawned, forget_respawns);
 
 -- After the waves. Strokes are planned before waits count down, so a mover sets off in the tic after its wait ends.
 ALTER SCHEDULE sector_motion ORDER (
-    plan_strokes, announce_departures, count_down_waits, move_sectors, choose_light_levels, change_lights);
+    plan_strokes, announce_departures, count_down_waits, move_sectors, draw_for_lights, choose_light_levels,
+    change_lights);
 
 -- From refit_things(), after floors or ceilings have moved. Things first take their new heights. Then spare_fitting
 -- drops those that fit from `refits`, and the rest deal with those that do not.
 ALTER SCHEDULE refitting ORDER (
     touch_while_riding, take_while_riding, follow_heights, spare_fitting, block_sectors, crush_living, spray_crushed,
-    mash_corpses, flatten_corpses, crush_dropped, forget_refits);
+    mash_corpses, flatten_corpses, crush_dropped, crush_in_turn, upset_turns_by_heights, forget_refits);
 
 -- Last in every tic of a level, before the clock advances. A message expires before a new one is shown.
 ALTER SCHEDULE tic_end ORDER (
     show_switches, scroll_walls, animate_surfaces, return_items, expire_messages, show_messages, forget_announcements,
-    change_moods, show_moods, restart_level);
+    change_moods, show_moods, restart_level, forget_last_try);
 
 -- == Moves, which gliding, sliding, walking and new missiles all make (P_TryMove) =====================================
 
 -- For each round of `moves`. Pickups are taken and obstacles struck whether or not the move is then made.
-ALTER SCHEDULE colliding ORDER (judge_moves, forget_moves, touch_pickups, take_touched, strike_obstacles, make_moves);
+ALTER SCHEDULE colliding ORDER (
+    judge_moves, forget_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, make_moves);
 
 -- Makes the allowed `outcomes`. Crossed lines are found from the old position, so before it changes.
-ALTER SCHEDULE moving ORDER (refuse_clashes, cross_lines, move_horizontally);
+ALTER SCHEDULE moving ORDER (refuse_clashes, cross_lines, move_horizontally, link_moved);
 
 -- From take_pickups(), when a player's body overlaps items.
 ALTER SCHEDULE touching ORDER (pick_up_items);
@@ -111,21 +113,21 @@ ALTER SCHEDULE acting ORDER (act_specially, look, choose_tactics, chase, mourn_b
 -- From act_specially, for all actions but looking and chasing. A pain elemental turns to its target in `attack`, and
 -- only then spits.
 ALTER SCHEDULE special_acting ORDER (
-    spray_bfg_rays, guide_missiles, explode, fall, sound_actions, cry_out, raise_dead, begin_attacks, attack,
-    end_bursts, spit_souls, move_fires, work_brain);
+    spray_bfg_rays, guide_missiles, explode, fall, sound_actions, draw_for_screams, cry_out, raise_dead, begin_attacks,
+    attack, draw_for_bursts, end_bursts, spit_souls, queue_sprays, move_fires, work_brain);
 
 -- From guide_missiles. Smoke is left by the old momentum, and steering reads the old angle.
-ALTER SCHEDULE homing ORDER (trail_smoke, steer_missiles, turn_missiles);
+ALTER SCHEDULE homing ORDER (draw_for_smoke, trail_smoke, steer_missiles, turn_missiles);
 
 -- From raise_dead, for arch-viles.
 ALTER SCHEDULE raising ORDER (
-    find_corpses, share_corpses, interrupt_chases, face_corpses, start_rising, sound_rising, restore_bodies,
-    heal_corpses, restore_minds, halt_corpses, forget_raisings);
+    find_corpses, share_corpses, interrupt_chases, draw_for_corpses, face_corpses, start_rising, sound_rising,
+    restore_bodies, heal_corpses, restore_minds, halt_corpses, upset_turns_by_raising, forget_raisings);
 
 -- From attack. Bullets, charges and the arch-vile's fire all use the angle that face_targets sets.
 ALTER SCHEDULE attacking ORDER (
-    reach_targets, face_targets, leave_ambush, land_blows, sound_blows, throw_missiles, fire_bullets, start_charges,
-    aim_charges, conjure);
+    reach_targets, draw_for_facing, face_targets, leave_ambush, draw_for_damage, land_blows, sound_blows,
+    throw_missiles, fire_bullets, queue_volleys, start_charges, aim_charges, conjure);
 
 -- From conjure, for arch-viles. One that has lost sight of its prey drops out before any harm is done.
 ALTER SCHEDULE conjuring ORDER (
@@ -133,23 +135,27 @@ ALTER SCHEDULE conjuring ORDER (
 
 -- From work_brain, for the last boss. A fuse burns before it is tested, and a cube is removed after it has summoned.
 ALTER SCHEDULE brain ORDER (
-    spit_cubes, count_spit_turns, sound_spitting, burn_fuses, kindle_cubes, summon, remove_cubes, burst_brain);
+    draw_for_cubes, spit_cubes, count_spit_turns, sound_spitting, burn_fuses, draw_for_summons, kindle_cubes, summon,
+    remove_cubes, draw_for_bursting, burst_brain);
 
 -- From look. A monster's distraction ends after it has spoilt this look.
-ALTER SCHEDULE looking ORDER (notice_players, spring_ambushes, calm_lookers, take_notice, wake, roar, forget_alerts);
+ALTER SCHEDULE looking ORDER (
+    notice_in_turn, notice_players, spring_ambushes, calm_lookers, take_notice, wake, draw_for_roars, roar,
+    forget_alerts);
 
 -- From chase. The three systems from check_sight on may change a monster's tactic, and those after them carry it out.
 ALTER SCHEDULE chasing ORDER (
-    count_steps, turn_to_headings, check_sight, seek_players, switch_players, follow_tactics, remember_tactics, growl,
-    set_out, forget_chasers, walk);
+    count_steps, turn_to_headings, check_sight, draw_for_urges, seek_players, follow_tactics, remember_tactics, set_out,
+    walk, draw_for_growls, growl, forget_chasers);
 
 -- From walk(), for the monsters that take a step.
 ALTER SCHEDULE walking ORDER (
-    survey_neighbours, choose_steps, propose_steps, make_steps, retry_clashes, forget_step_outcomes, set_headings,
-    float_to_openings, note_climbers, open_doors, forget_steps);
+    survey_neighbours, choose_steps, propose_steps, make_steps, retry_clashes, forget_step_outcomes, cross_in_turn,
+    draw_for_step_counts, set_headings, float_to_openings, note_climbers, open_doors, forget_steps);
 
 -- From find_steps(), until each walker has a heading or none is left. The barred become the next round's walkers.
-ALTER SCHEDULE stepping ORDER (try_headings, forget_walkers, retry_barred, forget_barred);
+ALTER SCHEDULE stepping ORDER (
+    draw_for_headings, try_headings, forget_walkers, note_last_try, retry_barred, forget_barred, collide_in_turn);
 
 -- For `state_changes`.
 ALTER SCHEDULE changing ORDER (enter_states, call_actions, remove_expired, forget_state_changes);
@@ -160,7 +166,7 @@ ALTER SCHEDULE triggering ORDER (accept_triggers, refuse_keyless, cut_steps_shor
 -- From activate_lines: one system for each effect that a line can have.
 ALTER SCHEDULE activating ORDER (
     spend_lines, start_movers, stop_movers, take_exits, use_teleporters, build_stairs, make_donuts, set_lights,
-    brighten_lights, darken_lights, start_strobes, throw_switches);
+    brighten_lights, darken_lights, start_strobes, throw_switches, number_activated);
 
 -- For `teleports`. Monsters that must wait drop out first. Fog needs the old place, and telefrags and views the new.
 ALTER SCHEDULE teleporting ORDER (
@@ -173,8 +179,8 @@ ALTER SCHEDULE hearing ORDER (spread_noises, forget_noises);
 -- For `hits`. Edits of health are followed first, so that damage is taken from the edited value. Hits become one row of
 -- `wounds` for each victim, and deaths come last, when everything else about the wound has been applied.
 ALTER SCHEDULE hurting ORDER (
-    follow_health_before_hits, add_up_hits, forget_hits, push_victims, lose_health, hurt_players, note_lost_health,
-    provoke, flinch, find_deaths, forget_wounds, apply_deaths);
+    follow_health_before_hits, draw_for_hits, add_up_hits, forget_hits, push_victims, lose_health, hurt_players,
+    note_lost_health, provoke, flinch, find_deaths, forget_wounds, apply_deaths, upset_turns_by_hits);
 
 -- From bury(), for the things that have just been killed.
 ALTER SCHEDULE dying ORDER (
@@ -190,18 +196,18 @@ ALTER SCHEDULE blasting ORDER (apply_blasts, forget_blasts);
 -- For `hitscans`. A pellet that would hit an already dead victim is held back, and stays in `hitscans` for another
 -- pass.
 ALTER SCHEDULE shooting ORDER (
-    trace_bullets, trace_bfg_rays, hold_back_pellets, shoot_lines, wound_victims, mark_impacts, mark_bfg_rays,
-    keep_late_pellets, renumber_hitscans, forget_impacts);
+    trace_bullets, trace_bfg_rays, hold_back_pellets, shoot_lines, wound_victims, draw_for_marks, mark_impacts,
+    note_reach, mark_bfg_rays, keep_late_pellets, renumber_hitscans, forget_impacts);
 
 -- For `player_missiles`.
-ALTER SCHEDULE launching ORDER (aim_player_missiles, forget_player_missiles);
+ALTER SCHEDULE launching ORDER (draw_for_player_missiles, note_aim, aim_player_missiles, forget_player_missiles);
 
 -- For `spawns`. A thing needs a number and an entity before its components, and all its components before it first
 -- moves.
 ALTER SCHEDULE spawning ORDER (
-    find_free_numbers, number_spawns, create_entities, give_positions, give_momenta, give_bodies, give_animations,
-    give_health, give_minds, give_shooters, give_placements, announce_spawns, count_spawns, embody_players,
-    make_arrivals, forget_spawns);
+    find_free_numbers, number_spawns, draw_for_spawns, create_entities, give_positions, give_momenta, give_bodies,
+    give_animations, give_health, give_minds, give_shooters, give_placements, announce_spawns, count_spawns,
+    embody_players, make_arrivals, send_fires, forget_spawns);
 
 -- From embody_players. An entrance notes whether the player was reborn before take_bodies makes the player alive.
 ALTER SCHEDULE embodying ORDER (give_avatars, note_entrances, take_bodies);
@@ -234,8 +240,8 @@ ALTER SCHEDULE files_loaded ORDER (
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
-    derive_lines, derive_sector_links, derive_sector_bounds, derive_partitions, derive_grid, derive_cell_lines,
-    derive_cells, check_features);
+    fix_rules, derive_lines, derive_sector_links, derive_sector_bounds, derive_partitions, derive_grid,
+    derive_cell_lines, derive_cells, check_features);
 
 -- From render.load_level(), after that. Clumps are measured from their segs.
 ALTER SCHEDULE drawing_set_up ORDER (clear_drawing, list_forks, list_segs, list_clumps);
@@ -245,16 +251,17 @@ ALTER SCHEDULE level_reset ORDER (
     remove_things, empty_level, reset_level, shuffle_dice, reset_players, reset_sectors, reset_sides,
     reset_special_lines, clear_interlude, forget_map, put_map_away, forget_look);
 
--- Second: starts the specials (P_SpawnSpecials). Old movers are forgotten before the timed doors start.
+-- Second: forgets what the last level left, and counts and lists what this one has.
 ALTER SCHEDULE level_start ORDER (
-    forget_movers, forget_teleport_exits, forget_lights, start_lights, count_secrets, order_timed_doors,
-    start_timed_doors, find_surfaces, find_scrolls, forget_absences, forget_messages, forget_exit, forget_frags);
+    forget_movers, forget_teleport_exits, forget_lights, count_secrets, find_surfaces, forget_absences, forget_messages,
+    forget_exit, forget_frags, find_scrolls, list_look_rounds);
 
 -- Third: asks for the map's things (P_LoadThings). They are counted before the players' bodies join them in `spawns`.
 ALTER SCHEDULE populating ORDER (place_things, count_placed, place_players, require_start);
 
--- Last, when the things exist.
-ALTER SCHEDULE level_ready ORDER (find_teleport_exits, embody_first_players);
+-- Last, when the things exist. Doors and lights come after them in Doom's order (P_SpawnSpecials).
+ALTER SCHEDULE level_ready ORDER (
+    find_teleport_exits, embody_first_players, order_timed_doors, start_timed_doors, start_lights);
 
 -- After a save has been loaded, to bring one of an older version up to date.
 ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves, mark_single_rows);

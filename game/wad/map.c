@@ -13,6 +13,7 @@ enum {
     SIDEDEF_SIZE = 30,
     SECTOR_SIZE = 26,
     BLOCKMAP_HEADER_SIZE = 8,
+    BLOCKMAP_WORD_LIMIT = 0x10000,
     NO_SIDE = 0xFFFF,
     INDEX_LIMIT = 0x10000,
     THING_LIMIT = 1 << 20,
@@ -192,9 +193,17 @@ static bool import_header(const MapReader *map) {
     return ok;
 }
 
+static bool import_blockmap(const MapReader *map) {
+    Bytes lump = map_part(map, "BLOCKMAP");
+    size_t count = lump.size / 2 <= BLOCKMAP_WORD_LIMIT ? lump.size / 2 : 0;
+    Batch words = {"wad.blockmap", {{"id"}, {"word"}}};
+    for (size_t i = 0; i < count; i++) batch_add(&words, (Cell[]){{read_u16(lump.data + 2 * i)}});
+    return batch_finish(&words, map->import);
+}
+
 bool map_import(const Archive *archive, const char *name, const Import *import) {
     static const char clear[] = "TRUNCATE wad.map, wad.things, wad.vertexes, wad.linedefs, wad.sidedefs, "
-                                "wad.sectors, wad.segs, wad.subsectors, wad.nodes";
+                                "wad.sectors, wad.segs, wad.subsectors, wad.nodes, wad.blockmap";
     MapReader map = {
         archive, archive_find(archive, SECTION_MAPS, name), import, {"wad.vertexes", {{"id"}, {"x"}, {"y"}}}};
     if (!map.marker)
@@ -204,7 +213,7 @@ bool map_import(const Archive *archive, const char *name, const Import *import) 
               read_vertexes(&map) && import_sectors(&map) && import_sides(&map) &&
               count_records(&map, "LINEDEFS", LINEDEF_SIZE, INDEX_LIMIT, &map.line_count) &&
               nodes_import(&map) && import_lines(&map) && batch_finish(&map.vertexes, import) &&
-              import_header(&map);
+              import_header(&map) && import_blockmap(&map);
     batch_discard(&map.vertexes);
     if (ok && map.mended > 0)
         import_warn(import,

@@ -7,6 +7,9 @@ CREATE FUNCTION bullet_range() RETURNS INTEGER RETURN fixed(2048);
 -- For each point of spread(), so that a monster's shot strays by less than a sixteenth of a turn.
 CREATE FUNCTION stray_angle() RETURNS INTEGER RETURN deg(90) / 4 / 256;
 
+-- How far a monster turns amiss when it faces a shadow.
+CREATE FUNCTION blur(thing INTEGER) RETURNS INTEGER RETURN spread(thing, 'blurred_aim', 0) * (2 * stray_angle());
+
 -- The slope to the top of Doom's screen, which is 100 rows up at a distance of 160.
 CREATE FUNCTION steepest_aim() RETURNS INTEGER RETURN fixed(100) / 160;
 
@@ -22,11 +25,13 @@ $$;
 CREATE FUNCTION slope_to(z INTEGER, muzzle_z INTEGER, reach INTEGER, fraction INTEGER) RETURNS INTEGER
 RETURN fixed_div(minus(z, muzzle_z), fixed_mul(reach, fraction));
 
--- The lines in a line of fire, each with the slopes that get through it.
+-- The lines in a line of fire, each with the slopes that get through it. A fault kept in Doom's order: a shot can pass
+-- under a shut door.
 CREATE FUNCTION lines_in_fire(shooter INTEGER, direction BIGINT, reach INTEGER)
-RETURNS TABLE (line INTEGER, fraction INTEGER, bottom INTEGER, top INTEGER) LANGUAGE sql AS $$
-    SELECT c.line, c.fraction,
-           CASE WHEN NOT o.is_two_sided OR o.sill >= o.lintel THEN highest_fixed()
+RETURNS TABLE (line INTEGER, fraction INTEGER, rank BIGINT, is_shut BOOLEAN, bottom INTEGER, top INTEGER)
+LANGUAGE sql AS $$
+    SELECT c.line, c.fraction, c.rank, o.sill >= o.lintel AS is_shut,
+           CASE WHEN NOT o.is_two_sided OR (is_shut AND NOT in_doom_order()) THEN highest_fixed()
                 WHEN o.has_step THEN slope_to(o.sill, r.z, reach, c.fraction)
                 ELSE lowest_fixed() END,
            CASE WHEN o.has_overhang THEN slope_to(o.lintel, r.z, reach, c.fraction) ELSE highest_fixed() END
@@ -36,8 +41,8 @@ $$;
 
 -- The things in it, each with the slopes that hit it.
 CREATE FUNCTION things_in_fire(shooter INTEGER, direction BIGINT, reach INTEGER)
-RETURNS TABLE (entity INTEGER, fraction INTEGER, bottom INTEGER, top INTEGER) LANGUAGE sql AS $$
-    SELECT t.entity, c.fraction,
+RETURNS TABLE (entity INTEGER, fraction INTEGER, rank BIGINT, bottom INTEGER, top INTEGER) LANGUAGE sql AS $$
+    SELECT t.entity, c.fraction, c.rank,
            slope_to(t.z, r.z, reach, c.fraction), slope_to(plus(t.z, t.height), r.z, reach, c.fraction)
     FROM line_of_fire(shooter, direction, reach) AS r, things_on_ray(r.x, r.y, r.dx, r.dy) AS c
     JOIN things AS t ON t.entity = c.entity
@@ -49,16 +54,17 @@ $$;
 CREATE FUNCTION aim(shooter INTEGER, direction BIGINT, reach INTEGER) RETURNS TABLE (target INTEGER, slope INTEGER)
 LANGUAGE sql AS $$
     WITH meetings AS (
-        SELECT 0 AS entity, fraction, bottom, top FROM lines_in_fire(shooter, direction, reach)
+        SELECT 0 AS entity, rank, CASE WHEN is_shut THEN highest_fixed() ELSE bottom END AS bottom, top
+        FROM lines_in_fire(shooter, direction, reach)
         UNION ALL
-        SELECT entity, fraction, bottom, top FROM things_in_fire(shooter, direction, reach)
+        SELECT entity, rank, bottom, top FROM things_in_fire(shooter, direction, reach)
     ), gaps AS (
-        SELECT entity, fraction, bottom, top,
-               greatest(max(bottom) FILTER (WHERE entity = 0) OVER (ORDER BY fraction, entity), -steepest_aim()) AS low,
-               least(min(top) FILTER (WHERE entity = 0) OVER (ORDER BY fraction, entity), steepest_aim()) AS high
+        SELECT entity, rank, bottom, top,
+               greatest(max(bottom) FILTER (WHERE entity = 0) OVER (ORDER BY rank, entity), -steepest_aim()) AS low,
+               least(min(top) FILTER (WHERE entity = 0) OVER (ORDER BY rank, entity), steepest_aim()) AS high
         FROM meetings
     )
-    SELECT arg_min(entity, fraction), arg_min(plus(greatest(bottom, low), least(top, high)) / 2, fraction)
+    SELECT arg_min(entity, rank), arg_min(plus(greatest(bottom, low), least(top, high)) / 2, rank)
     FROM gaps
     WHERE entity <> 0 AND low < high AND top >= low AND bottom <= high
     HAVING count(*) > 0

@@ -12,18 +12,29 @@ LEFT JOIN projectile AS shot ON shot.entity = a.entity
 LEFT JOIN mind AS k ON k.entity = a.entity
 WHERE a.action = 'explode';
 
--- Doom: P_RadiusAttack and PIT_RadiusAttack.
+CREATE FUNCTION blast_cells(origin INTEGER, strength INTEGER) RETURNS TABLE (cell INTEGER) LANGUAGE sql AS $$
+    SELECT c.cell
+    FROM position AS p, cells_around(p.x, p.y, fixed(clamp(strength, 0, widest_blast()))) AS c
+    WHERE p.entity = origin
+$$;
+
+-- What a blast does to the things of one cell. Doom: PIT_RadiusAttack.
+CREATE FUNCTION blast_victims(origin INTEGER, strength INTEGER, here INTEGER)
+RETURNS TABLE (victim INTEGER, amount INTEGER, link INTEGER) LANGUAGE sql AS $$
+    SELECT victim, amount, link
+    FROM (SELECT t.entity AS victim, t.link,
+                 greatest(strength, 0)
+                     - greatest(minus(square_distance(t.x, t.y, p.x, p.y), t.radius) >> 16, 0) AS amount
+          FROM position AS p, things AS t
+          JOIN thing_defs AS d ON d.id = t.type
+          WHERE p.entity = origin AND t.cell = here AND t.is_shootable AND NOT d.is_blast_proof) AS reached
+    WHERE amount > 0 AND can_see(victim, origin)
+$$;
+
+-- Doom: P_RadiusAttack.
 CREATE SYSTEM apply_blasts IN blasting AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
-SELECT victim, amount, origin, attacker
-FROM (SELECT t.entity AS victim, b.origin, b.attacker,
-             greatest(b.strength, 0) - greatest(minus(square_distance(t.x, t.y, p.x, p.y), t.radius) >> 16, 0) AS amount
-      FROM blasts AS b
-      JOIN position AS p ON p.entity = b.origin,
-      cells_around(p.x, p.y, fixed(clamp(b.strength, 0, widest_blast()))) AS c
-      JOIN things AS t ON t.cell = c.cell
-      JOIN thing_defs AS d ON d.id = t.type
-      WHERE t.is_shootable AND NOT d.is_blast_proof) AS reached
-WHERE amount > 0 AND can_see(victim, origin);
+SELECT v.victim, v.amount, b.origin, b.attacker
+FROM blasts AS b, blast_cells(b.origin, b.strength) AS c, blast_victims(b.origin, b.strength, c.cell) AS v;
 
 CREATE SYSTEM forget_blasts IN blasting AS TRUNCATE blasts;

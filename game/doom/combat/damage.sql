@@ -67,10 +67,11 @@ WHERE points_before > 0;
 -- the victim forward instead. Doom: the thrust and the pain in P_DamageMobj.
 CREATE VIEW blow_effects AS
 SELECT b.*, t.is_charging, k.grudge, d.is_above_feuds,
-       b.force < 40 AND b.force > b.points_before AND minus(t.z, source.z) > fixed(64)
-           AND (roll(b.victim, 'topple', b.nth) & 1) = 1 AS topples,
+       b.force < 40 AND b.force > b.points_before AND minus(t.z, source.z) > fixed(64) AS may_topple,
+       may_topple AND (roll(b.victim, 'topple', b.nth) & 1) = 1 AS topples,
+       coalesce(t.is_ghost OR wielder.weapon = chainsaw_weapon(), FALSE) AS stands_firm,
        bearing(source.x, source.y, t.x, t.y) + CASE WHEN topples THEN deg(180) ELSE 0 END AS direction,
-       CASE WHEN t.is_ghost OR wielder.weapon = chainsaw_weapon() THEN 0
+       CASE WHEN stands_firm THEN 0
             ELSE wrap_signed(b.force::BIGINT * push_per_point()) / greatest(d.mass, 1)
                  * CASE WHEN topples THEN 4 ELSE 1 END
        END AS thrust,
@@ -88,6 +89,13 @@ LEFT JOIN body AS foe ON foe.entity = b.attacker
 LEFT JOIN thing_defs AS foe_def ON foe_def.id = foe.type
 LEFT JOIN avatar AS a ON a.entity = b.attacker
 LEFT JOIN players AS wielder ON wielder.player = a.player;
+
+CREATE SYSTEM draw_for_hits IN hurting WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT victim, CASE WHEN place = 1 THEN 'topple'::draw ELSE 'pain' END, nth
+FROM blow_effects, generate_series(1, 2) AS places (place)
+WHERE CASE WHEN place = 1 THEN may_topple AND NOT stands_firm ELSE is_survived END
+ORDER BY place;
 
 -- Each blow halts a charging lost soul, so only the last one pushes it.
 CREATE SYSTEM add_up_hits IN hurting AS

@@ -26,18 +26,24 @@ WHERE b.entity = c.entity;
 
 -- A thing bursts if it has lost twice the health that it began with.
 CREATE SYSTEM start_dying IN dying AS
-INSERT INTO state_changes (entity, state, haste)
+INSERT INTO state_changes (entity, state, is_end)
 SELECT c.entity, CASE WHEN h.points < -c.health AND c.gib_state <> 0 THEN c.gib_state ELSE c.death_state END,
-       random_haste(c.entity, 0)
+       TRUE
 FROM casualties AS c
 JOIN health AS h ON h.entity = c.entity;
 
-CREATE SYSTEM drop_items IN dying AS
-INSERT INTO spawns (cause, type, x, y, is_dropped)
-SELECT c.entity, c.dropped_type, p.x, p.y, TRUE
-FROM casualties AS c
-JOIN position AS p ON p.entity = c.entity
-JOIN thing_defs AS item ON item.id = c.dropped_type;
+CREATE FUNCTION dropped_item(corpse INTEGER)
+RETURNS TABLE (cause INTEGER, type INTEGER, x INTEGER, y INTEGER, is_dropped BOOLEAN) LANGUAGE sql AS $$
+    SELECT t.entity, item.id, t.x, t.y, TRUE
+    FROM things AS t
+    JOIN thing_defs AS d ON d.id = t.type
+    JOIN thing_defs AS item ON item.id = d.dropped_type
+    WHERE t.entity = corpse AND t.is_corpse
+$$;
+
+-- In Doom's order the item drops after the first state of death, in end_in_turn().
+CREATE SYSTEM drop_items IN dying WHEN (NOT in_doom_order()) AS
+INSERT INTO spawns (cause, type, x, y, is_dropped) SELECT i.* FROM deaths AS d, dropped_item(d.entity) AS i;
 
 -- A player who is alone is credited with every kill.
 CREATE SYSTEM count_kills IN dying AS

@@ -21,12 +21,12 @@ RETURN spread(thing, 'splat_height', nth) * (fixed(4) / 256);
 CREATE SYSTEM trace_bullets IN shooting AS
 INSERT INTO impacts (hitscan, fraction, victim, line)
 SELECT h.id, coalesce(least(wall.fraction, prey.fraction), fixed(1)),
-       CASE WHEN prey.fraction < coalesce(wall.fraction, highest_fixed()) THEN prey.entity END, wall.line
+       CASE WHEN prey.rank < coalesce(wall.rank, last_rank()) THEN prey.entity END, wall.line
 FROM hitscans AS h,
-LATERAL (SELECT arg_min(line, fraction) AS line, min(fraction) AS fraction
+LATERAL (SELECT arg_min(line, rank) AS line, min(rank) AS rank, min(fraction) AS fraction
          FROM lines_in_fire(h.shooter, h.angle, h.reach)
          WHERE h.slope NOT BETWEEN bottom AND top) AS wall,
-LATERAL (SELECT arg_min(entity, fraction) AS entity, min(fraction) AS fraction
+LATERAL (SELECT arg_min(entity, rank) AS entity, min(rank) AS rank, min(fraction) AS fraction
          FROM things_in_fire(h.shooter, h.angle, h.reach)
          WHERE h.slope BETWEEN bottom AND top) AS prey
 WHERE h.slope IS NOT NULL;
@@ -36,7 +36,7 @@ INSERT INTO impacts (hitscan, fraction, victim)
 SELECT h.id, 0, a.target FROM hitscans AS h, aim(h.shooter, h.angle, h.reach) AS a WHERE h.slope IS NULL;
 
 -- A pellet that comes after enough damage to kill is traced again once the damage is done.
-CREATE SYSTEM hold_back_pellets IN shooting AS
+CREATE SYSTEM hold_back_pellets IN shooting WHEN (NOT in_doom_order()) AS
 UPDATE impacts AS i
 SET is_too_late = TRUE
 FROM (SELECT i.hitscan, k.points,
@@ -73,8 +73,7 @@ ORDER BY shooter, pellet, id;
 
 -- The mark is left a little short of what was hit. A small wound, and a fist on a wall, skip its first states.
 -- Doom: P_SpawnPuff and P_SpawnBlood.
-CREATE SYSTEM mark_impacts IN shooting AS
-INSERT INTO spawns (cause, type, x, y, z, momentum_z, state, haste)
+CREATE VIEW shot_marks AS
 WITH marks AS (
     SELECT s.shooter, s.pellet, s.victim, s.line,
            s.fraction - fixed_div(CASE WHEN s.victim IS NULL THEN fixed(4) ELSE fixed(10) END, s.reach) AS part,
@@ -91,17 +90,30 @@ WITH marks AS (
     nudged_ray(r.x, r.y, r.dx, r.dy) AS n
     WHERE s.slope IS NOT NULL AND (s.victim IS NOT NULL OR s.line IS NOT NULL)
 )
-SELECT m.shooter, d.id, m.mark_x, m.mark_y, plus(m.mark_z, splat_offset(m.shooter, m.pellet)),
-       CASE WHEN m.bleeds THEN fixed(2) ELSE fixed(1) END, d.spawn_state + m.skipped,
-       CASE WHEN m.skipped = 0 THEN random_haste(m.shooter, m.pellet) ELSE 0 END
+SELECT m.*
 FROM marks AS m
-JOIN thing_defs AS d ON d.id = CASE WHEN m.bleeds THEN blood_type() ELSE puff_type() END
 LEFT JOIN openings AS o ON o.id = m.line
 WHERE m.victim IS NOT NULL OR NOT (o.has_sky_in_front AND (m.mark_z > o.front_ceiling OR o.has_sky_behind));
 
+CREATE SYSTEM draw_for_marks IN shooting WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth FROM shot_marks AS m, draws_of('splat', m.shooter, m.pellet) AS d
+ORDER BY m.pellet, d.place;
+
+CREATE SYSTEM mark_impacts IN shooting AS
+INSERT INTO spawns (cause, type, x, y, z, momentum_z, state, haste, is_drawn)
+SELECT m.shooter, d.id, m.mark_x, m.mark_y, plus(m.mark_z, splat_offset(m.shooter, m.pellet)),
+       CASE WHEN m.bleeds THEN fixed(2) ELSE fixed(1) END, d.spawn_state + m.skipped,
+       CASE WHEN m.skipped = 0 THEN random_haste(m.shooter, m.pellet) ELSE 0 END, TRUE
+FROM shot_marks AS m
+JOIN thing_defs AS d ON d.id = CASE WHEN m.bleeds THEN blood_type() ELSE puff_type() END;
+
+CREATE SYSTEM note_reach IN shooting WHEN (in_doom_order()) AS
+UPDATE level SET last_reach = h.reach FROM hitscans AS h;
+
 CREATE SYSTEM mark_bfg_rays IN shooting AS
-INSERT INTO spawns (cause, type, x, y, z)
-SELECT s.shooter, bfg_flash_type(), t.x, t.y, plus(t.z, t.height >> 2)
+INSERT INTO spawns (cause, type, x, y, z, is_drawn)
+SELECT s.shooter, bfg_flash_type(), t.x, t.y, plus(t.z, t.height >> 2), TRUE
 FROM landed_shots AS s
 JOIN things AS t ON t.entity = s.victim
 WHERE s.slope IS NULL;
@@ -115,12 +127,17 @@ TRUNCATE hitscans RESTART IDENTITY;
 CREATE SYSTEM forget_impacts IN shooting AS TRUNCATE impacts;
 
 -- Forty rays fan out over a quarter turn from the shooter, in the direction that the ball flew. Doom: A_BFGSpray.
-CREATE SYSTEM spray_bfg_rays IN special_acting WHEN (anyone_does('bfg_spray')) AS
+CREATE FUNCTION bfg_rays(ball INTEGER)
+RETURNS TABLE (shooter INTEGER, pellet INTEGER, angle BIGINT, reach INTEGER, damage INTEGER) LANGUAGE sql AS $$
+    SELECT shot.shooter, ray, wrap(p.angle - deg(45) + deg(90) / 40 * ray), auto_aim_range(),
+           (SELECT sum((roll(ball, 'spray_damage', ray * 15 + die) & 7) + 1)::INTEGER
+            FROM generate_series(0, 14) AS throws (die))
+    FROM projectile AS shot
+    JOIN position AS p ON p.entity = shot.entity,
+    generate_series(0, 39) AS rays (ray)
+    WHERE shot.entity = ball
+$$;
+
+CREATE SYSTEM spray_bfg_rays IN special_acting WHEN (NOT in_doom_order() AND anyone_does('bfg_spray')) AS
 INSERT INTO hitscans (shooter, pellet, angle, reach, damage)
-SELECT shot.shooter, ray, wrap(p.angle - deg(45) + deg(90) / 40 * ray), auto_aim_range(),
-       (SELECT sum((roll(a.entity, 'spray_damage', ray * 15 + die) & 7) + 1) FROM generate_series(0, 14) AS dice (die))
-FROM actions AS a
-JOIN projectile AS shot ON shot.entity = a.entity
-JOIN position AS p ON p.entity = a.entity,
-generate_series(0, 39) AS rays (ray)
-WHERE a.action = 'bfg_spray';
+SELECT r.* FROM actions AS a, bfg_rays(a.entity) AS r WHERE a.action = 'bfg_spray';

@@ -6,6 +6,11 @@ CREATE FUNCTION missile_speed(missile_type INTEGER) RETURNS INTEGER
 RETURN (SELECT CASE WHEN monsters_are_fast() THEN coalesce(fast_speed, speed) ELSE speed END
         FROM thing_defs WHERE id = missile_type);
 
+-- One row: the momentum of a missile that has turned to `angle`.
+CREATE FUNCTION veered(missile_type INTEGER, angle BIGINT) RETURNS TABLE (x INTEGER, y INTEGER) LANGUAGE sql AS $$
+    SELECT along_x(missile_speed(missile_type), angle), along_y(missile_speed(missile_type), angle)
+$$;
+
 -- The vertical speed that covers `rise` by the time that `distance` is flown.
 CREATE FUNCTION climb_rate(rise INTEGER, distance INTEGER, speed INTEGER) RETURNS INTEGER
 RETURN rise / greatest(distance / greatest(speed, 1), 1);
@@ -26,12 +31,25 @@ RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER
     WHERE a.entity = shooter AND b.entity = target AND d.id = missile_type
 $$;
 
+CREATE PROCEDURE draw_for_missile(shooter INTEGER, target INTEGER, number INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL draw_for(CASE WHEN (SELECT is_shadow FROM body WHERE entity = target) THEN 'blurred_missile'::occasion
+                       ELSE 'missile' END, shooter, number);
+END $$;
+
+CREATE SYSTEM draw_for_player_missiles IN launching WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth FROM player_missiles AS m, draws_of('missile', m.shooter, 0) AS d ORDER BY d.place;
+
+CREATE SYSTEM note_aim IN launching WHEN (in_doom_order()) AS UPDATE level SET last_reach = auto_aim_range();
+
 -- Doom: P_SpawnPlayerMissile.
 CREATE SYSTEM aim_player_missiles IN launching AS
-INSERT INTO spawns (cause, shooter, type, arrival, x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
+INSERT INTO spawns (cause, shooter, type, arrival, x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste,
+                    is_drawn)
 SELECT m.shooter, m.shooter, m.type, 'launched', p.x, p.y, plus(p.z, muzzle_height()), a.angle,
        along_x(missile_speed(m.type), a.angle), along_y(missile_speed(m.type), a.angle),
-       fixed_mul(missile_speed(m.type), a.slope), d.see_sound, random_haste(m.shooter, 0)
+       fixed_mul(missile_speed(m.type), a.slope), d.see_sound, random_haste(m.shooter, 0), TRUE
 FROM player_missiles AS m
 JOIN position AS p ON p.entity = m.shooter
 JOIN thing_defs AS d ON d.id = m.type,
@@ -40,18 +58,32 @@ auto_aim(m.shooter) AS a;
 CREATE SYSTEM forget_player_missiles IN launching AS TRUNCATE player_missiles;
 
 -- A revenant's missile smokes and steers only on every fourth tic, so those that act on other tics fly straight.
--- Doom: A_Tracer.
-CREATE SYSTEM guide_missiles IN special_acting WHEN ((level_time() & 3) = 0 AND anyone_does('tracer')) AS
+-- Doom counts these tics from the start of the game. Doom: A_Tracer.
+CREATE SYSTEM guide_missiles IN special_acting
+WHEN (anyone_does('tracer')
+      AND (SELECT CASE WHEN in_doom_order() THEN game_tics - 1 ELSE tics END & 3 = 0 FROM level)) AS
 RUN SCHEDULE homing;
 
 -- About 17 degrees. Doom: TRACEANGLE.
 CREATE FUNCTION homing_turn() RETURNS INTEGER RETURN deg(90) / 16 * 3;
 
+CREATE SYSTEM draw_for_smoke IN homing WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth
+FROM actions AS a, generate_series(0, 1) AS tics (behind),
+     draws_of(CASE WHEN behind = 0 THEN 'splat'::occasion ELSE 'smoke' END, a.entity, behind) AS d
+WHERE a.action = 'tracer'
+ORDER BY behind, d.place;
+
+-- A fault kept in Doom's order: after a punch, the puffs are as brief as a fist's until something else shoots.
 CREATE SYSTEM trail_smoke IN homing AS
-INSERT INTO spawns (cause, type, x, y, z, momentum_z, haste)
+INSERT INTO spawns (cause, type, x, y, z, momentum_z, state, haste, is_drawn)
 SELECT a.entity, CASE WHEN behind = 0 THEN puff_type() ELSE smoke_type() END,
        minus(p.x, m.x * behind), minus(p.y, m.y * behind),
-       plus(p.z, splat_offset(a.entity, 0) * (1 - behind)), fixed(1), random_haste(a.entity, behind)
+       plus(p.z, splat_offset(a.entity, 0) * (1 - behind)), fixed(1),
+       CASE WHEN behind = 0 AND (SELECT last_reach = melee_range() FROM level)
+            THEN (SELECT spawn_state + 2 FROM thing_defs WHERE id = puff_type()) END AS brief_state,
+       CASE WHEN brief_state IS NULL THEN random_haste(a.entity, behind) ELSE 0 END, TRUE
 FROM actions AS a
 JOIN position AS p ON p.entity = a.entity
 JOIN momentum AS m ON m.entity = a.entity,

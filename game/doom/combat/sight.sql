@@ -12,22 +12,59 @@ RETURN (SELECT CASE WHEN length(m.reject) = 0 THEN FALSE
 CREATE FUNCTION side_of(dx INTEGER, dy INTEGER, run_x INTEGER, run_y INTEGER) RETURNS INTEGER
 RETURN clamp(minus((dy >> 16) * (run_x >> 16), (dx >> 16) * (run_y >> 16)), -1, 1);
 
+-- The same for a line that starts at (x, y). Doom treats one that runs along an axis more finely, and for an east-west
+-- line it compares a point's x with the line's y by mistake. Both are kept in Doom's order.
+CREATE FUNCTION sight_side(at_x INTEGER, at_y INTEGER, x INTEGER, y INTEGER, dx INTEGER, dy INTEGER) RETURNS INTEGER
+RETURN CASE WHEN in_doom_order() AND dx = 0
+                THEN CASE WHEN at_x = x THEN 0 WHEN CASE WHEN at_x < x THEN dy > 0 ELSE dy < 0 END THEN 1 ELSE -1 END
+            WHEN in_doom_order() AND dy = 0
+                THEN CASE WHEN at_x = y THEN 0 WHEN (at_y <= y) = (dx < 0) THEN 1 ELSE -1 END
+            ELSE side_of(minus(at_x, x), minus(at_y, y), dx, dy) END;
+
+-- The lines of the subsectors that a line of sight is led to by the partition tree. It goes down the side on which it
+-- starts, and down the other too if it ends elsewhere. Doom: P_CrossBSPNode.
+CREATE FUNCTION lines_by_tree(from_x INTEGER, from_y INTEGER, to_x INTEGER, to_y INTEGER) RETURNS TABLE (line INTEGER)
+LANGUAGE sql AS $$
+    WITH RECURSIVE descent (child) AS (
+        SELECT coalesce((SELECT max(id) FROM wad.nodes), -1)
+        UNION ALL
+        SELECT CASE WHEN (f.near = 1) = (beyond = 0) THEN f.left_child ELSE f.right_child END
+        FROM (SELECT n.left_child, n.right_child,
+                     CASE WHEN sight_side(from_x, from_y, fixed(n.x), fixed(n.y), n.dx << 16, n.dy << 16) = 1 THEN 1
+                          ELSE -1 END AS near,
+                     sight_side(to_x, to_y, fixed(n.x), fixed(n.y), n.dx << 16, n.dy << 16) AS far
+              FROM descent AS d
+              JOIN wad.nodes AS n ON n.id = d.child) AS f,
+             generate_series(0, (f.near <> f.far)::INTEGER) AS sides (beyond)
+    )
+    SELECT seg.linedef
+    FROM descent AS d
+    JOIN wad.subsectors AS leaf ON leaf.id = -1 - d.child,
+    generate_series(leaf.first_seg, leaf.first_seg + leaf.seg_count - 1) AS members (id)
+    JOIN wad.segs AS seg ON seg.id = members.id
+$$;
+
 -- The lines between two points, some of them twice.
 CREATE FUNCTION lines_between(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
 RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
-    SELECT id, crossing(start_x, start_y, dx, dy, run_x, run_y)
-    FROM (SELECT l.id, l.dx, l.dy, minus(l.x, from_x) AS start_x, minus(l.y, from_y) AS start_y
+    SELECT l.id, crossing(minus(l.x, from_x), minus(l.y, from_y), l.dx, l.dy, run_x, run_y)
+    FROM (SELECT k.line
           FROM cells_along(from_x, from_y, run_x, run_y, fixed(1)) AS c
           JOIN cell_lines AS k ON k.cell = c.cell
-          JOIN lines AS l ON l.id = k.line) AS nearby
-    WHERE side_of(start_x, start_y, run_x, run_y) <> side_of(plus(start_x, dx), plus(start_y, dy), run_x, run_y)
-      AND side_of(minus(0, start_x), minus(0, start_y), dx, dy)
-          <> side_of(minus(run_x, start_x), minus(run_y, start_y), dx, dy)
+          WHERE NOT in_doom_order()
+          UNION ALL
+          SELECT line FROM lines_by_tree(from_x, from_y, plus(from_x, run_x), plus(from_y, run_y))
+          WHERE in_doom_order()) AS nearby
+    JOIN lines AS l ON l.id = nearby.line
+    WHERE sight_side(l.x, l.y, from_x, from_y, run_x, run_y)
+          <> sight_side(plus(l.x, l.dx), plus(l.y, l.dy), from_x, from_y, run_x, run_y)
+      AND sight_side(from_x, from_y, l.x, l.y, l.dx, l.dy)
+          <> sight_side(plus(from_x, run_x), plus(from_y, run_y), l.x, l.y, l.dx, l.dy)
 $$;
 
 -- The eye is at three quarters of the looker's height. Each sill on the way hides what lies below it and each lintel
 -- what lies above, and some of the target must be left. To compare them, all heights are projected from the eye to the
--- target's distance. Doom: P_CheckSight and P_CrossSubsector.
+-- target's distance. A ghost has no height, and shows only across level ground. Doom: P_CheckSight and P_CrossSubsector.
 CREATE FUNCTION can_see(looker INTEGER, seen INTEGER) RETURNS BOOLEAN
 RETURN EXISTS (
     SELECT
@@ -42,4 +79,5 @@ RETURN EXISTS (
     WHERE a.entity = looker AND b.entity = seen
       AND NOT is_rejected(a.sector, b.sector)
       AND gap.walls = 0
-      AND greatest(minus(b.z, eye.z), gap.bottom) < least(minus(plus(b.z, b.height), eye.z), gap.top));
+      AND (greatest(minus(b.z, eye.z), gap.bottom) < least(minus(plus(b.z, b.height), eye.z), gap.top)
+           OR (in_doom_order() AND gap.bottom IS NULL AND gap.top IS NULL)));

@@ -4,7 +4,7 @@ CREATE SYSTEM ask_for_rebirth IN player_motion AS
 UPDATE players AS pl
 SET life = 'reborn'
 FROM commands AS c
-WHERE pl.life = 'dead' AND c.player = pl.player AND c.use;
+WHERE pl.life = 'dead' AND c.player = pl.player AND c.use AND is_thinking(pl.player);
 
 CREATE SYSTEM restart_level IN tic_end
 WHEN (EXISTS (SELECT FROM players WHERE life = 'reborn' AND entity <> 0) AND (SELECT NOT is_multiplayer FROM game)) AS
@@ -57,6 +57,10 @@ CREATE FUNCTION most_corpses() RETURNS INTEGER RETURN 32;
 -- Each round gives a body to at least one player, so there need be no more rounds than players.
 CREATE PROCEDURE give_new_bodies() LANGUAGE plpgsql AS $$
 BEGIN
+    IF in_doom_order() THEN
+        CALL give_bodies_in_turn();
+    END IF;
+
     FOR round IN 1..(SELECT count(*) FROM bodiless_players) LOOP
         INSERT INTO spawns (cause, type, x, y, angle, player)
         SELECT player, player_type(), x, y, angle, player FROM chosen_starts;

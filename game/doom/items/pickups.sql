@@ -76,7 +76,12 @@ WHERE pl.player = g.player AND d.counts_as_item AND NOT g.stays;
 SET origin = 'state';
 
 -- The items that will come back under the second set of deathmatch rules.
-CREATE TABLE absent_items (map_thing INTEGER PRIMARY KEY, type INTEGER NOT NULL, due INTEGER NOT NULL);
+CREATE TABLE absent_items (
+    map_thing INTEGER PRIMARY KEY,
+    type INTEGER NOT NULL,
+    due INTEGER NOT NULL,
+    place INTEGER NOT NULL DEFAULT 0 -- in the queue
+);
 
 SET origin = 'built_in';
 
@@ -84,7 +89,7 @@ CREATE FUNCTION item_absence() RETURNS INTEGER RETURN seconds_as_tics(30);
 
 CREATE SYSTEM note_absences IN taking WHEN ((SELECT deathmatch = 2 FROM game)) AS
 INSERT INTO absent_items
-SELECT p.map_thing, b.type, level_time() + item_absence()
+SELECT p.map_thing, b.type, level_time() + item_absence(), (SELECT coalesce(max(place), 0) + 1 FROM absent_items)
 FROM unwrapped_gifts AS g
 JOIN placement AS p ON p.entity = g.item
 JOIN body AS b ON b.entity = g.item
@@ -94,21 +99,24 @@ ON CONFLICT DO NOTHING;
 CREATE SYSTEM remove_items IN taking AS
 DELETE FROM entities AS e USING gifts AS g WHERE e.entity = g.item AND NOT g.stays;
 
+-- Doom brings back one item in a tic.
+CREATE VIEW returning_items AS
+SELECT * FROM absent_items
+WHERE due <= level_time() AND (NOT in_doom_order() OR place = (SELECT min(place) FROM absent_items));
+
 -- Doom: P_RespawnSpecials.
 CREATE PROCEDURE bring_back_items() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO spawns (cause, type, x, y, angle, sound, map_thing)
     SELECT t.id, item_fog_type(), t.x, t.y, 0, 'itmbk'::sound, NULL
-    FROM absent_items AS a
+    FROM returning_items AS a
     JOIN map_things AS t ON t.id = a.map_thing
-    WHERE a.due <= level_time()
     UNION ALL
     SELECT t.id, a.type, t.x, t.y, t.angle, 'none'::sound, t.id
-    FROM absent_items AS a
-    JOIN map_things AS t ON t.id = a.map_thing
-    WHERE a.due <= level_time();
+    FROM returning_items AS a
+    JOIN map_things AS t ON t.id = a.map_thing;
 
-    DELETE FROM absent_items WHERE due <= level_time();
+    DELETE FROM absent_items WHERE map_thing IN (SELECT map_thing FROM returning_items);
 END $$;
 
 CREATE SYSTEM return_items IN tic_end WHEN (EXISTS (SELECT FROM absent_items WHERE due <= level_time())) AS

@@ -1,6 +1,6 @@
 -- Powers run out and flashes fade while a player lives. A lasting power counts the tics since it was found.
 
-CREATE VIEW living_players AS SELECT * FROM players WHERE life = 'alive';
+CREATE VIEW living_players AS SELECT * FROM players WHERE life = 'alive' AND is_thinking(player);
 
 -- In its last seconds a power blinks.
 CREATE FUNCTION power_shows(tics_left INTEGER) RETURNS BOOLEAN RETURN tics_left > 4 * 32 OR (tics_left & 8) <> 0;
@@ -35,7 +35,7 @@ WHERE v.player = strongest.player AND v.fixed_shade IS DISTINCT FROM strongest.s
 CREATE SYSTEM end_powers IN fading AS DELETE FROM powers WHERE tics <= 0;
 
 CREATE SYSTEM fade_damage_flashes IN fading AS
-UPDATE players SET damage_flash = damage_flash - 1 WHERE damage_flash > 0 AND life = 'alive';
+UPDATE players SET damage_flash = damage_flash - 1 WHERE damage_flash > 0 AND life = 'alive' AND is_thinking(player);
 
 CREATE SYSTEM fade_pickup_flashes IN fading AS
 UPDATE visions AS v

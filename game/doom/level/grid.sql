@@ -90,7 +90,7 @@ RETURN (SELECT is_left(minus(at_x, x), minus(at_y, y), dx >> 16, dy >> 16) FROM 
 -- Doom: P_BlockLinesIterator and P_BoxOnLineSide.
 CREATE FUNCTION lines_touching(at_x INTEGER, at_y INTEGER, reach INTEGER) RETURNS TABLE (line INTEGER, rank BIGINT)
 LANGUAGE sql AS $$
-    SELECT l.id, (c.cell::BIGINT << 32) + l.id
+    SELECT l.id, (c.cell::BIGINT << 32) + CASE WHEN in_doom_order() THEN k.place ELSE l.id END
     FROM cells_around(at_x, at_y, reach) AS c
     JOIN cell_lines AS k ON k.cell = c.cell
     JOIN lines AS l ON l.id = k.line,
@@ -104,14 +104,36 @@ $$;
 
 CREATE FUNCTION widest_radius() RETURNS INTEGER RETURN (SELECT widest_radius FROM level);
 
--- The things that overlap a square, other than `thing`. Doom meets them in order of `rank`: by cell, and there the last
--- to have moved first. Doom: P_BlockThingsIterator.
-CREATE FUNCTION things_touching(thing INTEGER, at_x INTEGER, at_y INTEGER, reach INTEGER)
+-- How far beyond a square Doom looks for the centres of things. Doom: MAXRADIUS.
+CREATE FUNCTION usual_radius() RETURNS INTEGER RETURN fixed(32);
+
+-- Things are met by cell, and there the last to have moved first. Waves know only who has moved in this tic.
+CREATE FUNCTION thing_rank(cell INTEGER, link INTEGER, has_moved BOOLEAN, thing INTEGER) RETURNS BIGINT
+RETURN CASE WHEN in_doom_order() THEN (cell::BIGINT << 32) + highest_fixed() - link
+            ELSE ((cell::BIGINT * 2 - has_moved::INTEGER) << 32) - thing END;
+
+-- The `link` that puts a thing first in a cell. Doom: P_SetThingPosition.
+CREATE FUNCTION next_link(here INTEGER) RETURNS INTEGER
+RETURN CASE WHEN here >= 0
+            THEN (SELECT least(coalesce(max(link), 0), largest_count()) + 1 FROM position WHERE cell = here)
+            ELSE 0 END;
+
+-- The things that overlap a square, other than `thing`, among those in the cells within `search` of its centre. They
+-- are met in order of `rank`. Doom: P_BlockThingsIterator.
+CREATE FUNCTION things_found(thing INTEGER, at_x INTEGER, at_y INTEGER, reach INTEGER, search INTEGER)
 RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
-    SELECT p.entity, ((c.cell::BIGINT * 2 - (p.x <> p.previous_x OR p.y <> p.previous_y)::INTEGER) << 32) - p.entity
-    FROM cells_around(at_x, at_y, plus(reach, widest_radius())) AS c
+    SELECT p.entity, thing_rank(c.cell, p.link, p.x <> p.previous_x OR p.y <> p.previous_y, p.entity)
+    FROM cells_around(at_x, at_y, search) AS c
     JOIN position AS p ON p.cell = c.cell
     JOIN body AS b ON b.entity = p.entity
     WHERE square_distance(p.x, p.y, at_x, at_y) < plus(reach, widest_radius())
       AND square_distance(p.x, p.y, at_x, at_y) < plus(reach, b.radius) AND b.entity <> thing
+$$;
+
+-- A fault kept in Doom's order: the search is too short for a wide thing, so others can walk into a spider.
+CREATE FUNCTION things_touching(thing INTEGER, at_x INTEGER, at_y INTEGER, reach INTEGER)
+RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
+    SELECT entity, rank
+    FROM things_found(thing, at_x, at_y, reach,
+                      plus(reach, CASE WHEN in_doom_order() THEN usual_radius() ELSE widest_radius() END))
 $$;

@@ -8,6 +8,12 @@ BEGIN
     UPDATE single_rows SET grid = TRUE;
 END $$;
 
+CREATE SYSTEM fix_rules IN level_loading AS
+UPDATE level_rules AS l
+SET is_doom_order = r.scheduler = 'doom', complevel = r.complevel
+FROM ruleset AS r
+WHERE l.is_doom_order <> (r.scheduler = 'doom') OR l.complevel <> r.complevel;
+
 -- A line's flags are 1 for impassable, 2 for blocking monsters, 4 for two-sided, 32 for secret and 64 for blocking
 -- sound. Doom: P_LoadLineDefs.
 CREATE SYSTEM derive_lines IN level_loading AS
@@ -56,6 +62,39 @@ CREATE SYSTEM derive_partitions IN level_loading AS
 INSERT INTO partitions (id, x, y, dx, dy, right_branch, left_branch)
 SELECT id, fixed(x), fixed(y), dx, dy, branch_of(right_child), branch_of(left_child) FROM wad.nodes;
 
+CREATE FUNCTION blockmap_word(nth INTEGER) RETURNS INTEGER RETURN (SELECT word FROM wad.blockmap WHERE id = nth);
+
+-- Where each cell's list lies in the BLOCKMAP lump, which has its cells row by row.
+CREATE VIEW blockmap_lists AS
+WITH words AS (
+    SELECT id, word, min(id) FILTER (WHERE word = 0xFFFF) OVER (ORDER BY id DESC) AS list_end FROM wad.blockmap
+), size AS (
+    SELECT nullif(blockmap_word(2), 0) AS width, blockmap_word(3) AS height
+)
+SELECT (c.id - 4) % s.width * s.height::BIGINT + (c.id - 4) / s.width AS cell, c.word AS list_start, w.list_end
+FROM size AS s, wad.blockmap AS c
+JOIN words AS w ON w.id = c.word
+WHERE c.id BETWEEN 4 AND 3 + s.width::BIGINT * s.height AND c.word > 3 + s.width::BIGINT * s.height;
+
+-- Doom's order goes by the lump's own lists, with whatever they lack or have in excess, if every cell has one. A sound
+-- lump has far fewer entries than this limit.
+CREATE FUNCTION follows_blockmap_lump() RETURNS BOOLEAN
+RETURN in_doom_order() AND coalesce(
+    (SELECT count(list_end) = blockmap_word(2)::BIGINT * blockmap_word(3) AND sum(list_end - list_start) < 1 << 22
+     FROM blockmap_lists), FALSE);
+
+CREATE PROCEDURE read_blockmap_lump() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE grid SET x = m.grid_x, y = m.grid_y, width = blockmap_word(2), height = blockmap_word(3) FROM wad.map AS m;
+
+    INSERT INTO cell_lines (cell, line, place)
+    SELECT k.cell, l.id, w.id
+    FROM blockmap_lists AS k, generate_series(k.list_start, k.list_end - 1) AS entries (id)
+    JOIN wad.blockmap AS w ON w.id = entries.id
+    JOIN lines AS l ON l.id = w.word
+    ORDER BY k.cell, w.id;
+END $$;
+
 -- The BLOCKMAP lump's origin is used unless it leaves part of the map out.
 CREATE SYSTEM derive_grid IN level_loading AS
 INSERT INTO grid (x, y, width, height, root_branch, only_row)
@@ -72,17 +111,26 @@ SELECT x, y, ((east - x) >> 7) + 1, ((north - y) >> 7) + 1, branch_of(coalesce((
        TRUE
 FROM corner;
 
-CREATE SYSTEM derive_cell_lines IN level_loading AS
-INSERT INTO cell_lines (cell, line)
-SELECT c.cell, l.id FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, 0) AS c ORDER BY c.cell, l.id;
+CREATE PROCEDURE list_cell_lines() LANGUAGE plpgsql AS $$
+BEGIN
+    IF follows_blockmap_lump() THEN
+        CALL read_blockmap_lump();
+    ELSE
+        INSERT INTO cell_lines (cell, line, place)
+        SELECT c.cell, l.id, l.id FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, 0) AS c ORDER BY c.cell, l.id;
+    END IF;
+END $$;
+
+CREATE SYSTEM derive_cell_lines IN level_loading AS CALL list_cell_lines();
 
 -- A cell goes down the tree for as long as its four corners agree. One without lines has a single sector,
--- so it counts as a point.
+-- so it counts as a point, except in Doom's order, which must agree with Doom outside the walls too.
 CREATE SYSTEM derive_cells IN level_loading AS
 INSERT INTO cells (id, branch)
 WITH RECURSIVE descent (cell, x, y, size, depth, branch) AS (
     SELECT cell, column_start(cell / grid_height()), row_start(cell % grid_height()),
-           CASE WHEN EXISTS (SELECT FROM cell_lines AS k WHERE k.cell = numbers.cell) THEN fixed(128) ELSE 0 END,
+           CASE WHEN in_doom_order() OR EXISTS (SELECT FROM cell_lines AS k WHERE k.cell = numbers.cell) THEN fixed(128)
+                ELSE 0 END,
            0, root_branch()
     FROM generate_series(0, grid_width() * grid_height() - 1) AS numbers (cell)
     UNION ALL

@@ -43,16 +43,61 @@ RETURNS TABLE (fraction INTEGER) LANGUAGE sql AS $$
     WHERE fraction BETWEEN 0 AND fixed(1)
 $$;
 
+-- One axis of Doom's walk along a ray from (a, b) to (to_a, to_b), measured from the grid's corner: which way it goes
+-- from cell to cell, how far b moves meanwhile, and b at the first border. The last two are in cells, in fixed point.
+CREATE FUNCTION ray_axis(a INTEGER, b INTEGER, to_a INTEGER, to_b INTEGER)
+RETURNS TABLE (way INTEGER, slope INTEGER, border INTEGER) LANGUAGE sql AS $$
+    SELECT clamp((to_a >> 23) - (a >> 23), -1, 1) AS way,
+           CASE WHEN way = 0 THEN fixed(256) ELSE fixed_div(minus(to_b, b), abs(minus(to_a, a)::BIGINT)) END AS slope,
+           plus(b >> 7, fixed_mul(CASE way WHEN 1 THEN fixed(1) - ((a >> 7) & 0xFFFF)
+                                           WHEN -1 THEN (a >> 7) & 0xFFFF
+                                           ELSE fixed(1) END, slope))
+$$;
+
+-- A fault kept in Doom's order: where rounding leads the walk off the ray, as at a corner of cells, it gets stuck or
+-- strays for up to 64 cells, and misses what lies further on. Doom: P_PathTraverse.
+CREATE FUNCTION cells_walked(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
+RETURNS TABLE (cell INTEGER, step INTEGER) LANGUAGE sql AS $$
+    WITH RECURSIVE walk (step, i, j, last_i, last_j, way_i, way_j, slope_j, slope_i, border_j, border_i) AS (
+        SELECT 0, e.x >> 23, e.y >> 23, e.to_x >> 23, e.to_y >> 23, h.way, v.way, h.slope, v.slope, h.border, v.border
+        FROM (SELECT minus(from_x, column_start(0)) AS x, minus(from_y, row_start(0)) AS y,
+                     plus(x, run_x) AS to_x, plus(y, run_y) AS to_y) AS e,
+             ray_axis(e.x, e.y, e.to_x, e.to_y) AS h, ray_axis(e.y, e.x, e.to_y, e.to_x) AS v
+        UNION ALL
+        SELECT step + 1, i + way_i * across, j + way_j * (1 - across), last_i, last_j, way_i, way_j, slope_j, slope_i,
+               plus(border_j, slope_j * across), plus(border_i, slope_i * (1 - across))
+        FROM (SELECT *, (border_j >> 16 = j)::INTEGER AS across FROM walk) AS w
+        WHERE step < 63 AND (i <> last_i OR j <> last_j) AND (across = 1 OR border_i >> 16 = i)
+    )
+    SELECT i * grid_height() + j, step
+    FROM walk
+    WHERE i BETWEEN 0 AND grid_width() - 1 AND j BETWEEN 0 AND grid_height() - 1
+$$;
+
+CREATE FUNCTION cells_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
+RETURNS TABLE (cell INTEGER, step INTEGER) LANGUAGE sql AS $$
+    SELECT cell, 0 FROM cells_along(from_x, from_y, run_x, run_y, 0) WHERE NOT in_doom_order()
+    UNION ALL
+    SELECT cell, step FROM cells_walked(from_x, from_y, run_x, run_y) WHERE in_doom_order()
+$$;
+
+-- The order in which a ray meets things and lines. Of two at one fraction, Doom takes the one that its walk `found`
+-- first: by cell, and there the lines before the things.
+CREATE FUNCTION ray_rank(fraction INTEGER, found BIGINT) RETURNS BIGINT
+RETURN CASE WHEN in_doom_order() THEN (fraction::BIGINT << 40) + found ELSE fraction END;
+
 -- The lines in the cells of a ray, some of them twice.
-CREATE FUNCTION lines_along(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER) RETURNS TABLE (line INTEGER)
-LANGUAGE sql AS $$
-    SELECT k.line FROM cells_along(from_x, from_y, run_x, run_y, 0) AS c JOIN cell_lines AS k ON k.cell = c.cell
+CREATE FUNCTION lines_along(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
+RETURNS TABLE (line INTEGER, found BIGINT) LANGUAGE sql AS $$
+    SELECT k.line, (c.step::BIGINT << 32) + k.place
+    FROM cells_on_ray(from_x, from_y, run_x, run_y) AS c
+    JOIN cell_lines AS k ON k.cell = c.cell
 $$;
 
 -- Those that it crosses.
 CREATE FUNCTION line_crossings(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
-RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
-    SELECT l.line, c.fraction
+RETURNS TABLE (line INTEGER, fraction INTEGER, rank BIGINT) LANGUAGE sql AS $$
+    SELECT l.line, c.fraction, ray_rank(c.fraction, l.found)
     FROM nudged_ray(from_x, from_y, run_x, run_y) AS r,
          lines_along(r.x, r.y, r.dx, r.dy) AS l,
          line_crossing(l.line, r.x, r.y, r.dx, r.dy) AS c
@@ -60,22 +105,22 @@ $$;
 
 -- The shootable things in a ray's cells whose diagonal it crosses. Doom: PIT_AddThingIntercepts.
 CREATE FUNCTION things_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
-RETURNS TABLE (entity INTEGER, fraction INTEGER) LANGUAGE sql AS $$
+RETURNS TABLE (entity INTEGER, fraction INTEGER, rank BIGINT) LANGUAGE sql AS $$
     WITH diagonals AS (
-        SELECT t.entity, r.dx AS ray_x, r.dy AS ray_y,
+        SELECT t.entity, r.dx AS ray_x, r.dy AS ray_y, (c.step::BIGINT << 32) + highest_fixed() - t.link AS found,
                CASE WHEN (r.dx # r.dy) > 0 THEN -t.radius ELSE t.radius END AS lean,
                minus(minus(t.x, t.radius), r.x) AS corner_x,
                minus(minus(t.y, lean), r.y) AS corner_y,
                plus(t.radius, t.radius) AS span_x,
                plus(lean, lean) AS span_y
         FROM nudged_ray(from_x, from_y, run_x, run_y) AS r,
-             cells_along(r.x, r.y, r.dx, r.dy, 0) AS c
+             cells_on_ray(r.x, r.y, r.dx, r.dy) AS c
         JOIN things AS t ON t.cell = c.cell
         WHERE t.is_shootable
     ), crossings AS (
-        SELECT entity, crossing(corner_x, corner_y, span_x, span_y, ray_x, ray_y) AS fraction
+        SELECT entity, found, crossing(corner_x, corner_y, span_x, span_y, ray_x, ray_y) AS fraction
         FROM diagonals
         WHERE straddles_ray(corner_x, corner_y, span_x, span_y, ray_x, ray_y)
     )
-    SELECT entity, fraction FROM crossings WHERE fraction BETWEEN 0 AND fixed(1)
+    SELECT entity, fraction, ray_rank(fraction, found) FROM crossings WHERE fraction BETWEEN 0 AND fixed(1)
 $$;

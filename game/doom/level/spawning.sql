@@ -35,18 +35,29 @@ SET entity = (SELECT last_entity FROM level) + n.nth, sector = sector_in_branch(
 FROM (SELECT id, row_number() OVER (ORDER BY cause, id) AS nth FROM spawns) AS n
 WHERE n.id = s.id;
 
+CREATE SYSTEM draw_for_spawns IN spawning WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT s.entity, CASE WHEN place = 1 THEN 'first_look'::draw ELSE 'first_tics' END
+FROM spawns AS s
+JOIN thing_defs AS d ON d.id = s.type,
+generate_series(1, 1 + (s.arrival = 'placed' AND state_tics(d.spawn_state) > 0)::INTEGER) AS places (place)
+WHERE NOT s.is_drawn
+ORDER BY s.entity, place;
+
 CREATE SYSTEM create_entities IN spawning AS
 INSERT INTO entities (entity) SELECT entity FROM spawns;
 
 -- Doom: P_SpawnMobj, with the other `give_` systems.
 CREATE SYSTEM give_positions IN spawning AS
 INSERT INTO position (entity, x, y, z, angle, floor_z, ceiling_z, sector, cell, previous_x, previous_y, previous_z,
-                      known_x, known_y)
+                      known_x, known_y, link)
 SELECT s.entity, s.x, s.y,
        coalesce(s.z, CASE WHEN d.hangs THEN minus(c.ceiling_height, d.height) ELSE c.floor_height END) AS first_z,
        s.angle, c.floor_height, c.ceiling_height, s.sector,
        CASE WHEN d.is_intangible THEN no_cell() ELSE cell_at(s.x, s.y) END,
-       s.x, s.y, first_z, s.x, s.y
+       s.x, s.y, first_z, s.x, s.y,
+       CASE WHEN in_doom_order() THEN next_link(cell_at(s.x, s.y)) + s.entity - (SELECT last_entity FROM level)
+            ELSE 0 END
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type
 JOIN sectors AS c ON c.id = s.sector;
@@ -80,9 +91,10 @@ SELECT s.entity, d.health FROM spawns AS s JOIN thing_defs AS d ON d.id = s.type
 -- A quirk kept on purpose: one monster in four overlooks the players the first time. Doom: `lastlook` in
 -- P_LookForPlayers.
 CREATE SYSTEM give_minds IN spawning AS
-INSERT INTO mind (entity, reaction_time, is_ambusher, is_distracted)
+INSERT INTO mind (entity, reaction_time, is_ambusher, is_distracted, last_look)
 SELECT s.entity, coalesce(s.reaction_time, CASE WHEN is_nightmare() THEN 0 ELSE d.reaction_time END),
-       s.is_ambusher, roll(s.entity, 'first_look') % 4 = 1
+       s.is_ambusher, roll(s.entity, 'first_look') % 4 = 1,
+       CASE WHEN in_doom_order() THEN roll(s.entity, 'first_look') % 4 ELSE 0 END
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type
 WHERE d.is_shootable OR d.see_state <> 0;

@@ -10,6 +10,9 @@ BEGIN
         is_multiplayer = new_deathmatch > 0 OR player_bits <> 1,
         no_monsters = without_monsters, fast_monsters = with_fast, respawn_monsters = with_respawn;
 
+    UPDATE level SET game_tics = 0, past_draws = 0;
+    TRUNCATE draws RESTART IDENTITY;
+
     DELETE FROM players;
     INSERT INTO players (player) SELECT n FROM generate_series(0, 30) AS bits (n) WHERE ((player_bits >> n) & 1) = 1;
     INSERT INTO commands (player) SELECT player FROM players;
@@ -39,7 +42,8 @@ CREATE SYSTEM empty_level IN level_reset AS TRUNCATE sectors, sides, special_lin
 CREATE SYSTEM reset_level IN level_reset AS
 UPDATE level
 SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
-    last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, last_aged = 0, spit_turns = 0, widest_radius = 0;
+    last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, last_aged = 0, spit_turns = 0, widest_radius = 0,
+    is_paused = FALSE;
 
 CREATE SYSTEM shuffle_dice IN level_reset AS
 UPDATE level

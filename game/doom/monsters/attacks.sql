@@ -87,11 +87,21 @@ SET lands_blow = TRUE
 FROM attack_defs AS d
 WHERE d.action = a.action AND d.has_blow AND is_in_melee_range(a.entity, a.target) AND can_see(a.entity, a.target);
 
+CREATE SYSTEM draw_for_facing IN attacking WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT x.entity, x.reason, x.nth
+FROM attacks AS a
+JOIN attack_defs AS d ON d.action = a.action
+JOIN body AS goal ON goal.entity = a.target,
+draws_of('blurred_aim', a.entity, 0) AS x
+WHERE d.faces_target AND goal.is_shadow
+ORDER BY x.place;
+
 -- Doom: A_FaceTarget.
 CREATE SYSTEM face_targets IN attacking AS
 UPDATE position AS p
 SET angle = wrap(bearing(p.x, p.y, goal.x, goal.y) + d.turn
-                 + CASE WHEN goal.is_shadow THEN spread(a.entity, 'blurred_aim', 0) * (2 * stray_angle()) ELSE 0 END)
+                 + CASE WHEN goal.is_shadow THEN blur(a.entity) ELSE 0 END)
 FROM attacks AS a
 JOIN attack_defs AS d ON d.action = a.action
 JOIN things AS goal ON goal.entity = a.target
@@ -103,6 +113,9 @@ UPDATE mind AS k SET is_ambusher = FALSE FROM attacks AS a WHERE k.entity = a.en
 CREATE FUNCTION attack_damage(attacker INTEGER, deed action, nth INTEGER) RETURNS INTEGER
 RETURN (SELECT (roll(attacker, 'attack_damage', nth) % die + 1) * damage FROM attack_defs WHERE action = deed);
 
+CREATE SYSTEM draw_for_damage IN attacking WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'attack_damage' FROM attacks WHERE lands_blow;
+
 -- Doom: A_TroopAttack, A_SargAttack, A_HeadAttack, A_BruisAttack and A_SkelFist.
 CREATE SYSTEM land_blows IN attacking AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
@@ -112,7 +125,7 @@ CREATE SYSTEM sound_blows IN attacking AS
 INSERT INTO sounds (sound, entity)
 SELECT d.blow_sound, a.entity FROM attacks AS a JOIN attack_defs AS d ON d.action = a.action WHERE a.lands_blow;
 
-CREATE SYSTEM throw_missiles IN attacking AS
+CREATE SYSTEM throw_missiles IN attacking WHEN (NOT in_doom_order()) AS
 INSERT INTO spawns (cause, shooter, quarry, type, arrival, veer, has_head_start,
                     x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
 SELECT a.entity, a.entity, a.target, v.type, 'launched', v.veer, v.has_head_start, m.*
@@ -121,19 +134,31 @@ JOIN attack_missiles AS v ON v.action = a.action,
 aimed_missile(a.entity, a.target, v.type, v.lift, v.nth) AS m
 WHERE NOT a.lands_blow;
 
--- Doom: A_PosAttack, A_SPosAttack and A_CPosAttack.
+CREATE FUNCTION monster_slope(gunner INTEGER, facing BIGINT) RETURNS INTEGER
+RETURN coalesce((SELECT slope FROM aim(gunner, facing, bullet_range())), 0);
+
+-- One row for `hitscans`. Doom: A_PosAttack, A_SPosAttack and A_CPosAttack.
+CREATE FUNCTION monster_bullet(gunner INTEGER, deed action, nth INTEGER, facing BIGINT, rise INTEGER)
+RETURNS TABLE (shooter INTEGER, pellet INTEGER, angle BIGINT, slope INTEGER, reach INTEGER, damage INTEGER)
+LANGUAGE sql AS $$
+    SELECT gunner, nth, wrap(facing + spread(gunner, 'pellet_spread', nth) * stray_angle()), rise, bullet_range(),
+           attack_damage(gunner, deed, nth)
+$$;
+
 CREATE SYSTEM fire_bullets IN attacking
-WHEN (EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE bullets > 0)) AS
+WHEN (NOT in_doom_order() AND EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE bullets > 0)) AS
 INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
-SELECT s.entity, pellet, wrap(s.angle + spread(s.entity, 'pellet_spread', pellet) * stray_angle()), s.slope,
-       bullet_range(), attack_damage(s.entity, s.action, pellet)
-FROM (SELECT a.entity, a.action, d.bullets, p.angle,
-             coalesce((SELECT slope FROM aim(a.entity, p.angle, bullet_range())), 0) AS slope
+SELECT b.*
+FROM (SELECT a.entity, a.action, d.bullets, p.angle, monster_slope(a.entity, p.angle) AS slope
       FROM attacks AS a
       JOIN attack_defs AS d ON d.action = a.action
       JOIN position AS p ON p.entity = a.entity
       WHERE d.bullets > 0) AS s,
-generate_series(1, s.bullets) AS pellets (pellet);
+generate_series(1, s.bullets) AS pellets (pellet),
+monster_bullet(s.entity, s.action, pellet, s.angle, s.slope) AS b;
+
+CREATE SYSTEM draw_for_bursts IN special_acting WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'refire' FROM actions JOIN attack_defs USING (action) WHERE persistence IS NOT NULL;
 
 -- Not among `attacking`, since a burst must also end when its target is gone. Doom: A_CPosRefire and A_SpidRefire.
 CREATE SYSTEM end_bursts IN special_acting

@@ -15,11 +15,8 @@ WHEN (EXISTS (SELECT FROM actions
               WHERE action IN ('brain_spit', 'spawn_sound', 'spawn_fly', 'brain_scream', 'brain_explode'))) AS
 RUN SCHEDULE brain;
 
--- On the two easiest skills every other turn is skipped. The fuse counts the cube's states until it arrives, going by
--- the longer leg of its flight. Doom: A_BrainSpit.
-CREATE SYSTEM spit_cubes IN brain AS
-INSERT INTO spawns (cause, shooter, quarry, type, arrival, fuse,
-                    x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
+-- On the two easiest skills every other turn is skipped.
+CREATE VIEW cube_flights AS
 WITH turns AS (
     SELECT entity, (SELECT spit_turns FROM level) + row_number() OVER (ORDER BY entity) - 1 AS turn
     FROM actions
@@ -31,13 +28,27 @@ WITH turns AS (
 ), pace AS (
     SELECT CASE WHEN skill <= 2 THEN 2 ELSE 1 END AS turns_a_cube FROM game
 )
-SELECT s.entity, s.entity, t.entity, d.id, 'launched',
-       CASE WHEN abs(m.momentum_y) >= fixed(1) THEN minus(t.y, m.y) / m.momentum_y
-            WHEN m.momentum_x <> 0 THEN minus(t.x, m.x) / m.momentum_x
+SELECT s.entity, t.entity AS target, t.x, t.y
+FROM turns AS s, pace, targets AS t
+WHERE s.turn % pace.turns_a_cube = 0 AND t.nth = (s.turn / pace.turns_a_cube) % t.total;
+
+CREATE SYSTEM draw_for_cubes IN brain WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth FROM cube_flights AS f, draws_of('missile', f.entity, 0) AS d ORDER BY d.place;
+
+-- The fuse counts the cube's states until it arrives, going by its way north or south. Waves go by the other leg if
+-- that one is too short to tell. Doom: A_BrainSpit.
+CREATE SYSTEM spit_cubes IN brain AS
+INSERT INTO spawns (cause, shooter, quarry, type, arrival, is_drawn, fuse,
+                    x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
+SELECT f.entity, f.entity, f.target, d.id, 'launched', TRUE,
+       CASE WHEN abs(m.momentum_y) >= CASE WHEN in_doom_order() THEN 2 ELSE fixed(1) END
+                THEN minus(f.y, m.y) / m.momentum_y
+            WHEN m.momentum_x <> 0 THEN minus(f.x, m.x) / m.momentum_x
             ELSE 0 END / greatest(state_tics(d.spawn_state), 1),
        m.*
-FROM turns AS s, pace, targets AS t, thing_defs AS d, aimed_missile(s.entity, t.entity, d.id, 0, 0) AS m
-WHERE d.id = cube_type() AND s.turn % pace.turns_a_cube = 0 AND t.nth = (s.turn / pace.turns_a_cube) % t.total;
+FROM cube_flights AS f, thing_defs AS d, aimed_missile(f.entity, f.target, d.id, 0, 0) AS m
+WHERE d.id = cube_type();
 
 CREATE SYSTEM count_spit_turns IN brain AS
 UPDATE level SET spit_turns = spit_turns + (SELECT count(*) FROM actions WHERE action = 'brain_spit');
@@ -56,10 +67,15 @@ SELECT c.entity, p.x, p.y, p.z
 FROM actions AS a
 JOIN projectile AS c ON c.entity = a.entity
 JOIN position AS p ON p.entity = c.quarry
-WHERE a.action IN ('spawn_sound', 'spawn_fly') AND c.fuse <= 0;
+WHERE a.action IN ('spawn_sound', 'spawn_fly') AND (c.fuse = 0 OR (c.fuse < 0 AND NOT in_doom_order()));
+
+CREATE SYSTEM draw_for_summons IN brain WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth FROM landed_cubes AS c, draws_of('summons', c.entity, 0) AS d ORDER BY d.place;
 
 CREATE SYSTEM kindle_cubes IN brain AS
-INSERT INTO spawns (cause, type, x, y, z, sound) SELECT entity, cube_fire_type(), x, y, z, 'telept' FROM landed_cubes;
+INSERT INTO spawns (cause, type, x, y, z, sound, is_drawn)
+SELECT entity, cube_fire_type(), x, y, z, 'telept', TRUE FROM landed_cubes;
 
 -- Doom: A_SpawnFly.
 CREATE SYSTEM summon IN brain AS
@@ -70,10 +86,19 @@ FROM landed_cubes AS c;
 
 CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.entity = c.entity;
 
+CREATE SYSTEM draw_for_bursting IN brain WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth
+FROM actions AS a, generate_series(0, CASE WHEN a.action = 'brain_scream' THEN 64 ELSE 0 END) AS sparks (spark),
+     draws_of(CASE WHEN a.action = 'brain_scream' THEN 'brain_scream'::occasion ELSE 'brain_explode' END,
+              a.entity, spark) AS d
+WHERE a.action IN ('brain_scream', 'brain_explode')
+ORDER BY spark, d.place;
+
 -- A row of explosions crosses the wall in front of the dying brain, and each sets off another nearby.
 -- Doom: A_BrainScream and A_BrainExplode.
 CREATE SYSTEM burst_brain IN brain AS
-INSERT INTO spawns (cause, type, state, x, y, z, momentum_z, haste)
+INSERT INTO spawns (cause, type, state, x, y, z, momentum_z, haste, is_drawn)
 WITH sparks AS (
     SELECT a.entity, nth, plus(p.x, fixed(8 * nth - 196)) AS x, minus(p.y, fixed(320)) AS y
     FROM actions AS a
@@ -87,5 +112,5 @@ WITH sparks AS (
     WHERE a.action = 'brain_explode'
 )
 SELECT entity, rocket_type(), brain_blast_state(), x, y, 128 + fixed(2 * roll(entity, 'brain_blast_height', nth)),
-       roll(entity, 'brain_blast_rise', nth) * (fixed(2) / 256), roll(entity, 'haste', nth) & 7
+       roll(entity, 'brain_blast_rise', nth) * (fixed(2) / 256), roll(entity, 'haste', nth) & 7, TRUE
 FROM sparks;

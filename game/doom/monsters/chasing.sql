@@ -25,13 +25,15 @@ RETURN (SELECT rough_distance(a.x, a.y, b.x, b.y) < plus(melee_range() - fixed(2
         JOIN thing_defs AS d ON d.id = b.type
         WHERE a.entity = thing AND b.entity = target);
 
--- The further its target, the less often a monster shoots. One that cannot strike shoots more.
--- Doom: P_CheckMissileRange.
+-- How far a target counts as being. One that cannot strike takes it to be nearer.
+CREATE FUNCTION shooting_gap(its_type INTEGER, distance INTEGER) RETURNS INTEGER
+RETURN (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 64 + 128 ELSE 64 END
+        FROM thing_defs WHERE id = its_type);
+
+-- The further its target, the less often a monster shoots. Doom: P_CheckMissileRange.
 CREATE FUNCTION feels_like_shooting(thing INTEGER, its_type INTEGER, distance INTEGER) RETURNS BOOLEAN
-RETURN (SELECT gap BETWEEN shortest_shot AND longest_shot
-               AND roll(thing, 'missile_urge') >= least(gap >> is_eager::INTEGER, most_reluctance)
-        FROM thing_defs,
-        LATERAL (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 64 + 128 ELSE 64 END AS gap) AS gaps
+RETURN (SELECT roll(thing, 'missile_urge') >= least(shooting_gap(id, distance) >> is_eager::INTEGER, most_reluctance)
+        FROM thing_defs
         WHERE id = its_type);
 
 -- Doom: A_Chase, with the systems of `chasing`.
@@ -43,7 +45,10 @@ SELECT a.entity, k.target,
             WHEN d.melee_state <> 0 AND is_in_melee_range(a.entity, k.target) THEN 'strike'
             WHEN d.missile_state = 0 OR (k.steps_left <> 0 AND NOT monsters_are_fast()) THEN 'walk'
             WHEN k.was_just_hit THEN 'shoot'
-            WHEN k.reaction_time <= 1 AND feels_like_shooting(a.entity, t.type, rough_distance(t.x, t.y, aim.x, aim.y))
+            WHEN k.reaction_time <= 1
+                 AND shooting_gap(t.type, rough_distance(t.x, t.y, aim.x, aim.y))
+                     BETWEEN d.shortest_shot AND d.longest_shot
+                 AND (in_doom_order() OR feels_like_shooting(a.entity, t.type, rough_distance(t.x, t.y, aim.x, aim.y)))
                 THEN 'shoot'
             ELSE 'walk' END
 FROM actions AS a
@@ -76,17 +81,46 @@ WHERE p.entity = c.entity AND k.heading <> no_heading() AND p.angle <> deg(45) *
 CREATE SYSTEM check_sight IN chasing WHEN (EXISTS (SELECT FROM chasers WHERE tactic IN ('strike', 'shoot'))) AS
 UPDATE chasers SET tactic = 'walk' WHERE tactic IN ('strike', 'shoot') AND NOT can_see(entity, target);
 
-CREATE SYSTEM seek_players IN chasing WHEN (EXISTS (SELECT FROM chasers WHERE tactic = 'seek')) AS
-UPDATE chasers SET tactic = 'switch', target = visible_player(entity, TRUE)
-WHERE tactic = 'seek' AND visible_player(entity, TRUE) IS NOT NULL;
+-- Doom draws only for a target in sight, so there the urge to shoot comes after all.
+CREATE PROCEDURE weigh_urges() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO draws
+    SELECT c.entity, 'missile_urge' FROM chasers AS c JOIN mind AS k ON k.entity = c.entity WHERE NOT k.was_just_hit;
 
--- In company, a monster without a grudge gives up a target that is out of sight for a player who is not.
-CREATE SYSTEM switch_players IN chasing WHEN ((SELECT is_multiplayer FROM game)) AS
-UPDATE chasers AS c
-SET tactic = 'switch', target = visible_player(c.entity, TRUE)
-FROM mind AS k
-WHERE k.entity = c.entity AND c.tactic = 'walk' AND k.grudge = 0
-  AND NOT can_see(c.entity, c.target) AND visible_player(c.entity, TRUE) IS NOT NULL;
+    UPDATE chasers AS c
+    SET tactic = 'walk'
+    FROM things AS t, mind AS k, position AS aim
+    WHERE t.entity = c.entity AND k.entity = c.entity AND aim.entity = c.target AND NOT k.was_just_hit
+      AND NOT feels_like_shooting(c.entity, t.type, rough_distance(t.x, t.y, aim.x, aim.y));
+END $$;
+
+CREATE SYSTEM draw_for_urges IN chasing
+WHEN (in_doom_order() AND EXISTS (SELECT FROM chasers WHERE tactic = 'shoot')) AS
+CALL weigh_urges();
+
+-- Those who look all round for a player: one whose target is dead, and in company, one without a grudge whose target
+-- is out of sight.
+CREATE PROCEDURE seek_players() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO alerts (entity, target, wakes, last_look)
+    SELECT c.entity, s.target, FALSE, s.last_look
+    FROM (SELECT c.entity
+          FROM chasers AS c
+          JOIN mind AS k ON k.entity = c.entity
+          WHERE CASE WHEN c.tactic = 'walk' AND k.grudge = 0 AND (SELECT is_multiplayer FROM game)
+                     THEN NOT can_see(c.entity, c.target) ELSE c.tactic = 'seek' END) AS c,
+         player_search(c.entity, TRUE, FALSE) AS s;
+
+    UPDATE chasers AS c SET tactic = 'switch', target = a.target
+    FROM alerts AS a WHERE c.entity = a.entity AND a.target IS NOT NULL;
+
+    UPDATE mind AS k SET last_look = a.last_look FROM alerts AS a WHERE k.entity = a.entity AND in_doom_order();
+    TRUNCATE alerts;
+END $$;
+
+CREATE SYSTEM seek_players IN chasing
+WHEN (EXISTS (SELECT FROM chasers WHERE tactic = 'seek') OR (SELECT is_multiplayer FROM game)) AS
+CALL seek_players();
 
 CREATE VIEW chase_steps AS
 SELECT c.*, d.spawn_state, d.melee_state, d.missile_state, d.attack_sound, d.active_sound
@@ -108,6 +142,9 @@ SET target = c.target,
 FROM chasers AS c
 WHERE k.entity = c.entity AND c.tactic IN ('shoot', 'recover', 'switch');
 
+CREATE SYSTEM draw_for_growls IN chasing WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'growl' FROM chase_steps WHERE tactic = 'walk' AND active_sound <> 'none';
+
 CREATE SYSTEM growl IN chasing AS
 INSERT INTO sounds (sound, entity)
 SELECT CASE WHEN tactic = 'strike' THEN attack_sound ELSE active_sound END, entity
@@ -116,7 +153,9 @@ WHERE tactic = 'strike' OR (tactic = 'walk' AND roll(entity, 'growl') < 3);
 
 CREATE SYSTEM set_out IN chasing AS
 INSERT INTO walkers (entity, old_heading, steps_left, keeps_course)
-SELECT c.entity, k.heading, CASE WHEN c.tactic = 'walk' THEN greatest(k.steps_left - 1, -1) ELSE k.steps_left END,
+SELECT c.entity, k.heading,
+       CASE WHEN c.tactic <> 'walk' THEN k.steps_left
+            ELSE greatest(k.steps_left - 1, CASE WHEN in_doom_order() THEN -largest_count() ELSE -1 END) END,
        c.tactic = 'walk' AND k.steps_left > 0
 FROM chasers AS c
 JOIN mind AS k ON k.entity = c.entity

@@ -5,7 +5,7 @@ CREATE FUNCTION healing_state() RETURNS INTEGER RETURN 266;
 SET origin = 'state';
 
 CREATE TABLE raisings (healer INTEGER NOT NULL, corpse INTEGER NOT NULL);
-CREATE TABLE respawns (corpse INTEGER NOT NULL, map_thing INTEGER NOT NULL);
+CREATE TABLE respawns (corpse INTEGER NOT NULL, map_thing INTEGER);
 
 SET origin = 'built_in';
 
@@ -22,14 +22,16 @@ JOIN thing_defs AS d ON d.id = t.type
 JOIN mind AS k ON k.entity = a.entity
 JOIN headings AS h ON h.heading = k.heading,
 LATERAL (SELECT plus(t.x, d.speed::BIGINT * h.dx) AS x, plus(t.y, d.speed::BIGINT * h.dy) AS y) AS step,
-things_touching(a.entity, step.x, step.y, plus(d.radius, widest_radius() + 1)) AS near
+LATERAL (SELECT plus(d.radius, widest_radius() + 1) AS reach) AS arm,
+things_found(a.entity, step.x, step.y, arm.reach,
+             CASE WHEN in_doom_order() THEN 2 * usual_radius() ELSE plus(arm.reach, widest_radius()) END) AS near
 JOIN things AS c ON c.entity = near.entity
 JOIN thing_defs AS was ON was.id = c.type
 JOIN animation AS rest ON rest.entity = c.entity
 WHERE a.action = 'vile_chase' AND k.heading <> no_heading()
   AND c.is_corpse AND rest.last_tic = never() AND was.raise_state <> 0
   AND square_distance(c.x, c.y, step.x, step.y) <= d.radius + was.radius
-  AND is_vacant(c.x, c.y, was.radius) AND is_unobstructed(c.entity, c.x, c.y)
+  AND (in_doom_order() OR is_vacant(c.x, c.y, was.radius)) AND is_unobstructed(c.entity, c.x, c.y)
 GROUP BY a.entity;
 
 -- Of two corpses that would stand in one place, or one with two healers, the lower healer's rises.
@@ -52,11 +54,18 @@ JOIN thing_defs AS d ON d.id = b.type;
 CREATE SYSTEM interrupt_chases IN raising AS
 DELETE FROM actions AS a USING raisings AS r WHERE a.entity = r.healer;
 
+CREATE SYSTEM draw_for_corpses IN raising WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth
+FROM raisings AS r JOIN body AS c ON c.entity = r.corpse, draws_of('blurred_aim', r.healer, 0) AS d
+WHERE c.is_shadow
+ORDER BY d.place;
+
 CREATE SYSTEM face_corpses IN raising AS
 UPDATE position AS p
-SET angle = bearing(p.x, p.y, c.x, c.y)
+SET angle = wrap(bearing(p.x, p.y, c.x, c.y) + CASE WHEN c.is_shadow AND in_doom_order() THEN blur(r.healer) ELSE 0 END)
 FROM raisings AS r
-JOIN position AS c ON c.entity = r.corpse
+JOIN things AS c ON c.entity = r.corpse
 WHERE p.entity = r.healer;
 
 CREATE SYSTEM start_rising IN raising AS
@@ -67,9 +76,12 @@ SELECT corpse, raise_state FROM rising_corpses;
 
 CREATE SYSTEM sound_rising IN raising AS INSERT INTO sounds (sound, entity) SELECT 'slop', corpse FROM raisings;
 
+-- A fault kept in Doom's order: a corpse that was crushed rises without a size, as a ghost that passes through walls.
 CREATE SYSTEM restore_bodies IN raising AS
 UPDATE body AS b
-SET radius = least(r.radius, largest_radius()), height = r.height, is_solid = r.is_solid, is_shootable = r.is_shootable,
+SET radius = CASE WHEN in_doom_order() THEN b.radius ELSE least(r.radius, largest_radius()) END,
+    height = CASE WHEN in_doom_order() THEN wrap_signed(b.height::BIGINT << 2) ELSE r.height END,
+    is_solid = r.is_solid, is_shootable = r.is_shootable,
     is_weightless = r.is_weightless, drops_off = r.drops_off, floats = r.floats, is_corpse = FALSE, is_climbing = FALSE
 FROM rising_corpses AS r
 WHERE b.entity = r.corpse;
@@ -101,33 +113,47 @@ WHERE a.last_tic = never() AND in_wave(a.entity) AND b.is_corpse AND d.counts_as
 CREATE SYSTEM count_rest IN respawning AS
 UPDATE mind AS k SET steps_left = k.steps_left + 1 FROM resting_corpses AS c WHERE k.entity = c.entity;
 
--- After twelve seconds it has a small chance, about once a second, to start again where the map put it.
--- Doom: P_MobjThinker.
-CREATE SYSTEM find_respawns IN respawning WHEN ((level_time() & 31) = 0) AS
-INSERT INTO respawns (corpse, map_thing)
-SELECT min(c.entity), t.id
+CREATE VIEW rested_corpses AS
+SELECT c.entity
 FROM resting_corpses AS c
 JOIN mind AS k ON k.entity = c.entity
-JOIN placement AS p ON p.entity = c.entity
-JOIN map_things AS t ON t.id = p.map_thing
-WHERE k.steps_left >= seconds_as_tics(12) AND roll(c.entity, 'respawn') <= 4 AND is_unobstructed(c.entity, t.x, t.y)
-GROUP BY t.id;
+WHERE k.steps_left >= seconds_as_tics(12) AND (level_time() & 31) = 0;
 
--- Doom: P_NightmareRespawn.
+-- Where the map put each thing. A fault kept in Doom's order: any other thing's home is the map's origin.
+CREATE VIEW homes AS
+SELECT b.entity, b.type, t.id AS map_thing, coalesce(t.x, 0) AS x, coalesce(t.y, 0) AS y,
+       coalesce(t.angle, 0) AS angle, coalesce(t.is_ambusher, FALSE) AS is_ambusher
+FROM body AS b
+LEFT JOIN placement AS p ON p.entity = b.entity
+LEFT JOIN map_things AS t ON t.id = p.map_thing
+WHERE t.id IS NOT NULL OR in_doom_order();
+
+CREATE SYSTEM draw_for_respawns IN respawning WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'respawn' FROM rested_corpses;
+
+-- After twelve seconds it has a small chance, about once a second, to start again at home. Doom: P_MobjThinker.
+CREATE SYSTEM find_respawns IN respawning WHEN ((level_time() & 31) = 0) AS
+INSERT INTO respawns (corpse, map_thing)
+SELECT min(c.entity), h.map_thing
+FROM rested_corpses AS c
+JOIN homes AS h ON h.entity = c.entity
+WHERE roll(c.entity, 'respawn') <= 4 AND is_unobstructed(c.entity, h.x, h.y)
+GROUP BY h.map_thing;
+
+-- Doom makes the monster after its fog. Doom: P_NightmareRespawn.
 CREATE SYSTEM spawn_again IN respawning AS
 INSERT INTO spawns (cause, type, x, y, angle, map_thing, is_ambusher, reaction_time)
-SELECT r.corpse, b.type, t.x, t.y, t.angle, t.id, t.is_ambusher, teleport_daze()
+SELECT r.corpse + in_doom_order()::INTEGER, h.type, h.x, h.y, h.angle, h.map_thing, h.is_ambusher, teleport_daze()
 FROM respawns AS r
-JOIN body AS b ON b.entity = r.corpse
-JOIN map_things AS t ON t.id = r.map_thing;
+JOIN homes AS h ON h.entity = r.corpse;
 
 CREATE SYSTEM fog_respawns IN respawning AS
 INSERT INTO spawns (cause, type, x, y, sound)
-SELECT r.corpse, teleport_fog_type(), CASE WHEN there = 0 THEN p.x ELSE t.x END,
-       CASE WHEN there = 0 THEN p.y ELSE t.y END, 'telept'
+SELECT r.corpse, teleport_fog_type(), CASE WHEN there = 0 THEN p.x ELSE h.x END,
+       CASE WHEN there = 0 THEN p.y ELSE h.y END, 'telept'
 FROM respawns AS r
 JOIN position AS p ON p.entity = r.corpse
-JOIN map_things AS t ON t.id = r.map_thing,
+JOIN homes AS h ON h.entity = r.corpse,
 generate_series(0, 1) AS ends (there);
 
 CREATE SYSTEM remove_respawned IN respawning AS

@@ -25,21 +25,29 @@ WHERE m.entity = a.entity AND a.action = 'skull_attack';
 
 -- One ahead for an attack, and one to each other side on death, as long as the level has few enough.
 -- Doom: A_PainAttack, A_PainDie and A_PainShootSkull.
+CREATE FUNCTION spat_souls(spitter INTEGER, deed action)
+RETURNS TABLE (quarter INTEGER, target INTEGER, x INTEGER, y INTEGER, z INTEGER) LANGUAGE sql AS $$
+    SELECT quarter, target, plus(x, along_x(gap, direction)), plus(y, along_y(gap, direction)), plus(z, fixed(8))
+    FROM (SELECT quarter, k.target, t.x, t.y, t.z, t.angle + deg(90) * quarter AS direction,
+                 fixed(4) + 3 * (d.radius + soul.radius) / 2 AS gap
+          FROM mind AS k
+          JOIN things AS t ON t.entity = k.entity
+          JOIN thing_defs AS d ON d.id = t.type
+          JOIN thing_defs AS soul ON soul.id = lost_soul_type(),
+          generate_series(0, 3) AS quarters (quarter)
+          WHERE k.entity = spitter
+            AND CASE WHEN quarter = 0 THEN deed = 'pain_attack' AND k.target IS NOT NULL
+                     ELSE deed = 'pain_die' END) AS souls
+$$;
+
+CREATE FUNCTION room_for_souls() RETURNS BIGINT
+RETURN most_souls() - (SELECT count(*) FROM body WHERE type = lost_soul_type());
+
 CREATE SYSTEM spit_souls IN special_acting
-WHEN (EXISTS (SELECT FROM actions WHERE action IN ('pain_attack', 'pain_die'))) AS
+WHEN (NOT in_doom_order() AND EXISTS (SELECT FROM actions WHERE action IN ('pain_attack', 'pain_die'))) AS
 INSERT INTO spawns (cause, shooter, quarry, type, arrival, x, y, z)
-SELECT entity, entity, target, lost_soul_type(), 'spat',
-       plus(x, along_x(gap, direction)), plus(y, along_y(gap, direction)), plus(z, fixed(8))
-FROM (SELECT a.entity, k.target, t.x, t.y, t.z, t.angle + deg(90) * quarter AS direction,
-             fixed(4) + 3 * (d.radius + soul.radius) / 2 AS gap,
-             row_number() OVER (ORDER BY a.entity, quarter) AS nth
-      FROM actions AS a
-      JOIN mind AS k ON k.entity = a.entity
-      JOIN things AS t ON t.entity = a.entity
-      JOIN thing_defs AS d ON d.id = t.type
-      JOIN thing_defs AS soul ON soul.id = lost_soul_type(),
-      generate_series(0, 3) AS quarters (quarter)
-      WHERE CASE WHEN quarter = 0 THEN a.action = 'pain_attack' AND k.target IS NOT NULL
-                 ELSE a.action = 'pain_die' END) AS souls
-WHERE nth + (SELECT count(*) FROM body WHERE type = lost_soul_type()) <= most_souls()
+SELECT entity, entity, target, lost_soul_type(), 'spat', x, y, z
+FROM (SELECT a.entity, s.*, row_number() OVER (ORDER BY a.entity, s.quarter) AS nth
+      FROM actions AS a, spat_souls(a.entity, a.action) AS s) AS souls
+WHERE nth <= room_for_souls()
 ORDER BY nth;

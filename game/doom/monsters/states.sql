@@ -11,7 +11,9 @@ WHERE a.last_tic <= level_time() AND in_wave(a.entity);
 -- Doom: P_SetMobjState.
 CREATE SYSTEM enter_states IN changing AS
 UPDATE animation AS a
-SET state = c.state, last_tic = last_tic_of(c.entity, state_tics(c.state), c.haste)
+SET state = c.state,
+    last_tic = last_tic_of(c.entity, state_tics(c.state),
+                           CASE WHEN c.is_end AND NOT in_doom_order() THEN random_haste(c.entity, 0) ELSE c.haste END)
 FROM state_changes AS c
 WHERE a.entity = c.entity;
 
@@ -33,6 +35,10 @@ RUN SCHEDULE special_acting;
 
 CREATE PROCEDURE act() LANGUAGE plpgsql AS $$
 BEGIN
+    IF in_doom_order() AND EXISTS (SELECT FROM actions WHERE next_state IS NOT NULL) THEN
+        CALL act_in_turn();
+        RETURN;
+    END IF;
     RUN SCHEDULE acting;
     INSERT INTO sequels (entity, state) SELECT entity, next_state FROM actions WHERE next_state IS NOT NULL;
     TRUNCATE actions;

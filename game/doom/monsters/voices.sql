@@ -19,8 +19,14 @@ INSERT INTO sound_variants (family, sound) VALUES
     ('posit1', 'posit1'), ('posit1', 'posit2'), ('posit1', 'posit3'), ('bgsit1', 'bgsit1'), ('bgsit1', 'bgsit2'),
     ('podth1', 'podth1'), ('podth1', 'podth2'), ('podth1', 'podth3'), ('bgdth1', 'bgdth1'), ('bgdth1', 'bgdth2');
 
+CREATE FUNCTION has_variants(voice sound) RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM sound_variants WHERE sound = voice);
+
 CREATE FUNCTION varied(voice sound, thing INTEGER) RETURNS sound
-RETURN coalesce((SELECT arg_max(other.sound, roll(thing, 'voice', other.sound::INTEGER))
+RETURN coalesce((SELECT CASE WHEN in_doom_order()
+                             THEN (min(own.family::INTEGER)
+                                   + roll(thing, 'voice') % nullif(count(*), 0))::INTEGER::sound
+                             ELSE arg_max(other.sound, roll(thing, 'voice', other.sound::INTEGER)) END
                  FROM sound_variants AS own
                  JOIN sound_variants AS other ON other.family = own.family
                  WHERE own.sound = voice), voice);
@@ -30,6 +36,14 @@ INSERT INTO sounds (sound, entity)
 SELECT s.sound, CASE WHEN NOT s.is_loud THEN a.entity END
 FROM actions AS a
 JOIN action_sounds AS s ON s.action = a.action;
+
+CREATE SYSTEM draw_for_screams IN special_acting WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT a.entity, 'voice'
+FROM actions AS a
+JOIN body AS b ON b.entity = a.entity
+JOIN thing_defs AS d ON d.id = b.type
+WHERE a.action = 'scream' AND has_variants(d.death_sound);
 
 -- Doom: A_Pain, A_Scream and A_PlayerScream.
 CREATE SYSTEM cry_out IN special_acting AS

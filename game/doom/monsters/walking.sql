@@ -36,7 +36,8 @@ RETURN CASE WHEN are_within(gap, straight_step(speed), reach) THEN 0x01 ELSE 0 E
 -- Turns a set of headings by a quarter, so that headings_abreast() serves for north and south too.
 CREATE FUNCTION turned_left(set_of INTEGER) RETURNS INTEGER RETURN ((set_of << 2) | (set_of >> 6)) & 255;
 
--- The headings in which no solid thing stands in the way, from one look at the neighbours.
+-- The headings in which no solid thing stands in the way, from one look at the neighbours. Doom's order
+-- leaves wide neighbours, and all those of a charging soul, to blocker_at().
 CREATE FUNCTION free_headings(walker INTEGER) RETURNS INTEGER
 RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus(t.radius, other.radius), d.speed)
                                       & turned_left(headings_abreast(minus(other.y, t.y),
@@ -45,7 +46,30 @@ RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus
         JOIN thing_defs AS d ON d.id = t.type,
         things_touching(walker, t.x, t.y, plus(t.radius, straight_step(d.speed))) AS near
         JOIN things AS other ON other.entity = near.entity
-        WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid);
+        WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid
+          AND NOT (in_doom_order() AND (t.is_charging OR other.radius > usual_radius())));
+
+CREATE FUNCTION blocker_at(walker INTEGER, is_charging BOOLEAN, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
+RETURN CASE WHEN in_doom_order() AND (is_charging OR widest_radius() > usual_radius())
+            THEN (SELECT entity FROM obstacle_at(walker, at_x, at_y)) END;
+
+-- One row: the headings in `free` but the way back, and those that lead toward a target at (dx, dy).
+CREATE FUNCTION heading_options(free INTEGER, old INTEGER, dx INTEGER, dy INTEGER)
+RETURNS TABLE (onward INTEGER, east_west INTEGER, north_south INTEGER, diagonal INTEGER) LANGUAGE sql AS $$
+    SELECT free & ~(1 << (old # 4)),
+           CASE WHEN dx > fixed(10) THEN 0 WHEN dx < fixed(-10) THEN 4 ELSE no_heading() END AS east_west,
+           CASE WHEN dy > fixed(10) THEN 2 WHEN dy < fixed(-10) THEN 6 ELSE no_heading() END AS north_south,
+           CASE WHEN east_west = no_heading() OR north_south = no_heading() THEN no_heading()
+                WHEN dy > 0 THEN 1 + (east_west >> 1)
+                ELSE 7 - (east_west >> 1) END
+$$;
+
+-- How many of its two draws Doom has made by the time that it comes to a heading in `free`.
+CREATE FUNCTION heading_draws(free INTEGER, old INTEGER, dx INTEGER, dy INTEGER) RETURNS INTEGER
+RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN 0
+                    WHEN includes(onward, north_south) OR includes(onward, east_west) OR includes(onward, old) THEN 1
+                    ELSE 2 END
+        FROM heading_options(free, old, dx, dy));
 
 -- Doom's order of choice among the headings in `free`, for a target at (dx, dy): straight at it, along either axis
 -- toward it, as before, any other way, and last of all back. Doom: P_NewChaseDir.
@@ -59,14 +83,8 @@ RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN diagonal
                     WHEN onward <> 0 THEN s.highest
                     WHEN free <> 0 THEN old # 4
                     ELSE no_heading() END
-        FROM (SELECT free & ~(1 << (old # 4)) AS onward,
-                     CASE WHEN dx > fixed(10) THEN 0 WHEN dx < fixed(-10) THEN 4 ELSE no_heading() END AS east_west,
-                     CASE WHEN dy > fixed(10) THEN 2 WHEN dy < fixed(-10) THEN 6 ELSE no_heading() END AS north_south,
-                     CASE WHEN east_west = no_heading() OR north_south = no_heading() THEN no_heading()
-                          WHEN dy > 0 THEN 1 + (east_west >> 1)
-                          ELSE 7 - (east_west >> 1) END AS diagonal,
-                     roll(walker, 'axis_order') > 200 OR abs(dy::BIGINT) > abs(dx::BIGINT) AS prefers_north_south
-             ) AS options
+        FROM (SELECT *, roll(walker, 'axis_order') > 200 OR abs(dy::BIGINT) > abs(dx::BIGINT) AS prefers_north_south
+              FROM heading_options(free, old, dx, dy)) AS options
         LEFT JOIN heading_sets AS s ON s.members = onward);
 
 CREATE TYPE stride AS ENUM (
@@ -74,7 +92,8 @@ CREATE TYPE stride AS ENUM (
     'vertical', -- a floater rises or sinks toward an opening
     'to_door',
     'barred',   -- it tries another heading
-    'none'      -- there is none left
+    'none',     -- there is none left
+    'collision' -- in Doom's order, a soul that walks as it charges has run into something
 );
 
 SET origin = 'state';
@@ -85,7 +104,8 @@ CREATE TABLE walkers (
     old_heading INTEGER NOT NULL,
     steps_left INTEGER NOT NULL,
     keeps_course BOOLEAN NOT NULL,
-    free INTEGER NOT NULL DEFAULT 0
+    free INTEGER NOT NULL DEFAULT 0,
+    draws_made INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE steps (
@@ -101,52 +121,71 @@ CREATE TABLE steps (
     sector INTEGER NOT NULL,
     floor_z INTEGER NOT NULL,
     ceiling_z INTEGER NOT NULL,
-    meets_special BOOLEAN NOT NULL
+    meets_special BOOLEAN NOT NULL,
+    draws_made INTEGER NOT NULL DEFAULT 0,
+    has_room BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 SET origin = 'built_in';
 
 CREATE FUNCTION doors_met(walker INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (line INTEGER) LANGUAGE sql AS $$
-    SELECT line FROM lines_met(walker, at_x, at_y) AS m WHERE monster_can_use(m.line)
+    SELECT line FROM specials_met(walker, at_x, at_y) AS m WHERE monster_can_use(m.line)
 $$;
 
 CREATE SYSTEM survey_neighbours IN walking AS UPDATE walkers SET free = free_headings(entity);
 
+CREATE VIEW courses AS
+SELECT w.*, t.x, t.y, t.floats, t.is_charging, d.speed, minus(goal.x, t.x) AS dx, minus(goal.y, t.y) AS dy,
+       w.keeps_course AND includes(w.free, w.old_heading) AS stays_on_course,
+       CASE WHEN stays_on_course OR NOT in_doom_order() THEN 0
+            ELSE heading_draws(w.free, w.old_heading, dx, dy) END AS draws_needed
+FROM walkers AS w
+JOIN things AS t ON t.entity = w.entity
+JOIN thing_defs AS d ON d.id = t.type
+JOIN mind AS k ON k.entity = w.entity
+JOIN position AS goal ON goal.entity = k.target;
+
+CREATE SYSTEM draw_for_headings IN stepping WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT entity, CASE WHEN place = 1 THEN 'axis_order'::draw ELSE 'search_order' END
+FROM courses, generate_series(draws_made + 1, draws_needed) AS places (place);
+
 -- Doom: P_Move.
 CREATE SYSTEM try_headings IN stepping AS
 INSERT INTO steps (entity, old_heading, steps_left, keeps_course, free, heading, stride, x, y, sector, floor_z,
-                   ceiling_z, meets_special)
+                   ceiling_z, meets_special, draws_made, has_room)
 WITH choices AS (
-    SELECT w.entity, w.old_heading, w.steps_left, w.free, t.x, t.y, t.floats, d.speed,
-           w.keeps_course AND includes(w.free, w.old_heading) AS stays_on_course,
-           CASE WHEN stays_on_course THEN w.old_heading
-                ELSE new_heading(w.entity, w.free, w.old_heading, minus(goal.x, t.x), minus(goal.y, t.y)) END AS heading
-    FROM walkers AS w
-    JOIN things AS t ON t.entity = w.entity
-    JOIN thing_defs AS d ON d.id = t.type
-    JOIN mind AS k ON k.entity = w.entity
-    JOIN position AS goal ON goal.entity = k.target
+    SELECT *, CASE WHEN stays_on_course THEN old_heading
+                   ELSE new_heading(entity, free, old_heading, dx, dy) END AS heading
+    FROM courses
 ), aims AS (
-    SELECT c.*, plus(c.x, c.speed::BIGINT * h.dx) AS to_x, plus(c.y, c.speed::BIGINT * h.dy) AS to_y
+    SELECT c.*, plus(c.x, c.speed::BIGINT * h.dx) AS to_x, plus(c.y, c.speed::BIGINT * h.dy) AS to_y,
+           blocker_at(c.entity, c.is_charging, to_x, to_y) IS NOT NULL AS is_blocked
     FROM choices AS c
     JOIN headings AS h ON h.heading = c.heading
 )
 SELECT a.entity, a.old_heading, a.steps_left, a.stays_on_course, a.free, a.heading,
        CASE WHEN a.heading = no_heading() THEN 'none'::stride
+            WHEN a.is_blocked AND a.is_charging THEN 'collision'
+            WHEN a.is_blocked THEN 'barred'
             WHEN p.is_open THEN 'forward'
             WHEN a.floats AND p.has_room THEN 'vertical'
             WHEN p.meets_special AND EXISTS (SELECT FROM doors_met(a.entity, a.to_x, a.to_y)) THEN 'to_door'
             ELSE 'barred' END,
-       a.to_x, a.to_y, p.sector, p.floor_z, p.ceiling_z, p.meets_special
+       a.to_x, a.to_y, p.sector, p.floor_z, p.ceiling_z, p.meets_special AND NOT a.is_blocked, a.draws_needed,
+       p.has_room AND NOT a.is_blocked AND a.heading <> no_heading()
 FROM aims AS a, passage(a.entity, a.to_x, a.to_y) AS p;
 
 CREATE SYSTEM forget_walkers IN stepping AS TRUNCATE walkers;
 
 -- A monster that is stopped at a special line forgets which way it came.
 CREATE SYSTEM retry_barred IN stepping AS
-INSERT INTO walkers (entity, old_heading, steps_left, keeps_course, free)
-SELECT entity, CASE WHEN keeps_course AND meets_special THEN no_heading() ELSE old_heading END, steps_left, FALSE,
-       free & ~(1 << heading)
+INSERT INTO walkers (entity, old_heading, steps_left, keeps_course, free, draws_made)
+SELECT entity,
+       CASE WHEN NOT (keeps_course AND meets_special) THEN old_heading
+            WHEN in_doom_order() AND NOT EXISTS (SELECT FROM specials_met(entity, x, y)) THEN old_heading
+            ELSE no_heading() END,
+       steps_left, FALSE, free & ~(1 << heading), draws_made
 FROM steps
 WHERE stride = 'barred';
 
@@ -177,6 +216,9 @@ FROM steps AS s
 WHERE s.entity IN (SELECT entity FROM outcomes WHERE NOT is_allowed);
 
 CREATE SYSTEM forget_step_outcomes IN walking AS TRUNCATE outcomes;
+
+CREATE SYSTEM draw_for_step_counts IN walking WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'step_count' FROM steps WHERE NOT keeps_course AND stride <> 'none';
 
 -- Doom: P_TryWalk.
 CREATE SYSTEM set_headings IN walking AS

@@ -33,8 +33,8 @@ INSERT INTO stops (entity) SELECT entity FROM first_outcomes WHERE arrival = 'la
 -- Doom: A_FatAttack1 to A_FatAttack3.
 CREATE SYSTEM apply_veer IN arriving WHEN (EXISTS (SELECT FROM spawns WHERE veer <> 0)) AS
 UPDATE momentum AS m
-SET x = along_x(missile_speed(s.type), s.angle + s.veer), y = along_y(missile_speed(s.type), s.angle + s.veer)
-FROM spawns AS s
+SET x = v.x, y = v.y
+FROM spawns AS s, veered(s.type, s.angle + s.veer) AS v
 WHERE m.entity = s.entity AND s.veer <> 0;
 
 -- Doom: A_SkelMissile.
@@ -71,7 +71,7 @@ CREATE SYSTEM receive_summoned IN arriving WHEN (EXISTS (SELECT FROM spawns WHER
 RUN SCHEDULE summoning;
 
 -- Doom: A_SpawnFly.
-CREATE SYSTEM stomp_on_summons IN summoning AS
+CREATE SYSTEM stomp_on_summons IN summoning WHEN (NOT in_doom_order()) AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT v.entity, certain_death(), s.entity, s.entity
 FROM spawns AS s, stomped_by(s.entity, s.x, s.y) AS v
@@ -79,8 +79,10 @@ WHERE s.arrival = 'summoned' AND may_stomp(s.entity);
 
 CREATE SYSTEM alert_summoned IN summoning AS
 UPDATE mind AS k
-SET target = CASE WHEN NOT k.is_distracted THEN visible_player(s.entity, TRUE) END, is_distracted = FALSE
+SET target = l.target, last_look = l.last_look, is_distracted = FALSE
 FROM spawns AS s
+JOIN mind AS old ON old.entity = s.entity,
+player_search(s.entity, TRUE, old.is_distracted) AS l
 WHERE k.entity = s.entity AND s.arrival = 'summoned';
 
 CREATE SYSTEM rouse_summoned IN summoning AS

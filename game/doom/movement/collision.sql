@@ -13,6 +13,28 @@ RETURNS TABLE (line INTEGER, rank BIGINT, is_wall BOOLEAN) LANGUAGE sql AS $$
     WHERE b.entity = thing AND NOT b.is_ghost
 $$;
 
+CREATE FUNCTION first_wall(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS BIGINT
+RETURN (SELECT coalesce(min(rank), last_rank()) FROM lines_met(thing, at_x, at_y) WHERE is_wall);
+
+-- The special lines among them. Doom notes only those that it meets before a wall. Doom: `spechit`.
+CREATE FUNCTION specials_met(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (line INTEGER) LANGUAGE sql AS $$
+    SELECT m.line
+    FROM lines_met(thing, at_x, at_y) AS m
+    JOIN special_lines AS s ON s.line = m.line
+    WHERE NOT in_doom_order() OR m.rank < first_wall(thing, at_x, at_y)
+$$;
+
+-- Whether the lowest lintel before the first wall has the sky behind it, so that a missile which is stopped there
+-- vanishes. Doom: `ceilingline`.
+CREATE FUNCTION is_under_sky(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS BOOLEAN
+RETURN coalesce((SELECT o.has_sky_behind
+                 FROM lines_met(thing, at_x, at_y) AS m
+                 JOIN openings AS o ON o.id = m.line
+                 WHERE m.rank < first_wall(thing, at_x, at_y)
+                   AND o.lintel < (SELECT ceiling_height FROM sectors WHERE id = sector_at(at_x, at_y))
+                 ORDER BY o.lintel, m.rank
+                 LIMIT 1), FALSE);
+
 -- One row: the floor and ceiling that the thing would have there. Doom stops looking at the first line that blocks, so
 -- only the lines that it meets before `rank_limit` count. Doom: P_CheckPosition.
 CREATE FUNCTION footing(thing INTEGER, at_x INTEGER, at_y INTEGER, rank_limit BIGINT)

@@ -35,7 +35,7 @@ WHERE NOT is_weightless OR speed <> 0 OR new_z <> z OR z < floor_z OR plus(z, he
 CREATE SYSTEM apply_falls IN falling WHEN (EXISTS (SELECT FROM falls)) AS RUN SCHEDULE landing;
 
 CREATE VIEW fall_ends AS
-SELECT f.entity, f.speed, t.z AS old_z, t.floor_z, t.is_weightless, t.is_charging,
+SELECT f.entity, f.speed, t.z AS old_z, t.floor_z, t.is_weightless, t.is_charging, t.is_player,
        t.is_missile AND NOT t.is_ghost AS is_fragile,
        f.z <= t.floor_z AS meets_floor,
        plus(greatest(f.z, t.floor_z), t.height) > t.ceiling_z AS meets_ceiling,
@@ -52,7 +52,7 @@ SET view_height = minus(pl.view_height, greatest(minus(f.floor_z, f.old_z), 0)),
                      ELSE plus(minus(eye_height(), pl.view_height), minus(f.floor_z, f.old_z)) >> 3 END
 FROM fall_ends AS f
 JOIN avatar AS a ON a.entity = f.entity
-WHERE pl.player = a.player AND (f.old_z < f.floor_z OR f.lands_hard);
+WHERE pl.player = a.player AND f.is_player AND (f.old_z < f.floor_z OR f.lands_hard);
 
 CREATE SYSTEM grunt_on_landing IN landing AS
 INSERT INTO sounds (sound, entity)
@@ -61,10 +61,11 @@ SELECT 'oof', f.entity FROM fall_ends AS f JOIN avatar AS a ON a.entity = f.enti
 CREATE SYSTEM burst_on_landing IN landing AS
 INSERT INTO stops (entity) SELECT entity FROM fall_ends WHERE is_fragile AND (meets_floor OR meets_ceiling);
 
--- A quirk kept on purpose: a charging lost soul bounces off the floor in Doom, but not in Doom II.
+-- A quirk kept on purpose: a charging lost soul bounces off the floor only from Ultimate Doom on. Waves take every
+-- Doom II for version 1.9.
 CREATE FUNCTION speed_off_floor(speed INTEGER, is_charging BOOLEAN) RETURNS INTEGER
 RETURN CASE WHEN NOT is_charging THEN greatest(speed, 0)
-            WHEN is_commercial() THEN -greatest(speed, 0)
+            WHEN CASE WHEN in_doom_order() THEN complevel() = 2 ELSE is_commercial() END THEN -greatest(speed, 0)
             ELSE greatest(-speed, 0) END;
 
 CREATE FUNCTION speed_off_ceiling(speed INTEGER, is_charging BOOLEAN) RETURNS INTEGER

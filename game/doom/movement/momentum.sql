@@ -24,7 +24,8 @@ BEGIN
     SELECT m.entity, limited(m.x), limited(m.y)
     FROM avatar AS a
     JOIN momentum AS m ON m.entity = a.entity
-    WHERE (m.x | m.y) <> 0 AND in_wave(m.entity);
+    JOIN body AS b ON b.entity = a.entity
+    WHERE (m.x | m.y) <> 0 AND in_wave(m.entity) AND b.is_player;
     IF FOUND THEN
         RUN SCHEDULE movement;
     END IF;
@@ -60,13 +61,16 @@ BEGIN
     RUN SCHEDULE colliding;
     IF EXISTS (SELECT FROM outcomes WHERE NOT is_allowed) THEN
         INSERT INTO stops (entity, ends_charge, meets_sky)
-        SELECT o.entity, o.obstacle IS NOT NULL, o.meets_sky
+        SELECT o.entity, o.obstacle IS NOT NULL AND b.is_charging,
+               CASE WHEN in_doom_order() THEN b.is_missile AND o.obstacle IS NULL AND is_under_sky(o.entity, o.x, o.y)
+                    ELSE o.meets_sky END
         FROM outcomes AS o
         JOIN body AS b ON b.entity = o.entity
         WHERE NOT o.is_allowed AND NOT b.is_player;
 
         INSERT INTO slides (entity)
-        SELECT o.entity FROM outcomes AS o JOIN avatar AS a ON a.entity = o.entity WHERE NOT o.is_allowed;
+        SELECT o.entity FROM outcomes AS o JOIN body AS b ON b.entity = o.entity
+        WHERE NOT o.is_allowed AND b.is_player;
     END IF;
     CALL end_round();
     IF EXISTS (SELECT FROM slides) THEN
@@ -106,7 +110,7 @@ FROM gliders AS g
 JOIN things AS t ON t.entity = g.entity
 JOIN momentum AS m ON m.entity = g.entity
 JOIN sectors AS s ON s.id = t.sector
-LEFT JOIN avatar AS a ON a.entity = g.entity
+LEFT JOIN avatar AS a ON a.entity = g.entity AND t.is_player
 LEFT JOIN players AS pl ON pl.player = a.player
 WHERE t.z <= t.floor_z
   AND NOT (t.is_missile OR t.is_charging)

@@ -92,6 +92,12 @@ SET x = o.x, y = o.y, known_x = o.x, known_y = o.y, z = CASE WHEN o.is_step THEN
 FROM outcomes AS o
 WHERE p.entity = o.entity AND o.is_allowed;
 
+CREATE SYSTEM link_moved IN moving WHEN (in_doom_order()) AS
+UPDATE position AS p
+SET link = next_link(p.cell)
+FROM outcomes AS o
+WHERE p.entity = o.entity AND o.is_allowed AND p.cell >= 0;
+
 CREATE PROCEDURE end_round() LANGUAGE plpgsql AS $$
 BEGIN
     TRUNCATE outcomes;

@@ -16,7 +16,8 @@ SELECT pl.player, pl.entity, pl.life, p.z <= p.floor_z AS touches_ground,
 FROM players AS pl
 JOIN commands AS c ON c.player = pl.player
 JOIN position AS p ON p.entity = pl.entity
-JOIN mind AS k ON k.entity = pl.entity;
+JOIN mind AS k ON k.entity = pl.entity
+WHERE is_thinking(pl.player);
 
 -- Doom: P_MovePlayer and P_Thrust.
 CREATE SYSTEM apply_thrust IN player_motion AS
@@ -74,7 +75,7 @@ CREATE SYSTEM regain_control IN player_motion AS
 UPDATE mind AS k
 SET just_attacked = FALSE, reaction_time = greatest(k.reaction_time - 1, 0)
 FROM players AS pl
-WHERE k.entity = pl.entity AND (k.just_attacked OR k.reaction_time > 0);
+WHERE k.entity = pl.entity AND (k.just_attacked OR k.reaction_time > 0) AND is_thinking(pl.player);
 
 CREATE SYSTEM mourn IN player_motion WHEN (EXISTS (SELECT FROM players WHERE life <> 'alive')) AS
 RUN SCHEDULE mourning;
@@ -87,7 +88,7 @@ SELECT pl.player, pl.entity,
 FROM players AS pl
 JOIN position AS p ON p.entity = pl.entity
 LEFT JOIN position AS killer ON killer.entity = pl.attacker
-WHERE pl.life <> 'alive';
+WHERE pl.life <> 'alive' AND is_thinking(pl.player);
 
 CREATE FUNCTION last_look_step() RETURNS INTEGER RETURN deg(90) / 18;
 
@@ -111,12 +112,12 @@ SELECT pl.entity, nearest.line, is_behind(p.x, p.y, nearest.line) AS from_back,
 FROM players AS pl
 JOIN commands AS c ON c.player = pl.player
 JOIN position AS p ON p.entity = pl.entity,
-LATERAL (SELECT arg_min(r.line, r.fraction) AS line
+LATERAL (SELECT arg_min(r.line, r.rank) AS line
          FROM line_crossings(p.x, p.y, along_x(use_reach(), p.angle), along_y(use_reach(), p.angle)) AS r
          JOIN openings AS o ON o.id = r.line
          LEFT JOIN special_lines AS s ON s.line = r.line
          WHERE s.line IS NOT NULL OR NOT o.has_back OR o.lintel <= o.sill) AS nearest
-WHERE pl.life = 'alive' AND c.use AND NOT pl.holds_use AND nearest.line IS NOT NULL;
+WHERE pl.life = 'alive' AND c.use AND NOT pl.holds_use AND nearest.line IS NOT NULL AND is_thinking(pl.player);
 
 CREATE PROCEDURE work_use_key() LANGUAGE plpgsql AS $$
 BEGIN
@@ -127,7 +128,10 @@ BEGIN
         INSERT INTO sounds (sound, entity) SELECT 'noway', entity FROM lines_in_use WHERE NOT is_special;
     END IF;
 
-    UPDATE players AS pl SET holds_use = c.use FROM commands AS c WHERE c.player = pl.player;
+    UPDATE players AS pl SET holds_use = c.use FROM commands AS c WHERE c.player = pl.player AND is_thinking(pl.player);
+    IF in_doom_order() THEN
+        CALL settle();
+    END IF;
 END $$;
 
 CREATE SYSTEM use_lines IN player_actions

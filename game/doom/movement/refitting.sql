@@ -46,8 +46,8 @@ UPDATE position AS p
 SET floor_z = f.floor_z, ceiling_z = f.ceiling_z,
     z = CASE WHEN t.z = t.floor_z THEN f.floor_z ELSE least(t.z, minus(f.ceiling_z, t.height)) END
 FROM refitted_things AS t,
-LATERAL (SELECT min(rank) AS rank FROM lines_met(t.entity, t.x, t.y) WHERE is_wall) AS wall,
-footing(t.entity, t.x, t.y, CASE WHEN t.obstacle_rank IS NULL THEN coalesce(wall.rank, last_rank()) ELSE 0 END) AS f
+LATERAL (SELECT first_wall(t.entity, t.x, t.y) AS rank) AS wall,
+footing(t.entity, t.x, t.y, CASE WHEN t.obstacle_rank IS NULL THEN wall.rank ELSE 0 END) AS f
 WHERE p.entity = t.entity;
 
 CREATE SYSTEM spare_fitting IN refitting AS
@@ -57,6 +57,7 @@ WHERE NOT EXISTS (SELECT FROM things AS t WHERE t.entity = r.entity AND minus(t.
 -- Doom: PIT_ChangeSector.
 CREATE VIEW squeezed_things AS
 SELECT r.entity, r.sector, r.crushes, t.x, t.y, t.z, t.height, t.is_dropped, h.points, h.points <= 0 AS is_dead,
+       thing_rank(t.cell, t.link, FALSE, t.entity) AS rank,
        h.points > 0 AND t.is_shootable AND NOT t.is_dropped AS resists,
        resists AND r.crushes AND (level_time() & 3) = 0 AS is_hurt
 FROM refits AS r
@@ -66,17 +67,26 @@ JOIN health AS h ON h.entity = r.entity;
 CREATE SYSTEM block_sectors IN refitting AS
 UPDATE moved_sectors AS m SET is_blocked = TRUE FROM squeezed_things AS s WHERE m.sector = s.sector AND s.resists;
 
-CREATE SYSTEM crush_living IN refitting AS
+CREATE SYSTEM crush_living IN refitting WHEN (NOT in_doom_order()) AS
 INSERT INTO hits (victim, amount) SELECT entity, crush_damage() FROM squeezed_things WHERE is_hurt;
 
--- Blood sprays from the middle of the body, at up to 16 units a tic. A corpse is a quarter as high. Doom hurts first
--- and then looks; this foresees the death from health alone, so it is wrong when armor saves a player.
-CREATE SYSTEM spray_crushed IN refitting AS
+-- One row: blood sprays from the middle of a body that is `tall`, at up to 16 units a tic.
+CREATE FUNCTION crush_spray(victim INTEGER, tall INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, momentum_x INTEGER, momentum_y INTEGER) LANGUAGE sql AS $$
+    SELECT x, y, plus(z, tall / 2), spread(victim, 'crush_spray_x', 0) * (fixed(16) / 256),
+           spread(victim, 'crush_spray_y', 0) * (fixed(16) / 256)
+    FROM position
+    WHERE entity = victim
+$$;
+
+-- A corpse is a quarter as high. Doom hurts first and then looks; waves foresee the death from health alone, so they
+-- are wrong when armor saves a player.
+CREATE SYSTEM spray_crushed IN refitting WHEN (NOT in_doom_order()) AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_x, momentum_y)
-SELECT entity, blood_type(), x, y, plus(z, CASE WHEN points <= crush_damage() THEN height >> 2 ELSE height END / 2),
-       spread(entity, 'crush_spray_x', 0) * (fixed(16) / 256), spread(entity, 'crush_spray_y', 0) * (fixed(16) / 256)
-FROM squeezed_things
-WHERE is_hurt;
+SELECT s.entity, blood_type(), b.*
+FROM squeezed_things AS s,
+     crush_spray(s.entity, CASE WHEN s.points <= crush_damage() THEN s.height >> 2 ELSE s.height END) AS b
+WHERE s.is_hurt;
 
 CREATE SYSTEM mash_corpses IN refitting AS
 INSERT INTO state_changes (entity, state) SELECT DISTINCT entity, gibs_state() FROM squeezed_things WHERE is_dead;

@@ -15,15 +15,17 @@ SET origin = 'built_in';
 CREATE FUNCTION slide_margin() RETURNS INTEGER RETURN fixed(1) / 32;
 
 -- One row: the first wall that one of the thing's three leading corners would meet, or NULLs. A quirk kept on purpose:
--- Doom finds line 0 in every cell. Doom: PTR_SlideTraverse.
+-- a BLOCKMAP lump has line 0 in every cell. Doom: PTR_SlideTraverse.
 CREATE FUNCTION wall_ahead(thing INTEGER) RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
-    SELECT arg_min(l.line, c.fraction * 4 + corner.nth), min(c.fraction)
+    SELECT arg_min(l.line, ray_rank(c.fraction * 4 + corner.nth, l.found)), min(c.fraction)
     FROM things AS t
     JOIN momentum AS m ON m.entity = t.entity,
     generate_series(0, 2) AS corner (nth),
     nudged_ray(plus(t.x, CASE WHEN (m.x > 0) <> (corner.nth = 1) THEN t.radius ELSE -t.radius END),
                plus(t.y, CASE WHEN (m.y > 0) <> (corner.nth = 2) THEN t.radius ELSE -t.radius END), m.x, m.y) AS r,
-    LATERAL (SELECT 0 AS line UNION ALL SELECT line FROM lines_along(r.x, r.y, r.dx, r.dy)) AS l
+    LATERAL (SELECT 0 AS line, 0::BIGINT AS found WHERE NOT in_doom_order()
+             UNION ALL
+             SELECT line, found FROM lines_along(r.x, r.y, r.dx, r.dy)) AS l
     JOIN openings AS o ON o.id = l.line,
     line_crossing(l.line, r.x, r.y, r.dx, r.dy) AS c
     WHERE t.entity = thing

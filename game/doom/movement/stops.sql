@@ -4,18 +4,27 @@
 CREATE FUNCTION are_kin(a INTEGER, b INTEGER) RETURNS BOOLEAN
 RETURN coalesce(b <> player_type() AND (SELECT spares_kin AND b IN (id, kin) FROM thing_defs WHERE id = a), FALSE);
 
--- A missile or a charging lost soul does 1 to 8 times its damage to what it meets. Doom: PIT_CheckThing.
-CREATE SYSTEM strike_obstacles IN colliding AS
-INSERT INTO hits (victim, amount, inflictor, attacker)
-SELECT o.obstacle, (roll(o.entity, 'impact_damage') % 8 + 1) * d.damage, o.entity,
-       CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END
+CREATE VIEW strikes AS
+SELECT o.entity, o.obstacle, CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END AS attacker
 FROM outcomes AS o
 JOIN body AS b ON b.entity = o.entity
-JOIN thing_defs AS d ON d.id = b.type
 JOIN body AS victim ON victim.entity = o.obstacle
 LEFT JOIN projectile AS shot ON shot.entity = o.entity
 LEFT JOIN body AS shooter ON shooter.entity = shot.shooter
-WHERE o.obstacle IS NOT NULL AND (b.is_charging OR (b.is_missile AND NOT are_kin(shooter.type, victim.type)));
+WHERE o.obstacle IS NOT NULL
+  AND (b.is_charging OR (b.is_missile AND victim.is_shootable AND NOT are_kin(shooter.type, victim.type)));
+
+-- A missile or a charging lost soul does 1 to 8 times its damage to what it meets. Doom: PIT_CheckThing.
+CREATE FUNCTION impact_damage(striker INTEGER) RETURNS INTEGER
+RETURN (SELECT (roll(striker, 'impact_damage') % 8 + 1) * d.damage
+        FROM body AS b JOIN thing_defs AS d ON d.id = b.type WHERE b.entity = striker);
+
+CREATE SYSTEM draw_for_strikes IN colliding WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'impact_damage' FROM strikes;
+
+CREATE SYSTEM strike_obstacles IN colliding AS
+INSERT INTO hits (victim, amount, inflictor, attacker)
+SELECT obstacle, impact_damage(entity), entity, attacker FROM strikes;
 
 CREATE SYSTEM vanish_into_sky IN stopping AS
 DELETE FROM entities AS e
@@ -23,7 +32,7 @@ USING stops AS s JOIN body AS b ON b.entity = s.entity
 WHERE e.entity = s.entity AND s.meets_sky AND b.is_missile;
 
 CREATE VIEW stopped_things AS
-SELECT s.entity, b.is_missile AS explodes, b.is_charging AND s.ends_charge AS ends_charge,
+SELECT s.entity, b.is_missile AS explodes, s.ends_charge AND (b.is_charging OR in_doom_order()) AS ends_charge,
        d.spawn_state, d.death_state, d.death_sound
 FROM stops AS s
 JOIN body AS b ON b.entity = s.entity
@@ -37,9 +46,8 @@ WHERE m.entity = s.entity;
 
 -- Doom: P_ExplodeMissile.
 CREATE SYSTEM end_flights IN stopping AS
-INSERT INTO state_changes (entity, state, haste)
-SELECT entity, CASE WHEN explodes THEN death_state ELSE spawn_state END,
-       CASE WHEN explodes THEN random_haste(entity, 0) ELSE 0 END
+INSERT INTO state_changes (entity, state, is_end)
+SELECT entity, CASE WHEN explodes THEN death_state ELSE spawn_state END, explodes
 FROM stopped_things
 WHERE explodes OR ends_charge;
 

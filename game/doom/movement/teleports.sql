@@ -7,8 +7,9 @@ CREATE FUNCTION teleport_daze() RETURNS INTEGER RETURN 18;
 CREATE FUNCTION may_stomp(thing INTEGER) RETURNS BOOLEAN
 RETURN (SELECT is_player FROM body WHERE entity = thing) OR (SELECT map = 30 FROM game);
 
-CREATE FUNCTION stomped_by(thing INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (entity INTEGER) LANGUAGE sql AS $$
-    SELECT other.entity
+CREATE FUNCTION stomped_by(thing INTEGER, at_x INTEGER, at_y INTEGER)
+RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
+    SELECT other.entity, near.rank
     FROM body AS b, things_touching(thing, at_x, at_y, b.radius) AS near
     JOIN body AS other ON other.entity = near.entity
     WHERE b.entity = thing AND other.is_shootable
@@ -26,8 +27,12 @@ WHERE b.entity = t.entity AND NOT may_stomp(t.entity)
               JOIN body AS r ON r.entity = rival.entity
               WHERE rival.entity < t.entity AND square_distance(rival.x, rival.y, t.x, t.y) < plus(r.radius, b.radius));
 
+-- A fault kept in Doom's order: Final Doom leaves a thing at its old height, unless it goes on to finish a step.
 CREATE VIEW teleport_ends AS
-SELECT t.*, s.id AS sector, s.floor_height, s.ceiling_height
+SELECT t.*, s.id AS sector, s.floor_height, s.ceiling_height,
+       CASE WHEN in_doom_order() AND complevel() = 4
+            THEN (SELECT z FROM things WHERE entity = t.entity AND (is_player OR floats)) END AS kept_z,
+       coalesce(kept_z, s.floor_height) AS z
 FROM teleports AS t
 JOIN sectors AS s ON s.id = sector_at(t.x, t.y);
 
@@ -38,20 +43,21 @@ FROM teleports AS t
 JOIN position AS p ON p.entity = t.entity
 UNION ALL
 SELECT entity, teleport_fog_type(), plus(x, along_x(fixed(20), angle)), plus(y, along_y(fixed(20), angle)),
-       floor_height, 'telept'::sound
+       z, 'telept'::sound
 FROM teleport_ends;
 
 -- Doom: EV_Teleport and P_TeleportMove.
 CREATE SYSTEM teleport IN teleporting AS
 UPDATE position AS p
-SET x = t.x, y = t.y, z = t.floor_height, angle = t.angle, floor_z = t.floor_height, ceiling_z = t.ceiling_height,
+SET x = t.x, y = t.y, z = t.z, angle = t.angle, floor_z = t.floor_height, ceiling_z = t.ceiling_height,
     sector = t.sector, cell = new_cell(p.cell, t.x, t.y),
-    known_x = t.x, known_y = t.y, previous_x = t.x, previous_y = t.y, previous_z = t.floor_height
+    known_x = t.x, known_y = t.y, previous_x = t.x, previous_y = t.y, previous_z = t.z,
+    link = CASE WHEN in_doom_order() THEN next_link(cell_at(t.x, t.y)) ELSE 0 END
 FROM teleport_ends AS t
 WHERE p.entity = t.entity;
 
 -- Of two who arrive together, the higher entity comes last, and survives.
-CREATE SYSTEM telefrag IN teleporting AS
+CREATE SYSTEM telefrag IN teleporting WHEN (NOT in_doom_order()) AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT v.entity, certain_death(), t.entity, t.entity
 FROM teleports AS t, stomped_by(t.entity, t.x, t.y) AS v

@@ -17,7 +17,8 @@ CREATE COMPONENT position (
     previous_y INTEGER NOT NULL,
     previous_z INTEGER NOT NULL,
     known_x INTEGER NOT NULL DEFAULT 2147483647, -- where the game last put it: see flow/edits.sql
-    known_y INTEGER NOT NULL DEFAULT 2147483647
+    known_y INTEGER NOT NULL DEFAULT 2147483647,
+    link INTEGER NOT NULL DEFAULT 0 -- in Doom's order, higher for a thing that came to its place in the cell later
 );
 CREATE INDEX blockmap ON position (cell);
 
@@ -57,9 +58,10 @@ CREATE COMPONENT mind (
     reaction_time INTEGER NOT NULL,               -- steps before a monster may shoot, or tics before a player may move
     grudge INTEGER NOT NULL DEFAULT 0,            -- steps for which it keeps its target whoever hurts it
     is_ambusher BOOLEAN NOT NULL,
-    is_distracted BOOLEAN NOT NULL,               -- its next look for players finds none
+    is_distracted BOOLEAN NOT NULL,               -- in waves: its next look for players finds none
     was_just_hit BOOLEAN NOT NULL DEFAULT FALSE,
-    just_attacked BOOLEAN NOT NULL DEFAULT FALSE  -- for a player: the chainsaw pulls forward next tic
+    just_attacked BOOLEAN NOT NULL DEFAULT FALSE, -- for a player: the chainsaw pulls forward next tic
+    last_look INTEGER NOT NULL DEFAULT 0          -- in Doom's order: the player whom it looks for first
 );
 
 -- For what was fired or conjured by another thing. `quarry` is what it follows.

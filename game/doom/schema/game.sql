@@ -1,4 +1,4 @@
--- The game being played, its clock and its dice.
+-- The game being played, and its clock.
 
 -- Half of what an integer holds, so that the game can add to a counter without overflow. In tics it is nearly a year.
 CREATE FUNCTION largest_count() RETURNS INTEGER RETURN 1 << 30;
@@ -52,11 +52,28 @@ CREATE TABLE level (
         CHECK (is_safe_count(spit_turns, only_row)),
     widest_radius INTEGER NOT NULL DEFAULT 0 -- of the things in the blockmap
         CHECK (is_safe_count(widest_radius, only_row)),
+
+    -- For Doom's order. The first two count from the start of the game.
+    game_tics BIGINT NOT NULL DEFAULT 0,     -- begun so far, pauses and intermissions included
+    past_draws BIGINT NOT NULL DEFAULT 0,    -- before those in `draws`
+    is_paused BOOLEAN NOT NULL DEFAULT FALSE,
+    thinking_player INTEGER,                 -- whose turn it is, if there are several
+    last_reach INTEGER NOT NULL DEFAULT 0,   -- of the latest shot or aim
     only_row BOOLEAN UNIQUE CONSTRAINT level_has_one_row CHECK (is_only_row(only_row))
 );
 INSERT INTO level (only_row) VALUES (TRUE);
 
+SET origin = 'derived';
+
+-- One row: `ruleset` as it was when the map was loaded. Plans take a derived table for a constant, so a rule that asks
+-- which order is in force costs nothing.
+CREATE TABLE level_rules (is_doom_order BOOLEAN NOT NULL, complevel INTEGER NOT NULL);
+INSERT INTO level_rules VALUES (FALSE, 2);
+
 SET origin = 'built_in';
+
+CREATE FUNCTION in_doom_order() RETURNS BOOLEAN RETURN (SELECT is_doom_order FROM level_rules);
+CREATE FUNCTION complevel() RETURNS INTEGER RETURN (SELECT complevel FROM level_rules);
 
 CREATE FUNCTION level_time() RETURNS INTEGER RETURN (SELECT tics FROM level);
 
@@ -72,28 +89,8 @@ RETURN CASE WHEN is_commercial() THEN 'MAP' || (map / 10)::TEXT || (map % 10)::T
 CREATE FUNCTION in_wave(thing INTEGER) RETURNS BOOLEAN
 RETURN thing BETWEEN (SELECT wave_first FROM level) AND (SELECT wave_last FROM level);
 
-CREATE FUNCTION scramble(bits BIGINT) RETURNS BIGINT RETURN wrap((bits # (bits >> 15)) * 0x2C1B3C6D);
+-- In waves all movers and lights take their turn together, and so do all players.
+CREATE FUNCTION has_turn(thinker INTEGER) RETURNS BOOLEAN RETURN NOT in_doom_order() OR in_wave(thinker);
 
--- The only source of chance: a hash, so that no result depends on the order of rows. Doom: P_Random, which reads a
--- table in sequence instead.
-CREATE FUNCTION random_byte(entity INTEGER, salt INTEGER) RETURNS INTEGER
-RETURN scramble(scramble(wrap(
-    entity::BIGINT * 0x3779B185 + salt::BIGINT * 0x297A2D39
-    + (SELECT scramble(wrap(l.tics::BIGINT * 0x45D9F3B + g.seed) # l.luck) FROM level AS l, game AS g)))) >> 24;
-
--- Each reason for throwing the dice has a salt of its own.
-CREATE TYPE draw AS ENUM (
-    'first_tics', 'haste', 'first_look', 'voice', 'growl', 'step_count', 'axis_order', 'search_order',
-    'missile_urge', 'refire', 'blurred_aim', 'attack_damage', 'impact_damage', 'pain', 'topple',
-    'pellet_damage', 'pellet_spread', 'pellet_slope', 'splat_height', 'spray_damage', 'respawn',
-    'brain_blast_place', 'brain_blast_height', 'brain_blast_rise', 'summoned_type', 'crush_spray_x', 'crush_spray_y',
-    'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot', 'muzzle_flash');
-
--- `nth` tells apart the draws that one entity makes for one reason in a tic.
-CREATE FUNCTION roll(entity INTEGER, reason draw, nth INTEGER) RETURNS INTEGER
-RETURN random_byte(entity, wrap_signed(nth::BIGINT * 64 + reason::INTEGER));
-CREATE FUNCTION roll(entity INTEGER, reason draw) RETURNS INTEGER RETURN roll(entity, reason, 0);
-
--- From -255 to 255, and most often near 0.
-CREATE FUNCTION spread(entity INTEGER, reason draw, nth INTEGER) RETURNS INTEGER
-RETURN roll(entity, reason, nth) - roll(entity, reason, -1 - nth);
+CREATE FUNCTION is_thinking(who INTEGER) RETURNS BOOLEAN
+RETURN NOT in_doom_order() OR who = coalesce((SELECT thinking_player FROM level), who);

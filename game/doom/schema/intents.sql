@@ -40,14 +40,20 @@ CREATE TABLE spawns (
     veer BIGINT NOT NULL DEFAULT 0,             -- a launched missile turns by this after its first half tic
     has_head_start BOOLEAN NOT NULL DEFAULT FALSE, -- and jumps ahead by a whole tic
     entity INTEGER,                             -- these two are filled in by spawning
-    sector INTEGER
+    sector INTEGER,
+    is_drawn BOOLEAN NOT NULL DEFAULT FALSE     -- its maker has listed its draws, for Doom's order
 );
 
 -- Written by spawning, for the schedule `player_entry`: the players who have just been given a body.
 CREATE TABLE entrances (player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE, is_reborn BOOLEAN NOT NULL);
 
 -- Written by anyone, at most once for an entity between calls of settle(); applied by monsters/states.sql.
-CREATE TABLE state_changes (entity INTEGER NOT NULL, state INTEGER NOT NULL, haste INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE state_changes (
+    entity INTEGER NOT NULL,
+    state INTEGER NOT NULL,
+    haste INTEGER NOT NULL DEFAULT 0,
+    is_end BOOLEAN NOT NULL DEFAULT FALSE -- a death or an explosion, whose haste is left to chance
+);
 
 -- Written by the state machine, for the schedule `acting`: the things that have just entered a state with an action.
 -- `next_state` is set if that state lasts no time.
@@ -90,6 +96,9 @@ CREATE TABLE hitscans (
 
 -- Written by weapons; applied by combat/missiles.sql, which aims the missile as a player's are aimed.
 CREATE TABLE player_missiles (shooter INTEGER NOT NULL, type INTEGER NOT NULL);
+
+-- Written in Doom's order by the actions that shoot or spawn several times; applied by turns/volleys.sql.
+CREATE TABLE volleys (entity INTEGER NOT NULL, action action NOT NULL, target INTEGER);
 
 -- Written by actions; applied by combat/blasts.sql. `strength` is both the damage at the centre and the reach.
 CREATE TABLE blasts (origin INTEGER NOT NULL, attacker INTEGER, strength INTEGER NOT NULL);

@@ -58,7 +58,8 @@ CREATE TABLE grid (
 -- the partition tree that holds all of it.
 CREATE TABLE cells (id INTEGER PRIMARY KEY, branch INTEGER NOT NULL);
 
-CREATE TABLE cell_lines (cell INTEGER NOT NULL, line INTEGER NOT NULL);
+-- A cell's lines are met in order of `place`.
+CREATE TABLE cell_lines (cell INTEGER NOT NULL, line INTEGER NOT NULL, place INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX ON cell_lines (cell);
 
 -- The map's BSP tree, with sectors for leaves: a negative branch b is sector -1 - b. (dx, dy) is in whole units.

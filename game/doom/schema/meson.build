@@ -2,6 +2,7 @@ doom_sql += files(
   'arithmetic.sql',
   'trigonometry.sql',
   'game.sql',
+  'dice.sql',
   'ruleset.sql',
   'rules.sql',
   'map.sql',

@@ -50,7 +50,8 @@ CREATE TABLE commands (
     turn INTEGER NOT NULL DEFAULT 0, -- 65,536 a turn, to the left
     fire BOOLEAN NOT NULL DEFAULT FALSE,
     use BOOLEAN NOT NULL DEFAULT FALSE,
-    slot INTEGER                     -- the weapon key, from 1
+    slot INTEGER,                    -- the weapon key, from 1
+    special INTEGER                  -- a demo's buttons, when they ask to pause or save
 );
 
 CREATE TABLE ammunition (
@@ -94,7 +95,8 @@ BEGIN
         turn = new_turn,
         fire = presses_fire(buttons),
         use = presses_use(buttons),
-        slot = pressed_slot(buttons)
+        slot = pressed_slot(buttons),
+        special = CASE WHEN buttons >= 128 THEN buttons END
     WHERE player = who;
 END $$;
 

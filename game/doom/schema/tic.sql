@@ -1,32 +1,36 @@
 -- The order in which a tic runs its schedules. ../order.sql lists the systems of each.
 
 -- Applies intents until none is left. Applying one kind often writes others, so each pass starts again from the top,
--- with the kind that Doom would have dealt with soonest.
+-- with the kind that Doom would have dealt with soonest. The procedures `_in_turn` are in turns/nesting.sql.
 CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$
 BEGIN
     FOR pass IN 1..100000 LOOP
         IF EXISTS (SELECT FROM actions) THEN
             CALL act();
+        ELSIF in_doom_order() AND EXISTS (SELECT FROM state_changes WHERE is_end) THEN
+            CALL end_in_turn();
         ELSIF EXISTS (SELECT FROM state_changes) THEN
             RUN SCHEDULE changing;
         ELSIF EXISTS (SELECT FROM line_triggers) THEN
             CALL trigger_lines();
         ELSIF EXISTS (SELECT FROM teleports) THEN
-            RUN SCHEDULE teleporting;
+            IF in_doom_order() THEN CALL teleport_in_turn(); ELSE RUN SCHEDULE teleporting; END IF;
         ELSIF EXISTS (SELECT FROM noises) THEN
             RUN SCHEDULE hearing;
         ELSIF EXISTS (SELECT FROM hits) THEN
-            RUN SCHEDULE hurting;
+            IF in_doom_order() THEN CALL hurt_in_turn(); ELSE RUN SCHEDULE hurting; END IF;
         ELSIF EXISTS (SELECT FROM stops) THEN
             RUN SCHEDULE stopping;
         ELSIF EXISTS (SELECT FROM blasts) THEN
-            RUN SCHEDULE blasting;
+            IF in_doom_order() THEN CALL blast_in_turn(); ELSE RUN SCHEDULE blasting; END IF;
         ELSIF EXISTS (SELECT FROM hitscans) THEN
             RUN SCHEDULE shooting;
         ELSIF EXISTS (SELECT FROM player_missiles) THEN
             RUN SCHEDULE launching;
         ELSIF EXISTS (SELECT FROM spawns) THEN
-            RUN SCHEDULE spawning;
+            IF in_doom_order() THEN CALL spawn_in_turn(); ELSE RUN SCHEDULE spawning; END IF;
+        ELSIF EXISTS (SELECT FROM volleys) THEN
+            CALL loose_volley();
         ELSIF EXISTS (SELECT FROM sequels) THEN
             RUN SCHEDULE passing;
         ELSIF EXISTS (SELECT FROM entrances) THEN
@@ -74,26 +78,40 @@ BEGIN
         USING HINT = 'Look for a thing that spawns another in its first turn.';
 END $$;
 
--- Doom: P_Ticker.
-CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$
+-- Doom: P_PlayerThink.
+CREATE PROCEDURE let_players_think() LANGUAGE plpgsql AS $$
 BEGIN
-    RUN SCHEDULE tic_start;
-    IF EXISTS (SELECT FROM level_exit) THEN
-        RUN SCHEDULE between_levels;
-        RETURN;
-    END IF;
-
     RUN SCHEDULE player_motion;
     CALL settle();
     RUN SCHEDULE player_actions;
     CALL settle();
+END $$;
 
+CREATE PROCEDURE run_waves() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL let_players_think();
     CALL run_wave((SELECT last_placed FROM level));
     CALL run_late_waves();
 
     RUN SCHEDULE sector_motion;
     CALL settle();
     CALL run_late_waves();
+END $$;
+
+-- There are two schedulers: run_waves(), and run_turns() in turns/turns.sql for Doom's order. Doom: P_Ticker.
+CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE tic_start;
+    IF EXISTS (SELECT FROM level_exit) THEN
+        RUN SCHEDULE between_levels;
+        RETURN;
+    ELSIF NOT in_doom_order() THEN
+        CALL run_waves();
+    ELSIF (SELECT is_paused FROM level) THEN
+        RETURN;
+    ELSE
+        CALL run_turns();
+    END IF;
 
     RUN SCHEDULE tic_end;
     CALL settle();

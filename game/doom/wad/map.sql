@@ -20,6 +20,10 @@ CREATE TABLE wad.map (
     reject BYTEA NOT NULL
 );
 
+-- The BLOCKMAP lump as 16-bit words without a sign, if it is small enough for them to address: the origin, the width
+-- and height, where each cell's list of lines starts, and the lists, which end in 0xFFFF.
+CREATE TABLE wad.blockmap (id INTEGER PRIMARY KEY, word INTEGER NOT NULL);
+
 -- `angle` is in degrees, and `type` is the editor's number.
 CREATE TABLE wad.things (
     id INTEGER PRIMARY KEY,

@@ -42,6 +42,9 @@ END $$;
 -- Doom: A_GunFlash.
 CREATE SYSTEM flash_before_firing IN handling WHEN (any_hand_does('gun_flash')) AS CALL start_flashes();
 
+CREATE SYSTEM draw_for_flashes IN firing WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'muzzle_flash' FROM shots WHERE flash = 'either';
+
 CREATE SYSTEM flash_muzzles IN firing AS CALL start_flashes();
 
 -- Doom: A_FireMissile, A_FirePlasma and A_FireBFG.
@@ -51,7 +54,10 @@ INSERT INTO player_missiles (shooter, type) SELECT entity, missile_type FROM sho
 -- Doom: P_GunShot and A_FireShotgun2.
 CREATE VIEW pellets AS
 SELECT s.entity, pellet, s.melee_reach, s.recoil, p.angle AS facing,
-       wrap(p.angle + CASE WHEN s.is_steady AND NOT s.is_repeating THEN 0
+       CASE WHEN s.is_steady AND NOT s.is_repeating THEN 'steady_pellet'::occasion
+            WHEN s.slope_scatter = 0 THEN 'pellet'
+            ELSE 'tilted_pellet' END AS occasion,
+       wrap(p.angle + CASE WHEN occasion = 'steady_pellet' THEN 0
                            ELSE s.scatter::BIGINT * spread(s.entity, 'pellet_spread', pellet) END) AS angle,
        s.slope_scatter::BIGINT * spread(s.entity, 'pellet_slope', pellet) AS tilt,
        s.damage * (1 + roll(s.entity, 'pellet_damage', pellet) % s.die_sides)
@@ -64,7 +70,7 @@ CREATE VIEW gun_slopes AS
 SELECT s.entity, a.slope
 FROM shots AS s, LATERAL auto_aim(s.entity) AS a WHERE s.melee_reach IS NULL AND s.pellet_count > 0;
 
-CREATE SYSTEM shoot_pellets IN firing AS
+CREATE SYSTEM shoot_pellets IN firing WHEN (NOT in_doom_order()) AS
 INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
 SELECT p.entity, p.pellet, p.angle, plus(g.slope, p.tilt), bullet_reach(), p.damage
 FROM gun_slopes AS g
@@ -85,6 +91,13 @@ CREATE TABLE blows (
 );
 
 SET origin = 'built_in';
+
+CREATE SYSTEM draw_for_blows IN firing WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT d.entity, d.reason, d.nth
+FROM pellets AS p, draws_of(p.occasion, p.entity, p.pellet) AS d
+WHERE p.melee_reach IS NOT NULL
+ORDER BY p.pellet, d.place;
 
 -- Doom: A_Punch and A_Saw.
 CREATE SYSTEM aim_blows IN firing WHEN (EXISTS (SELECT FROM shots WHERE melee_reach IS NOT NULL)) AS

@@ -76,7 +76,7 @@ BEGIN
         UPDATE hand_layers AS l
         SET tics = l.tics - 1, entering = CASE WHEN l.tics = 1 THEN s.next_state END
         FROM state_defs AS s
-        WHERE l.layer = turn AND l.tics > 0 AND s.id = l.state;
+        WHERE l.layer = turn AND l.tics > 0 AND s.id = l.state AND is_thinking(l.player);
         IF FOUND THEN
             CALL change_hands();
         END IF;
@@ -144,7 +144,8 @@ BEGIN
     JOIN players AS pl ON pl.player = a.player
     JOIN weapon_defs AS w ON w.id = pl.weapon
     WHERE l.player = a.player AND l.layer = weapon_layer();
-    IF FOUND THEN
+    -- In Doom's order a shot kills while change_hands() is at work, and its next round takes this up.
+    IF FOUND AND NOT EXISTS (SELECT FROM hand_actions) THEN
         CALL change_hands();
     END IF;
 END $$;

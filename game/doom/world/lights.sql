@@ -11,7 +11,8 @@ CREATE TABLE lights (
     due INTEGER NOT NULL,              -- the tic of its next change
     glow INTEGER NOT NULL DEFAULT -8,  -- the change of a glowing light in a tic
     changed INTEGER NOT NULL DEFAULT -1, -- the tic of its last change, and the level that it chose then
-    light_level INTEGER NOT NULL DEFAULT 0
+    light_level INTEGER NOT NULL DEFAULT 0,
+    turn INTEGER                       -- its place among the entities, in Doom's order
 );
 
 SET origin = 'built_in';
@@ -39,9 +40,27 @@ $$;
 
 CREATE SYSTEM forget_lights IN level_start AS TRUNCATE lights;
 
-CREATE SYSTEM start_lights IN level_start AS
-INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
-SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, s.special) AS l WHERE s.special <> 0;
+CREATE PROCEDURE start_lights() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO draws
+    SELECT s.id, 'light_phase'
+    FROM sectors AS s
+    JOIN sector_special_defs AS d ON d.id = s.special
+    WHERE in_doom_order() AND (d.light = 'flash' OR (d.light = 'strobe' AND NOT d.is_in_step))
+    ORDER BY s.id;
+
+    INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
+    SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, s.special) AS l WHERE s.special <> 0;
+    CALL number_thinkers();
+END $$;
+
+CREATE SYSTEM start_lights IN level_ready AS CALL start_lights();
+
+CREATE SYSTEM draw_for_lights IN sector_motion WHEN (in_doom_order()) AS
+INSERT INTO draws
+SELECT sector, 'light_level' FROM lights
+WHERE due <= level_time() AND in_wave(turn) AND pattern IN ('flash', 'flicker')
+ORDER BY turn;
 
 -- Doom: T_LightFlash, T_StrobeFlash, T_Glow and T_FireFlicker.
 CREATE SYSTEM choose_light_levels IN sector_motion AS
@@ -68,14 +87,14 @@ FROM (SELECT l.sector,
              END AS tics
       FROM lights AS l
       JOIN sectors AS s ON s.id = l.sector
-      WHERE l.due <= level_time()) AS c
+      WHERE l.due <= level_time() AND has_turn(l.turn)) AS c
 WHERE l.sector = c.sector;
 
 CREATE SYSTEM change_lights IN sector_motion AS
 UPDATE sectors AS s
 SET light_level = l.light_level
 FROM lights AS l
-WHERE l.changed = level_time() AND s.id = l.sector;
+WHERE l.changed = level_time() AND has_turn(l.turn) AND s.id = l.sector;
 
 -- Doom: EV_LightTurnOn.
 CREATE SYSTEM set_lights IN activating WHEN (is_activated('light')) AS
@@ -123,6 +142,7 @@ SELECT DISTINCT sector FROM activated_sectors WHERE effect = 'strobe' AND NOT is
 CREATE PROCEDURE light_strobes() LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM lights AS l USING strobed_sectors AS a WHERE l.sector = a.sector;
+    INSERT INTO draws SELECT sector, 'light_phase' FROM strobed_sectors WHERE in_doom_order() ORDER BY sector;
 
     INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
     SELECT l.* FROM strobed_sectors AS a, LATERAL new_light(a.sector, slow_strobe()) AS l;

@@ -13,7 +13,8 @@ CREATE TABLE movers (
     is_stopped BOOLEAN NOT NULL DEFAULT FALSE,
     is_slowed BOOLEAN NOT NULL DEFAULT FALSE,
     final_flat INTEGER,              -- given to the sector on arrival
-    final_special INTEGER
+    final_special INTEGER,
+    turn INTEGER                     -- its place among the entities, in Doom's order
 );
 
 -- For start_motions(). Of the orders for one sector, that of the lowest rank is obeyed.
@@ -57,6 +58,13 @@ BEGIN
     DELETE FROM motion_orders AS o
     WHERE is_moving(o.sector) OR o.rank > (SELECT min(rank) FROM motion_orders WHERE sector = o.sector);
 
+    IF in_doom_order() THEN
+        INSERT INTO draws
+        SELECT o.sector, 'lift_direction' FROM motion_orders AS o JOIN motion_defs AS d ON d.name = o.motion
+        WHERE d.direction IS NULL
+        ORDER BY o.rank, o.sector;
+    END IF;
+
     INSERT INTO movers (sector, motion, direction, bottom, top, wait)
     SELECT o.sector, o.motion,
            coalesce(d.direction, 1 - 2 * (roll(o.sector, 'lift_direction') & 1)),
@@ -67,6 +75,7 @@ BEGIN
     JOIN motion_defs AS d ON d.name = o.motion
     JOIN sectors AS s ON s.id = o.sector
     ON CONFLICT DO NOTHING;
+    CALL number_thinkers();
 
     IF EXISTS (SELECT FROM motion_orders AS o JOIN motion_defs AS d ON d.name = o.motion
                WHERE d.makeover <> 'none') THEN
@@ -121,7 +130,7 @@ WITH attempts AS (
            is_floor = (m.direction > 0) AS squeezes
     FROM motions AS m
     JOIN sectors AS s ON s.id = m.sector
-    WHERE m.wait = 0 AND NOT m.is_stopped
+    WHERE m.wait = 0 AND NOT m.is_stopped AND has_turn(m.turn)
 )
 SELECT sector, is_floor, height, CASE WHEN arrives THEN goal ELSE reached END, arrives, squeezes, crushes AND squeezes,
        arrives OR CASE WHEN squeezes THEN NOT is_relentless ELSE is_floor END
@@ -129,10 +138,10 @@ FROM attempts;
 
 CREATE SYSTEM announce_departures IN sector_motion AS
 INSERT INTO sounds (sound, sector)
-SELECT start_sound, sector FROM motions WHERE wait = 1 AND NOT is_stopped;
+SELECT start_sound, sector FROM motions WHERE wait = 1 AND NOT is_stopped AND has_turn(turn);
 
 CREATE SYSTEM count_down_waits IN sector_motion AS
-UPDATE movers SET wait = wait - 1 WHERE wait > 0 AND NOT is_stopped;
+UPDATE movers SET wait = wait - 1 WHERE wait > 0 AND NOT is_stopped AND has_turn(turn);
 
 -- Puts the planes where the strokes lead, or the blocked ones back where they were, and finds what does not fit.
 CREATE PROCEDURE shift_planes(is_retreat BOOLEAN) LANGUAGE plpgsql AS $$

@@ -7,10 +7,10 @@ CREATE SYSTEM count_secrets IN level_start AS
 UPDATE level SET total_secrets = (SELECT count(*) FROM special_sectors WHERE is_secret);
 
 -- Doom: P_SpawnDoorCloseIn30 and P_SpawnDoorRaiseIn5Mins.
-CREATE SYSTEM order_timed_doors IN level_start AS
+CREATE SYSTEM order_timed_doors IN level_ready AS
 INSERT INTO motion_orders (sector, motion) SELECT sector, motion FROM special_sectors WHERE motion IS NOT NULL;
 
-CREATE SYSTEM start_timed_doors IN level_start AS CALL start_motions();
+CREATE SYSTEM start_timed_doors IN level_ready AS CALL start_motions();
 
 -- The living players who stand on the floor of a special sector.
 CREATE VIEW footings AS
@@ -19,7 +19,7 @@ FROM players AS pl
 JOIN position AS p ON p.entity = pl.entity
 JOIN sectors AS s ON s.id = p.sector
 JOIN sector_special_defs AS d ON d.id = s.special
-WHERE pl.life = 'alive' AND p.z = s.floor_height;
+WHERE pl.life = 'alive' AND p.z = s.floor_height AND is_thinking(pl.player);
 
 -- Doom: P_PlayerInSpecialSector.
 CREATE SYSTEM feel_sectors IN player_motion WHEN (EXISTS (SELECT FROM footings WHERE damage > 0 OR is_secret)) AS
@@ -33,6 +33,10 @@ WHERE pl.player = finders.player;
 
 CREATE SYSTEM reveal_secrets IN treading AS
 UPDATE sectors AS s SET special = 0 FROM footings AS f WHERE f.is_secret AND s.id = f.sector;
+
+CREATE SYSTEM draw_for_leaks IN treading WHEN (in_doom_order()) AS
+INSERT INTO draws SELECT entity, 'suit_leak' FROM footings
+WHERE leak BETWEEN 1 AND 255 AND has_power(player, 'radiation_suit');
 
 CREATE SYSTEM burn_feet IN treading WHEN (level_time() % 32 = 0) AS
 INSERT INTO hits (victim, amount)

@@ -63,6 +63,7 @@ BEGIN
         INSERT INTO movers (sector, motion, direction, bottom, top)
         SELECT sector, motion, 1, top, top FROM stair_builders ORDER BY id
         ON CONFLICT DO NOTHING;
+        CALL number_thinkers();
     END LOOP;
 END $$;
 

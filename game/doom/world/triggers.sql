@@ -30,7 +30,7 @@ JOIN line_special_defs AS d ON d.id = s.special AND d.kind = t.kind
 JOIN lines AS l ON l.id = t.line
 JOIN body AS b ON b.entity = t.entity
 JOIN thing_defs AS def ON def.id = b.type
-LEFT JOIN avatar AS a ON a.entity = t.entity
+LEFT JOIN avatar AS a ON a.entity = t.entity AND b.is_player
 WHERE CASE WHEN a.player IS NULL THEN d.for_monsters AND def.trips_lines ELSE d.for_players END
   AND NOT (t.kind = 'use' AND (t.from_back OR (a.player IS NULL AND l.is_secret)));
 
