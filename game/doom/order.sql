@@ -20,7 +20,7 @@ ALTER SCHEDULE following_edits ORDER (
     adopt_bodies, mark_adopted_bodies, note_bodies, follow_health, follow_places, follow_sector_heights);
 
 -- In place of the rest of the tic, once the level is over.
-ALTER SCHEDULE between_levels ORDER (advance_interlude);
+ALTER SCHEDULE between_levels ORDER (share_buttons, advance_interlude);
 
 -- The first half of P_PlayerThink. Thrust and turning both add the command's turn to the old angle, so the turn is
 -- stored after the thrust. The eyes bob by the new momentum. The daze of a teleport wears off after it has been obeyed.
@@ -81,7 +81,7 @@ ALTER SCHEDULE refitting ORDER (
 -- Last in every tic of a level, before the clock advances. A message expires before a new one is shown.
 ALTER SCHEDULE tic_end ORDER (
     show_switches, scroll_walls, animate_surfaces, return_items, expire_messages, show_messages, forget_announcements,
-    change_moods, show_moods, restart_level, forget_last_try);
+    change_moods, show_moods, record_tallies, restart_level, forget_last_try);
 
 -- == Moves, which gliding, sliding, walking and new missiles all make (P_TryMove) =====================================
 

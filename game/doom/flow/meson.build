@@ -3,6 +3,7 @@ doom_sql += files(
   'faces.sql',
   'exits.sql',
   'rebirth.sql',
+  'tallies.sql',
   'sounds.sql',
   'edits.sql',
 )

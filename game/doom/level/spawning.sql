@@ -130,7 +130,7 @@ SELECT player, life = 'reborn' FROM players WHERE player IN (SELECT player FROM 
 CREATE SYSTEM take_bodies IN embodying AS
 UPDATE players AS pl
 SET entity = p.entity, known_entity = p.entity, known_health = NULL, known_points = NULL,
-    life = 'alive', attacker = NULL, damage_flash = 0, holds_use = TRUE,
+    life = 'alive', attacker = NULL, damage_flash = 0, holds_use = pl.holds_use OR NOT in_doom_order(),
     view_height = eye_height(), view_rise = 0, bob = 0,
     view_z = plus(p.z, eye_height()), previous_view_z = plus(p.z, eye_height()), previous_angle = p.angle
 FROM (SELECT player, max(entity) AS entity FROM spawns WHERE player IS NOT NULL GROUP BY player) AS newest

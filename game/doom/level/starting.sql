@@ -7,11 +7,12 @@ LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE game
     SET skill = new_skill, episode = new_episode, map = new_map, deathmatch = new_deathmatch,
-        is_multiplayer = new_deathmatch > 0 OR player_bits <> 1,
+        -- Doom plays a deathmatch of one by the rules for a lone player.
+        is_multiplayer = player_bits <> 1 OR (new_deathmatch > 0 AND (SELECT scheduler = 'waves' FROM ruleset)),
         no_monsters = without_monsters, fast_monsters = with_fast, respawn_monsters = with_respawn;
 
     UPDATE level SET game_tics = 0, past_draws = 0;
-    TRUNCATE draws RESTART IDENTITY;
+    TRUNCATE draws, level_tallies, level_frags RESTART IDENTITY;
 
     DELETE FROM players;
     INSERT INTO players (player) SELECT n FROM generate_series(0, 30) AS bits (n) WHERE ((player_bits >> n) & 1) = 1;

@@ -70,3 +70,23 @@ CREATE SYSTEM show_interlude IN screen_tic WHEN (EXISTS (SELECT FROM level_exit)
 
 CREATE SYSTEM clear_interlude IN level_reset AS
 TRUNCATE screen.interlude, screen.free_buttons, screen.tallies, screen.performer;
+
+-- In Doom the level and the intermission share their memory of which buttons are held. The intermission also takes the
+-- bits of a pause or a save for fire and use, and a story ends on any button. Doom: WI_checkForAccelerate.
+CREATE PROCEDURE screen.share_buttons() LANGUAGE plpgsql AS $$
+BEGIN
+    IF screen.is_at('story') THEN
+        UPDATE commands SET fire = TRUE WHERE slot IS NOT NULL OR special IS NOT NULL;
+        RETURN;
+    END IF;
+    UPDATE commands SET fire = special & 1 = 1, use = special & 2 = 2 WHERE special IS NOT NULL;
+
+    TRUNCATE screen.free_buttons;
+    INSERT INTO screen.free_buttons
+    SELECT pl.player, NOT h.is_firing, NOT pl.holds_use FROM players AS pl JOIN hands AS h ON h.player = pl.player;
+
+    UPDATE players AS pl SET holds_use = c.use FROM commands AS c WHERE c.player = pl.player;
+    UPDATE hands AS h SET is_firing = c.fire FROM commands AS c WHERE c.player = h.player;
+END $$;
+
+CREATE SYSTEM share_buttons IN between_levels WHEN (in_doom_order()) AS CALL screen.share_buttons();

@@ -44,7 +44,8 @@ CREATE FUNCTION screen.tics_per_letter() RETURNS INTEGER RETURN 3;
 -- A story waits for a button, but at the end of an episode it lingers a while after its last letter.
 CREATE FUNCTION screen.story_is_over() RETURNS BOOLEAN
 RETURN CASE WHEN is_commercial() OR (SELECT next_map IS NOT NULL FROM screen.interlude)
-            THEN screen.stage_tics() > 50 AND EXISTS (SELECT FROM commands WHERE fire OR use)
+            THEN screen.stage_tics() > 50 + in_doom_order()::INTEGER
+                                      AND EXISTS (SELECT FROM commands WHERE fire OR use)
             ELSE screen.stage_tics() > (SELECT length(words) * screen.tics_per_letter() + 250 FROM screen.story) END;
 
 -- Doom: F_TextWrite.

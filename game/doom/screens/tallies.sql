@@ -33,17 +33,22 @@ SELECT round, round::screen.score AS score, seat, player, 2 AS pace,
                   ELSE screen.percent(secrets, total_secrets) END AS goal
 FROM screen.seats, level, game, generate_series(0, 2) AS rounds (round)
 WHERE deathmatch = 0
-UNION ALL SELECT 3, 'frags'::screen.score, seat, player, 1, frags FROM screen.seats, game WHERE is_multiplayer
-UNION ALL SELECT 3, 'time'::screen.score, 0, 0, 3, level_time() / 35 FROM game WHERE NOT is_multiplayer
+UNION ALL SELECT 3, 'frags'::screen.score, seat, player, 1, frags FROM screen.seats, game
+WHERE deathmatch > 0 OR (is_multiplayer AND (NOT in_doom_order() OR EXISTS (SELECT FROM players WHERE frags <> 0)))
+UNION ALL SELECT 3, 'time'::screen.score, 0, 0, 3, level_time() / 35 FROM game
+WHERE NOT is_multiplayer AND deathmatch = 0
 UNION ALL
 SELECT 3, 'par'::screen.score, 0, 0, 3, p.seconds
 FROM game, par_times AS p
-WHERE NOT is_multiplayer AND p.map = current_map();
+WHERE NOT is_multiplayer AND deathmatch = 0 AND p.map = current_map();
 
+-- Doom starts a lone player's counts from -1, which may take a tic longer.
 CREATE PROCEDURE screen.begin_tally() LANGUAGE plpgsql AS $$
 BEGIN
     WITH lengths AS (
-        SELECT round, greatest(max((goal + pace - 1) / pace), 1) AS tics FROM screen.goals GROUP BY round
+        SELECT round, greatest(max((goal + pace - 1 + starts_below::INTEGER) / pace), 1) AS tics
+        FROM screen.goals, game AS g, LATERAL (SELECT in_doom_order() AND NOT g.is_multiplayer AS starts_below) AS doom
+        GROUP BY round
     ),
     rounds AS (
         SELECT round, tics, sum(tics + screen.tally_pause()) OVER (ORDER BY round) AS last_tic FROM lengths
