@@ -213,7 +213,7 @@ static void add_source(Opener *opener, const Source *source, bool is_optional) {
     binding->query = source->query;
     SCRATCH_ADD(planner, scope->bindings, binding);
     if (source->kind == SOURCE_QUERY && !is_optional) {
-        binding->query = without_copying(planner, choose_arm(opener, source->query));
+        binding->query = without_copying(planner, choose_arm(opener, query_only_arm(planner, source->query)));
         if (can_merge(opener, binding->query)) {
             binding->reaches = SCRATCH_ARRAY(planner, Reach *, binding->query->outputs.count);
             add_body(opener, binding->query);

@@ -130,6 +130,10 @@ Place place_guarded(Planner *planner, Place at, Node *flag);
 const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item,
                              const Condition *condition, ExprList *equalities);
 
+/* arms.c: the one arm of a UNION ALL that can have rows, if constant tables rule the others out; or else the
+ * query. */
+const Query *query_only_arm(Planner *planner, const Query *query);
+
 /* expressions.c */
 Term compile(Planner *planner, Place at, const Expr *expr);
 /* Compiles it once for all its users. */
