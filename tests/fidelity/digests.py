@@ -3,8 +3,8 @@ import json
 import lzma
 from itertools import accumulate, groupby
 
+from crowds import ALL_SCENES
 from engines import BANDS, HERE, colonnade
-from scenes import SCENES
 
 
 class StaleDigests(Exception):
@@ -56,7 +56,7 @@ def as_runs(tics):
 
 def check(program, order, name):
     """Plays a scene in Colonnade. Returns None if it is as in Chocolate Doom, or else what differs first."""
-    scene = SCENES[name]()
+    scene = ALL_SCENES[name]()
     wanted, got, known = load(order, name, scene), colonnade(program, scene, order), known_differences(order, name)
     found = [difference for difference in differences(got, wanted) if difference not in known]
     if not found:

@@ -15,9 +15,13 @@ class Order:
 
     colonnade_flags: list
     probe_environment: dict
+    compares_frames: bool = True
 
 
-ORDERS = {"waves": Order(["--order", "waves", "--mod", HERE / "loaded_dice.sql"], {"PROBE_LOADED_DICE": "1"})}
+ORDERS = {
+    "waves": Order(["--order", "waves", "--mod", HERE / "loaded_dice.sql"], {"PROBE_LOADED_DICE": "1"}),
+    "doom": Order(["--order", "doom"], {}, compares_frames=False),
+}
 
 PLAYER_FIELDS = "x y z angle momx momy viewz health armor weapon bullets shells cells rockets kills items secrets"
 # Each sector has its own weight, so that a change to the wrong one shows.
@@ -80,9 +84,10 @@ def columns(rows, digests):
 
 
 def colonnade(program, scene, order):
+    is_drawn = scene.is_drawn and ORDERS[order].compares_frames
     with tempfile.TemporaryDirectory() as home:
         command = [program, "replay", "scene.lmp", *scene.write(home), *ORDERS[order].colonnade_flags,
-                   "--query", WORLD, *["--frames", "frames"] * scene.is_drawn]
+                   "--query", WORLD, *["--frames", "frames"] * is_drawn]
         digests, status, errors = run(command, {}, home)
         if status:
             raise EngineFailed(f"colonnade exited with {status}: {errors}")
@@ -96,14 +101,15 @@ def build_probe(folder):
 
 
 def chocolate_doom(probe, scene, order):
+    is_drawn = scene.is_drawn and ORDERS[order].compares_frames
     with tempfile.TemporaryDirectory() as home:
         Path(home, "doom.cfg").write_text("screenblocks 10\nshow_messages 1\n")
         Path(home, "extra.cfg").write_text("show_diskicon 0\nshow_endoom 0\nstartup_delay 0\n")
         command = ["/usr/games/chocolate-doom", *scene.write(home), "-timedemo", "scene.lmp", "-nosound", "-nogui",
-                   "-window", "-config", "doom.cfg", "-extraconfig", "extra.cfg", *["-nodraw"] * (not scene.is_drawn)]
+                   "-window", "-config", "doom.cfg", "-extraconfig", "extra.cfg", *["-nodraw"] * (not is_drawn)]
         environment = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "LD_PRELOAD": str(probe),
                        "PROBE_WORLD": "world", **ORDERS[order].probe_environment}
-        digests, status, errors = run(command, environment | ({"PROBE_FRAMES": "frames"} if scene.is_drawn else {}),
+        digests, status, errors = run(command, environment | ({"PROBE_FRAMES": "frames"} if is_drawn else {}),
                                       home)
         if "gametics" not in errors:  # -timedemo ends with its timing, as an error
             raise EngineFailed(f"chocolate-doom exited with {status}: {errors}")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import digests
 import engines
-from scenes import SCENES, missing_need
+from crowds import ALL_SCENES, NAMES
+from scenes import missing_need
 
 SKIPPED = 77
 
@@ -25,7 +26,7 @@ def record(args, names):
     with tempfile.TemporaryDirectory() as folder:
         probe = engines.build_probe(folder)
         for name in names:
-            scene = SCENES[name]()
+            scene = ALL_SCENES[name]()
             digests.save(args.order, name, scene, engines.chocolate_doom(probe, scene, args.order))
 
 
@@ -33,15 +34,15 @@ def survey(args, names):
     """Lists every difference, known or not, in the form of known_differences.txt, and counts what is compared."""
     counts = Counter()
     for name in names:
-        scene = SCENES[name]()
+        scene = ALL_SCENES[name]()
         wanted, by_field = digests.load(args.order, name, scene), defaultdict(list)
         for tic, field in digests.differences(engines.colonnade(args.program, scene, args.order), wanted):
             by_field[field].append(tic)
         for field, its_tics in by_field.items():
             print(name, field, *digests.as_runs(its_tics))
-        frames = (len(scene.commands) - engines.WIPE_TICS) * scene.is_drawn
+        frames = (len(scene.commands) - engines.WIPE_TICS) * scene.is_drawn * engines.ORDERS[args.order].compares_frames
         counts.update({
-            "scenes": 1, "tics": len(scene.commands), "frames": frames, "bands": frames * len(engines.BANDS),
+            "scenes": 1, "tics": len(wanted["x"]), "frames": frames, "bands": frames * len(engines.BANDS),
             "tics whose world differs": len({tic for field in engines.FIELDS for tic in by_field[field]}),
             "frames whose view differs": len({tic for band in engines.VIEW_BANDS for tic in by_field[band]}),
             "frames whose status bar differs": len(by_field["status_bar"]),
@@ -54,7 +55,7 @@ def write(args, names):
     """Leaves each scene's WAD and demo in a folder of its name, to be watched in any engine."""
     for name in names:
         Path(name).mkdir(exist_ok=True)
-        print(f"in {name}:", *SCENES[name]().write(name), "-playdemo scene.lmp")
+        print(f"in {name}:", *ALL_SCENES[name]().write(name), "-playdemo scene.lmp")
 
 
 def main():
@@ -68,7 +69,7 @@ def main():
     parser.add_argument("--parts", type=int, default=1, help="deals the scenes out to this many runs")
     parser.add_argument("--part", type=int, default=0, help="which of those runs this is, from 0")
     args = parser.parse_intermixed_args()
-    names = [name for name in SCENES if name.startswith(tuple(args.prefixes))][args.part::args.parts]
+    names = [name for name in NAMES[args.order] if name.startswith(tuple(args.prefixes))][args.part::args.parts]
     if not names:
         parser.error("no scene has such a name")
     if need := missing_need():

@@ -56,11 +56,14 @@ class Scene:
     is_drawn: bool = False
     skill: int = ULTRA_VIOLENCE
     has_monsters: bool = True
+    players: int = 1  # their commands alternate
+    deathmatch: int = 0
 
     def files(self):
         name = next(iter(self.maps))
         episode, number = (1, int(name[3:])) if name.startswith("MAP") else (int(name[1]), int(name[3]))
-        header = bytes([109, self.skill, episode, number, 0, 0, 0, not self.has_monsters, 0, 1, 0, 0, 0])
+        header = bytes([109, self.skill, episode, number, self.deathmatch, 0, 0, not self.has_monsters, 0,
+                        *(seat < self.players for seat in range(4))])
         tics = b"".join(struct.pack("bbbB", *command) for command in self.commands)
         return {"scene.wad": wads.pack_wad(self.maps), "scene.lmp": header + tics + b"\x80"}
 

@@ -162,6 +162,7 @@ BEGIN
     END LOOP;
     UPDATE level SET thinking_player = NULL;
     CALL run_thinkers();
+    UPDATE level SET last_aged = highest_fixed(); -- what is spawned from here on waits for the next tic
 END $$;
 
 -- The low two bits of the special buttons are 1 for the pause key. Each press stops or restarts the level, but not an
