@@ -56,6 +56,7 @@ typedef struct RunContext {
     const atomic_int *interrupt; /* may be NULL; when it is not 0 the run fails with SQLSTATE 57014 */
     bool is_timed;               /* gather rows and times for prepared_query_explain */
     ResultSink *result_sink;     /* may be NULL */
+    bool shows_code;             /* prepared_query_explain lists the machine code of each fused loop */
 } RunContext;
 
 /* `query` and its tables must outlive the prepared query. Planning waits for the first run that can give

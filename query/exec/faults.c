@@ -102,6 +102,7 @@ bool faults_update(Run *run, InstructionState *instruction, int count, bool own)
             }
         }
         if (!any) instruction->faults = NULL;
+        if (any && own) instruction->history |= HAD_FAULTS;
     }
     if (instruction->second) instruction->second->faults = instruction->faults;
     return true;

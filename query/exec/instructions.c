@@ -1,17 +1,19 @@
 /* Runs the instructions of one operator over one vector. */
-#include "query/exec/run.h"
+#include "query/exec/fragment.h"
 
 #include <string.h>
 
-/* Rows that count up are read where they lie, with no copy. */
 static inline void gather(Run *run, InstructionState *instruction, void *values, int32_t limit,
                           const InstructionState *rows, int count) {
-    int32_t first = instruction->is_scalar ? *(const int32_t *)rows->data : rows->sequence;
-    if (first >= 0 && first <= limit - count) {
-        instruction->data = (char *)values + ((size_t)first << (2 + instruction->is_wide));
-    } else if (instruction->is_scalar) {
-        instruction->data = run->workspace->zeros;
-    } else {
+    if (instruction->is_scalar) {
+        uint32_t row = *(const uint32_t *)rows->data;
+        if (row >= (uint32_t)limit) values = run->workspace->zeros, row = 0;
+        if (instruction->is_wide)
+            memcpy(instruction->data, (const int64_t *)values + row, sizeof(int64_t));
+        else
+            memcpy(instruction->data, (const int32_t *)values + row, sizeof(int32_t));
+    } else if (!borrow(instruction, values, limit, rows, count)) {
+        instruction->history |= WAS_COPIED;
         instruction->data = instruction->space;
         run->kernels->gather[instruction->is_wide](instruction->data, values, limit, rows->data, count);
     }
@@ -27,10 +29,7 @@ static inline void carry(Run *run, InstructionState *instruction, const Instruct
 static inline void spread_if_short(Run *run, OperatorState *op, int count) {
     enum { SHORT_RUN = 6, MANY_RUNS = 16 };
     if (op->has_selection || op->runs.count < MANY_RUNS || count > SHORT_RUN * op->runs.count) return;
-    InstructionState *selection = op->selection;
-    run->kernels->spread(selection->data = selection->space, op->places, &op->runs);
-    selection->sequence = -1;
-    op->has_selection = op->has_places = true;
+    spread_runs(run, op);
 }
 
 static void fill(Run *run, InstructionState *instruction, int count) {
@@ -42,6 +41,7 @@ static void fill(Run *run, InstructionState *instruction, int count) {
         run->kernels->fill[instruction->is_wide](instruction->data = instruction->space,
                                                  instruction->operands[0]->data, &op->runs);
         instruction->sequence = -1;
+        instruction->history |= WAS_COPIED;
     }
 }
 
@@ -182,7 +182,7 @@ static bool call_function(Run *run, InstructionState *instruction, int count) {
 }
 
 static void load_parameter(const Run *run, InstructionState *instruction) {
-    Value value = run->parameters[instruction->number];
+    Value value = run->state->parameters[instruction->number];
     if (instruction->kind == INSTRUCTION_PARAMETER_IS_NULL)
         *(int32_t *)instruction->data = value.is_null;
     else
@@ -239,9 +239,9 @@ static inline bool run_other(Run *run, InstructionState *instruction, int count)
     return !run->has_faults || faults_update(run, instruction, count, false);
 }
 
-bool instructions_run(Run *run, const OperatorState *op) {
-    int count = op->count;
-    for (InstructionState *instruction = op->instructions; instruction; instruction = instruction->next) {
+static inline bool interpret(Run *run, InstructionState *instruction, const InstructionState *end,
+                             int count) {
+    for (; instruction != end; instruction = instruction->next) {
         if (instruction->kernel) {
             InstructionState *const *in = instruction->operands;
             int failed = instruction->kernel(instruction->data, in[0]->data, in[1]->data, in[2]->data, count);
@@ -253,4 +253,14 @@ bool instructions_run(Run *run, const OperatorState *op) {
         }
     }
     return true;
+}
+
+bool instructions_run(Run *run, OperatorState *op) {
+    InstructionState *at = op->instructions;
+    if (!op->fragments && op->warmth.is_warming) operator_warm(run, op);
+    for (Fragment *fragment = op->fragments;; fragment = fragment->next) {
+        if (!interpret(run, at, fragment ? fragment->first : NULL, op->count)) return false;
+        if (!fragment) return true;
+        at = fragment_run(run, op, fragment) ? fragment->end : fragment->first;
+    }
 }

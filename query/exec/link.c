@@ -16,7 +16,7 @@ typedef struct Linker {
     SubplanState *subplan;
     const OperatorState *scan; /* the session's, if this is for a worker */
     WorkerState *worker;
-    char *registers;
+    CompiledCode *compiled;
     char *next, *end; /* of the block of instructions */
 } Linker;
 
@@ -52,14 +52,15 @@ static size_t block_size(const Operator *op) {
 static void reserve(Linker *linker, size_t size) {
     size_t register_size = (size_t)linker->state->plan->register_count * REGISTER_SIZE;
     if (register_size)
-        linker->registers =
+        linker->compiled->registers =
             attempt_allocated(&linker->attempt, workspace_reserve(linker->workspace, register_size));
     linker->next = attempt_alloc(&linker->attempt, size + VECTOR_PADDING);
     linker->end = linker->next + size;
 }
 
 static void *register_address(const Linker *linker, int32_t number) {
-    return number == NO_REGISTER ? NULL : linker->registers + (size_t)number * REGISTER_SIZE;
+    return number == NO_REGISTER ? NULL
+                                 : (char *)linker->compiled->registers + (size_t)number * REGISTER_SIZE;
 }
 
 /* Gives a value its state, with nothing yet that refers to another. */
@@ -207,11 +208,20 @@ static InstructionState *link_instruction(Linker *linker, const Instruction *ins
     return linked;
 }
 
+static void start_warming(Linker *linker, OperatorState *op) {
+    CompiledCode *owner = linker->compiled;
+    op->warmth = (Warmth){.is_warming = true, .owner = owner};
+    *(owner->last ? &owner->last->warmth.next : &owner->first) = op;
+    owner->last = op;
+}
+
 static OperatorState *link_operator(Linker *linker, const Operator *plan) {
     OperatorState *op = NEW(&linker->attempt, OperatorState);
     op->plan = plan;
     op->kind = plan->kind;
     op->is_scalar = plan->is_scalar;
+    op->selected = -1;
+    if (plan->instructions && linker->workspace->compiling != COMPILE_NEVER) start_warming(linker, op);
     if (plan->input) op->input = operand_state(linker, plan->input);
     if (plan->selection) op->selection = link_value(linker, plan->selection, op);
     if (plan->row_numbers) {
@@ -305,7 +315,8 @@ PlanState *plan_state_new(const Plan *plan, Workspace *workspace, Error *error) 
     }
     state->arena = arena;
     state->plan = plan;
-    Linker linker = {{&state->arena, error}, state, workspace};
+    arena_init(&state->compiled.arena, workspace->memory);
+    Linker linker = {{&state->arena, error}, state, workspace, .compiled = &state->compiled};
     if (attempt_run(&linker.attempt, link_plan)) return state;
     plan_state_free(state);
     return NULL;
@@ -316,8 +327,11 @@ void plan_state_free(PlanState *state) {
     Arena own = state->arena; /* a copy, since the state lies in it */
     for (SinkState *sink = state->last_opened; sink; sink = sink->opened_before)
         sink_state_close(sink, own.memory);
-    for (WorkerState *worker = state->last_worker; worker; worker = worker->made_before)
+    for (WorkerState *worker = state->last_worker; worker; worker = worker->made_before) {
         arena_fini(&worker->texts);
+        compiled_code_fini(&worker->compiled);
+    }
+    compiled_code_fini(&state->compiled);
     memory_free(own.memory, state->by_id.instructions);
     arena_fini(&own);
 }
@@ -330,6 +344,8 @@ static void link_worker(Attempt *attempt) {
     const Sink *sink = shared->sink->plan;
     WorkerState *worker = linker->worker = NEW(attempt, WorkerState);
     arena_init(&worker->texts, state->arena.memory);
+    arena_init(&worker->compiled.arena, state->arena.memory);
+    linker->compiled = &worker->compiled;
     worker->made_before = state->last_worker;
     state->last_worker = worker;
     index_states(linker, 0);

@@ -37,7 +37,8 @@ static int filter(Run *run, OperatorState *op, int count) {
         return *flags ? count : 0;
     }
     int32_t *rows = selection->data = selection->space;
-    int kept = run->kernels->select(rows, flags, count);
+    int kept = op->selected >= 0 ? op->selected : run->kernels->select(rows, flags, count);
+    op->selected = -1;
     selection->sequence = kept && rows[kept - 1] - rows[0] == kept - 1 ? rows[0] : -1;
     return kept;
 }

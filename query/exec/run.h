@@ -18,7 +18,6 @@ typedef struct Run {
     PlanState *state;
     Workspace *workspace;
     const KernelSet *kernels;
-    const Value *parameters;
     OperatorContext operators;
     ResultSink *result_sink;
     const SinkState *result;
@@ -36,9 +35,15 @@ enum { LONG_SCAN = 128 * BATCH_SIZE };
 typedef enum Flow { FLOW_FAILED, FLOW_ON, FLOW_ENOUGH } Flow;
 
 /* instructions.c: runs an operator's instructions on its `count` rows. */
-bool instructions_run(Run *run, const OperatorState *op);
+bool instructions_run(Run *run, OperatorState *op);
 /* Runs a look-up. With no rows, it only readies its index, after which threads may share that. */
 void instruction_probe(const Run *run, InstructionState *instruction, int first, int count);
+
+/* compile.c: counts a run of an operator that is warming, and compiles it if the time has come. */
+void operator_warm(const Run *run, OperatorState *op);
+/* Takes the operator's code away after a failure. It may get other code later. */
+void operator_cool(OperatorState *op);
+void compiled_code_fini(CompiledCode *compiled);
 
 /* faults.c: an error in a row is kept beside the row's value, and raised only if that value is used. */
 

@@ -5,6 +5,7 @@
 #include "query/exec/workspace.h"
 #include "query/physical/explain.h"
 
+typedef struct Fragment Fragment;
 typedef struct InstructionState InstructionState;
 typedef struct OperatorState OperatorState;
 typedef struct PipelineState PipelineState;
@@ -32,6 +33,9 @@ typedef struct SubplanRead {
     uint64_t seen; /* the stamp of its result when the reader last ran; 0 if it was not needed */
 } SubplanRead;
 
+/* What the interpreter has seen of an instruction. */
+enum { WAS_COPIED = 1, HAD_FAULTS = 2 };
+
 /* An instruction in linked form: numbers have become addresses, and the kernel has been chosen for this
  * processor. It repeats the Instruction's small fields, so that the interpreter never reads that. */
 struct InstructionState {
@@ -41,7 +45,7 @@ struct InstructionState {
     int32_t sequence; /* if not negative, the values count up from it */
     uint8_t kind, physical, scalars, kernel_id;
     bool is_scalar, is_wide;
-    uint8_t operand_count;
+    uint8_t operand_count, history;
     int32_t number;
     void *space;     /* its register, or for a scalar the cell just after the operands */
     int32_t *faults; /* by row, when some row has one */
@@ -65,12 +69,31 @@ typedef struct ParallelScan {
     WorkerState *workers[MAX_THREADS - 1];
 } ParallelScan;
 
+/* The machine code of one thread's operators. */
+typedef struct CompiledCode {
+    Arena arena; /* of fragments */
+    struct CodeList *modules;
+    OperatorState *first, *last; /* that have instructions */
+    const char *registers;
+} CompiledCode;
+
+/* How near an operator is to being compiled. */
+typedef struct Warmth {
+    bool is_warming;
+    int8_t failures; /* of its code */
+    int32_t heat, runs, rows;
+    CompiledCode *owner;
+    OperatorState *next; /* of that owner */
+} Warmth;
+
 struct OperatorState {
     OperatorKind kind;
     bool is_scalar;
     bool has_selection; /* EXPAND: `selection` lists the parent of each row, which pays when runs are short */
     bool has_places;
-    int count; /* of the rows that it holds now */
+    int count;    /* of the rows that it holds now */
+    int selected; /* FILTER: how many rows a fragment has listed in `selection` already, or -1 */
+    Fragment *fragments;
     InstructionState *instructions, *input, *selection;
     OperatorState *next;
     PipelineState *pipeline; /* of the last operator */
@@ -80,6 +103,7 @@ struct OperatorState {
     const SinkState *seeks; /* the EXISTS sink that this operator leads to, if any */
     ParallelScan *parallel; /* of a first scan */
     const Operator *plan;
+    Warmth warmth;
 };
 
 struct PipelineState {
@@ -143,6 +167,7 @@ struct WorkerState {
     SinkState *rows;
     LIST(InstructionState *) probes; /* the session's own look-ups, whose indexes it readies first */
     Arena texts;
+    CompiledCode compiled;
     uint64_t run_number;
     bool is_volatile;
     WorkerState *made_before;
@@ -185,6 +210,8 @@ typedef struct PlanState {
     LIST(SubplanState) subplans;
     ProbeState *probes;
     uint64_t run_number;
+    const Value *parameters; /* of the current run */
+    CompiledCode compiled;
     bool was_timed;
     SinkState *last_opened;
     WorkerState *last_worker;
@@ -218,3 +245,5 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
                      Arena *texts, Error *error, bool *failed_eagerly);
 /* What the last run measured, or NULL if it was not timed. */
 const PlanProfile *plan_state_profile(PlanState *state);
+/* Prints the plan, with what is fused and perhaps its code. False when memory fails. */
+bool plan_state_explain(PlanState *state, Workspace *workspace, PlanPrinter printer, bool shows_code);

@@ -70,7 +70,7 @@ static bool has_same_inputs(const Run *run, SubplanState *subplan) {
     Recorder recorder = {&subplan->last_parameters, &run->state->arena};
     for (int i = 0; i < subplan->plan->parameters.count; i++) {
         ParameterRead read = subplan->plan->parameters.items[i];
-        record_value(&recorder, run->parameters[read.number], read.physical);
+        record_value(&recorder, run->state->parameters[read.number], read.physical);
     }
     return record_is_same(&recorder) && is_same;
 }
@@ -143,7 +143,6 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
         .state = state,
         .workspace = workspace,
         .kernels = workspace->kernels,
-        .parameters = context->parameters,
         .operators = {workspace->memory, texts, error, context->interrupt ? context->interrupt : &never,
                       workspace->use_simd},
         .result_sink = context->result_sink,
@@ -152,6 +151,7 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
     };
     if (run.result_sink) run.result_sink->taken = 0;
     state->run_number++;
+    state->parameters = context->parameters;
     state->was_timed = run.is_timed;
     if (run.is_timed)
         memset(state->profile.operators, 0, sizeof(OperatorProfile) * (size_t)plan->operator_count);

@@ -18,6 +18,15 @@ static const KernelSet *best_kernels(void) {
     return kernels_at(2) && !(wanted && strcmp(wanted, "avx2") == 0) ? kernels_at(2) : kernels_at(1);
 }
 
+static Compiling wanted_compiling(void) {
+    static const char *const names[] = {
+        [COMPILE_NEVER] = "off", [COMPILE_UNRESTED] = "unrested", [COMPILE_AT_ONCE] = "at-once"};
+    const char *wanted = getenv("COLONNADE_COMPILE");
+    for (Compiling way = 0; wanted && way <= COMPILE_AT_ONCE; way++)
+        if (names[way] && strcmp(wanted, names[way]) == 0) return way;
+    return COMPILE_WHEN_HOT;
+}
+
 Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *pool) {
     Workspace *workspace = memory_zeroed(memory, sizeof *workspace);
     if (!workspace) return NULL;
@@ -26,6 +35,8 @@ Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *pool) {
     pthread_mutex_init(&workspace->mutex, NULL);
     workspace->use_simd = use_simd && simd_is_available();
     workspace->kernels = workspace->use_simd ? best_kernels() : kernels_portable();
+    workspace->compiling = workspace->use_simd ? wanted_compiling() : COMPILE_NEVER;
+    workspace->names_code = getenv("COLONNADE_PERF_MAP") != NULL;
     for (int i = 0; i < BATCH_SIZE; i++) workspace->ascending[i] = i;
     return workspace;
 }

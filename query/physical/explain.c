@@ -6,13 +6,8 @@
 
 enum { LINE_SIZE = 400 };
 
-typedef struct Printer {
-    void (*line)(void *user, const PlanLine *);
-    void *user;
-    const PlanProfile *profile;
-} Printer;
-
-static void print(const Printer *printer, int depth, const char *text, int64_t rows, int64_t nanoseconds) {
+static void print(const PlanPrinter *printer, int depth, const char *text, int64_t rows,
+                  int64_t nanoseconds) {
     printer->line(printer->user, &(PlanLine){depth, text, printer->profile ? rows : -1,
                                              printer->profile ? nanoseconds : -1});
 }
@@ -41,6 +36,16 @@ static const char *instruction_name(const Instruction *instruction) {
                                                    : names[instruction->kind];
 }
 
+void explain_instructions(const Instruction *first, const Instruction *end, char *text, size_t size) {
+    enum { LONGEST_ITEM = 32 };
+    size_t length = 0;
+    for (; first != end && length + LONGEST_ITEM < size; first = first->next)
+        length += (size_t)snprintf(text + length, LONGEST_ITEM, "%s %.24s", length ? "" : ":",
+                                   instruction_name(first));
+    snprintf(text + length, size - length, "%s", first == end ? "" : " ...");
+    for (; *text; text++) *text = (char)tolower(*text);
+}
+
 /* Short lists of instructions are spelled out. */
 static void describe_operator(const Operator *op, char text[LINE_SIZE]) {
     enum { MOST_LISTED = 24 };
@@ -50,19 +55,13 @@ static void describe_operator(const Operator *op, char text[LINE_SIZE]) {
     int length = snprintf(text, LINE_SIZE, "%s%s%.64s%s, %d instruction%s", op->action,
                           op->subject ? " " : "", op->subject ? op->subject : "",
                           op->is_scalar ? " (by row)" : "", count, count == 1 ? "" : "s");
-    if (op->is_scalar || count > MOST_LISTED) return;
-    for (const Instruction *instruction = op->instructions; instruction && length < LINE_SIZE - 32;
-         instruction = instruction->next) {
-        int from = length;
-        length += snprintf(text + length, 32, "%s %.24s", instruction == op->instructions ? ":" : "",
-                           instruction_name(instruction));
-        for (; from < length; from++) text[from] = (char)tolower(text[from]);
-    }
+    if (!op->is_scalar && count <= MOST_LISTED)
+        explain_instructions(op->instructions, NULL, text + length, (size_t)(LINE_SIZE - length));
 }
 
-static void print_sink(const Printer *printer, const Sink *sink, int depth);
+static void print_sink(const PlanPrinter *printer, const Sink *sink, int depth);
 
-static void print_operators(const Printer *printer, const Operator *op, int depth) {
+static void print_operators(const PlanPrinter *printer, const Operator *op, int depth) {
     for (; op; op = op->next) {
         char text[LINE_SIZE];
         describe_operator(op, text);
@@ -70,12 +69,13 @@ static void print_operators(const Printer *printer, const Operator *op, int dept
             printer->profile ? printer->profile->operators[op->id] : (OperatorProfile){0};
         if (op->kind != OPERATOR_ENTER || op->instructions)
             print(printer, depth, text, measured.rows, measured.nanoseconds);
+        printer->annotate(printer, op, depth + 1);
         for (const Instruction *instruction = op->instructions; instruction; instruction = instruction->next)
             if (instruction->kind == INSTRUCTION_SINK) print_sink(printer, instruction->sink, depth + 1);
     }
 }
 
-static void print_sink(const Printer *printer, const Sink *sink, int depth) {
+static void print_sink(const PlanPrinter *printer, const Sink *sink, int depth) {
     char text[LINE_SIZE];
     snprintf(text, sizeof text, "%s of %d columns", sink_action(sink), sink->shapes.count);
     print(printer, depth, text, -1, -1);
@@ -83,9 +83,8 @@ static void print_sink(const Printer *printer, const Sink *sink, int depth) {
         print_operators(printer, sink->pipelines.items[i].first, depth + 1);
 }
 
-void plan_explain(const Plan *plan, const PlanProfile *profile, void (*line)(void *user, const PlanLine *),
-                  void *user) {
-    Printer printer = {line, user, profile};
+void plan_explain(const Plan *plan, const PlanPrinter *printer) {
+    const PlanProfile *profile = printer->profile;
     for (int i = 0; i < plan->subplans.count; i++) {
         const Subplan *subplan = plan->subplans.items[i];
         const Sink *sink = subplan->sink;
@@ -94,13 +93,14 @@ void plan_explain(const Plan *plan, const PlanProfile *profile, void (*line)(voi
         bool is_lookup = sink->name && sink->kind == SINK_JOIN_TABLE;
         snprintf(title, sizeof title, "%s%s", is_lookup ? "join table of " : "",
                  sink->name ? sink->name : sink_action(sink));
-        print(&printer, 0, title, measured.rows, measured.nanoseconds);
+        print(printer, 0, title, measured.rows, measured.nanoseconds);
         if (profile && !measured.ran) {
-            print(&printer, 1, measured.was_read ? "reused" : "not needed", -1, -1);
+            print(printer, 1, measured.was_read ? "reused" : "not needed", -1, -1);
             continue;
         }
+        printer->annotate(printer, subplan->root, 1);
         for (const Instruction *instruction = subplan->root->instructions; instruction;
              instruction = instruction->next)
-            if (instruction->kind == INSTRUCTION_SINK) print_sink(&printer, instruction->sink, 1);
+            if (instruction->kind == INSTRUCTION_SINK) print_sink(printer, instruction->sink, 1);
     }
 }

@@ -19,6 +19,15 @@ typedef struct PlanProfile {
     SubplanProfile *subplans;
 } PlanProfile;
 
-/* `profile` is NULL unless the last run was timed. */
-void plan_explain(const Plan *plan, const PlanProfile *profile, void (*line)(void *user, const PlanLine *),
-                  void *user);
+typedef struct PlanPrinter {
+    void (*line)(void *user, const PlanLine *);
+    void *user;
+    const PlanProfile *profile; /* NULL unless the last run was timed */
+    /* Lets a back end add lines under each operator. */
+    void (*annotate)(const struct PlanPrinter *printer, const Operator *op, int depth);
+    void *back_end;
+} PlanPrinter;
+
+void plan_explain(const Plan *plan, const PlanPrinter *printer);
+/* Writes a colon and the names of the instructions before `end`, or of as many as fit. */
+void explain_instructions(const Instruction *first, const Instruction *end, char *text, size_t size);

@@ -203,6 +203,7 @@ int prepared_query_empty_table(const PreparedQuery *prepared, const Snapshot *sn
 bool prepared_query_explain(PreparedQuery *prepared, const RunContext *context,
                             void (*line)(void *user, const PlanLine *), void *user, Error *error) {
     if (!prepare(prepared, context, error)) return false;
-    plan_explain(prepared->plan, plan_state_profile(prepared->state), line, user);
-    return true;
+    return plan_state_explain(prepared->state, prepared->workspace, (PlanPrinter){line, user},
+                              context->shows_code) ||
+           error_out_of_memory(error);
 }

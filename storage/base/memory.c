@@ -1,12 +1,15 @@
 #include "storage/base/memory.h"
 
 #include "storage/base/machine.h"
+#include "storage/base/pages.h"
 #include "storage/base/poison.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Each block follows a header of one alignment unit, which holds its size. */
 enum { HEADER_SIZE = 64 };
@@ -69,6 +72,24 @@ void memory_free(Memory *memory, void *block) {
     if (!block) return;
     refund(memory, NULL, memory_size(block) + HEADER_SIZE);
     free((char *)block - HEADER_SIZE);
+}
+
+static size_t in_whole_pages(size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (size + page - 1) / page * page;
+}
+
+void *memory_map(Memory *memory, size_t size) {
+    if (!charge(memory, in_whole_pages(size))) return NULL;
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (pages != MAP_FAILED) return pages;
+    refund(memory, NULL, in_whole_pages(size));
+    return NULL;
+}
+
+void memory_unmap(Memory *memory, void *pages, size_t size) {
+    munmap(pages, size);
+    refund(memory, NULL, in_whole_pages(size));
 }
 
 /* The header is poisoned, so that a read before the block is caught. Only this may look. */

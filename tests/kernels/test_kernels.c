@@ -1,5 +1,7 @@
-/* Every variant of every kernel, in each build, against the portable kernel for one row. */
-#include "query/kernels/kernels.h"
+/* Every variant of every kernel, in each build and as machine code, against the portable kernel for one row.
+ */
+#include "query/compile/code.h"
+#include "query/compile/loop.h"
 #include "tests/unit.h"
 
 #include <math.h>
@@ -55,10 +57,9 @@ static const void *cell(const Cells *cells, PhysicalType lane, int row) {
     return (const char *)cells + physical_width(lane) * (size_t)row;
 }
 
-static void check_kernel(Bench *bench, KernelId id, Kernel kernel, int scalars, int count) {
+static void check_outcome(Bench *bench, KernelId id, int failed, int scalars, int count) {
     const KernelInfo *info = kernel_info(id);
-    int failed = kernel(&bench->out, &bench->in[0], &bench->in[1], &bench->in[2], count),
-        expected_failure = 0;
+    int expected_failure = 0;
     for (int row = 0; row < count; row++) {
         const void *in[3];
         for (int i = 0; i < 3; i++)
@@ -90,7 +91,56 @@ static void kernels_agree_row_by_row(void **state) {
                 Kernel kernel = kernels_at(variant / SCALAR_ALL)->find(id, scalars);
                 assert_true(kernel || scalars != SCALAR_NONE);
                 assert_int_equal(kernel != NULL, kernel_has_variant(id, scalars));
-                if (kernel) check_kernel(bench, id, kernel, scalars, count);
+                if (!kernel) continue;
+                int failed = kernel(&bench->out, &bench->in[0], &bench->in[1], &bench->in[2], count);
+                check_outcome(bench, id, failed, scalars, count);
+            }
+        }
+    }
+}
+
+static int run_loop(Bench *bench, const Loop *loop, bool has_avx512, int count) {
+    uint8_t bytes[4096];
+    Module module = {{bytes, .capacity = sizeof bytes}, has_avx512, .state = bench};
+    int32_t entry = loop_generate(loop, &module);
+    assert_true(entry >= 0);
+    Memory memory = {0};
+    Code code = code_new(&memory, bytes, (size_t)module.assembler.size);
+    assert_non_null(code.start);
+    int outcome = ((LoopCode)(code.start + entry))(module.pool, bench, NULL, count);
+    code_free(&memory, code);
+    return outcome;
+}
+
+/* A scalar is a constant or a value in memory, by chance. Flags are 0 or 1, as they are in any plan. */
+static Words describe_operand(Bench *bench, Loop *loop, KernelId id, int number, bool is_scalar) {
+    Cells *cells = &bench->in[number];
+    bool is_wide = kernel_info(id)->operands[number] != PHYSICAL_I32;
+    for (int row = 0; id >= KERNEL_BOTH && id <= KERNEL_NOT && row < ROOM; row++) cells->narrow[row] &= 1;
+    if (!is_scalar || draw(bench) % 2) return loop_load(loop, path_at(cells), is_wide, is_scalar);
+    Lanes low = loop_constant(loop, cells->narrow[0]);
+    return (Words){low, is_wide ? loop_constant(loop, cells->narrow[1]) : 0};
+}
+
+static void compiled_formulas_agree_row_by_row(void **state) {
+    Bench *bench = *state;
+    Loop loop;
+    for (KernelId id = 0; id < KERNEL_COUNT && bench->set_count > 1; id++) {
+        const KernelInfo *info = kernel_info(id);
+        for (size_t size = 0; loop_has_formula(id) && size < 6 * COUNT_OF(counts); size++) {
+            int count = counts[size / 6], tame_count = size % 3 == 0 ? 0 : count - (size % 3 == 1);
+            int scalars = count == 1 ? SCALAR_ALL : (int)(draw(bench) % SCALAR_ALL);
+            Words in[3] = {0};
+            loop_begin(&loop, count == 1);
+            for (int i = 0; i < info->arity; i++) {
+                fill(bench, &bench->in[i], info->operands[i], tame_count);
+                in[i] = describe_operand(bench, &loop, id, i, scalars >> i & 1);
+            }
+            loop_store(&loop, path_at(&bench->out), loop_formula(&loop, id, in[0], in[1], in[2]), count == 1);
+            assert_true(loop.count <= MOST_STEPS_OF_A_KERNEL);
+            for (int set = 1; set < bench->set_count; set++) {
+                memset(&bench->out, 0xA5, sizeof bench->out);
+                check_outcome(bench, id, run_loop(bench, &loop, set == 2, count), scalars, count);
             }
         }
     }
@@ -238,6 +288,7 @@ static int close_bench(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_agree_row_by_row),
+        cmocka_unit_test(compiled_formulas_agree_row_by_row),
         cmocka_unit_test(selection_lists_the_raised_flags),
         cmocka_unit_test(gathers_give_zero_outside_their_array),
         cmocka_unit_test(runs_repeat_and_count_from_their_parents),

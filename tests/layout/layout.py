@@ -22,11 +22,12 @@ ENGINE_ROOMS = ("rows", "catalog", "session", "dml", "routine", "ddl", "persist"
 QUERY_ROOMS = {
     "functions": (),
     "kernels": (),
+    "compile": ("kernels",),
     "bind": ("functions",),
     "operators": ("functions", "kernels"),
     "physical": ("functions", "kernels", "operators"),
     "optimize": ("functions", "kernels", "operators", "physical"),
-    "exec": ("functions", "kernels", "operators", "physical"),
+    "exec": ("functions", "kernels", "compile", "operators", "physical"),
     "prepared": ("functions", "kernels", "operators", "physical", "optimize", "exec"),
 }
 LONGEST_FILE = 600

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs generated statements on Colonnade and on PostgreSQL, and reports where the answers differ."""
+"""Runs generated statements on both back ends and on PostgreSQL, and reports where the answers differ."""
 import argparse
 import collections
 import random
@@ -60,7 +60,7 @@ def difference(case, ours, theirs):
     return "the order differs" if case.is_ordered and ours.rows != theirs.rows else None
 
 
-def run_batch(colonnade, psql, seed, count, tally):
+def run_batch(back_ends, psql, seed, count, tally):
     """Each batch has its own data, and is repeated by its seed alone."""
     generator = random.Random(seed)
     setup = schema.script(generator)
@@ -69,8 +69,13 @@ def run_batch(colonnade, psql, seed, count, tally):
     judged = answers(psql, FRESH + in_dialect(setup, 1) + "ANALYZE;", [in_dialect(case.sql, 1) for case in cases])
     if len(judged) < count:
         sys.exit(f"PostgreSQL stopped in the batch of seed {seed}")
-    waiting = [(case, answer) for case, answer in zip(cases, judged) if case.may_fail or not answer.error]
-    tally["refused by PostgreSQL"] += count - len(waiting)
+    accepted = [(case, answer) for case, answer in zip(cases, judged) if case.may_fail or not answer.error]
+    tally["refused by PostgreSQL"] += count - len(accepted)
+    for colonnade in back_ends:
+        compare_batch(colonnade, setup, accepted, seed, tally)
+
+
+def compare_batch(colonnade, setup, waiting, seed, tally):
     while waiting:
         found = answers(colonnade, in_dialect(setup, 0), [in_dialect(case.sql, 0) for case, _ in waiting])
         found.append(Answer([], CRASH))
@@ -79,17 +84,23 @@ def run_batch(colonnade, psql, seed, count, tally):
             outcome = "an error" if theirs.error else "rows" if theirs.rows else "no rows"
             tally["different" if problem else f"agreed on {outcome}"] += 1
             if problem:
-                print(f"seed {seed}: {problem}\n{in_dialect(case.sql, 0)};\n", flush=True)
+                print(f"seed {seed}, {colonnade[1]}: {problem}\n{in_dialect(case.sql, 0)};\n", flush=True)
         waiting = waiting[len(found):]
 
 
-def run_stories(colonnade, psql, seed, tally):
+def run_stories(back_ends, psql, seed, tally):
     """A story ends at its first difference, since its tables may differ from there on."""
     teller = Stories(random.Random(seed))
     stories = [teller.story() for _ in range(STORIES)]
     cases = [case for story in stories for case in story]
-    found = answers(colonnade, "", [in_dialect(case.sql, 0) for case in cases])
     judged = answers(psql, FRESH, [in_dialect(case.sql, 1) for case in cases])
+    for colonnade in back_ends:
+        compare_stories(colonnade, stories, judged, seed, tally)
+
+
+def compare_stories(colonnade, stories, judged, seed, tally):
+    cases = [case for story in stories for case in story]
+    found = answers(colonnade, "", [in_dialect(case.sql, 0) for case in cases])
     if len(found) < len(cases) or len(judged) < len(cases):
         sys.exit(f"{'Colonnade' if len(found) < len(cases) else 'PostgreSQL'} stopped in the stories of seed {seed}")
     pairs = zip(found, judged)
@@ -98,7 +109,7 @@ def run_stories(colonnade, psql, seed, tally):
             problem = case.is_compared and difference(case, ours, theirs)
             if problem or (number == 0 and theirs.error):
                 told = "".join(f"{in_dialect(case.sql, 0)};\n" for case in story[:number + 1])
-                print(f"seed {seed}: {problem or theirs.error}\n{told}", flush=True)
+                print(f"seed {seed}, {colonnade[1]}: {problem or theirs.error}\n{told}", flush=True)
                 tally["different"] += 1
                 break
         else:
@@ -120,11 +131,12 @@ def main():
         print("PostgreSQL is not installed")
         return SKIPPED
     tally = collections.Counter()
+    back_ends = [["env", f"COLONNADE_COMPILE={way}", options.colonnade, "sql", "--bare"] for way in ("off", "at-once")]
     with postgres.running(programs) as psql:
         for number, start in enumerate(range(0, options.count, BATCH)):
             count = min(BATCH, options.count - start)
-            run_batch([options.colonnade, "sql", "--bare"], psql, options.seed + number, count, tally)
-            run_stories([options.colonnade, "sql", "--bare"], psql, options.seed + number, tally)
+            run_batch(back_ends, psql, options.seed + number, count, tally)
+            run_stories(back_ends, psql, options.seed + number, tally)
     print(", ".join(f"{count} {outcome}" for outcome, count in sorted(tally.items())))
     return 1 if tally["different"] or tally["refused by PostgreSQL"] > options.count / 10 else 0
 
