@@ -125,6 +125,13 @@ size_t colonnade_statement_length(const char *sql);
 /* Whether `sql` holds nothing but spaces and finished comments. */
 bool colonnade_is_blank(const char *sql);
 
+/* Mods. The table catalog.mods lists them, once there has been one. Each call is all or nothing. */
+
+/* Runs a script as a mod, after undoing the one that has this name: its definitions, and its edits to rule
+ * tables. What has been written to its own tables since is kept. Loading a save loads these mods again. */
+bool colonnade_load_mod(ColonnadeSession *session, const char *name, const char *sql);
+bool colonnade_unload_mod(ColonnadeSession *session, const char *name);
+
 /* Prepared statements. They keep their plans, and bind again by themselves after a schema change. */
 
 /* One statement, whose parameters $1, $2, ... take their types from their use; a cast settles any doubt. */

@@ -268,6 +268,7 @@ typedef enum AstStatementKind {
     AST_CREATE_SYSTEM,    /* path, system */
     AST_CREATE_ROLE,      /* path, role */
     AST_ALTER_TABLE,      /* path, alter, cascade */
+    AST_ALTER_ENUM,       /* path, labels: the new one, and its neighbour if one is named */
     AST_ALTER_SYSTEM,     /* path, is_enabled */
     AST_ALTER_SCHEDULE,   /* path, labels: its systems */
     AST_ALTER_ROLE,       /* path, role */

@@ -68,8 +68,8 @@ static const Keyword keywords[] = {
     {"to", TK_TO}, {"trailing", TK_TRAILING}, {"transaction", TK_TRANSACTION}, {"trim", TK_TRIM},
     {"true", TK_TRUE}, {"truncate", TK_TRUNCATE}, {"type", TK_TYPE}, {"unbounded", TK_UNBOUNDED},
     {"uncommitted", TK_UNCOMMITTED}, {"union", TK_UNION}, {"unique", TK_UNIQUE}, {"unknown", TK_UNKNOWN},
-    {"update", TK_UPDATE}, {"user", TK_USER}, {"using", TK_USING}, {"values", TK_VALUES},
-    {"varying", TK_VARYING}, {"verbose", TK_VERBOSE}, {"view", TK_VIEW}, {"volatile", TK_VOLATILE},
+    {"update", TK_UPDATE}, {"user", TK_USER}, {"using", TK_USING}, {"value", TK_VALUE},
+    {"values", TK_VALUES}, {"varying", TK_VARYING}, {"verbose", TK_VERBOSE}, {"view", TK_VIEW}, {"volatile", TK_VOLATILE},
     {"when", TK_WHEN}, {"where", TK_WHERE}, {"while", TK_WHILE}, {"window", TK_WINDOW}, {"with", TK_WITH},
     {"work", TK_WORK}, {"write", TK_WRITE}, {"zone", TK_ZONE},
 };

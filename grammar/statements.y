@@ -108,6 +108,11 @@ nestable(A) ::= CREATE or_replace(R) VIEW path(P) columns_opt(L) view_options(O)
 nestable(A) ::= CREATE unique(U) INDEX if_not_exists(I) name_opt(N) ON path(P) method LP index_columns(L) RP.
   { A = STATEMENT(AST_CREATE_INDEX, .path = {NULL, N.text, N.position}, .if_not_exists = I, .index = {P, L, U}); }
 nestable(A) ::= CREATE TYPE path(P) AS ENUM LP labels(L) RP. { A = STATEMENT(AST_CREATE_ENUM, .path = P, .labels = L); }
+nestable(A) ::= ALTER TYPE path(P) ADD VALUE if_not_exists(I) new_label(L).
+  { A = STATEMENT(AST_ALTER_ENUM, .path = P, .if_not_exists = I, .labels = L); }
+%type new_label {AstNameList}
+new_label(A) ::= STRING(T).                        { START(A, build_word(b, T)); }
+new_label(A) ::= STRING(T) BEFORE|AFTER STRING(U). { START(A, build_word(b, T)); PUSH(A, build_word(b, U)); }
 
 %type view_options {AstOptionList}
 %type index_columns {AstNameList}

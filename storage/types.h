@@ -26,11 +26,12 @@ typedef struct Text {
 
 enum { TEXT_TAIL = 4 }; /* the bytes after a Text's own */
 
-/* A value of an enum is the number of its label, from 0. */
+/* A value of an enum is the number of its label, from 0. A type is known by its address, so it gains
+ * labels in place while other threads read it: first a longer array, then the count. */
 typedef struct EnumType {
     const char *name;
-    int label_count;
-    const Text **labels;
+    _Atomic int label_count;
+    const Text **_Atomic labels;
 } EnumType;
 
 typedef struct Type {

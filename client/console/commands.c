@@ -159,6 +159,27 @@ static void reload(Console *console, char *argument) {
         fprintf(console->out, "Loaded %d mod%s.\n", mods.count, mods.count == 1 ? "" : "s");
 }
 
+static void unload(Console *console, char *argument) {
+    const char *name = without_semicolon(take_word(&argument));
+    ColonnadeSession *session = console->channel->session;
+    if (console->channel->mirror)
+        console_error(console, "mods cannot be unloaded from a server from here");
+    else if (!*name)
+        console_error(console, "\\unload needs the name of a mod\nhint: \\mods lists them.");
+    else if (!colonnade_unload_mod(session, name))
+        console_report(console, colonnade_error(session)->formatted);
+}
+
+/* The list is made with the first mod. */
+static void list_mods(Console *console, char *argument) {
+    (void)argument;
+    const ColonnadeResult *list =
+        console_query(console, "SELECT FROM catalog.tables WHERE schema = 'catalog' AND name = 'mods'");
+    if (list && colonnade_row_count(list))
+        list = console_query(console, "SELECT name, is_named FROM catalog.mods");
+    if (list) console_print(console, list);
+}
+
 /* The game's clock */
 
 static void set_paused(Console *console, bool is_paused) {
@@ -241,6 +262,8 @@ static const BackslashCommand commands[] = {
     {"\\png", "FILE [QUERY]", save_png, "saves (x, y, rgb) rows as a picture; by default the frame"},
     {"\\i", "FILE", include, "runs a script"},
     {"\\reload", "[FILE]", reload, "runs the --mod files again, or this one: all of it or nothing"},
+    {"\\mods", "", list_mods, "lists the mods that are loaded"},
+    {"\\unload", "NAME", unload, "takes a mod back, and drops its tables"},
     {"\\pause", "", pause_game, "stops the game's clock"},
     {"\\resume", "", resume_game, "starts it again"},
     {"\\step", "[N]", step, "runs N tics, by default one, and stays paused"},

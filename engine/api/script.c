@@ -51,6 +51,18 @@ static void name_script(Session *session, const ColonnadeScript *script, int sta
     report_failure(session);
 }
 
+/* A mod is one transaction, whatever blocks its text has. */
+static const ColonnadeResult *run_in_mod(ColonnadeStatement *statement) {
+    if (!statement) return NULL;
+    AstStatementKind kind = statement->ast->kind;
+    if (kind == AST_BEGIN || kind == AST_COMMIT) return &statement->result;
+    if (kind != AST_ROLLBACK && kind != AST_LOAD && kind != AST_DISCARD) return run_in_script(statement);
+    error_set(&statement->session->error, STATE_ACTIVE_SQL_TRANSACTION,
+              "a mod is one transaction, so it cannot hold ROLLBACK, LOAD or DISCARD");
+    statement_refuse(statement->session);
+    return NULL;
+}
+
 static bool run_script(Session *session, const ColonnadeScript *script) {
     bool all_ok = true;
     if (!start_script(session, script->sql)) return false;
@@ -61,7 +73,8 @@ static bool run_script(Session *session, const ColonnadeScript *script) {
             colonnade_statement_free(statement);
             return all_ok;
         }
-        const ColonnadeResult *result = run_in_script(statement);
+        const ColonnadeResult *result =
+            script->is_mod && session->is_loading ? run_in_mod(statement) : run_in_script(statement);
         if (result && script->on_result) script->on_result(script->user, result);
         if (!result) name_script(session, script, statement ? statement->ast->source.start : start);
         colonnade_statement_free(statement);

@@ -230,6 +230,7 @@ static void dispatch(Attempt *attempt) {
         [AST_CREATE_SYSTEM] = ddl_create_system,
         [AST_CREATE_ROLE] = ddl_create_role,
         [AST_ALTER_TABLE] = ddl_alter_table,
+        [AST_ALTER_ENUM] = ddl_alter_enum,
         [AST_ALTER_SYSTEM] = ddl_alter_system,
         [AST_ALTER_SCHEDULE] = ddl_order_schedule,
         [AST_ALTER_ROLE] = ddl_alter_role,

@@ -64,7 +64,7 @@ static bool has_type(const Object *object, const EnumType *type) {
 static bool depends_on(Ddl *ddl, const Object *object, const Object *used) {
     if (used->kind == OBJECT_SCHEMA) return strcmp(object->named.schema, used->named.name) == 0;
     if (used->kind == OBJECT_ROLE) return strcmp(object->named.owner, used->named.name) == 0;
-    if (used->kind == OBJECT_ENUM && has_type(object, &used->enumeration.type)) return true;
+    if (used->kind == OBJECT_ENUM && has_type(object, &used->enumeration.first->type)) return true;
     if (used->kind == OBJECT_SYSTEM || !definition_has_name(object, used->named.name)) return false;
     bool is_used;
     if (!definition_check(ddl->session, object, used, &is_used) && ddl->error->state == STATE_OUT_OF_MEMORY)

@@ -66,6 +66,7 @@ void ddl_drop_index(Ddl *ddl, AstPath path);
 void ddl_drop_table(Ddl *ddl, const Object *object);
 void ddl_create_view(Ddl *ddl);
 void ddl_create_enum(Ddl *ddl);
+void ddl_alter_enum(Ddl *ddl);
 void ddl_create_routine(Ddl *ddl);
 void ddl_create_system(Ddl *ddl);
 void ddl_alter_system(Ddl *ddl);

@@ -19,14 +19,16 @@ static void require_neighbours(Ddl *ddl, AstNameList names, const char *schedule
 }
 
 /* Among built-in schedules, one that nothing else names is most likely misspelt. */
-static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
+static void warn_of_unknown_schedule(Session *session, const Object *system) {
     const char *schedule = system->system.definition->schedule.text;
     bool has_built_ins = false;
-    for (CatalogCursor cursor = {0}; catalog_next(ddl->catalog, &cursor);) {
+    for (CatalogCursor cursor = {0}; catalog_next(session->catalog, &cursor);) {
         const Object *other = cursor.object;
         bool is_system = other->kind == OBJECT_SYSTEM;
         if (other == system || !other->source.text) continue;
-        if (is_system && strcmp(other->system.definition->schedule.text, schedule) == 0) return;
+        if (is_system && strcmp(other->system.definition->schedule.text, schedule) == 0 &&
+            other->order < system->order)
+            return;
         for (const char *at = other->source.text; (at = strcasestr(at, "schedule "));)
             if (strncasecmp(at += strlen("schedule "), schedule, strlen(schedule)) == 0) return;
         has_built_ins |= is_system && other->origin != ORIGIN_USER;
@@ -34,7 +36,13 @@ static void warn_of_unknown_schedule(Ddl *ddl, const Object *system) {
     Error warning;
     error_set(&warning, STATE_WARNING, "nothing runs schedule \"%s\" yet", schedule);
     error_hint(&warning, "SELECT DISTINCT schedule FROM catalog.systems lists the others.");
-    if (has_built_ins) report_notice(ddl->session, "warning", &warning);
+    if (has_built_ins) report_notice(session, "warning", &warning);
+}
+
+void ddl_warn_of_schedules(Session *session) {
+    for (CatalogCursor cursor = {0}; catalog_next(session->catalog, &cursor);)
+        if (cursor.object->kind == OBJECT_SYSTEM && cursor.object->origin == ORIGIN_USER)
+            warn_of_unknown_schedule(session, cursor.object);
 }
 
 /* False only if every chain of systems that leads on from this one, forwards or backwards, ends within two
@@ -78,7 +86,8 @@ void ddl_create_system(Ddl *ddl) {
     require_neighbours(ddl, definition->before, definition->schedule.text);
     require_order(ddl, system);
     ddl_check(ddl, system);
-    if (system->origin == ORIGIN_USER) warn_of_unknown_schedule(ddl, system);
+    if (system->origin == ORIGIN_USER && !ddl->session->is_loading)
+        warn_of_unknown_schedule(ddl->session, system);
 }
 
 void ddl_alter_system(Ddl *ddl) {

@@ -22,7 +22,7 @@ static bool same_value(SavedColumn a, int32_t a_row, SavedColumn b, int32_t b_ro
     return physical == PHYSICAL_TEXT ? text_equals(x.text, y.text) : x.integer == y.integer;
 }
 
-static bool same_rows(const SavedRows *a, const SavedRows *b) {
+bool saved_rows_equal(const SavedRows *a, const SavedRows *b) {
     for (int i = 0; i < a->columns.count && a->count == b->count; i++)
         for (int32_t row = 0; row < a->count; row++)
             if (!same_value(a->columns.items[i], row, b->columns.items[i], row)) return false;
@@ -45,7 +45,8 @@ static void add_edit(Capture *capture, const SavedRows *from, const Index *key, 
     APPEND(capture->attempt, capture->save.rows, edit);
 }
 
-static void add_edits(Capture *capture, const Object *object, const SavedRows *old, const SavedRows *now) {
+static void add_edits(Capture *capture, const Object *object, const SavedRows *old, const SavedRows *now,
+                      bool is_backwards) {
     const Attempt *attempt = capture->attempt;
     const Table *table = object->table.table;
     const Index *key = &table->indexes[table_primary_key(object)];
@@ -61,17 +62,26 @@ static void add_edits(Capture *capture, const Object *object, const SavedRows *o
         else
             is_old[found[row]] = true;
     }
-    add_edit(capture, old, key, ROWS_DELETED, deleted, ONLY_THE_KEY);
+    for (int32_t row = 0; row < now->count; row++)
+        if (!is_old[row]) APPEND(attempt, added, row);
+    add_edit(capture, is_backwards ? now : old, key, ROWS_DELETED, is_backwards ? added : deleted,
+             ONLY_THE_KEY);
     for (int i = 0; i < table->column_count; i++) {
         RowList changed = {0};
         for (int32_t row = 0; row < old->count; row++)
             if (found[row] >= 0 && !same_value(old->columns.items[i], row, now->columns.items[i], found[row]))
-                APPEND(attempt, changed, found[row]);
-        add_edit(capture, now, key, ROWS_CHANGED, changed, i);
+                APPEND(attempt, changed, is_backwards ? row : found[row]);
+        add_edit(capture, is_backwards ? old : now, key, ROWS_CHANGED, changed, i);
     }
-    for (int32_t row = 0; row < now->count; row++)
-        if (!is_old[row]) APPEND(attempt, added, row);
-    add_edit(capture, now, key, ROWS_ADDED, added, ALL_COLUMNS);
+    add_edit(capture, is_backwards ? old : now, key, ROWS_ADDED, is_backwards ? deleted : added, ALL_COLUMNS);
+}
+
+void save_add_edits(Save *save, const Snapshot *snapshot, const Object *table, const SavedRows *old,
+                    bool is_backwards, const Attempt *attempt) {
+    Capture capture = {*save, snapshot, attempt};
+    SavedRows now = saved_rows_view(snapshot, table, attempt);
+    add_edits(&capture, table, old, &now, is_backwards);
+    *save = capture.save;
 }
 
 /* Edits come back a column at a time, which could break a unique key of several columns on the way. In a log
@@ -96,8 +106,8 @@ static void capture_edits(Capture *capture, const Object *object, const SavedRow
         add_rows(capture, (SavedRows){rows.schema, rows.table, ROWS_RESET});
     if (!first) return;
     if (is_editable)
-        add_edits(capture, object, first, &rows);
-    else if (capture->is_record || !same_rows(first, &rows))
+        add_edits(capture, object, first, &rows, false);
+    else if (capture->is_record || !saved_rows_equal(first, &rows))
         add_rows(capture, rows);
 }
 

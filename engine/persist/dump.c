@@ -137,6 +137,14 @@ static void dump_grants(Dumper *dumper) {
     if (lacks_default) add_grant(dumper, "EXECUTE", PUBLIC_NAME, false);
 }
 
+static void dump_labels(Dumper *dumper) {
+    const CatalogEnum *version = &dumper->object->enumeration;
+    for (int i = version->created_count; i < version->label_count; i++)
+        APPEND(dumper->attempt, dumper->entry.additions,
+               sql_text(dumper->attempt, "ALTER TYPE %s ADD VALUE IF NOT EXISTS %s", dumper->path,
+                        string_of(dumper, text_bytes(version->first->type.labels[i]))));
+}
+
 static DumpEntry entry_of(const Catalog *catalog, const Object *object, const Attempt *attempt) {
     static const char *const kinds[] = {"TABLE", "VIEW", "ROUTINE", "TYPE", "SYSTEM", "SCHEMA", "ROLE"};
     Dumper dumper = {
@@ -157,6 +165,7 @@ static DumpEntry entry_of(const Catalog *catalog, const Object *object, const At
     if (object->kind == OBJECT_SYSTEM && !object->system.is_enabled)
         add_rule(&dumper, sql_text(attempt, "ALTER SYSTEM %s DISABLE", dumper.path),
                  sql_text(attempt, "ALTER SYSTEM %s ENABLE", dumper.path), 0);
+    if (object->kind == OBJECT_ENUM) dump_labels(&dumper);
     dump_grants(&dumper);
     dumper.entry.create.sql = create.text;
     dumper.entry.drop = sql_text(attempt, "DROP %s IF EXISTS %s%s", kinds[object->kind], dumper.path,

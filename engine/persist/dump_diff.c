@@ -80,6 +80,8 @@ void dumps_compare(Dump old, Dump new, Save *save, const Attempt *attempt) {
             const DumpEntry *before = find_entry(old, entry->order);
             if (!before || !is_same_text(before, entry))
                 add_statement(&save->definitions, entry, entry->create.sql, attempt);
+            for (int i = before ? before->additions.count : 0; i < entry->additions.count; i++)
+                add_statement(&save->definitions, entry, entry->additions.items[i], attempt);
         }
     }
     make_rules(old, new, false, save, attempt);

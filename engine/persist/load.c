@@ -79,8 +79,8 @@ static bool names_missing_object(const Error *error) {
 }
 
 /* A rule may be about an object that this version no longer has. */
-static bool run_statement(Session *session, const SavedStatement *statement, bool is_rule,
-                          bool restores_roles) {
+bool save_run_statement(Session *session, const SavedStatement *statement, bool is_rule,
+                        bool restores_roles) {
     SharedArena *syntax = shared_arena_new(&session->database->memory, NULL);
     Origin origin = session->settings.origin;
     session->settings.origin = statement->origin;
@@ -102,8 +102,8 @@ static bool run_statement(Session *session, const SavedStatement *statement, boo
 
 static void run_statements(Load *load, SavedStatements statements, bool are_rules) {
     for (int i = 0; i < statements.count; i++)
-        attempt_require(&load->attempt,
-                        run_statement(load->session, &statements.items[i], are_rules, load->restores_roles));
+        attempt_require(&load->attempt, save_run_statement(load->session, &statements.items[i], are_rules,
+                                                           load->restores_roles));
 }
 
 /* Rows */
@@ -287,7 +287,7 @@ static void finish_load(Attempt *attempt) {
 
 /* A load is several statements, since the application derives between them. So it opens a transaction block
  * if there is none, and turns off `autocommit`, which would commit the first half by itself. */
-static bool load_save(Session *session, const char *path, bool restores_roles) {
+bool save_load(Session *session, const char *path, bool restores_roles) {
     Arena arena;
     arena_init(&arena, &session->memory);
     Load load = {{&arena, &session->error}, session, path, session->database->baseline, restores_roles};
@@ -312,7 +312,3 @@ static bool load_save(Session *session, const char *path, bool restores_roles) {
     arena_fini(&arena);
     return session_leave(session, ok);
 }
-
-bool colonnade_load(Session *session, const char *path) { return load_save(session, path, false); }
-
-bool colonnade_restore(Session *session, const char *path) { return load_save(session, path, true); }

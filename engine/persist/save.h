@@ -66,6 +66,7 @@ typedef struct DumpEntry {
     SavedStatement create;
     const char *drop;
     LIST(DumpRule) rules;
+    LIST(const char *) additions; /* of labels to an enum, which rows may need and nothing takes away */
 } DumpEntry;
 
 typedef LIST(DumpEntry) Dump;
@@ -106,6 +107,10 @@ Save save_capture_changes(const Session *session, const Snapshot *before, uint64
                           const Attempt *attempt);
 /* All of a table's rows, with their texts. */
 SavedRows saved_rows_copy(const Snapshot *snapshot, const Object *table, const Attempt *attempt);
+bool saved_rows_equal(const SavedRows *a, const SavedRows *b);
+/* Adds the edits that lead from `old` to the present rows of a table with a primary key, or the other way. */
+void save_add_edits(Save *save, const Snapshot *snapshot, const Object *table, const SavedRows *old,
+                    bool is_backwards, const Attempt *attempt);
 /* Moves on whenever the table's contents change. */
 uint64_t table_latest_version(const Snapshot *snapshot, const Table *table);
 /* The number of its index, or -1. */
@@ -154,6 +159,12 @@ const Object *saved_rows_table(const Session *session, const SavedRows *rows);
 void save_migrate(Session *session, Save *save, const Attempt *attempt);
 /* Passes over rows whose table is gone. The session must be writing. */
 bool save_apply_rows(Session *session, const SavedRows *rows);
+
+/* load.c */
+
+/* A whole load, outside any statement. Reports. */
+bool save_load(Session *session, const char *path, bool restores_roles);
+bool save_run_statement(Session *session, const SavedStatement *statement, bool is_rule, bool restores_roles);
 
 /* save.c */
 

@@ -99,7 +99,7 @@ static void code_type(Codec *codec, Type *type) {
     NUMBER(codec, type->kind, TYPE_BOOLEAN, TYPE_ENUM);
     if (type->kind != TYPE_ENUM) return;
     LIST(const Text *) labels = {0};
-    if (!codec->is_reading) labels.items = type->labels->labels, labels.count = type->labels->label_count;
+    if (!codec->is_reading) labels.count = type->labels->label_count, labels.items = type->labels->labels;
     ITEMS(codec, labels, code_text);
     if (!codec->is_reading) return;
     EnumType *enumeration = NEW(codec->attempt, EnumType);

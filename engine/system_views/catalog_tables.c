@@ -123,9 +123,9 @@ static void fill_routines(VirtualRows *rows) {
 
 static void fill_enums(VirtualRows *rows) {
     FOR_EACH_OBJECT(object) {
-        for (int i = 0; object->kind == OBJECT_ENUM && i < object->enumeration.type.label_count; i++)
+        for (int i = 0; object->kind == OBJECT_ENUM && i < object->enumeration.label_count; i++)
             ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), virtual_integer(i),
-                    {.text = object->enumeration.type.labels[i]});
+                    {.text = object->enumeration.first->type.labels[i]});
     }
 }
 

@@ -122,6 +122,7 @@ const char *statement_tag(const AstStatement *statement, char buffer[32]) {
         [AST_CREATE_SYSTEM] = "CREATE SYSTEM",
         [AST_CREATE_ROLE] = "CREATE ROLE",
         [AST_ALTER_TABLE] = "ALTER TABLE",
+        [AST_ALTER_ENUM] = "ALTER TYPE",
         [AST_ALTER_SYSTEM] = "ALTER SYSTEM",
         [AST_ALTER_SCHEDULE] = "ALTER SCHEDULE",
         [AST_ALTER_ROLE] = "ALTER ROLE",

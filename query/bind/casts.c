@@ -186,5 +186,5 @@ Type resolve_type(Binder *b, const AstType *ast) {
     const CatalogObject *object = binder_find(b, CATALOG_ENUM, ast->path);
     if (!object) binder_missing(b, CATALOG_ENUM, ast->path);
     binder_depend(b, object);
-    return (Type){TYPE_ENUM, &((const CatalogEnum *)object)->type};
+    return (Type){TYPE_ENUM, &((const CatalogEnum *)object)->first->type};
 }

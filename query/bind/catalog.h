@@ -71,7 +71,10 @@ typedef struct CatalogRoutine {
 
 typedef struct CatalogEnum {
     CatalogObject object;
-    EnumType type;
+    EnumType type;                   /* of the first version only, which is the one that values refer to */
+    const struct CatalogEnum *first; /* the version that CREATE TYPE made */
+    int created_count, label_count;  /* its labels, and this version's */
+    int most_labels;                 /* of the first version: the length of the array, which never shrinks */
 } CatalogEnum;
 
 typedef struct CatalogReader {
