@@ -18,7 +18,7 @@ core_sources += files(
 core_sources += files(
   'persist/baseline.c', 'persist/capture.c', 'persist/checkpoint.c', 'persist/data_file.c', 'persist/derived.c',
   'persist/dump.c', 'persist/dump_diff.c', 'persist/history.c', 'persist/load.c', 'persist/load_rows.c',
-  'persist/migrate.c', 'persist/mod_undo.c',
+  'persist/migrate.c', 'persist/mod_undo.c', 'persist/mods.c',
   'persist/redo_log.c', 'persist/save.c', 'persist/save_codec.c', 'persist/save_file.c',
   'persist/saved_rows.c')
 core_sources += files(
@@ -27,4 +27,4 @@ core_sources += files(
   'utility/copy.c', 'utility/copy_from.c', 'utility/csv.c', 'utility/explain.c', 'utility/utility.c')
 core_sources += files(
   'api/append.c', 'api/database.c', 'api/result.c', 'api/scatter.c', 'api/script.c', 'api/statement.c',
-  'api/mods.c', 'api/upcalls.c')
+  'api/upcalls.c')

@@ -55,6 +55,7 @@ typedef struct Upcalls {
     /* From persist/ and system_views/ to api/ */
     /* Runs statements inside the running one, as the session's role, until one fails. Does not report. */
     bool (*run_sql)(ColonnadeSession *session, const char *sql);
+    bool (*run_script)(ColonnadeSession *session, const ColonnadeScript *script);
     /* Calls the application's `derive`, which may use the public interface in the middle of a call to it. */
     bool (*derive)(ColonnadeSession *session, const ColonnadeApplication *application, const char *sources,
                    char *message, size_t size);

@@ -38,5 +38,6 @@ const Upcalls engine_upcalls = {
     .utility_bind = utility_bind,
     .utility_run = utility_run,
     .run_sql = statement_run_nested,
+    .run_script = colonnade_run_script,
     .derive = derive,
 };

@@ -72,8 +72,7 @@ static bool open_files(Archive *archive, const GameSetup *setup, GameError *erro
 bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error) {
     char *sql = file_read_script(path, error);
     if (!sql) return false;
-    bool ok = colonnade_run_script(session, &(ColonnadeScript){.name = path, .sql = sql, .is_mod = true}) ||
-              game_fail_sql(error, session);
+    bool ok = colonnade_load_mod(session, path, sql) || game_fail_sql(error, session);
     free(sql);
     return ok;
 }

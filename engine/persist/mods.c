@@ -1,7 +1,6 @@
 /* Mods: scripts that are loaded under a name, and can be taken back. They are listed in an ordinary table, so
  * transactions, saves and the redo log keep them. Each may build on those before it: to change one, the later
  * ones are undone first, and run again afterwards. */
-#include "engine/api/private.h"
 #include "engine/ddl/ddl.h"
 #include "engine/persist/mod_undo.h"
 
@@ -214,7 +213,8 @@ static bool change_mod(Session *session, const char *name, const char *script) {
     for (change.current = change.first; ok && change.current < change.mods.count; change.current++) {
         const Mod *mod = &change.mods.items[change.current];
         ok = step(&change, note_start) &&
-             colonnade_run_script(session, &(ColonnadeScript){mod->name, mod->script, .is_mod = true}) &&
+             UPCALL(session, run_script)(session,
+                                         &(ColonnadeScript){mod->name, mod->script, .is_mod = true}) &&
              step(&change, note_effects);
     }
     return end(&change, ok && step(&change, finish));
