@@ -44,7 +44,7 @@ CREATE SYSTEM reset_level IN level_reset AS
 UPDATE level
 SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
     last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, last_aged = 0, spit_turns = 0, widest_radius = 0,
-    is_paused = FALSE;
+    is_paused = FALSE, game_tics = CASE WHEN complevel() = 9 THEN 0 ELSE game_tics END;
 
 CREATE SYSTEM shuffle_dice IN level_reset AS
 UPDATE level

@@ -39,7 +39,8 @@ FROM generate_series(0, 255) AS slots (slot);
 
 -- The source of dice in Doom's order: the byte of a row of `draws`. Doom: P_Random.
 CREATE FUNCTION face_of(draw_id INTEGER) RETURNS INTEGER
-RETURN (SELECT face FROM dice WHERE slot = (((SELECT past_draws FROM level) + draw_id) & 255)::INTEGER);
+RETURN CASE WHEN complevel() >= 9 THEN generated_byte(common_stream(), (SELECT past_draws FROM level) + draw_id - 1)
+            ELSE (SELECT face FROM dice WHERE slot = (((SELECT past_draws FROM level) + draw_id) & 255)::INTEGER) END;
 
 CREATE FUNCTION drawn_byte(drawer INTEGER, salt INTEGER) RETURNS INTEGER
 RETURN face_of((SELECT max(id) FROM draws WHERE entity = drawer AND salt_of(reason, nth) = salt));

@@ -54,7 +54,7 @@ CREATE TABLE level (
         CHECK (is_safe_count(widest_radius, only_row)),
 
     -- For Doom's order. The first two count from the start of the game.
-    game_tics BIGINT NOT NULL DEFAULT 0,     -- begun so far, pauses and intermissions included
+    game_tics BIGINT NOT NULL DEFAULT 0,     -- begun so far, with pauses and tallies; Boom counts from the level's start
     past_draws BIGINT NOT NULL DEFAULT 0,    -- before those in `draws`
     is_paused BOOLEAN NOT NULL DEFAULT FALSE,
     thinking_player INTEGER,                 -- whose turn it is, if there are several
