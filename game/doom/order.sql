@@ -240,8 +240,8 @@ ALTER SCHEDULE files_loaded ORDER (
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
-    fix_rules, seed_generator, derive_lines, derive_sector_links, derive_sector_bounds, derive_partitions,
-    derive_grid, derive_cell_lines, derive_cells, check_features);
+    fix_rules, seed_generator, add_later_things, derive_lines, derive_sector_links, derive_sector_bounds,
+    derive_partitions, derive_grid, derive_cell_lines, derive_cells, check_features);
 
 -- From render.load_level(), after that. Clumps are measured from their segs.
 ALTER SCHEDULE drawing_set_up ORDER (clear_drawing, list_forks, list_segs, list_clumps);

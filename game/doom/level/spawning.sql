@@ -67,9 +67,14 @@ INSERT INTO momentum (entity, x, y, z) SELECT entity, momentum_x, momentum_y, mo
 
 CREATE SYSTEM give_bodies IN spawning AS
 INSERT INTO body (entity, type, radius, height, is_solid, is_shootable, is_pickup, is_missile, is_weightless,
-                  drops_off, floats, is_ghost, is_shadow, is_dropped, is_player)
+                  drops_off, floats, is_ghost, is_shadow, is_dropped, is_player, is_corpse, is_charging,
+                  is_friend, is_touchy, bounces, rips, has_low_gravity)
 SELECT s.entity, s.type, least(d.radius, largest_radius()), d.height, d.is_solid, d.is_shootable, d.is_pickup,
-       d.is_missile, d.is_weightless, d.drops_off, d.floats, d.is_ghost, d.is_shadow, s.is_dropped, s.player IS NOT NULL
+       d.is_missile, d.is_weightless, d.drops_off, d.floats, d.is_ghost, d.is_shadow,
+       s.is_dropped OR has_bit(d.other_flags, 'dropped'), s.player IS NOT NULL,
+       has_bit(d.other_flags, 'corpse'), has_bit(d.other_flags, 'skullfly'),
+       in_mbf() AND (s.type = player_type() OR coalesce(s.is_friend, d.is_friend)),
+       in_mbf() AND d.is_touchy, in_mbf() AND d.bounces, in_mbf() AND d.rips, in_mbf() AND d.has_low_gravity
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type;
 
@@ -91,9 +96,10 @@ SELECT s.entity, d.health FROM spawns AS s JOIN thing_defs AS d ON d.id = s.type
 -- A quirk kept on purpose: one monster in four overlooks the players the first time. Doom: `lastlook` in
 -- P_LookForPlayers.
 CREATE SYSTEM give_minds IN spawning AS
-INSERT INTO mind (entity, reaction_time, is_ambusher, is_distracted, last_look)
+INSERT INTO mind (entity, reaction_time, is_ambusher, was_just_hit, just_attacked, is_distracted, last_look)
 SELECT s.entity, coalesce(s.reaction_time, CASE WHEN is_nightmare() THEN 0 ELSE d.reaction_time END),
-       s.is_ambusher, roll(s.entity, 'first_look') % 4 = 1,
+       s.is_ambusher OR has_bit(d.other_flags, 'ambush'), has_bit(d.other_flags, 'justhit'),
+       has_bit(d.other_flags, 'justattacked'), roll(s.entity, 'first_look') % 4 = 1,
        CASE WHEN in_doom_order() THEN roll(s.entity, 'first_look') % 4 ELSE 0 END
 FROM spawns AS s
 JOIN thing_defs AS d ON d.id = s.type

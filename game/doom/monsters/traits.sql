@@ -18,8 +18,8 @@ UPDATE thing_defs SET trips_lines = FALSE
 WHERE name IN ('imp fireball', 'cacodemon fireball', 'baron fireball', 'rocket', 'plasma bolt', 'bfg ball');
 
 UPDATE thing_defs SET is_monster = TRUE, dies_aloft = TRUE, is_eager = TRUE WHERE name = 'lost soul';
-UPDATE thing_defs SET is_eager = TRUE, shortest_shot = 196 WHERE name = 'revenant';
-UPDATE thing_defs SET is_above_feuds = TRUE, longest_shot = 14 * 64 WHERE name = 'arch-vile';
+UPDATE thing_defs SET is_eager = TRUE, shortest_shot = shortest_shot_if(TRUE) WHERE name = 'revenant';
+UPDATE thing_defs SET is_above_feuds = TRUE, longest_shot = longest_shot_if(TRUE) WHERE name = 'arch-vile';
 UPDATE thing_defs SET is_eager = TRUE, is_loud = TRUE, is_blast_proof = TRUE
 WHERE name IN ('spider mastermind', 'cyberdemon');
-UPDATE thing_defs SET most_reluctance = 160 WHERE name = 'cyberdemon';
+UPDATE thing_defs SET most_reluctance = most_reluctance_if(TRUE) WHERE name = 'cyberdemon';

@@ -3,12 +3,10 @@
 CREATE FUNCTION patch.touches(wanted TEXT) RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM wad.patch_entries WHERE section = wanted);
 
--- Texts, sounds and cheats cannot stand in a player's way, nor can a thing's flags but TOUCHY, BOUNCES and FRIEND.
+-- Texts, sounds and cheats cannot stand in a player's way, nor can a thing's flags.
 CREATE VIEW patch.left_out AS
 SELECT e.*,
-       e.section IN ('thing', 'frame', 'pointer', 'codeptr', 'weapon')
-           AND NOT EXISTS (SELECT FROM patch.flag_lines AS f
-                           WHERE f.entry = e.id AND e.key = 'bits' AND f.bits & 0x70000000 = 0) AS may_block
+       e.section IN ('thing', 'frame', 'pointer', 'codeptr', 'weapon') AND e.key <> 'bits' AS may_block
 FROM wad.patch_entries AS e
 WHERE e.section NOT IN ('header', 'strings') AND NOT EXISTS (SELECT FROM patch.applied WHERE entry = e.id);
 
@@ -17,11 +15,10 @@ CREATE PROCEDURE patch.change_rules() LANGUAGE plpgsql AS $$
 BEGIN
     CALL patch.make_additions();
     CALL patch.change_pointers();
-    CALL patch.change_state_extras();
+    CALL patch.change_arguments();
     CALL patch.change_names();
     IF patch.touches('thing') THEN
         CALL patch.change_things();
-        CALL patch.change_thing_extras();
     END IF;
     IF patch.touches('weapon') OR patch.touches('ammo') THEN
         CALL patch.change_weapons();
@@ -29,8 +26,8 @@ BEGIN
     IF patch.touches('misc') THEN
         CALL patch.change_misc();
     END IF;
-    IF patch.touches('weapon') THEN
-        CALL patch.change_weapon_extras();
+    IF EXISTS (SELECT FROM patch.flag_lines) THEN
+        CALL patch.change_flags();
     END IF;
     IF patch.touches('text') THEN
         CALL patch.change_texts();

@@ -9,40 +9,28 @@ CREATE FUNCTION patch.whole_number(written TEXT) RETURNS BIGINT
 RETURN nullif(patch.leading_digits(left(ltrim(written, '+-'), 18)), '')::BIGINT
        * CASE WHEN starts_with(written, '-') THEN -1 ELSE 1 END;
 
--- The flags of each field that has them. A patch may name them, as in 'SOLID + SHOOTABLE'. Those that are not obeyed,
--- and so the fields below, are stored all the same, but count as left out.
-CREATE TABLE patch.flags (
-    name TEXT PRIMARY KEY,
-    bit INTEGER NOT NULL,
-    field TEXT NOT NULL DEFAULT 'thing bits',
-    is_obeyed BOOLEAN NOT NULL DEFAULT TRUE
-);
-INSERT INTO patch.flags (name, bit) VALUES
-    ('SPECIAL', 0), ('SOLID', 1), ('SHOOTABLE', 2), ('NOSECTOR', 3), ('NOBLOCKMAP', 4), ('SPAWNCEILING', 8),
-    ('NOGRAVITY', 9), ('DROPOFF', 10), ('PICKUP', 11), ('NOCLIP', 12), ('SLIDE', 13), ('FLOAT', 14), ('MISSILE', 16),
-    ('SHADOW', 18), ('NOBLOOD', 19), ('COUNTKILL', 22), ('COUNTITEM', 23), ('NOTDMATCH', 25);
+-- The flags of each field that has them. A patch may name them, as in 'SOLID + SHOOTABLE'. A line with one that is not
+-- obeyed is applied all the same, but counts as left out.
+CREATE TABLE patch.flags (name TEXT PRIMARY KEY, bit INTEGER NOT NULL, field TEXT NOT NULL, is_obeyed BOOLEAN NOT NULL);
 
--- The others are listed only for a patch that has flags, which spares every other start.
-CREATE PROCEDURE patch.list_rare_flags() LANGUAGE plpgsql AS $$
+-- They are listed only for a patch that has flags, which spares every other start.
+CREATE PROCEDURE patch.list_flags() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO patch.flags
-    SELECT split_part(split_part(list, ', ', place), ' ', 1),
-           split_part(split_part(list, ', ', place), ' ', 2)::INTEGER, field, is_obeyed
-    FROM (VALUES
-        ('thing bits', FALSE,
-         'AMBUSH 5, JUSTHIT 6, JUSTATTACKED 7, TELEPORT 15, DROPPED 17, CORPSE 20, INFLOAT 21, SKULLFLY 24, '
-         || 'TRANSLATION 26, TRANSLATION1 26, TRANSLATION2 27, UNUSED1 27, TOUCHY 28, UNUSED2 28, BOUNCES 29, '
-         || 'UNUSED3 29, FRIEND 30, UNUSED4 30, TRANSLUCENT 31'),
-        ('thing mbf21 bits', TRUE,
-         'SHORTMRANGE 1, NORADIUSDMG 3, HIGHERMPROB 5, RANGEHALF 6, LONGMELEE 8, BOSS 9, MAP07BOSS1 10, MAP07BOSS2 11, '
-         || 'E1M8BOSS 12, E2M8BOSS 13, E3M8BOSS 14, E4M6BOSS 15, E4M8BOSS 16, FULLVOLSOUNDS 18'),
-        ('thing mbf21 bits', FALSE, 'LOGRAV 0, DMGIGNORED 2, FORCERADIUSDMG 4, NOTHRESHOLD 7, RIP 17'),
-        ('frame mbf21 bits', TRUE, 'SKILL5FAST 0'),
-        ('weapon mbf21 bits', TRUE, 'NOAUTOFIRE 2'),
-        ('weapon mbf21 bits', FALSE, 'NOTHRUST 0, SILENT 1, FLEEMELEE 3, AUTOSWITCHFROM 4, NOAUTOSWITCHTO 5')
-    ) AS lists (field, is_obeyed, list),
-         generate_series(1, 32) AS places (place)
-    WHERE split_part(list, ', ', place) <> '';
+    SELECT upper(label), number % 32, CASE WHEN number < 32 THEN 'thing bits' ELSE 'thing mbf21 bits' END,
+           label <> 'teleport'
+    FROM catalog.enums
+    WHERE schema = 'public' AND name = 'thing_flag';
+
+    INSERT INTO patch.flags
+    SELECT *, TRUE
+    FROM (VALUES ('TRANSLATION', 26, 'thing bits'), ('UNUSED1', 27, 'thing bits'), ('UNUSED2', 28, 'thing bits'),
+                 ('UNUSED3', 29, 'thing bits'), ('UNUSED4', 30, 'thing bits'), ('SKILL5FAST', 0, 'frame mbf21 bits'))
+             AS others
+    UNION ALL
+    SELECT split_part('NOTHRUST SILENT NOAUTOFIRE FLEEMELEE AUTOSWITCHFROM NOAUTOSWITCHTO', ' ', bit + 1), bit,
+           'weapon mbf21 bits', TRUE
+    FROM generate_series(0, 5) AS bits (bit);
 END $$;
 
 -- Each word of each line of flags, with its value, or NULL if it has none.
@@ -68,13 +56,11 @@ CREATE TABLE patch.fields (
     low BIGINT NOT NULL,
     high BIGINT NOT NULL,
     refers_to TEXT,
-    is_obeyed BOOLEAN NOT NULL DEFAULT TRUE,
     PRIMARY KEY (section, key)
 );
 
 INSERT INTO patch.fields
-SELECT section, split_part(keys, ', ', place), low, high, CASE WHEN use IN ('frame', 'thing') THEN use END,
-       use <> 'stored'
+SELECT section, split_part(keys, ', ', place), low, high, nullif(refers_to, '')
 FROM (VALUES
     ('thing', 'initial frame, first moving frame, injury frame, close attack frame, far attack frame, death frame, '
               || 'exploding frame, respawn frame', 0, 2147483646, 'frame'),
@@ -83,20 +69,19 @@ FROM (VALUES
     ('thing', 'width, height', 0, 2147483647, ''),
     ('thing', 'bits, mbf21 bits', 0, 4294967295, ''),
     ('thing', 'dropped item', 0, 2147483646, 'thing'),
-    ('thing', 'infighting group, splash group, melee range, rip sound', 0, 2147483647, 'stored'),
-    ('thing', 'projectile group, fast speed', -2147483647, 2147483647, 'stored'),
+    ('thing', 'infighting group, splash group, melee range, rip sound', 0, 2147483647, ''),
+    ('thing', 'projectile group, fast speed', -2147483647, 2147483647, ''),
     ('frame', 'sprite number', 0, 2147483647, ''),
     ('frame', 'sprite subnumber', 0, 65535, ''),
     ('frame', 'duration', -2147483647, 2147483647, ''),
     ('frame', 'next frame', 0, 2147483646, 'frame'),
     ('frame', 'mbf21 bits', 0, 4294967295, ''),
-    -- Only a code pointer reads these, so they are as good as the pointer.
     ('frame', 'unknown 1, unknown 2', -2147483648, 4294967295, ''),
     ('frame', 'args1, args2, args3, args4, args5, args6, args7, args8', -2147483648, 4294967295, ''),
     ('pointer', 'codep frame', 0, 2147483646, 'frame'),
     ('weapon', 'ammo type', 0, 5, ''),
     ('weapon', 'ammo per shot', 0, 1000000, ''),
-    ('weapon', 'mbf21 bits', 0, 4294967295, 'stored'),
+    ('weapon', 'mbf21 bits', 0, 4294967295, ''),
     ('weapon', 'deselect frame, select frame, bobbing frame, shooting frame, firing frame', 0, 2147483646, 'frame'),
     ('ammo', 'max ammo, per ammo', 0, 1000000, ''),
     -- Of a sound's fields only 'value', its priority, has an effect in Doom.
@@ -107,7 +92,7 @@ FROM (VALUES
     ('misc', 'green armor class, blue armor class, idfa armor class, idkfa armor class', 0, 2, ''),
     ('misc', 'idfa armor, idkfa armor', 0, 1000000, ''),
     ('misc', 'monsters infight', 202, 221, '')
-) AS lists (section, keys, low, high, use),
+) AS lists (section, keys, low, high, refers_to),
      generate_series(1, 8) AS places (place)
 WHERE split_part(keys, ', ', place) <> '';
 
@@ -167,7 +152,7 @@ RETURN (SELECT amount FROM patch.assignments WHERE section = in_section AND numb
 CREATE PROCEDURE patch.read_numbers() LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM wad.patch_entries WHERE key IN ('bits', 'mbf21 bits')) THEN
-        CALL patch.list_rare_flags();
+        CALL patch.list_flags();
         INSERT INTO patch.flag_lines
         SELECT w.entry, bit_or(w.bits), bool_and(coalesce(w.bits & ~known.bits = 0, FALSE))
         FROM patch.flag_words AS w
@@ -177,8 +162,7 @@ BEGIN
     END IF;
 
     INSERT INTO patch.numbers
-    SELECT e.id, e.section, e.number, e.key, wrap_signed(amount), f.refers_to,
-           f.is_obeyed AND coalesce(flags.is_obeyed, TRUE)
+    SELECT e.id, e.section, e.number, e.key, wrap_signed(amount), f.refers_to, coalesce(flags.is_obeyed, TRUE)
     FROM wad.patch_entries AS e
     JOIN patch.fields AS f ON f.section = e.section AND f.key = e.key
     JOIN patch.sections AS s ON s.section = e.section

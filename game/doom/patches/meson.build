@@ -1,2 +1,2 @@
-doom_sql += files('entries.sql', 'names.sql', 'rules.sql', 'extras.sql', 'additions.sql', 'texts.sql', 'surfaces.sql',
+doom_sql += files('entries.sql', 'names.sql', 'rules.sql', 'pointers.sql', 'flags.sql', 'additions.sql', 'texts.sql', 'surfaces.sql',
   'maps.sql', 'applying.sql')

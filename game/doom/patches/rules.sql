@@ -6,9 +6,6 @@ RETURN coalesce(patch.value('thing', type + 1, field), unchanged);
 CREATE FUNCTION patch.thing_sound(type INTEGER, field TEXT, unchanged sound) RETURNS sound
 RETURN coalesce(sound_numbered(patch.value('thing', type + 1, field)), unchanged);
 
-CREATE FUNCTION patch.has_flag(bits INTEGER, flag TEXT) RETURNS BOOLEAN
-RETURN (bits >> (SELECT bit FROM patch.flags WHERE name = flag)) & 1 = 1;
-
 CREATE PROCEDURE patch.change_things() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE thing_defs
@@ -30,6 +27,11 @@ BEGIN
         gib_state = patch.thing(id, 'exploding frame', gib_state),
         raise_state = patch.thing(id, 'respawn frame', raise_state),
         fast_speed = patch.thing(id, 'fast speed', fast_speed),
+        melee_range = patch.thing(id, 'melee range', melee_range),
+        infighting_group = patch.thing(id, 'infighting group', infighting_group),
+        projectile_group = patch.thing(id, 'projectile group', projectile_group),
+        splash_group = patch.thing(id, 'splash group', splash_group),
+        rip_sound = patch.thing_sound(id, 'rip sound', rip_sound),
         dropped_type = nullif(patch.thing(id, 'dropped item', dropped_type + 1), 0) - 1,
         see_sound = patch.thing_sound(id, 'alert sound', see_sound),
         attack_sound = patch.thing_sound(id, 'attack sound', attack_sound),
@@ -37,27 +39,6 @@ BEGIN
         death_sound = patch.thing_sound(id, 'death sound', death_sound),
         active_sound = patch.thing_sound(id, 'action sound', active_sound)
     WHERE id + 1 IN (SELECT number FROM patch.assignments WHERE section = 'thing');
-
-    UPDATE thing_defs AS t
-    SET is_pickup = patch.has_flag(a.amount, 'SPECIAL'),
-        is_solid = patch.has_flag(a.amount, 'SOLID'),
-        is_shootable = patch.has_flag(a.amount, 'SHOOTABLE'),
-        is_invisible = patch.has_flag(a.amount, 'NOSECTOR'),
-        is_intangible = patch.has_flag(a.amount, 'NOBLOCKMAP'),
-        hangs = patch.has_flag(a.amount, 'SPAWNCEILING'),
-        is_weightless = patch.has_flag(a.amount, 'NOGRAVITY'),
-        drops_off = patch.has_flag(a.amount, 'DROPOFF'),
-        picks_up = patch.has_flag(a.amount, 'PICKUP'),
-        is_ghost = patch.has_flag(a.amount, 'NOCLIP'),
-        floats = patch.has_flag(a.amount, 'FLOAT'),
-        is_missile = patch.has_flag(a.amount, 'MISSILE'),
-        is_shadow = patch.has_flag(a.amount, 'SHADOW'),
-        is_bloodless = patch.has_flag(a.amount, 'NOBLOOD'),
-        counts_as_kill = patch.has_flag(a.amount, 'COUNTKILL'),
-        counts_as_item = patch.has_flag(a.amount, 'COUNTITEM'),
-        not_in_deathmatch = patch.has_flag(a.amount, 'NOTDMATCH')
-    FROM patch.assignments AS a
-    WHERE a.section = 'thing' AND a.key = 'bits' AND t.id = a.number - 1;
 END $$;
 
 CREATE FUNCTION patch.full_bright() RETURNS INTEGER RETURN 32768;
@@ -81,6 +62,8 @@ BEGIN
                     ELSE (SELECT kind FROM ammo_defs WHERE kind::INTEGER = patch.value('weapon', id, 'ammo type')) END,
         ammo_per_shot = CASE WHEN patch.value('weapon', id, 'ammo type') < 4 THEN greatest(ammo_per_shot, 1)
                              ELSE ammo_per_shot END,
+        own_cost = coalesce(patch.value('weapon', id, 'ammo per shot'), own_cost),
+        least_ammo = coalesce(patch.value('weapon', id, 'ammo per shot'), least_ammo),
         raise_state = coalesce(patch.value('weapon', id, 'deselect frame'), raise_state),
         lower_state = coalesce(patch.value('weapon', id, 'select frame'), lower_state),
         ready_state = coalesce(patch.value('weapon', id, 'bobbing frame'), ready_state),

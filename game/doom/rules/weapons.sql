@@ -61,7 +61,17 @@ CREATE TABLE weapon_defs (
     melee_reach INTEGER CHECK (melee_reach > 0),
     recoil recoil NOT NULL DEFAULT 'none',
     fire_sound sound NOT NULL DEFAULT 'none',
-    hit_sound sound NOT NULL DEFAULT 'none'        -- instead, when a melee attack finds a target
+    hit_sound sound NOT NULL DEFAULT 'none',       -- instead, when a melee attack finds a target
+
+    -- While it is held.
+    pushes BOOLEAN NOT NULL DEFAULT TRUE,          -- whatever its holder hurts is pushed away
+    is_silent BOOLEAN NOT NULL DEFAULT FALSE,      -- its shots wake nobody
+    kick INTEGER NOT NULL DEFAULT 0,               -- backward, as a command, with Boom's option weapon_recoil
+
+    -- These count under MBF21's rules alone.
+    own_cost INTEGER CHECK (own_cost >= 0),        -- replaces ammo_per_shot, whichever action fires
+    gives_way BOOLEAN NOT NULL DEFAULT FALSE,      -- to a later weapon for which ammunition is found,
+    takes_over BOOLEAN NOT NULL DEFAULT TRUE       -- if that has this
 );
 
 INSERT INTO weapon_defs (id, name, slot, ammo, ammo_per_shot, preference, least_ammo, replaces_up_to,
@@ -109,6 +119,11 @@ UPDATE weapon_defs SET upgrade = 8 WHERE name = 'shotgun';
 UPDATE weapon_defs SET is_automatic = FALSE WHERE name IN ('rocket launcher', 'bfg');
 UPDATE weapon_defs SET edition = 'registered' WHERE name IN ('plasma rifle', 'bfg');
 UPDATE weapon_defs SET edition = 'commercial', scatter = 524288, slope_scatter = 32 WHERE name = 'super shotgun';
+
+UPDATE weapon_defs
+SET pushes = name <> 'chainsaw', gives_way = name IN ('fist', 'pistol'), takes_over = name NOT IN ('fist', 'chainsaw'),
+    kick = CASE name WHEN 'chainsaw' THEN 0 WHEN 'plasma rifle' THEN 20 WHEN 'shotgun' THEN 30
+                     WHEN 'super shotgun' THEN 80 WHEN 'rocket launcher' THEN 100 WHEN 'bfg' THEN 100 ELSE 10 END;
 
 ALTER TABLE weapon_defs ADD FOREIGN KEY (upgrade) REFERENCES weapon_defs;
 

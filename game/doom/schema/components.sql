@@ -42,7 +42,15 @@ CREATE COMPONENT body (
     is_player BOOLEAN NOT NULL,                 -- it has an avatar
     is_corpse BOOLEAN NOT NULL DEFAULT FALSE,
     is_charging BOOLEAN NOT NULL DEFAULT FALSE, -- a lost soul in flight
-    is_climbing BOOLEAN NOT NULL DEFAULT FALSE  -- a floater that is rising or sinking to pass a ledge
+    is_climbing BOOLEAN NOT NULL DEFAULT FALSE, -- a floater that is rising or sinking to pass a ledge
+
+    -- Set only under MBF21's rules.
+    is_friend BOOLEAN NOT NULL DEFAULT FALSE,   -- players are too
+    is_touchy BOOLEAN NOT NULL DEFAULT FALSE,
+    is_armed BOOLEAN NOT NULL DEFAULT FALSE,    -- a touchy thing that has come to rest
+    bounces BOOLEAN NOT NULL DEFAULT FALSE,
+    rips BOOLEAN NOT NULL DEFAULT FALSE,
+    has_low_gravity BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 -- `last_tic` is the level time at which the state ends, or never().
@@ -61,7 +69,9 @@ CREATE COMPONENT mind (
     is_distracted BOOLEAN NOT NULL,               -- in waves: its next look for players finds none
     was_just_hit BOOLEAN NOT NULL DEFAULT FALSE,
     just_attacked BOOLEAN NOT NULL DEFAULT FALSE, -- for a player: the chainsaw pulls forward next tic
-    last_look INTEGER NOT NULL DEFAULT 0          -- in Doom's order: the player whom it looks for first
+    last_look INTEGER NOT NULL DEFAULT 0,         -- in Doom's order: the player whom it looks for first
+    last_enemy INTEGER,                           -- from Boom on: whom it goes back to when it finds no player
+    pursuit INTEGER NOT NULL DEFAULT 0            -- under MBF21: steps before it thinks of another target
 );
 
 -- For what was fired or conjured by another thing. `quarry` is what it follows.

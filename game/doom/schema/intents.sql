@@ -41,7 +41,9 @@ CREATE TABLE spawns (
     has_head_start BOOLEAN NOT NULL DEFAULT FALSE, -- and jumps ahead by a whole tic
     entity INTEGER,                             -- these two are filled in by spawning
     sector INTEGER,
-    is_drawn BOOLEAN NOT NULL DEFAULT FALSE     -- its maker has listed its draws, for Doom's order
+    is_drawn BOOLEAN NOT NULL DEFAULT FALSE,    -- its maker has listed its draws, for Doom's order
+    is_friend BOOLEAN,                          -- instead of its type's side
+    swerve INTEGER                              -- the state whose arguments alter a missile's course once it is launched
 );
 
 -- Written by spawning, for the schedule `player_entry`: the players who have just been given a body.

@@ -8,6 +8,7 @@ doom_sql += files(
   'rules.sql',
   'map.sql',
   'components.sql',
+  'flags.sql',
   'players.sql',
   'intents.sql',
   'inventory.sql',

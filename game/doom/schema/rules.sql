@@ -29,7 +29,16 @@ CREATE TYPE action AS ENUM (
     'fat_attack3', 'boss_death', 'cpos_attack', 'cpos_refire', 'troop_attack', 'sarg_attack', 'head_attack',
     'bruis_attack', 'skull_attack', 'metal', 'spid_refire', 'baby_metal', 'bspi_attack', 'hoof', 'cyber_attack',
     'pain_attack', 'pain_die', 'keen_die', 'brain_pain', 'brain_scream', 'brain_die', 'brain_awake', 'brain_spit',
-    'spawn_sound', 'spawn_fly', 'brain_explode');
+    'spawn_sound', 'spawn_fly', 'brain_explode',
+    -- MBF's and MBF21's, which do nothing under older rules. They are in mbf/.
+    'detonate', 'mushroom', 'die', 'spawn', 'turn', 'face', 'scratch', 'play_sound', 'random_jump', 'line_effect',
+    'beta_skull_attack', 'stop', 'spawn_object', 'monster_projectile', 'monster_bullet_attack', 'monster_melee_attack',
+    'radius_damage', 'noise_alert', 'heal_chase', 'seek_tracer', 'find_tracer', 'clear_tracer', 'jump_if_health_below',
+    'jump_if_target_in_sight', 'jump_if_target_closer', 'jump_if_tracer_in_sight', 'jump_if_tracer_closer',
+    'jump_if_flags_set', 'add_flags', 'remove_flags',
+    -- And theirs for weapons.
+    'fire_old_bfg', 'weapon_projectile', 'weapon_bullet_attack', 'weapon_melee_attack', 'weapon_sound', 'weapon_alert',
+    'weapon_jump', 'consume_ammo', 'check_ammo', 'refire_to', 'gun_flash_to');
 
 -- A thing that enters state 0 is removed. `frame` is 0 for A, and a state of -1 tics lasts for ever.
 CREATE TABLE state_defs (
@@ -41,6 +50,14 @@ CREATE TABLE state_defs (
     action action NOT NULL DEFAULT 'none',
     next_state INTEGER NOT NULL,
     is_hurried BOOLEAN NOT NULL DEFAULT FALSE -- lasts half as long when monsters are fast
+);
+
+-- The arguments of a state's action: MBF's actions read the first two, and MBF21's the others. A missing row, or NULL,
+-- stands for the default, which is mostly 0.
+CREATE TABLE state_arguments (
+    state INTEGER PRIMARY KEY REFERENCES state_defs ON DELETE CASCADE,
+    unknown1 INTEGER, unknown2 INTEGER,
+    arg1 INTEGER, arg2 INTEGER, arg3 INTEGER, arg4 INTEGER, arg5 INTEGER, arg6 INTEGER, arg7 INTEGER, arg8 INTEGER
 );
 
 -- A state of 0 means that the thing has no such state.
@@ -105,7 +122,27 @@ CREATE TABLE thing_defs (
     is_eager BOOLEAN NOT NULL DEFAULT FALSE,          -- shoots as if its target were half as far
     most_reluctance INTEGER NOT NULL DEFAULT 200,     -- of 256: the odds of holding fire at long range
     shortest_shot INTEGER NOT NULL DEFAULT -32768,
-    longest_shot INTEGER NOT NULL DEFAULT 32767
+    longest_shot INTEGER NOT NULL DEFAULT 32767,
+
+    -- What only patches and mods set.
+    uniform INTEGER NOT NULL DEFAULT 0 CHECK (uniform BETWEEN 0 AND 3), -- its greens are drawn in this player's colour
+    is_translucent BOOLEAN NOT NULL DEFAULT FALSE,
+    other_flags BIGINT NOT NULL DEFAULT 0,            -- those without a column, as bits of the type thing_flag
+
+    -- These count under MBF21's rules alone.
+    is_friend BOOLEAN NOT NULL DEFAULT FALSE,         -- it fights for the players
+    is_touchy BOOLEAN NOT NULL DEFAULT FALSE,         -- it dies when something solid touches it
+    bounces BOOLEAN NOT NULL DEFAULT FALSE,
+    rips BOOLEAN NOT NULL DEFAULT FALSE,              -- as a missile it flies on through its victims
+    rip_sound sound NOT NULL DEFAULT 'none',
+    has_low_gravity BOOLEAN NOT NULL DEFAULT FALSE,
+    is_never_blamed BOOLEAN NOT NULL DEFAULT FALSE,   -- the two halves of is_above_feuds
+    bears_no_grudge BOOLEAN NOT NULL DEFAULT FALSE,
+    pierces_blast_proof BOOLEAN NOT NULL DEFAULT FALSE,
+    melee_range INTEGER NOT NULL DEFAULT fixed(64),
+    infighting_group INTEGER,                         -- the types of a group do not turn on each other,
+    projectile_group INTEGER,                         -- nor take each other's missiles, unless it is negative,
+    splash_group INTEGER                              -- nor each other's blasts
 );
 
 CREATE FUNCTION state_tics(state INTEGER) RETURNS INTEGER
