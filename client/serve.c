@@ -32,13 +32,13 @@ static bool run(Service *service, const char *sql) {
 static int start_match(Service *service) {
     Host *host = &service->host;
     GameOptions options;
-    if (!host->game)
-        return serve_flags_apply(host, service->arguments, NULL, service->is_resumed) ? STATUS_SUCCESS
-                                                                                      : STATUS_FAILURE;
+    if (!host->game && !serve_flags_apply(host, service->arguments, NULL, service->is_resumed))
+        return STATUS_FAILURE;
+    if (!host_has_tics(host)) return STATUS_SUCCESS;
     if (!host_choose_level(host, service->arguments, &options)) return STATUS_WRONG_CALL;
     options.players = 0;
-    if (!(service->is_resumed || host_start(host, &options)) ||
-        !serve_flags_apply(host, service->arguments, &options, service->is_resumed) ||
+    if ((host->game && (!(service->is_resumed || host_start(host, &options)) ||
+                        !serve_flags_apply(host, service->arguments, &options, service->is_resumed))) ||
         !run(service, "SET evict_after = '250ms'; SET synchronous_commit = off"))
         return STATUS_FAILURE;
     service->tic = colonnade_prepare(host->session, "CALL match.tic()");
@@ -113,7 +113,7 @@ static int open_service(Service *service) {
     else if (arguments->init && !run_init(service, arguments->init))
         return STATUS_FAILURE;
     if ((arguments->data && !colonnade_keep_data(session)) ||
-        (service->host.game && !colonnade_deliver(session)))
+        (host_has_tics(&service->host) && !colonnade_deliver(session)))
         return report_session(session), STATUS_FAILURE;
     greet(service);
     return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread")
@@ -128,7 +128,7 @@ static bool play_tic(Host *host, ColonnadeStatement *tic, GameError *error) {
     ColonnadeSession *session = host->session;
     *error->text = '\0';
     if (colonnade_execute(session, "BEGIN") && colonnade_deliver(session) && colonnade_run(tic) &&
-        game_follow(host->game, error) && colonnade_execute(session, "COMMIT"))
+        host_follow(host, error) && colonnade_execute(session, "COMMIT"))
         return true;
     if (!*error->text) snprintf(error->text, sizeof error->text, "%s", colonnade_error(session)->formatted);
     if (colonnade_transaction(session) != COLONNADE_IDLE) colonnade_execute(session, "ROLLBACK");
@@ -145,24 +145,27 @@ static bool is_told_to_stop(const Service *service, double until) {
  * second tries whether the owner has mended it. */
 static void keep_time(Service *service) {
     bool is_stuck = false;
+    Host *host = &service->host;
     long played = 0, late = 0;
     for (double due = clock_seconds(); !is_told_to_stop(service, due);) {
         GameError error;
+        GameInfo game = {.tic_rate = GAME_TIC_RATE};
+        if (host->own) host_keep_up(host, &game);
         played++;
-        late += clock_seconds() - due > 1.0 / GAME_TIC_RATE;
-        bool ok = !service->host.game || play_tic(&service->host, service->tic, &error);
+        late += clock_seconds() - due > 1.0 / game.tic_rate;
+        bool ok = !host_has_tics(host) || play_tic(host, service->tic, &error);
         if (!ok && !is_stuck) report_lines(stderr, error.text);
         if (ok == is_stuck)
             fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
         is_stuck = !ok;
-        due += ok && service->host.game ? 1.0 / GAME_TIC_RATE : 1;
-        long behind = (long)((clock_seconds() - due) * GAME_TIC_RATE),
+        due += ok && host_has_tics(host) ? 1.0 / game.tic_rate : 1;
+        long behind = (long)((clock_seconds() - due) * game.tic_rate),
              skipped = behind > MOST_TICS_BEHIND ? behind : 0;
-        due += (double)skipped / GAME_TIC_RATE;
+        due += (double)skipped / game.tic_rate;
         played += skipped;
         late += skipped;
     }
-    if (service->host.game) fprintf(stderr, "tics played: %ld; more than a tic late: %ld\n", played, late);
+    if (host_has_tics(host)) fprintf(stderr, "tics played: %ld; more than a tic late: %ld\n", played, late);
 }
 
 int serve_main(const Arguments *arguments) {

@@ -11,9 +11,13 @@ doom_scripts = custom_target('doom_scripts', input: doom_sql, output: 'doom_scri
 frontier_scripts = custom_target('frontier_scripts', input: frontier_sql, output: 'frontier_scripts.c',
   command: [embed, '@OUTPUT@', 'frontier_scripts', '@INPUT@'])
 
+own_game_scripts = custom_target('own_game_scripts', input: [contract_sql, 'host/own.sql', 'host/network.sql'],
+  output: 'own_game_scripts.c', command: [embed, '@OUTPUT@', 'own_game_scripts', '@INPUT@'])
+
 game_sources = files('scripts.c')
 subdir('wad')
 
 game_dependencies = [colonnade_dependency, dependency('zlib'), dependency('libpng')]
-libgame = static_library('game', game_sources, doom_scripts, frontier_scripts, dependencies: game_dependencies)
+libgame = static_library('game', game_sources, doom_scripts, frontier_scripts, own_game_scripts,
+  dependencies: game_dependencies)
 game_dependency = declare_dependency(link_with: libgame, dependencies: game_dependencies)

@@ -13,6 +13,11 @@ typedef struct GameScripts {
 } GameScripts;
 
 extern const GameScripts doom_scripts, frontier_scripts;
+/* What is installed before a game of one's own. */
+extern const GameScripts own_game_scripts;
+
+/* A game that comes with the program and needs no files, or NULL. */
+const GameScripts *game_bundled(const char *name);
 
 /* Each script starts with the origin 'built_in', and the origin is 'user' afterwards. */
 bool game_install(ColonnadeSession *session, const GameScripts *scripts);

@@ -57,6 +57,7 @@ typedef struct RunContext {
     bool is_timed;               /* gather rows and times for prepared_query_explain */
     ResultSink *result_sink;     /* may be NULL */
     bool shows_code;             /* prepared_query_explain lists the machine code of each fused loop */
+    uint64_t *random_state;      /* may be NULL; 0 until it is seeded */
 } RunContext;
 
 /* `query` and its tables must outlive the prepared query. Planning waits for the first run that can give

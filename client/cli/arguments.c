@@ -1,9 +1,12 @@
 #include "client/cli/arguments.h"
 
 #include "client/report.h"
+#include "game/scripts.h"
+#include "game/wad/game.h"
 #include "storage/base/spelling.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum {
     PLAY = 1 << COMMAND_PLAY,
@@ -20,6 +23,8 @@ enum {
 
 static const Flag flags[] = {
     {.commands = ALL, .help = "Files"},
+    {"--game", "PATH", FLAG_TEXT, AT(game), HOSTS,
+     "your own game, a file of SQL or a folder; or doom or frontier"},
     {"-iwad", "FILE", FLAG_TEXT, AT(iwad), ALL, "the game's data; by default the first IWAD that is found"},
     {"-file", "FILE...", FLAG_LIST, AT(pwads), ALL, "adds PWADs"},
     {"-deh", "FILE...", FLAG_LIST, AT(patches), HOSTS, "applies DeHackEd patches"},
@@ -45,7 +50,9 @@ static const Flag flags[] = {
     {"-gameversion", "1.9|ultimate|final", FLAG_CHOICE, AT(complevel), HOSTS,
      "the same as -complevel 2, 3 or 4"},
 
-    {.commands = PLAY, .help = "Saves and demos"},
+    {.commands = PLAY | REPLAY, .help = "Saves and demos"},
+    {"-statdump", "FILE", FLAG_TEXT, AT(statdump), PLAY | REPLAY,
+     "writes the tallies of each finished level; - is standard output"},
     {"-loadgame", "N", FLAG_NUMBER, AT(save_slot), PLAY, "starts from the save in slot N, counted from 0", 0,
      LAST_SAVE_SLOT},
     {"-record", "FILE", FLAG_TEXT, AT(record), PLAY, "records a demo until you quit"},
@@ -69,27 +76,27 @@ static const Flag flags[] = {
     {"--bare", "", FLAG_SWITCH, AT(bare), SQL, "an empty database, with no game in it"},
     {"--open", "FILE", FLAG_TEXT, AT(save), SQL,
      "starts from a save; -iwad and -file say where its WADs are now"},
-    {"--game", "NAME", FLAG_TEXT, AT(game), SQL, "doom, which is the default, or frontier"},
-    {"-c", "SQL", FLAG_REPEAT, AT(scripts), SQL, "runs this, then exits; may repeat"},
-    {"--command", "SQL", FLAG_REPEAT, AT(scripts), SQL},
-    {"-f", "FILE", FLAG_REPEAT, AT(scripts), SQL,
+
+    {.commands = SQL | REPLAY, .help = "Scripts (colonnade sql, and after the last tic of a replay)"},
+    {"-c", "SQL", FLAG_REPEAT, AT(scripts), SQL | REPLAY, "runs this, then exits; may repeat"},
+    {"--command", "SQL", FLAG_REPEAT, AT(scripts), SQL | REPLAY},
+    {"-f", "FILE", FLAG_REPEAT, AT(scripts), SQL | REPLAY,
      "runs a script, then exits; may repeat; - is standard input"},
-    {"--csv", "", FLAG_SWITCH, AT(csv), SQL, "prints rows as CSV, and nothing else"},
-    {"-A", "", FLAG_SWITCH, AT(unaligned), SQL, "prints rows with | between fields, and no padding"},
-    {"--no-align", "", FLAG_SWITCH, AT(unaligned), SQL},
-    {"-x", "", FLAG_SWITCH, AT(expanded), SQL, "prints each field on a line of its own"},
-    {"--expanded", "", FLAG_SWITCH, AT(expanded), SQL},
-    {"-t", "", FLAG_SWITCH, AT(tuples_only), SQL, "drops the header and the count of rows"},
-    {"--tuples-only", "", FLAG_SWITCH, AT(tuples_only), SQL},
-    {"-q", "", FLAG_SWITCH, AT(quiet), SQL, "drops the tags of commands, such as INSERT 0 1"},
-    {"--quiet", "", FLAG_SWITCH, AT(quiet), SQL},
+    {"--csv", "", FLAG_SWITCH, AT(csv), SQL | REPLAY, "prints rows as CSV, and nothing else"},
+    {"-A", "", FLAG_SWITCH, AT(unaligned), SQL | REPLAY, "prints rows with | between fields, and no padding"},
+    {"--no-align", "", FLAG_SWITCH, AT(unaligned), SQL | REPLAY},
+    {"-x", "", FLAG_SWITCH, AT(expanded), SQL | REPLAY, "prints each field on a line of its own"},
+    {"--expanded", "", FLAG_SWITCH, AT(expanded), SQL | REPLAY},
+    {"-t", "", FLAG_SWITCH, AT(tuples_only), SQL | REPLAY, "drops the header and the count of rows"},
+    {"--tuples-only", "", FLAG_SWITCH, AT(tuples_only), SQL | REPLAY},
+    {"-q", "", FLAG_SWITCH, AT(quiet), SQL | REPLAY, "drops the tags of commands, such as INSERT 0 1"},
+    {"--quiet", "", FLAG_SWITCH, AT(quiet), SQL | REPLAY},
 
     {.commands = SERVE, .help = "The server (colonnade serve)"},
     {"--listen", "ADDRESS", FLAG_TEXT, AT(listen), SERVE, "by default 127.0.0.1; 0.0.0.0 is every network"},
     {"--port", "N", FLAG_NUMBER, AT(port), SERVE, "by default 5432; 0 is any that is free", 0, 65535},
     {"--data", "FILE", FLAG_TEXT, AT(data), SERVE, "keeps roles and the world in this file"},
     {"--init", "FILE.sql", FLAG_TEXT, AT(init), SERVE, "runs as the owner before the first connection"},
-    {"--game", "NAME", FLAG_TEXT, AT(game), SERVE, "doom, which is the default, or frontier"},
     {"--seats", "N", FLAG_NUMBER, AT(seats), SERVE, "1 to 16 players at once; by default 4", 1, 16},
     {"--frags", "N", FLAG_NUMBER, AT(frag_limit), SERVE, "ends a level when a player has this many", 1,
      100000},
@@ -98,7 +105,8 @@ static const Flag flags[] = {
     {"--tls-key", "FILE", FLAG_TEXT, AT(key), SERVE, "its key, unless that is in the same file"},
 
     {.commands = REPLAY, .help = "After each tic (colonnade replay)"},
-    {"--query", "SQL", FLAG_TEXT, AT(query), REPLAY, "prints this query's rows as CSV, with no header"},
+    {"--query", "SQL", FLAG_REPEAT, AT(queries), REPLAY,
+     "prints this query's rows as CSV, with no header; may repeat"},
     {"--frames", "FILE", FLAG_TEXT, AT(frames), REPLAY,
      "adds the frame to FILE: 3 bytes a pixel, row by row"},
     {"--size", "WxH", FLAG_SIZE, AT(size), REPLAY, "the size of those frames; by default 320x200", 3840,
@@ -119,7 +127,8 @@ static const struct {
 } commands[COMMAND_COUNT] = {
     [COMMAND_PLAY] = {"play", "colonnade", "", "plays; the backquote key opens a SQL console"},
     [COMMAND_SQL] = {"sql", "colonnade sql", "", "the console in a terminal, with the level at tic 0"},
-    [COMMAND_REPLAY] = {"replay", "colonnade replay", "DEMO.lmp ", "plays a demo without a window or sound"},
+    [COMMAND_REPLAY] = {"replay", "colonnade replay", "DEMO.lmp ",
+                        "plays a demo, a file or a lump, without a window"},
     [COMMAND_SERVE] = {"serve", "colonnade serve", "", "hosts a match for PostgreSQL clients"},
     [COMMAND_CONNECT] = {"connect", "colonnade connect", "URL ", "plays on postgresql://USER@HOST:PORT/doom"},
 };
@@ -164,25 +173,35 @@ bool arguments_choose_level(const Arguments *a) {
            a->deathmatch || a->altdeath || a->players;
 }
 
-bool arguments_choose_frontier(const Arguments *arguments) {
-    return arguments->game && !strcmp(arguments->game, "frontier");
+bool arguments_choose_doom(const Arguments *arguments) {
+    return !arguments->game || !strcmp(arguments->game, GAME_NAME);
+}
+
+const char *arguments_demo(const Arguments *a) {
+    return a->command == COMMAND_REPLAY ? a->operands.words[0] : a->playdemo ? a->playdemo : a->timedemo;
 }
 
 static bool check_conflicts(const Arguments *a) {
     bool chooses_level = arguments_choose_level(a);
     bool names_files = a->iwad || a->pwads.count || a->patches.count;
-    if (a->game && strcmp(a->game, "doom") && !arguments_choose_frontier(a))
-        return report_error(stderr, "--game takes doom or frontier, not \"%s\"", a->game);
+    Arguments alone = *a;
+    alone.players = 0;
+    bool needs_doom = arguments_choose_level(&alone) || names_files || a->order || a->complevel ||
+                      a->long_tics || a->statdump || a->frag_limit || a->minutes;
+    /* A word that names no file is more likely a wrong name than a missing path. */
+    if (!arguments_choose_doom(a) && !game_bundled(a->game) && !strpbrk(a->game, "./") &&
+        access(a->game, F_OK))
+        return report_error(stderr, "--game takes doom or frontier, a file of SQL or a folder, not \"%s\"",
+                            a->game);
     if (a->key && !a->certificate) return report_error(stderr, "--tls-key needs --tls-cert");
     const struct {
         bool happens;
         const char *flags;
     } conflicts[] = {
         {a->bare && (chooses_level || names_files || a->mods.count), "--bare and the flags of a game"},
-        {a->bare + !!a->save + !!a->game > 1, "--bare, --open and --game"},
+        {a->bare && (a->save || a->game), "--bare and --open or --game"},
         {a->save && chooses_level, "--open and the flags that choose a level"},
-        {arguments_choose_frontier(a) && (chooses_level || names_files),
-         "--game frontier and the flags of Doom"},
+        {!arguments_choose_doom(a) && needs_doom, "another --game and the flags of Doom"},
         {a->csv && a->unaligned, "--csv and -A"},
         {a->fullscreen && a->window, "-fullscreen and -window"},
         {!!a->record + !!a->playdemo + !!a->timedemo + (a->save_slot >= 0) > 1,

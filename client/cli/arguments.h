@@ -35,7 +35,8 @@ typedef struct Arguments {
     Words scripts; /* -c and -f, in their order */
     bool bare, csv, unaligned, expanded, tuples_only, quiet;
 
-    const char *query, *frames;
+    Words queries;
+    const char *frames, *statdump;
     Size size;
     int threads;
 
@@ -49,5 +50,7 @@ bool arguments_parse(Arguments *arguments, int argc, char **argv);
 void arguments_fini(Arguments *arguments);
 /* Whether any flag says which level to play, or how. */
 bool arguments_choose_level(const Arguments *arguments);
-bool arguments_choose_frontier(const Arguments *arguments);
+bool arguments_choose_doom(const Arguments *arguments);
+/* The name of the demo that is to be played, or NULL. */
+const char *arguments_demo(const Arguments *arguments);
 void arguments_print_help(const Arguments *arguments, FILE *out);

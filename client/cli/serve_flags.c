@@ -98,8 +98,6 @@ static bool apply_all(const Start *start, const Arguments *a, const GameOptions 
 }
 
 bool serve_flags_apply(Host *host, const Arguments *arguments, const GameOptions *level, bool is_resumed) {
-    if (is_resumed && arguments->game && arguments_choose_frontier(arguments) != host->is_frontier)
-        return report_error(stderr, "\"%s\" is not a game of %s", arguments->data, arguments->game);
     Start start = {colonnade_session_open_as(host->database, "owner"), arguments->data, is_resumed};
     bool ok = start.session ? apply_all(&start, arguments, level) : report_error(stderr, "out of memory");
     colonnade_session_close(start.session);

@@ -1,14 +1,13 @@
 #include "client/console/terminal.h"
 
 #include "client/console/prompt.h"
-#include "client/host.h"
 #include "client/report.h"
 
 #include <string.h>
 #include <unistd.h>
 
-static bool follow(void *game, GameError *error) { return game_follow(game, error); }
-static bool step(void *game, GameError *error) { return game_tic(game, error); }
+static bool follow(void *host, GameError *error) { return host_follow(host, error); }
+static bool step(void *host, GameError *error) { return host_step(host, error); }
 
 static void run_scripts(Console *console, Words scripts) {
     for (int i = 0; i < scripts.count && !console->wants_quit; i++) {
@@ -21,7 +20,7 @@ static void run_scripts(Console *console, Words scripts) {
     }
 }
 
-static bool run_console(const Host *host, const Arguments *arguments) {
+bool terminal_run(Host *host, const Arguments *arguments) {
     Channel channel = {host->session};
     Console console = {
         .channel = &channel,
@@ -36,15 +35,14 @@ static bool run_console(const Host *host, const Arguments *arguments) {
         .style.tuples_only = arguments->tuples_only,
         .is_quiet = arguments->quiet,
     };
-    if (host->game) console.hooks = (ConsoleHooks){.user = host->game, .follow = follow, .step = step};
+    if (host_has_tics(host)) console.hooks = (ConsoleHooks){.user = host, .follow = follow, .step = step};
     console_init(&console);
     bool is_interactive = !arguments->scripts.count && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     if (is_interactive) colonnade_set(host->session, "time_systems", "on");
     if (arguments->scripts.count)
         run_scripts(&console, arguments->scripts);
     else if (is_interactive)
-        console.has_failed =
-            !prompt_run(&console, host->is_frontier ? "To learn to play: SELECT * FROM play.help;\n" : "");
+        console.has_failed = !prompt_run(&console, host_greeting(host));
     else
         console_run_stream(&console, stdin, NULL);
     console_fini(&console);
@@ -55,7 +53,7 @@ static bool run_console(const Host *host, const Arguments *arguments) {
 int terminal_main(const Arguments *arguments) {
     Host host;
     int status = host_open_for_queries(&host, arguments);
-    if (status == STATUS_SUCCESS && !run_console(&host, arguments)) status = STATUS_FAILURE;
+    if (status == STATUS_SUCCESS && !terminal_run(&host, arguments)) status = STATUS_FAILURE;
     host_close(&host);
     return status;
 }

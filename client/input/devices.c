@@ -80,7 +80,7 @@ static int turn_wheel(SharedState *shared, int steps) {
 
 static int handle(Devices *devices, const SDL_Event *event) {
     SharedState *shared = devices->shared;
-    bool has_mouse = SDL_GetRelativeMouseMode();
+    bool has_mouse = SDL_GetRelativeMouseMode() || devices->shows_pointer;
     switch (event->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP: return set_button(shared, 0, event->key.keysym.scancode, event->key.state);
@@ -89,7 +89,10 @@ static int handle(Devices *devices, const SDL_Event *event) {
         if (event->button.button > SDL_BUTTON_X2 || (event->button.state && !has_mouse)) break;
         return set_button(shared, 0, BUTTON_MOUSE + event->button.button, event->button.state);
     case SDL_MOUSEWHEEL: return turn_wheel(shared, has_mouse ? event->wheel.y : 0);
-    case SDL_MOUSEMOTION: shared->input.mouse_x += has_mouse ? event->motion.xrel : 0; break;
+    case SDL_MOUSEMOTION:
+        shared->input.mouse_x += has_mouse ? event->motion.xrel : 0;
+        shared->input.mouse_y += has_mouse ? event->motion.yrel : 0;
+        break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
         if (event->cbutton.button >= SDL_CONTROLLER_BUTTON_MAX) break;

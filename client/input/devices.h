@@ -8,6 +8,7 @@ typedef struct Devices {
     SharedState *shared;
     int player_count;
     SDL_GameController *pads[GAME_MAX_PLAYERS]; /* by player */
+    bool shows_pointer;                         /* the game takes the mouse without capturing it */
 } Devices;
 
 /* Returns the button that the event pressed, or BUTTON_NONE. */

@@ -1,5 +1,7 @@
 #include "client/input/input.h"
 
+#include <stdio.h>
+
 /* A command's units, as in Doom's demos. Each pair is for walking and for running. */
 static const int forward_speeds[] = {25, 50}, side_speeds[] = {24, 40}, turn_speeds[] = {640, 1280};
 enum {
@@ -9,7 +11,7 @@ enum {
     TURN_PER_MOUSE_STEP = 8,
     SIDE_PER_MOUSE_STEP = 2
 };
-enum { DEAD_ZONE = 7000, FASTEST_STICK_TURN = 1600 };
+enum { DEAD_ZONE = 7000, FASTEST_STICK_TURN = 1600, FULL_TILT = 1000, ROOM_FOR_NUMBERS = 128 };
 
 void input_set(Input *input, int player, int button, bool is_down) {
     DeviceState *devices = &input->devices[player];
@@ -88,9 +90,34 @@ static PlayerInput take_player_input(Input *input, const Settings *settings, int
     return (PlayerInput){command, held[CONTROL_NEXT_WEAPON] - held[CONTROL_PREVIOUS_WEAPON]};
 }
 
+/* Names that find no room are left out, so that the numbers always do. */
+static char *add_name(const Held *held, char *end, const char *name) {
+    size_t used = end - held->line;
+    if (!*name || used + strlen(name) > sizeof held->line - ROOM_FOR_NUMBERS) return end;
+    if (used && end[-1] != '\t') *end++ = ' ';
+    return stpcpy(end, name);
+}
+
+static void describe_held(const Input *input, const Settings *settings, int player, Held *held) {
+    const DeviceState *devices = &input->devices[player];
+    char *end = held->line;
+    for (int button = 1; button < BUTTON_COUNT; button++)
+        if (works(devices, button, false)) end = add_name(held, end, button_name(button).text);
+    *end++ = '\t';
+    for (Control control = 0; control < CONTROL_REWIND; control++)
+        if (input_holds(input, settings, player, control)) end = add_name(held, end, control_name(control));
+    end += !player && input->has_pointer ? sprintf(end, "\t%d\t%d", input->pointer_x, input->pointer_y)
+                                         : sprintf(end, "\t\t");
+    end += sprintf(end, "\t%d\t%d", player ? 0 : input->mouse_x, player ? 0 : input->mouse_y);
+    for (int axis = SDL_CONTROLLER_AXIS_LEFTX; axis <= SDL_CONTROLLER_AXIS_RIGHTY; axis++)
+        end += sprintf(end, "\t%d", (int)(FULL_TILT * tilt(devices, axis)));
+}
+
 void input_take(Input *input, const Settings *settings, PlayerInput inputs[GAME_MAX_PLAYERS]) {
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
+    for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
         inputs[player] = take_player_input(input, settings, player);
+        describe_held(input, settings, player, &inputs[player].held);
+    }
     for (int player = 0; player < GAME_MAX_PLAYERS; player++) SDL_zeroa(input->devices[player].was_pressed);
-    input->mouse_x = 0;
+    input->mouse_x = input->mouse_y = 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/input/buttons.h"
+#include "client/input/held.h"
 #include "client/window/settings.h"
 
 /* One player's devices. The keyboard and the mouse are the first's; others reach them through their bindings.
@@ -17,12 +18,15 @@ typedef struct DeviceState {
 
 typedef struct Input {
     DeviceState devices[GAME_MAX_PLAYERS];
-    int mouse_x;
+    int mouse_x, mouse_y;     /* how far it has moved */
+    int pointer_x, pointer_y; /* in the frame */
+    bool has_pointer;
 } Input;
 
 typedef struct PlayerInput {
     GameCommand command;
     int weapon_step; /* 1 for the next weapon and -1 for the previous; the game knows which that is */
+    Held held;
 } PlayerInput;
 
 void input_set(Input *input, int player, int button, bool is_down);

@@ -86,6 +86,16 @@ bool console_thread_submit(ConsoleThread *worker, Job job, const char *text, siz
     return is_taken;
 }
 
+/* A demo holds only what the players did, so it would not play again after any other change. */
+static void guard_recording(ConsoleThread *worker, bool is_recording) {
+    if (is_recording && !worker->only_reads)
+        fputs("While a demo is being recorded, the console can only read.\n", worker->console.out);
+    if (is_recording || worker->only_reads)
+        colonnade_set(worker->console.channel->session, "default_transaction_read_only",
+                      is_recording ? "on" : NULL);
+    worker->only_reads = is_recording;
+}
+
 void *console_thread_run(void *argument) {
     ConsoleThread *worker = argument;
     Console *console = &worker->console;
@@ -95,7 +105,9 @@ void *console_thread_run(void *argument) {
             shared_wait(worker->shared, NO_DEADLINE);
             continue;
         }
+        bool is_recording = worker->shared->is_recording;
         shared_unlock(worker->shared);
+        if (job == JOB_RUN) guard_recording(worker, is_recording);
         /* The first use of the console switches on the timings that \ds shows. */
         if (!worker->has_begun) colonnade_set(console->channel->session, "time_systems", "on");
         worker->has_begun = true;

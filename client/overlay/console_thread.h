@@ -11,7 +11,7 @@ typedef struct ConsoleThread {
     SharedState *shared;
     WatchThread *watch;
     Console console;
-    bool has_begun;
+    bool has_begun, only_reads;
 
     /* Under the shared state's lock. While there is a job, the fields after it are the console thread's. */
     const char *prompt;

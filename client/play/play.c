@@ -2,6 +2,7 @@
 
 #include "client/play/render_thread.h"
 #include "client/play/tic_thread.h"
+#include "client/replay.h"
 #include "client/report.h"
 #include "client/window/window.h"
 
@@ -34,20 +35,20 @@ static bool run_threads(Window *window, TicThread *tics, RenderThread *render) {
     return !shared->has_failed;
 }
 
-static const void *find_lump(const void *game, const char *name, size_t *size) {
-    return game_lump(game, name, size);
-}
-
 static int play_in(Window *window, Host *host, const Arguments *arguments) {
     TicThread tics = {&window->shared, host, arguments};
+    if (!host_require_tics(host)) return STATUS_FAILURE;
     if (!host_choose_level(host, arguments, &tics.options)) return STATUS_WRONG_CALL;
     RenderThread render = {&window->shared, NULL, .interpolates = !arguments->timedemo};
     bool has_played = tic_thread_init(&tics) && (render.session = host_open_session(host));
     if (has_played) {
+        /* Only Doom's frames differ between two tics. */
+        if (!host->game) render.interpolates = false;
         bool is_silent = arguments->no_sound;
-        tics.audio = audio_open((Lumps){find_lump, host->game}, !is_silent && !arguments->no_effects,
-                                !is_silent && !arguments->no_music);
+        tics.audio = audio_open((SoundSource){sounds_find, &tics, host->game ? GAME_SOUND_PREFIX : ""},
+                                !is_silent && !arguments->no_effects, !is_silent && !arguments->no_music);
         has_played = run_threads(window, &tics, &render);
+        has_played = replay_dump_tallies(host, arguments) && has_played;
         audio_close(tics.audio);
         colonnade_session_close(render.session);
     }

@@ -1,34 +1,33 @@
-/* The tic thread's statements, and the tables that it keeps in step with the world outside. */
+/* The tic thread's statements, and the tables that it keeps in step with the world outside. All that they
+ * name is in game/host/contract.sql. */
 #include "client/play/tic_thread.h"
+
+#include "client/report.h"
 
 #include <assert.h>
 
 static const char *const texts[STATEMENT_COUNT] = {
-    [STATEMENT_SHOW_TITLE] = "CALL screen.show_title()",
-    [STATEMENT_ADVANCE_TITLE] = "CALL screen.advance_title()",
-    [STATEMENT_SHOW_GAME] = "CALL screen.show_game()",
-    [STATEMENT_SET_COMPANY] = "CALL screen.set_company($1::BOOLEAN)",
-    [STATEMENT_PRESS] = "SELECT screen.press($1::TEXT)",
-    [STATEMENT_RELEASE] = "CALL screen.release($1::TEXT)",
-    [STATEMENT_TIC] = "CALL screen.tic()",
+    [STATEMENT_NOTIFY] = "CALL host.notify($1::TEXT, $2::TEXT)",
+    [STATEMENT_PRESS] = "SELECT host.press($1::TEXT)",
+    [STATEMENT_RELEASE] = "CALL host.release($1::TEXT)",
+    [STATEMENT_IDLE] = "CALL host.idle()",
     [STATEMENT_STATUS] =
-        "SELECT runs_game, takes_input, shows_level, music, music_loops, is_paused FROM screen.status",
-    [STATEMENT_SAY] = "CALL screen.say($1::TEXT)",
-    [STATEMENT_WIPE] = "CALL screen.begin_wipe($1::BYTEA)",
-    [STATEMENT_REQUEST] = ("DELETE FROM screen.requests WHERE id = (SELECT min(id) FROM screen.requests) "
+        "SELECT runs_game, takes_input, shows_frame, music, music_loops, is_paused FROM host.status",
+    [STATEMENT_WIPE] = "CALL host.wipe($1::BYTEA)",
+    [STATEMENT_REQUEST] = ("DELETE FROM host.requests WHERE id = (SELECT min(id) FROM host.requests) "
                            "RETURNING verb, number, words"),
-    [STATEMENT_SETTINGS] = "SELECT name, value FROM screen.settings",
-    [STATEMENT_PUT_SETTING] = "UPDATE screen.settings SET value = $2::INTEGER WHERE name = $1::TEXT",
-    [STATEMENT_CLEAR_SLOTS] = "DELETE FROM screen.slots",
-    [STATEMENT_PUT_SLOT] = "INSERT INTO screen.slots (slot, description) VALUES ($1::INTEGER, $2::TEXT)",
-    [STATEMENT_SKILL] = "SELECT max(skill) FROM game",
-    [STATEMENT_NEXT_SLOT] = "SELECT next_slot($1::INTEGER, $2::INTEGER)",
+    [STATEMENT_SETTINGS] = "SELECT name, value FROM host.settings",
+    [STATEMENT_PUT_SETTING] = ("INSERT INTO host.settings VALUES ($1::TEXT, $2::INTEGER) "
+                               "ON CONFLICT (name) DO UPDATE SET value = excluded.value"),
+    [STATEMENT_CLEAR_SLOTS] = "DELETE FROM host.slots",
+    [STATEMENT_PUT_SLOT] = "INSERT INTO host.slots (slot, description) VALUES ($1::INTEGER, $2::TEXT)",
     /* Of those who share the screen, the one who hears a sound best. */
     [STATEMENT_SOUNDS] =
-        ("SELECT DISTINCT ON (origin, sound) sound, player, origin, volume, pan FROM audible_sounds"
+        ("SELECT DISTINCT ON (origin, sound) sound, player, origin, volume, pan FROM host.heard"
          " WHERE player BETWEEN $1::INTEGER AND $2::INTEGER ORDER BY origin, sound, volume DESC"),
-    [STATEMENT_HEARING] = "SELECT volume, pan FROM hearing($1::INTEGER, $2::INTEGER)",
-    [STATEMENT_REWIND] = "REWIND TO level_time() - 1",
+    [STATEMENT_HEARING] = "SELECT volume, pan FROM host.hearing($1::INTEGER, $2::INTEGER)",
+    [STATEMENT_SOUND_FILE] = "SELECT bytes FROM host.sound_files WHERE sound = $1::TEXT",
+    [STATEMENT_REWIND] = "REWIND TO host.now() - 1",
 };
 
 bool statement_fail(TicThread *tics) {
@@ -59,6 +58,10 @@ const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char
     return result;
 }
 
+bool statement_notify(TicThread *tics, const char *event, const char *news) {
+    return statement_run(tics, STATEMENT_NOTIFY, "tt", event, news);
+}
+
 bool settings_mirror(TicThread *tics) {
     int options[OPTION_COUNT];
     shared_lock(tics->shared);
@@ -67,13 +70,27 @@ bool settings_mirror(TicThread *tics) {
     audio_set_volumes(tics->audio, options[OPTION_SOUND_VOLUME] / (double)LOUDEST_VOLUME,
                       options[OPTION_MUSIC_VOLUME] / (double)LOUDEST_VOLUME);
     const ColonnadeResult *rows = statement_run(tics, STATEMENT_SETTINGS, "");
-    for (int row = 0; rows && row < colonnade_row_count(rows); row++) {
+    if (!rows) return false;
+    bool agrees[OPTION_COUNT] = {0};
+    for (int row = 0; row < colonnade_row_count(rows); row++) {
         Option option = option_named(colonnade_text(rows, row, 0));
-        if (option != OPTION_COUNT && options[option] != colonnade_integer(rows, row, 1) &&
+        if (option != OPTION_COUNT) agrees[option] = options[option] == colonnade_integer(rows, row, 1);
+    }
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        if (!agrees[option] &&
             !statement_run(tics, STATEMENT_PUT_SETTING, "ti", option_rules[option].name, options[option]))
             return false;
-    }
-    return rows;
+    return true;
+}
+
+const void *sounds_find(void *user, const char *name, size_t *size) {
+    TicThread *tics = user;
+    if (tics->host->game) return game_lump(tics->host->game, name, size);
+    const ColonnadeResult *file = statement_run(tics, STATEMENT_SOUND_FILE, "t", name);
+    *size = 0;
+    if (file && colonnade_row_count(file)) return colonnade_bytes(file, 0, 0, size);
+    report_warning("there is no sound \"%s\" beside the game", name);
+    return NULL;
 }
 
 static int integer_at(const ColonnadeResult *rows, int row, int column) {
@@ -84,19 +101,20 @@ bool sounds_play(TicThread *tics) {
     if (!tics->audio) return true;
     for (int channel = 0; channel < AUDIO_CHANNELS; channel++) {
         Voice voice;
-        if (!audio_voice_at(tics->audio, channel, &voice)) continue;
+        if (!audio_voice_at(tics->audio, channel, &voice) || voice.origin == AUDIO_NO_ORIGIN) continue;
         const ColonnadeResult *heard =
             statement_run(tics, STATEMENT_HEARING, "ii", voice.listener, voice.origin);
         if (!heard) return false;
         if (colonnade_row_count(heard))
             audio_move(tics->audio, channel, integer_at(heard, 0, 0), integer_at(heard, 0, 1));
     }
-    Timestep timestep = tics->shared->timestep; /* Only this thread writes it. */
-    const ColonnadeResult *sounds = statement_run(tics, STATEMENT_SOUNDS, "ii", timestep.first_player,
-                                                  timestep.first_player + timestep.view_count - 1);
+    int first = tics->shared->timestep.first_player; /* Only this thread writes it. */
+    const ColonnadeResult *sounds =
+        statement_run(tics, STATEMENT_SOUNDS, "ii", first, first + tic_thread_player_count(tics) - 1);
     for (int row = 0; sounds && row < colonnade_row_count(sounds); row++)
         audio_play(tics->audio, colonnade_text(sounds, row, 0),
-                   (Voice){integer_at(sounds, row, 1), integer_at(sounds, row, 2)},
+                   (Voice){integer_at(sounds, row, 1),
+                           colonnade_is_null(sounds, row, 2) ? AUDIO_NO_ORIGIN : integer_at(sounds, row, 2)},
                    integer_at(sounds, row, 3), integer_at(sounds, row, 4));
     return sounds;
 }

@@ -11,9 +11,14 @@
 /* One pass of the thread's loop, which ends in a Timestep. */
 typedef struct Iteration {
     bool is_halted, wants_step, was_steering; /* of the shared state, when it began */
-    bool runs_game, takes_input, shows_level; /* of screen.status */
+    bool runs_game, takes_input, shows_frame; /* of host.status */
     int direction;
 } Iteration;
+
+int tic_thread_player_count(const TicThread *tics) {
+    if (tics->demo_use != DEMO_PLAYING) return __builtin_popcount(tics->options.players);
+    return tics->host->game ? 1 : tics->demo.log.players;
+}
 
 static Iteration begin_iteration(SharedState *shared) {
     shared_lock(shared);
@@ -28,12 +33,13 @@ static void end_iteration(TicThread *tics, const Iteration *iteration, double ti
     SharedState *shared = tics->shared;
     bool is_demo = tics->demo_use == DEMO_PLAYING;
     shared_lock(shared);
+    /* Doom splits the screen. Any other game draws one frame for all. */
     shared->timestep = (Timestep){shared->timestep.serial + 1,
                                   time,
                                   iteration->direction,
-                                  is_demo ? tics->demo.options.viewer : 0,
-                                  is_demo ? 1 : __builtin_popcount(tics->options.players),
-                                  {"Colonnade", FRAME_WIDTH, FRAME_HEIGHT, GAME_TIC_RATE, 1.2, true, true}};
+                                  is_demo ? tics->demo.doom.options.viewer : 0,
+                                  tics->host->game ? tic_thread_player_count(tics) : 1,
+                                  tics->game};
     assert(shared->timestep.view_count >= 1 && shared->timestep.view_count <= GAME_MAX_PLAYERS);
     shared->is_steering = iteration->takes_input && !is_demo;
     shared->is_stepping = false;
@@ -41,50 +47,42 @@ static void end_iteration(TicThread *tics, const Iteration *iteration, double ti
     shared_unlock_and_notify(shared);
 }
 
-/* Reads screen.status into the iteration, and plays the music that it names. */
+/* Reads host.status into the iteration, and plays the music that it names. */
 static bool follow_status(TicThread *tics, Iteration *iteration) {
     const ColonnadeResult *status = statement_run(tics, STATEMENT_STATUS, "");
     if (!status || !colonnade_row_count(status)) return status;
     iteration->runs_game = colonnade_integer(status, 0, 0);
     iteration->takes_input = colonnade_integer(status, 0, 1);
-    iteration->shows_level = colonnade_integer(status, 0, 2);
+    iteration->shows_frame = colonnade_integer(status, 0, 2);
     audio_set_music(tics->audio, colonnade_text(status, 0, 3), colonnade_integer(status, 0, 4),
                     colonnade_integer(status, 0, 5));
     return true;
 }
 
-static bool make_command(TicThread *tics, int player, PlayerInput input, GameCommand *command) {
-    *command = input.command;
-    if (!input.weapon_step || command->buttons & GAME_BUTTON_CHANGE) return true;
-    const ColonnadeResult *next = statement_run(tics, STATEMENT_NEXT_SLOT, "ii", player, input.weapon_step);
-    if (next && !colonnade_is_null(next, 0, 0))
-        command->buttons |= GAME_BUTTON_CHANGE | (colonnade_integer(next, 0, 0) - 1) << GAME_WEAPON_SHIFT;
-    return next;
+static bool make_command(TicThread *tics, int player, const PlayerInput *input, GameCommand *command) {
+    *command = input->command;
+    return !input->weapon_step || command->buttons & GAME_BUTTON_CHANGE ||
+           game_cycle_weapon(tics->host->game, player, input->weapon_step, command, &tics->error);
 }
 
-/* A demo holds turns coarsely, so what it rounds off is carried to the next tic. */
-static bool record(TicThread *tics, GameCommand commands[GAME_MAX_PLAYERS]) {
-    int16_t *carried = tics->carried_turns;
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
-        carried[player] = commands[player].turn += carried[player];
-    if (!demo_append(&tics->demo, commands, &tics->error)) return false;
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++) carried[player] -= commands[player].turn;
-    return true;
-}
-
-/* A tic that fails is rolled back, so it is taken out of the recording too. */
+/* A tic that fails is rolled back, so it is taken out of the recording too. A demo of Doom holds only
+ * commands, so while one is recorded the game gets nothing else. */
 static bool run_players_tic(TicThread *tics, const PlayerInput inputs[GAME_MAX_PLAYERS]) {
-    Game *game = tics->host->game;
+    Game *doom = tics->host->game;
     GameCommand commands[GAME_MAX_PLAYERS] = {0};
-    int count = __builtin_popcount(tics->options.players);
-    for (int player = 0; player < count; player++)
-        if (!make_command(tics, player, inputs[player], &commands[player])) return false;
-    if (tics->demo_use == DEMO_RECORDING && !record(tics, commands)) return false;
-    bool has_run = true;
-    for (int player = 0; player < count && has_run; player++)
-        has_run = game_command(game, player, commands[player], &tics->error);
-    if (has_run && game_tic(game, &tics->error)) return true;
-    if (tics->demo_use == DEMO_RECORDING) tics->demo.tic_count--;
+    Held held[GAME_MAX_PLAYERS];
+    int count = tic_thread_player_count(tics);
+    bool is_recorded = tics->demo_use == DEMO_RECORDING;
+    for (int player = 0; player < count; player++) {
+        held[player] = inputs[player].held;
+        if (doom && !make_command(tics, player, &inputs[player], &commands[player])) return false;
+    }
+    if (is_recorded && !demos_append(&tics->demo, commands, held, &tics->error)) return false;
+    bool has_run = (doom && is_recorded) || host_give(tics->host, held, count, &tics->error);
+    for (int player = 0; player < count && doom && has_run; player++)
+        has_run = game_command(doom, player, commands[player], &tics->error);
+    if (has_run && host_step(tics->host, &tics->error)) return true;
+    if (is_recorded) demos_drop_last_tic(&tics->demo);
     return false;
 }
 
@@ -94,14 +92,14 @@ static bool finish_demo(TicThread *tics) {
     if (arguments->timedemo)
         printf("timed %d gametics in %.3f s (%.1f fps)\n", tics->demo_tic, seconds, tics->demo_tic / seconds);
     if (arguments->timedemo || arguments->playdemo) shared_quit(tics->shared, false);
-    return request_end_of_demo(tics) && statement_run(tics, STATEMENT_ADVANCE_TITLE, "");
+    return request_end_of_demo(tics) && statement_notify(tics, "demo_over", "");
 }
 
 static bool run_demo_tic(TicThread *tics) {
-    assert(tics->demo_use == DEMO_PLAYING && tics->demo_tic <= tics->demo.tic_count);
+    assert(tics->demo_use == DEMO_PLAYING && tics->demo_tic <= demos_length(&tics->demo));
     if (tics->demo_tic == 0) tics->demo_began = clock_seconds();
-    if (tics->demo_tic == tics->demo.tic_count) return finish_demo(tics);
-    if (!game_play_demo_tic(tics->host->game, &tics->demo, tics->demo_tic, &tics->error)) return false;
+    if (tics->demo_tic == demos_length(&tics->demo)) return finish_demo(tics);
+    if (!demos_play_tic(&tics->demo, tics->demo_tic, &tics->error)) return false;
     tics->demo_tic++;
     return true;
 }
@@ -110,7 +108,7 @@ static bool run_demo_tic(TicThread *tics) {
 static void take_tic_back(TicThread *tics, Iteration *iteration) {
     if (!statement_run(tics, STATEMENT_REWIND, "")) return;
     iteration->direction = -1;
-    if (tics->demo_use == DEMO_RECORDING && tics->demo.tic_count) tics->demo.tic_count--;
+    if (tics->demo_use == DEMO_RECORDING) demos_drop_last_tic(&tics->demo);
 }
 
 /* Runs one tic, takes one back, or does neither while the game is paused. */
@@ -125,9 +123,10 @@ static bool move_time(TicThread *tics, Iteration *iteration) {
     bool is_over = shared->is_over;
     shared_unlock(shared);
     if (is_over) return true;
-    if (!iteration->takes_input) SDL_zeroa(inputs);
+    for (int player = 0; player < GAME_MAX_PLAYERS && !iteration->takes_input; player++)
+        inputs[player] = (PlayerInput){.held = {HELD_NOTHING}};
 
-    if (wants_rewind && iteration->takes_input && iteration->shows_level && !is_demo) {
+    if (wants_rewind && iteration->takes_input && iteration->shows_frame && !is_demo) {
         take_tic_back(tics, iteration);
     } else if (iteration->wants_step || (iteration->runs_game && !iteration->is_halted)) {
         if (!(is_demo ? run_demo_tic(tics) : run_players_tic(tics, inputs))) return false;
@@ -139,16 +138,49 @@ static bool move_time(TicThread *tics, Iteration *iteration) {
 
 /* A timestep adds one tic to the demo or takes one back, so the file only ever differs at its end. */
 static bool keep_recording(TicThread *tics) {
-    return tics->demo_use != DEMO_RECORDING || recording_follow(&tics->recording, &tics->demo, &tics->error);
+    return tics->demo_use != DEMO_RECORDING || demos_keep(&tics->demo, &tics->error);
 }
 
-/* Keys and the screens' own tic can each make requests, so those are served after both. */
+/* A demo plays only in the game that it began with, so a change waits for its end. A game that a fault has
+ * halted goes on once it is mended. */
+static void follow_files(TicThread *tics, Iteration *iteration) {
+    SharedState *shared = tics->shared;
+    if (!tics->host->own || tics->demo_use != DEMO_UNUSED || !own_has_changed(tics->host->own)) return;
+    GameError error;
+    bool is_loaded = own_reload(tics->host->own, &error);
+    const char *news = is_loaded ? OWN_GAME_RELOADED : "\n" OWN_GAME_KEPT;
+    if (!is_loaded) {
+        size_t length = strlen(error.text);
+        shared_write(shared, LINE_ERROR, error.text, length - (error.text[length - 1] == '\n'));
+        report_lines(stderr, error.text);
+    }
+    shared_write(shared, LINE_PLAIN, news, strlen(news));
+    fputs(news + !is_loaded, stderr);
+    if (is_loaded) audio_forget(tics->audio);
+    shared_lock(shared);
+    shared->wants_console |= !is_loaded;
+    if (is_loaded && shared->fault_count != tics->mended_faults)
+        shared->is_halted = iteration->is_halted = false;
+    if (is_loaded) tics->mended_faults = shared->fault_count;
+    shared_unlock(shared);
+}
+
+static bool describe(TicThread *tics) {
+    GameInfo game;
+    if (!host_describe(tics->host, &game)) return statement_fail(tics);
+    tics->game = game;
+    return true;
+}
+
+/* Keys and host.idle() can each make requests, so those are served after both. */
 static void run_iteration(TicThread *tics, double time) {
     Iteration iteration = begin_iteration(tics->shared);
+    follow_files(tics, &iteration);
     bool ok = keys_deliver(tics, iteration.was_steering) && requests_serve(tics) &&
               follow_status(tics, &iteration) && move_time(tics, &iteration) && keep_recording(tics) &&
-              game_follow(tics->host->game, &tics->error) && statement_run(tics, STATEMENT_TIC, "") &&
-              requests_serve(tics) && settings_mirror(tics) && follow_status(tics, &iteration);
+              host_follow(tics->host, &tics->error) && settings_mirror(tics) &&
+              statement_run(tics, STATEMENT_IDLE, "") && requests_serve(tics) && describe(tics) &&
+              follow_status(tics, &iteration);
     /* A rewind or a LOAD in the console brings back an old list of saves, so each menu opens on a new one. */
     if (ok && iteration.was_steering && !iteration.takes_input) ok = saves_mirror(tics);
     if (!ok && (!tics->has_faulted || !iteration.is_halted || iteration.wants_step))
@@ -176,7 +208,7 @@ static bool await_iteration(TicThread *tics, double time) {
 
 void *tic_thread_run(void *argument) {
     TicThread *tics = argument;
-    for (double time = clock_seconds(); await_iteration(tics, time); time += 1.0 / GAME_TIC_RATE) {
+    for (double time = clock_seconds(); await_iteration(tics, time); time += 1.0 / tics->game.tic_rate) {
         if (clock_seconds() - time > LONGEST_CATCH_UP) time = clock_seconds();
         run_iteration(tics, time);
     }
@@ -185,16 +217,16 @@ void *tic_thread_run(void *argument) {
 
 static bool begin(TicThread *tics) {
     const Arguments *a = tics->arguments;
-    const char *demo = a->playdemo ? a->playdemo : a->timedemo;
+    const char *demo = arguments_demo(a);
     if (!(demo ? request_demo(tics, demo) : request_new_game(tics, &tics->options))) return false;
     if (a->save_slot >= 0) return saves_read(tics, a->save_slot);
     if (a->record && !request_recording(tics)) return false;
-    if (demo || a->record || arguments_choose_level(a)) return request_game_screen(tics);
-    return statement_run(tics, STATEMENT_SHOW_TITLE, "");
+    if (demo || a->record || arguments_choose_level(a) || !tics->host->game) return request_game_screen(tics);
+    return statement_notify(tics, "title", "");
 }
 
 bool tic_thread_init(TicThread *tics) {
-    if (!settings_mirror(tics) || !saves_mirror(tics) || !begin(tics))
+    if (!describe(tics) || !settings_mirror(tics) || !saves_mirror(tics) || !begin(tics))
         return report_lines(stderr, tics->error.text);
     return tics->arguments->timedemo || host_keep_history(tics->host);
 }

@@ -3,32 +3,25 @@
 #pragma once
 
 #include "client/audio/audio.h"
-#include "client/folders.h"
-#include "client/host.h"
+#include "client/demos.h"
 #include "client/window/shared_state.h"
-#include "game/wad/recording.h"
 
 /* Each is prepared when it is first run. Their texts are in statements.c. */
 typedef enum StatementId {
-    STATEMENT_SHOW_TITLE,
-    STATEMENT_ADVANCE_TITLE,
-    STATEMENT_SHOW_GAME,
-    STATEMENT_SET_COMPANY,
+    STATEMENT_NOTIFY,
     STATEMENT_PRESS,
     STATEMENT_RELEASE,
-    STATEMENT_TIC,
+    STATEMENT_IDLE,
     STATEMENT_STATUS,
-    STATEMENT_SAY,
     STATEMENT_WIPE,
     STATEMENT_REQUEST,
     STATEMENT_SETTINGS,
     STATEMENT_PUT_SETTING,
     STATEMENT_CLEAR_SLOTS,
     STATEMENT_PUT_SLOT,
-    STATEMENT_SKILL,
-    STATEMENT_NEXT_SLOT,
     STATEMENT_SOUNDS,
     STATEMENT_HEARING,
+    STATEMENT_SOUND_FILE,
     STATEMENT_REWIND,
     STATEMENT_COUNT,
 } StatementId;
@@ -43,14 +36,14 @@ typedef struct TicThread {
     Audio *audio;
     ColonnadeStatement *statements[STATEMENT_COUNT];
     GameError error;
-    bool has_faulted; /* in the last timestep, so that a lasting fault is reported once */
-    Demo demo;
+    bool has_faulted;  /* in the last timestep, so that a lasting fault is reported once */
+    int mended_faults; /* how many there had been when the game was last loaded */
+    GameInfo game;
+    HostDemo demo;
     DemoUse demo_use;
-    Recording recording;
-    Path recording_path, rescue_path;
+    Path rescue_path;
     int demo_tic;
-    double demo_began;
-    int16_t carried_turns[GAME_MAX_PLAYERS]; /* what recording has rounded off */
+    double demo_began, message_end;
 } TicThread;
 
 /* Starts what the command line asks for, given the first four fields. Reports a failure. */
@@ -59,6 +52,8 @@ bool tic_thread_init(TicThread *tics);
 void *tic_thread_run(void *argument);
 /* Closes the demo that was being recorded, and reports it if that fails. */
 bool tic_thread_fini(TicThread *tics);
+/* How many are at this screen. */
+int tic_thread_player_count(const TicThread *tics);
 
 /* statements.c */
 /* `kinds` has a letter for each parameter: i for an int, t for a text and p for a Picture's address. The
@@ -66,16 +61,19 @@ bool tic_thread_fini(TicThread *tics);
 const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char *kinds, ...);
 /* Fails with the session's error. */
 bool statement_fail(TicThread *tics);
-/* Makes screen.settings and the volumes agree with the settings. */
+bool statement_notify(TicThread *tics, const char *event, const char *news);
+/* Makes host.settings and the volumes agree with the settings. */
 bool settings_mirror(TicThread *tics);
 /* Starts the last tic's sounds, and moves those that go on. */
 bool sounds_play(TicThread *tics);
+/* For a SoundSource, given a TicThread. */
+const void *sounds_find(void *user, const char *name, size_t *size);
 
-/* keys.c: gives the screens the keys that came since the last timestep. */
+/* keys.c: gives the game the keys that came since the last timestep. */
 bool keys_deliver(TicThread *tics, bool is_steering);
 
 /* requests.c */
-/* Takes the rows out of screen.requests, oldest first, and does what each asks. */
+/* Takes the rows out of host.requests, oldest first, and does what each asks. */
 bool requests_serve(TicThread *tics);
 bool request_new_game(TicThread *tics, const GameOptions *options);
 /* Leaves the title or a menu for the game that has just been started or loaded. */
@@ -85,11 +83,14 @@ bool request_demo(TicThread *tics, const char *name);
 /* Records from now on, into a new file, and says which. */
 bool request_recording(TicThread *tics);
 bool request_end_of_demo(TicThread *tics);
+/* Shows the words for a moment, in a corner. */
+void request_message(TicThread *tics, const char *words);
 
 /* saves.c */
 bool saves_write(TicThread *tics, int slot, const char *description);
+bool saves_exist(TicThread *tics, int slot);
 bool saves_read(TicThread *tics, int slot);
 /* After a fault has been rolled back: keeps the last good world, and says where. */
 void saves_rescue(TicThread *tics);
-/* Makes screen.slots agree with the files. */
+/* Makes host.slots agree with the files. */
 bool saves_mirror(TicThread *tics);

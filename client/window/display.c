@@ -16,14 +16,22 @@ static bool start_video(void) {
     return report_lines(stderr, "hint: \"colonnade sql\" and \"colonnade replay\" need none.");
 }
 
+/* To the largest whole multiple that suits the screen, and a small size at least to the double. */
+static void enlarge(int *width, int *height) {
+    SDL_Rect screen = {0};
+    SDL_GetDisplayUsableBounds(0, &screen);
+    int least = *width <= SMALLEST_WIDTH && *height <= SMALLEST_HEIGHT ? 2 : 1;
+    int times = SDL_max(least, SDL_min(screen.w / *width, screen.h * 19 / 20 / *height));
+    *width *= times, *height *= times;
+}
+
 bool display_open(Display *display, int width, int height, const Settings *settings) {
-    *display = (Display){.has_vsync = settings->options[OPTION_VSYNC]};
+    *display =
+        (Display){.pixel_height = 1, .keeps_size = width, .has_vsync = settings->options[OPTION_VSYNC]};
     if (!start_video()) return false;
     if (!width) {
-        SDL_Rect screen = {0};
-        SDL_GetDisplayUsableBounds(0, &screen);
-        int times = SDL_max(2, SDL_min(screen.w / SMALLEST_WIDTH, screen.h * 19 / 20 / SMALLEST_HEIGHT));
-        width = times * SMALLEST_WIDTH, height = times * SMALLEST_HEIGHT;
+        width = SMALLEST_WIDTH, height = SMALLEST_HEIGHT;
+        enlarge(&width, &height);
     }
     display->window = SDL_CreateWindow("Colonnade", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
                                        height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
@@ -52,6 +60,21 @@ void display_follow(Display *display, const Settings *settings) {
         SDL_RenderSetVSync(display->renderer, display->has_vsync ^= true);
 }
 
+void display_suit(Display *display, const GameInfo *game) {
+    if (strcmp(SDL_GetWindowTitle(display->window), game->title))
+        SDL_SetWindowTitle(display->window, game->title);
+    display->pixel_height = game->pixel_height;
+    if (display->keeps_size) return;
+    display->keeps_size = true;
+    int width = game->width, height = (int)ceil(game->height * game->pixel_height - 0.001), old_width,
+        old_height;
+    enlarge(&width, &height);
+    SDL_GetWindowSize(display->window, &old_width, &old_height);
+    if (width == old_width && height == old_height) return;
+    SDL_SetWindowSize(display->window, width, height);
+    SDL_SetWindowPosition(display->window, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+}
+
 int display_rate(const Display *display) {
     SDL_DisplayMode mode;
     return SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode) ||
@@ -70,15 +93,33 @@ void display_load(Display *display, const Picture *picture) {
     if (display->texture) SDL_UpdateTexture(display->texture, NULL, picture->bytes, 3 * picture->width);
 }
 
+/* Where the picture lies in an area of that size. */
+static SDL_Rect place_picture(const Display *display, int width, int height) {
+    int tall = SDL_max(1, (int)lround(display->height * display->pixel_height));
+    int shown_width = SDL_min(width, height * display->width / tall),
+        shown_height = shown_width * tall / display->width;
+    return (SDL_Rect){(width - shown_width) / 2, (height - shown_height) / 2, shown_width, shown_height};
+}
+
 void display_draw(const Display *display) {
     SDL_SetRenderDrawColor(display->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(display->renderer);
     if (!display->texture) return;
-    int width, height, tall = display->height * SMALLEST_HEIGHT / FRAME_HEIGHT;
+    int width, height;
     SDL_GetRendererOutputSize(display->renderer, &width, &height);
-    int shown_width = SDL_min(width, height * display->width / tall),
-        shown_height = shown_width * tall / display->width;
-    SDL_RenderCopy(
-        display->renderer, display->texture, NULL,
-        &(SDL_Rect){(width - shown_width) / 2, (height - shown_height) / 2, shown_width, shown_height});
+    SDL_Rect place = place_picture(display, width, height);
+    SDL_RenderCopy(display->renderer, display->texture, NULL, &place);
+}
+
+bool display_find_pointer(const Display *display, const GameInfo *game, int *x, int *y) {
+    if (!display->texture || SDL_GetMouseFocus() != display->window) return false;
+    int width, height;
+    SDL_Point pointer;
+    SDL_GetWindowSize(display->window, &width, &height);
+    SDL_GetMouseState(&pointer.x, &pointer.y);
+    SDL_Rect place = place_picture(display, width, height);
+    if (!SDL_PointInRect(&pointer, &place)) return false;
+    *x = (pointer.x - place.x) * game->width / place.w;
+    *y = (pointer.y - place.y) * game->height / place.h;
+    return true;
 }

@@ -92,14 +92,28 @@ static double frame_period(const EventLoop *loop, const Settings *settings) {
     return (settings->options[OPTION_VSYNC] ? 0.9 : 1) / display_rate(&loop->display);
 }
 
+static void follow_mouse(EventLoop *loop, const GameInfo *game, bool is_steering) {
+    bool is_wanted = loop->may_take_mouse && is_steering && !is_console_open(loop);
+    bool is_captured = is_wanted && game->captures_mouse && SDL_GetKeyboardFocus();
+    if (is_captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(is_captured);
+    loop->devices.shows_pointer = is_wanted && !game->captures_mouse;
+    int x = 0, y = 0;
+    bool has_pointer = loop->devices.shows_pointer && display_find_pointer(&loop->display, game, &x, &y);
+    Input *input = &loop->shared->input;
+    shared_lock(loop->shared);
+    input->has_pointer = has_pointer, input->pointer_x = x, input->pointer_y = y;
+    shared_unlock(loop->shared);
+}
+
 void event_loop_run(EventLoop *loop) {
     SharedState *shared = loop->shared;
-    for (bool has_controllers = false;;) {
+    for (bool has_controllers = false, had_overlay = false;;) {
         double began = clock_seconds();
         shared_lock(shared);
         Settings settings = shared->settings;
         bool is_over = shared->is_over, is_steering = shared->is_steering,
              wants_console = shared->wants_console;
+        GameInfo game = shared->timestep.game;
         bool has_banner = shared->banner.length;
         shared->wants_console = false;
         shared_unlock(shared);
@@ -111,12 +125,12 @@ void event_loop_run(EventLoop *loop) {
         SDL_DelEventWatch(start_typing_early, &settings);
         if (loop->is_unpaced) settings.options[OPTION_VSYNC] = false;
         display_follow(&loop->display, &settings);
-        bool takes_mouse =
-            loop->may_take_mouse && is_steering && !is_console_open(loop) && SDL_GetKeyboardFocus();
-        if (takes_mouse != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(takes_mouse);
+        if (game.width) display_suit(&loop->display, &game);
+        follow_mouse(loop, &game, is_steering);
 
         bool is_new = fetch_frame(loop);
-        if (!is_new && !is_console_open(loop) && !has_banner) continue;
+        if (!is_new && !is_console_open(loop) && !has_banner && !had_overlay) continue;
+        had_overlay = is_console_open(loop) || has_banner;
         display_draw(&loop->display);
         if (loop->overlay) overlay_draw(loop->overlay, loop->display.renderer);
         SDL_RenderPresent(loop->display.renderer);

@@ -82,6 +82,8 @@ static int key_named(const char *name) {
     return number;
 }
 
+const char *control_name(Control control) { return controls[control].name; }
+
 Option option_named(const char *name) {
     Option option = 0;
     while (option < OPTION_COUNT && (!name || strcmp(name, option_rules[option].name))) option++;

@@ -60,4 +60,5 @@ void settings_read(Settings *settings, const char *path);
 bool settings_write(const Settings *settings, const Settings *before, const char *path);
 /* OPTION_COUNT for an unknown name. */
 Option option_named(const char *name);
+const char *control_name(Control control);
 bool settings_binds(const Settings *settings, Control control, int button);

@@ -8,6 +8,7 @@
 
 #include "client/chars.h"
 #include "client/console/channel.h"
+#include "client/game_info.h"
 #include "client/input/input.h"
 #include "client/picture.h"
 
@@ -21,14 +22,6 @@ typedef struct KeyEvent {
     int player, button;
     bool is_down;
 } KeyEvent;
-
-/* The row of host.game. */
-typedef struct GameInfo {
-    char title[256];
-    int width, height, tic_rate;
-    double pixel_height;
-    bool captures_mouse, is_scalable;
-} GameInfo;
 
 /* What the tic thread last did. It makes timesteps at the rate of tics, also in a menu, where no tic runs. */
 typedef struct Timestep {
@@ -66,8 +59,9 @@ typedef struct SharedState {
     bool is_stepping; /* the tic thread is between two timesteps */
     bool is_halted;   /* by the console, or by a fault */
     int fault_count;
-    bool wants_step;  /* until the tic thread has run that tic */
-    bool is_steering; /* keys move the player, and work no menu */
+    bool wants_step;   /* until the tic thread has run that tic */
+    bool is_steering;  /* keys move the player, and work no menu */
+    bool is_recording; /* so the console may only read */
     bool wants_screenshot;
 
     Frame frame;
@@ -75,7 +69,7 @@ typedef struct SharedState {
     int64_t shown_serial;
     Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
 
-    Chars banner;         /* what a server's remote player is told */
+    Chars banner;         /* what the player is told */
     Chars transcript;     /* what the console shows */
     int transcript_width; /* in characters; errors and typed lines are wrapped to it, and rows are not */
     int transcript_column;

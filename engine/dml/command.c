@@ -197,6 +197,7 @@ void command_warm(Session *session, Command *command, PlanQueue *queue) {
 __attribute__((always_inline)) static inline bool open_run(Session *session, Command *command,
                                                            const Value *variables, RunContext *context) {
     *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
+    context->random_state = &session->random_state;
     context->result_sink = command->sink;
     command->streamed = 0;
     if (command->writes_derived && session->is_writing &&

@@ -4,11 +4,16 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 /* False if the clock is not one integer. */
 static bool read_clock(const Colonnade *database, int64_t *time) {
     const HistoryClock *clock = &database->clock;
-    const Object *object = catalog_find(&database->definitions.catalog, OBJECT_TABLE, NULL, clock->table);
+    const char *dot = strchr(clock->table, '.');
+    char schema[sizeof clock->table] = "";
+    if (dot) memcpy(schema, clock->table, dot - clock->table);
+    const Object *object = catalog_find(&database->definitions.catalog, OBJECT_TABLE, dot ? schema : NULL,
+                                        dot ? dot + 1 : clock->table);
     if (!object || !object_is_stored_table(object)) return false;
     const Table *table = object->table.table;
     const Rows *rows = &snapshot_table(store_snapshot(database->store), table)->rows;

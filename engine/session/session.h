@@ -101,6 +101,7 @@ struct ColonnadeSession {
     int depth;                        /* of routines and schedules; see session_descend */
     atomic_int interrupt;             /* an Interrupt, which any thread may set */
     ColonnadeTransaction transaction; /* a load and the server open blocks of their own */
+    uint64_t random_state;            /* for random() */
     uint64_t statement_count;
     const char *user, *role; /* from session_intern; each is the login unless it was SET */
 

@@ -11,7 +11,7 @@ BEGIN
     INSERT INTO host.requests (verb, number, words)
     SELECT CASE verb WHEN 'warp' THEN 'new_game' ELSE verb END,
            CASE verb WHEN 'new_game' THEN number % 10 WHEN 'warp' THEN (SELECT max(skill) FROM game) ELSE number END,
-           CASE verb WHEN 'new_game' THEN map_name(number / 10, 1)
+           CASE verb WHEN 'new_game' THEN map_name(number / 10, coalesce(nullif(words, '')::INTEGER, 1))
                      WHEN 'warp' THEN map_name(number / 100, number % 100)
                      ELSE words END
     FROM screen.requests
@@ -79,5 +79,12 @@ CREATE VIEW api.game AS
 SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, TRUE AS takes_commands
 FROM host.game;
 
-GRANT SELECT ON api.game TO player, spectator;
+CREATE VIEW api.scores AS
+SELECT 0::BIGINT AS place, rpad('name', 24) || ' frags kills' AS line
+UNION ALL
+SELECT row_number() OVER (ORDER BY frags DESC, kills DESC, player),
+       rpad(name, 24) || lpad(frags::TEXT, 6) || lpad(kills::TEXT, 6)
+FROM api.scoreboard;
+
+GRANT SELECT ON api.game, api.scores TO player, spectator;
 REVOKE EXECUTE ON PROCEDURE screen.pass_requests FROM PUBLIC;

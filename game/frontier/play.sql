@@ -185,6 +185,8 @@ CREATE VIEW play.help (command, purpose) AS VALUES
     ('SELECT * FROM play.look', 'what is here'),
     ('SELECT * FROM play.me', 'how you are; see also play.pack, play.quests and play.journal');
 
+UPDATE host.game SET title = 'Frontier', greeting = 'To learn to play: SELECT * FROM play.help;';
+
 CREATE ROLE player;
 ALTER ROLE player SET statement_timeout = '5s';
 ALTER ROLE player SET memory_limit = '256MB';

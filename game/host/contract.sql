@@ -96,13 +96,15 @@ CREATE FUNCTION host.words(list TEXT) RETURNS TABLE (word TEXT) LANGUAGE sql AS 
     WHERE split_part(list, ' ', place) <> ''
 $$;
 
--- A player from whom nothing has come holds what they held.
+-- A player from whom nothing has come holds what they held, and one who has left holds nothing.
+CREATE VIEW host.holders AS SELECT player FROM host.players EXCEPT SELECT player FROM host.input;
+
 CREATE PROCEDURE host.take_input() LANGUAGE plpgsql AS $$
 BEGIN
-    DELETE FROM host.buttons WHERE player IN (SELECT player FROM host.input);
-    DELETE FROM host.controls WHERE player IN (SELECT player FROM host.input);
-    DELETE FROM host.pointer WHERE player IN (SELECT player FROM host.input);
-    DELETE FROM host.sticks WHERE player IN (SELECT player FROM host.input);
+    DELETE FROM host.buttons WHERE player NOT IN (SELECT player FROM host.holders);
+    DELETE FROM host.controls WHERE player NOT IN (SELECT player FROM host.holders);
+    DELETE FROM host.pointer WHERE player NOT IN (SELECT player FROM host.holders);
+    DELETE FROM host.sticks WHERE player NOT IN (SELECT player FROM host.holders);
     UPDATE host.pointer SET dx = 0, dy = 0;
     INSERT INTO host.buttons SELECT player, word FROM host.input, host.words(buttons) ON CONFLICT DO NOTHING;
     INSERT INTO host.controls SELECT player, word FROM host.input, host.words(controls) ON CONFLICT DO NOTHING;
@@ -147,7 +149,7 @@ END $$;
 CREATE PROCEDURE host.wipe(picture BYTEA) LANGUAGE plpgsql AS $$ BEGIN END $$;
 
 CREATE VIEW host.status AS
-SELECT NOT is_paused AS runs_game, TRUE AS takes_input, TRUE AS shows_frame, FALSE AS has_page,
+SELECT NOT is_paused AS runs_game, NOT is_paused AS takes_input, TRUE AS shows_frame, FALSE AS has_page,
        music, TRUE AS music_loops, is_paused
 FROM host.game;
 

@@ -1,4 +1,4 @@
-#include "game/wad/file.h"
+#include "game/wad/demo_header.h"
 #include "game/wad/recording.h"
 #include "game/wad/report.h"
 
@@ -9,14 +9,8 @@
 #include <unistd.h>
 
 enum {
-    HEADER_SIZE = 13,
-    HEADER_PLAYERS = 9, /* the offset of a byte for each player */
     LONGEST_COMMAND = 5,
     END_MARK = 0x80,
-    FIRST_VERSION = 104, /* the first with this header */
-    VERSION = 109,
-    LONG_TICS_VERSION = 111,
-    SKILL_COUNT = 5,
     TIC_LIMIT = GAME_TIC_RATE * 60 * 60 * 100,
 };
 
@@ -43,42 +37,15 @@ bool demo_append(Demo *demo, GameCommand commands[GAME_MAX_PLAYERS], GameError *
     return true;
 }
 
-static bool decode_header(GameOptions *options, const char *name, Bytes bytes, GameError *error) {
-    if (bytes.size < HEADER_SIZE) return game_fail(error, "\"%s\" is too short to be a demo", name);
-    const uint8_t *header = bytes.data;
-    if (header[0] < FIRST_VERSION || (header[0] > VERSION && header[0] != LONG_TICS_VERSION))
-        return game_fail(error, "\"%s\" is not a demo of Doom 1.4 to 1.9: its version byte is %d", name,
-                         header[0]);
-    *options = (GameOptions){
-        .skill = header[1] + 1,
-        .episode = header[2],
-        .map = header[3],
-        .deathmatch = header[4] > 2 ? 1 : header[4],
-        .respawn = header[5],
-        .fast = header[6],
-        .no_monsters = header[7],
-        .viewer = header[8],
-        .is_vanilla = true,
-    };
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
-        options->players |= (header[HEADER_PLAYERS + player] != 0) << player;
-    if (options->skill > SKILL_COUNT)
-        return game_fail(error, "the demo \"%s\" is damaged: its skill is %d", name, options->skill);
-    if (options->viewer >= GAME_MAX_PLAYERS || !(options->players >> options->viewer & 1))
-        return game_fail(error, "the demo \"%s\" is damaged: it follows a player who takes no part", name);
-    return true;
-}
-
 bool demo_decode(Demo *demo, const char *name, const void *data, size_t size, GameError *error) {
     Bytes bytes = {data, size};
     *demo = (Demo){0};
-    if (!decode_header(&demo->options, name, bytes, error)) return false;
-    demo->has_long_tics = bytes.data[0] == LONG_TICS_VERSION;
-    for (size_t at = HEADER_SIZE;;) {
+    if (!header_decode(demo, name, &bytes, error)) return false;
+    for (size_t at = 0;;) {
         GameCommand commands[GAME_MAX_PLAYERS] = {0};
         for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
             if (!takes_part(demo, player)) continue;
-            if (at < size && bytes.data[at] == END_MARK) return true;
+            if (at < bytes.size && bytes.data[at] == END_MARK) return true;
             if (!bytes_hold(bytes, at, command_size(demo))) {
                 demo_fini(demo);
                 return game_fail(error, "the demo \"%s\" is cut short: it has no end mark", name);
@@ -121,18 +88,7 @@ static size_t encode_tic(const Demo *demo, int tic, uint8_t *bytes) {
 }
 
 static bool encode(const Demo *demo, FILE *stream) {
-    const GameOptions *options = &demo->options;
-    const int header[HEADER_PLAYERS] = {demo->has_long_tics ? LONG_TICS_VERSION : VERSION,
-                                        options->skill - 1,
-                                        options->episode,
-                                        options->map,
-                                        options->deathmatch,
-                                        options->respawn,
-                                        options->fast,
-                                        options->no_monsters,
-                                        options->viewer};
-    for (int i = 0; i < HEADER_PLAYERS; i++) putc(header[i], stream);
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++) putc(takes_part(demo, player), stream);
+    header_encode(demo, stream);
     for (int tic = 0; tic < demo->tic_count; tic++) {
         uint8_t bytes[GAME_MAX_PLAYERS * LONGEST_COMMAND];
         fwrite(bytes, 1, encode_tic(demo, tic, bytes), stream);
@@ -154,12 +110,15 @@ bool demo_write(const Demo *demo, const char *path, GameError *error) {
 
 bool recording_begin(Recording *recording, const Demo *demo, GameError *error) {
     recording->tic_count = demo->tic_count;
-    return (encode(demo, recording->file) && fflush(recording->file) == 0) ||
-           fail_to_write(recording->path, error);
+    if (!encode(demo, recording->file) || fflush(recording->file) != 0)
+        return fail_to_write(recording->path, error);
+    recording->header_size = ftello(recording->file) - 1;
+    return true;
 }
 
-static off_t tic_offset(const Demo *demo, int tic) {
-    return HEADER_SIZE + (off_t)tic * command_size(demo) * __builtin_popcount(demo->options.players);
+static off_t tic_offset(const Recording *recording, const Demo *demo, int tic) {
+    return recording->header_size +
+           (off_t)tic * command_size(demo) * __builtin_popcount(demo->options.players);
 }
 
 static bool write_at(int file, const uint8_t *bytes, size_t size, off_t offset) {
@@ -175,12 +134,12 @@ bool recording_follow(Recording *recording, const Demo *demo, GameError *error) 
         uint8_t bytes[GAME_MAX_PLAYERS * LONGEST_COMMAND + 1];
         size_t size = encode_tic(demo, recording->tic_count, bytes);
         bytes[size] = END_MARK;
-        off_t mark = tic_offset(demo, recording->tic_count);
+        off_t mark = tic_offset(recording, demo, recording->tic_count);
         if (!write_at(file, bytes + 1, size, mark + 1) || !write_at(file, bytes, 1, mark))
             return fail_to_write(recording->path, error);
     }
     if (recording->tic_count == demo->tic_count) return true;
-    off_t mark = tic_offset(demo, demo->tic_count);
+    off_t mark = tic_offset(recording, demo, demo->tic_count);
     if (!write_at(file, (uint8_t[]){END_MARK}, 1, mark)) return fail_to_write(recording->path, error);
     recording->tic_count = demo->tic_count;
     return ftruncate(file, mark + 1) == 0 || fail_to_write(recording->path, error);

@@ -3,6 +3,8 @@
 #include "game/scripts.h"
 #include "game/wad/art.h"
 #include "game/wad/dehacked.h"
+#include "game/wad/demo_header.h"
+#include "game/wad/features.h"
 #include "game/wad/map.h"
 #include "game/wad/search.h"
 #include "game/wad/sources.h"
@@ -17,7 +19,15 @@
 #define DERIVE "SET origin = 'derived'"
 #define STOP_DERIVING "RESET origin"
 
-typedef enum Call { CALL_RULES, CALL_NEW_GAME, CALL_COMMAND, CALL_TIC, CALL_MAP_REQUEST, CALL_COUNT } Call;
+typedef enum Call {
+    CALL_RULES,
+    CALL_NEW_GAME,
+    CALL_COMMAND,
+    CALL_TIC,
+    CALL_MAP_REQUEST,
+    CALL_NEXT_SLOT,
+    CALL_COUNT
+} Call;
 
 struct Game {
     Import import; /* without an error, which each call brings */
@@ -37,6 +47,7 @@ static ColonnadeStatement *prepared(Game *game, Call which) {
         [CALL_RULES] = "CALL choose_rules($1, $2, $3)",
         [CALL_NEW_GAME] = "CALL new_game($1, $2, $3, $4, $5, $6, $7, $8)",
         [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER)",
+        [CALL_NEXT_SLOT] = "SELECT next_slot($1::INTEGER, $2::INTEGER)",
         [CALL_TIC] = "CALL tic()",
         [CALL_MAP_REQUEST] = "SELECT name FROM wad.map_request",
     };
@@ -138,7 +149,8 @@ static bool install_with_art(Game *game, const Import *import) {
     void *art = is_parallel ? NULL : digest_files(&game->archive);
     if (is_parallel) pthread_join(thread, &art);
     ok = ok && mark_installed(game, import) && import_execute(import, DERIVE) &&
-         archive_import(&game->archive, import) && art_import(art, import);
+         archive_import(&game->archive, import) && features_import(&game->archive, import) &&
+         art_import(art, import);
     art_free(art);
     return ok;
 }
@@ -207,7 +219,9 @@ static bool begin_game(Game *game, const GameOptions *options, GameError *error)
     int rules[] = {options->order == ORDER_DOOM, options->complevel, options->is_vanilla};
     int level[] = {options->skill,      options->episode,     options->map,  options->players,
                    options->deathmatch, options->no_monsters, options->fast, options->respawn};
-    return call(game, CALL_RULES, rules, error) && call(game, CALL_NEW_GAME, level, error);
+    Import import = import_for(game, error);
+    return call(game, CALL_RULES, rules, error) && header_apply_options(options, &import) &&
+           call(game, CALL_NEW_GAME, level, error);
 }
 
 /* All or nothing: in a transaction of its own, unless the session is in one already. */
@@ -231,6 +245,27 @@ void game_warm(Game *game) {
     game->is_kept_warm = true;
     for (size_t i = 0; i < sizeof each_tic / sizeof *each_tic; i++)
         if (prepared(game, each_tic[i])) colonnade_warm(game->calls[each_tic[i]]);
+}
+
+bool game_describe_rules(Game *game, GameOptions *options, GameError *error) {
+    Import import = import_for(game, error);
+    return header_fetch_options(options, &import);
+}
+
+bool game_cycle_weapon(Game *game, int player, int step, GameCommand *command, GameError *error) {
+    const ColonnadeResult *next = call(game, CALL_NEXT_SLOT, (int[]){player, step}, error);
+    if (next && !colonnade_is_null(next, 0, 0))
+        command->buttons |= GAME_BUTTON_CHANGE | (colonnade_integer(next, 0, 0) - 1) << GAME_WEAPON_SHIFT;
+    return next;
+}
+
+const char *game_statdump(Game *game, GameError *error) {
+    const ColonnadeResult *dump = colonnade_execute(
+        game->import.session,
+        "SELECT coalesce(string_agg(words, '' ORDER BY visit, part, player), '') FROM statdump");
+    const char *text = dump ? colonnade_text(dump, 0, 0) : NULL;
+    if (!text) game_fail_sql(error, game->import.session);
+    return text;
 }
 
 bool game_command(Game *game, int player, GameCommand command, GameError *error) {

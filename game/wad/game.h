@@ -6,9 +6,11 @@
 
 #include "engine/colonnade.h"
 
-#define GAME_NAME "doom" /* in its saves */
+#define GAME_NAME "doom"                      /* in its saves */
+#define GAME_SOUND_PREFIX "DS"                /* before the name of a sound, in that of its lump */
+#define GAME_INPUT_LOG_MARK "Colonnade input" /* starts the recording of any other game */
 
-enum { GAME_MAX_PLAYERS = 4, GAME_TIC_RATE = 35 };
+enum { GAME_MAX_PLAYERS = 4, GAME_TIC_RATE = 35, GAME_OPTION_BYTES = 64 };
 
 /* Lines for people, with no newline at the end. They start with "error: " and name the file at fault. */
 typedef struct GameError {
@@ -68,8 +70,10 @@ typedef struct GameOptions {
     int players; /* bit n is set if player n takes part */
     int viewer;  /* the player whom a demo follows */
     GameOrder order;
-    int complevel;   /* 0 leaves the choice to the files */
-    bool is_vanilla; /* a demo's header rules out Boom and MBF21 */
+    int complevel;    /* 0 leaves the choice to the files */
+    bool is_vanilla;  /* a demo's header rules out Boom and MBF21 */
+    int option_count; /* how many bytes of options the header of a Boom or MBF21 demo has */
+    uint8_t option_bytes[GAME_OPTION_BYTES];
 } GameOptions;
 
 /* One player's input for one tic. A full turn is 65,536, and most demos hold only its high byte. */
@@ -88,6 +92,13 @@ enum {
 
 /* Begins a new game, with the level standing at tic 0. If it fails, the old game goes on. */
 bool game_start(Game *game, const GameOptions *options, GameError *error);
+/* Adds the rules that are in force to the options of a demo that is to be recorded. */
+bool game_describe_rules(Game *game, GameOptions *options, GameError *error);
+/* Makes `command` change to the player's next weapon, for a `step` of 1, or to the previous, for -1. */
+bool game_cycle_weapon(Game *game, int player, int step, GameCommand *command, GameError *error);
+/* The finished levels, as Chocolate Doom's -statdump writes them. It lasts until the session next runs text.
+ */
+const char *game_statdump(Game *game, GameError *error);
 bool game_command(Game *game, int player, GameCommand command, GameError *error);
 /* game_follow, then CALL tic(). */
 bool game_tic(Game *game, GameError *error);
@@ -98,11 +109,12 @@ void game_warm(Game *game);
  * first. */
 bool game_follow(Game *game, GameError *error);
 
-/* Demos, in the format of Doom 1.9 */
+/* Demos, in the formats of Doom 1.9, Boom and MBF21 */
 
 typedef struct Demo {
     GameOptions options;
     bool has_long_tics; /* turns keep their low byte */
+    char mods[2048];    /* a line for each that it needs: a digest, a space and a name */
     int tic_count;
     GameCommand (*tics)[GAME_MAX_PLAYERS]; /* by tic, then by player; zero for those who are absent */
     int capacity;

@@ -5,11 +5,13 @@
 #include "game/wad/game.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
 typedef struct Recording {
     FILE *file;
     const char *path; /* for errors; the caller keeps it */
     int tic_count;    /* in the file */
+    off_t header_size;
 } Recording;
 
 /* Given an empty file, and a demo with no tics yet. The caller closes the file. */

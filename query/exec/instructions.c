@@ -145,7 +145,8 @@ static bool call_function(Run *run, InstructionState *instruction, int count) {
     Value arguments[FUNCTION_MAX_ARGUMENTS];
     Error error;
     FunctionCall request = {
-        arguments, call->types, call->result, run->operators.texts, &error, run->operators.interrupt};
+        arguments,        call->types, call->result, run->operators.texts, &error, run->operators.interrupt,
+        run->random_state};
     Vector out = {instruction->data, instruction->second->data};
     PhysicalType result_type = type_physical(call->result);
     /* Scalar arguments are loaded once, and only the others for each row. */

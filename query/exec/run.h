@@ -21,6 +21,7 @@ typedef struct Run {
     OperatorContext operators;
     ResultSink *result_sink;
     const SinkState *result;
+    uint64_t *random_state;
     bool is_timed;
     bool has_faults;      /* some instruction may hold faulty rows, so instructions take the careful path */
     bool failed_eagerly;  /* the error came from an eager sink */

@@ -147,6 +147,7 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
                       workspace->use_simd},
         .result_sink = context->result_sink,
         .result = last->sink,
+        .random_state = context->random_state,
         .is_timed = context->is_timed,
     };
     if (run.result_sink) run.result_sink->taken = 0;

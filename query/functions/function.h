@@ -15,6 +15,7 @@ typedef struct FunctionCall {
     Arena *arena; /* for Text results */
     Error *error;
     const atomic_int *interrupt; /* may be NULL */
+    uint64_t *random_state;      /* the session's; may be NULL */
 } FunctionCall;
 
 /* A NULL argument gives NULL without a call. */

@@ -190,11 +190,28 @@ static bool call_width_bucket(const FunctionCall *call, Value *result) {
     return give_magnitude(call, result, (uint64_t)fminl(fmaxl(bucket, 0), (long double)count + 1));
 }
 
+/* SplitMix64, from a state that comes from the system unless setseed has given one. */
 static bool call_random(const FunctionCall *call, Value *result) {
-    uint64_t bits;
-    if (getentropy(&bits, sizeof bits) != 0)
+    uint64_t own = 0, *state = call->random_state ? call->random_state : &own;
+    if (!*state && getentropy(state, sizeof *state) != 0)
         return error_set(call->error, STATE_SYSTEM_ERROR, "could not get random bytes: %s", strerror(errno));
-    return give_real(result, ldexp((double)(bits >> (64 - DBL_MANT_DIG)), -DBL_MANT_DIG));
+    uint64_t bits = *state += 0x9E3779B97F4A7C15u;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return give_real(result, ldexp((double)((bits ^ bits >> 31) >> (64 - DBL_MANT_DIG)), -DBL_MANT_DIG));
+}
+
+/* No seed has all of its bits set, so the state is never the 0 that stands for none. */
+static bool call_setseed(const FunctionCall *call, Value *result) {
+    double seed = call->arguments[0].real;
+    if (!(fabs(seed) <= 1))
+        return error_set(call->error, STATE_INVALID_PARAMETER_VALUE,
+                         "setseed parameter %g is out of allowed range [-1,1]", seed);
+    uint64_t bits;
+    memcpy(&bits, &seed, sizeof bits);
+    if (call->random_state) *call->random_state = ~bits;
+    *result = (Value){0};
+    return true;
 }
 
 #define UNARY(name, call)                                                                                    \
@@ -250,6 +267,7 @@ static const Function functions[] = {
      TYPE_INTEGER,
      call_width_bucket},
     {"random", 0, {0}, TYPE_DOUBLE, call_random, .is_volatile = true},
+    {"setseed", 1, {TYPE_DOUBLE}, TYPE_TEXT, call_setseed, .is_volatile = true},
 };
 
 const Family math_family = FAMILY(functions);

@@ -7,10 +7,12 @@ import re
 import select
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 PROGRAM = Path(sys.argv.pop(1)).resolve()
@@ -178,6 +180,62 @@ class Replay(Case):
     def test_a_query_runs_after_each_tic(self):
         self.assertEqual(self.call("replay", self.demo(3), *GAME, "--query", "SELECT level_time(), true").stdout,
                          "1,t\n2,t\n3,t\n")
+
+    def test_queries_repeat_and_scripts_follow_the_last_tic(self):
+        script = self.write("s.sql", "SELECT level_time() AS tics;")
+        done = self.call("replay", self.demo(2), *GAME, "--query", "SELECT 'a'", "--query", "SELECT level_time()",
+                         "--csv", "-c", "SELECT scheduler FROM ruleset", "-f", script)
+        self.assertEqual(done.stdout.split(), "a 1 a 2 scheduler doom tics 2".split())
+        self.call("replay", self.demo(1), *GAME, "-c", "SELECT 1 / 0", status=1)
+
+    def wad(self, **lumps):
+        data = b"".join(lumps.values())
+        offsets = [12 + sum(map(len, list(lumps.values())[:place])) for place in range(len(lumps))]
+        entries = [struct.pack("<ii8s", at, len(lump), name.encode())
+                   for at, (name, lump) in zip(offsets, lumps.items())]
+        (self.folder / "p.wad").write_bytes(b"PWAD" + struct.pack("<ii", len(lumps), 12 + len(data)) + data
+                                            + b"".join(entries))
+        return "-file", "p.wad"
+
+    def rules(self, *words):
+        return self.call(*words, *GAME, "-t", "--csv", "-c", "SELECT scheduler, complevel FROM ruleset").stdout.strip()
+
+    def test_a_header_names_the_rules_before_a_flag_a_lump_and_what_the_files_use(self):
+        vanilla = (self.folder / self.demo(1)).read_bytes()
+        boom = b"\xca\x1dBoom\xe6\0" + bytes([2, 1, 1, 0, 0]) + bytes(64) + b"\1".ljust(32, b"\0") + b"\x80"
+        files = self.wad(VANILLA=vanilla, BOOM=boom, COMPLVL=b"Boom\r\n", TRANMAP=bytes(65536))
+        self.assertEqual(self.rules("replay", "boom", *files, "-complevel", "21"), "doom,9")
+        self.assertEqual(self.rules("replay", "vanilla", *files, "-complevel", "21", "--order", "waves"), "waves,3")
+        self.assertEqual(self.rules("replay", "vanilla", *files, "-gameversion", "final"), "doom,4")
+        self.assertEqual(self.rules("sql", *files, "-complevel", "2"), "waves,2")
+        self.assertEqual(self.rules("sql", *files), "waves,9")
+        self.assertEqual(self.rules("sql", *self.wad(TRANMAP=bytes(65536))), "waves,21")
+        self.assertEqual(self.rules("sql", *self.wad(OTHER=b"1")), "waves,3")
+
+    def test_a_marked_demo_names_its_order_and_its_mods(self):
+        mod = self.write("m.sql", "SELECT 1")
+        mark = f"Colonnade demo\norder waves\nmod {zlib.crc32(b'SELECT 1'):08x} m.sql\n\n".encode()
+        (self.folder / "m.lmp").write_bytes(mark + (self.folder / self.demo(1)).read_bytes())
+        self.assertEqual(self.rules("replay", "m", "--mod", mod), "waves,3")
+        self.assertIn('"m.sql"', self.call("replay", "m", *GAME, status=1).stderr)
+        self.assertIn("has changed", self.call("replay", "m", *GAME, "--mod", self.write(mod, "SELECT 2")).stderr)
+
+    def test_tallies_are_dumped_as_chocolate_doom_does(self):
+        mod = self.write("m.sql", """
+            CREATE PROCEDURE pretend() LANGUAGE plpgsql AS $$ BEGIN
+                INSERT INTO level_tallies (visit, episode, map, tics, par_seconds, total_kills, total_items,
+                                           total_secrets, player, kills, items, secrets)
+                VALUES (1, 1, 1, 2170, 30, 400, 3, 0, 0, 330, 1, 0), (1, 1, 1, 2170, 30, 400, 3, 0, 2, 0, 0, 0);
+                INSERT INTO level_frags VALUES (1, 2, 0, 5);
+            END $$;
+            CREATE SYSTEM pretend IN level_ready AS CALL pretend();""")
+        self.call("replay", self.demo(1), *GAME, "--mod", mod, "-statdump", "dump")
+        self.assertEqual((self.folder / "dump").read_text().split("\n"), [
+            "=" * 43, "E1M1 / MAP01", "=" * 43, "", "Time: 1:02 (par: 0:30)", "",
+            "Player 1 (Green):", "\tKills: 330 / 400 (-81%)", "\tItems: 1 / 3 (33%)", "\tSecrets: 0",
+            "Player 3 (Brown):", "\tKills: 0 / 400 (0%)", "\tItems: 0 / 3 (0%)", "\tSecrets: 0",
+            "Frags:", "\t\tGreen\tBrown\t", "\t\t" + "-" * 32 + " VICTIMS", "\tGreen\t|0\t0\t", "\tBrown\t|5\t0\t",
+            "\t\t|", "\t     KILLERS", "", ""])
 
     def test_frames_do_not_depend_on_threads(self):
         for threads in "13":

@@ -16,6 +16,7 @@ from pathlib import Path
 
 PROGRAM = Path(sys.argv.pop(1)).resolve()
 PATIENCE = 40
+REPLAY_FLAGS = ["-iwad", "freedoom1.wad", "--mod", "report.sql"]
 REPORTER = """
 CREATE PROCEDURE report() LANGUAGE plpgsql AS $$
 DECLARE
@@ -40,6 +41,21 @@ BEGIN
     RAISE NOTICE 'state seated=% bullets=%', (SELECT count(*) FROM api.scoreboard), ammo_left(0, 'bullets');
 END $$;
 CREATE SYSTEM report IN refereeing AS CALL report();
+"""
+OWN_GAME = """
+UPDATE host.game SET title = 'Dot', width = 64, height = 48, tics_per_second = 50;
+CREATE TABLE dots (player INTEGER PRIMARY KEY REFERENCES host.players ON DELETE CASCADE, x INTEGER, luck INTEGER);
+CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO dots SELECT player, 0, 0 FROM host.players ON CONFLICT DO NOTHING;
+    UPDATE dots SET x = x + 1, luck = luck + 99 * random()
+    WHERE player IN (SELECT player FROM host.buttons WHERE button = 'right');
+    INSERT INTO host.sounds (sound) SELECT 'bang' FROM host.presses;
+    RAISE NOTICE 'state version=1 tic=% seated=% x=% luck=% at=% held=%', host.now(), (SELECT count(*) FROM dots),
+        (SELECT max(x) FROM dots), (SELECT max(luck) FROM dots), (SELECT max(x || ',' || y) FROM host.pointer),
+        (SELECT string_agg(control, ',') FROM host.controls);
+END $$;
+CREATE VIEW frame AS SELECT x % 64 AS x, y, 0xFF8000 AS rgb FROM dots, generate_series(0, 47) AS lines (y);
 """
 
 
@@ -69,7 +85,7 @@ class Window(unittest.TestCase):
         self.launch("--mod", "report.sql", "-nomouse", *flags)
 
     def launch(self, *words):
-        command = [PROGRAM, *words, "-iwad", "freedoom1.wad"]
+        command = [PROGRAM, *words, *["-iwad", "freedoom1.wad"] * ("--game" not in words)]
         self.game = game = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE,
                                             stderr=subprocess.STDOUT, text=True)
         self.addCleanup(game.stdout.close)
@@ -179,7 +195,7 @@ class Window(unittest.TestCase):
         self.press("y")
         self.assertEqual(self.game.wait(PATIENCE), 0)
         query = "SELECT level_time(), x, bullets FROM player_state"
-        replayed = subprocess.check_output([PROGRAM, "replay", "mine.lmp", "-iwad", "freedoom1.wad", "--query", query],
+        replayed = subprocess.check_output([PROGRAM, "replay", "mine.lmp", *REPLAY_FLAGS, "--query", query],
                                            cwd=self.folder, text=True)
         self.assertEqual(replayed.split()[-1], "{tic},{x},{bullets}".format(**last))
         self.assertGreater(self.loudest_sample(), 1000, "the pistol is silent")
@@ -198,7 +214,7 @@ class Window(unittest.TestCase):
             self.game.wait(PATIENCE)
             self.assertIn(name, "".join(self.said))
             query = "SELECT level_time(), x FROM player_state"
-            command = [PROGRAM, "replay", name, "-iwad", "freedoom1.wad", "--query", query]
+            command = [PROGRAM, "replay", name, *REPLAY_FLAGS, "--query", query]
             replayed = subprocess.check_output(command, cwd=self.folder, text=True)
             self.assertIn("{tic},{x}".format(**seen), replayed.split())
         self.assertEqual((self.folder / "mine.lmp").read_text(), "earlier")
@@ -249,6 +265,82 @@ class Window(unittest.TestCase):
         self.until(seated=0)
         self.assertGreater(self.loudest_sample(), 1000, "the pistol is silent")
         self.assertGreater((self.folder / "colonnade/screenshots/0001.png").stat().st_size, 10000, "the frame is blank")
+
+    def write_own_game(self):
+        shutil.copy(Path(__file__).parents[2] / "docs/examples/rocks/bang.wav", self.folder)
+        (self.folder / "dot.sql").write_text(OWN_GAME)
+
+    def assert_screenshot_of_dot(self):
+        self.press("F12")
+        shot = self.folder / "colonnade/screenshots/0001.png"
+        self.until(lambda state: shot.exists())
+        self.assertEqual(struct.unpack_from(">II", shot.read_bytes(), 16), (64, 48))
+
+    def test_a_game_of_ones_own_is_saved_and_follows_its_file(self):
+        self.write_own_game()
+        self.launch("--game", "dot.sql", "-geometry", "640x480")
+        self.until(seated=1)
+        self.xdotool("mousemove", "325", "105")
+        self.until(at="32,10")
+        self.hold("Right", lambda state: state["x"] > 3, held="turn_right")
+        saved = self.until(held="<NULL>")
+        self.press("F6")
+        self.until(lambda state: list(self.folder.glob("colonnade/saves/dot.sql-*/0.save")))
+        self.hold("Right", lambda state: state["x"] > saved["x"])
+        moved = self.until(held="<NULL>")
+        for mistake, cause in [("CREATE VIEW frame", "CREATE VEIW frame"), ("x + 1", "z + 1"), (OWN_GAME, "")]:
+            self.said.clear()
+            (self.folder / "dot.sql").write_text(OWN_GAME.replace(mistake, cause))
+            self.until(lambda state: "last good version" in "".join(self.said), version=1, x=moved["x"])
+        (self.folder / "dot.sql").write_text(OWN_GAME.replace("version=1", "version=2"))
+        self.until(version=2, x=moved["x"])
+        self.press("grave", "F9")
+        self.until(version=2, x=saved["x"])
+        self.assert_screenshot_of_dot()
+        self.press("F10")
+        self.assertEqual(self.game.wait(PATIENCE), 0)
+        self.assertGreater(self.loudest_sample(), 1000, "the bang is silent")
+
+    def test_a_recording_of_such_a_game_replays_with_its_dice_and_refuses_the_console(self):
+        self.write_own_game()
+        self.launch("--game", "dot.sql", "-record", "mine", "-nosound")
+        self.until(seated=1)
+        ahead = self.hold("Right", lambda state: state["x"] > 30)
+        recording = self.folder / "mine.lmp"
+        self.xdotool("keydown", "BackSpace")
+        deadline = time.monotonic() + PATIENCE
+        while recording.read_text().count("\n") > ahead["tic"] - 10:
+            self.assertLess(time.monotonic(), deadline, "nothing was rewound")
+            time.sleep(0.01)
+        self.xdotool("keyup", "BackSpace")
+        self.until(lambda state: state["tic"] < ahead["tic"])
+        self.press("grave")
+        self.enter("UPDATE dots SET luck = -1000000;")
+        self.enter("\\png typed.png SELECT 0, 0, 0")
+        self.until(lambda state: (self.folder / "typed.png").exists())
+        self.press("grave")
+        last = self.hold("Right", lambda state: state["x"] > 50)
+        self.game.kill()
+        self.game.wait()
+        command = [PROGRAM, "replay", "mine", "--game", "dot.sql", "--query", "SELECT host.now(), x, luck FROM dots"]
+        replayed = subprocess.check_output(command, cwd=self.folder, text=True, stderr=subprocess.DEVNULL)
+        self.assertIn("{tic},{x},{luck}".format(**last), replayed.split())
+
+    def test_a_guest_plays_such_a_game_with_its_sounds(self):
+        self.write_own_game()
+        (self.folder / "init.sql").write_text("CREATE USER ann PASSWORD 'secret' IN ROLE player;")
+        self.launch("serve", "--game", "dot.sql", "--port", "0", "--init", "init.sql")
+        self.until(lambda state: any("listening" in line for line in self.said))
+        port = re.search(r"port (\d+)", "".join(self.said))[1]
+        guest = subprocess.Popen([PROGRAM, "connect", f"postgresql://ann:secret@127.0.0.1:{port}/dot"], env=self.env)
+        self.addCleanup(guest.kill)
+        self.until(seated=1)
+        self.hold("Right", lambda state: state["x"] > 25)
+        self.assert_screenshot_of_dot()
+        self.press("F10")
+        self.assertEqual(guest.wait(PATIENCE), 0)
+        self.until(seated=0)
+        self.assertGreater(self.loudest_sample(), 1000, "the bang is silent")
 
     def test_settings_persist_and_two_players_share_the_keys(self):
         settings = self.folder / "mine.cfg"

@@ -1,5 +1,9 @@
+#include "game/wad/file.h"
 #include "game/wad/recording.h"
 #include "tests/wad/workshop.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const uint8_t two_tics[] = {109, 2, 1, 7, 0,   3,  0,   16, 0,    1,   0,   0,  0,
                                    50,  0, 1, 0, 231, 24, 255, 3,  0x80, 'e', 'n', 'd'};
@@ -75,10 +79,50 @@ static void a_recording_is_whole_after_every_tic_and_rewind(void **state) {
     demo_fini(&played);
 }
 
+static void each_header_reads_back_and_each_cut_of_it_is_refused(void **state) {
+    Workshop *shop = *state;
+    for (int kind = 0; kind < 8; kind++) {
+        int complevel = (int[]){0, 0, COMPLEVEL_BOOM, COMPLEVEL_MBF21}[kind / 2];
+        Demo written = {.options = {.skill = 2,
+                                    .episode = 1,
+                                    .map = 9,
+                                    .fast = true,
+                                    .players = 10,
+                                    .viewer = 3,
+                                    .order = kind % 2 ? ORDER_WAVES : ORDER_UNNAMED,
+                                    .complevel = complevel},
+                        .has_long_tics = kind / 2 % 2},
+             read;
+        if (kind % 2) strcpy(written.mods, "0123abcd my mod.sql\n");
+        if (complevel) written.options.option_bytes[12] = 77;
+        GameCommand command = {1, 2, 0x1234, 0x81}; /* the buttons that pause */
+        assert_true(demo_append(&written, (GameCommand[]){command, command, command, command}, &shop->error));
+        assert_true(demo_write(&written, shop->pwad, &shop->error) &&
+                    demo_read(&read, shop->pwad, &shop->error));
+        const GameOptions *options = &read.options;
+        assert_true(options->skill == 2 && options->map == 9 && options->fast && !options->respawn &&
+                    options->players == 10 && options->viewer == 3 && options->complevel == complevel &&
+                    options->order == written.options.order &&
+                    options->option_bytes[12] == (complevel ? 77 : 0));
+        assert_string_equal(read.mods, written.mods);
+        assert_int_equal(read.tics[0][3].turn, written.has_long_tics ? 0x1234 : 0x1200);
+        assert_int_equal(read.tics[0][3].buttons, 0x81);
+        demo_fini(&read);
+        demo_fini(&written);
+
+        size_t size;
+        uint8_t *bytes = file_read(shop->pwad, &size, &shop->error);
+        assert_int_equal(bytes[0], kind % 2 ? 'C' : ((int[]){109, 111, 202, 221})[kind / 2]);
+        while (size--) assert_false(demo_decode(&read, "cut", bytes, size, &shop->error));
+        free(bytes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_flag_byte_is_true_and_a_footer_is_ignored),
         cmocka_unit_test(every_cut_is_refused_by_name),
+        WORKSHOP_TEST(each_header_reads_back_and_each_cut_of_it_is_refused),
         WORKSHOP_TEST(a_recording_reads_back_as_it_was_played),
         WORKSHOP_TEST(a_recording_is_whole_after_every_tic_and_rewind),
     };

@@ -1,7 +1,7 @@
 doom_sql += files(
   'messages.sql',
   'faces.sql',
-  'exits.sql',
+  'exits.sql', 'statdump.sql',
   'rebirth.sql',
   'tallies.sql',
   'sounds.sql',
