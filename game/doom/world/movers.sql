@@ -117,6 +117,10 @@ BEGIN
     WHERE m.sector = destinations.sector;
 END $$;
 
+-- A fault kept in Doom's order: stairs never set their flag for crushing, and what it holds hurts but does not persist.
+CREATE FUNCTION crushes_by_oversight(motion TEXT) RETURNS BOOLEAN
+RETURN in_doom_order() AND complevel() < 9 AND motion IN ('stairs', 'fast stairs');
+
 -- A mover arrives on the tic when it would pass its goal, not when it reaches it. Doom: T_MovePlane.
 CREATE SYSTEM plan_strokes IN sector_motion AS
 INSERT INTO strokes (sector, is_floor, old_height, new_height, arrives, squeezes, crushes, gives_way)
@@ -132,7 +136,8 @@ WITH attempts AS (
     JOIN sectors AS s ON s.id = m.sector
     WHERE m.wait = 0 AND NOT m.is_stopped AND has_turn(m.turn)
 )
-SELECT sector, is_floor, height, CASE WHEN arrives THEN goal ELSE reached END, arrives, squeezes, crushes AND squeezes,
+SELECT sector, is_floor, height, CASE WHEN arrives THEN goal ELSE reached END, arrives, squeezes,
+       (crushes OR crushes_by_oversight(motion)) AND squeezes,
        arrives OR CASE WHEN squeezes THEN NOT is_relentless ELSE is_floor END
 FROM attempts;
 
