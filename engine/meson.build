@@ -2,19 +2,20 @@
 core_sources += files(
   'rows/convert.c', 'rows/rows.c')
 core_sources += files(
-  'catalog/catalog.c', 'catalog/describe.c', 'catalog/object.c', 'catalog/rights.c', 'catalog/shared_arena.c',
-  'catalog/system_order.c')
+  'catalog/catalog.c', 'catalog/describe.c', 'catalog/object.c', 'catalog/rights.c', 'catalog/search_path.c',
+  'catalog/shared_arena.c', 'catalog/system_order.c')
 core_sources += files(
-  'session/accounts.c', 'session/commit.c', 'session/report.c', 'session/session.c', 'session/settings.c',
-  'session/snapshot.c', 'session/transaction.c', 'session/watchdog.c', 'session/writer_lock.c')
+  'session/accounts.c', 'session/commit.c', 'session/report.c', 'session/savepoints.c', 'session/session.c',
+  'session/settings.c', 'session/snapshot.c', 'session/transaction.c', 'session/watchdog.c', 'session/writer_lock.c')
 core_sources += files(
   'dml/command.c', 'dml/inbox.c', 'dml/inputs.c', 'dml/referential.c', 'dml/streaming.c', 'dml/truncate.c',
-  'dml/write.c')
+  'dml/with.c', 'dml/write.c')
 core_sources += files(
   'routine/compile.c', 'routine/interpret.c', 'routine/routine.c', 'routine/schedule.c')
 core_sources += files(
   'ddl/alter_table.c', 'ddl/ddl.c', 'ddl/drop.c', 'ddl/enum.c', 'ddl/grant.c', 'ddl/meaning.c', 'ddl/pin_columns.c',
-  'ddl/role.c', 'ddl/routine.c', 'ddl/system.c', 'ddl/table.c', 'ddl/table_definition.c', 'ddl/view.c')
+  'ddl/role.c', 'ddl/routine.c', 'ddl/system.c', 'ddl/table.c', 'ddl/table_definition.c', 'ddl/view.c',
+  'ddl/comment.c', 'ddl/temporary.c')
 core_sources += files(
   'persist/baseline.c', 'persist/capture.c', 'persist/checkpoint.c', 'persist/data_file.c', 'persist/derived.c',
   'persist/dump.c', 'persist/dump_diff.c', 'persist/history.c', 'persist/load.c', 'persist/load_rows.c',

@@ -145,6 +145,7 @@ typedef enum AstAlterKind {
     AST_ALTER_SET_DEFAULT,     /* name, default_value (none: DROP DEFAULT) */
     AST_ALTER_SET_NOT_NULL,    /* name */
     AST_ALTER_DROP_NOT_NULL,   /* name */
+    AST_ALTER_TYPE,            /* name, type [, default_value, which is USING] */
 } AstAlterKind;
 
 typedef struct AstAlter {
@@ -152,6 +153,7 @@ typedef struct AstAlter {
     AstTable table;
     AstName name, new_name;
     AstStoredExpr default_value;
+    AstType type;
     bool is_optional; /* the action's own IF EXISTS or IF NOT EXISTS */
 } AstAlter;
 
@@ -182,6 +184,13 @@ typedef struct AstDrop {
     AstObjectList objects;
     bool restarts_identity;
 } AstDrop;
+
+typedef struct AstComment {
+    AstObjectKind kind;
+    AstObject object;
+    AstName column;
+    const char *text; /* NULL removes it */
+} AstComment;
 
 /* CREATE ROLE, CREATE USER (which starts with the option login) and ALTER ROLE. The options are login and
  * superuser ("true" or "false"), password (NULL for none) and connection_limit. */
@@ -274,6 +283,7 @@ typedef enum AstStatementKind {
     AST_ALTER_ROLE,       /* path, role */
     AST_ALTER_ROLE_SET,   /* setting */
     AST_DROP,             /* drop, cascade */
+    AST_COMMENT,          /* comment */
     AST_GRANT,            /* grant */
     AST_REVOKE,           /* grant */
     AST_SET,              /* setting */
@@ -281,6 +291,9 @@ typedef enum AstStatementKind {
     AST_SHOW,             /* setting */
     AST_BEGIN,            /* transaction */
     AST_SET_TRANSACTION,  /* transaction; also SET SESSION CHARACTERISTICS */
+    AST_SAVEPOINT,        /* path */
+    AST_RELEASE,          /* path */
+    AST_ROLLBACK_TO,      /* path */
     AST_COMMIT,           /* nothing */
     AST_ROLLBACK,         /* nothing */
     AST_EXPLAIN,          /* explain */
@@ -292,11 +305,15 @@ typedef enum AstStatementKind {
     AST_DISCARD,          /* path: "all", "plans", ... */
 } AstStatementKind;
 
+/* FOR UPDATE and its kin, anywhere in a statement. */
+typedef enum AstLock { AST_LOCK_NONE, AST_LOCK_WAIT, AST_LOCK_NOWAIT } AstLock;
+
 struct AstStatement {
     AstStatementKind kind;
     int position;
     AstSource source;    /* without the semicolon */
     int parameter_count; /* the highest $n; set on the outermost statement */
+    AstLock lock;
     AstPath path;
     bool or_replace, if_exists, if_not_exists, cascade, is_temporary;
     union {
@@ -312,6 +329,7 @@ struct AstStatement {
         AstAlter alter;
         bool is_enabled;
         AstDrop drop;
+        AstComment comment;
         AstRole role;
         AstGrant grant;
         AstSetting setting;
@@ -338,6 +356,7 @@ typedef enum AstStepKind {
     AST_STEP_IF,        /* branches */
     AST_STEP_LOOP,      /* [expr, the condition of WHILE], steps */
     AST_STEP_FOR,       /* variable, expr .. stop [BY stride], is_reverse, steps */
+    AST_STEP_FOR_ROWS,  /* into, statement, steps */
     AST_STEP_EXIT,      /* [expr]; the parser has checked that it is in a loop */
     AST_STEP_CONTINUE,  /* likewise */
     AST_STEP_RETURN,    /* [expr] */

@@ -230,6 +230,7 @@ typedef struct AstCte {
     AstNameList columns;
     AstMaterialize materialize;
     AstQuery *query;
+    struct AstStatement *write; /* in place of the query */
 } AstCte;
 
 typedef struct AstWith {

@@ -27,8 +27,11 @@ step(A) ::= branches(A) END IF.
 step(A) ::= branches(A) ELSE steps(L) END IF.     { PUSH(A->branches, (AstBranch){NULL, L}); }
 step(A) ::= loop(L).                              { A = STEP(AST_STEP_LOOP, .steps = L); }
 step(A) ::= WHILE expr(E) loop(L).                { A = STEP(AST_STEP_LOOP, .expr = E, .steps = L); }
-step(A) ::= FOR name(N) IN reverse(R) expr(F) DOTS expr(T) stride(S) loop(L).
-  { A = STEP(AST_STEP_FOR, .variable = N, .is_reverse = R, .expr = F, .stop = T, .stride = S, .steps = L); }
+step(A) ::= FOR names(N) IN range(R) for_body(L).          { A = R, A->variable = build_counter(b, N), A->steps = L; }
+step(A) ::= FOR names(N) IN REVERSE range(R) for_body(L).
+  { A = R, A->variable = build_counter(b, N), A->steps = L, A->is_reverse = true; }
+step(A) ::= FOR names(N) IN(T) row_source(S) end(E) for_body(L).
+  { A = STEP(AST_STEP_FOR_ROWS, .into = N, .statement = build_spanned(b, T.end, E, S), .steps = L); }
 step(A) ::= EXIT condition(E).                    { A = STEP(AST_STEP_EXIT, .expr = E); }
 step(A) ::= CONTINUE condition(E).                { A = STEP(AST_STEP_CONTINUE, .expr = E); }
 step(A) ::= RETURN expr_opt(E).                   { A = STEP(AST_STEP_RETURN, .expr = E); }
@@ -42,14 +45,18 @@ into_opt ::= INTO(T) STRICT names(L).  { build_into(b, T, (Into){L, true}); }
 
 %type branches {AstStep *}
 %type loop {AstStepList}
-%type reverse {bool}
+%type for_body {AstStepList}
+%type range {AstStep *}
+%type row_source {AstStatement *}
 %type stride {AstExpr *}
 %type condition {AstExpr *}
 branches(A) ::= IF expr(E) THEN steps(L).                 { A = STEP(AST_STEP_IF), PUSH(A->branches, (AstBranch){E, L}); }
 branches(A) ::= branches(A) ELSIF expr(E) THEN steps(L).  { PUSH(A->branches, (AstBranch){E, L}); }
 loop(A) ::= LOOP steps(L) END LOOP.  { A = L; }
-reverse(A) ::= .                     { A = false; }
-reverse(A) ::= REVERSE.              { A = true; }
+for_body(A) ::= FOR_BODY steps(L) END LOOP.     { A = L; }
+range(A) ::= expr(F) DOTS expr(T) stride(S).    { A = STEP(AST_STEP_FOR, .expr = F, .stop = T, .stride = S); }
+row_source(A) ::= query(Q).                     { A = STATEMENT(AST_QUERY, .query = Q); }
+row_source(A) ::= whole_write(A).
 stride(A) ::= .                      { A = NULL; }
 stride(A) ::= BY expr(E).            { A = E; }
 condition(A) ::= .                   { A = NULL; }

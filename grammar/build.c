@@ -28,6 +28,7 @@ static const char *describe_fault(int kind) {
 }
 
 void build_syntax_error(Builder *b, Token token) {
+    build_refuse_by_name(b, token);
     if (token.kind == TOKEN_END)
         build_fail(b, STATE_SYNTAX_ERROR, b->previous.end, "syntax error at end of input");
     const char *text = b->text + token.start;

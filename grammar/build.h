@@ -21,7 +21,10 @@ typedef struct Builder {
     Token current;  /* in an action, the token after its rule */
     Token next;
     int parameter_count;
-    Into into; /* waits for the step that it belongs to */
+    Into into;        /* waits for the step that it belongs to */
+    AstLock lock;     /* the latest, */
+    int lock_end;     /* and where it ends */
+    bool awaits_loop; /* after the FOR that starts a step */
     void *result;
 } Builder;
 
@@ -43,6 +46,9 @@ bool sql_can_be_name(int kind);
 /* parse.c */
 /* Moves to the next token, and returns its kind. */
 int parse_advance(Builder *b);
+
+/* unsupported.c: returns if it knows no name for what has stopped the parse. */
+void build_refuse_by_name(Builder *b, Token stop);
 
 /* build.c */
 _Noreturn void build_fail(Builder *b, SqlState state, int position, const char *format, ...)
@@ -143,6 +149,8 @@ void build_body(Builder *b, AstRoutine *routine, AstSource body, bool is_express
 void build_check_routine(Builder *b, const AstRoutine *routine);
 void build_role_flag(Builder *b, AstRole *role, AstName flag);
 void build_role_option(Builder *b, AstRole *role, const char *name, const char *value);
+void build_lock(Builder *b, const char *strength, AstNameList waiting);
+AstComment build_column_comment(Builder *b, AstNameList parts);
 AstStatement *build_user(Builder *b, AstPath name);
 AstStatement *build_do(Builder *b, Token body);
 void build_check_do_language(Builder *b, AstName language);
@@ -158,6 +166,7 @@ AstGrant build_schema_wide(Builder *b, AstName plural, AstObjectList schemas);
 /* build_block.c */
 void build_into(Builder *b, Token keyword, Into into);
 AstStep *build_sql_step(Builder *b, int start, int end, AstStatement *statement);
+AstName build_counter(Builder *b, AstNameList names);
 AstStep *build_perform(Builder *b, int start, AstQuery *query);
 AstStep *build_raise(Builder *b, AstName severity, Token format, AstExprList arguments);
 void build_raise_option(Builder *b, AstStep *raise, AstName option, AstExpr *value);

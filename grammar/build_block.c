@@ -24,6 +24,13 @@ AstStep *build_sql_step(Builder *b, int start, int end, AstStatement *statement)
                 .is_strict = into.is_strict);
 }
 
+AstName build_counter(Builder *b, AstNameList names) {
+    if (names.count > 1)
+        build_fail(b, STATE_SYNTAX_ERROR, names.items[1].position,
+                   "integer FOR loop must have only one target variable");
+    return names.items[0];
+}
+
 AstStep *build_perform(Builder *b, int start, AstQuery *query) {
     AstStatement *statement = build_located(b, start, STATEMENT(AST_QUERY, .query = query));
     memcpy((char *)statement->source.text, "SELECT ", strlen("PERFORM"));

@@ -8,6 +8,7 @@ AstStatement *build_spanned(Builder *b, int start, int end, AstStatement *statem
     statement->position = start;
     statement->source = build_span(b, start, end);
     statement->parameter_count = b->parameter_count;
+    if (b->lock_end > start) statement->lock = b->lock;
     return statement;
 }
 
@@ -185,4 +186,22 @@ AstGrant build_schema_wide(Builder *b, AstName plural, AstObjectList schemas) {
     else if (!is(plural, "tables"))
         build_syntax_error(b, token_scan(b->text, plural.position));
     return grant;
+}
+
+/* With one writer at a time, no row is ever locked apart from the rest, so SKIP LOCKED waits too. */
+void build_lock(Builder *b, const char *strength, AstNameList waiting) {
+    const char *words = build_join_text(b, waiting, " ");
+    bool is_nowait = strcmp(words, "nowait") == 0;
+    if ((strcmp(strength, "update") != 0 && strcmp(strength, "share") != 0) ||
+        (*words && !is_nowait && strcmp(words, "skip locked") != 0))
+        build_syntax_error(b, b->previous);
+    b->lock = is_nowait ? AST_LOCK_NOWAIT : AST_LOCK_WAIT;
+    b->lock_end = b->previous.end;
+}
+
+AstComment build_column_comment(Builder *b, AstNameList parts) {
+    if (parts.count < 2)
+        build_fail(b, STATE_SYNTAX_ERROR, parts.items[0].position, "column name must be qualified");
+    AstName column = parts.items[--parts.count];
+    return (AstComment){AST_OBJECT_TABLE, {build_path(b, parts)}, column};
 }

@@ -55,7 +55,7 @@ void height_measure_query(Builder *b, AstQuery *query) {
     const AstExpr *clauses[] = {query->where, query->having, query->qualify, query->limit, query->offset};
     for (size_t i = 0; i < sizeof clauses / sizeof *clauses; i++) cover_expr(b, height, clauses[i]);
     for (int i = 0; i < query->with.ctes.count; i++)
-        height_cover(b, height, query->with.ctes.items[i].query->height);
+        if (query->with.ctes.items[i].query) height_cover(b, height, query->with.ctes.items[i].query->height);
     for (int i = 0; i < query->items.count; i++) cover_expr(b, height, query->items.items[i].expr);
     for (int i = 0; i < query->from.count; i++) height_cover(b, height, query->from.items[i]->height);
     for (int i = 0; i < query->windows.count; i++) cover_window(b, height, query->windows.items[i]);

@@ -4,7 +4,13 @@
 
 #include <string.h>
 
-static int settle_kind(const Builder *b) {
+static bool starts_step(const Builder *b) {
+    int last = b->previous.kind;
+    return b->goal == TK_GOAL_BLOCK && (last == TK_SEMICOLON || last == TK_BEGIN || last == TK_THEN ||
+                                        last == TK_ELSE || last == TK_LOOP || last == TK_FOR_BODY);
+}
+
+static int settle_kind(Builder *b) {
     int kind = b->current.kind, next = b->next.kind;
     if (kind == TK_STRING || !token_starts_word(b->text[b->current.start])) return kind;
     if (b->previous.kind == TK_DOT) return TK_NAME;
@@ -13,6 +19,11 @@ static int settle_kind(const Builder *b) {
     case TK_NOT:
         return next == TK_IN || next == TK_LIKE || next == TK_ILIKE || next == TK_BETWEEN ? TK_NOT_INFIX
                                                                                           : kind;
+    case TK_FOR: b->awaits_loop |= starts_step(b); return kind;
+    case TK_LOOP: /* it ends a query, which could otherwise take it for an alias */
+        if (!b->awaits_loop) return kind;
+        b->awaits_loop = false;
+        return TK_FOR_BODY;
     case TK_ROW: return next == TK_LP ? TK_ROW_CALL : kind;
     case TK_OPERATOR:
     case TK_OVERLAY:

@@ -39,7 +39,7 @@ bool sql_can_be_name(int kind) { return kind == TK_NAME || (kind > 0 && sqlFallb
 // The keywords that are not reserved.
 %fallback NAME
   ABORT ACTION ADD AFTER ALTER ALWAYS ANALYZE AUTHORIZATION
-  BEFORE BEGIN BETWEEN BY CALL CASCADE CHARACTERISTICS COMMIT
+  BEFORE BEGIN BETWEEN BY CALL CASCADE CHARACTERISTICS COMMENT COMMIT RELEASE SAVEPOINT
   COMMITTED COMPONENT CONFLICT CONNECTION CONTINUE COPY CURRENT DEALLOCATE DECLARE DEFERRABLE DEFINER DELETE
   DIAGNOSTICS DISABLE DISCARD DROP ENABLE ENUM ESCAPE EXCLUDE EXISTS EXIT EXPLAIN FILTER FIRST FOLLOWING
   FUNCTION GENERATED GET GROUPS IDENTITY IF IMMUTABLE INDEX INSERT INVOKER ISOLATION KEY LANGUAGE LAST LEVEL
@@ -340,21 +340,36 @@ window_list(A) ::= window_list(A) COMMA name(N) AS window(W).  { W->name = N, PU
 
 %type tail {Tail}
 %type tail_opt {Tail}
+%type limits {Tail}
 %type limit {AstExpr *}
 %type offset {AstExpr *}
 tail_opt(A) ::= .                             { CLEAR(A); }
 tail_opt(A) ::= tail(A).
 tail(A) ::= order(O).                         { A = (Tail){O}; }
-tail(A) ::= order_opt(O) limit(L).            { A = (Tail){O, L}; }
-tail(A) ::= order_opt(O) offset(F).           { A = (Tail){O, NULL, F}; }
-tail(A) ::= order_opt(O) limit(L) offset(F).  { A = (Tail){O, L, F}; }
-tail(A) ::= order_opt(O) offset(F) limit(L).  { A = (Tail){O, L, F}; }
+tail(A) ::= order_opt(O) locking.             { A = (Tail){O}; }
+tail(A) ::= order_opt(O) limits(T).          { T.order = O, A = T; }
+tail(A) ::= order_opt(O) limits(T) locking.  { T.order = O, A = T; }
+tail(A) ::= order_opt(O) locking limits(T).  { T.order = O, A = T; }
+limits(A) ::= limit(L).                       { A = (Tail){.limit = L}; }
+limits(A) ::= offset(F).                      { A = (Tail){.offset = F}; }
+limits(A) ::= limit(L) offset(F).             { A = (Tail){.limit = L, .offset = F}; }
+limits(A) ::= offset(F) limit(L).             { A = (Tail){.limit = L, .offset = F}; }
 limit(A) ::= LIMIT expr(E).                   { A = E; }
 limit(A) ::= LIMIT ALL.                       { A = NULL; }
 limit(A) ::= FETCH FIRST|NEXT primary(E) ROW|ROWS ONLY.  { A = E; }
 limit(A) ::= FETCH(T) FIRST|NEXT ROW|ROWS ONLY.          { A = EXPR(AST_INTEGER, T.start, .integer = 1); }
 offset(A) ::= OFFSET expr(E).                 { A = E; }
 offset(A) ::= OFFSET expr(E) ROW|ROWS.        { A = E; }
+
+%type waiting {AstNameList}
+locking ::= FOR strength NAME|UPDATE(T) locked waiting(W).  { build_lock(b, build_name(b, T).text, W); }
+strength ::= .
+strength ::= KEY.
+strength ::= NO KEY.
+locked ::= .
+locked ::= OF names.
+waiting(A) ::= .                    { CLEAR(A); }
+waiting(A) ::= waiting(A) name(N).  { PUSH(A, N); }
 
 %type order {AstOrderList}
 %type order_opt {AstOrderList}
@@ -378,6 +393,7 @@ with(A) ::= WITH cte(C).                { A.is_recursive = false, START(A.ctes, 
 with(A) ::= WITH RECURSIVE cte(C).      { A.is_recursive = true, START(A.ctes, C); }
 with(A) ::= with(A) COMMA cte(C).       { PUSH(A.ctes, C); }
 cte(A) ::= name(N) columns_opt(L) AS materialize(M) subquery(Q). { A = (AstCte){N, L, M, Q}; }
+cte(A) ::= name(N) columns_opt(L) AS materialize LP whole_write(S) RP. { A = (AstCte){N, L, .write = S}; }
 materialize(A) ::= .                    { A = AST_MATERIALIZE_DEFAULT; }
 materialize(A) ::= MATERIALIZED.        { A = AST_MATERIALIZED; }
 materialize(A) ::= NOT MATERIALIZED.    { A = AST_NOT_MATERIALIZED; }

@@ -10,8 +10,7 @@ nestable(A) ::= explainable(A).
 explainable(A) ::= action(A).
 explainable(A) ::= query(Q).  { A = STATEMENT(AST_QUERY, .query = Q); }
 
-action(A) ::= write(A).
-action(A) ::= with(W) write(S).  { S->write.with = W, A = S; }
+action(A) ::= whole_write(A).
 action(A) ::= TRUNCATE table_opt objects(L) restart(R) cascade(C).
   { A = STATEMENT(AST_TRUNCATE, .drop = {AST_OBJECT_TABLE, L, R}, .cascade = C); }
 action(A) ::= CALL path(P) LP exprs_opt(L) RP.
@@ -32,6 +31,9 @@ cascade(A) ::= CASCADE.            { A = true; }
 //////// INSERT, UPDATE and DELETE
 
 %type write {AstStatement *}
+%type whole_write {AstStatement *}
+whole_write(A) ::= write(A).
+whole_write(A) ::= with(W) write(S).  { S->write.with = W, A = S; }
 write(A) ::= INSERT INTO path(P) as_opt(N) rows(Q) conflict(C) returning(R).
   { A = STATEMENT(AST_INSERT, .write = {.table = P, .alias = N, .query = Q, .conflict = *C, .returning = R}); }
 write(A) ::= INSERT INTO path(P) as_opt(N) columns(L) query(Q) conflict(C) returning(R).
@@ -103,8 +105,12 @@ nestable(A) ::= CREATE temporary(T) TABLE if_not_exists(I) path(P) columns_opt(L
                   .view = {L, .query = Q, .source = build_source(b, M)}); }
 nestable(A) ::= CREATE COMPONENT if_not_exists(I) path(P) table_or_none(E).
   { A = STATEMENT(AST_CREATE_COMPONENT, .path = P, .if_not_exists = I, .table = *E); }
-nestable(A) ::= CREATE or_replace(R) VIEW path(P) columns_opt(L) view_options(O) AS mark(M) query(Q).
-  { A = STATEMENT(AST_CREATE_VIEW, .path = P, .or_replace = R, .view = {L, O, Q, build_source(b, M)}); }
+nestable(A) ::= view_start(A) VIEW path(P) columns_opt(L) view_options(O) AS mark(M) query(Q).
+  { A->path = P, A->view = (AstView){L, O, Q, build_source(b, M)}; }
+%type view_start {AstStatement *}
+view_start(A) ::= CREATE or_replace(R).           { A = STATEMENT(AST_CREATE_VIEW, .or_replace = R); }
+view_start(A) ::= CREATE TEMPORARY.               { A = STATEMENT(AST_CREATE_VIEW, .is_temporary = true); }
+view_start(A) ::= CREATE OR REPLACE TEMPORARY.    { A = STATEMENT(AST_CREATE_VIEW, .or_replace = true, .is_temporary = true); }
 nestable(A) ::= CREATE unique(U) INDEX if_not_exists(I) name_opt(N) ON path(P) method LP index_columns(L) RP.
   { A = STATEMENT(AST_CREATE_INDEX, .path = {NULL, N.text, N.position}, .if_not_exists = I, .index = {P, L, U}); }
 nestable(A) ::= CREATE TYPE path(P) AS ENUM LP labels(L) RP. { A = STATEMENT(AST_CREATE_ENUM, .path = P, .labels = L); }
@@ -194,6 +200,13 @@ alter(A) ::= ALTER column_opt name(N) SET DEFAULT stored_expr(E).
 alter(A) ::= ALTER column_opt name(N) DROP DEFAULT.      { A = NODE(AstAlter, AST_ALTER_SET_DEFAULT, .name = N); }
 alter(A) ::= ALTER column_opt name(N) SET NOT NULL.      { A = NODE(AstAlter, AST_ALTER_SET_NOT_NULL, .name = N); }
 alter(A) ::= ALTER column_opt name(N) DROP NOT NULL.     { A = NODE(AstAlter, AST_ALTER_DROP_NOT_NULL, .name = N); }
+alter(A) ::= ALTER column_opt name(N) set_data TYPE type(Y) conversion(E).
+  { A = NODE(AstAlter, AST_ALTER_TYPE, .name = N, .type = Y, .default_value = E); }
+%type conversion {AstStoredExpr}
+conversion(A) ::= .                      { CLEAR(A); }
+conversion(A) ::= USING stored_expr(E).  { A = E; }
+set_data ::= .
+set_data ::= SET NAME.
 column_opt ::= .
 column_opt ::= COLUMN.
 
@@ -219,6 +232,12 @@ objects(A) ::= object(O).                   { START(A, O); }
 objects(A) ::= objects(A) COMMA object(O).  { PUSH(A, O); }
 object(A) ::= path(P).                      { A = (AstObject){P}; }
 object(A) ::= path(P) signature(L).         { A = (AstObject){P, true, L}; }
+
+%type commented {AstComment}
+statement(A) ::= COMMENT ON commented(C) IS NULL.       { A = STATEMENT(AST_COMMENT, .comment = C); }
+statement(A) ::= COMMENT ON commented(C) IS STRING(T).  { C.text = build_word(b, T).text, A = STATEMENT(AST_COMMENT, .comment = C); }
+commented(A) ::= object_kind(K) object(O).              { A = (AstComment){K, O}; }
+commented(A) ::= COLUMN dotted(D).                      { A = build_column_comment(b, D); }
 
 //////// Routines and systems
 
@@ -356,6 +375,12 @@ statement(A) ::= SET TRANSACTION modes(M).    { A = STATEMENT(AST_SET_TRANSACTIO
 statement(A) ::= SET SESSION CHARACTERISTICS AS TRANSACTION modes(M). { A = STATEMENT(AST_SET_TRANSACTION, .transaction = M); }
 statement(A) ::= COMMIT|END work_opt.         { A = STATEMENT(AST_COMMIT); }
 statement(A) ::= ROLLBACK|ABORT work_opt.     { A = STATEMENT(AST_ROLLBACK); }
+statement(A) ::= SAVEPOINT simple_path(P).    { A = STATEMENT(AST_SAVEPOINT, .path = P); }
+statement(A) ::= RELEASE savepoint(P).        { A = STATEMENT(AST_RELEASE, .path = P); }
+statement(A) ::= ROLLBACK|ABORT work_opt TO savepoint(P).  { A = STATEMENT(AST_ROLLBACK_TO, .path = P); }
+%type savepoint {AstPath}
+savepoint(A) ::= simple_path(A).
+savepoint(A) ::= SAVEPOINT simple_path(P).    { A = P; }
 work_opt ::= .
 work_opt ::= WORK|TRANSACTION.
 modes(A) ::= .                                                 { CLEAR(A); }
@@ -410,6 +435,6 @@ statement(A) ::= LOAD FROM STRING(T).                 { A = STATEMENT(AST_LOAD, 
 statement(A) ::= REWIND TO expr(E).                   { A = STATEMENT(AST_REWIND, .expr = E); }
 statement(A) ::= DEALLOCATE prepare_opt simple_path(P). { A = STATEMENT(AST_DEALLOCATE, .path = P); }
 statement(A) ::= DEALLOCATE prepare_opt ALL.          { A = STATEMENT(AST_DEALLOCATE); }
-statement(A) ::= DISCARD NAME|ALL(T).                 { A = STATEMENT(AST_DISCARD, .path = {NULL, build_name(b, T).text, T.start}); }
+statement(A) ::= DISCARD NAME|ALL|TEMPORARY(T).               { A = STATEMENT(AST_DISCARD, .path = {NULL, build_name(b, T).text, T.start}); }
 prepare_opt ::= .
 prepare_opt ::= PREPARE.

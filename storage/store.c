@@ -93,11 +93,19 @@ bool store_has_changes(const Store *store) {
     return store->log.position != store->committed_position || pending_action_count(store);
 }
 
-void store_rollback(Store *store) {
+/* A new epoch begins, so that blocks which are in the log already are logged again. */
+StoreMark store_mark(Store *store) {
+    store->epoch++;
+    return (StoreMark){store->log.position - store->committed_position, pending_action_count(store)};
+}
+
+void store_rollback(Store *store) { store_rollback_to(store, (StoreMark){0}); }
+
+void store_rollback_to(Store *store, StoreMark mark) {
     Epoch undone = store->epoch;
-    store_undo(store, store->committed_position);
+    store_undo(store, store->committed_position + mark.log_bytes);
     store->suspends_links = false;
-    while (pending_action_count(store)) {
+    while (pending_action_count(store) > mark.action_count) {
         Action action = store->actions[--store->action_count];
         if (action.undo) action.undo(action.user);
     }

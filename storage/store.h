@@ -20,7 +20,16 @@ const Snapshot *store_snapshot(const Store *store);
 
 /* Transactions. None of these can fail. */
 
+/* A moment within the transaction. Zero is its start. */
+typedef struct StoreMark {
+    uint64_t log_bytes;
+    int action_count;
+} StoreMark;
+
 void store_rollback(Store *store);
+/* A mark serves until the transaction ends, or is rolled back to an earlier one. */
+StoreMark store_mark(Store *store);
+void store_rollback_to(Store *store, StoreMark mark);
 /* Texts that no table, held snapshot or remembered moment refers to are freed here, */
 void store_commit(Store *store);
 /* and here, between the writes of a transaction. The texts that a rollback would need are kept. */

@@ -12,7 +12,7 @@ static const Object *find_table(Session *session, Arena *arena, const char *name
     }
     if (dot) *dot = '\0';
     AstPath path = {dot ? copy : NULL, dot ? dot + 1 : copy, -1};
-    return find_stored_table(session, session->role, (AstSource){0}, path);
+    return find_stored_table(session, (Scope){session->role}, (AstSource){0}, path);
 }
 
 /* Whether the caller's values are the column's as they stand. */

@@ -1,5 +1,6 @@
 /* Opening and closing databases and sessions, which brings the parts of all rooms together. */
 #include "engine/api/private.h"
+#include "engine/ddl/ddl.h"
 #include "engine/persist/persist.h"
 #include "engine/routine/routine.h"
 #include "engine/system_views/system_views.h"
@@ -93,11 +94,25 @@ Session *colonnade_session_open_as(Colonnade *database, const char *role) {
     return NULL;
 }
 
+/* It waits only briefly for the writer, and disturbs none. What it cannot drop now, the next sweep does. */
+static void sweep_temporaries(Colonnade *database) {
+    enum { PATIENCE_MILLISECONDS = 500 };
+    Session *sweeper = colonnade_session_open(database);
+    if (!sweeper) return;
+    sweeper->settings.never_evicts = sweeper->settings.commits_lazily = true;
+    sweeper->settings.lock_timeout = PATIENCE_MILLISECONDS;
+    session_leave(sweeper, session_enter(sweeper) && ddl_sweep_temporaries(sweeper));
+    colonnade_session_close(sweeper);
+}
+
 void colonnade_session_close(Session *session) {
     if (!session) return;
+    Colonnade *database = session->database;
+    bool has_temporaries = session->temporary_schema;
     session_rollback(session);
     colonnade_unpin(session);
     while (session->statements->first) colonnade_statement_free(session->statements->first);
     routines_close_session(session);
     session_free(session);
+    if (has_temporaries) sweep_temporaries(database);
 }

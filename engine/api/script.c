@@ -56,9 +56,10 @@ static const ColonnadeResult *run_in_mod(ColonnadeStatement *statement) {
     if (!statement) return NULL;
     AstStatementKind kind = statement->ast->kind;
     if (kind == AST_BEGIN || kind == AST_COMMIT) return &statement->result;
-    if (kind != AST_ROLLBACK && kind != AST_LOAD && kind != AST_DISCARD) return run_in_script(statement);
+    if ((kind < AST_SAVEPOINT || kind > AST_ROLLBACK) && kind != AST_LOAD && kind != AST_DISCARD)
+        return run_in_script(statement);
     error_set(&statement->session->error, STATE_ACTIVE_SQL_TRANSACTION,
-              "a mod is one transaction, so it cannot hold ROLLBACK, LOAD or DISCARD");
+              "a mod is one transaction, so it cannot hold savepoints, ROLLBACK, LOAD or DISCARD");
     statement_refuse(statement->session);
     return NULL;
 }

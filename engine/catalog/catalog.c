@@ -198,6 +198,7 @@ bool definitions_replace(Definitions *definitions, const Object *old, const Obje
         note_neighbours(definitions, fresh->system.definition->after, true);
         note_neighbours(definitions, fresh->system.definition->before, false);
     }
+    definitions->has_search_paths |= fresh && fresh->named.search_path;
     definitions->frozen = NULL;
     catalog->generation = ++definitions->last_generation;
     if (old && old->kind >= OBJECT_SCHEMA) catalog->rights_generation = catalog->generation;
@@ -230,10 +231,15 @@ void definitions_fini(Definitions *definitions) {
 
 /* The binder's view */
 
-static const CatalogObject *reader_find(void *user, CatalogKind kind, const char *schema, const char *name) {
-    const Object *object = catalog_find(user, (ObjectKind)kind, schema, name);
-    if (!object && !schema) object = catalog_find(user, (ObjectKind)kind, PG_CATALOG_NAME, name);
+static const CatalogObject *reader_find(void *user, SearchPath path, CatalogKind kind, const char *schema,
+                                        const char *name) {
+    const Object *object = catalog_search(user, path, (ObjectKind)kind, schema, name);
     return object ? &object->named : NULL;
+}
+
+static const char *reader_first_schema(void *user, SearchPath path) {
+    const Object *schema = search_path_next(user, &path);
+    return schema ? schema->named.name : NULL;
 }
 
 static void reader_each(void *user, void (*visit)(void *context, const CatalogObject *), void *context) {
@@ -251,5 +257,6 @@ static bool reader_is_allowed(void *user, const char *role, const CatalogObject 
 }
 
 CatalogReader catalog_reader(const Catalog *catalog) {
-    return (CatalogReader){(void *)catalog, reader_find, reader_each, reader_has_schema, reader_is_allowed};
+    return (CatalogReader){(void *)catalog, reader_find,       reader_first_schema,
+                           reader_each,     reader_has_schema, reader_is_allowed};
 }

@@ -38,6 +38,12 @@ typedef struct Grant {
     unsigned privileges;
 } Grant;
 
+typedef struct Comment {
+    const char *column; /* empty for the object itself */
+    const char *text;
+} Comment;
+typedef LIST(Comment) CommentList;
+
 typedef struct RoleSetting {
     const char *name, *value;
 } RoleSetting;
@@ -74,11 +80,13 @@ typedef struct Object {
     };
     ObjectKind kind;
     Origin origin;
-    int64_t order; /* of creation; a replacement keeps it */
+    bool is_temporary; /* a session's own schema, or something in it */
+    int64_t order;     /* of creation; a replacement keeps it */
     atomic_int references;
     SharedArena *shared; /* holds all that the object points to */
     AstSource source;    /* its CREATE statement; tables, schemas and roles have none */
     LIST(Grant) grants;
+    CommentList comments;
     const struct SavedRows *original; /* of a derived table that has been edited; see persist/persist.h */
     SharedArena *original_arena;      /* holds those */
     union {
@@ -96,8 +104,11 @@ typedef struct Object {
 
 #define PUBLIC_NAME "public" /* both the default schema and the group of all roles */
 #define PG_CATALOG_NAME "pg_catalog"
+#define TEMPORARY_NAME "pg_temp" /* stands for the session's own schema */
 #define OWNER_NAME "owner"
 #define ENTITIES_NAME "entities"
+
+enum { NAME_SIZE = 64 };
 
 /* The new object has a arena of its own, which holds `syntax`. These return NULL when memory fails. */
 Object *object_new(Memory *memory, ObjectKind kind, SharedArena *syntax);
@@ -119,6 +130,8 @@ static inline bool object_is_stored_table(const Object *object) {
 
 /* "table", "component", "procedure" and so on. */
 const char *object_kind_name(const Object *object);
+/* NULL if there is none. */
+const char *object_comment(const Object *object, const char *column);
 const char *origin_name(Origin origin);
 /* -1 if there is none. */
 int table_find_column(const Table *table, const char *name);
@@ -148,6 +161,7 @@ typedef struct Definitions {
     int64_t last_order;
     const Object **enums; /* every enum there has been, since results may point at their labels */
     int enum_count;
+    bool has_search_paths;     /* any object has ever had one of its own */
     uint64_t neighbours[2048]; /* a bit for the hash of each name that has ever been in AFTER or BEFORE */
 } Definitions;
 
@@ -163,6 +177,14 @@ Catalog *definitions_freeze(Definitions *definitions);
 
 /* Tables and views share their names, so either kind finds both. A NULL schema is the default one. */
 const Object *catalog_find(const Catalog *catalog, ObjectKind kind, const char *schema, const char *name);
+/* The same for a name as SQL gives it: without a schema it is looked for along the path, and then in
+ * pg_catalog. */
+const Object *catalog_search(const Catalog *catalog, SearchPath path, ObjectKind kind, const char *schema,
+                             const char *name);
+/* Takes the next schema that exists off the path, and then gives NULL. */
+const Object *search_path_next(const Catalog *catalog, SearchPath *path);
+/* The path as an object keeps it: just the schemas that exist now, or NULL if that is the default. */
+const char *search_path_fix(const Catalog *catalog, SearchPath path, const Attempt *attempt);
 bool catalog_holds(const Catalog *catalog, const Object *object);
 /* Whether it holds the object, or a copy from object_clone_alike. */
 bool catalog_holds_alike(const Catalog *catalog, const Object *object);
@@ -214,6 +236,7 @@ typedef struct Sql {
     const Attempt *attempt;
     char *text; /* NULL until something is added */
     size_t length, capacity;
+    bool names_public; /* for text that will be read along another search path */
 } Sql;
 
 void sql_add(Sql *sql, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -54,7 +54,7 @@ void sql_add_name(Sql *sql, const char *name) {
 void sql_add_string(Sql *sql, const char *string) { add_quoted(sql, string, '\''); }
 
 void sql_add_path(Sql *sql, const Object *object) {
-    if (*object->named.schema && strcmp(object->named.schema, PUBLIC_NAME) != 0) {
+    if (*object->named.schema && (sql->names_public || strcmp(object->named.schema, PUBLIC_NAME) != 0)) {
         sql_add_name(sql, object->named.schema);
         sql_add(sql, ".");
     }

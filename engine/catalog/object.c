@@ -65,6 +65,12 @@ const char *object_kind_name(const Object *object) {
     return names[object->kind];
 }
 
+const char *object_comment(const Object *object, const char *column) {
+    for (int i = 0; i < object->comments.count; i++)
+        if (strcmp(object->comments.items[i].column, column) == 0) return object->comments.items[i].text;
+    return NULL;
+}
+
 const char *origin_name(Origin origin) {
     static const char *const names[] = {[ORIGIN_USER] = "user",
                                         [ORIGIN_STATE] = "state",

@@ -103,6 +103,83 @@ static void set_not_null(TableDefinition *definition, int column, bool not_null)
     definition->columns.items[column].not_null = not_null;
 }
 
+/* ALTER COLUMN TYPE */
+
+typedef LIST(ForeignKey) KeyList;
+
+/* Drops the foreign keys that have the column at either end, and returns copies. */
+static KeyList take_keys(Ddl *ddl, int table, int column) {
+    KeyList taken = {0};
+    for (const ForeignKey *key = NULL; (key = store_next_foreign_key(ddl->store, key));) {
+        bool has_it = false;
+        for (int k = 0; k < key->column_count; k++)
+            has_it |= (key->table == table && key->columns[k] == column) ||
+                      (key->parent == table && key->parent_columns[k] == column);
+        if (!has_it) continue;
+        APPEND(&ddl->attempt, taken, *key);
+        taken.items[taken.count - 1].name = attempt_string(&ddl->attempt, key->name);
+        ddl_require(ddl, store_drop_foreign_key(ddl->store, key, ddl->error));
+        key = NULL;
+    }
+    return taken;
+}
+
+static void require_free_type(const TableDefinition *definition, int column, Type type) {
+    const char *name = definition->columns.items[column].name;
+    const CatalogColumn *rules = definition->rules.items;
+    if (definition->old->is_component && column == 0)
+        DDL_FAIL(definition->ddl, -1, STATE_DEPENDENT_OBJECTS_STILL_EXIST, "a component must keep its key");
+    if (rules[column].identity && (type.kind < TYPE_SMALLINT || type.kind > TYPE_BIGINT))
+        DDL_FAIL(definition->ddl, -1, STATE_INVALID_PARAMETER_VALUE,
+                 "an identity column must be smallint, integer or bigint");
+    for (int i = 0; i < definition->rules.count; i++)
+        if (i == column ? rules[i].generated.expr != NULL
+                        : text_has_name(rules[i].generated.source.text, name))
+            DDL_FAIL(definition->ddl, -1, STATE_FEATURE_NOT_SUPPORTED,
+                     "changing the type of a generated column, or of one that it reads, is not supported");
+    Table after = table_definition_table(definition);
+    after.columns = NEW_ARRAY(&definition->ddl->attempt, Column, after.column_count);
+    memcpy(after.columns, definition->columns.items, sizeof(Column) * (size_t)after.column_count);
+    after.columns[column].type = type;
+    meanings_keep(definition->ddl, definition->old, definition->old->table.table, &after);
+}
+
+/* The new values are made in a generated column at the end, which then takes the old one's place. */
+static void change_type(TableDefinition *definition, int column, const AstAlter *alter) {
+    Ddl *ddl = definition->ddl;
+    int last = definition->columns.count, id = definition->old->table.table->id;
+    require_free_type(definition, column, ddl_type(ddl, &alter->type));
+    Sql name = {&ddl->attempt};
+    sql_add_name(&name, alter->name.text);
+    AstColumn converted = {{"(converted)", -1}, alter->type, .generated = alter->default_value};
+    if (!converted.generated.expr)
+        converted.generated =
+            (AstStoredExpr){parse_expression(&ddl->arena, name.text, ddl->error), parse_source(name.text)};
+    ddl_require(ddl, converted.generated.expr);
+    table_definition_declare_column(definition, &converted);
+    const Object *wide = table_definition_finish(definition);
+    apply_rules(ddl, wide, last);
+
+    KeyList keys = take_keys(ddl, id, column);
+    *definition = table_definition_start(ddl, wide);
+    CatalogColumn *rules = definition->rules.items, old = rules[column];
+    rules[column] = rules[last];
+    rules[column].generated = (AstStoredExpr){0};
+    rules[column].default_value = old.default_value;
+    rules[column].identity = old.identity;
+    definition->columns.items[column].type = definition->columns.items[last].type;
+    definition->sources.items[column] = last;
+    definition->columns.count = definition->rules.count = definition->sources.count = last;
+    const Object *changed = table_definition_finish(definition);
+    for (const ForeignKey *key = keys.items; key < keys.items + keys.count; key++) {
+        table_require_key_types(ddl, store_table(ddl->store, key->table),
+                                store_table(ddl->store, key->parent), key, -1);
+        ddl_require(ddl, store_add_foreign_key(ddl->store, key, ddl->error));
+    }
+    apply_rules(ddl, changed, -1);
+    *definition = table_definition_start(ddl, changed);
+}
+
 /* False with an error that IF EXISTS forgives. */
 static bool reshape(TableDefinition *definition, const AstAlter *alter) {
     Ddl *ddl = definition->ddl;
@@ -121,13 +198,19 @@ static bool reshape(TableDefinition *definition, const AstAlter *alter) {
         return false;
     CatalogColumn *rule = &definition->rules.items[column];
     switch (alter->kind) {
-    case AST_ALTER_DROP_COLUMN: drop_column(definition, column); break;
+    case AST_ALTER_DROP_COLUMN:
+        ddl_move_comment(ddl, definition->object, alter->name.text, NULL, NULL);
+        drop_column(definition, column);
+        break;
+    case AST_ALTER_TYPE: change_type(definition, column, alter); break;
     case AST_ALTER_RENAME_COLUMN:
         if (table_definition_has_column(definition, fresh.text))
             DDL_FAIL(ddl, fresh.position, STATE_DUPLICATE_COLUMN, "column \"%s\" already exists", fresh.text);
         if (definition->old->is_component && column == 0)
             DDL_FAIL(ddl, -1, STATE_DEPENDENT_OBJECTS_STILL_EXIST, "a component must keep its key");
         definition->columns.items[column].name = fresh.text;
+        ddl_move_comment(ddl, definition->object, alter->name.text, fresh.text,
+                         object_comment(definition->old, alter->name.text));
         break;
     case AST_ALTER_SET_DEFAULT:
         if (rule->generated.expr || rule->identity)
@@ -153,7 +236,8 @@ static void refresh_children(Ddl *ddl, int id) {
 
 void ddl_alter_table(Ddl *ddl) {
     const AstAlter *alter = &ddl->statement->alter;
-    const Object *old = find_stored_table(ddl->session, ddl->role, ddl->spec->source, ddl->statement->path);
+    const Object *old =
+        find_stored_table(ddl->session, ddl->spec->scope, ddl->spec->source, ddl->statement->path);
     if (!old) {
         ddl_skip_or_stop(ddl, ddl->statement->if_exists && ddl->error->state == STATE_UNDEFINED_TABLE, -1);
         return;

@@ -64,29 +64,59 @@ static const char *schema_of(Ddl *ddl, ObjectKind kind) {
         if (path.schema) DDL_FAIL(ddl, path.position, STATE_SYNTAX_ERROR, "this name cannot have a schema");
         return "";
     }
-    const char *name = path.schema ? path.schema : PUBLIC_NAME;
-    const Object *schema = catalog_find(ddl->catalog, OBJECT_SCHEMA, NULL, name);
-    if (!schema)
-        DDL_FAIL(ddl, path.position, STATE_INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", name);
+    bool names_temporary = path.schema && strcmp(path.schema, TEMPORARY_NAME) == 0;
+    if (ddl->statement->is_temporary && path.schema && !names_temporary)
+        DDL_FAIL(ddl, path.position, STATE_INVALID_TABLE_DEFINITION,
+                 "cannot create temporary relation in non-temporary schema");
+    if (ddl->statement->is_temporary || names_temporary) return ddl_temporary_schema(ddl);
+    SearchPath searched = ddl_path(ddl);
+    const Object *schema = path.schema ? catalog_find(ddl->catalog, OBJECT_SCHEMA, NULL, path.schema)
+                                       : search_path_next(ddl->catalog, &searched);
+    if (!schema && !path.schema)
+        DDL_FAIL(ddl, path.position, STATE_INVALID_SCHEMA_NAME, "no schema has been selected to create in");
+    if (!schema || schema->is_temporary)
+        DDL_FAIL(ddl, path.position, STATE_INVALID_SCHEMA_NAME, "schema \"%s\" does not exist",
+                 schema ? schema->named.name : path.schema);
     ddl_require(ddl, rights_require(ddl->catalog, ddl->role, schema, AST_MAY_CREATE, ddl->error));
-    return name;
+    return schema->named.name;
+}
+
+Object *ddl_new_object(Ddl *ddl, ObjectKind kind, SharedArena *syntax) {
+    Object **slot = new_draft_slot(ddl);
+    Object *object = adopt(ddl, slot, object_new(&ddl->session->database->memory, kind, syntax));
+    object->order = ++ddl->session->database->definitions.last_order;
+    return object;
+}
+
+/* An object keeps the search path of its making, so that its text means the same to every caller. The game's
+ * routines, and those with their owner's rights, cannot be misled by a caller's temporary table. */
+static void fix_names(Ddl *ddl, Object *object) {
+    const AstStatement *statement = ddl->statement;
+    const char *temporary = ddl->session->temporary_schema;
+    object->is_temporary = temporary && strcmp(object->named.schema, temporary) == 0;
+    object->named.sees_temporary =
+        object->is_temporary || (object->kind == OBJECT_ROUTINE && object->origin == ORIGIN_USER &&
+                                 !statement->routine.is_security_definer);
+    if (object->kind < OBJECT_SCHEMA)
+        object->named.search_path = search_path_fix(ddl->catalog, ddl_path(ddl), IN_OBJECT(ddl, object));
 }
 
 Object *ddl_draft(Ddl *ddl, ObjectKind kind) {
     Session *session = ddl->session;
     const char *schema = schema_of(ddl, kind);
-    Object **slot = new_draft_slot(ddl);
     /* A role does not keep its statement, which may hold a password. */
     SharedArena *syntax = kind == OBJECT_ROLE ? NULL : ddl->spec->scope.syntax;
-    Object *object = adopt(ddl, slot, object_new(&session->database->memory, kind, syntax));
+    Object *object = ddl_new_object(ddl, kind, syntax);
     const Attempt *lasting = IN_OBJECT(ddl, object);
-    object->named.schema = schema;
+    object->named.schema = !*schema                           ? ""
+                           : strcmp(schema, PUBLIC_NAME) == 0 ? PUBLIC_NAME
+                                                              : attempt_string(lasting, schema);
     object->named.name =
         syntax ? ddl->statement->path.name : attempt_string(lasting, ddl->statement->path.name);
     const char *owner = session->restored_owner ? session->restored_owner : ddl->role;
     object->named.owner = strcmp(owner, OWNER_NAME) == 0 ? OWNER_NAME : attempt_string(lasting, owner);
     object->origin = session->settings.origin;
-    object->order = ++session->database->definitions.last_order;
+    fix_names(ddl, object);
     if (kind != OBJECT_TABLE && kind < OBJECT_SCHEMA) object->source = ddl->statement->source;
     return object;
 }
@@ -135,6 +165,10 @@ void ddl_inherit(Ddl *ddl, Object *fresh, const Object *old) {
     ddl_require(ddl, rights_require_owner(ddl->catalog, ddl->role, old, ddl->error));
     fresh->order = old->order;
     fresh->named.owner = attempt_string(lasting, old->named.owner);
+    for (int i = 0; i < old->comments.count; i++) {
+        Comment comment = old->comments.items[i];
+        ddl_move_comment(ddl, fresh, comment.column, comment.column, comment.text);
+    }
     fresh->grants.count = 0;
     for (int i = 0; i < old->grants.count; i++) {
         Grant grant = old->grants.items[i];
@@ -160,6 +194,7 @@ void ddl_take_text(Ddl *ddl, Object *object, const AstStatement *statement) {
 Type ddl_type(Ddl *ddl, const AstType *ast) {
     CatalogReader reader;
     BindRequest request = bind_request(ddl->session, &reader, &ddl->arena, ddl->role, ddl->spec->source);
+    request.path = ddl_path(ddl);
     Type type;
     ddl_require(ddl, bind_type(&request, ast, &type, ddl->error) || error_rebase(ddl->error, request.source));
     return type;
@@ -236,11 +271,10 @@ static void dispatch(Attempt *attempt) {
         [AST_ALTER_ROLE] = ddl_alter_role,
         [AST_ALTER_ROLE_SET] = ddl_set_for_role,
         [AST_DROP] = ddl_drop,
+        [AST_COMMENT] = ddl_comment,
         [AST_GRANT] = ddl_grant,
         [AST_REVOKE] = ddl_grant,
     };
-    if (ddl->statement->is_temporary)
-        DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED, "temporary objects are not supported");
     require_any_right(ddl);
     if (statement_changes_roles(ddl->statement)) ddl_prepare_role(ddl);
     ddl_require(ddl, session_write(ddl->session));

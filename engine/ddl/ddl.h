@@ -11,3 +11,6 @@ bool statement_changes_roles(const AstStatement *statement);
 void ddl_warn_of_schedules(Session *session);
 /* Binds what can be bound of a definition, and tells whether it depends on `used`, which may be NULL. */
 bool definition_check(Session *session, const Object *object, const Object *used, bool *is_used);
+/* Drops the session's temporary objects, or else those of sessions that have closed. */
+bool ddl_discard_temporaries(Session *session);
+bool ddl_sweep_temporaries(Session *session);

@@ -24,7 +24,8 @@ const Object *ddl_find(Ddl *ddl, AstObjectKind kind, const AstObject *name) {
     static const ObjectKind kinds[] = {OBJECT_TABLE,   OBJECT_TABLE,  OBJECT_VIEW,    OBJECT_TABLE,
                                        OBJECT_ENUM,    OBJECT_SCHEMA, OBJECT_ROUTINE, OBJECT_ROUTINE,
                                        OBJECT_ROUTINE, OBJECT_SYSTEM, OBJECT_ROLE};
-    const Object *object = catalog_find(ddl->catalog, kinds[kind], name->path.schema, name->path.name);
+    const Object *object =
+        catalog_search(ddl->catalog, ddl_path(ddl), kinds[kind], name->path.schema, name->path.name);
     if (kinds[kind] == OBJECT_ROUTINE) object = find_routine(ddl, object, name);
     SqlState state = kinds[kind] <= OBJECT_VIEW      ? STATE_UNDEFINED_TABLE
                      : kinds[kind] == OBJECT_ROUTINE ? STATE_UNDEFINED_FUNCTION
@@ -62,6 +63,7 @@ static bool has_type(const Object *object, const EnumType *type) {
 
 /* A definition that no longer binds depends on nothing. */
 static bool depends_on(Ddl *ddl, const Object *object, const Object *used) {
+    if (used->is_temporary && !object->is_temporary) return false;
     if (used->kind == OBJECT_SCHEMA) return strcmp(object->named.schema, used->named.name) == 0;
     if (used->kind == OBJECT_ROLE) return strcmp(object->named.owner, used->named.name) == 0;
     if (used->kind == OBJECT_ENUM && has_type(object, &used->enumeration.first->type)) return true;

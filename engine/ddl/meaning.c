@@ -209,10 +209,16 @@ typedef struct Overlay {
     Object *stand_in;
 } Overlay;
 
-static const CatalogObject *overlay_find(void *user, CatalogKind kind, const char *schema, const char *name) {
+static const CatalogObject *overlay_find(void *user, SearchPath path, CatalogKind kind, const char *schema,
+                                         const char *name) {
     const Overlay *overlay = user;
-    const CatalogObject *found = overlay->reader.find(overlay->reader.user, kind, schema, name);
+    const CatalogObject *found = overlay->reader.find(overlay->reader.user, path, kind, schema, name);
     return found && object_of(found) == overlay->real ? &overlay->stand_in->named : found;
+}
+
+static const char *overlay_first_schema(void *user, SearchPath path) {
+    const Overlay *overlay = user;
+    return overlay->reader.first_schema(overlay->reader.user, path);
 }
 
 static void overlay_each(void *user, void (*visit)(void *context, const CatalogObject *), void *context) {
@@ -282,10 +288,11 @@ static bool try_definition(Serializer *serializer, BindRequest *request) {
 static Meaning meaning_of(Ddl *ddl, const Object *object, const Object *real, const Table *shape) {
     ddl_require(ddl, session_may_go_on(ddl->session));
     Overlay overlay = {.real = real, .stand_in = real ? stand_in_for(&ddl->attempt, real, shape) : NULL};
-    CatalogReader reader = {&overlay, overlay_find, overlay_each, overlay_has_schema};
+    CatalogReader reader = {&overlay, overlay_find, overlay_first_schema, overlay_each, overlay_has_schema};
     BindRequest request =
         bind_request(ddl->session, &overlay.reader, &ddl->arena, object->named.owner, object->source);
     request.catalog = &reader;
+    request.path = search_path_within(request.path, &object->named);
     Serializer serializer = {{&ddl->arena, ddl->error}, .meaning = {object}};
     if (real && real->kind == OBJECT_TABLE && shape->column_count == real->table.table->column_count) {
         serializer.renamed = overlay.stand_in->table.table;
@@ -333,10 +340,15 @@ static void require_same(Ddl *ddl, Meaning before, Meaning after) {
 
 MeaningList meanings_note(Ddl *ddl, ObjectKind kind, const char *name) {
     MeaningList meanings = {0};
-    /* Only a function can be built in, or be one of several. */
-    if (kind != OBJECT_ROUTINE && !catalog_find(ddl->catalog, kind, PG_CATALOG_NAME, name)) return meanings;
+    /* A function can be built in, or be one of several. Anything else can only hide what a search path would
+     * find later. */
+    bool concerns_all = kind == OBJECT_ROUTINE || catalog_find(ddl->catalog, kind, PG_CATALOG_NAME, name);
+    if (ddl->statement->is_temporary ||
+        !(concerns_all || ddl->session->database->definitions.has_search_paths))
+        return meanings;
     ObjectList objects = definitions_naming(ddl, name);
     for (int i = 0; i < objects.count; i++) {
+        if (!concerns_all && !objects.items[i]->named.search_path) continue;
         Meaning meaning = meaning_of(ddl, objects.items[i], NULL, NULL);
         if (meaning.words.count) APPEND(&ddl->attempt, meanings, meaning);
     }
@@ -355,7 +367,8 @@ static void require_other_result(Ddl *ddl, const Object *object, const Object *r
     if (object->kind != OBJECT_ROUTINE || object->routine.kind != ROUTINE_TABLE) return;
     const AstType *result = &object->declaration->result;
     if (result->kind != AST_TYPE_NAMED ||
-        catalog_find(ddl->catalog, OBJECT_TABLE, result->path.schema, result->path.name) != relation)
+        catalog_search(ddl->catalog, (SearchPath){object->named.search_path}, OBJECT_TABLE,
+                       result->path.schema, result->path.name) != relation)
         return;
     error_set(ddl->error, STATE_DEPENDENT_OBJECTS_STILL_EXIST,
               "the change would alter what function \"%s\" returns", object->named.name);

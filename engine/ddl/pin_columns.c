@@ -26,6 +26,7 @@ typedef struct Search {
     LIST(const AstFrom *) places;
     bool takes_all;   /* some columns may be read without being named */
     bool is_shadowed; /* a CTE has the relation's name */
+    SearchPath path;
 } Search;
 
 static void search_query(Search *search, const AstQuery *query);
@@ -59,8 +60,8 @@ static void search_from(Search *search, const AstFrom *from) {
     if (!from) return;
     search->takes_all |= from->is_natural || from->column_aliases.count;
     if (from->kind == AST_FROM_TABLE && !from->as_of) {
-        const Object *found =
-            catalog_find(search->ddl->catalog, OBJECT_TABLE, from->path.schema, from->path.name);
+        const Object *found = catalog_search(search->ddl->catalog, search->path, OBJECT_TABLE,
+                                             from->path.schema, from->path.name);
         if (found == search->relation) APPEND(&search->ddl->attempt, search->places, from);
     }
     search_exprs(search, from->arguments);
@@ -168,7 +169,8 @@ static void add_pinned_routine(Sql *sql, const Search *search, const Object *obj
 
 void pin_columns(Ddl *ddl, const Object *object, const Object *relation, const Table *shape,
                  const Table *renamed) {
-    Search search = {ddl, relation, shape, renamed};
+    Search search = {ddl, relation, shape, renamed,
+                     .path = scope_path(ddl->session, (Scope){.within = object})};
     if (object->kind == OBJECT_VIEW) search_query(&search, object->view.definition.query);
     if (object->kind == OBJECT_SYSTEM) search_system(&search, object->system.definition);
     if (object->kind == OBJECT_ROUTINE) search_query(&search, object->routine.query);

@@ -38,6 +38,11 @@ void ddl_require_control(Ddl *ddl, const Object *object);
 
 /* A new object for the statement's path, with its name, owner and origin.  */
 Object *ddl_draft(Ddl *ddl, ObjectKind kind);
+/* One that has only its kind and its place in the order. */
+Object *ddl_new_object(Ddl *ddl, ObjectKind kind, SharedArena *syntax);
+/* The session's own schema, which is made if it is not there. */
+const char *ddl_temporary_schema(Ddl *ddl);
+static inline SearchPath ddl_path(const Ddl *ddl) { return scope_path(ddl->session, ddl->spec->scope); }
 Object *ddl_clone(Ddl *ddl, const Object *object);
 /* The object that has the statement's path, or NULL. */
 const Object *ddl_existing(Ddl *ddl, ObjectKind kind);
@@ -65,6 +70,11 @@ void ddl_alter_table(Ddl *ddl);
 void ddl_drop_index(Ddl *ddl, AstPath path);
 void ddl_drop_table(Ddl *ddl, const Object *object);
 void ddl_create_view(Ddl *ddl);
+/* NULL with the session's error. */
+const Bound *ddl_bind_view(Ddl *ddl, const Object *view);
+void ddl_comment(Ddl *ddl);
+/* Takes away the comment on `column`, and puts `text` on `new_column` unless it is NULL. */
+void ddl_move_comment(Ddl *ddl, Object *object, const char *column, const char *new_column, const char *text);
 void ddl_create_enum(Ddl *ddl);
 void ddl_alter_enum(Ddl *ddl);
 void ddl_create_routine(Ddl *ddl);
@@ -134,6 +144,9 @@ Index table_definition_make_index(TableDefinition *definition, const char *name,
 /* Foreign keys wait until the table is in the store. */
 void table_definition_add_constraint(TableDefinition *definition, const AstConstraint *ast);
 void table_definition_add_foreign_key(TableDefinition *definition, const AstConstraint *ast);
+/* Stops unless the key's columns have types that can be compared. */
+void table_require_key_types(Ddl *ddl, const Table *child, const Table *parent, const ForeignKey *key,
+                             int position);
 const Object *table_definition_add_foreign_keys(TableDefinition *definition, const AstTable *ast,
                                                 bool has_added);
 void table_definition_remove_index(TableDefinition *definition, int number);

@@ -37,7 +37,8 @@ static void make_results(Ddl *ddl, Object *object) {
     const Attempt *lasting = IN_OBJECT(ddl, object);
     AstPath path = declaration->result.path;
     const Object *relation = declaration->returns_set && declaration->result.kind == AST_TYPE_NAMED
-                                 ? catalog_find(ddl->catalog, OBJECT_TABLE, path.schema, path.name)
+                                 ? catalog_search(ddl->catalog, (SearchPath){object->named.search_path},
+                                                  OBJECT_TABLE, path.schema, path.name)
                                  : NULL;
     if (declaration->result_columns.count) {
         routine->result_count = declaration->result_columns.count;
@@ -80,7 +81,7 @@ bool parse_inline_body(Ddl *ddl, Object *object) {
     if (!parse_statement(&object->shared->arena, text, &offset, &first, ddl->error) ||
         (first && !parse_statement(&object->shared->arena, text, &offset, &second, ddl->error)))
         stop_in_body(ddl, object);
-    if (first && !second && first->kind == AST_QUERY) routine->query = first->query;
+    if (first && !second && first->kind == AST_QUERY && !query_writes(first)) routine->query = first->query;
     return routine->query;
 }
 

@@ -30,7 +30,8 @@ void ddl_create_table_as(Ddl *ddl) {
     const AstView *view = &ddl->statement->view;
     if (!ddl_claim_name(ddl, OBJECT_TABLE)) return;
     AstStatement *query = NEW(&ddl->attempt, AstStatement);
-    *query = (AstStatement){AST_QUERY, .source = ddl->statement->source, .query = view->query};
+    *query = (AstStatement){AST_QUERY, .source = ddl->statement->source, .lock = ddl->statement->lock,
+                            .query = view->query};
     command_init(&ddl->query, ddl->session,
                  &(CommandSpec){FORM_STATEMENT, ddl->spec->scope, ddl->spec->source, query});
     Outcome outcome;
@@ -63,7 +64,7 @@ static const Object *table_with_index(const Ddl *ddl, const char *schema, const 
 void ddl_create_index(Ddl *ddl) {
     const AstIndex *ast = &ddl->statement->index;
     AstPath path = ddl->statement->path;
-    const Object *old = find_stored_table(ddl->session, ddl->role, ddl->spec->source, ast->table);
+    const Object *old = find_stored_table(ddl->session, ddl->spec->scope, ddl->spec->source, ast->table);
     ddl_require(ddl, old && rights_require_owner(ddl->catalog, ddl->role, old, ddl->error));
     if (ast->is_unique && old->origin == ORIGIN_DERIVED && ddl->session->settings.origin == ORIGIN_USER)
         DDL_FAIL(ddl, -1, STATE_INSUFFICIENT_PRIVILEGE,
@@ -83,7 +84,11 @@ void ddl_create_index(Ddl *ddl) {
 }
 
 void ddl_drop_index(Ddl *ddl, AstPath path) {
-    const Object *old = table_with_index(ddl, path.schema ? path.schema : PUBLIC_NAME, path.name);
+    SearchPath searched = ddl_path(ddl);
+    const char *first = path.schema ? path.schema : searched.temporary;
+    const Object *old = first ? table_with_index(ddl, first, path.name) : NULL;
+    for (const Object *next; !old && !path.schema && (next = search_path_next(ddl->catalog, &searched));)
+        old = table_with_index(ddl, next->named.name, path.name);
     if (!old) {
         error_set(ddl->error, STATE_UNDEFINED_OBJECT, "index \"%s\" does not exist", path.name);
         ddl_skip_or_stop(ddl, ddl->statement->if_exists, path.position);

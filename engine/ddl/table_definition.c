@@ -228,21 +228,27 @@ static bool are_comparable(Type a, Type b) {
            (type_physical(a) == PHYSICAL_F64 && type_physical(b) == PHYSICAL_F64);
 }
 
-static void check_key_columns(Ddl *ddl, const AstConstraint *ast, const Object *child, const Table *parent,
-                              const ForeignKey *key) {
+void table_require_key_types(Ddl *ddl, const Table *child, const Table *parent, const ForeignKey *key,
+                             int position) {
     for (int k = 0; k < key->column_count; k++) {
-        const Column *a = &child->table.table->columns[key->columns[k]],
-                     *b = &parent->columns[key->parent_columns[k]];
-        if (ast->on_delete == AST_SET_NULL && child->table.columns[key->columns[k]].generated.expr)
-            DDL_FAIL(ddl, ast->position, STATE_SYNTAX_ERROR,
-                     "ON DELETE SET NULL cannot set generated column \"%s\"", a->name);
+        const Column *a = &child->columns[key->columns[k]], *b = &parent->columns[key->parent_columns[k]];
         if (are_comparable(a->type, b->type)) continue;
         error_set(ddl->error, STATE_DATATYPE_MISMATCH, "foreign key constraint \"%s\" cannot be implemented",
                   key->name);
         error_hint(ddl->error, "Key columns \"%s\" and \"%s\" are of incompatible types: %s and %s.", a->name,
                    b->name, type_name(a->type), type_name(b->type));
-        ddl_stop(ddl, ast->position);
+        ddl_stop(ddl, position);
     }
+}
+
+static void check_key_columns(Ddl *ddl, const AstConstraint *ast, const Object *child, const Table *parent,
+                              const ForeignKey *key) {
+    for (int k = 0; k < key->column_count && ast->on_delete == AST_SET_NULL; k++)
+        if (child->table.columns[key->columns[k]].generated.expr)
+            DDL_FAIL(ddl, ast->position, STATE_SYNTAX_ERROR,
+                     "ON DELETE SET NULL cannot set generated column \"%s\"",
+                     child->table.table->columns[key->columns[k]].name);
+    table_require_key_types(ddl, child->table.table, parent, key, ast->position);
 }
 
 void table_definition_add_foreign_key(TableDefinition *definition, const AstConstraint *ast) {
@@ -251,8 +257,12 @@ void table_definition_add_foreign_key(TableDefinition *definition, const AstCons
     if (ast->on_update > AST_RESTRICT || ast->on_delete == AST_SET_DEFAULT)
         DDL_FAIL(ddl, ast->position, STATE_FEATURE_NOT_SUPPORTED,
                  "only ON DELETE CASCADE, SET NULL and RESTRICT are supported");
-    const Object *parent = find_stored_table(ddl->session, ddl->role, ddl->spec->source, ast->referenced);
+    const Object *parent =
+        find_stored_table(ddl->session, ddl->spec->scope, ddl->spec->source, ast->referenced);
     ddl_require(ddl, parent && rights_require_owner(ddl->catalog, ddl->role, parent, ddl->error));
+    if (parent->is_temporary != definition->object->is_temporary)
+        DDL_FAIL(ddl, ast->position, STATE_INVALID_TABLE_DEFINITION,
+                 "a foreign key cannot join a temporary table and a permanent one");
     ForeignKey key = {table_definition_name(definition, ast->name, ast->columns, "fkey"), table->id,
                       parent->table.table->id};
     key.column_count = list_columns(ddl, table, ast->columns, key.columns);

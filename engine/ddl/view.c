@@ -18,7 +18,7 @@ static bool is_shared(Ddl *ddl, AstOptionList options) {
     return shared;
 }
 
-static const Bound *bind_view(Ddl *ddl, const Object *view) {
+const Bound *ddl_bind_view(Ddl *ddl, const Object *view) {
     CatalogReader reader;
     BindRequest request = bind_request(ddl->session, &reader, &ddl->arena, view->named.owner, view->source);
     return bind_definition(&request, &view->named, ddl->error);
@@ -35,7 +35,7 @@ static Table shape_of(Ddl *ddl, const Object *view, const Bound *bound) {
 
 /* Whatever reads the old view must still find its columns, and see no others. */
 static void require_old_columns(Ddl *ddl, const Object *old, const Object *fresh) {
-    const Bound *before = bind_view(ddl, old), *after = bind_view(ddl, fresh);
+    const Bound *before = ddl_bind_view(ddl, old), *after = ddl_bind_view(ddl, fresh);
     ddl_require(ddl, after);
     for (int i = 0; before && i < before->column_count; i++) {
         const char *name = before->column_names[i];
@@ -54,13 +54,29 @@ static void require_old_columns(Ddl *ddl, const Object *old, const Object *fresh
     meanings_keep(ddl, old, &narrow, &wide);
 }
 
+/* Its text would mean something else once the session has ended, and in every other. */
+static void refuse_temporary_tables(Ddl *ddl, Object *view) {
+    if (view->is_temporary || !ddl_path(ddl).temporary) return;
+    view->named.sees_temporary = true;
+    const Bound *bound = ddl_bind_view(ddl, view);
+    view->named.sees_temporary = false;
+    for (int i = 0; bound && i < bound->dependencies.count; i++)
+        if (object_of(bound->dependencies.items[i])->is_temporary)
+            DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED,
+                     "a view of temporary table \"%s\" must be made with CREATE TEMPORARY VIEW",
+                     bound->dependencies.items[i]->name);
+}
+
 void ddl_create_view(Ddl *ddl) {
+    if (ddl->statement->lock)
+        DDL_FAIL(ddl, -1, STATE_FEATURE_NOT_SUPPORTED, "FOR UPDATE is not supported in a view");
     const Object *old = ddl_existing(ddl, OBJECT_VIEW);
     if (!(old && old->kind == OBJECT_VIEW && ddl->statement->or_replace) && !ddl_claim_name(ddl, OBJECT_VIEW))
         return;
     Object *view = ddl_draft(ddl, OBJECT_VIEW);
     ddl_take_text(ddl, view, ddl->statement);
     view->view.is_shared = is_shared(ddl, ddl->statement->view.options);
+    refuse_temporary_tables(ddl, view);
     if (old) ddl_inherit(ddl, view, old);
     if (old && ddl_wants_checks(ddl))
         require_old_columns(ddl, old, view);

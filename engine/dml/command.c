@@ -1,6 +1,8 @@
 /* Binds and runs commands. Every statement, system and step of a routine passes through command_run. */
 #include "engine/dml/private.h"
 
+#include <string.h>
+
 enum { GUARD_SEARCHES = 4, LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
 
 static Action action_of(const CommandSpec *spec) {
@@ -18,10 +20,13 @@ static Action action_of(const CommandSpec *spec) {
     }
 }
 
+bool query_writes(const AstStatement *statement) { return statement->lock || with_part_count(statement); }
+
 void command_init(Command *command, Session *session, const CommandSpec *spec) {
     Action action = action_of(spec);
     *command = (Command){.action = action, .spec = *spec};
     command->writes = action != ACTION_READ && action != ACTION_UTILITY && !inbox_is_target(spec->statement);
+    command->writes |= action <= ACTION_WRITE && spec->statement && query_writes(spec->statement);
     arena_init(&command->arena, &session->memory);
     arena_init(&command->scratch, &session->memory);
 }
@@ -29,6 +34,7 @@ void command_init(Command *command, Session *session, const CommandSpec *spec) {
 void command_unbind(Command *command) {
     prepared_query_free(command->prepared);
     inputs_free(command->inputs);
+    with_free(command->with);
     if (command->action == ACTION_UTILITY && command->inner) command_fini(command->inner);
     for (int i = 0; i < command->dependencies.count; i++) object_release(command->dependencies.items[i]);
     arena_fini(&command->arena);
@@ -49,25 +55,30 @@ void command_fini(Command *command) {
 BindRequest bind_request(const Session *session, CatalogReader *reader, Arena *arena, const char *role,
                          AstSource source) {
     *reader = catalog_reader(session->catalog);
-    return (BindRequest){
-        .catalog = reader, .arena = arena, .source = source, .role = role, .interrupt = &session->interrupt};
+    return (BindRequest){.catalog = reader,
+                         .arena = arena,
+                         .source = source,
+                         .role = role,
+                         .path = session_search_path(session),
+                         .interrupt = &session->interrupt};
 }
 
-const Object *find_relation(Session *session, const char *role, AstSource source, AstPath path) {
-    const Object *object = catalog_find(session->catalog, OBJECT_TABLE, path.schema, path.name);
+const Object *find_relation(Session *session, Scope scope, AstSource source, AstPath path) {
+    const Object *object =
+        catalog_search(session->catalog, scope_path(session, scope), OBJECT_TABLE, path.schema, path.name);
     if (object) return object;
     Arena arena;
     CatalogReader reader;
     arena_init(&arena, &session->memory);
-    BindRequest request = bind_request(session, &reader, &arena, role, source);
+    BindRequest request = bind_request(session, &reader, &arena, scope.role, source);
     bind_missing_relation(&request, path, &session->error);
     error_rebase(&session->error, source);
     arena_fini(&arena);
     return NULL;
 }
 
-const Object *find_stored_table(Session *session, const char *role, AstSource source, AstPath path) {
-    const Object *object = find_relation(session, role, source, path);
+const Object *find_stored_table(Session *session, Scope scope, AstSource source, AstPath path) {
+    const Object *object = find_relation(session, scope, source, path);
     if (!object || object_is_stored_table(object)) return object;
     error_set(&session->error, STATE_WRONG_OBJECT_TYPE, "\"%s\" is not a table that can be changed",
               path.name);
@@ -75,7 +86,7 @@ const Object *find_stored_table(Session *session, const char *role, AstSource so
     return NULL;
 }
 
-static Bound *bind_spec(Session *session, Command *command) {
+static Bound *bind_spec(Session *session, Command *command, const Value *variables) {
     static const Type boolean = {TYPE_BOOLEAN};
     const CommandSpec *spec = &command->spec;
     Error *error = &session->error;
@@ -84,15 +95,21 @@ static Bound *bind_spec(Session *session, Command *command) {
     request.routine_name = spec->scope.routine_name;
     request.variable_count = spec->scope.variable_count;
     request.variables = spec->scope.variables;
+    request.values = variables;
+    request.path = scope_path(session, spec->scope);
+    request.given = spec->given;
+    const AstStatement *statement = spec->statement;
+    if (!spec->whole && with_part_count(statement) && !(statement = with_bind(session, command, &request))) {
+        if (error->position >= 0) error->position -= spec->source.start; /* as the binder counts */
+        return NULL;
+    }
     switch (spec->form) {
     case FORM_VALUES: return bind_expressions(&request, spec->exprs, spec->count, spec->types, error);
     case FORM_CONDITION: return bind_expressions(&request, spec->exprs, 1, &boolean, error);
     case FORM_LOAD: return bind_load(&request, &spec->table->table, spec->columns, spec->count, error);
     case FORM_RULES:
         return bind_table_rules(&request, &spec->table->table, spec->count ? spec->columns[0] : -1, error);
-    default:
-        if (!spec->types) return bind_statement(&request, spec->statement, error);
-        return bind_statement_into(&request, spec->statement, spec->types, spec->count, error);
+    default: return bind_statement_into(&request, statement, spec->types, spec->count, error);
     }
 }
 
@@ -109,13 +126,28 @@ static const Query *as_filter(Command *command, const Query *query) {
     return filter;
 }
 
-static bool bind_and_prepare(Session *session, Command *command) {
-    Bound *bound = bind_spec(session, command);
+/* A lock holds up every writer, so it is only for a role that could do so by an update. */
+static bool may_lock(Session *session, const Command *command) {
+    for (int i = 0; i < command->dependencies.count; i++) {
+        const Object *object = command->dependencies.items[i];
+        if (object_is_stored_table(object) && strcmp(object->named.schema, INBOX_SCHEMA) != 0 &&
+            rights_allow(session->catalog, command->spec.scope.role, object, AST_MAY_UPDATE))
+            return true;
+    }
+    return rights_require_superuser(session->catalog, command->spec.scope.role,
+                                    "lock rows without the right to update them", &session->error);
+}
+
+static bool bind_and_prepare(Session *session, Command *command, const Value *variables) {
+    Bound *bound = bind_spec(session, command, variables);
     if (!bound) return error_rebase(&session->error, command->spec.source);
     command->bound = bound;
     command->dependencies =
         (ObjectList){(const Object **)bound->dependencies.items, bound->dependencies.count};
     for (int i = 0; i < bound->dependencies.count; i++) object_hold(command->dependencies.items[i]);
+    if (command->spec.statement && command->spec.statement->lock && !may_lock(session, command)) return false;
+    if (command->with) with_note_reads(command->with, bound);
+    command->is_fragile = command->with;
     const Query *query = bound->query;
     command->shape = (Shape){bound->column_count, bound->column_names, query->types.items};
     if (bound->routine) {
@@ -133,7 +165,7 @@ static bool bind_and_prepare(Session *session, Command *command) {
     return inputs_bind(session, command) && (command->action != ACTION_WRITE || write_bind(session, command));
 }
 
-static bool bind_action(Session *session, Command *command) {
+static bool bind_action(Session *session, Command *command, const Value *variables) {
     switch (command->action) {
     case ACTION_TRUNCATE: return truncate_bind(session, command);
     case ACTION_SCHEDULE:
@@ -143,7 +175,7 @@ static bool bind_action(Session *session, Command *command) {
         command->schedule = UPCALL(session, schedule_find)(session, command->spec.statement->path.name);
         return command->schedule;
     case ACTION_UTILITY: return UPCALL(session, utility_bind)(session, command);
-    default: return bind_and_prepare(session, command);
+    default: return bind_and_prepare(session, command, variables);
     }
 }
 
@@ -151,7 +183,7 @@ static bool bind_action(Session *session, Command *command) {
  * cannot have shrunk. */
 static bool is_still_bound(const Session *session, const Command *command, bool is_superuser) {
     const Catalog *catalog = session->catalog;
-    if (!command->catalog_version || command->action == ACTION_UTILITY) return false;
+    if (!command->catalog_version || command->action == ACTION_UTILITY || command->is_fragile) return false;
     if (command->rights_generation != catalog->rights_generation && !(is_superuser && command->is_superuser))
         return false;
     for (int i = 0; i < command->dependencies.count; i++)
@@ -159,12 +191,16 @@ static bool is_still_bound(const Session *session, const Command *command, bool 
     return true;
 }
 
-bool command_bind(Session *session, Command *command) {
+bool command_bind(Session *session, Command *command) { return command_bind_to(session, command, NULL); }
+
+bool command_bind_to(Session *session, Command *command, const Value *variables) {
     if (command->catalog_version == session->catalog_version) return true;
     bool is_superuser = rights_is_superuser(session->catalog, command->spec.scope.role);
-    if (!is_still_bound(session, command, is_superuser)) {
+    SearchPath path = scope_path(session, command->spec.scope);
+    bool may_be_shadowed = path.schemas || path.temporary;
+    if (may_be_shadowed || !is_still_bound(session, command, is_superuser)) {
         command_unbind(command);
-        if (!bind_action(session, command)) {
+        if (!bind_action(session, command, variables)) {
             command_unbind(command);
             return false;
         }
@@ -172,8 +208,15 @@ bool command_bind(Session *session, Command *command) {
     if (command->action == ACTION_CALL) command->callee = NULL; /* a sweep may have freed it */
     command->catalog_version = session->catalog_version;
     command->is_superuser = is_superuser;
+    command->is_fragile |= may_be_shadowed;
     command->rights_generation = session->catalog->rights_generation;
     return true;
+}
+
+bool command_depends_on(const Command *command, const Object *object) {
+    for (int i = 0; i < command->dependencies.count; i++)
+        if (command->dependencies.items[i] == object) return true;
+    return with_depends_on(command->with, object);
 }
 
 void command_warm(Session *session, Command *command, PlanQueue *queue) {
@@ -234,9 +277,15 @@ bool command_apply(Session *session, Command *command, const Rows *rows, Outcome
 }
 
 /* A role that may not write is refused before it can keep anyone waiting. */
-static bool start_writing(Session *session, Command *command) {
+static bool start_writing(Session *session, Command *command, const Value *variables) {
     bool is_owner = rights_is_superuser(session->catalog, command->spec.scope.role);
-    return (is_owner || command_bind(session, command)) && session_start_writing(session);
+    if (!is_owner && !command_bind_to(session, command, variables)) return false;
+    int64_t patience = session->settings.lock_timeout;
+    if (command->spec.statement && command->spec.statement->lock == AST_LOCK_NOWAIT)
+        session->settings.lock_timeout = 1;
+    bool ok = session_start_writing(session);
+    session->settings.lock_timeout = patience;
+    return ok;
 }
 
 /* A query keeps its buffers, which pays only if it soon runs again. A large write that has not run lately,
@@ -263,14 +312,16 @@ static void renew_buffers(const Session *session, Command *command) {
  */
 static void choose_guard(const Session *session, Command *command) {
     command->guard_searches++;
+    if (command->with) return;
     if (!command->is_filter && (command->action != ACTION_WRITE || command->shape.count)) return;
     command->guard = prepared_query_empty_table(command->prepared, session->snapshot);
     command->has_guard = command->guard >= 0;
 }
 
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
-    if (command->writes && !session->is_writing && !start_writing(session, command)) return false;
-    if (command->catalog_version != session->catalog_version && !command_bind(session, command)) return false;
+    if (command->writes && !session->is_writing && !start_writing(session, command, variables)) return false;
+    if (command->catalog_version != session->catalog_version && !command_bind_to(session, command, variables))
+        return false;
     if (command->prepared) {
         if (command->action == ACTION_WRITE) write_prepare(command);
         if (command->action == ACTION_READ) renew_buffers(session, command);

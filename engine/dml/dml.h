@@ -15,7 +15,13 @@ typedef struct Scope {
     const char *routine_name;
     int variable_count;
     const BindVariable *variables;
+    const Object *within; /* the routine or system whose search path applies, or NULL for the session's */
 } Scope;
+
+static inline SearchPath scope_path(const Session *session, Scope scope) {
+    SearchPath own = session_search_path(session);
+    return scope.within ? search_path_within(own, &scope.within->named) : own;
+}
 
 typedef enum CommandForm {
     FORM_STATEMENT, /* `statement`; with `types`, its first `count` columns are cast to them */
@@ -36,6 +42,8 @@ typedef struct CommandSpec {
     const Object *table;
     const int *columns;
     int count;
+    const BindGiven *given;   /* for a part of a statement with writes inside WITH, */
+    const struct With *whole; /* and the rows of those */
 } CommandSpec;
 
 typedef enum Action {
@@ -70,6 +78,8 @@ typedef struct Command {
         struct Command *inner; /* of EXPLAIN and COPY */
     };
     struct Inputs *inputs;
+    struct With *with;
+    bool is_fragile; /* more than its dependencies decide its binding, so any change of definitions ends it */
     ObjectList dependencies; /* held; for TRUNCATE, its tables */
     uint64_t rights_generation, last_shed, read_count;
     bool is_superuser;
@@ -89,6 +99,11 @@ void command_fini(Command *command);
 void command_unbind(Command *command);
 /* Makes sure that the command is bound to the definitions that the session sees. */
 bool command_bind(Session *session, Command *command);
+/* The same with the values of its variables, without which it cannot read a record. */
+bool command_bind_to(Session *session, Command *command, const Value *variables);
+bool command_depends_on(const Command *command, const Object *object);
+/* Whether a query takes the writer, by FOR UPDATE or by a write inside its WITH. */
+bool query_writes(const AstStatement *statement);
 /* Binds the command and all that it can run, and adds their queries to the queue. Passes over what fails.
  */
 void command_warm(Session *session, Command *command, PlanQueue *queue);
@@ -112,9 +127,9 @@ bool command_apply(Session *session, Command *command, const Rows *rows, Outcome
 BindRequest bind_request(const Session *session, CatalogReader *reader, Arena *arena, const char *role,
                          AstSource source);
 /* The table or view at `path`, or NULL with an error. */
-const Object *find_relation(Session *session, const char *role, AstSource source, AstPath path);
+const Object *find_relation(Session *session, Scope scope, AstSource source, AstPath path);
 /* The same, but it must be a table that can be written. */
-const Object *find_stored_table(Session *session, const char *role, AstSource source, AstPath path);
+const Object *find_stored_table(Session *session, Scope scope, AstSource source, AstPath path);
 
 /* The inbox. Once a host delivers it, an INSERT into a table of this schema does not take the writer: its
  * rows wait outside any transaction for the next colonnade_deliver. CALL inbox.wait() returns when that is

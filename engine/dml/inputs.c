@@ -2,6 +2,8 @@
 #include "engine/dml/private.h"
 #include "storage/snapshot.h"
 
+#include <string.h>
+
 typedef struct AsOfInput {
     PreparedQuery *moment;    /* for AS OF */
     const Snapshot *recalled; /* held during a run */
@@ -19,7 +21,7 @@ struct Inputs {
 bool inputs_bind(Session *session, Command *command) {
     const Bound *bound = command->bound;
     int variable_count = command->spec.scope.variable_count;
-    if (bound->parameters.count == variable_count && !bound->inputs.count) return true;
+    if (bound->parameters.count == variable_count && !bound->inputs.count && !command->with) return true;
     Arena *arena = &command->arena;
     Inputs *inputs = ARENA_NEW(arena, Inputs);
     if (!inputs) return session_out_of_memory(session);
@@ -35,6 +37,7 @@ bool inputs_bind(Session *session, Command *command) {
     command->has_inputs = true;
 
     for (int i = variable_count; i < bound->parameters.count; i++) {
+        command->is_fragile |= bound->parameters.items[i].kind == PARAMETER_FIELD;
         if (bound->parameters.items[i].kind != PARAMETER_SETTING) continue;
         inputs->settings[i] = settings_find(session, bound->parameters.items[i].setting);
         if (!inputs->settings[i]) return false;
@@ -56,6 +59,21 @@ void inputs_free(Inputs *inputs) {
 
 void inputs_give(Inputs *inputs, const Rows *rows) { inputs->rows[0] = rows; }
 
+static bool read_field(Session *session, const Parameter *parameter, const BindRecord *record, Value *value) {
+    for (int i = 0; record && i < record->count; i++) {
+        if (strcmp(record->names[i], parameter->setting) != 0) continue;
+        *value = record->values[i];
+        return type_equals(record->types[i], parameter->type) ||
+               error_set(&session->error, STATE_DATATYPE_MISMATCH,
+                         "field \"%s\" has another type than when the statement first ran",
+                         parameter->setting);
+    }
+    return error_set(&session->error,
+                     record ? STATE_UNDEFINED_COLUMN : STATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                     record ? "the record has no field \"%s\"" : "the record of \"%s\" is not assigned yet",
+                     parameter->setting);
+}
+
 static bool fill_parameters(Session *session, const Command *command, const Value *variables) {
     const Bound *bound = command->bound;
     const Inputs *inputs = command->inputs;
@@ -63,6 +81,10 @@ static bool fill_parameters(Session *session, const Command *command, const Valu
         const Parameter *parameter = &bound->parameters.items[i];
         if (parameter->kind == PARAMETER_VARIABLE) {
             inputs->values[i] = variables[i];
+        } else if (parameter->kind == PARAMETER_FIELD) {
+            if (!read_field(session, parameter, (const void *)variables[parameter->column].text,
+                            &inputs->values[i]))
+                return false;
         } else if (parameter->kind == PARAMETER_IDENTITY) {
             int64_t last = snapshot_table(session->snapshot, bound->write.target->table)->sequence;
             inputs->values[i].integer = last + (last < INT64_MAX);
@@ -88,16 +110,18 @@ static const Rows *recall(Session *session, AsOfInput *input, const Table *table
 
 bool inputs_open(Session *session, Command *command, RunContext *context) {
     Inputs *inputs = command->inputs;
+    if (command->with && !with_run(session, command->with, context->parameters)) return false;
     if (!fill_parameters(session, command, context->parameters)) return false;
     context->parameters = inputs->values;
     if (!inputs->count) return true;
     arena_reset(&inputs->arena);
     for (int i = command->spec.form == FORM_LOAD; i < inputs->count; i++) {
         const CatalogTable *table = command->bound->inputs.items[i].table;
+        const Rows *given = with_rows(command->with ? command->with : command->spec.whole, table);
         inputs->rows[i] =
-            inputs->as_of[i].moment
-                ? recall(session, &inputs->as_of[i], table->table, context)
-                : UPCALL(session, virtual_table_rows)(session, object_of(table), &inputs->arena);
+            inputs->as_of[i].moment ? recall(session, &inputs->as_of[i], table->table, context)
+            : given                 ? given
+                    : UPCALL(session, virtual_table_rows)(session, object_of(table), &inputs->arena);
         if (!inputs->rows[i]) return false;
     }
     context->inputs = inputs->rows;

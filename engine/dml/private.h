@@ -17,6 +17,22 @@ void inputs_give(Inputs *inputs, const Rows *rows);
 bool inputs_open(Session *session, Command *command, RunContext *context);
 void inputs_close(Inputs *inputs);
 
+/* Writes inside WITH, which run as parts before the rest of their statement. */
+
+typedef struct With With;
+
+/* 0 if it has no such write. `statement` may be NULL. */
+int with_part_count(const AstStatement *statement);
+/* Binds the parts, sets the command's `with`, and returns the rest, for which it completes the request. */
+const AstStatement *with_bind(Session *session, Command *command, BindRequest *request);
+/* To be called once the rest is bound. */
+void with_note_reads(With *with, const Bound *bound);
+bool with_run(Session *session, With *with, const Value *variables);
+/* These three take NULL too. The rows are NULL unless the input is a part or a copied table. */
+const Rows *with_rows(const With *with, const CatalogTable *table);
+bool with_depends_on(const With *with, const Object *object);
+void with_free(With *with);
+
 /* INSERT, UPDATE and DELETE: a query has computed the new rows, and they go to the store. */
 
 /* Sets the `writer` and the `sink` of a bound command. */

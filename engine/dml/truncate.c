@@ -10,7 +10,7 @@ bool truncate_bind(Session *session, Command *command) {
     if (!tables->items) return session_out_of_memory(session);
     for (int i = 0; i < objects->count; i++) {
         const char *role = spec->scope.role;
-        const Object *table = find_stored_table(session, role, spec->source, objects->items[i].path);
+        const Object *table = find_stored_table(session, spec->scope, spec->source, objects->items[i].path);
         if (!table || !rights_require(session->catalog, role, table, AST_MAY_TRUNCATE, &session->error))
             return false;
         tables->items[tables->count++] = object_hold(table);

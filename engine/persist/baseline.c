@@ -17,7 +17,7 @@ static void baseline_capture(Attempt *attempt) {
     ObjectList objects = catalog_list(session->catalog, attempt);
     for (int i = 0; i < objects.count; i++) {
         const Object *object = objects.items[i];
-        if (!object_is_stored_table(object)) continue;
+        if (!table_is_saved(object)) continue;
         SavedRows rows = object->origin == ORIGIN_DERIVED
                              ? (SavedRows){attempt_string(attempt, object->named.schema),
                                            attempt_string(attempt, object->named.name)}

@@ -124,7 +124,7 @@ Save save_capture(const Snapshot *snapshot, const Catalog *catalog, const Baseli
     ObjectList objects = catalog_list(catalog, attempt);
     for (int i = 0; i < objects.count; i++) {
         const Object *object = objects.items[i];
-        if (!object_is_stored_table(object)) continue;
+        if (!table_is_saved(object)) continue;
         const BaselineTable *installed =
             dumps_share(baseline->dump, dump, object->order) ? baseline_find(baseline, object) : NULL;
         if (!is_saved_by_edits(object, installed))
@@ -183,7 +183,7 @@ Save save_capture_changes(const Session *session, const Snapshot *before, uint64
     dumps_compare(was, is, &capture.save, attempt);
     for (CatalogCursor cursor = {0}; catalog_next(catalog, &cursor);) {
         const Object *object = cursor.object, *earlier = object;
-        if (!object_is_stored_table(object)) continue;
+        if (!table_is_saved(object)) continue;
         const Table *table = object->table.table;
         bool is_shared = dumps_share(was, is, object->order);
         if (is_shared && is.count)

@@ -145,15 +145,27 @@ static void dump_labels(Dumper *dumper) {
                         string_of(dumper, text_bytes(version->first->type.labels[i]))));
 }
 
+static const char *const kinds[] = {"TABLE", "VIEW", "ROUTINE", "TYPE", "SYSTEM", "SCHEMA", "ROLE"};
+
+static void dump_comment(Dumper *dumper, Comment comment) {
+    const Attempt *attempt = dumper->attempt;
+    const char *on =
+        *comment.column
+            ? sql_text(attempt, "COMMENT ON COLUMN %s.%s", dumper->path, name_of(dumper, comment.column))
+            : sql_text(attempt, "COMMENT ON %s %s", kinds[dumper->object->kind], dumper->path);
+    add_rule(dumper, sql_text(attempt, "%s IS %s", on, string_of(dumper, comment.text)),
+             sql_text(attempt, "%s IS NULL", on), 0);
+}
+
 static DumpEntry entry_of(const Catalog *catalog, const Object *object, const Attempt *attempt) {
-    static const char *const kinds[] = {"TABLE", "VIEW", "ROUTINE", "TYPE", "SYSTEM", "SCHEMA", "ROLE"};
     Dumper dumper = {
         attempt,
         catalog,
         object,
         path_of(attempt, object),
         {object->order, object->kind, {object->origin, attempt_string(attempt, object->named.owner), ""}}};
-    Sql create = {attempt};
+    const char *search_path = object->named.search_path;
+    Sql create = {attempt, .names_public = search_path};
     if (object_is_stored_table(object))
         dump_table(&dumper, &create);
     else if (object->kind == OBJECT_ROLE)
@@ -167,7 +179,10 @@ static DumpEntry entry_of(const Catalog *catalog, const Object *object, const At
                  sql_text(attempt, "ALTER SYSTEM %s ENABLE", dumper.path), 0);
     if (object->kind == OBJECT_ENUM) dump_labels(&dumper);
     dump_grants(&dumper);
-    dumper.entry.create.sql = create.text;
+    for (int i = 0; i < object->comments.count; i++) dump_comment(&dumper, object->comments.items[i]);
+    dumper.entry.create.sql = search_path ? sql_text(attempt, "SET search_path = %s;\n%s",
+                                                     string_of(&dumper, search_path), create.text)
+                                          : create.text;
     dumper.entry.drop = sql_text(attempt, "DROP %s IF EXISTS %s%s", kinds[object->kind], dumper.path,
                                  object->kind == OBJECT_TABLE ? " CASCADE" : "");
     return dumper.entry;
@@ -175,8 +190,10 @@ static DumpEntry entry_of(const Catalog *catalog, const Object *object, const At
 
 Dump dump_of(const Catalog *catalog, const Attempt *attempt) {
     ObjectList objects = catalog_list(catalog, attempt);
-    Dump dump = {NEW_ARRAY(attempt, DumpEntry, objects.count), objects.count};
-    for (int i = 0; i < objects.count; i++) dump.items[i] = entry_of(catalog, objects.items[i], attempt);
+    Dump dump = {NEW_ARRAY(attempt, DumpEntry, objects.count)};
+    for (int i = 0; i < objects.count; i++)
+        if (!objects.items[i]->is_temporary)
+            dump.items[dump.count++] = entry_of(catalog, objects.items[i], attempt);
     return dump;
 }
 
@@ -211,6 +228,7 @@ static Dump dump_beside(const Catalog *catalog, const Catalog *other, bool is_ol
         has_other_tables |= cursor.object->kind == OBJECT_TABLE && !catalog_holds(other, cursor.object);
     for (CatalogCursor cursor = {0}; catalog_next(catalog, &cursor);) {
         const Object *object = cursor.object, *twin = object_like(other, object);
+        if (object->is_temporary) continue;
         if (twin == object && !(has_other_tables && differs(catalog, other, object))) continue;
         DumpEntry entry = entry_of(catalog, object, attempt);
         if (is_old && twin && object->kind == OBJECT_TABLE && object->origin == ORIGIN_USER &&

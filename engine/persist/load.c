@@ -62,6 +62,10 @@ static bool define(Session *session, SharedArena *syntax, const char *sql, bool 
     int offset = 0;
     int64_t count;
     if (!parse_statement(&syntax->arena, sql, &offset, &ast, &session->error)) return false;
+    if (ast && ast->kind == AST_SET && strcmp(ast->setting.name, "search_path") == 0) {
+        session->settings.search_path = ast->setting.value;
+        if (!parse_statement(&syntax->arena, sql, &offset, &ast, &session->error)) return false;
+    }
     if (!ast || ast->kind < AST_CREATE_SCHEMA || ast->kind > AST_REVOKE || ast->kind == AST_CREATE_TABLE_AS ||
         ast->parameter_count)
         return error_set(&session->error, STATE_DATA_CORRUPTED,
@@ -71,6 +75,15 @@ static bool define(Session *session, SharedArena *syntax, const char *sql, bool 
     return (!restores_roles && keep_role_as_it_is(ast)) ||
            ddl_run(session, &(CommandSpec){FORM_STATEMENT, {session->role, syntax}, ast->source, ast}, NULL,
                    &count);
+}
+
+/* What a save or an application says must not depend on the names that the loading session has chosen. */
+static SearchPath swap_search_path(Session *session, SearchPath path) {
+    SearchPath old = {session->settings.search_path, .temporary = session->hides_temporary ? NULL : ""};
+    session->settings.search_path = path.schemas;
+    session->hides_temporary = !path.temporary;
+    session_forget_bindings(session);
+    return old;
 }
 
 static bool names_missing_object(const Error *error) {
@@ -85,10 +98,12 @@ bool save_run_statement(Session *session, const SavedStatement *statement, bool 
     Origin origin = session->settings.origin;
     session->settings.origin = statement->origin;
     session->restored_owner = statement->owner;
+    SearchPath own = swap_search_path(session, (SearchPath){0});
     bool ok =
         syntax ? define(session, syntax, statement->sql, restores_roles) : session_out_of_memory(session);
     session->settings.origin = origin;
     session->restored_owner = NULL;
+    swap_search_path(session, own);
     shared_arena_release(syntax);
     if (ok) return true;
     session->error.position = -1;
@@ -245,8 +260,9 @@ static bool derive(Session *session, const ColonnadeApplication *application, co
     Origin origin = session->settings.origin;
 
     session->settings.origin = ORIGIN_DERIVED;
+    SearchPath own = swap_search_path(session, (SearchPath){0});
     bool ok = UPCALL(session, derive)(session, application, sources, message, sizeof message);
-
+    swap_search_path(session, own);
     session->settings.origin = origin;
     return ok ||
            error_set(error, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE, "cannot load \"%s\": %s", path, message);

@@ -5,7 +5,7 @@
 
 /* The state of play is not a mod's to take back, so only tables that can hold rules are watched. */
 static bool holds_rules(const Object *table) {
-    if (!object_is_stored_table(table) || table->is_component || table->origin == ORIGIN_STATE) return false;
+    if (!table_is_saved(table) || table->is_component || table->origin == ORIGIN_STATE) return false;
     return strcmp(table->named.name, ENTITIES_NAME) != 0 &&
            (table->origin == ORIGIN_BUILT_IN || table_primary_key(table) >= 0);
 }
@@ -41,7 +41,7 @@ ModEffects mod_finish(const Session *session, const ModStart *start, const Attem
     ObjectList objects = catalog_list(session->catalog, attempt);
     for (int i = 0; i < objects.count; i++) {
         const Object *table = objects.items[i];
-        if (!object_is_stored_table(table)) continue;
+        if (!table_is_saved(table)) continue;
         const SavedRows *earlier = earlier_rows(session, start, table);
         if (!dumps_share(start->dump, dump, table->order))
             APPEND(attempt, seeds.rows, saved_rows_view(session->snapshot, table, attempt));

@@ -82,6 +82,10 @@ void dumps_compare(Dump old, Dump new, Save *save, const Attempt *attempt);
 
 /* baseline.c and capture.c */
 
+static inline bool table_is_saved(const Object *object) {
+    return object_is_stored_table(object) && !object->is_temporary;
+}
+
 typedef struct BaselineTable {
     int64_t order;
     SavedRows rows;

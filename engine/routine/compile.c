@@ -48,12 +48,17 @@ static Command *new_command(Compiler *compiler, CommandSpec spec) {
     if (!compiler->visible) {
         BindVariable *visible = NEW_ARRAY(&compiler->attempt, BindVariable, compiler->variable_count);
         for (int i = 0; i < compiler->variable_count; i++)
-            visible[i] = (BindVariable){compiler->variables[i].name, compiler->variables[i].type};
+            visible[i] = (BindVariable){compiler->variables[i].name, compiler->variables[i].type,
+                                        .is_record = compiler->variables[i].is_record};
         compiler->visible = visible;
     }
     spec.source = routine->source;
-    spec.scope = (Scope){routine->role, routine->shared, routine->object ? routine->object->named.name : NULL,
-                         compiler->variable_count, compiler->visible};
+    spec.scope = (Scope){routine->role,
+                         routine->shared,
+                         routine->object ? routine->object->named.name : NULL,
+                         compiler->variable_count,
+                         compiler->visible,
+                         routine->object};
     Command *command = NEW(&compiler->attempt, Command);
     command_init(command, compiler->session, &spec);
     APPEND(&compiler->attempt, routine->commands, command);
@@ -96,6 +101,21 @@ static bool gives_rows(const AstStatement *statement) {
 
 static void compile_steps(Compiler *compiler, AstStepList list, Steps *steps);
 
+static bool names_record(const AstColumn *variable) {
+    const AstType *type = &variable->type;
+    return type->kind == AST_TYPE_NAMED && !type->path.schema && strcmp(type->path.name, "record") == 0 &&
+           !variable->default_value.expr;
+}
+
+/* Only a whole row can go into a record. */
+static Target find_scalar(Compiler *compiler, AstName name) {
+    Target target = find_variable(compiler, name);
+    if (!target.is_record) return target;
+    error_set(&compiler->session->error, STATE_FEATURE_NOT_SUPPORTED,
+              "record \"%s\" can only be the one target of INTO or FOR", name.text);
+    fail_at(compiler, name.position);
+}
+
 static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps) {
     int outer_count = compiler->variable_count;
     Session *session = compiler->session;
@@ -104,13 +124,19 @@ static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps
         CatalogReader reader;
         BindRequest request = bind_request(session, &reader, compiler->attempt.arena, compiler->routine->role,
                                            compiler->routine->source);
+        request.path = scope_path(session, (Scope){.within = compiler->routine->object});
         Type *type = NEW(&compiler->attempt, Type);
-        if (!bind_type(&request, &variable->type, type, &session->error)) fail_at(compiler, -1);
+        bool is_record = names_record(variable);
+        if (is_record)
+            *type = (Type){TYPE_BYTEA}; /* which a variable owns, as it does a record */
+        else if (!bind_type(&request, &variable->type, type, &session->error))
+            fail_at(compiler, -1);
         Step step = {STEP_ASSIGN, .command = new_value(compiler, &variable->default_value.expr, type),
                      .position = variable->name.position};
         int slot = declare(compiler, variable->name, *type, variable->is_not_null).slot;
         compiler->variables[slot].max_length = variable->type.max_length;
         APPEND(&compiler->attempt, step.targets, compiler->variables[slot]);
+        compiler->variables[slot].is_record = is_record;
         APPEND(&compiler->attempt, *steps, step);
     }
     compile_steps(compiler, block->steps, steps);
@@ -121,7 +147,8 @@ static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps
 static void compile_sql(Compiler *compiler, const AstStep *ast, Step *step) {
     Type *types = ast->into.count ? NEW_ARRAY(&compiler->attempt, Type, ast->into.count) : NULL;
     for (int i = 0; i < ast->into.count; i++) {
-        APPEND(&compiler->attempt, step->targets, find_variable(compiler, ast->into.items[i]));
+        APPEND(&compiler->attempt, step->targets,
+               (ast->into.count == 1 ? find_variable : find_scalar)(compiler, ast->into.items[i]));
         types[i] = step->targets.items[i].type;
     }
     if (ast->kind == AST_STEP_SQL && !types && gives_rows(ast->statement)) {
@@ -136,6 +163,7 @@ static void compile_sql(Compiler *compiler, const AstStep *ast, Step *step) {
     }
     step->sets_found = ast->statement->kind <= AST_DELETE;
     step->is_strict = ast->is_strict;
+    if (types && step->targets.items[0].is_record) types = NULL;
     step->command = new_statement(compiler, ast->statement, types, ast->into.count);
 }
 
@@ -188,7 +216,7 @@ static Step compile_step(Compiler *compiler, const AstStep *ast) {
     case AST_STEP_ASSIGN:
     case AST_STEP_ROW_COUNT:
         step.kind = ast->kind == AST_STEP_ASSIGN ? STEP_ASSIGN : STEP_ROW_COUNT;
-        APPEND(&compiler->attempt, step.targets, find_variable(compiler, ast->variable));
+        APPEND(&compiler->attempt, step.targets, find_scalar(compiler, ast->variable));
         step.command = new_value(compiler, &ast->expr, &step.targets.items[0].type);
         break;
     case AST_STEP_IF:
@@ -214,6 +242,11 @@ static Step compile_step(Compiler *compiler, const AstStep *ast) {
     case AST_STEP_FOR:
         step.kind = STEP_FOR;
         compile_for(compiler, ast, &step);
+        break;
+    case AST_STEP_FOR_ROWS:
+        step.kind = STEP_FOR_ROWS;
+        compile_sql(compiler, ast, &step);
+        compile_steps(compiler, ast->steps, &step.body);
         break;
     case AST_STEP_RETURN:
         step.kind = STEP_RETURN;

@@ -59,23 +59,70 @@ static bool store(Call *call, const Target *target, Value value, Text **old) {
     return true;
 }
 
-/* Gives each target its column of the first row, or NULL. */
-static bool assign(Call *call, const Target *targets, int count, const Rows *rows, Command *command) {
+static char *take_room(char **room, size_t size) {
+    char *start = *room;
+    *room += (size + 7) & ~(size_t)7;
+    return start;
+}
+
+/* A record is one block, with its names and texts. Past the last row, its fields are NULL. */
+static bool store_record(Call *call, const Target *target, Shape shape, const Rows *rows, int32_t row) {
+    Value values[shape.count + 1];
+    size_t count = (size_t)shape.count, size = sizeof(BindRecord), text_sizes[shape.count + 1];
+    for (int i = 0; i < shape.count; i++) {
+        PhysicalType physical = type_physical(shape.types[i]);
+        bool has_row = rows && row < rows->count;
+        values[i] = has_row ? vector_get(rows->columns[i], physical, row) : (Value){.is_null = true};
+        if (values[i].is_null) values[i].integer = 0;
+        bool has_text = physical == PHYSICAL_TEXT && values[i].text;
+        text_sizes[i] = has_text ? sizeof(Text) + (size_t)values[i].text->length : 0;
+        size += sizeof(char *) + sizeof(Type) + sizeof(Value) + strlen(shape.names[i]) + text_sizes[i] + 24;
+    }
+    char *room = memory_zeroed(&call->session->memory, size);
+    if (!room) return session_out_of_memory(call->session);
+    BindRecord *record = (void *)take_room(&room, sizeof *record);
+    record->count = shape.count;
+    record->names = (void *)take_room(&room, count * sizeof(char *));
+    record->types = (void *)take_room(&room, count * sizeof(Type));
+    record->values = (void *)take_room(&room, count * sizeof(Value));
+    for (int i = 0; i < shape.count; i++) {
+        size_t length = strlen(shape.names[i]) + 1;
+        record->names[i] = memcpy(take_room(&room, length), shape.names[i], length);
+        record->types[i] = shape.types[i];
+        record->values[i] = values[i];
+        if (text_sizes[i])
+            record->values[i].text =
+                memcpy(take_room(&room, text_sizes[i] + TEXT_TAIL), values[i].text, text_sizes[i]);
+    }
+    memory_free(&call->session->memory, call->texts[target->slot]);
+    call->values[target->slot] = (Value){.text = call->texts[target->slot] = (void *)record};
+    return true;
+}
+
+/* Gives each target its column of a row, or NULL. `shape` and `scratch` are needed only with rows. */
+static bool assign_row(Call *call, const Target *targets, int count, const Rows *rows, int32_t row,
+                       const Shape *shape, Arena *scratch) {
+    if (targets->is_record) return store_record(call, targets, *shape, rows, row);
     Text *old[count];
     bool ok = true;
     for (int i = 0; i < count; i++) {
         Value value = {.is_null = true};
         old[i] = NULL;
-        if (ok && rows && rows->count && i < command->shape.count) {
-            Type type = command->shape.types[i];
-            value = vector_get(rows->columns[i], type_physical(type), 0);
-            ok = value_convert(&value, type, targets[i].type, &command->scratch, &call->session->error);
+        if (ok && rows && row < rows->count && i < shape->count) {
+            Type type = shape->types[i];
+            value = vector_get(rows->columns[i], type_physical(type), row);
+            ok = value_convert(&value, type, targets[i].type, scratch, &call->session->error);
         }
         ok = ok && store(call, &targets[i], value, &old[i]);
     }
     for (int i = 0; i < count; i++)
         if (old[i]) memory_free(&call->session->memory, old[i]);
     return ok;
+}
+
+static bool assign(Call *call, const Target *targets, int count, const Rows *rows, Command *command) {
+    return assign_row(call, targets, count, rows, 0, command ? &command->shape : NULL,
+                      command ? &command->scratch : NULL);
 }
 
 static bool evaluate(Call *call, const Step *step, const Target *target) {
@@ -158,6 +205,41 @@ static Flow run_for(Call *call, const Step *step) {
     return FLOW_NEXT;
 }
 
+/* The rows are copied, since the body may change their tables, or run and bind the same command again. */
+static const Rows *keep_rows(Session *session, const Rows *rows, Shape *shape, Arena *arena) {
+    const char **names = ARENA_ARRAY(arena, const char *, shape->count + 1);
+    Type *types = ARENA_ARRAY(arena, Type, shape->count + 1);
+    bool ok = names && types;
+    for (int i = 0; ok && i < shape->count; i++) {
+        types[i] = shape->types[i];
+        ok = (names[i] = arena_string(arena, shape->names[i]));
+    }
+    *shape = (Shape){shape->count, names, types};
+    const Rows *copy = ok ? rows_copy(arena, rows, *shape) : NULL;
+    if (!copy) session_out_of_memory(session);
+    return copy;
+}
+
+static Flow run_for_rows(Call *call, const Step *step) {
+    Outcome outcome;
+    if (!command_run(call->session, step->command, call->values, &outcome)) return fail(call, step);
+    Arena arena;
+    arena_init(&arena, &call->session->memory);
+    Shape shape = step->command->shape;
+    const Rows *rows = keep_rows(call->session, outcome.rows, &shape, &arena);
+    Flow flow = rows ? FLOW_NEXT : fail(call, step);
+    /* Without rows, the targets become NULL. */
+    for (int32_t row = 0; (flow == FLOW_NEXT || flow == FLOW_CONTINUE) && (!row || row < rows->count); row++)
+        if (!session_may_go_on(call->session) ||
+            !assign_row(call, step->targets.items, step->targets.count, rows, row, &shape, &arena))
+            flow = fail(call, step);
+        else if (rows->count)
+            flow = run_steps(call, step->body);
+    call->values[call->routine->found_slot] = (Value){.integer = rows && rows->count};
+    arena_fini(&arena);
+    return flow >= FLOW_RETURN ? flow : FLOW_NEXT;
+}
+
 /* RAISE */
 
 static const char *column_text(Command *command, const Rows *rows, int column) {
@@ -226,6 +308,7 @@ static Flow run_step(Call *call, const Step *step) {
     case STEP_IF: return run_if(call, step);
     case STEP_LOOP: return run_loop(call, step);
     case STEP_FOR: return run_for(call, step);
+    case STEP_FOR_ROWS: return run_for_rows(call, step);
     case STEP_RETURN: return run_return(call, step);
     case STEP_RAISE: ok = run_raise(call, step); break;
     case STEP_ROW_COUNT: ok = set_row_count(call, step->targets.items); break;

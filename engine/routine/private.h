@@ -17,6 +17,7 @@ typedef struct Target {
     bool is_not_null;
     const char *name;
     int max_length; /* of VARCHAR(n), or 0 */
+    bool is_record;
 } Target;
 
 typedef enum StepKind {
@@ -24,7 +25,8 @@ typedef enum StepKind {
     STEP_SQL,    /* its first row goes to the targets, if there are any */
     STEP_IF,     /* the body is the branches, each a condition (none for ELSE) with a body */
     STEP_LOOP,
-    STEP_FOR, /* the command gives the first and last value and the stride, unless they are in `range` */
+    STEP_FOR,      /* the command gives the first and last value and the stride, unless they are in `range` */
+    STEP_FOR_ROWS, /* each row of the command goes to the targets */
     STEP_EXIT,
     STEP_CONTINUE,
     STEP_RETURN,

@@ -75,6 +75,7 @@ bool routine_check(Session *session, const Object *object, bool is_lenient) {
     bool ok = routine;
     for (int i = 0; ok && !routine->defines && i < routine->commands.count; i++) {
         if (command_bind(session, routine->commands.items[i])) continue;
+        if (session->error.state == STATE_OBJECT_NOT_IN_PREREQUISITE_STATE) continue; /* it reads a record */
         if (is_lenient && !routine->is_sql && names_missing_object(&session->error))
             report_notice(session, "warning", &session->error);
         else

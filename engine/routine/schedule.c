@@ -31,7 +31,7 @@ static PreparedSystem *prepared_system_new(Session *session, const Object *syste
     prepared->system = object_hold(system);
     prepared->has_condition = definition->when.expr;
     prepared->rows = -1;
-    Scope scope = {role, system->shared};
+    Scope scope = {role, system->shared, .within = system};
     command_init(&prepared->body, session,
                  &(CommandSpec){FORM_STATEMENT, scope, system->source, definition->body});
     command_init(&prepared->condition, session,
@@ -47,17 +47,12 @@ static void prepared_system_free(Session *session, PreparedSystem *prepared) {
     memory_free(&session->memory, prepared);
 }
 
-static bool depends_on(const Command *command, const Object *object) {
-    for (int i = 0; i < command->dependencies.count; i++)
-        if (command->dependencies.items[i] == object) return true;
-    return false;
-}
-
 bool system_check(Session *session, const Object *system, const Object *used, bool *is_used) {
     PreparedSystem *prepared = prepared_system_new(session, system);
     bool ok = prepared && (!prepared->has_condition || command_bind(session, &prepared->condition)) &&
               command_bind(session, &prepared->body);
-    *is_used = ok && (depends_on(&prepared->body, used) || depends_on(&prepared->condition, used));
+    *is_used =
+        ok && (command_depends_on(&prepared->body, used) || command_depends_on(&prepared->condition, used));
     prepared_system_free(session, prepared);
     return ok;
 }

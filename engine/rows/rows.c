@@ -60,6 +60,18 @@ static const Text **copy_texts(Arena *arena, Vector from, int32_t count) {
     return copies;
 }
 
+Rows *rows_copy(Arena *arena, const Rows *from, Shape shape) {
+    from = rows_keep_texts(arena, from, shape);
+    Rows *to = from ? rows_new(arena, shape.types, shape.count, from->count) : NULL;
+    for (int i = 0; to && from->count && i < shape.count; i++) {
+        Vector column = from->columns[i];
+        size_t count = (size_t)from->count;
+        memcpy(to->columns[i].values, column.values, count * physical_width(type_physical(shape.types[i])));
+        if (column.nulls) memcpy(to->columns[i].nulls, column.nulls, count * sizeof *column.nulls);
+    }
+    return to;
+}
+
 const Rows *rows_keep_texts(Arena *arena, const Rows *from, Shape shape) {
     Rows *to = NULL;
     for (int i = 0; from->count && i < shape.count; i++) {

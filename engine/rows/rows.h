@@ -18,6 +18,8 @@ Rows *rows_new(Arena *arena, const Type *types, int column_count, int row_count)
 /* The listed rows of one column. The values are NULL when the arena fails. */
 Vector vector_gather(Arena *arena, Vector from, PhysicalType physical, const int32_t *rows, int32_t count);
 Rows *rows_gather(Arena *arena, const Rows *from, Shape shape, const int32_t *rows, int32_t count);
+/* Rows that share nothing with `from`. */
+Rows *rows_copy(Arena *arena, const Rows *from, Shape shape);
 /* The same rows, with copies of their texts. */
 const Rows *rows_keep_texts(Arena *arena, const Rows *from, Shape shape);
 

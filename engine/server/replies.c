@@ -44,10 +44,7 @@ bool reply_error(Connection *connection, SqlState state, const char *format, ...
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     Session *session = connection->session;
-    if (session->transaction == COLONNADE_IN_TRANSACTION) {
-        session_rollback(session);
-        session->transaction = COLONNADE_FAILED_TRANSACTION;
-    }
+    if (session->transaction == COLONNADE_IN_TRANSACTION) session_fail(session);
     send_report(&connection->wire, 'E', "ERROR",
                 &(ColonnadeError){.state = sql_state_code(state).text, .message = message}, NULL);
     return false;

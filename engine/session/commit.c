@@ -37,11 +37,13 @@ bool session_end_writing(Session *session, bool commits) {
     if (session->is_writing) UPCALL(session, inbox_note_end)(database, commits && ok);
     if (session->txn->holds_writer) session_release_writer(session);
     session->txn->has_revoked = false;
-    snapshot_drop(&session->txn->repeatable);
+    if (commits) savepoints_forget_writes(session);
+    if (commits || !session->txn->savepoints) snapshot_drop(&session->txn->repeatable);
     return ok && (!record || UPCALL(session, redo_wait)(session, ticket));
 }
 
 bool session_end_transaction(Session *session, bool commits) {
+    savepoints_drop_after(session, NULL);
     bool ok = session_end_writing(session, commits);
     if (session->settings.has_changes) settings_end_transaction(session, commits && ok);
     session->txn->is_repeatable = false;
@@ -53,6 +55,12 @@ void session_rollback(Session *session) {
     if (session->txn->holds_writer) session_set_writer_idle(session, false);
     session_end_transaction(session, false);
     session->transaction = COLONNADE_IDLE;
+}
+
+void session_fail(Session *session) {
+    bool is_in_block = session->transaction != COLONNADE_IDLE;
+    if (!savepoints_return(session)) session_rollback(session);
+    if (is_in_block) session->transaction = COLONNADE_FAILED_TRANSACTION;
 }
 
 void session_note_revocation(Session *session) {

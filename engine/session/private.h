@@ -24,12 +24,13 @@ typedef struct TransactionState {
     bool is_read_only, is_repeatable;
     bool has_revoked;
     uint64_t block_count;
-    uint64_t generation;        /* of the catalog that it sees */
-    uint64_t swept_version;     /* the catalog version at which its routines were last swept */
-    uint64_t revocations;       /* the database's, when `repeatable` was taken */
-    const Snapshot *held;       /* until the statement ends */
-    const Snapshot *repeatable; /* until the transaction ends */
-    const Snapshot *pinned;     /* until colonnade_unpin */
+    struct Savepoint *savepoints; /* the latest first */
+    uint64_t generation;          /* of the catalog that it sees */
+    uint64_t swept_version;       /* the catalog version at which its routines were last swept */
+    uint64_t revocations;         /* the database's, when `repeatable` was taken */
+    const Snapshot *held;         /* until the statement ends */
+    const Snapshot *repeatable;   /* until the transaction ends */
+    const Snapshot *pinned;       /* until colonnade_unpin */
 } TransactionState;
 
 typedef struct Account {
@@ -87,6 +88,16 @@ bool session_end_writing(Session *session, bool commits);
 /* The same, and it also ends the transaction's settings and modes. */
 bool session_end_transaction(Session *session, bool commits);
 
+/* savepoints.c */
+
+/* SAVEPOINT, RELEASE and ROLLBACK TO. */
+bool savepoints_run(Session *session, const AstStatement *statement);
+/* Rolls back to the latest. False if there is none, or if the whole transaction must go instead. */
+bool savepoints_return(Session *session);
+void savepoints_drop_after(Session *session, const struct Savepoint *kept);
+/* What was written before them has been committed, as under `autocommit`. */
+void savepoints_forget_writes(Session *session);
+
 /* accounts.c, watchdog.c and settings.c */
 
 /* Follows a change to roles. Fails if the session's login has been dropped. */
@@ -106,3 +117,8 @@ bool settings_set_local(Session *session, const char *name, const char *value);
 /* Takes back a SET ROLE or SET SESSION AUTHORIZATION that would no longer be allowed. */
 void settings_recheck_identity(Session *session);
 void settings_end_transaction(Session *session, bool commits);
+/* A savepoint's copies of the settings that its transaction has changed. These fail when memory does. */
+struct SettingCopy;
+bool settings_copy_changes(Session *session, struct SettingCopy **copies);
+bool settings_return_to(Session *session, const struct SettingCopy *copies);
+void settings_free_copies(Session *session, struct SettingCopy *copies);

@@ -76,17 +76,28 @@ void session_free(Session *session) {
     assert(!session->txn->holds_writer && !session->txn->pinned && !session->txn->held && !session->depth);
     Colonnade *database = session->database;
 
-    if (session->workspace) workspace_free(session->workspace);
-    settings_fini(session);
-    arena_fini(&((SessionBlock *)session)->arena);
-
     pthread_mutex_lock(&registry->mutex);
     Session **link = &registry->sessions;
     while (*link != session) link = &(*link)->links->next;
     *link = session->links->next;
     atomic_fetch_sub(&registry->session_count, 1);
     pthread_mutex_unlock(&registry->mutex);
+
+    if (session->workspace) workspace_free(session->workspace);
+    settings_fini(session);
+    arena_fini(&((SessionBlock *)session)->arena);
     memory_free(&database->memory, session);
+}
+
+bool sessions_have_schema(Colonnade *database, const char *name) {
+    bool is_found = false;
+    pthread_mutex_lock(&database->registry->mutex);
+    for (const Session *session = database->registry->sessions; session; session = session->links->next) {
+        const char *own = session->temporary_schema;
+        is_found |= own && strcmp(own, name) == 0;
+    }
+    pthread_mutex_unlock(&database->registry->mutex);
+    return is_found;
 }
 
 bool session_require_own_words(Session *session, const char *action) {

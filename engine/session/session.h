@@ -66,6 +66,7 @@ typedef struct Settings {
     int count;
     bool has_changes;
     Origin origin;
+    const char *search_path; /* NULL for the default */
     bool is_read_only, checks_built_ins, commits_lazily, autocommits;
     bool never_evicts; /* no SET reaches this one */
     int64_t statement_timeout, lock_timeout, evict_after;
@@ -87,7 +88,7 @@ const char *settings_known_name(int number, const char **description);
 
 typedef enum Interrupt { INTERRUPT_NONE, INTERRUPT_CANCEL, INTERRUPT_TIMEOUT, INTERRUPT_EVICTION } Interrupt;
 
-enum { MAX_CALL_DEPTH = 100, NAME_SIZE = 64 };
+enum { MAX_CALL_DEPTH = 100 };
 
 /* What every room is given. Whatever one room alone needs is behind a pointer at the end, whose type only
  * that room's private header defines. */
@@ -103,7 +104,8 @@ struct ColonnadeSession {
     ColonnadeTransaction transaction; /* a load and the server open blocks of their own */
     uint64_t random_state;            /* for random() */
     uint64_t statement_count;
-    const char *user, *role; /* from session_intern; each is the login unless it was SET */
+    const char *user, *role;              /* from session_intern; each is the login unless it was SET */
+    const char *_Atomic temporary_schema; /* from session_intern, once it has made a temporary object */
 
     Colonnade *database;
     const Upcalls *upcalls;
@@ -117,6 +119,7 @@ struct ColonnadeSession {
     int typed_depth;            /* how deep the DO blocks reach that the session itself has sent */
     bool is_restoring;          /* a save, whose definitions come in any order and are not checked */
     bool is_loading;            /* a load that is under way, which must not be committed in parts */
+    bool hides_temporary;       /* a load, whose names are not the session's */
     const char *restored_owner; /* of the object that a save is defining */
 
     struct TransactionState *txn;     /* session/ */
@@ -142,6 +145,13 @@ static inline const Text *interned_text(const char *name) {
     return (const Text *)(name - offsetof(Text, bytes));
 }
 static inline bool session_out_of_memory(Session *session) { return error_out_of_memory(&session->error); }
+
+static inline SearchPath session_search_path(const Session *session) {
+    return (SearchPath){session->settings.search_path, session->role,
+                        session->hides_temporary ? NULL : session->temporary_schema};
+}
+/* Whether an open session has this schema for its temporary objects. */
+bool sessions_have_schema(Colonnade *database, const char *name);
 
 /* Files and roles are for superusers, and out of the reach of stored routines and systems, which a save may
  * have brought. A mod may read files, but no more. `action` is for the error. */
@@ -205,9 +215,12 @@ static inline void session_ascend(Session *session) {
     assert(session->depth > 0);
     session->depth--;
 }
-/* BEGIN, SET TRANSACTION, COMMIT and ROLLBACK, which stand outside session_enter. Gives the tag, or NULL. */
+/* The statements of transactions and savepoints, which stand outside session_enter. Gives the tag, or NULL.
+ */
 const char *session_control(Session *session, const AstStatement *statement);
 void session_rollback(Session *session);
+/* After an error: undoes the transaction as far as its latest savepoint, and leaves an open block failed. */
+void session_fail(Session *session);
 
 /* Errors */
 

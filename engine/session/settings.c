@@ -45,6 +45,7 @@ static const KnownSetting known_settings[] = {
     {"memory_limit", "0", MEANS_MEMORY_LIMIT, "The most that the session's plans and results may take"},
     {"origin", "user", MEANS_ORIGIN, "Marks new objects as user, state, built_in or derived"},
     {"role", "none", MEANS_ROLE, "The role whose rights apply"},
+    {"search_path", PUBLIC_NAME, MEANS_SEARCH_PATH, "The schemas in which names are looked for"},
     {"session_authorization", "none", MEANS_SESSION_USER, "Act as if another role had logged in"},
     {"statement_timeout", "0", MEANS_STATEMENT_TIMEOUT, "Cancel a statement that takes longer"},
     {"synchronous_commit", "on", MEANS_SYNCHRONOUS_COMMIT, "Wait until a commit is in the data file"},
@@ -59,7 +60,6 @@ static const KnownSetting known_settings[] = {
     {"integer_datetimes", "on", MEANS_FIXED},
     {"intervalstyle", "postgres", MEANS_NOTHING},
     {"max_identifier_length", "63", MEANS_FIXED},
-    {"search_path", PUBLIC_NAME, MEANS_SEARCH_PATH},
     {"server_encoding", "UTF8", MEANS_FIXED},
     {"server_version", "15.0 (Colonnade " COLONNADE_VERSION ")", MEANS_FIXED},
     {"server_version_num", "150000", MEANS_FIXED},
@@ -114,14 +114,13 @@ static int64_t read_choice(const char *text, const char *const *choices) {
 static int64_t read_meaning(const KnownSetting *known, const char *text) {
     static const char *const switches[] = {"off", "on", "false", "true", "0", "1", "no", "yes", NULL};
     static const char *const encodings[] = {"utf8", "utf-8", "unicode", "sql_ascii", NULL};
-    static const char *const paths[] = {PUBLIC_NAME, "$user, public", "\"$user\", public", NULL};
     switch (known->meaning) {
     case MEANS_NOTHING:
+    case MEANS_SEARCH_PATH:
     case MEANS_ROLE:
     case MEANS_SESSION_USER: return 0;
     case MEANS_FIXED: return strcasecmp(text, known->fallback) == 0 ? 0 : -1;
     case MEANS_ENCODING: return read_choice(text, encodings);
-    case MEANS_SEARCH_PATH: return read_choice(text, paths);
     case MEANS_LOCK_TIMEOUT:
     case MEANS_STATEMENT_TIMEOUT:
     case MEANS_EVICT_AFTER: return read_quantity(text, time_units);
@@ -154,6 +153,10 @@ static void take_effect(Session *session, const Setting *setting) {
         session->user = chosen_role(session, MEANS_SESSION_USER, session->account->login);
         session->role = chosen_role(session, MEANS_ROLE, session->user);
         break;
+    case MEANS_SEARCH_PATH:
+        settings->search_path = strcmp(text, PUBLIC_NAME) == 0 ? NULL : text;
+        session_forget_bindings(session);
+        break;
     case MEANS_READ_ONLY: settings->is_read_only = value; break;
     case MEANS_SYNCHRONOUS_COMMIT: settings->commits_lazily = !value; break;
     case MEANS_AUTOCOMMIT: settings->autocommits = value; break;
@@ -185,7 +188,7 @@ bool settings_check(Session *session, const char *name, const char *value) {
         return error_set(error, STATE_PROGRAM_LIMIT_EXCEEDED, "a setting may hold at most %d bytes",
                          MAX_VALUE_BYTES);
     if (!known || !value || read_meaning(known, value) >= 0) return true;
-    if (known->meaning <= MEANS_SEARCH_PATH)
+    if (known->meaning <= MEANS_ENCODING)
         return error_set(error, STATE_CANT_CHANGE_RUNTIME_PARAM, "parameter \"%s\" can only be \"%s\"", name,
                          known->fallback);
     return error_set(error, STATE_INVALID_PARAMETER_VALUE, "invalid value for parameter \"%s\": \"%s\"", name,
@@ -349,6 +352,53 @@ void settings_end_transaction(Session *session, bool commits) {
         take_effect(session, setting);
     }
     session->settings.has_changes = false;
+}
+
+typedef struct SettingCopy {
+    struct SettingCopy *next;
+    Setting *setting;
+    Text *value, *after;
+} SettingCopy;
+
+static bool duplicate(Session *session, const Text *text, Text **copy) {
+    return !text || (*copy = copy_text(session, text->bytes));
+}
+
+bool settings_copy_changes(Session *session, SettingCopy **copies) {
+    for (Setting *setting = session->settings.all; setting; setting = setting->next) {
+        if (!setting->is_changed) continue;
+        SettingCopy *copy = memory_alloc(&session->memory, sizeof *copy);
+        if (!copy) return session_out_of_memory(session);
+        *copy = (SettingCopy){*copies, setting};
+        *copies = copy;
+        if (!duplicate(session, setting->value, &copy->value) ||
+            !duplicate(session, setting->after, &copy->after))
+            return false;
+    }
+    return true;
+}
+
+/* A role may have been taken from the session since the copy was made. */
+bool settings_return_to(Session *session, const SettingCopy *copies) {
+    settings_end_transaction(session, false);
+    for (const SettingCopy *copy = copies; copy; copy = copy->next) {
+        Text *after = NULL, *value = NULL;
+        if (!duplicate(session, copy->after, &after)) return false;
+        change(session, copy->setting, after, false);
+        if (!duplicate(session, copy->value, &value)) return false;
+        change(session, copy->setting, value, true);
+        if (is_identity(copy->setting)) session->account->rights_generation = UINT64_MAX;
+    }
+    return true;
+}
+
+void settings_free_copies(Session *session, SettingCopy *copies) {
+    for (SettingCopy *next; copies; copies = next) {
+        next = copies->next;
+        memory_free(&session->memory, copies->value);
+        memory_free(&session->memory, copies->after);
+        memory_free(&session->memory, copies);
+    }
 }
 
 /* Outside any transaction. */

@@ -34,8 +34,10 @@ bool session_leave(Session *session, bool ok) {
     snapshot_drop(&session->txn->held);
     if (ok && session->is_writing && session->account->is_remote && session->account->is_unprivileged)
         ok = session_check_growth(session);
-    if (!ok || session->transaction == COLONNADE_IDLE)
-        ok = session_end_transaction(session, ok) && ok;
+    if (!ok)
+        session_fail(session);
+    else if (session->transaction == COLONNADE_IDLE)
+        ok = session_end_transaction(session, true);
     else if (session->is_writing && session->settings.autocommits && !session->is_loading)
         ok = session_end_writing(session, true);
     else if (session->is_writing)
@@ -99,10 +101,20 @@ static const char *begin(Session *session, const AstStatement *statement) {
     return statement->kind == AST_BEGIN ? "BEGIN" : "SET";
 }
 
+static const char *use_savepoint(Session *session, const AstStatement *statement) {
+    bool returns = statement->kind == AST_ROLLBACK_TO;
+    if ((returns || refuse_in_failed_transaction(session)) && savepoints_run(session, statement))
+        return returns ? "ROLLBACK" : statement->kind == AST_RELEASE ? "RELEASE" : "SAVEPOINT";
+    session_fail(session);
+    return NULL;
+}
+
 const char *session_control(Session *session, const AstStatement *statement) {
     report_clear(session);
-    bool ends = statement->kind == AST_COMMIT || statement->kind == AST_ROLLBACK;
-    const char *tag = ends ? finish(session, statement->kind == AST_COMMIT) : begin(session, statement);
+    AstStatementKind kind = statement->kind;
+    const char *tag = kind >= AST_COMMIT      ? finish(session, kind == AST_COMMIT)
+                      : kind >= AST_SAVEPOINT ? use_savepoint(session, statement)
+                                              : begin(session, statement);
     if (!tag) report_failure(session);
     return tag;
 }

@@ -34,7 +34,8 @@ static void fill_tables(VirtualRows *rows) {
         ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name),
                 TEXT(is_stored ? object_kind_name(object) : "view"),
                 is_stored ? virtual_integer(stored_rows(rows, object)->count) : null,
-                TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object));
+                TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object),
+                TEXT(object_comment(object, "")));
     }
 }
 
@@ -62,7 +63,8 @@ static void add_view_columns(VirtualRows *rows, const Object *view) {
     attempt_require(&rows->attempt, ok || session_out_of_memory(session));
     for (int i = 0; i < count; i++)
         ADD_ROW(rows, TEXT(view->named.schema), TEXT(view->named.name), TEXT(columns[i].name),
-                virtual_integer(i + 1), type_text(rows, columns[i].type), virtual_integer(false), null, null);
+                virtual_integer(i + 1), type_text(rows, columns[i].type), virtual_integer(false), null, null,
+                TEXT(object_comment(view, columns[i].name)));
 }
 
 static void fill_columns(VirtualRows *rows) {
@@ -74,7 +76,7 @@ static void fill_columns(VirtualRows *rows) {
             ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(column->name),
                     virtual_integer(i + 1), type_text(rows, column->type), virtual_integer(column->not_null),
                     TEXT(rule.identity ? "identity" : rule.default_value.source.text),
-                    TEXT(rule.generated.source.text));
+                    TEXT(rule.generated.source.text), TEXT(object_comment(object, column->name)));
         }
     }
 }
@@ -117,7 +119,8 @@ static void fill_routines(VirtualRows *rows) {
 
         ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(object_kind_name(object)),
                 catalog_arguments(rows, object), catalog_result(rows, object),
-                TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object));
+                TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object),
+                TEXT(object_comment(object, "")));
     }
 }
 
@@ -264,16 +267,18 @@ static void fill_problems(VirtualRows *rows) {
 static const VirtualTable tables[] = {
     {"tables", fill_tables, {
         {"schema", TYPE_TEXT}, {"name", TYPE_TEXT}, {"kind", TYPE_TEXT}, {"row_count", TYPE_INTEGER},
-        {"origin", TYPE_TEXT}, {"owner", TYPE_TEXT}, {"definition", TYPE_TEXT}}},
+        {"origin", TYPE_TEXT}, {"owner", TYPE_TEXT}, {"definition", TYPE_TEXT}, {"description", TYPE_TEXT}}},
     {"columns", fill_columns, {
         {"schema", TYPE_TEXT}, {"table_name", TYPE_TEXT}, {"name", TYPE_TEXT}, {"position", TYPE_INTEGER},
-        {"type", TYPE_TEXT}, {"not_null", TYPE_BOOLEAN}, {"default_value", TYPE_TEXT}, {"generated", TYPE_TEXT}}},
+        {"type", TYPE_TEXT}, {"not_null", TYPE_BOOLEAN}, {"default_value", TYPE_TEXT}, {"generated", TYPE_TEXT},
+        {"description", TYPE_TEXT}}},
     {"indexes", fill_indexes, {
         {"schema", TYPE_TEXT}, {"table_name", TYPE_TEXT}, {"name", TYPE_TEXT}, {"columns", TYPE_TEXT},
         {"is_unique", TYPE_BOOLEAN}}},
     {"routines", fill_routines, {
         {"schema", TYPE_TEXT}, {"name", TYPE_TEXT}, {"kind", TYPE_TEXT}, {"arguments", TYPE_TEXT},
-        {"result", TYPE_TEXT}, {"origin", TYPE_TEXT}, {"owner", TYPE_TEXT}, {"definition", TYPE_TEXT}}},
+        {"result", TYPE_TEXT}, {"origin", TYPE_TEXT}, {"owner", TYPE_TEXT}, {"definition", TYPE_TEXT},
+        {"description", TYPE_TEXT}}},
     {"enums", fill_enums, {
         {"schema", TYPE_TEXT}, {"name", TYPE_TEXT}, {"number", TYPE_INTEGER}, {"label", TYPE_TEXT}}},
     {"systems", fill_systems, {

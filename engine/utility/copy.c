@@ -88,7 +88,7 @@ static bool read_options(const CommandSpec *spec, CopyOptions *options, Error *e
 static AstQuery *query_of_table(Session *session, Command *command) {
     const CommandSpec *spec = &command->spec;
     const AstCopy *ast = &spec->statement->copy;
-    const Object *object = find_relation(session, spec->scope.role, spec->source, ast->table);
+    const Object *object = find_relation(session, spec->scope, spec->source, ast->table);
     if (!object) return NULL;
     const CatalogTable *table = !ast->columns.count && object_is_stored_table(object) ? &object->table : NULL;
     int count = table ? table->table->column_count : ast->columns.count ? ast->columns.count : 1;

@@ -29,7 +29,7 @@ static bool choose_columns(Load *load) {
     Session *session = load->session;
     const char *role = load->spec->scope.role;
     AstNameList names = load->ast->columns;
-    load->table = find_stored_table(session, role, load->spec->source, load->ast->table);
+    load->table = find_stored_table(session, load->spec->scope, load->spec->source, load->ast->table);
     if (!load->table || !rights_require(session->catalog, role, load->table, AST_MAY_INSERT, &session->error))
         return false;
     const Table *table = load->table->table.table;

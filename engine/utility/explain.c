@@ -132,7 +132,9 @@ bool explain_bind(Session *session, Command *command) {
     if (explain->statement->kind > AST_RUN_SCHEDULE)
         return error_set(&session->error, STATE_FEATURE_NOT_SUPPORTED,
                          "only queries, writes, calls and schedules can be explained");
-    return utility_bind_inner(session, command, explain->statement);
+    return utility_bind_inner(session, command, explain->statement) &&
+           (!command->inner->with || error_set(&session->error, STATE_FEATURE_NOT_SUPPORTED,
+                                               "EXPLAIN of writes inside WITH is not supported"));
 }
 
 bool explain_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {

@@ -70,6 +70,14 @@ static bool run_block(Session *session, const AstRoutine *block, const char *rol
     return ok;
 }
 
+static bool discard(Session *session, const char *role, const char *what) {
+    bool is_all = strcmp(what, "all") == 0;
+    if (is_all && !(settings_run(session, role, &(AstSetting){0}) &&
+                    settings_run(session, role, &(AstSetting){"role"})))
+        return false;
+    return !(is_all || strncmp(what, "temp", 4) == 0) || ddl_discard_temporaries(session);
+}
+
 bool utility_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
     const AstStatement *statement = command->spec.statement;
     const char *role = command->spec.scope.role;
@@ -88,10 +96,7 @@ bool utility_run(Session *session, Command *command, const Value *variables, Out
     case AST_LOAD:
         return error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE, "a routine cannot load a save");
     case AST_DEALLOCATE: return true;
-    case AST_DISCARD:
-        return strcmp(statement->path.name, "all") != 0 ||
-               (settings_run(session, role, &(AstSetting){0}) &&
-                settings_run(session, role, &(AstSetting){"role"}));
+    case AST_DISCARD: return discard(session, role, statement->path.name);
     default:
         return error_set(&session->error, STATE_FEATURE_NOT_SUPPORTED, "%s is not supported here",
                          statement_tag(statement, buffer));
@@ -127,6 +132,10 @@ const char *statement_tag(const AstStatement *statement, char buffer[32]) {
         [AST_ALTER_SCHEDULE] = "ALTER SCHEDULE",
         [AST_ALTER_ROLE] = "ALTER ROLE",
         [AST_ALTER_ROLE_SET] = "ALTER ROLE",
+        [AST_COMMENT] = "COMMENT",
+        [AST_SAVEPOINT] = "SAVEPOINT",
+        [AST_RELEASE] = "RELEASE",
+        [AST_ROLLBACK_TO] = "ROLLBACK",
         [AST_GRANT] = "GRANT",
         [AST_REVOKE] = "REVOKE",
         [AST_SET] = "SET",

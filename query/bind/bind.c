@@ -25,7 +25,8 @@ static void add_variables(Binder *b) {
     for (int i = 0; i < request->variable_count; i++) {
         b->is_untyped[i] = request->variables[i].is_untyped;
         Type type = b->is_untyped[i] ? TYPE(TEXT) : request->variables[i].type;
-        APPEND(&b->attempt, b->bound->parameters, (Parameter){.kind = PARAMETER_VARIABLE, .type = type});
+        APPEND(&b->attempt, b->bound->parameters,
+               (Parameter){.kind = PARAMETER_VARIABLE, .type = type, .is_unused = b->is_untyped[i]});
     }
 }
 
@@ -49,7 +50,7 @@ static void bind_job(Binder *b, void *context) {
 static Bound *run_job(const BindRequest *request, Job job, Error *error) {
     Arena scratch;
     arena_init(&scratch, request->arena->memory);
-    Body statement = {.source = request->source, .role = request->role};
+    Body statement = {.source = request->source, .role = request->role, .path = request->path};
     Binder binder = {
         {request->arena, error}, {&scratch, error}, request, request->catalog, .body = &statement};
     bool is_bound = binder_try(&binder, bind_job, &job);

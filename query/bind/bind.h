@@ -11,7 +11,22 @@ typedef struct BindVariable {
     const char *name; /* may be NULL; the last of equal names wins */
     Type type;
     bool is_untyped; /* its type is inferred from its first use, and is otherwise TEXT */
+    bool is_record;  /* its value points to a BindRecord, or is NULL; only its fields can be read */
 } BindVariable;
+
+typedef struct BindRecord {
+    int count;
+    const char **names;
+    Type *types;
+    Value *values;
+} BindRecord;
+
+/* Rows that the engine gives to a statement whose WITH it has run in parts. */
+typedef struct BindGiven {
+    LIST(const CatalogTable *) named;  /* virtual tables, which stand for the parts */
+    LIST(const CatalogTable *) copied; /* stored tables that are read as inputs */
+    bool copies_target;                /* and so is that of an UPDATE or DELETE */
+} BindGiven;
 
 typedef struct BindRequest {
     const CatalogReader *catalog;
@@ -21,6 +36,9 @@ typedef struct BindRequest {
     const char *routine_name; /* may qualify variables; may be NULL */
     int variable_count;       /* $n is variable n - 1 */
     const BindVariable *variables;
+    const Value *values; /* of the variables, for the fields of records; may be NULL */
+    SearchPath path;
+    const BindGiven *given;      /* may be NULL */
     const atomic_int *interrupt; /* may be NULL */
 } BindRequest;
 
@@ -30,6 +48,7 @@ typedef enum ParameterKind {
     PARAMETER_SESSION_USER, /* TEXT */
     PARAMETER_CURRENT_USER, /* TEXT */
     PARAMETER_IDENTITY,     /* BIGINT: the next value of the target's identity `column` */
+    PARAMETER_FIELD,        /* the field named `setting` of the record in variable number `column` */
 } ParameterKind;
 
 typedef struct Parameter {
@@ -38,6 +57,7 @@ typedef struct Parameter {
     const char *setting; /* in lower case */
     bool is_optional;
     int column;
+    bool is_unused; /* of an untyped variable */
 } Parameter;
 
 /* Rows that the engine gives to each run. */

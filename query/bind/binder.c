@@ -111,6 +111,7 @@ void binder_enter(Binder *b, Body *body, int position) {
     }
     body->caller = b->body;
     body->call_position = position;
+    body->path = search_path_within(b->body->path, body->object);
     if (!body->definer) body->definer = b->body->definer;
     if (!b->bound->foreign && body->object->kind != CATALOG_TABLE && body_changes_rights(body))
         b->bound->foreign = body->object;
@@ -125,7 +126,8 @@ void binder_leave(Binder *b) {
 }
 
 const CatalogObject *binder_find(Binder *b, CatalogKind kind, AstPath path) {
-    const CatalogObject *found = b->catalog->find(b->catalog->user, kind, path.schema, path.name);
+    const CatalogObject *found =
+        b->catalog->find(b->catalog->user, b->body->path, kind, path.schema, path.name);
     const CatalogObject *defined = b->defined;
     bool is_replaced = found && defined && found->kind == CATALOG_VIEW && defined->kind == CATALOG_VIEW &&
                        !strcmp(found->name, defined->name) && !strcmp(found->schema, defined->schema);
@@ -165,7 +167,7 @@ Expr *binder_parameter(Binder *b, Parameter wanted) {
         const Parameter *known = &b->bound->parameters.items[number];
         if (known->kind == wanted.kind && known->column == wanted.column &&
             known->is_optional == wanted.is_optional &&
-            (wanted.kind != PARAMETER_SETTING || !strcmp(known->setting, wanted.setting)))
+            (!wanted.setting || !strcmp(known->setting, wanted.setting)))
             break;
     }
     binder_limit(b, -1, number - b->request->variable_count, BIND_MAX_ITEMS, "settings");

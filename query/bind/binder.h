@@ -24,6 +24,7 @@ typedef struct Body {
     const char *role;    /* whose rights apply; NULL needs none */
     const char *definer; /* current_user, unless that is the caller of the statement */
     Expr **arguments;    /* of the function `object` */
+    SearchPath path;
 } Body;
 
 typedef struct MemoEntry {

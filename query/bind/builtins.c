@@ -186,7 +186,8 @@ static Expr *build_session_user(Binder *b, const Call *call) {
 
 static Expr *build_current_schema(Binder *b, const Call *call) {
     (void)call;
-    return make_text(b, "public");
+    const char *schema = b->catalog->first_schema(b->catalog->user, b->request->path);
+    return schema ? make_text(b, schema) : make_null(b, TYPE(TEXT));
 }
 
 enum { MANY = BIND_MAX_ITEMS };

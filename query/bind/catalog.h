@@ -13,8 +13,21 @@ typedef enum CatalogKind { CATALOG_TABLE, CATALOG_VIEW, CATALOG_ROUTINE, CATALOG
 typedef struct CatalogObject {
     CatalogKind kind;
     const char *schema, *name;
-    const char *owner; /* a role */
+    const char *owner;       /* a role */
+    const char *search_path; /* the schemas in which its text finds names; NULL for the default */
+    bool sees_temporary;     /* its text finds its caller's temporary tables too */
 } CatalogObject;
+
+/* Where a name without a schema is looked for. Zero is the default schema alone. */
+typedef struct SearchPath {
+    const char *schemas;   /* parted by commas */
+    const char *user;      /* what "$user" stands for among them */
+    const char *temporary; /* a schema that comes first */
+} SearchPath;
+
+static inline SearchPath search_path_within(SearchPath caller, const CatalogObject *object) {
+    return (SearchPath){object->search_path, NULL, object->sees_temporary ? caller.temporary : NULL};
+}
 
 /* What a Column does not say. An expression that is absent is NULL. */
 typedef struct CatalogColumn {
@@ -81,7 +94,10 @@ typedef struct CatalogReader {
     void *user;
     /* NULL if there is none. `schema` is NULL for a bare name. CATALOG_TABLE finds views too, and
      * CATALOG_ROUTINE the first overload. This is called for every name and every call, so it should hash. */
-    const CatalogObject *(*find)(void *user, CatalogKind kind, const char *schema, const char *name);
+    const CatalogObject *(*find)(void *user, SearchPath path, CatalogKind kind, const char *schema,
+                                 const char *name);
+    /* The first schema of the path that exists, or NULL. */
+    const char *(*first_schema)(void *user, SearchPath path);
     /* Calls `visit` for every object. Used only to word errors. */
     void (*each)(void *user, void (*visit)(void *context, const CatalogObject *), void *context);
     bool (*has_schema)(void *user, const char *schema);

@@ -80,6 +80,8 @@ OrderingList bind_ordering(Binder *b, const Scope *scope, AstOrderList ast);
 
 /* from.c and joins.c */
 /* Joins each item to `first`, which may be NULL. */
+/* Makes a table's source read rows that the engine gives to each run. */
+void read_as_input(Binder *b, Source *source, BoundInput input, int position);
 Relation *bind_from(Binder *b, const Scope *outer, Relation *first, AstFromList list);
 /* `lateral` also has the items to the left. */
 Relation *bind_from_item(Binder *b, const Scope *outer, const Scope *lateral, const AstFrom *ast);

@@ -93,6 +93,9 @@ const Scope *bind_with(Binder *b, const Scope *outer, const AstWith *with) {
         ctes[i].ast = &with->ctes.items[i];
         ctes[i].scope = (Scope){.parent = outer, .ctes = &first_few[with->is_recursive ? count : i]};
         AstName name = ctes[i].ast->name;
+        if (ctes[i].ast->write)
+            binder_fail(b, name.position, STATE_FEATURE_NOT_SUPPORTED,
+                        "WITH clause containing a data-modifying statement must be at the top level");
         for (int j = 0; j < i; j++)
             if (!strcmp(ctes[j].ast->name.text, name.text))
                 binder_fail(b, name.position, STATE_DUPLICATE_ALIAS,

@@ -56,22 +56,45 @@ static Query *bind_moment(Binder *b, const AstExpr *ast) {
     return finish_query(b, query);
 }
 
+void read_as_input(Binder *b, Source *source, BoundInput input, int position) {
+    source->kind = SOURCE_INPUT;
+    source->input = b->bound->inputs.count;
+    APPEND(&b->attempt, b->bound->inputs, input);
+    binder_limit(b, position, b->bound->inputs.count, BIND_MAX_SOURCES, "catalog tables and uses of AS OF");
+}
+
+static bool is_copied(const Binder *b, const CatalogTable *table) {
+    for (int i = 0; b->request->given && i < b->request->given->copied.count; i++)
+        if (b->request->given->copied.items[i] == table) return true;
+    return false;
+}
+
+static const CatalogTable *find_part(Binder *b, AstPath path) {
+    const BindGiven *given = path.schema || b->body->caller ? NULL : b->request->given;
+    for (int i = 0; given && i < given->named.count; i++) {
+        const CatalogTable *part = given->named.items[i];
+        if (strcmp(part->object.name, path.name) != 0) continue;
+        if (!part->table->column_count)
+            binder_fail(b, path.position, STATE_FEATURE_NOT_SUPPORTED,
+                        "WITH query \"%s\" does not have a RETURNING clause", path.name);
+        return part;
+    }
+    return NULL;
+}
+
 static Relation *table_relation(Binder *b, const CatalogTable *table, const AstFrom *ast) {
     Source *source =
         make_source(b, (Source){.kind = SOURCE_TABLE, .table = table->table, .name = table->object.name});
-    if (ast->as_of || !table->table->store) {
-        BoundInput input = {table, ast->as_of ? bind_moment(b, ast->as_of) : NULL};
-        source->kind = SOURCE_INPUT;
-        source->input = b->bound->inputs.count;
-        APPEND(&b->attempt, b->bound->inputs, input);
-        binder_limit(b, ast->position, b->bound->inputs.count, BIND_MAX_SOURCES,
-                     "catalog tables and uses of AS OF");
-    }
+    if (ast->as_of || !table->table->store || is_copied(b, table))
+        read_as_input(b, source, (BoundInput){table, ast->as_of ? bind_moment(b, ast->as_of) : NULL},
+                      ast->position);
     return relation_of_range(b, range_of_table(b, table, source), source);
 }
 
 static Relation *named_relation(Binder *b, const Scope *outer, const AstFrom *ast) {
     Relation *relation = ast->path.schema ? NULL : cte_relation(b, outer, ast->path);
+    const CatalogTable *part = relation ? NULL : find_part(b, ast->path);
+    if (part && !ast->as_of) return table_relation(b, part, ast);
     const CatalogObject *object = relation ? NULL : binder_find(b, CATALOG_TABLE, ast->path);
     if (!relation && !object) binder_missing(b, CATALOG_TABLE, ast->path);
     if (object) binder_use(b, object, AST_MAY_SELECT, ast->position);

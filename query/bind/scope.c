@@ -161,12 +161,36 @@ Expr *scope_parameter(Binder *b, int64_t number, int position) {
         binder_fail(b, position, STATE_UNDEFINED_PARAMETER, "there is no parameter $%lld", (long long)number);
     int index = (int)number - 1;
     if (b->body->object) return b->body->arguments[index];
+    if (b->request->variables[index].is_record)
+        binder_fail(b, position, STATE_FEATURE_NOT_SUPPORTED,
+                    "a whole record is not supported as a value; name one of its fields");
+    b->bound->parameters.items[index].is_unused = false;
     if (b->is_untyped[index])
         return make_untyped(b, (Expr){.kind = EXPR_PARAMETER, .number = index}, position);
     return make_parameter(b, index);
 }
 
+/* A record has the fields of the row that it holds when the statement is bound. */
+static Expr *bind_field(Binder *b, int variable, const AstExpr *ast) {
+    const BindRecord *record = b->request->values ? (const void *)b->request->values[variable].text : NULL;
+    if (!record)
+        binder_fail(b, ast->position, STATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "record \"%s\" is not assigned yet", ast->table.name);
+    for (int i = 0; i < record->count; i++)
+        if (same_name(record->names[i], ast->text))
+            return binder_parameter(b, (Parameter){.kind = PARAMETER_FIELD,
+                                                   .type = record->types[i],
+                                                   .setting = attempt_string(&b->attempt, ast->text),
+                                                   .column = variable});
+    binder_fail(b, ast->position, STATE_UNDEFINED_COLUMN, "record \"%s\" has no field \"%s\"",
+                ast->table.name, ast->text);
+}
+
 static Expr *find_variable(Binder *b, const AstExpr *ast) {
+    for (int i = variable_count(b) - 1; i >= 0 && ast->table.name && !ast->table.schema && !b->body->object;
+         i--)
+        if (b->request->variables[i].is_record && same_name(variable_name(b, i), ast->table.name))
+            return bind_field(b, i, ast);
     const char *owner = b->body->object ? b->body->object->name : b->request->routine_name;
     if (ast->table.name && (ast->table.schema || !same_name(owner, ast->table.name))) return NULL;
     for (int i = variable_count(b); i > 0; i--)

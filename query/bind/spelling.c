@@ -23,7 +23,8 @@ static void offer_object(void *context, const CatalogObject *object) {
         !catalog->is_allowed(catalog->user, role, object,
                              search->kind == CATALOG_ROUTINE ? AST_MAY_EXECUTE : AST_MAY_SELECT))
         return;
-    const CatalogObject *bare = catalog->find(catalog->user, search->kind, NULL, object->name);
+    const CatalogObject *bare =
+        catalog->find(catalog->user, search->binder->body->path, search->kind, NULL, object->name);
     bool needs_schema = !bare || strcmp(bare->schema, object->schema);
     suggestion_add(search->suggestion, needs_schema ? object->schema : NULL, object->name);
 }

@@ -1,6 +1,8 @@
 /* The rules of a table that every write follows, and UPDATE and DELETE. */
 #include "query/bind/write.h"
 
+#include <string.h>
+
 Target target_open(Binder *b, const CatalogTable *table, const char *alias, int position) {
     Target target = {table, alias, position, table->table->column_count};
     target.source =
@@ -14,13 +16,39 @@ Target target_open(Binder *b, const CatalogTable *table, const char *alias, int 
     return target;
 }
 
+/* The stored column that an output passes on, or NULL. */
+static const Expr *stored_origin(const Expr *expr) {
+    while (expr->kind == EXPR_COLUMN && expr->source->kind == SOURCE_QUERY &&
+           expr->source->query->kind == QUERY_SELECT)
+        expr = expr->source->query->outputs.items[expr->number];
+    return expr->kind == EXPR_COLUMN && expr->source->kind == SOURCE_TABLE ? expr : NULL;
+}
+
+/* Names the table behind the column that is set, or else behind the view's first plain column. Only one who
+ * may write to the view gets this far. */
+static void hint_at_tables(Binder *b, const CatalogView *view, const AstWrite *ast) {
+    NamedQuery named = expand_view(b, view, ast->table.position);
+    const char *set = ast->assignments.count ? ast->assignments.items[0].columns.items[0].text : NULL;
+    binder_hint(b, "Change the tables that the view reads.");
+    for (int i = named.count - 1; i >= 0 && named.query->kind == QUERY_SELECT; i--) {
+        const Expr *origin = stored_origin(named.query->outputs.items[i]);
+        if (!origin) continue;
+        const Table *table = origin->source->table;
+        binder_hint(b, "Change table \"%s\", which the view reads.", table->name);
+        if (!set || strcmp(named.names[i], set) != 0) continue;
+        binder_hint(b, "Change column \"%s\" of table \"%s\".", table->columns[origin->number].name,
+                    table->name);
+        return;
+    }
+}
+
 Target target_find(Binder *b, const AstWrite *ast, AstPrivilege privilege) {
     int position = ast->table.position;
     const CatalogObject *object = binder_find(b, CATALOG_TABLE, ast->table);
     if (!object) binder_missing(b, CATALOG_TABLE, ast->table);
     binder_use(b, object, privilege, position);
     if (object->kind == CATALOG_VIEW) {
-        binder_hint(b, "Change the tables that the view reads.");
+        hint_at_tables(b, (const CatalogView *)object, ast);
         binder_fail(b, position, STATE_WRONG_OBJECT_TYPE, "cannot change view \"%s\"", object->name);
     }
     const CatalogTable *table = (const CatalogTable *)object;
@@ -193,6 +221,8 @@ void finish_write(Binder *b, const Target *target, Query *query, Expr **row, con
 void bind_change(Binder *b, const AstWrite *ast, bool is_delete) {
     const Scope *outer = bind_with(b, NULL, &ast->with);
     Target target = target_find(b, ast, is_delete ? AST_MAY_DELETE : AST_MAY_UPDATE);
+    if (b->request->given && b->request->given->copies_target)
+        read_as_input(b, target.source, (BoundInput){target.table}, target.position);
     Relation *relation = bind_from(b, outer, relation_of_range(b, target.range, target.source), ast->from);
     Scope scope = {.parent = outer, .relation = relation};
     Query *query = relation_query(b, relation);

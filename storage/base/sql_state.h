@@ -49,6 +49,7 @@
     X(INVALID_TRANSACTION_TERMINATION, '2', 'D', '0', '0', '0') \
     X(FUNCTION_EXECUTED_NO_RETURN_STATEMENT, '2', 'F', '0', '0', '5') \
     X(INVALID_CURSOR_NAME, '3', '4', '0', '0', '0') \
+    X(INVALID_SAVEPOINT_SPECIFICATION, '3', 'B', '0', '0', '1') \
     X(INVALID_SCHEMA_NAME, '3', 'F', '0', '0', '0') \
     X(SERIALIZATION_FAILURE, '4', '0', '0', '0', '1') \
     X(INSUFFICIENT_PRIVILEGE, '4', '2', '5', '0', '1') \
