@@ -120,11 +120,13 @@ static Object *copy_role(Ddl *ddl, const Object *old) {
     return object;
 }
 
-/* Anyone may change their own password. */
+/* A login may change its own password. A group's is not its members' to change, since it may be a link's
+ * secret. */
 void ddl_alter_role(Ddl *ddl) {
     AstPath path = ddl->statement->path;
     if (strcmp(path.name, ddl->role) != 0) ddl_require_superuser(ddl, "alter a role");
     const Object *old = ddl_find_role(ddl, (AstName){path.name, path.position});
+    if (!old->role.can_log_in) ddl_require_superuser(ddl, "alter a role");
     Object *object = copy_role(ddl, old);
     set_options(ddl, object, ddl->statement->role.options);
     ddl_replace(ddl, old, object);

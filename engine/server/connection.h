@@ -5,8 +5,9 @@
 #include "engine/server/scram.h"
 #include "engine/server/server.h"
 #include "engine/server/wire.h"
+#include "storage/base/listen.h"
 
-enum { MAX_CONNECTIONS = 100, PEER_SIZE = 64, REPORTED_COUNT = 9 };
+enum { MAX_CONNECTIONS = 100, REPORTED_COUNT = 9 };
 
 struct ColonnadeServer {
     Colonnade *database;
@@ -17,10 +18,13 @@ struct ColonnadeServer {
     bool is_started;
     pthread_t listener;
     atomic_bool is_closing;
+    atomic_bool keeps_time; /* the host announces tics */
 
-    pthread_mutex_t mutex; /* guards the list, and each connection's `session`, role and `is_over` */
+    pthread_mutex_t
+        mutex; /* guards the list, and each connection's `session`, role, link, bell and `is_over` */
     struct Connection *connections;
     int32_t last_id;
+    int64_t next_guest_at;
 };
 
 typedef struct Prepared {
@@ -63,6 +67,12 @@ typedef struct Connection {
     bool is_over;
     atomic_bool is_dismissed; /* its role is gone, or may no longer log in */
     Session *session;
+    bool is_adopted; /* the host has handed it over, so it logs in by a link */
+    struct {
+        char role[NAME_SIZE], verifier[SCRAM_TEXT_SIZE];
+        int connection_limit; /* of all who came by it */
+    } link;
+    int bell; /* where its feed hears of tics, or -1 */
 
     /* Its own thread's */
     Wire wire;
@@ -88,8 +98,24 @@ void server_cancel(ColonnadeServer *server, int32_t id, int32_t key);
 /* login.c. False if the connection is to be closed. */
 bool login(Connection *connection);
 
-/* queries.c. Serves until the connection is to be closed. */
+/* links.c */
+
+/* Asks for the password of the link `role`, and replaces that name with the visitor's. False as for login. */
+bool links_admit(Connection *connection, char role[NAME_SIZE]);
+/* Whether the link that the connection came by has not been revoked. */
+bool links_hold(const Connection *connection, const Catalog *catalog);
+
+/* queries.c */
+
+/* Serves until the connection is to be closed. */
 void queries_serve(Connection *connection);
+/* False if the connection is to be closed. */
+bool queries_receive(Connection *connection, Message *message);
+/* Counts a statement. A client that is ahead of its rate waits. */
+void queries_pace(Connection *connection);
+
+/* feed.c. Serves a feed until the client ends it, or the wire breaks. */
+void feed_serve(Connection *connection);
 
 /* prepared.c. Those that return false have sent an error. */
 

@@ -1,11 +1,8 @@
 /* The listening socket, and the lives of connections. */
 #include "engine/server/connection.h"
-#include "storage/base/machine.h"
 #include "storage/snapshot.h"
 
 #include <errno.h>
-#include <netdb.h>
-#include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <openssl/rand.h>
 #include <poll.h>
@@ -14,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { MAX_STRANGERS = 64, SWEEP_MILLISECONDS = 250 };
@@ -89,25 +87,16 @@ static void limit_strangers(ColonnadeServer *server) {
             shutdown(connection->wire.socket, SHUT_RDWR);
 }
 
-/* A peer that has vanished is noticed within a minute. */
-static void tune(int socket) {
-    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    machine_keep_alive(socket);
-}
-
-static bool admit(ColonnadeServer *server) {
-    struct sockaddr_storage address;
-    socklen_t length = sizeof address;
-    int socket = machine_accept(server->socket, (struct sockaddr *)&address, &length);
-    if (socket < 0) return errno == EAGAIN || errno == ECONNABORTED;
+/* Takes over the socket. */
+static bool start_connection(ColonnadeServer *server, int socket, const char *peer, bool is_adopted) {
     Connection *connection = calloc(1, sizeof *connection);
     bool ok = connection &&
               RAND_bytes((unsigned char *)&connection->cancel_key, sizeof connection->cancel_key) == 1;
     if (ok) {
-        tune(socket);
-        getnameinfo((struct sockaddr *)&address, length, connection->peer, PEER_SIZE, NULL, 0,
-                    NI_NUMERICHOST);
+        snprintf(connection->peer, PEER_SIZE, "%s", peer);
         connection->server = server;
+        connection->is_adopted = is_adopted;
+        connection->bell = -1;
         connection->wire = (Wire){socket, .memory = &server->database->memory};
         arena_init(&connection->arena, &server->database->memory);
         pthread_mutex_lock(&server->mutex);
@@ -124,6 +113,17 @@ static bool admit(ColonnadeServer *server) {
     return false;
 }
 
+static bool admit(ColonnadeServer *server) {
+    char peer[PEER_SIZE];
+    int socket = listen_accept(server->socket, peer);
+    if (socket < 0) return errno == EAGAIN || errno == ECONNABORTED;
+    return start_connection(server, socket, peer, false);
+}
+
+bool colonnade_server_adopt(ColonnadeServer *server, int socket, const char *peer) {
+    return start_connection(server, socket, peer, true);
+}
+
 /* Ends the connections of roles that are gone or may no longer log in. Each says so itself, once its read
  * fails. */
 static void dismiss_strays(ColonnadeServer *server) {
@@ -133,7 +133,9 @@ static void dismiss_strays(ColonnadeServer *server) {
          connection = connection->next) {
         if (!*connection->role || !connection->session) continue;
         const Object *role = catalog_find(snapshot_tag(snapshot), OBJECT_ROLE, NULL, connection->role);
-        if (role && role->order == connection->role_order && role->role.can_log_in) continue;
+        if (role && role->order == connection->role_order &&
+            (connection->is_adopted ? links_hold(connection, snapshot_tag(snapshot)) : role->role.can_log_in))
+            continue;
         atomic_store(&connection->is_dismissed, true);
         colonnade_cancel(connection->session);
         shutdown(connection->wire.socket, SHUT_RD);
@@ -152,31 +154,6 @@ static void *listen_for_clients(void *argument) {
             poll(NULL, 0, SWEEP_MILLISECONDS);
     }
     return NULL;
-}
-
-static bool open_socket(ColonnadeServer *server, char *message, size_t size) {
-    const char *host = server->options.address ? server->options.address : "127.0.0.1";
-    struct addrinfo *address, hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    char port[16];
-    snprintf(port, sizeof port, "%d", server->options.port);
-    int failure = getaddrinfo(host, port, &hints, &address);
-    if (failure) {
-        snprintf(message, size, "cannot listen on \"%s\": %s", host, gai_strerror(failure));
-        return false;
-    }
-    struct sockaddr_storage bound;
-    socklen_t length = sizeof bound;
-    server->socket = machine_stream_socket(address->ai_family);
-    bool ok = server->socket >= 0 &&
-              setsockopt(server->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-              bind(server->socket, address->ai_addr, address->ai_addrlen) == 0 &&
-              listen(server->socket, SOMAXCONN) == 0 &&
-              getsockname(server->socket, (struct sockaddr *)&bound, &length) == 0 &&
-              getnameinfo((struct sockaddr *)&bound, length, NULL, 0, port, sizeof port, NI_NUMERICSERV) == 0;
-    if (!ok) snprintf(message, size, "cannot listen on port %s of %s: %m", port, host);
-    server->port = (int)strtol(port, NULL, 10);
-    freeaddrinfo(address);
-    return ok;
 }
 
 static bool load_certificate(ColonnadeServer *server, char *message, size_t size) {
@@ -210,10 +187,12 @@ ColonnadeServer *colonnade_server_open(Colonnade *database, const ColonnadeServe
     server->database = database;
     server->options = *options;
     server->socket = -1;
+    server->port = options->port;
     pthread_mutex_init(&server->mutex, NULL);
     if (RAND_bytes(server->secret, sizeof server->secret) == 1 &&
         (!options->certificate || load_certificate(server, message, size)) &&
-        open_socket(server, message, size))
+        (options->port < 0 ||
+         (server->socket = listen_on(options->address, &server->port, message, size)) >= 0))
         return server;
     colonnade_server_close(server);
     return NULL;

@@ -52,7 +52,7 @@ static void negotiate(Wire *wire, int32_t version, Message parameters) {
 /* Answers requests for encryption, and gives the parameters of the message that starts a session. */
 static bool greet(Connection *connection, Message *greeting) {
     Wire *wire = &connection->wire;
-    SSL_CTX *tls = connection->server->tls;
+    SSL_CTX *tls = connection->is_adopted ? NULL : connection->server->tls;
     for (int attempt = 0; attempt < 3; attempt++) {
         Arrival arrival = wire_receive(wire, false, LONGEST_GREETING, greeting);
         if (arrival != ARRIVED)
@@ -103,10 +103,10 @@ static int connection_limit_of(const Catalog *catalog, const Object *role) {
     return limit >= 0 ? limit : role->role.is_superuser ? MAX_CONNECTIONS : DEFAULT_CONNECTION_LIMIT;
 }
 
-static bool look_up(Session *session, Account *account) {
+static bool look_up(Session *session, Account *account, bool has_link) {
     bool ok = session_enter(session);
     const Object *role = ok ? catalog_find(session->catalog, OBJECT_ROLE, NULL, account->name) : NULL;
-    if (role && role->role.can_log_in && role->role.verifier) {
+    if (role && (role->role.can_log_in || has_link) && role->role.verifier) {
         snprintf(account->verifier, sizeof account->verifier, "%s", role->role.verifier);
         account->order = role->order;
         account->is_superuser = role->role.is_superuser;
@@ -154,13 +154,15 @@ static bool authenticate(Connection *connection, const Account *account) {
 
 static bool take_place(Connection *connection, const Account *account) {
     ColonnadeServer *server = connection->server;
-    int total = 0, own = 0;
+    int total = 0, own = 0, by_link = 0;
     pthread_mutex_lock(&server->mutex);
     for (const Connection *other = server->connections; other; other = other->next) {
         total += *other->role && !other->is_over;
         own += strcmp(other->role, account->name) == 0 && !other->is_over;
+        by_link += *other->role && strcmp(other->link.role, connection->link.role) == 0 && !other->is_over;
     }
-    bool is_full = total >= MAX_CONNECTIONS - (account->is_superuser ? 0 : KEPT_FOR_SUPERUSERS);
+    bool is_full = total >= MAX_CONNECTIONS - (account->is_superuser ? 0 : KEPT_FOR_SUPERUSERS) ||
+                   (connection->is_adopted && by_link >= connection->link.connection_limit);
     bool has_place = !is_full && own < account->connection_limit;
     connection->role_order = account->order;
     if (has_place) memcpy(connection->role, account->name, sizeof connection->role);
@@ -261,8 +263,10 @@ bool login(Connection *connection) {
     pthread_mutex_lock(&server->mutex);
     connection->session = session;
     pthread_mutex_unlock(&server->mutex);
-    if (!look_up(session, &account)) return refuse_for_session(connection);
-    if (!authenticate(connection, &account) || !take_place(connection, &account)) return false;
+    bool has_link = connection->is_adopted;
+    if (has_link && !links_admit(connection, account.name)) return false;
+    if (!look_up(session, &account, has_link)) return refuse_for_session(connection);
+    if (!(has_link || authenticate(connection, &account)) || !take_place(connection, &account)) return false;
     if (!session_log_in(session, account.name, true)) return refuse_for_session(connection);
     if (session_login_order(session) != account.order)
         return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,

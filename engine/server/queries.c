@@ -7,8 +7,7 @@
 
 enum { BURST_NANOSECONDS = 1000000000 };
 
-/* A client that is ahead of its rate waits. */
-static void pace(Connection *connection) {
+void queries_pace(Connection *connection) {
     if (!connection->nanoseconds_per_statement) return;
     int64_t now = clock_nanoseconds();
     if (connection->allowed_at < now - BURST_NANOSECONDS) connection->allowed_at = now - BURST_NANOSECONDS;
@@ -16,10 +15,13 @@ static void pace(Connection *connection) {
     if (early > 0) nanosleep(&(struct timespec){early / 1000000000, early % 1000000000}, NULL);
 }
 
-static bool receive(Connection *connection, Message *message) {
+bool queries_receive(Connection *connection, Message *message) {
     Arrival arrival = wire_receive(&connection->wire, true, connection->longest_message, message);
     if (atomic_load(&connection->is_dismissed)) {
         connection->wire.is_broken = false;
+        if (connection->is_adopted)
+            return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
+                               "this link or name has been revoked");
         return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
                            "role \"%s\" may no longer log in", connection->role);
     }
@@ -49,7 +51,7 @@ static ptrdiff_t read_copy(void *user, char *bytes, size_t size) {
     Message *data = &connection->copy_data;
     while (data->type != 'd' || data->next == data->end) {
         if (data->type == 'c') return 0;
-        if (!receive(connection, data) || !data->type || !strchr("dcHS", data->type)) return -1;
+        if (!queries_receive(connection, data) || !data->type || !strchr("dcHS", data->type)) return -1;
     }
     size_t length = (size_t)(data->end - data->next) < size ? (size_t)(data->end - data->next) : size;
     memcpy(bytes, message_bytes(data, length), length);
@@ -78,7 +80,7 @@ static const ColonnadeResult *run(Connection *connection, ColonnadeStatement *st
                                   bool has_company) {
     Session *session = connection->session;
     AstStatementKind kind = statement->ast->kind;
-    pace(connection);
+    queries_pace(connection);
     if (kind == AST_BEGIN && connection->is_implicit) {
         session->transaction = COLONNADE_IDLE;
         connection->is_implicit = false;
@@ -118,6 +120,10 @@ static void finish(Connection *connection) {
 
 /* Simple queries */
 
+static void carry_copies(Connection *connection) {
+    colonnade_on_copy(connection->session, &(ColonnadeCopy){start_copy, read_copy, write_copy, connection});
+}
+
 static bool run_next(Connection *connection, const char *sql, int *offset) {
     int start = *offset;
     ColonnadeStatement *statement = statement_parse(connection->session, sql, offset);
@@ -143,6 +149,13 @@ static void query(Connection *connection, Message *message) {
     const char *given = message_string(message);
     if (!message_is_whole(message)) {
         reply_malformed(connection);
+        return;
+    }
+    if (strcmp(given, FEED_COMMAND) == 0) {
+        colonnade_on_copy(connection->session, &(ColonnadeCopy){0});
+        feed_serve(connection);
+        carry_copies(connection);
+        finish(connection);
         return;
     }
     char *sql = memory_alloc(connection->wire.memory, strlen(given) + 1);
@@ -196,7 +209,7 @@ static bool execute(Connection *connection, Message *message) {
 static bool dispatch(Connection *connection, Message *message) {
     switch (message->type) {
     case 'Q': query(connection, message); return true;
-    case 'P': pace(connection); return prepared_parse(connection, message);
+    case 'P': queries_pace(connection); return prepared_parse(connection, message);
     case 'B': return prepared_bind(connection, message);
     case 'D': return prepared_describe(connection, message);
     case 'E': return execute(connection, message);
@@ -218,8 +231,8 @@ static bool dispatch(Connection *connection, Message *message) {
 
 void queries_serve(Connection *connection) {
     colonnade_on_notice(connection->session, reply_notice, connection);
-    colonnade_on_copy(connection->session, &(ColonnadeCopy){start_copy, read_copy, write_copy, connection});
-    for (Message message; receive(connection, &message) && message.type != 'X';) {
+    carry_copies(connection);
+    for (Message message; queries_receive(connection, &message) && message.type != 'X';) {
         if ((connection->skips_to_sync && message.type != 'S') || dispatch(connection, &message)) continue;
         connection->skips_to_sync = true;
         wire_flush(&connection->wire);

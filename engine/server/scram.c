@@ -87,20 +87,35 @@ bool scram_verify(Scram *scram, const char *message, size_t length) {
     return true;
 }
 
-bool scram_make_verifier(const char *password, char verifier[SCRAM_TEXT_SIZE]) {
-    unsigned char salt[SALT_SIZE], salted[SCRAM_KEY_SIZE], client[SCRAM_KEY_SIZE], stored[SCRAM_KEY_SIZE],
+static bool derive(const char *password, const unsigned char salt[SALT_SIZE],
+                   char verifier[SCRAM_TEXT_SIZE]) {
+    unsigned char salted[SCRAM_KEY_SIZE], client[SCRAM_KEY_SIZE], stored[SCRAM_KEY_SIZE],
         server[SCRAM_KEY_SIZE];
     char salt_text[2 * SALT_SIZE], stored_text[KEY_TEXT_LENGTH + 1], server_text[KEY_TEXT_LENGTH + 1];
-    if (RAND_bytes(salt, sizeof salt) != 1 ||
-        !PKCS5_PBKDF2_HMAC(password, -1, salt, sizeof salt, ITERATIONS, EVP_sha256(), sizeof salted,
-                           salted) ||
+    if (!PKCS5_PBKDF2_HMAC(password, -1, salt, SALT_SIZE, ITERATIONS, EVP_sha256(), sizeof salted, salted) ||
         !sign(salted, "Client Key", client) || !SHA256(client, sizeof client, stored) ||
         !sign(salted, "Server Key", server))
         return false;
-    encode(salt_text, salt, sizeof salt);
+    encode(salt_text, salt, SALT_SIZE);
     encode(stored_text, stored, sizeof stored);
     encode(server_text, server, sizeof server);
     snprintf(verifier, SCRAM_TEXT_SIZE, "SCRAM-SHA-256$%d:%s$%s:%s", ITERATIONS, salt_text, stored_text,
              server_text);
     return true;
+}
+
+bool scram_make_verifier(const char *password, char verifier[SCRAM_TEXT_SIZE]) {
+    unsigned char salt[SALT_SIZE];
+    return RAND_bytes(salt, sizeof salt) == 1 && derive(password, salt, verifier);
+}
+
+bool scram_matches(const char *verifier, const char *password) {
+    enum { SALT_TEXT_LENGTH = 24 };
+    const char *colon = strchr(verifier, ':');
+    unsigned char salt[SALT_TEXT_LENGTH];
+    char derived[SCRAM_TEXT_SIZE];
+    return colon && strlen(colon + 1) > SALT_TEXT_LENGTH &&
+           EVP_DecodeBlock(salt, (const unsigned char *)colon + 1, SALT_TEXT_LENGTH) >= SALT_SIZE &&
+           derive(password, salt, derived) && strlen(derived) == strlen(verifier) &&
+           CRYPTO_memcmp(derived, verifier, strlen(derived)) == 0;
 }

@@ -21,5 +21,7 @@ bool scram_challenge(Scram *scram, const char *verifier, const unsigned char sec
                      const char *role, const char *message, size_t length);
 /* Whether the client's last message proves that it knows the password. */
 bool scram_verify(Scram *scram, const char *message, size_t length);
+/* Whether a password that came in the clear is the one that scram_make_verifier was given. */
+bool scram_matches(const char *verifier, const char *password);
 /* What a role keeps of its password, with a fresh salt. */
 bool scram_make_verifier(const char *password, char verifier[SCRAM_TEXT_SIZE]);
