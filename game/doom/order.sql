@@ -12,7 +12,7 @@
 -- user moved is not drawn gliding to its new place.
 ALTER SCHEDULE tic_start ORDER (
     forget_draws, forget_sounds, follow_edits, remember_positions, remember_heights, remember_views, remember_hands,
-    embody_late_players, number_strays, obey_pause_keys, scroll_scenery);
+    embody_late_players, number_strays, obey_pause_keys);
 
 -- From follow_edits, when a user has updated health, a place, a height or a player's body. A new body is adopted first,
 -- because it is that body's health that must follow.
@@ -25,13 +25,15 @@ ALTER SCHEDULE between_levels ORDER (share_buttons, advance_interlude);
 -- The first half of P_PlayerThink. Thrust and turning both add the command's turn to the old angle, so the turn is
 -- stored after the thrust. The eyes bob by the new momentum. The daze of a teleport wears off after it has been obeyed.
 ALTER SCHEDULE player_motion ORDER (
-    apply_thrust, start_walking, turn_players, move_eyes, regain_control, mourn, feel_sectors, ask_for_rebirth);
+    quicken_gaits, apply_thrust, spend_thrust, start_walking, turn_players, move_eyes, regain_control, mourn,
+    feel_sectors, ask_for_rebirth);
 
 -- From mourn, while a player is dead. The red fades only if the player faced the killer before this turn.
 ALTER SCHEDULE mourning ORDER (fade_last_flash, face_killer);
 
 -- From feel_sectors, when a player stands on a secret or a floor that hurts. A secret is credited before it is erased.
-ALTER SCHEDULE treading ORDER (credit_secrets, reveal_secrets, draw_for_leaks, burn_feet, humble_gods);
+ALTER SCHEDULE treading ORDER (
+    credit_secrets, reveal_secrets, draw_for_leaks, burn_feet, humble_gods, kill_trespassers);
 
 -- The second half of P_PlayerThink. A weapon is chosen before it moves, and powers fade after it has used them.
 ALTER SCHEDULE player_actions ORDER (use_lines, end_last_stands, choose_weapons, move_weapons, fade_effects);
@@ -50,11 +52,14 @@ ALTER SCHEDULE firing ORDER (
 ALTER SCHEDULE fading ORDER (
     age_powers, reveal_bodies, shade_visions, end_powers, fade_damage_flashes, fade_pickup_flashes);
 
--- First in each wave: once for the players' bodies and once for the other things. Friction comes after the move.
-ALTER SCHEDULE movement ORDER (limit_speed, apply_momentum, stop_walking, apply_friction, forget_gliders);
+-- First in each wave: once for the players' bodies and once for the other things. Friction comes after the move, and
+-- last of all that asks whether a thing comes to rest.
+ALTER SCHEDULE movement ORDER (
+    limit_speed, note_glide_starts, apply_momentum, stop_walking, slow_gaits, spend_friction, apply_friction,
+    forget_gliders);
 
--- Second in each wave.
-ALTER SCHEDULE falling ORDER (find_falls, apply_falls);
+-- Second in each wave. Only a thing that was at rest already is tipped over a ledge.
+ALTER SCHEDULE falling ORDER (find_falls, tip_over_ledges, apply_falls, kill_trapped_monsters);
 
 -- From apply_falls. All of these read the old height through `fall_ends`, so the height changes last.
 ALTER SCHEDULE landing ORDER (
@@ -67,16 +72,19 @@ ALTER SCHEDULE ageing ORDER (expire_states, respawn);
 ALTER SCHEDULE respawning ORDER (
     count_rest, draw_for_respawns, find_respawns, spawn_again, fog_respawns, remove_respawned, forget_respawns);
 
--- After the waves. Strokes are planned before waits count down, so a mover sets off in the tic after its wait ends.
+-- Under Boom, once the things that the map placed have had their turn. A conveyor's speed comes from its scroller.
+ALTER SCHEDULE drifting ORDER (scroll_scenery, carry_things, carry_straddlers, hand_over_traction, push_things);
+
+-- After the waves.
 ALTER SCHEDULE sector_motion ORDER (
-    plan_strokes, announce_departures, count_down_waits, move_sectors, draw_for_lights, choose_light_levels,
-    change_lights);
+    order_lanes, move_sectors, move_later_lanes, draw_for_lights, choose_light_levels, change_lights);
 
 -- From refit_things(), after floors or ceilings have moved. Things first take their new heights. Then spare_fitting
 -- drops those that fit from `refits`, and the rest deal with those that do not.
 ALTER SCHEDULE refitting ORDER (
-    touch_while_riding, take_while_riding, follow_heights, spare_fitting, block_sectors, crush_living, spray_crushed,
-    mash_corpses, flatten_corpses, crush_dropped, crush_in_turn, upset_turns_by_heights, forget_refits);
+    touch_while_riding, take_while_riding, upset_balances, follow_heights, spare_fitting, block_sectors, crush_living,
+    spray_crushed, mash_corpses, flatten_corpses, crush_dropped, crush_at_once, crush_in_turn, upset_turns_by_heights,
+    forget_refits);
 
 -- Last in every tic of a level, before the clock advances. A message expires before a new one is shown.
 ALTER SCHEDULE tic_end ORDER (
@@ -87,10 +95,11 @@ ALTER SCHEDULE tic_end ORDER (
 
 -- For each round of `moves`. Pickups are taken and obstacles struck whether or not the move is then made.
 ALTER SCHEDULE colliding ORDER (
-    judge_moves, forget_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, make_moves);
+    judge_moves, forget_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, make_moves,
+    excuse_stuck_players);
 
 -- Makes the allowed `outcomes`. Crossed lines are found from the old position, so before it changes.
-ALTER SCHEDULE moving ORDER (refuse_clashes, cross_lines, move_horizontally, link_moved);
+ALTER SCHEDULE moving ORDER (refuse_clashes, cross_lines, move_horizontally, link_moved, note_dropoffs);
 
 -- From take_pickups(), when a player's body overlaps items.
 ALTER SCHEDULE touching ORDER (pick_up_items);
@@ -161,17 +170,20 @@ ALTER SCHEDULE stepping ORDER (
 ALTER SCHEDULE changing ORDER (enter_states, call_actions, remove_expired, forget_state_changes);
 
 -- For `line_triggers`. A teleport cancels the later lines of its step before any line takes effect.
-ALTER SCHEDULE triggering ORDER (accept_triggers, refuse_keyless, cut_steps_short, activate_lines, forget_activations);
+ALTER SCHEDULE triggering ORDER (
+    define_triggered_lines, accept_triggers, refuse_keyless, queue_triggers, cut_steps_short, activate_lines,
+    forget_activations);
 
--- From activate_lines: one system for each effect that a line can have.
+-- From activate_lines: one system for each effect that a line can have. What is futile is known before any line is spent.
 ALTER SCHEDULE activating ORDER (
-    spend_lines, start_movers, stop_movers, take_exits, use_teleporters, build_stairs, make_donuts, set_lights,
-    brighten_lights, darken_lights, start_strobes, throw_switches, number_activated);
+    find_futile, use_teleporters, judge_teleporters, spend_lines, start_movers, stop_movers, take_exits, build_stairs,
+    make_donuts, call_elevators, copy_floors, set_lights, brighten_lights, brighten_each_light, darken_lights,
+    start_strobes, throw_switches, number_activated);
 
 -- For `teleports`. Monsters that must wait drop out first. Fog needs the old place, and telefrags and views the new.
 ALTER SCHEDULE teleporting ORDER (
-    wait_for_exits, queue_for_exits, raise_fog, teleport, telefrag, halt_teleported, daze_teleported, teleport_views,
-    forget_teleports);
+    wait_for_exits, raise_fog, turn_momenta, teleport, telefrag, halt_teleported, halt_gaits, daze_teleported,
+    teleport_views, forget_teleports);
 
 -- For `noises`.
 ALTER SCHEDULE hearing ORDER (spread_noises, forget_noises);
@@ -240,8 +252,9 @@ ALTER SCHEDULE files_loaded ORDER (
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
-    fix_rules, seed_generator, add_later_things, derive_lines, derive_sector_links, derive_sector_bounds,
-    derive_partitions, derive_grid, derive_cell_lines, derive_cells, check_features);
+    fix_rules, fix_compatibility, seed_generator, add_later_things, derive_lines, derive_sector_links,
+    derive_sector_bounds, derive_partitions, derive_grid, derive_cell_lines, derive_cells, derive_sector_pairs,
+    derive_controls, derive_conveyor_edges, define_map_lines, check_features);
 
 -- From render.load_level(), after that. Clumps are measured from their segs.
 ALTER SCHEDULE drawing_set_up ORDER (clear_drawing, list_forks, list_segs, list_clumps);
@@ -261,7 +274,7 @@ ALTER SCHEDULE populating ORDER (place_things, count_placed, place_players, requ
 
 -- Last, when the things exist. Doors and lights come after them in Doom's order (P_SpawnSpecials).
 ALTER SCHEDULE level_ready ORDER (
-    find_teleport_exits, embody_first_players, order_timed_doors, start_timed_doors, start_lights);
+    find_teleport_exits, embody_first_players, order_timed_doors, start_timed_doors, start_lights, find_pushers);
 
 -- After a save has been loaded, to bring one of an older version up to date.
 ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves, mark_single_rows);

@@ -15,16 +15,22 @@ FROM ruleset AS r
 WHERE l.is_doom_order <> (r.scheduler = 'doom') OR l.complevel <> r.complevel;
 
 -- A line's flags are 1 for impassable, 2 for blocking monsters, 4 for two-sided, 32 for secret and 64 for blocking
--- sound. Doom: P_LoadLineDefs.
+-- sound. Boom adds 0x200, and MBF21 0x1000 and 0x2000. Some editors set all the high bits, which 0x800 gives away.
+-- Doom: P_LoadLineDefs.
 CREATE SYSTEM derive_lines IN level_loading AS
 INSERT INTO lines (id, x, y, dx, dy, west, east, south, north, front_side, back_side, front_sector, back_sector, tag,
-                   has_back, is_two_sided, is_impassable, blocks_monsters, is_secret, blocks_sound)
+                   has_back, is_two_sided, is_impassable, blocks_monsters, is_secret, blocks_sound,
+                   passes_use, blocks_walkers, blocks_players)
 SELECT l.id, a.x, a.y, minus(b.x, a.x), minus(b.y, a.y),
        least(a.x, b.x), greatest(a.x, b.x), least(a.y, b.y), greatest(a.y, b.y),
        l.front_side, l.back_side, front.sector, coalesce(back.sector, front.sector), l.tag,
        l.back_side IS NOT NULL, l.back_side IS NOT NULL AND (l.flags & 4) <> 0,
-       (l.flags & 1) <> 0, (l.flags & 2) <> 0, (l.flags & 32) <> 0, (l.flags & 64) <> 0
+       (l.flags & 1) <> 0, (l.flags & 2) <> 0, (l.flags & 32) <> 0, (l.flags & 64) <> 0,
+       (l.flags & later.flags & 0x200) <> 0, (l.flags & later.flags & 0x1000) <> 0, (l.flags & later.flags & 0x2000) <> 0
 FROM wad.linedefs AS l
+CROSS JOIN LATERAL (SELECT CASE WHEN comp_reservedlineflag AND (l.flags & 0x800) <> 0 THEN 0
+                                WHEN is_mbf THEN 0x3200 WHEN is_boom THEN 0x200 ELSE 0 END AS flags
+                    FROM compatibility) AS later
 JOIN wad.vertexes AS a ON a.id = l.v1
 JOIN wad.vertexes AS b ON b.id = l.v2
 JOIN wad.sidedefs AS front ON front.id = l.front_side
@@ -83,13 +89,18 @@ RETURN in_doom_order() AND coalesce(
     (SELECT count(list_end) = blockmap_word(2)::BIGINT * blockmap_word(3) AND sum(list_end - list_start) < 1 << 22
      FROM blockmap_lists), FALSE);
 
+-- Most node builders start every list with a 0, which Doom takes for a line.
+CREATE FUNCTION skips_list_heads() RETURNS BOOLEAN
+RETURN in_boom() AND NOT EXISTS (SELECT FROM blockmap_lists WHERE blockmap_word(list_start) <> 0);
+
 CREATE PROCEDURE read_blockmap_lump() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE grid SET x = m.grid_x, y = m.grid_y, width = blockmap_word(2), height = blockmap_word(3) FROM wad.map AS m;
 
     INSERT INTO cell_lines (cell, line, place)
     SELECT k.cell, l.id, w.id
-    FROM blockmap_lists AS k, generate_series(k.list_start, k.list_end - 1) AS entries (id)
+    FROM blockmap_lists AS k,
+         generate_series(k.list_start + skips_list_heads()::INTEGER, k.list_end - 1) AS entries (id)
     JOIN wad.blockmap AS w ON w.id = entries.id
     JOIN lines AS l ON l.id = w.word
     ORDER BY k.cell, w.id;

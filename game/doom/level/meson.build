@@ -1,1 +1,1 @@
-doom_sql += files('grid.sql', 'rays.sql', 'loading.sql', 'spawning.sql', 'choosing.sql', 'starting.sql')
+doom_sql += files('grid.sql', 'rays.sql', 'loading.sql', 'controls.sql', 'spawning.sql', 'choosing.sql', 'starting.sql')

@@ -75,7 +75,7 @@ CREATE SYSTEM stomp_on_summons IN summoning WHEN (NOT in_doom_order()) AS
 INSERT INTO hits (victim, amount, inflictor, attacker)
 SELECT v.entity, certain_death(), s.entity, s.entity
 FROM spawns AS s, stomped_by(s.entity, s.x, s.y) AS v
-WHERE s.arrival = 'summoned' AND may_stomp(s.entity);
+WHERE s.arrival = 'summoned' AND may_stomp(s.entity, TRUE);
 
 CREATE SYSTEM alert_summoned IN summoning AS
 UPDATE mind AS k

@@ -18,7 +18,8 @@ RETURN CASE WHEN distance >= abs(rise::BIGINT) * 3 THEN 0 WHEN rise < 0 THEN -fl
 CREATE SYSTEM find_falls IN falling AS
 INSERT INTO falls (entity, z, speed)
 SELECT entity, new_z, speed
-FROM (SELECT p.entity, p.z, p.floor_z, p.ceiling_z, b.height, b.is_weightless, m.z AS speed,
+FROM (SELECT p.entity, p.z, p.floor_z, p.ceiling_z, b.height, m.z AS speed,
+             b.is_weightless AND NOT (in_mbf() AND b.has_low_gravity) AS is_weightless,
              plus(p.z, m.z) AS flown_z,
              plus(flown_z, CASE WHEN b.floats AND NOT b.is_charging AND NOT b.is_climbing AND goal.entity IS NOT NULL
                                 THEN drift(rough_distance(p.x, p.y, goal.x, goal.y),
@@ -35,7 +36,8 @@ WHERE NOT is_weightless OR speed <> 0 OR new_z <> z OR z < floor_z OR plus(z, he
 CREATE SYSTEM apply_falls IN falling WHEN (EXISTS (SELECT FROM falls)) AS RUN SCHEDULE landing;
 
 CREATE VIEW fall_ends AS
-SELECT f.entity, f.speed, t.z AS old_z, t.floor_z, t.is_weightless, t.is_charging, t.is_player,
+SELECT f.entity, f.speed, t.z AS old_z, t.floor_z, t.is_charging, t.is_player,
+       CASE WHEN in_mbf() AND t.has_low_gravity THEN gravity() / 8 WHEN t.is_weightless THEN 0 ELSE gravity() END AS pull,
        t.is_missile AND NOT t.is_ghost AS is_fragile,
        f.z <= t.floor_z AS meets_floor,
        plus(greatest(f.z, t.floor_z), t.height) > t.ceiling_z AS meets_ceiling,
@@ -44,7 +46,7 @@ SELECT f.entity, f.speed, t.z AS old_z, t.floor_z, t.is_weightless, t.is_chargin
 FROM falls AS f
 JOIN things AS t ON t.entity = f.entity;
 
--- The eyes lag behind a step up, and dip after a hard landing.
+-- The eyes lag behind a step up, and dip after a hard landing. In Doom they do so for a voodoo doll's too.
 CREATE SYSTEM jolt_views IN landing AS
 UPDATE players AS pl
 SET view_height = minus(pl.view_height, greatest(minus(f.floor_z, f.old_z), 0)),
@@ -52,11 +54,13 @@ SET view_height = minus(pl.view_height, greatest(minus(f.floor_z, f.old_z), 0)),
                      ELSE plus(minus(eye_height(), pl.view_height), minus(f.floor_z, f.old_z)) >> 3 END
 FROM fall_ends AS f
 JOIN avatar AS a ON a.entity = f.entity
-WHERE pl.player = a.player AND f.is_player AND (f.old_z < f.floor_z OR f.lands_hard);
+WHERE pl.player = a.player AND f.is_player AND (f.old_z < f.floor_z OR f.lands_hard)
+  AND (NOT in_boom() OR pl.entity = f.entity);
 
 CREATE SYSTEM grunt_on_landing IN landing AS
 INSERT INTO sounds (sound, entity)
-SELECT 'oof', f.entity FROM fall_ends AS f JOIN avatar AS a ON a.entity = f.entity WHERE f.lands_hard;
+SELECT 'oof', f.entity FROM fall_ends AS f JOIN avatar AS a ON a.entity = f.entity
+WHERE f.lands_hard AND (NOT in_boom() OR is_steered(f.entity));
 
 CREATE SYSTEM burst_on_landing IN landing AS
 INSERT INTO stops (entity) SELECT entity FROM fall_ends WHERE is_fragile AND (meets_floor OR meets_ceiling);
@@ -65,20 +69,23 @@ INSERT INTO stops (entity) SELECT entity FROM fall_ends WHERE is_fragile AND (me
 -- Doom II for version 1.9.
 CREATE FUNCTION speed_off_floor(speed INTEGER, is_charging BOOLEAN) RETURNS INTEGER
 RETURN CASE WHEN NOT is_charging THEN greatest(speed, 0)
-            WHEN CASE WHEN in_doom_order() THEN complevel() = 2 ELSE is_commercial() END THEN -greatest(speed, 0)
+            WHEN CASE WHEN in_doom_order() OR in_boom() THEN complevel() = 2 ELSE is_commercial() END
+                THEN -greatest(speed, 0)
             ELSE greatest(-speed, 0) END;
 
+-- Off the ceiling it bounces only under MBF21.
 CREATE FUNCTION speed_off_ceiling(speed INTEGER, is_charging BOOLEAN) RETURNS INTEGER
-RETURN CASE WHEN is_charging THEN -least(speed, 0) ELSE least(speed, 0) END;
+RETURN CASE WHEN NOT is_charging THEN least(speed, 0)
+            WHEN (SELECT comp_soul FROM compatibility) THEN -least(speed, 0)
+            ELSE least(-speed, 0) END;
 
 CREATE SYSTEM apply_gravity IN landing AS
 UPDATE momentum AS m
 SET z = CASE WHEN f.meets_ceiling THEN speed_off_ceiling(f.new_speed, f.is_charging) ELSE f.new_speed END
 FROM (SELECT entity, meets_ceiling, is_charging,
              CASE WHEN meets_floor THEN speed_off_floor(speed, is_charging)
-                  WHEN is_weightless THEN speed
-                  WHEN speed = 0 THEN -2 * gravity()
-                  ELSE minus(speed, gravity()) END AS new_speed
+                  WHEN speed = 0 THEN -2 * pull
+                  ELSE minus(speed, pull) END AS new_speed
       FROM fall_ends) AS f
 WHERE m.entity = f.entity;
 

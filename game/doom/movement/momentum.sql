@@ -1,14 +1,14 @@
 -- Things glide by their momentum, in two halves if they are fast, and friction slows them.
 
--- Doom: MAXMOVE, FRICTION and STOPSPEED.
+-- Doom: MAXMOVE and STOPSPEED.
 CREATE FUNCTION top_speed() RETURNS INTEGER RETURN fixed(30);
-CREATE FUNCTION friction() RETURNS INTEGER RETURN fixed(29) / 32;
 CREATE FUNCTION stopping_speed() RETURNS INTEGER RETURN fixed(1) / 16;
 
 CREATE FUNCTION limited(speed INTEGER) RETURNS INTEGER RETURN clamp(speed, -top_speed(), top_speed());
 
--- A quirk kept on purpose: only speed to the east or north makes a glide take two rounds.
-CREATE FUNCTION needs_two_rounds(dx INTEGER, dy INTEGER) RETURNS BOOLEAN RETURN greatest(dx, dy) > top_speed() / 2;
+-- A quirk kept on purpose: before MBF21, only speed to the east or north makes a glide take two rounds.
+CREATE FUNCTION needs_two_rounds(dx INTEGER, dy INTEGER) RETURNS BOOLEAN
+RETURN greatest(dx, dy) > top_speed() / 2 OR (in_mbf() AND least(dx, dy) < -top_speed() / 2);
 
 SET origin = 'state';
 
@@ -102,10 +102,15 @@ END $$;
 
 CREATE SYSTEM apply_momentum IN movement AS CALL glide();
 
--- The gliders that rest on the floor. A corpse that hangs over a ledge keeps sliding until it falls.
+-- The gliders that rest on the floor. A corpse that hangs over a ledge keeps sliding until it falls. A voodoo doll
+-- does not come to rest while its player walks, but under MBF21 that holds only on a conveyor.
 CREATE VIEW grounded_gliders AS
 SELECT g.entity,
-       greatest(abs(m.x), abs(m.y)) < stopping_speed() AND NOT coalesce(pl.is_walking, FALSE) AS comes_to_rest
+       greatest(abs(m.x), abs(m.y)) < stopping_speed()
+           AND NOT coalesce(pl.is_walking AND (NOT in_mbf() OR pl.entity = g.entity
+                                               OR (m.drift_tic = level_time()
+                                                   AND NOT (SELECT comp_voodooscroller FROM compatibility))),
+                            FALSE) AS comes_to_rest
 FROM gliders AS g
 JOIN things AS t ON t.entity = g.entity
 JOIN momentum AS m ON m.entity = g.entity
@@ -114,7 +119,8 @@ LEFT JOIN avatar AS a ON a.entity = g.entity AND t.is_player
 LEFT JOIN players AS pl ON pl.player = a.player
 WHERE t.z <= t.floor_z
   AND NOT (t.is_missile OR t.is_charging)
-  AND NOT (t.is_corpse AND t.floor_z <> s.floor_height AND greatest(abs(m.x), abs(m.y)) > fixed(1) / 4);
+  AND NOT (t.floor_z <> s.floor_height AND greatest(abs(m.x), abs(m.y)) > fixed(1) / 4
+           AND (t.is_corpse OR (in_mbf() AND ((t.bounces AND t.z > t.dropoff_z) OR is_falling(g.entity)))));
 
 -- A player's walk is the four states from the see state on.
 CREATE SYSTEM stop_walking IN movement AS
@@ -129,8 +135,8 @@ WHERE g.comes_to_rest AND a.state BETWEEN d.see_state AND d.see_state + 3;
 -- Doom: the end of P_XYMovement.
 CREATE SYSTEM apply_friction IN movement AS
 UPDATE momentum AS m
-SET x = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.x, friction()) END,
-    y = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.y, friction()) END
+SET x = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.x, drag_of(m.entity)) END,
+    y = CASE WHEN g.comes_to_rest THEN 0 ELSE fixed_mul(m.y, drag_of(m.entity)) END
 FROM grounded_gliders AS g
 WHERE m.entity = g.entity;
 

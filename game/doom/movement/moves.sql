@@ -18,7 +18,8 @@ CREATE TABLE outcomes (
     meets_special BOOLEAN NOT NULL,
     meets_sky BOOLEAN NOT NULL DEFAULT FALSE,
     obstacle INTEGER,
-    obstacle_rank BIGINT
+    obstacle_rank BIGINT,
+    dropoff_z INTEGER
 );
 
 SET origin = 'built_in';
@@ -26,10 +27,10 @@ SET origin = 'built_in';
 -- Doom: P_TryMove.
 CREATE SYSTEM judge_moves IN colliding AS
 INSERT INTO outcomes (entity, x, y, sector, floor_z, ceiling_z, is_allowed, meets_special, meets_sky,
-                      obstacle, obstacle_rank)
+                      obstacle, obstacle_rank, dropoff_z)
 SELECT m.entity, m.x, m.y, p.sector, p.floor_z, p.ceiling_z, p.is_open AND o.entity IS NULL, p.meets_special,
-       p.meets_sky AND o.entity IS NULL, o.entity, o.rank
-FROM moves AS m, passage(m.entity, m.x, m.y) AS p, obstacle_at(m.entity, m.x, m.y) AS o;
+       p.meets_sky AND o.entity IS NULL, o.entity, o.rank, p.lowest_floor
+FROM moves AS m, passage(m.entity, m.x, m.y, may_glide_off(m.entity)) AS p, obstacle_at(m.entity, m.x, m.y) AS o;
 
 CREATE SYSTEM forget_moves IN colliding AS TRUNCATE moves;
 
@@ -50,6 +51,18 @@ END $$;
 CREATE SYSTEM take_touched IN colliding WHEN (EXISTS (SELECT FROM touches)) AS CALL take_pickups();
 
 CREATE SYSTEM make_moves IN colliding AS RUN SCHEDULE moving;
+
+-- A fault kept on purpose: if only heights bar a player's way, at lines that he touches already, MBF leaves him where
+-- he is but counts the move as made. So he does not slide.
+CREATE SYSTEM excuse_stuck_players IN colliding WHEN (in_mbf()) AS
+UPDATE outcomes AS o
+SET is_allowed = TRUE
+FROM players AS pl
+WHERE o.entity = pl.entity AND NOT o.is_allowed AND o.obstacle IS NULL
+  AND EXISTS (SELECT FROM limiting_lines(o.entity, o.x, o.y) AS l
+              WHERE first_wall(o.entity, o.x, o.y) = last_rank()
+                AND (l.ceiling_line IS NULL OR is_touching(o.entity, l.ceiling_line))
+                AND (l.floor_line IS NULL OR is_touching(o.entity, l.floor_line)));
 
 -- Moves are judged against the old positions, so two solid things may be bound for one place. The lower entity gets it.
 -- To find each pair once, only the thing in the lower cell looks for the other.

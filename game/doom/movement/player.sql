@@ -1,7 +1,5 @@
 -- From a player's command to the body's thrust, the height of the eyes, and the use key.
 
--- A command of 32 adds one unit a tic to the speed.
-CREATE FUNCTION thrust_of(command INTEGER) RETURNS INTEGER RETURN command * (fixed(1) / 32);
 CREATE FUNCTION saw_pull() RETURNS INTEGER RETURN 2 * 50; -- twice the command to run
 CREATE FUNCTION use_reach() RETURNS INTEGER RETURN fixed(64);
 
@@ -19,12 +17,18 @@ JOIN position AS p ON p.entity = pl.entity
 JOIN mind AS k ON k.entity = pl.entity
 WHERE is_thinking(pl.player);
 
--- Doom: P_MovePlayer and P_Thrust.
+-- One row: what a command adds to a speed, at `thrust` for each of its units. Doom: P_Thrust.
+CREATE FUNCTION thrust_of(ahead INTEGER, aside INTEGER, angle BIGINT, thrust INTEGER) RETURNS TABLE (x INTEGER, y INTEGER)
+LANGUAGE sql AS $$
+    SELECT plus(along_x(ahead * thrust, angle), along_x(aside * thrust, angle - deg(90))),
+           plus(along_y(ahead * thrust, angle), along_y(aside * thrust, angle - deg(90)))
+$$;
+
+-- Doom: P_MovePlayer.
 CREATE SYSTEM apply_thrust IN player_motion AS
 UPDATE momentum AS m
-SET x = plus(m.x, along_x(thrust_of(s.ahead), s.new_angle) + along_x(thrust_of(s.aside), s.new_angle - deg(90))),
-    y = plus(m.y, along_y(thrust_of(s.ahead), s.new_angle) + along_y(thrust_of(s.aside), s.new_angle - deg(90)))
-FROM steering AS s
+SET x = plus(m.x, t.x), y = plus(m.y, t.y)
+FROM steering AS s, grip_of(s.entity) AS g, thrust_of(s.ahead, s.aside, s.new_angle, g.thrust) AS t
 WHERE m.entity = s.entity AND s.can_move AND s.wants_to_move AND s.touches_ground;
 
 CREATE SYSTEM start_walking IN player_motion AS
@@ -41,18 +45,16 @@ SET angle = s.new_angle
 FROM steering AS s
 WHERE p.entity = s.entity AND s.can_move AND p.angle <> s.new_angle;
 
--- The eyes bob with the square of the speed, once in 20 tics. After a dip they rise ever faster, and they never sink
--- below half their height. A dead player's sink to the floor. Doom: P_CalcHeight.
+-- After a dip the eyes rise ever faster, and they never sink below half their height. A dead player's sink to the
+-- floor. Doom: P_CalcHeight.
 CREATE SYSTEM move_eyes IN player_motion AS
 UPDATE players AS pl
 SET is_walking = v.wants_to_move, is_on_ground = v.grounded, bob = v.new_bob,
     view_height = v.new_height, view_rise = v.new_rise,
-    view_z = CASE WHEN v.grounded THEN least(plus(v.z, v.new_height + v.sway), minus(v.ceiling_z, fixed(4)))
-                  ELSE plus(v.z, v.new_height) END
+    view_z = eye_level(v.z, v.ceiling_z, v.new_height, v.new_bob, v.grounded)
 FROM (SELECT s.player, s.wants_to_move, p.z, p.ceiling_z,
              CASE WHEN s.can_move OR s.life <> 'alive' THEN s.touches_ground ELSE old.is_on_ground END AS grounded,
-             least(plus(fixed_mul(m.x, m.x), fixed_mul(m.y, m.y)) >> 2, fixed(16)) AS new_bob,
-             fixed_mul(new_bob / 2, sine(((level_time()::BIGINT * (8192 / 20)) & 8191) << 19)) AS sway,
+             bob_of(s.entity) AS new_bob,
              plus(old.view_height, old.view_rise) AS risen,
              CASE WHEN s.life <> 'alive' THEN greatest(old.view_height - fixed(1), fixed(6))
                   WHEN grounded THEN clamp(risen, eye_height() / 2, eye_height())
@@ -67,8 +69,7 @@ FROM (SELECT s.player, s.wants_to_move, p.z, p.ceiling_z,
                   ELSE plus(checked_rise, fixed(1) / 4) END AS new_rise
       FROM steering AS s
       JOIN players AS old ON old.player = s.player
-      JOIN position AS p ON p.entity = s.entity
-      JOIN momentum AS m ON m.entity = s.entity) AS v
+      JOIN position AS p ON p.entity = s.entity) AS v
 WHERE pl.player = v.player;
 
 CREATE SYSTEM regain_control IN player_motion AS
@@ -104,26 +105,38 @@ SET angle = wrap(p.angle + clamp(l.remaining, -last_look_step(), last_look_step(
 FROM last_looks AS l
 WHERE p.entity = l.entity;
 
--- For each player who has just pressed the use key, the first line in reach that is special or shut. Doom: P_UseLines
--- and PTR_UseTraverse.
+-- The lines in a player's reach that are special or shut.
+CREATE FUNCTION usable_lines(at_x INTEGER, at_y INTEGER, angle BIGINT)
+RETURNS TABLE (line INTEGER, rank BIGINT, passes_use BOOLEAN) LANGUAGE sql AS $$
+    SELECT r.line, r.rank, s.line IS NOT NULL AND o.passes_use
+    FROM line_crossings(at_x, at_y, along_x(use_reach(), angle), along_y(use_reach(), angle)) AS r
+    JOIN openings AS o ON o.id = r.line
+    LEFT JOIN special_lines AS s ON s.line = r.line
+    WHERE s.line IS NOT NULL OR NOT o.has_back OR o.lintel <= o.sill
+$$;
+
+-- For each player who has just pressed the use key, the first of them that does not pass it on, and those before.
+-- Doom: P_UseLines and PTR_UseTraverse.
 CREATE VIEW lines_in_use AS
-SELECT pl.entity, nearest.line, is_behind(p.x, p.y, nearest.line) AS from_back,
-       EXISTS (SELECT FROM special_lines WHERE line = nearest.line) AS is_special
+SELECT pl.entity, used.line, used.rank, is_behind(p.x, p.y, used.line) AS from_back,
+       EXISTS (SELECT FROM special_lines WHERE line = used.line) AS is_special
 FROM players AS pl
 JOIN commands AS c ON c.player = pl.player
 JOIN position AS p ON p.entity = pl.entity,
-LATERAL (SELECT arg_min(r.line, r.rank) AS line
-         FROM line_crossings(p.x, p.y, along_x(use_reach(), p.angle), along_y(use_reach(), p.angle)) AS r
-         JOIN openings AS o ON o.id = r.line
-         LEFT JOIN special_lines AS s ON s.line = r.line
-         WHERE s.line IS NOT NULL OR NOT o.has_back OR o.lintel <= o.sill) AS nearest
-WHERE pl.life = 'alive' AND c.use AND NOT pl.holds_use AND nearest.line IS NOT NULL AND is_thinking(pl.player);
+LATERAL (SELECT arg_min(line, rank) AS line, min(rank) AS rank
+         FROM usable_lines(p.x, p.y, p.angle) WHERE NOT passes_use) AS last,
+LATERAL (SELECT last.line, last.rank
+         UNION ALL
+         SELECT * FROM (SELECT line, min(rank) FROM usable_lines(p.x, p.y, p.angle)
+                        WHERE passes_use AND rank <= coalesce(last.rank, last_rank()) GROUP BY line) AS passed
+         WHERE in_boom()) AS used
+WHERE pl.life = 'alive' AND c.use AND NOT pl.holds_use AND used.line IS NOT NULL AND is_thinking(pl.player);
 
 CREATE PROCEDURE work_use_key() LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (SELECT FROM commands WHERE use) THEN
         INSERT INTO line_triggers (line, entity, kind, from_back)
-        SELECT line, entity, 'use', from_back FROM lines_in_use WHERE is_special ORDER BY entity;
+        SELECT line, entity, 'use', from_back FROM lines_in_use WHERE is_special ORDER BY entity, rank, line;
 
         INSERT INTO sounds (sound, entity) SELECT 'noway', entity FROM lines_in_use WHERE NOT is_special;
     END IF;

@@ -10,16 +10,21 @@ CREATE TABLE refits (entity INTEGER NOT NULL, sector INTEGER NOT NULL, crushes B
 
 SET origin = 'built_in';
 
--- Finds the things within 32 units (MAXRADIUS) of each moved sector's box, by whole cells. Doom: P_ChangeSector.
+CREATE FUNCTION has_doom_floors() RETURNS BOOLEAN RETURN (SELECT comp_floors FROM compatibility);
+
+-- Doom takes all things within 32 units of a moved sector's box, by whole cells, and Boom those that touch the sector.
+-- Doom: P_ChangeSector. Boom: P_CheckSector.
 CREATE PROCEDURE refit_things() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO refits (entity, sector, crushes)
     SELECT p.entity, m.sector, m.crushes
     FROM moved_sectors AS m
     JOIN sector_bounds AS b ON b.id = m.sector,
-    cells_in_box(minus(b.west, fixed(32)), plus(b.east, fixed(32)),
-                 minus(b.south, fixed(32)), plus(b.north, fixed(32))) AS c
-    JOIN position AS p ON p.cell = c.cell;
+    LATERAL (SELECT CASE WHEN has_doom_floors() THEN usual_radius() ELSE widest_radius() END AS reach) AS margin,
+    cells_in_box(minus(b.west, reach), plus(b.east, reach), minus(b.south, reach), plus(b.north, reach)) AS c
+    JOIN position AS p ON p.cell = c.cell
+    WHERE CASE WHEN has_doom_floors() OR p.sector = m.sector THEN TRUE
+               ELSE EXISTS (SELECT FROM sectors_touched(p.entity) WHERE sector = m.sector) END;
     IF FOUND THEN
         RUN SCHEDULE refitting;
     END IF;
@@ -44,6 +49,7 @@ CREATE SYSTEM take_while_riding IN refitting WHEN (EXISTS (SELECT FROM touches))
 CREATE SYSTEM follow_heights IN refitting AS
 UPDATE position AS p
 SET floor_z = f.floor_z, ceiling_z = f.ceiling_z,
+    dropoff_z = CASE WHEN in_mbf() THEN f.lowest_floor ELSE p.dropoff_z END,
     z = CASE WHEN t.z = t.floor_z THEN f.floor_z ELSE least(t.z, minus(f.ceiling_z, t.height)) END
 FROM refitted_things AS t,
 LATERAL (SELECT first_wall(t.entity, t.x, t.y) AS rank) AS wall,
@@ -67,7 +73,7 @@ JOIN health AS h ON h.entity = r.entity;
 CREATE SYSTEM block_sectors IN refitting AS
 UPDATE moved_sectors AS m SET is_blocked = TRUE FROM squeezed_things AS s WHERE m.sector = s.sector AND s.resists;
 
-CREATE SYSTEM crush_living IN refitting WHEN (NOT in_doom_order()) AS
+CREATE SYSTEM crush_living IN refitting WHEN (NOT in_doom_order() AND NOT in_boom()) AS
 INSERT INTO hits (victim, amount) SELECT entity, crush_damage() FROM squeezed_things WHERE is_hurt;
 
 -- One row: blood sprays from the middle of a body that is `tall`, at up to 16 units a tic.
@@ -81,7 +87,7 @@ $$;
 
 -- A corpse is a quarter as high. Doom hurts first and then looks; waves foresee the death from health alone, so they
 -- are wrong when armor saves a player.
-CREATE SYSTEM spray_crushed IN refitting WHEN (NOT in_doom_order()) AS
+CREATE SYSTEM spray_crushed IN refitting WHEN (NOT in_doom_order() AND NOT in_boom()) AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_x, momentum_y)
 SELECT s.entity, blood_type(), b.*
 FROM squeezed_things AS s,
@@ -99,5 +105,21 @@ WHERE b.entity = s.entity AND s.is_dead;
 
 CREATE SYSTEM crush_dropped IN refitting AS
 DELETE FROM entities AS e USING squeezed_things AS s WHERE e.entity = s.entity AND s.is_dropped;
+
+-- Boom takes back a floor's stroke even if it crushes, so its victims must bleed and die at once.
+CREATE PROCEDURE crush_at_once() LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM refits WHERE (entity, sector) NOT IN (SELECT entity, sector FROM squeezed_things WHERE is_hurt);
+    INSERT INTO hits (victim, amount) SELECT entity, crush_damage() FROM refits;
+    CALL settle();
+
+    INSERT INTO spawns (cause, type, x, y, z, momentum_x, momentum_y)
+    SELECT r.entity, blood_type(), s.* FROM refits AS r JOIN body AS b USING (entity), crush_spray(r.entity, b.height) AS s;
+    CALL settle();
+END $$;
+
+CREATE SYSTEM crush_at_once IN refitting
+WHEN (in_boom() AND NOT in_doom_order() AND EXISTS (SELECT FROM squeezed_things WHERE is_hurt)) AS
+CALL crush_at_once();
 
 CREATE SYSTEM forget_refits IN refitting AS TRUNCATE refits;

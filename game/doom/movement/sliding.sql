@@ -15,7 +15,7 @@ SET origin = 'built_in';
 CREATE FUNCTION slide_margin() RETURNS INTEGER RETURN fixed(1) / 32;
 
 -- One row: the first wall that one of the thing's three leading corners would meet, or NULLs. A quirk kept on purpose:
--- a BLOCKMAP lump has line 0 in every cell. Doom: PTR_SlideTraverse.
+-- a BLOCKMAP lump has line 0 in every cell, which only Boom skips. Doom: PTR_SlideTraverse.
 CREATE FUNCTION wall_ahead(thing INTEGER) RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
     SELECT arg_min(l.line, ray_rank(c.fraction * 4 + corner.nth, l.found)), min(c.fraction)
     FROM things AS t
@@ -23,7 +23,7 @@ CREATE FUNCTION wall_ahead(thing INTEGER) RETURNS TABLE (line INTEGER, fraction 
     generate_series(0, 2) AS corner (nth),
     nudged_ray(plus(t.x, CASE WHEN (m.x > 0) <> (corner.nth = 1) THEN t.radius ELSE -t.radius END),
                plus(t.y, CASE WHEN (m.y > 0) <> (corner.nth = 2) THEN t.radius ELSE -t.radius END), m.x, m.y) AS r,
-    LATERAL (SELECT 0 AS line, 0::BIGINT AS found WHERE NOT in_doom_order()
+    LATERAL (SELECT 0 AS line, 0::BIGINT AS found WHERE NOT in_doom_order() AND NOT in_boom()
              UNION ALL
              SELECT line, found FROM lines_along(r.x, r.y, r.dx, r.dy)) AS l
     JOIN openings AS o ON o.id = l.line,
@@ -34,19 +34,48 @@ CREATE FUNCTION wall_ahead(thing INTEGER) RETURNS TABLE (line INTEGER, fraction 
                ELSE NOT is_behind(t.x, t.y, o.id) END
 $$;
 
--- What is left of the move (dx, dy) when it is turned along a line, for a thing at (at_x, at_y). Doom: P_HitSlideLine.
-CREATE FUNCTION deflection(at_x INTEGER, at_y INTEGER, move_x INTEGER, move_y INTEGER, wall INTEGER)
-RETURNS TABLE (x INTEGER, y INTEGER) LANGUAGE sql AS $$
-    SELECT CASE WHEN dy = 0 THEN move_x WHEN dx = 0 THEN 0 ELSE along_x(length, direction) END,
-           CASE WHEN dy = 0 THEN 0 WHEN dx = 0 THEN move_y ELSE along_y(length, direction) END
-    FROM (SELECT dx, dy,
-                 bearing(dx, dy) + CASE WHEN is_behind(at_x, at_y, wall) THEN deg(180) ELSE 0 END AS direction,
-                 wrap(bearing(move_x, move_y) - direction) AS incidence,
-                 along_x(rough_distance(move_x, move_y),
-                         CASE WHEN incidence > deg(180) THEN incidence + deg(180) ELSE incidence END) AS length
-          FROM lines
-          WHERE id = wall) AS along
+-- Whether a player on the ground can bounce off a wall. In MBF that takes some speed.
+CREATE FUNCTION is_skating(thing INTEGER, move_x INTEGER, move_y INTEGER) RETURNS BOOLEAN
+RETURN CASE WHEN NOT has_variable_friction() THEN FALSE
+            WHEN NOT is_on_ice(thing) THEN FALSE
+            WHEN in_mbf() THEN rough_distance(move_x, move_y) > fixed(4)
+                               AND (SELECT z <= floor_z FROM position WHERE entity = thing)
+            ELSE (SELECT pl.is_on_ground FROM avatar AS a JOIN players AS pl ON pl.player = a.player
+                  WHERE a.entity = thing) END;
+
+-- What is left of a thing's move when it is turned along a line. A skater who meets it steeply bounces off at half the
+-- speed. Boom adds a trifle to the move's angle, lest rounding turn it back. Doom: P_HitSlideLine.
+CREATE FUNCTION deflection(thing INTEGER, move_x INTEGER, move_y INTEGER, wall INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER, bounces BOOLEAN) LANGUAGE sql AS $$
+    SELECT CASE WHEN dy = 0 THEN CASE WHEN bounces THEN move_x / 2 ELSE move_x END
+                WHEN dx = 0 THEN CASE WHEN bounces THEN -(move_x / 2) ELSE 0 END
+                ELSE along_x(length, heading) END,
+           CASE WHEN dy = 0 THEN CASE WHEN bounces THEN -(move_y / 2) ELSE 0 END
+                WHEN dx = 0 THEN CASE WHEN bounces THEN move_y / 2 ELSE move_y END
+                ELSE along_y(length, heading) END,
+           bounces
+    FROM (SELECT l.dx, l.dy,
+                 bearing(l.dx, l.dy) + CASE WHEN is_behind(p.x, p.y, wall) THEN deg(180) ELSE 0 END AS direction,
+                 wrap(bearing(move_x, move_y) + 10 * in_boom()::INTEGER - direction) AS incidence,
+                 is_skating(thing, move_x, move_y)
+                     AND CASE WHEN l.dy = 0 THEN abs(move_y::BIGINT) > abs(move_x::BIGINT)
+                              WHEN l.dx = 0 THEN abs(move_x::BIGINT) > abs(move_y::BIGINT)
+                              ELSE incidence > deg(45) AND incidence < deg(135) END AS bounces,
+                 CASE WHEN bounces THEN direction - incidence ELSE direction END AS heading,
+                 CASE WHEN bounces THEN rough_distance(move_x, move_y) / 2
+                      ELSE along_x(rough_distance(move_x, move_y),
+                                   CASE WHEN incidence > deg(180) THEN incidence + deg(180) ELSE incidence END)
+                 END AS length
+          FROM position AS p, lines AS l
+          WHERE p.entity = thing AND l.id = wall) AS along
 $$;
+
+CREATE VIEW deflections AS
+SELECT s.entity, d.*
+FROM slides AS s
+JOIN momentum AS m ON m.entity = s.entity,
+deflection(s.entity, fixed_mul(m.x, fixed(1) - s.fraction), fixed_mul(m.y, fixed(1) - s.fraction), s.line) AS d
+WHERE NOT s.is_cornered;
 
 CREATE PROCEDURE approach_walls() LANGUAGE plpgsql AS $$
 BEGIN
@@ -81,13 +110,17 @@ END $$;
 
 CREATE PROCEDURE follow_walls() LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE momentum AS m
-    SET x = d.x, y = d.y
+    IF has_variable_friction() THEN
+        INSERT INTO sounds (sound, entity) SELECT 'oof', entity FROM deflections WHERE bounces;
+    END IF;
+    UPDATE momentum AS m SET x = d.x, y = d.y FROM deflections AS d WHERE m.entity = d.entity;
+
+    UPDATE gait AS g
+    SET x = CASE WHEN abs(g.x::BIGINT) > abs(m.x::BIGINT) THEN m.x ELSE g.x END,
+        y = CASE WHEN abs(g.y::BIGINT) > abs(m.y::BIGINT) THEN m.y ELSE g.y END
     FROM slides AS s
-    JOIN position AS p ON p.entity = s.entity
-    JOIN momentum AS old ON old.entity = s.entity,
-    deflection(p.x, p.y, fixed_mul(old.x, fixed(1) - s.fraction), fixed_mul(old.y, fixed(1) - s.fraction), s.line) AS d
-    WHERE m.entity = s.entity AND NOT s.is_cornered;
+    JOIN momentum AS m ON m.entity = s.entity
+    WHERE g.entity = s.entity AND NOT s.is_cornered;
 
     INSERT INTO moves (entity, x, y)
     SELECT s.entity, plus(p.x, m.x), plus(p.y, m.y)

@@ -8,6 +8,7 @@ doom_sql += files(
   'scenery.sql',
   'motions.sql',
   'specials.sql',
+  'generalized.sql',
   'surfaces.sql',
   'weapons.sql',
   'pickups.sql',

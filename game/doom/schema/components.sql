@@ -18,11 +18,17 @@ CREATE COMPONENT position (
     previous_z INTEGER NOT NULL,
     known_x INTEGER NOT NULL DEFAULT 2147483647, -- where the game last put it: see flow/edits.sql
     known_y INTEGER NOT NULL DEFAULT 2147483647,
-    link INTEGER NOT NULL DEFAULT 0 -- in Doom's order, higher for a thing that came to its place in the cell later
+    link INTEGER NOT NULL DEFAULT 0, -- in Doom's order, higher for a thing that came to its place in the cell later
+    dropoff_z INTEGER NOT NULL DEFAULT 2147483647 -- under MBF21, the lowest floor that it overlaps, once it has moved
 );
 CREATE INDEX blockmap ON position (cell);
 
-CREATE COMPONENT momentum (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL);
+CREATE COMPONENT momentum (
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    z INTEGER NOT NULL,
+    drift_tic INTEGER NOT NULL DEFAULT -1 -- the tic in which it moves by the latest push of a conveyor or of the wind
+);
 
 -- The size and flags that start as in thing_defs, and can change.
 CREATE COMPONENT body (

@@ -1,8 +1,5 @@
 -- What Boom's and MBF21's rules ask about a thing: its flags, its side, and the arguments of its state's action.
 
-CREATE FUNCTION in_boom() RETURNS BOOLEAN RETURN complevel() >= 9;
-CREATE FUNCTION in_mbf() RETURNS BOOLEAN RETURN complevel() = 21;
-
 -- Whether a fault that Boom mended is in force. Under MBF21 an option of `ruleset` may ask for it.
 CREATE FUNCTION keeps_fault(is_asked_for BOOLEAN) RETURNS BOOLEAN RETURN NOT in_boom() OR (in_mbf() AND is_asked_for);
 

@@ -24,7 +24,10 @@ CREATE TABLE lines (
     is_impassable BOOLEAN NOT NULL,
     blocks_monsters BOOLEAN NOT NULL,
     blocks_sound BOOLEAN NOT NULL,
-    is_secret BOOLEAN NOT NULL
+    is_secret BOOLEAN NOT NULL,
+    passes_use BOOLEAN NOT NULL DEFAULT FALSE,     -- Boom: the use key goes on to the next line
+    blocks_walkers BOOLEAN NOT NULL DEFAULT FALSE, -- MBF21: monsters that do not float
+    blocks_players BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 -- The pairs of sectors that share a two-sided line, both ways round. A sector may be its own neighbour.
@@ -116,6 +119,7 @@ SELECT l.*,
        front.floor_height <> back.floor_height AS has_step,
        front.ceiling_height <> back.ceiling_height AS has_overhang,
        front.ceiling_height AS front_ceiling,
+       back.ceiling_height AS back_ceiling,
        front.ceiling_flat = sky_flat() AS has_sky_in_front,
        l.has_back AND back.ceiling_flat = sky_flat() AS has_sky_behind
 FROM lines AS l

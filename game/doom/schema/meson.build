@@ -3,6 +3,7 @@ doom_sql += files(
   'trigonometry.sql',
   'game.sql',
   'ruleset.sql',
+  'compatibility.sql',
   'generator.sql',
   'dice.sql',
   'rules.sql',

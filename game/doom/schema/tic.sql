@@ -43,10 +43,13 @@ BEGIN
         USING HINT = 'Look for a loop of states that last 0 tics.';
 END $$;
 
+-- Under Boom a thing sets off one line in each pass, and its others stay for the next.
 CREATE PROCEDURE trigger_lines() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE triggering;
-    TRUNCATE line_triggers RESTART IDENTITY;
+    IF NOT in_boom() OR NOT EXISTS (SELECT FROM line_triggers) THEN
+        TRUNCATE line_triggers RESTART IDENTITY;
+    END IF;
 END $$;
 
 -- A wave is a range of entities that take their turn together: those after the last wave, up to `last_in_wave`. They
@@ -91,6 +94,7 @@ CREATE PROCEDURE run_waves() LANGUAGE plpgsql AS $$
 BEGIN
     CALL let_players_think();
     CALL run_wave((SELECT last_placed FROM level));
+    RUN SCHEDULE drifting;
     CALL run_late_waves();
 
     RUN SCHEDULE sector_motion;

@@ -142,10 +142,10 @@ BEGIN
 END $$;
 
 -- Doom: PIT_StompThing.
-CREATE PROCEDURE stomp(thing INTEGER, at_x INTEGER, at_y INTEGER) LANGUAGE plpgsql AS $$
+CREATE PROCEDURE stomp(thing INTEGER, at_x INTEGER, at_y INTEGER, is_summoned BOOLEAN) LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO hits (victim, amount, inflictor, attacker)
-    SELECT entity, certain_death(), thing, thing FROM stomped_by(thing, at_x, at_y) WHERE may_stomp(thing)
+    SELECT entity, certain_death(), thing, thing FROM stomped_by(thing, at_x, at_y) WHERE may_stomp(thing, is_summoned)
     ORDER BY rank;
     CALL settle();
 END $$;
@@ -157,11 +157,12 @@ DECLARE
     to_x INTEGER;
     to_y INTEGER;
     facing BIGINT;
+    to_z INTEGER;
 BEGIN
-    SELECT entity, x, y, angle INTO traveller, to_x, to_y, facing FROM teleports ORDER BY entity LIMIT 1;
+    SELECT entity, x, y, angle, silent_z INTO traveller, to_x, to_y, facing, to_z FROM teleports ORDER BY entity LIMIT 1;
     DELETE FROM teleports WHERE entity = traveller;
-    CALL stomp(traveller, to_x, to_y);
-    INSERT INTO teleports (entity, x, y, angle) VALUES (traveller, to_x, to_y, facing);
+    CALL stomp(traveller, to_x, to_y, FALSE);
+    INSERT INTO teleports (entity, x, y, angle, silent_z) VALUES (traveller, to_x, to_y, facing, to_z);
     RUN SCHEDULE teleporting;
 END $$;
 
@@ -178,7 +179,7 @@ BEGIN
     summoned := (SELECT last_entity FROM level);
     CALL settle();
     CALL stomp(summoned, (SELECT x FROM position WHERE entity = summoned),
-               (SELECT y FROM position WHERE entity = summoned));
+               (SELECT y FROM position WHERE entity = summoned), TRUE);
     UPDATE position AS p
     SET floor_z = s.floor_height, ceiling_z = s.ceiling_height, link = next_link(p.cell)
     FROM sectors AS s

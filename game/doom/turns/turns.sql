@@ -33,11 +33,12 @@ BEGIN
     END IF;
     UPDATE movers AS m
     SET turn = (SELECT last_entity FROM level) + n.nth
-    FROM (SELECT sector, row_number() OVER (ORDER BY (SELECT min(rank) FROM motion_orders WHERE sector = new.sector),
-                                                     motion = 'donut hole', sector) AS nth
+    FROM (SELECT sector, lane,
+                 row_number() OVER (ORDER BY (SELECT min(rank) FROM motion_orders WHERE sector = new.sector),
+                                             motion = 'donut hole', sector, lane_rank(lane, direction)) AS nth
           FROM movers AS new
           WHERE turn IS NULL) AS n
-    WHERE m.sector = n.sector;
+    WHERE m.sector = n.sector AND m.lane = n.lane;
     GET DIAGNOSTICS total = ROW_COUNT;
     UPDATE level SET last_entity = last_entity + total;
 
@@ -56,6 +57,20 @@ CREATE SYSTEM number_strays IN tic_start
 WHEN (in_doom_order()
       AND (EXISTS (SELECT FROM movers WHERE turn IS NULL) OR EXISTS (SELECT FROM lights WHERE turn IS NULL))) AS
 CALL number_thinkers();
+
+-- Under MBF21 a thing at rest has work if it hangs over a ledge, or stands on a floor that kills it.
+CREATE VIEW restless_things AS
+SELECT entity FROM teetering_things WHERE things_topple()
+UNION
+SELECT entity FROM trapped_monsters WHERE has_monster_traps();
+
+CREATE PROCEDURE plan_restless_turns(done INTEGER, horizon INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM restless_things WHERE entity > done AND entity <= horizon) THEN
+        DELETE FROM turns WHERE thinker <= horizon AND thinker IN (SELECT entity FROM restless_things);
+        INSERT INTO turns SELECT entity, 'moving' FROM restless_things WHERE entity > done AND entity <= horizon;
+    END IF;
+END $$;
 
 -- Lists the thinkers after `done` that have work, up to `horizon`.
 CREATE PROCEDURE plan_turns(done INTEGER, horizon INTEGER) LANGUAGE plpgsql AS $$
@@ -84,6 +99,9 @@ BEGIN
     UNION ALL
     SELECT horizon + 1, 'end'::turn_kind;
 
+    IF in_mbf() THEN
+        CALL plan_restless_turns(done, horizon);
+    END IF;
     IF EXISTS (SELECT FROM turns WHERE kind = 'looking') THEN
         UPDATE turns SET kind = 'acting'
         WHERE kind = 'looking' AND (SELECT wakes OR changes_mind FROM prospect(thinker));
@@ -114,8 +132,10 @@ BEGIN
                         USING HINT = 'Look for a thing that spawns another in its first turn.';
                 END IF;
             END IF;
-            -- What a look finds changes when a player moves, so a plan ends at the next player's body.
-            horizon := least(newest, (SELECT min(entity) FROM players WHERE entity > done));
+            -- What a look finds changes when a player moves, so a plan ends at the next player's body. One also ends
+            -- where Boom's conveyors and pushers have their turn, after all that the map placed.
+            horizon := least(newest, (SELECT min(entity) FROM players WHERE entity > done),
+                             (SELECT last_placed FROM level WHERE in_boom() AND last_placed > done));
             TRUNCATE turns;
             CALL plan_turns(done, horizon);
             CONTINUE;
@@ -139,6 +159,9 @@ BEGIN
         ELSIF work = 'end' THEN
             done := horizon;
             TRUNCATE turns;
+            IF in_boom() AND done = (SELECT last_placed FROM level) THEN
+                RUN SCHEDULE drifting;
+            END IF;
         ELSE
             -- Lights that follow each other share a wave.
             IF work = 'light' THEN

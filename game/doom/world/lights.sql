@@ -45,12 +45,12 @@ BEGIN
     INSERT INTO draws
     SELECT s.id, 'light_phase'
     FROM sectors AS s
-    JOIN sector_special_defs AS d ON d.id = s.special
+    JOIN sector_special_defs AS d ON d.id = base_special(s.special)
     WHERE in_doom_order() AND (d.light = 'flash' OR (d.light = 'strobe' AND NOT d.is_in_step))
     ORDER BY s.id;
 
     INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
-    SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, s.special) AS l WHERE s.special <> 0;
+    SELECT l.* FROM sectors AS s, LATERAL new_light(s.id, base_special(s.special)) AS l WHERE s.special <> 0;
     CALL number_thinkers();
 END $$;
 
@@ -104,8 +104,8 @@ FROM (SELECT sector, arg_max(light_level, id) AS light_level
       FROM activated_sectors WHERE effect = 'light' GROUP BY sector) AS chosen
 WHERE s.id = chosen.sector;
 
--- All the tagged sectors take the level of the first one's brightest neighbour.
-CREATE SYSTEM brighten_lights IN activating WHEN (is_activated('light_to_brightest')) AS
+-- In Doom, all the tagged sectors take the level of the first one's brightest neighbour.
+CREATE SYSTEM brighten_lights IN activating WHEN (has_doom_model() AND is_activated('light_to_brightest')) AS
 UPDATE sectors AS s
 SET light_level = brightest.light_level
 FROM (SELECT a.tag, n.light_level
@@ -116,27 +116,69 @@ FROM (SELECT a.tag, n.light_level
      ) AS brightest
 WHERE s.tag = brightest.tag;
 
--- Doom darkens the tagged sectors in order, so darkness spreads from each to those with higher numbers.
--- Doom: EV_TurnTagLightsOff.
+-- The light of the darkest or brightest neighbour of each sector with a tag; the darkest may be its own. The sectors
+-- change in order, so a level spreads from each to those with higher numbers. Doom: EV_TurnTagLightsOff.
+CREATE FUNCTION darkest_lights(wanted INTEGER) RETURNS TABLE (sector INTEGER, light_level INTEGER) LANGUAGE sql AS $$
+    WITH RECURSIVE darkness (sector, light_level) AS (
+        SELECT id, darkest_around(id, light_level) FROM sectors WHERE tag = wanted
+        UNION
+        SELECT n.id, d.light_level
+        FROM darkness AS d
+        JOIN neighbours AS n ON n.sector = d.sector
+        WHERE n.tag = wanted AND n.id > d.sector
+    )
+    SELECT sector, min(light_level) FROM darkness GROUP BY sector
+$$;
+
+-- Boom: EV_LightTurnOn.
+CREATE FUNCTION brightest_lights(wanted INTEGER) RETURNS TABLE (sector INTEGER, light_level INTEGER) LANGUAGE sql AS $$
+    WITH RECURSIVE glare (sector, light_level) AS (
+        SELECT s.id, greatest(0, (SELECT max(light_level) FROM neighbours
+                                  WHERE sector = s.id AND NOT (tag = wanted AND id < s.id)))
+        FROM sectors AS s
+        WHERE s.tag = wanted
+        UNION
+        SELECT n.id, g.light_level
+        FROM glare AS g
+        JOIN neighbours AS n ON n.sector = g.sector
+        WHERE n.tag = wanted AND n.id > g.sector
+    )
+    SELECT sector, max(light_level) FROM glare GROUP BY sector
+$$;
+
+CREATE SYSTEM brighten_each_light IN activating WHEN (NOT has_doom_model() AND is_activated('light_to_brightest')) AS
+UPDATE sectors AS s
+SET light_level = l.light_level
+FROM (SELECT DISTINCT tag FROM activations WHERE effect = 'light_to_brightest') AS a, brightest_lights(a.tag) AS l
+WHERE s.id = l.sector;
+
 CREATE SYSTEM darken_lights IN activating WHEN (is_activated('light_to_darkest')) AS
 UPDATE sectors AS s
-SET light_level = darkest.light_level
-FROM (WITH RECURSIVE darkness (sector, tag, light_level) AS (
-          SELECT s.id, s.tag, darkest_around(s.id, s.light_level)
-          FROM activated_sectors AS a
-          JOIN sectors AS s ON s.id = a.sector
-          WHERE a.effect = 'light_to_darkest'
-          UNION
-          SELECT n.id, n.tag, d.light_level
-          FROM darkness AS d
-          JOIN neighbours AS n ON n.sector = d.sector
-          WHERE n.tag = d.tag AND n.id > d.sector
-      )
-      SELECT sector, min(light_level) AS light_level FROM darkness GROUP BY sector) AS darkest
-WHERE s.id = darkest.sector;
+SET light_level = l.light_level
+FROM (SELECT DISTINCT tag FROM activations WHERE effect = 'light_to_darkest') AS a, darkest_lights(a.tag) AS l
+WHERE s.id = l.sector;
+
+-- A door that was opened by hand lets light into the sectors with its line's tag. Boom switches that when the door
+-- arrives, and MBF follows its height. Boom: EV_LightTurnOnPartway.
+CREATE PROCEDURE light_doorways() LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE sectors AS s
+    SET light_level = (door.openness * bright.light_level + (fixed(1) - door.openness) * dark.light_level) >> 16
+    FROM (SELECT m.light_tag AS tag,
+                 CASE WHEN in_mbf() THEN clamp(fixed_div(minus(s.ceiling_height, s.floor_height),
+                                                         minus(m.top, s.floor_height)), 0, fixed(1))
+                      ELSE fixed((m.direction > 0)::INTEGER) END::BIGINT AS openness
+          FROM stroke_motions AS m
+          JOIN sectors AS s ON s.id = m.sector
+          WHERE m.light_tag IS NOT NULL AND m.top <> s.floor_height AND (m.arrives OR in_mbf())
+          QUALIFY row_number() OVER (PARTITION BY m.light_tag ORDER BY m.sector DESC) = 1) AS door,
+         brightest_lights(door.tag) AS bright,
+         darkest_lights(door.tag) AS dark
+    WHERE dark.sector = bright.sector AND s.id = bright.sector;
+END $$;
 
 CREATE VIEW strobed_sectors AS
-SELECT DISTINCT sector FROM activated_sectors WHERE effect = 'strobe' AND NOT is_moving(sector);
+SELECT DISTINCT sector FROM activated_sectors WHERE effect = 'strobe' AND (in_boom() OR NOT is_moving(sector));
 
 -- Doom: EV_StartLightStrobing.
 CREATE PROCEDURE light_strobes() LANGUAGE plpgsql AS $$
@@ -147,7 +189,7 @@ BEGIN
     INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)
     SELECT l.* FROM strobed_sectors AS a, LATERAL new_light(a.sector, slow_strobe()) AS l;
 
-    UPDATE sectors AS s SET special = 0 FROM strobed_sectors AS a WHERE s.id = a.sector;
+    UPDATE sectors AS s SET special = special_without(s.special, 0) FROM strobed_sectors AS a WHERE s.id = a.sector;
 END $$;
 
 CREATE SYSTEM start_strobes IN activating WHEN (is_activated('strobe')) AS CALL light_strobes();

@@ -4,10 +4,12 @@ doom_sql += files(
   'triggers.sql',
   'teleporters.sql',
   'stairs.sql',
+  'elevators.sql',
   'lights.sql',
   'sectors.sql',
   'surfaces.sql',
   'scenery.sql',
+  'forces.sql',
   'bosses.sql',
   'unknowns.sql',
 )

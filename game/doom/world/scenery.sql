@@ -1,31 +1,8 @@
--- Boom's lines that change only the picture: the scrolling of walls and flats here, and the rest in render/transfers.sql.
-
-SET origin = 'built_in';
-
--- A scroll is steady, or follows the heights of its line's front sector: their change gives its step if it is
--- displaced, and adds to its speed if it is accelerated.
-CREATE TABLE scenery_defs (
-    special INTEGER PRIMARY KEY,
-    effect TEXT NOT NULL,
-    drive TEXT NOT NULL DEFAULT 'steady' CHECK (drive IN ('steady', 'displaced', 'accelerated'))
-);
-
-INSERT INTO scenery_defs (special, effect) VALUES
-    (85, 'scroll_right'), (255, 'scroll_by_offsets'), (213, 'floor_light'), (261, 'ceiling_light'), (242, 'heights'),
-    (260, 'translucency'), (271, 'flipped_sky'), (272, 'sky');
-
--- The floors of 253, 248 and 217 also carry things.
-INSERT INTO scenery_defs VALUES
-    (250, 'scroll_ceilings', 'steady'), (245, 'scroll_ceilings', 'displaced'), (214, 'scroll_ceilings', 'accelerated'),
-    (251, 'scroll_floors', 'steady'), (246, 'scroll_floors', 'displaced'), (215, 'scroll_floors', 'accelerated'),
-    (253, 'scroll_floors', 'steady'), (248, 'scroll_floors', 'displaced'), (217, 'scroll_floors', 'accelerated'),
-    (254, 'scroll_walls', 'steady'), (249, 'scroll_walls', 'displaced'), (218, 'scroll_walls', 'accelerated'),
-    (1024, 'scroll_walls_by_offsets', 'steady'), (1025, 'scroll_walls_by_offsets', 'displaced'),
-    (1026, 'scroll_walls_by_offsets', 'accelerated');
+-- Boom's scrollers. They move the pictures on walls and flats, and give world/forces.sql the speed of each conveyor.
 
 SET origin = 'state';
 
-CREATE TYPE scrolled AS ENUM ('side', 'floor', 'ceiling');
+CREATE TYPE scrolled AS ENUM ('side', 'floor', 'ceiling', 'things');
 
 -- `target` is a side or a sector. `height` is the sum of the control sector's floor and ceiling when it was last seen.
 CREATE TABLE scrolls (
@@ -45,19 +22,9 @@ CREATE TABLE flat_offsets (plane INTEGER PRIMARY KEY, x INTEGER NOT NULL, y INTE
 
 SET origin = 'built_in';
 
-CREATE FUNCTION has_scenery() RETURNS BOOLEAN RETURN coalesce((SELECT complevel >= 9 FROM ruleset), FALSE);
-
-CREATE VIEW scenery_lines AS
-SELECT l.id, l.tag, l.dx, l.dy, l.front_side, l.front_sector, d.effect, d.drive,
-       fixed(side.x_offset) AS x_offset, fixed(side.y_offset) AS y_offset,
-       side.upper_texture, side.middle_texture, side.lower_texture
-FROM wad.linedefs AS raw
-JOIN scenery_defs AS d ON d.special = raw.special
-JOIN lines AS l ON l.id = raw.id
-JOIN wad.sidedefs AS side ON side.id = l.front_side;
-
 -- A line's length and direction give a speed of a 32nd of that. A wall takes the parts of it that run along and across
--- itself. Boom: P_SpawnScrollers and Add_WallScroller.
+-- itself. Things gain what friction takes from that speed in a tic. Boom: P_SpawnScrollers
+-- and Add_WallScroller.
 CREATE VIEW wanted_scrolls AS
 SELECT drive, front_sector, 'side' AS kind, front_side AS target, -fixed(1) AS dx, 0 AS dy
 FROM scenery_lines
@@ -72,6 +39,12 @@ SELECT c.drive, c.front_sector, CASE WHEN c.effect = 'scroll_floors' THEN 'floor
 FROM scenery_lines AS c
 JOIN wad.sectors AS s ON s.tag = c.tag
 WHERE c.effect IN ('scroll_floors', 'scroll_ceilings')
+UNION ALL
+SELECT c.drive, c.front_sector, 'things', s.id,
+       fixed_mul(c.dx >> 5, fixed(1) - friction()), fixed_mul(c.dy >> 5, fixed(1) - friction())
+FROM scenery_lines AS c
+JOIN wad.sectors AS s ON s.tag = c.tag
+WHERE c.carries
 UNION ALL
 SELECT c.drive, c.front_sector, 'side', l.front_side,
        minus(0, ((c.dx / 32.0 * l.dx + c.dy / 32.0 * l.dy) / length)::BIGINT),
@@ -102,7 +75,7 @@ BEGIN
                w.dx * (w.drive = 'steady')::INTEGER, w.dy * (w.drive = 'steady')::INTEGER
         FROM wanted_scrolls AS w
         JOIN sectors AS s ON s.id = w.front_sector;
-        INSERT INTO flat_offsets SELECT plane, 0, 0 FROM scroll_steps WHERE kind <> 'side';
+        INSERT INTO flat_offsets SELECT plane, 0, 0 FROM scroll_steps WHERE kind IN ('floor', 'ceiling');
 
         UPDATE sides AS s
         SET upper_texture = CASE WHEN s.upper_texture <> texture_id('missing') THEN s.upper_texture ELSE 0 END,
@@ -114,7 +87,7 @@ END $$;
 
 CREATE SYSTEM find_scrolls IN level_start AS CALL list_scrolls();
 
--- This comes before the sectors move, as Boom's scrollers are older than any mover. Boom: T_Scroll.
+-- Boom: T_Scroll.
 CREATE PROCEDURE advance_scrolls() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE scrolls AS c
@@ -130,7 +103,7 @@ BEGIN
 
     UPDATE flat_offsets AS f SET x = plus(f.x, step.x), y = plus(f.y, step.y)
     FROM scroll_steps AS step
-    WHERE step.kind <> 'side' AND f.plane = step.plane;
+    WHERE step.kind IN ('floor', 'ceiling') AND f.plane = step.plane;
 END $$;
 
-CREATE SYSTEM scroll_scenery IN tic_start WHEN (EXISTS (SELECT FROM scrolls)) AS CALL advance_scrolls();
+CREATE SYSTEM scroll_scenery IN drifting WHEN (EXISTS (SELECT FROM scrolls)) AS CALL advance_scrolls();

@@ -12,7 +12,8 @@ CREATE TABLE activations (
     effect line_effect NOT NULL,
     tag INTEGER NOT NULL,
     from_back BOOLEAN NOT NULL,
-    is_futile BOOLEAN NOT NULL -- every sector that it would move is busy
+    is_futile BOOLEAN NOT NULL DEFAULT FALSE,  -- it can do nothing, as when every sector that it would move is busy
+    is_scripted BOOLEAN NOT NULL DEFAULT FALSE -- the special is not the line's own
 );
 
 SET origin = 'built_in';
@@ -20,28 +21,54 @@ SET origin = 'built_in';
 CREATE FUNCTION is_activated(wanted line_effect) RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM activations WHERE effect = wanted);
 
+CREATE FUNCTION can_unlock(who INTEGER, lock key_colour, rule key_rule) RETURNS BOOLEAN
+RETURN (SELECT CASE rule WHEN 'any_key' THEN count(*) > 0
+                         WHEN 'three_colours' THEN bit_or(1 << colour::INTEGER) IS NOT DISTINCT FROM 7
+                         WHEN 'six_keys' THEN count(*) = 6
+                         ELSE count(*) FILTER (WHERE colour = lock
+                                                 AND (rule = 'card_or_skull' OR is_skull = (rule = 'skull'))) > 0 END
+        FROM keys
+        WHERE player = who);
+
 -- The triggers that suit their line's special. Doom: P_CrossSpecialLine, P_UseSpecialLine and P_ShootSpecialLine.
 CREATE VIEW fitting_triggers AS
-SELECT t.id, t.line, t.entity, t.from_back, a.player, l.tag, d.id AS special, d.* EXCLUDE (id),
-       d.lock IS NOT NULL AND NOT has_key(a.player, d.lock) AS is_locked
+SELECT t.id, t.line, t.entity, t.from_back, a.player, coalesce(t.tag, l.tag) AS tag, d.id AS special, d.* EXCLUDE (id),
+       t.special IS NOT NULL AS is_scripted,
+       d.lock_message IS NOT NULL AND NOT can_unlock(a.player, d.lock, d.opened_by) AS is_locked
 FROM line_triggers AS t
-JOIN special_lines AS s ON s.line = t.line
-JOIN line_special_defs AS d ON d.id = s.special AND d.kind = t.kind
+LEFT JOIN special_lines AS s ON s.line = t.line
+JOIN line_rules AS d ON d.id = coalesce(t.special, s.special)
 JOIN lines AS l ON l.id = t.line
 JOIN body AS b ON b.entity = t.entity
 JOIN thing_defs AS def ON def.id = b.type
-LEFT JOIN avatar AS a ON a.entity = t.entity AND b.is_player
-WHERE CASE WHEN a.player IS NULL THEN d.for_monsters AND def.trips_lines ELSE d.for_players END
-  AND NOT (t.kind = 'use' AND (t.from_back OR (a.player IS NULL AND l.is_secret)));
+LEFT JOIN avatar AS a ON a.entity = t.entity AND b.is_player AND t.special IS NULL
+WHERE CASE WHEN t.special IS NOT NULL THEN d.for_players AND d.kind <> 'shoot'
+           WHEN d.kind <> t.kind OR d.kind IS NULL OR (t.kind = 'use' AND t.from_back) THEN FALSE
+           WHEN a.player IS NULL THEN d.for_monsters AND def.trips_lines AND NOT (l.is_secret AND d.keeps_secrets)
+           ELSE d.for_players END
+  AND NOT (d.needs_tag AND coalesce(t.tag, l.tag) = 0)
+  AND ((SELECT comp_zombie FROM compatibility) OR d.effect NOT IN ('exit', 'secret_exit')
+       OR NOT EXISTS (SELECT FROM players WHERE player = a.player AND health <= 0));
 
+-- A line that works once obeys the first to set it off. Boom does not use up a line that fails, so there a crossing
+-- from the front comes first, which is what a teleporter needs.
 CREATE SYSTEM accept_triggers IN triggering AS
-INSERT INTO activations
-SELECT t.id, t.line, t.entity, t.player, t.special, t.effect, t.tag, t.from_back,
-       t.effect IN ('move', 'build_stairs', 'donut') AND NOT t.is_manual
-           AND NOT EXISTS (SELECT FROM sectors AS s WHERE s.tag = t.tag AND NOT is_moving(s.id))
-FROM fitting_triggers AS t
-WHERE NOT t.is_locked
-QUALIFY t.repeats OR row_number() OVER (PARTITION BY t.line ORDER BY t.id) = 1;
+INSERT INTO activations (id, line, entity, player, special, effect, tag, from_back, is_scripted)
+SELECT id, line, entity, player, special, effect, tag, from_back, is_scripted
+FROM fitting_triggers
+WHERE NOT is_locked
+QUALIFY repeats OR is_scripted
+        OR row_number() OVER (PARTITION BY line, is_scripted ORDER BY in_boom() AND from_back, id) = 1;
+
+-- Whether a line is used up under Boom depends on what the lines before it did, so each thing's take turns.
+CREATE PROCEDURE queue_triggers() LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM activations WHERE id NOT IN (SELECT min(id) FROM activations GROUP BY entity);
+    DELETE FROM line_triggers AS t
+    WHERE NOT EXISTS (SELECT FROM activations AS a WHERE a.entity = t.entity AND a.id < t.id);
+END $$;
+
+CREATE SYSTEM queue_triggers IN triggering WHEN (in_boom()) AS CALL queue_triggers();
 
 -- Doom: EV_DoLockedDoor.
 CREATE PROCEDURE rattle_locks() LANGUAGE plpgsql AS $$
@@ -63,31 +90,71 @@ RUN SCHEDULE activating;
 
 CREATE SYSTEM forget_activations IN triggering AS TRUNCATE activations;
 
--- A switch that could do nothing stays as it was. A line that is crossed or shot is spent all the same.
+-- The sectors that each activation acts on: those with its tag, or the one behind a line that is worked by hand.
+CREATE VIEW activated_sectors AS
+SELECT a.id, a.line, a.effect, a.tag, l.front_sector, d.kind, d.motion, d.second_motion, d.light_level, d.is_generalized,
+       d.is_manual, s.sector
+FROM activations AS a
+JOIN line_rules AS d ON d.id = a.special
+JOIN lines AS l ON l.id = a.line,
+LATERAL (SELECT id AS sector FROM sectors WHERE tag = a.tag AND NOT d.is_manual
+         UNION ALL
+         SELECT l.back_sector WHERE d.is_manual AND l.has_back) AS s
+WHERE NOT d.is_handle;
+
+-- The stopped movers that are set off again by an endless motion of their family. Doom: P_ActivateInStasis.
+CREATE VIEW revivals AS
+SELECT a.id, m.sector, m.lane, m.family
+FROM activated_sectors AS a
+JOIN motion_defs AS asked ON asked.name = a.motion
+JOIN motions AS m ON m.sector = a.sector AND m.lane = lane_of(asked.family)
+WHERE m.is_stopped AND m.family = asked.family AND asked.top_wait IS NOT NULL AND asked.bottom_wait IS NOT NULL;
+
+-- The activations that can do something to one of their sectors. Doom: the results of EV_DoDoor and its kind.
+CREATE VIEW useful_activations AS
+SELECT a.id
+FROM activated_sectors AS a
+LEFT JOIN motion_defs AS d ON d.name = a.motion
+WHERE CASE a.effect
+          WHEN 'move' THEN NOT is_moving(a.sector, d.family) OR d.pauses
+                           OR (a.second_motion IS NOT NULL AND NOT is_moving(a.sector))
+                           OR (in_boom() AND d.family = 'ceiling' AND a.id IN (SELECT id FROM revivals))
+          WHEN 'build_stairs' THEN can_be_step(a.sector, a.is_generalized)
+          WHEN 'donut' THEN NOT is_moving(a.sector) AND (NOT in_boom() OR a.sector IN (SELECT hole FROM donuts))
+          WHEN 'elevate' THEN NOT is_moving(a.sector, 'floor') AND NOT is_moving(a.sector, 'ceiling')
+          WHEN 'stop_ceilings' THEN EXISTS (SELECT FROM motions
+                                            WHERE sector = a.sector AND family = 'ceiling' AND NOT is_stopped)
+          ELSE TRUE END;
+
+-- Teleporters are judged when they have been tried, and the effects not named here cannot fail.
+CREATE SYSTEM find_futile IN activating AS
+UPDATE activations AS a
+SET is_futile = TRUE
+FROM line_rules AS d
+WHERE d.id = a.special AND NOT d.is_handle AND (in_boom() OR d.kind = 'use')
+  AND a.effect IN ('move', 'build_stairs', 'donut', 'elevate', 'stop_ceilings', 'copy_front', 'copy_neighbour')
+  AND a.id NOT IN (SELECT id FROM useful_activations);
+
+-- A switch that could do nothing stays as it was. In Doom, a line that is crossed or shot is spent all the same.
 CREATE VIEW spent_activations AS
-SELECT a.line, d.kind, d.repeats, d.is_manual
+SELECT a.line, a.effect, d.kind, d.repeats, d.is_manual, d.is_generalized
 FROM activations AS a
 JOIN line_special_defs AS d ON d.id = a.special
-WHERE NOT (a.is_futile AND d.kind = 'use');
+WHERE NOT a.is_futile AND NOT a.is_scripted;
 
 CREATE SYSTEM spend_lines IN activating AS
 DELETE FROM special_lines AS s USING spent_activations AS a WHERE s.line = a.line AND NOT a.repeats;
 
--- The sectors that each activation acts on.
-CREATE VIEW activated_sectors AS
-SELECT a.id, a.line, a.effect, a.tag, d.motion, d.light_level, s.id AS sector
-FROM activations AS a
-JOIN line_special_defs AS d ON d.id = a.special
-JOIN sectors AS s ON s.tag = a.tag
-WHERE NOT d.is_manual;
-
--- The doors that are opened by hand, which lie behind their line and need no tag. Doom: EV_VerticalDoor.
+-- The doors that are opened by their handle, which lie behind their line and need no tag. Doom: EV_VerticalDoor.
 CREATE VIEW handled_doors AS
-SELECT a.id, a.player, d.repeats, d.motion, l.back_sector AS sector
+SELECT a.id, a.player, a.tag, d.repeats, d.motion, l.back_sector AS sector
 FROM activations AS a
-JOIN line_special_defs AS d ON d.id = a.special
+JOIN line_rules AS d ON d.id = a.special
 JOIN lines AS l ON l.id = a.line
-WHERE d.is_manual AND l.has_back;
+WHERE d.is_handle AND l.has_back;
+
+CREATE FUNCTION door_light_tag(tag INTEGER) RETURNS INTEGER
+RETURN CASE WHEN NOT (SELECT comp_doorlight FROM compatibility) THEN nullif(tag, 0) END;
 
 CREATE PROCEDURE obey_lines() LANGUAGE plpgsql AS $$
 BEGIN
@@ -103,20 +170,26 @@ BEGIN
     USING handled_doors AS h, motion_defs AS d
     WHERE m.sector = h.sector AND d.name = m.motion AND d.family = 'door' AND NOT h.repeats;
 
-    -- An endless motion restarts the stopped movers of its family.
-    UPDATE movers AS m
-    SET is_stopped = FALSE
-    FROM activated_sectors AS a, motion_defs AS asked, motion_defs AS d
-    WHERE m.sector = a.sector AND asked.name = a.motion AND d.name = m.motion AND m.is_stopped
-      AND d.family = asked.family AND asked.top_wait IS NOT NULL AND asked.bottom_wait IS NOT NULL;
+    UPDATE movers AS m SET is_stopped = FALSE FROM revivals AS r WHERE m.sector = r.sector AND m.lane = r.lane;
 
-    INSERT INTO motion_orders (sector, motion, rank, model)
-    SELECT a.sector, a.motion, a.id, l.front_sector
+    INSERT INTO motion_orders (sector, motion, rank, model, light_tag)
+    SELECT a.sector, a.motion, a.id, a.front_sector,
+           CASE WHEN a.is_manual AND d.family = 'door' THEN door_light_tag(a.tag) END
     FROM activated_sectors AS a
-    JOIN lines AS l ON l.id = a.line
+    JOIN motion_defs AS d ON d.name = a.motion
     WHERE a.effect = 'move'
     UNION ALL
-    SELECT sector, motion, id, NULL FROM handled_doors;
+    SELECT sector, motion, id, NULL, door_light_tag(tag) FROM handled_doors;
+
+    -- A fault kept on purpose: a switch starts its second motion only if it cannot start the first anywhere.
+    IF in_boom() THEN
+        INSERT INTO motion_orders (sector, motion, rank)
+        SELECT a.sector, a.second_motion, a.id
+        FROM activated_sectors AS a
+        WHERE a.second_motion IS NOT NULL
+          AND (a.kind = 'cross'
+               OR NOT EXISTS (SELECT FROM ordered_motions WHERE rank = a.id AND NOT is_moving(sector, family)));
+    END IF;
 
     CALL start_motions();
 END $$;

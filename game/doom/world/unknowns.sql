@@ -1,19 +1,19 @@
--- What a map holds that the rules do not know, such as the specials of later engines. All of it is ignored.
+-- What a map holds that the rules in force do not know, such as the specials of later engines. All of it is ignored.
 
 -- A line may block the map unless it only changes the picture or the footing, as Boom's scrolling walls, transfers of
--- light, heights and skies, translucency and friction do. Floors that carry things can work a map's machinery.
+-- light, heights and skies, translucency and friction do. What carries or pushes things can work a map's machinery.
 -- Thing 32000 is where an editor's camera stood.
 CREATE VIEW unknown_features AS
-SELECT 'line special' AS kind, special AS number, id,
-       special NOT IN (85, 213, 214, 215, 218, 223, 242, 245, 246, 249, 250, 251, 254, 255, 260, 261, 271, 272,
-                       1024, 1025, 1026) AS may_block
-FROM wad.linedefs
-WHERE special <> 0 AND special NOT IN (SELECT id FROM line_special_defs)
-  AND NOT (has_scenery() AND special IN (SELECT special FROM scenery_defs WHERE special NOT IN (217, 248, 253)))
+SELECT 'line special' AS kind, l.special AS number, l.id,
+       coalesce(d.carries OR d.effect IN ('wind', 'current', 'point_force'), TRUE) AS may_block
+FROM wad.linedefs AS l
+LEFT JOIN scenery_defs AS d ON d.special = l.special
+WHERE l.special <> 0 AND l.special NOT IN (SELECT id FROM line_rules) AND NOT (in_boom() AND d.special IS NOT NULL)
 UNION ALL
-SELECT 'sector special', special, id, special >= 4096 -- MBF21's deadly sectors, which may be the exit
+SELECT 'sector special', special, id, special >= player_death_bit() -- MBF21's deadly sectors, which may be the exit
 FROM wad.sectors
 WHERE special <> 0 AND special NOT IN (SELECT id FROM sector_special_defs)
+  AND NOT (in_boom() AND special >= 32 AND (special & ~CASE WHEN in_mbf() THEN 0x33FF ELSE 0x3FF END) = 0)
 UNION ALL
 SELECT 'thing type', editor_number, id, FALSE
 FROM map_things
