@@ -24,8 +24,7 @@ static const Tables tables = {
     .all_ones = {-1, -1, -1, -1, -1, -1, -1, -1},
     .nibbles = {0, 4, 8, 12, 16, 20, 24, 28},
     .one = 1,
-    .outside_16 = -16,
-    .outside_32 = -32,
+    .outside = {-16, -32, -64, -128},
     .raised = {RAISED_64(0), RAISED_64(64), RAISED_64(128), RAISED_64(192)},
 };
 
@@ -129,6 +128,7 @@ static void compare(Generator *g, const Step *step, Operand result) {
         static const int predicates[] = {
             [STEP_EQ] = 0, [STEP_LT] = 1, [STEP_LE] = 2, [STEP_NE] = 4, [STEP_BELOW] = 1};
         Operand a = in_register(g, step->in[0], 0);
+        if (step->in[2]) result = x86_masked(result, in_register(g, step->in[2], 1), false);
         emit4(g, kind == STEP_BELOW ? VPCMPUD : VPCMPD, result, a, in_any_place(g, step->in[1], 1),
               predicates[kind]);
         return;
@@ -138,9 +138,14 @@ static void compare(Generator *g, const Step *step, Operand result) {
         emit3(g, VPMAXUD, vector(g, 1), a, b);
         b = vector(g, 1);
     }
-    emit3(g, kind == STEP_LT || kind == STEP_LE ? VPCMPGTD : VPCMPEQD, result, kind == STEP_LT ? b : a,
+    bool is_inverse = kind != STEP_EQ && kind != STEP_LT;
+    Operand test = step->in[2] ? vector(g, 0) : result;
+    emit3(g, kind == STEP_LT || kind == STEP_LE ? VPCMPGTD : VPCMPEQD, test, kind == STEP_LT ? b : a,
           kind == STEP_LT ? a : b);
-    if (kind != STEP_EQ && kind != STEP_LT) emit3(g, VPXOR, result, result, TABLE(all_ones));
+    if (step->in[2])
+        emit3(g, is_inverse ? VPANDN : VPAND, result, test, in_any_place(g, step->in[2], 1));
+    else if (is_inverse)
+        emit3(g, VPXOR, result, result, TABLE(all_ones));
 }
 
 static void select_lanes(Generator *g, const Step *step, Operand result) {
@@ -169,7 +174,8 @@ static void combine(Generator *g, const Step *step, Operand result) {
 static void compute(Generator *g, const Step *step, Operand result) {
     switch (step->kind) {
     case STEP_ROW:
-        generate_broadcast(g, result, FIRST_ROW);
+    case STEP_PLACE:
+        generate_broadcast(g, result, step->kind == STEP_ROW ? FIRST_ROW : FIRST_PLACE);
         emit3(g, VPADDD, result, result, TABLE(counting));
         break;
     case STEP_LIVE:
@@ -262,6 +268,37 @@ static int32_t generate_requirements(Generator *g) {
     return start;
 }
 
+static void generate_rows(Generator *g) {
+    int32_t top = g->assembler->size;
+    generate_steps(g);
+    if (g->loop->is_scalar) return;
+    emit_byte(g, ADD_BYTE, r32(FIRST_ROW), g->lane_count);
+    if (g->loop->runs) emit_byte(g, ADD_BYTE, r32(FIRST_PLACE), g->lane_count);
+    emit_byte(g, SUB_BYTE, r32(ROWS_LEFT), g->lane_count);
+    x86_jump(g->assembler, JG, top);
+}
+
+/* Each run writes over what the one before has stored past its end. */
+static void generate_runs(Generator *g, const Runs *runs) {
+    Operand next_run = x86_at(RSP, SLOT_SIZE), listed = x86_indexed(x86_at(R10, 0), R11, sizeof(int32_t));
+    emit(g, XOR, r32(R11), r32(R11));
+    emit(g, MOV, r32(FIRST_PLACE), home_of_path(g, path_at(&runs->skipped)));
+    int32_t top = g->assembler->size;
+    emit(g, MOV, r64(R10), home_of_path(g, path_at((const void *)&runs->parents)));
+    emit(g, MOV, r32(PARENT), listed);
+    emit(g, MOV, r64(R10), home_of_path(g, path_at((const void *)&runs->starts)));
+    emit(g, MOV, r32(FIRST_ROW), listed);
+    emit_byte(g, ADD_BYTE, r32(R11), 1);
+    emit(g, MOV, r32(ROWS_LEFT), listed);
+    emit(g, SUB, r32(ROWS_LEFT), r32(FIRST_ROW));
+    emit(g, MOV_TO, r32(R11), next_run);
+    generate_rows(g);
+    emit(g, XOR, r32(FIRST_PLACE), r32(FIRST_PLACE));
+    emit(g, MOV, r32(R11), next_run);
+    emit(g, CMP, r32(R11), home_of_path(g, path_at(&runs->count)));
+    x86_jump(g->assembler, JL, top);
+}
+
 int32_t loop_generate(const Loop *loop, Module *module) {
     Assembler *assembler = &module->assembler;
     Generator generator, *g = &generator;
@@ -272,7 +309,7 @@ int32_t loop_generate(const Loop *loop, Module *module) {
     g->is_too_large = false;
     const Tables *address = &tables;
     memcpy(module->pool, (const void *)&address, sizeof(void *));
-    module->pool_count = sizeof(void *) / sizeof *module->pool;
+    if (!module->pool_count) module->pool_count = sizeof(void *) / sizeof *module->pool;
     homes_init(g);
     gathers_prepare(g);
     int32_t start = generate_requirements(g);
@@ -284,13 +321,10 @@ int32_t loop_generate(const Loop *loop, Module *module) {
     emit(g, XOR, r32(FIRST_ROW), r32(FIRST_ROW));
     emit(g, XOR, r32(ROWS_KEPT), r32(ROWS_KEPT));
     emit(g, XOR, r32(FAILED), r32(FAILED));
-    int32_t top = assembler->size;
-    generate_steps(g);
-    if (!loop->is_scalar) {
-        emit_byte(g, ADD_BYTE, r32(FIRST_ROW), g->lane_count);
-        emit_byte(g, SUB_BYTE, r32(ROWS_LEFT), g->lane_count);
-        x86_jump(assembler, JG, top);
-    }
+    if (loop->runs)
+        generate_runs(g, loop->runs);
+    else
+        generate_rows(g);
     emit(g, MOV, r32(RAX), r32(ROWS_KEPT));
     emit(g, OR, r32(RAX), r32(FAILED));
     x86_fixed(assembler, LEAVE_FRAME);

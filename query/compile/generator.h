@@ -14,11 +14,14 @@
 #define ROWS_KEPT R9
 #define FAILED R13 /* 0 or -1 */
 #define TABLES RBX
+#define PARENT R14 /* in a loop by runs, of the run; and where in that FIRST_ROW is */
+#define FIRST_PLACE R15
 
 /* So are the first four vector registers, and the first two mask registers. */
 enum { SCRATCH_VECTORS = 4, SCRATCH_MASKS = 2 };
-/* The stack has slots of a vector each. The first holds the indexes of a gather. */
-enum { SLOT_SIZE = 64, SLOT_COUNT = 56 };
+/* The stack has slots of a vector each. The first holds the indexes of a gather, and the second the
+ * number of the next run. */
+enum { SLOT_SIZE = 64, SLOT_COUNT = 56, RESERVED_SLOTS = 2 };
 enum { NOWHERE = -1 };
 
 /* Constants of the generator's own. */
@@ -28,7 +31,8 @@ typedef struct Tables {
     int32_t interleaved[2][16]; /* the reverse */
     int32_t high_words[16];     /* of the products of even lanes and those of odd ones */
     int32_t all_ones[8], nibbles[8];
-    int32_t one, outside_16, outside_32;
+    int32_t one;
+    int32_t outside[4];   /* the bits that no place has in a window of 16, 32, 64 or 128 */
     uint32_t raised[256]; /* for each mask of eight lanes, the numbers of those lanes, a nibble each */
 } Tables;
 
@@ -68,6 +72,10 @@ static inline Operand resized(Operand operand, OperandKind kind) {
 }
 static inline Operand word(Operand memory) {
     memory.is_word = true;
+    return memory;
+}
+static inline Operand broadcast(Operand memory) {
+    memory.broadcasts = true;
     return memory;
 }
 #define TABLE(member) x86_at(TABLES, offsetof(Tables, member))

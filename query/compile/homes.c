@@ -21,7 +21,7 @@ void homes_init(Generator *g) {
     const Loop *loop = g->loop;
     g->free[0] = (g->has_masks ? UINT32_MAX : 0xFFFFU) >> SCRATCH_VECTORS << SCRATCH_VECTORS;
     g->free[1] = 0xFFU >> SCRATCH_MASKS << SCRATCH_MASKS;
-    g->free_slots = ((uint64_t)1 << SLOT_COUNT) - 2;
+    g->free_slots = ((uint64_t)1 << SLOT_COUNT) - (1U << RESERVED_SLOTS);
     g->reserved = 0;
     for (int i = 0; i < loop->count; i++) g->homes[i] = (Home){0, NOWHERE, NOWHERE};
     for (int i = loop->count - 1; i > 0; i--) {
@@ -111,7 +111,7 @@ Operand home_of_path(Generator *g, Path path) {
         emit(g, MOV, r64(RAX), place);
         place = x86_at(RAX, path.offsets[i]);
     }
-    return place;
+    return path.stride ? x86_indexed(place, PARENT, path.stride) : place;
 }
 
 Operand home_of_word(Generator *g, Lanes value) {
@@ -134,7 +134,5 @@ Operand in_register(Generator *g, Lanes value, int scratch) {
 Operand in_any_place(Generator *g, Lanes value, int scratch) {
     if (g->homes[value].slot != NOWHERE && !is_in_mask(g, value)) return slot_of(g, value);
     if (!g->has_masks || g->loop->steps[value].kind > STEP_UNIFORM) return in_register(g, value, scratch);
-    Operand memory = home_of_word(g, value);
-    memory.broadcasts = true;
-    return memory;
+    return broadcast(home_of_word(g, value));
 }

@@ -6,6 +6,7 @@
 void loop_begin(Loop *loop, bool is_scalar) {
     loop->is_scalar = is_scalar;
     loop->can_fail = false;
+    loop->runs = NULL;
     loop->row = loop->live = 0;
     loop->steps[0] = (Step){STEP_CONSTANT};
     loop->count = 1;
@@ -28,8 +29,8 @@ static Lanes convert(Loop *loop, Lanes value, bool to_mask) {
     Step *step = &loop->steps[value];
     if (!value || step_gives_mask(step->kind) == to_mask) return value;
     if (!step->converted)
-        step->converted = add(loop, to_mask ? (Step){STEP_NE, {value, loop_constant(loop, 0)}}
-                                            : (Step){STEP_FLAG, {value}});
+        step->converted = add(loop, to_mask ? (Step){STEP_NE, .in = {value, loop_constant(loop, 0)}}
+                                            : (Step){STEP_FLAG, .in = {value}});
     return step->converted;
 }
 
@@ -42,7 +43,13 @@ Lanes loop_step(Loop *loop, StepKind kind, Lanes a, Lanes b, Lanes c) {
     bool takes_masks = kind >= STEP_BOTH && kind <= STEP_NOT;
     a = convert(loop, a, takes_masks || kind == STEP_SELECT);
     b = convert(loop, b, takes_masks);
-    return add(loop, (Step){(uint8_t)kind, {a, b, convert(loop, c, false)}});
+    /* A comparison can take a mask for nothing. If it has no other reader, its plain form is then dropped. */
+    for (int side = 0; kind == STEP_BOTH && side < 2; side++) {
+        const Step *test = &loop->steps[side ? a : b];
+        if (test->kind >= STEP_EQ && test->kind <= STEP_BELOW && !test->in[2])
+            return add(loop, (Step){test->kind, .in = {test->in[0], test->in[1], side ? b : a}});
+    }
+    return add(loop, (Step){(uint8_t)kind, .in = {a, b, convert(loop, c, false)}});
 }
 
 static Path high_word(Path path) {
@@ -66,11 +73,11 @@ Words loop_load(Loop *loop, Path array, bool is_wide, bool is_scalar) {
 void loop_store(Loop *loop, Path array, Words value, bool is_scalar) {
     Lanes low = convert(loop, value.low, false), high = convert(loop, value.high, false);
     if (!is_scalar) {
-        add(loop, (Step){high ? STEP_STORE_WIDE : STEP_STORE, {low, high}, .path = array});
+        add(loop, (Step){high ? STEP_STORE_WIDE : STEP_STORE, .in = {low, high}, .path = array});
         return;
     }
-    add(loop, (Step){STEP_STORE_WORD, {low}, .path = array});
-    if (high) add(loop, (Step){STEP_STORE_WORD, {high}, .path = high_word(array)});
+    add(loop, (Step){STEP_STORE_WORD, .in = {low}, .path = array});
+    if (high) add(loop, (Step){STEP_STORE_WORD, .in = {high}, .path = high_word(array)});
 }
 
 static bool is_same_path(const Path *a, const Path *b) {
@@ -78,21 +85,31 @@ static bool is_same_path(const Path *a, const Path *b) {
 }
 
 /* Gathers by one index from arrays of one length get the same operands, and are then made together. */
-Lanes loop_gather(Loop *loop, Path array, int size, Lanes index, Path limit, bool is_within) {
-    assert(size != 8 || loop->is_scalar);
-    index = convert(loop, index, false);
+static Step gather_step(Loop *loop, Gather gather) {
+    Lanes index = convert(loop, gather.index, false);
     for (const Step *other = &loop->steps[loop->count - 1]; other > &loop->steps[index]; other--)
-        if (other->kind == STEP_GATHER && other->in[0] == index &&
-            is_same_path(&loop->steps[other->in[2]].path, &limit))
-            return add(loop, (Step){STEP_GATHER, {index, other->in[1], other->in[2]}, 0, size, array});
-    Lanes length = loop_uniform(loop, limit);
-    Lanes valid = is_within ? live(loop) : loop_step(loop, STEP_BELOW, index, length, 0);
-    if (!is_within && !loop->is_scalar) valid = loop_step(loop, STEP_BOTH, valid, live(loop), 0);
-    return add(loop, (Step){STEP_GATHER, {index, valid, length}, 0, size, array});
+        if (other->kind == STEP_GATHER && other->in[0] == index && !gather.unless &&
+            other->reach != REACH_RARE && is_same_path(&loop->steps[other->in[2]].path, &gather.limit))
+            return (Step){STEP_GATHER, gather.reach, {index, other->in[1], other->in[2]}};
+    Lanes length = loop_uniform(loop, gather.limit);
+    Lanes valid = gather.is_within ? live(loop) : loop_step(loop, STEP_BELOW, index, length, 0);
+    if (!gather.is_within && !loop->is_scalar) valid = loop_step(loop, STEP_BOTH, live(loop), valid, 0);
+    if (gather.unless) valid = loop_step(loop, STEP_UNLESS, valid, gather.unless, 0);
+    return (Step){STEP_GATHER, gather.unless ? REACH_RARE : gather.reach, {index, valid, length}};
+}
+
+Words loop_gather(Loop *loop, Gather gather) {
+    Step step = gather_step(loop, gather);
+    step.number = gather.size;
+    step.path = gather.array;
+    Lanes low = add(loop, step);
+    if (gather.size == 1) return (Words){loop_step(loop, STEP_AND, low, loop_constant(loop, UINT8_MAX), 0)};
+    step.path = high_word(step.path);
+    return (Words){low, gather.size == 8 ? add(loop, step) : 0};
 }
 
 void loop_check(Loop *loop, Lanes mask) {
-    add(loop, (Step){STEP_CHECK, {loop_step(loop, STEP_BOTH, mask, live(loop), 0)}});
+    add(loop, (Step){STEP_CHECK, .in = {loop_step(loop, STEP_BOTH, mask, live(loop), 0)}});
     loop->can_fail = true;
 }
 
@@ -102,5 +119,5 @@ void loop_require(Loop *loop, Path path, int size) {
 
 void loop_filter(Loop *loop, Path rows, Lanes mask) {
     mask = loop_step(loop, STEP_BOTH, mask, live(loop), 0);
-    add(loop, (Step){STEP_FILTER, {mask, loop_row(loop)}, .path = rows});
+    add(loop, (Step){STEP_FILTER, .in = {mask, loop_row(loop)}, .path = rows});
 }

@@ -6,10 +6,11 @@
 #include "query/kernels/kernels.h"
 
 /* An address that is found when the loop runs: from `start`, follow a pointer and add an offset, `depth`
- * times. */
+ * times. In a loop by runs, then add `stride` times the number of the run's parent. */
 typedef struct Path {
     const void *start;
-    int32_t depth, offsets[4];
+    int16_t depth, stride;
+    int32_t offsets[4];
 } Path;
 
 static inline Path path_at(const void *address) { return (Path){address}; }
@@ -23,6 +24,7 @@ typedef enum StepKind {
     STEP_CONSTANT,
     STEP_UNIFORM,   /* the word at `path` */
     STEP_ROW,       /* its number in the vector */
+    STEP_PLACE,     /* its number in its run, in a loop by runs */
     STEP_LOAD,      /* from the array at `path` */
     STEP_LOAD_HALF, /* the low or high word, by `number`, from an array of 64-bit values */
     STEP_GATHER,    /* see loop_gather */
@@ -45,7 +47,7 @@ typedef enum StepKind {
     STEP_FLAG,   /* a mask as 1 or 0 */
     /* These give masks. */
     STEP_LIVE, /* the lanes that hold rows; the others hold anything */
-    STEP_EQ,
+    STEP_EQ,   /* this and the next four hold only where the mask c does, if there is one */
     STEP_NE,
     STEP_LT,
     STEP_LE,
@@ -71,8 +73,16 @@ typedef struct Words {
     Lanes low, high;
 } Words;
 
+/* How near each other the indexes of neighbouring rows are expected to be. A wrong guess costs only time. */
+typedef enum Reach {
+    REACH_NEAR, /* within two registers' length */
+    REACH_WIDE, /* within eight */
+    REACH_FAR,
+    REACH_RARE, /* far, and mostly no row wants its value */
+} Reach;
+
 typedef struct Step {
-    uint8_t kind;
+    uint8_t kind, reach;
     Lanes in[3];
     Lanes converted; /* the same value as a mask if this is a number, and the other way round */
     int32_t number;  /* a constant, a half, the size of a gather's elements, or of a requirement */
@@ -82,8 +92,9 @@ typedef struct Step {
 enum { MOST_STEPS = 768, MOST_STEPS_OF_A_KERNEL = 48, POOL_SIZE = 256 };
 
 typedef struct Loop {
-    bool is_scalar; /* it runs for one row */
-    bool can_fail;  /* after it has begun to store */
+    bool is_scalar;   /* it runs for one row */
+    bool can_fail;    /* after it has begun to store */
+    const Runs *runs; /* if it goes through these one by one, so that a register never holds rows of two */
     Lanes row, live;
     int count;
     Step steps[MOST_STEPS];
@@ -100,12 +111,24 @@ Lanes loop_uniform(Loop *loop, Path word);
 Lanes loop_row(Loop *loop);
 Words loop_load(Loop *loop, Path array, bool is_wide, bool is_scalar);
 void loop_store(Loop *loop, Path array, Words value, bool is_scalar);
-/* The word at `size` times each index into the array; zero unless the index is below the word at `limit`.
- * `is_within` promises that it is. The array has VECTOR_PADDING on both sides, unless `size` is 1 or it is
- * empty. Only a scalar loop takes a size of 8. */
-Lanes loop_gather(Loop *loop, Path array, int size, Lanes index, Path limit, bool is_within);
+
+/* The array has VECTOR_PADDING on both sides, unless it is of bytes or empty. */
+typedef struct Gather {
+    Path array, limit;
+    int size; /* of an element: 1, 4 or 8 */
+    Lanes index;
+    Reach reach;
+    bool is_within; /* a promise that every index is below the limit */
+    Lanes unless;   /* a mask of rows that want no value, or 0. Not in a scalar loop */
+} Gather;
+
+/* The elements at the indexes; zero unless the index is below the word at `limit`. */
+Words loop_gather(Loop *loop, Gather gather);
 /* The mask of the rows for which a gather read its array. */
-static inline Lanes loop_gathered(const Loop *loop, Lanes gather) { return loop->steps[gather].in[1]; }
+static inline Lanes loop_gathered(const Loop *loop, Words gather) {
+    const Step *step = &loop->steps[gather.low];
+    return (step->kind == STEP_GATHER ? step : &loop->steps[step->in[0]])->in[1];
+}
 /* The loop fails at its end if the mask holds for any row. */
 void loop_check(Loop *loop, Lanes mask);
 /* The loop refuses before it does anything if the 1, 4 or 8 bytes at `path` are zero. */
@@ -118,6 +141,10 @@ void loop_filter(Loop *loop, Path rows, Lanes mask);
 bool loop_has_formula(KernelId id);
 Words loop_formula(Loop *loop, KernelId id, Words a, Words b, Words c);
 
+/* gathers.c: whether the first register's worth of some indexes lie as near as that. */
+bool loop_would_reach(Reach reach, bool has_avx512, const int32_t *indexes, int count, int size,
+                      int32_t limit);
+
 /* generate.c */
 
 /* A requirement was not met, and nothing was done; or a check failed, and all was done. */
@@ -129,7 +156,7 @@ typedef int (*LoopCode)(const uint32_t *pool, const void *state, const void *vec
 typedef struct Module {
     Assembler assembler;
     bool has_avx512;
-    int32_t far_gathers[2]; /* where the routines for bytes and words end, once they are there */
+    int32_t far_gathers[3]; /* where the routines for each size of element start, once they are there */
     /* Of the loop being made. The code holds no constant of a query and no address: it finds those in the
      * pool, or at a distance from one of the two anchors. It must be called with all three. */
     const void *state, *vectors;
@@ -137,5 +164,5 @@ typedef struct Module {
     uint32_t pool[POOL_SIZE];
 } Module;
 
-/* Returns where the loop's code starts in the module, or -1 if it is too large. */
+/* Returns where the loop's code starts in the module, or -1 if it is too large. It adds to the pool. */
 int32_t loop_generate(const Loop *loop, Module *module);

@@ -35,8 +35,8 @@ static uint8_t *make_room(Assembler *assembler) {
 }
 
 static void describe(char *line, Operand operand) {
-    static const char *const gprs[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si",
-                                       "di", "8",  "9",  "10", "11", "12", "13"};
+    static const char *const gprs[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di",
+                                       "8",  "9",  "10", "11", "12", "13", "14", "15"};
     if (operand.kind == ABSENT) return;
     char *at = line + strlen(line);
     const char *end = line + LINE_SIZE;
@@ -99,7 +99,7 @@ void x86_encode(Assembler *assembler, Opcode opcode, Operand reg, Operand second
     unsigned r = encoding->form >= DIGIT ? encoding->form - (unsigned)DIGIT : reg.number, v = second.number;
     unsigned x = rm.kind == MEMORY ? rm.index >> 3 : rm.number >> 4, b = rm.number >> 3 & 1;
     unsigned rxb = (r >> 3 & 1) << 2 | x << 1 | b, map = encoding->map;
-    unsigned widest = reg.kind > rm.kind ? reg.kind : rm.kind, mask = reg.mask | rm.mask;
+    unsigned widest = reg.kind > rm.kind ? reg.kind : rm.kind, mask = reg.mask | second.mask | rm.mask;
     if (second.kind > widest) widest = second.kind;
     unsigned length = encoding->encoding == MASKS ? second.kind != ABSENT : widest > XMM ? widest - XMM : 0;
     unsigned prefix = encoding->prefix == 0x66 ? 1 : encoding->prefix == 0xF3 ? 2 : 0;
@@ -142,18 +142,19 @@ static void add_bytes(Assembler *assembler, const void *bytes, size_t size, cons
 
 void x86_fixed(Assembler *assembler, Fixed sequence) {
     static const char *const sequences[][2] = {
-        [ENTER_FRAME] = {"\x55\x48\x89\xE5\x53\x41\x54\x41\x55",
-                         "push rbp; mov rbp, rsp; push rbx; push r12; push r13"},
-        [LEAVE_FRAME] = {"\xC5\xF8\x77\x48\x8D\x65\xE8\x41\x5D\x41\x5C\x5B\x5D\xC3",
-                         "vzeroupper; lea rsp, [rbp-24]; pop r13; pop r12; pop rbx; pop rbp; ret"},
+        [ENTER_FRAME] = {"\x55\x48\x89\xE5\x53\x41\x54\x41\x55\x41\x56\x41\x57",
+                         "push rbp; mov rbp, rsp; push rbx; push r12; push r13; push r14; push r15"},
+        [LEAVE_FRAME] =
+            {"\xC5\xF8\x77\x48\x8D\x65\xD8\x41\x5F\x41\x5E\x41\x5D\x41\x5C\x5B\x5D\xC3",
+             "vzeroupper; lea rsp, [rbp-40]; pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp; ret"},
         [RETURN] = {"\xC3", "ret"},
     };
     add_bytes(assembler, sequences[sequence][0], strlen(sequences[sequence][0]), sequences[sequence][1]);
 }
 
 int32_t x86_jump(Assembler *assembler, Jump jump, int32_t target) {
-    static const char *const names[] = {[JAE] = "jae", [JE] = "je",   [JNE] = "jne",  [JLE] = "jle",
-                                        [JG] = "jg",   [JMP] = "jmp", [CALL] = "call"};
+    static const char *const names[] = {[JAE] = "jae", [JE] = "je", [JNE] = "jne", [JL] = "jl",
+                                        [JLE] = "jle", [JG] = "jg", [JMP] = "jmp", [CALL] = "call"};
     uint8_t bytes[6] = {jump == JMP ? 0xE9 : jump == CALL ? 0xE8 : 0x0F, (uint8_t)(0x80 | jump)};
     int32_t size = jump >= JMP ? 5 : 6, distance = target - (assembler->size + size);
     memcpy(bytes + size - sizeof distance, &distance, sizeof distance);
@@ -167,6 +168,7 @@ int32_t x86_jump(Assembler *assembler, Jump jump, int32_t target) {
 }
 
 void x86_land(Assembler *assembler, int32_t jump) {
+    if (!jump) return;
     int32_t distance = assembler->size - jump;
     memcpy(assembler->bytes + jump - sizeof distance, &distance, sizeof distance);
     if (!assembler->list) return;

@@ -18,6 +18,8 @@
     X(ADD_BYTE, LEGACY, 0, 0, 0x83, DIGIT + 0)   X(AND_BYTE, LEGACY, 0, 0, 0x83, DIGIT + 4) \
     X(OR_BYTE, LEGACY, 0, 0, 0x83, DIGIT + 1)    X(SUB_BYTE, LEGACY, 0, 0, 0x83, DIGIT + 5) \
     X(CMP_BYTE, LEGACY, 0, 0, 0x83, DIGIT + 7)   X(SAR_BYTE, LEGACY, 0, 0, 0xC1, DIGIT + 7) \
+    X(SHR_BYTE, LEGACY, 0, 0, 0xC1, DIGIT + 5)   X(SUB, LEGACY, 0, 0, 0x2B, PLAIN) \
+    X(MOV_TO, LEGACY, 0, 0, 0x89, STORES) \
     X(VMOVUPS, VEX, 0, 1, 0x10, PLAIN)           X(VMOVUPS_TO, VEX, 0, 1, 0x11, STORES) \
     X(VMOVD, VEX, 0x66, 1, 0x6E, PLAIN)          X(VMOVD_TO, VEX, 0x66, 1, 0x7E, STORES) \
     X(VPBROADCASTD, VEX, 0x66, 2, 0x58, PLAIN)   X(VPBROADCASTD_GPR, EVEX, 0x66, 2, 0x7C, PLAIN) \
@@ -56,7 +58,7 @@ typedef enum Opcode {
 #undef OPCODE
 } Opcode;
 
-typedef enum Gpr { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13 } Gpr;
+typedef enum Gpr { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 } Gpr;
 
 typedef enum OperandKind { ABSENT, GPR32, GPR64, MASK, MEMORY, XMM, YMM, ZMM } OperandKind;
 
@@ -106,11 +108,11 @@ enum { NO_IMMEDIATE = -1000 };
 void x86_encode(Assembler *assembler, Opcode opcode, Operand reg, Operand second, Operand rm, int immediate);
 
 typedef enum Fixed { ENTER_FRAME, LEAVE_FRAME, RETURN } Fixed;
-/* A frame saves RBP, RBX, R12 and R13. Leaving it also clears the upper halves of the vector registers. */
+/* A frame saves RBP, RBX and R12 to R15. Leaving it also clears the upper halves of the vector registers. */
 void x86_fixed(Assembler *assembler, Fixed sequence);
 
-typedef enum Jump { JAE = 3, JE, JNE, JLE = 14, JG, JMP, CALL } Jump;
+typedef enum Jump { JAE = 3, JE, JNE, JL = 12, JLE = 14, JG, JMP, CALL } Jump;
 enum { LATER = -1 };
-/* Jumps to an offset in the code. If that is LATER, give the result to `x86_land` there. */
+/* Jumps to an offset in the code. If that is LATER, give the result to `x86_land` there, which ignores 0. */
 int32_t x86_jump(Assembler *assembler, Jump jump, int32_t target);
 void x86_land(Assembler *assembler, int32_t jump);

@@ -61,7 +61,8 @@ static Fragment *fragment_new(const Fuser *fuser, Arena *arena) {
                            .input_count = (int16_t)fuser->input_count,
                            .saved_count = (int16_t)fuser->saved_count,
                            .entry = fuser->entry,
-                           .size = fuser->module.assembler.size - fuser->entry,
+                           .entry_by_runs = fuser->entry_by_runs,
+                           .code_end = fuser->module.assembler.size,
                            .listed = (InstructionState **)((char *)(fragment + 1) + pool_size)};
     memcpy(fragment->pool, fuser->module.pool, pool_size);
     memcpy((void *)fragment->listed, (const void *)fuser->views, views_size);
@@ -78,7 +79,8 @@ static void name_for_perf(const OperatorState *op, const Fragment *fragment, Cod
     int length = snprintf(name, sizeof name, "fused %s%s%.64s", op->plan->action,
                           op->plan->subject ? " " : "", op->plan->subject ? op->plan->subject : "");
     explain_instructions(first, end, name + length, sizeof name - (size_t)length);
-    code_name_for_perf((Code){module.start + fragment->entry, (size_t)fragment->size}, name);
+    code_name_for_perf((Code){module.start + fragment->entry, (size_t)(fragment->code_end - fragment->entry)},
+                       name);
 }
 
 /* Makes the module's code runnable, and gives it to the fragments that wait for it. */
@@ -92,11 +94,13 @@ static void install(CompiledCode *owner, const Workspace *workspace, const Assem
         if (!code.start) op->fragments = NULL;
         for (Fragment *fragment = op->fragments; fragment; fragment = fragment->next) {
             fragment->code = (LoopCode)(code.start + fragment->entry);
+            if (fragment->entry_by_runs)
+                fragment->code_by_runs = (LoopCode)(code.start + fragment->entry_by_runs);
             if (!workspace->names_code) continue;
             code_name_for_perf((Code){code.start + named, (size_t)(fragment->entry - named)},
                                "fused: far gather");
             name_for_perf(op, fragment, code);
-            named = fragment->entry + fragment->size;
+            named = fragment->code_end;
         }
     }
 }
@@ -132,21 +136,57 @@ void operator_warm(const Run *run, OperatorState *op) {
     }
     warmth->runs++;
     warmth->rows += op->count;
+    warmth->parents += op->runs.count;
     if ((warmth->heat += RUN_COST + op->count) < HOT) return;
     int64_t began = clock_nanoseconds();
     if (workspace->compiling == COMPILE_WHEN_HOT && began < workspace->rests_until) {
         warmth->heat -= HOT / 8;
+        warmth->runs /= 2, warmth->rows /= 2, warmth->parents /= 2; /* or they could overflow */
         return;
     }
     compile(run, op);
     workspace->rests_until = began + (1 + REST) * (clock_nanoseconds() - began);
 }
 
+static uint8_t scored(int misses, bool is_hit) {
+    misses += is_hit ? -1 : COST_OF_A_MISS;
+    return (uint8_t)(misses < 0 ? 0 : misses > MOST_MISSES ? MOST_MISSES : misses);
+}
+
+void instruction_watch(const Run *run, InstructionState *instruction, int count) {
+    enum { ROWS_A_SAMPLE = 64 };
+    bool is_gather = instruction->kind == INSTRUCTION_GATHER || instruction->kind == INSTRUCTION_GATHER_NULLS;
+    bool reads_bytes = instruction->kind == INSTRUCTION_KERNEL && instruction->kernel_id == KERNEL_GET_BYTE;
+    if (!is_gather && !reads_bytes && instruction->kind != INSTRUCTION_CARRY) return;
+    const InstructionState *first = instruction->operands[0], *rows = instruction->operands[!is_gather];
+    if (rows->is_scalar) return;
+    int32_t limit = is_gather     ? instruction->relation->rows->count
+                    : reads_bytes ? text_length(*(const Text *const *)first->data)
+                                  : first->op->count;
+    bool has_avx512 = run->kernels == kernels_at(2);
+    Sightings *seen = &instruction->seen;
+    for (int row = 0, size = reads_bytes ? 1 : 4; row < count; row += ROWS_A_SAMPLE) {
+        const int32_t *sample = (const int32_t *)rows->data + row;
+        bool is_near = loop_would_reach(REACH_NEAR, has_avx512, sample, count - row, size, limit);
+        seen->near_misses = scored(seen->near_misses, is_near);
+        seen->wide_misses =
+            scored(seen->wide_misses,
+                   is_near || loop_would_reach(REACH_WIDE, has_avx512, sample, count - row, size, limit));
+    }
+}
+
 void operator_cool(OperatorState *op) {
     Warmth *warmth = &op->warmth;
     op->fragments = NULL;
-    warmth->heat = warmth->runs = warmth->rows = 0;
+    warmth->heat = warmth->runs = warmth->rows = warmth->parents = 0;
     warmth->is_warming = ++warmth->failures < MOST_FAILURES;
+}
+
+void plan_state_prefetch(const PlanState *state) {
+    arena_prefetch(&state->arena);
+    arena_prefetch(&state->compiled.arena);
+    for (const struct CodeList *link = state->compiled.modules; link; link = link->next)
+        for (size_t at = 0; at < link->code.size; at += 64) __builtin_prefetch(link->code.start + at, 0, 2);
 }
 
 void compiled_code_fini(CompiledCode *compiled) {
@@ -183,8 +223,9 @@ static void explain_fragments(const PlanPrinter *printer, const Operator *plan, 
     fuser->module = empty;
     for (fuse_begin(fuser, op); fuse_next(fuser);) {
         char text[NAME_SIZE];
-        int length = snprintf(text, sizeof text, "%s%s", op->fragments ? "fused" : "fused when hot",
-                              fuser->filters ? ", with the filter" : "");
+        int length =
+            snprintf(text, sizeof text, "%s%s%s", op->fragments ? "fused" : "fused when hot",
+                     fuser->entry_by_runs ? ", also by runs" : "", fuser->filters ? ", with the filter" : "");
         explain_instructions(fuser->first, fuser->end, text + length, sizeof text - (size_t)length);
         list_line(&(Listing){printer, depth}, text);
         if (!explainer->shows_code) continue;
@@ -192,7 +233,8 @@ static void explain_fragments(const PlanPrinter *printer, const Operator *plan, 
         Module listed = empty;
         listed.assembler.list = list_line, listed.assembler.user = &listing;
         listed.state = fuser->module.state, listed.vectors = fuser->module.vectors;
-        loop_generate(&fuser->loop, &listed);
+        loop_generate(&fuser->flat, &listed);
+        if (fuser->entry_by_runs) loop_generate(&fuser->by_runs, &listed);
     }
 }
 

@@ -102,7 +102,7 @@ bool faults_update(Run *run, InstructionState *instruction, int count, bool own)
             }
         }
         if (!any) instruction->faults = NULL;
-        if (any && own) instruction->history |= HAD_FAULTS;
+        if (any && own) instruction->seen.had_faults = true;
     }
     if (instruction->second) instruction->second->faults = instruction->faults;
     return true;

@@ -6,9 +6,12 @@
 #include "query/compile/loop.h"
 #include "query/exec/run.h"
 
+/* Rows, from which the lanes that a run leaves empty cost less than finding each row's parent does. */
+enum { LONG_RUN = 24 };
+
 struct Fragment {
-    LoopCode code;
-    const void *vectors; /* its second anchor; the first is the operator's state */
+    LoopCode code, code_by_runs; /* the second, if there is one, is for an expansion into long runs */
+    const void *vectors;         /* its second anchor; the first is the operator's state */
     InstructionState *first, *end;
     Fragment *next;
     bool is_stale;   /* the interpreter has run these instructions since the code did */
@@ -19,7 +22,7 @@ struct Fragment {
      * that it reads from elsewhere. The first `saved_count` of those it may overwrite before it fails, so it
      * keeps copies in the workspace. */
     InstructionState **listed;
-    int32_t entry, size; /* of its code, within the module */
+    int32_t entry, entry_by_runs, code_end; /* within the module */
     uint32_t pool[];
 };
 
@@ -74,8 +77,12 @@ static inline bool fragment_run(const Run *run, OperatorState *op, Fragment *fra
     if (__builtin_expect(run->has_faults | fragment->is_stale, 0) && !fragment_ready(fragment)) return false;
     int kept = LOOP_REFUSED, view = 0;
     while (view < fragment->view_count && update_view(fragment->listed[view], op)) view++;
-    if (fragment->reads_runs && !op->has_places) spread_runs(run, op);
-    if (view == fragment->view_count) kept = fragment->code(fragment->pool, op, fragment->vectors, op->count);
+    LoopCode code = fragment->code;
+    if (fragment->code_by_runs && op->runs.count * LONG_RUN <= op->count)
+        code = fragment->code_by_runs;
+    else if (fragment->reads_runs && !op->has_places)
+        spread_runs(run, op);
+    if (view == fragment->view_count) kept = code(fragment->pool, op, fragment->vectors, op->count);
     if (__builtin_expect(kept < 0, 0))
         fragment_fail(run, op, fragment, kept == LOOP_FAILED);
     else if (fragment->filters)

@@ -6,6 +6,11 @@
 
 enum { LONGEST_FRAGMENT = 160, MOST_INPUTS = 3 * LONGEST_FRAGMENT + 1 };
 
+/* A gather's scores rise by the first for each sample that a window would miss, and fall by one for any
+ * other.
+ */
+enum { COST_OF_A_MISS = 5, OFTEN_MISSED = 12, MOST_MISSES = 63 };
+
 /* What is known of one value of the plan while an operator is fused. */
 typedef struct Note {
     const Instruction *last_reader;
@@ -32,8 +37,8 @@ typedef struct Fuser {
     const InstructionState *outputs[LONGEST_FRAGMENT + 1];
     Words input_words[MOST_INPUTS];
     Lanes parents, places;
-    int32_t entry; /* of its code in the module */
-    Loop loop;
+    int32_t entry, entry_by_runs; /* of its code in the module; the second may be 0 for none */
+    Loop *loop, flat, by_runs;
 } Fuser;
 
 /* fuse.c: begin with an operator, and then ask for its next stretch until there is none. Each adds its code

@@ -13,7 +13,7 @@ static inline void gather(Run *run, InstructionState *instruction, void *values,
         else
             memcpy(instruction->data, (const int32_t *)values + row, sizeof(int32_t));
     } else if (!borrow(instruction, values, limit, rows, count)) {
-        instruction->history |= WAS_COPIED;
+        instruction->seen.was_copied = true;
         instruction->data = instruction->space;
         run->kernels->gather[instruction->is_wide](instruction->data, values, limit, rows->data, count);
     }
@@ -41,7 +41,7 @@ static void fill(Run *run, InstructionState *instruction, int count) {
         run->kernels->fill[instruction->is_wide](instruction->data = instruction->space,
                                                  instruction->operands[0]->data, &op->runs);
         instruction->sequence = -1;
-        instruction->history |= WAS_COPIED;
+        instruction->seen.was_copied = true;
     }
 }
 
@@ -104,6 +104,7 @@ void instruction_probe(const Run *run, InstructionState *instruction, int first,
         join_table_find(relation->sink->join_table.table, keys, count, rows);
     } else if (count) {
         instruction->sequence = index_find(relation->data, index->index, keys, count, rows) ? rows[0] : -1;
+        if (instruction->sequence < 0) instruction->seen.was_copied = true;
     }
 }
 
@@ -256,9 +257,20 @@ static inline bool interpret(Run *run, InstructionState *instruction, const Inst
     return true;
 }
 
+__attribute__((noinline)) static bool interpret_and_watch(Run *run, const OperatorState *op) {
+    for (InstructionState *at = op->instructions; at; at = at->next) {
+        instruction_watch(run, at, op->count);
+        if (!interpret(run, at, at->next, op->count)) return false;
+    }
+    return true;
+}
+
 bool instructions_run(Run *run, OperatorState *op) {
     InstructionState *at = op->instructions;
-    if (!op->fragments && op->warmth.is_warming) operator_warm(run, op);
+    if (!op->fragments && op->warmth.is_warming) {
+        operator_warm(run, op);
+        if (!op->fragments && op->count > 1) return interpret_and_watch(run, op);
+    }
     for (Fragment *fragment = op->fragments;; fragment = fragment->next) {
         if (!interpret(run, at, fragment ? fragment->first : NULL, op->count)) return false;
         if (!fragment) return true;

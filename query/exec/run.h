@@ -42,6 +42,8 @@ void instruction_probe(const Run *run, InstructionState *instruction, int first,
 
 /* compile.c: counts a run of an operator that is warming, and compiles it if the time has come. */
 void operator_warm(const Run *run, OperatorState *op);
+/* Notes how near each other the rows lie that a gather is about to read. */
+void instruction_watch(const Run *run, InstructionState *instruction, int count);
 /* Takes the operator's code away after a failure. It may get other code later. */
 void operator_cool(OperatorState *op);
 void compiled_code_fini(CompiledCode *compiled);

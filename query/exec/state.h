@@ -34,7 +34,11 @@ typedef struct SubplanRead {
 } SubplanRead;
 
 /* What the interpreter has seen of an instruction. */
-enum { WAS_COPIED = 1, HAD_FAULTS = 2 };
+typedef struct Sightings {
+    uint8_t was_copied : 1; /* its rows did not count up */
+    uint8_t had_faults : 1;
+    uint8_t near_misses : 6, wide_misses : 6; /* a score for each Reach that its indexes exceed */
+} Sightings;
 
 /* An instruction in linked form: numbers have become addresses, and the kernel has been chosen for this
  * processor. It repeats the Instruction's small fields, so that the interpreter never reads that. */
@@ -43,9 +47,10 @@ struct InstructionState {
     void *data;    /* its value: in `space`, or borrowed from a table or another instruction */
     InstructionState *next;
     int32_t sequence; /* if not negative, the values count up from it */
-    uint8_t kind, physical, scalars, kernel_id;
+    uint8_t kind, physical : 4, scalars : 4, kernel_id;
     bool is_scalar, is_wide;
-    uint8_t operand_count, history;
+    uint8_t operand_count;
+    Sightings seen;
     int32_t number;
     void *space;     /* its register, or for a scalar the cell just after the operands */
     int32_t *faults; /* by row, when some row has one */
@@ -81,7 +86,7 @@ typedef struct CompiledCode {
 typedef struct Warmth {
     bool is_warming;
     int8_t failures; /* of its code */
-    int32_t heat, runs, rows;
+    int32_t heat, runs, rows, parents;
     CompiledCode *owner;
     OperatorState *next; /* of that owner */
 } Warmth;
@@ -243,6 +248,8 @@ static inline int32_t plan_state_attach(PlanState *state, int table, const RunCo
  * returns NULL, and `*failed_eagerly` says whether the error came from an eager sink. */
 const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, const RunContext *context,
                      Arena *texts, Error *error, bool *failed_eagerly);
+/* Asks for the state and its machine code to be brought into the cache. */
+void plan_state_prefetch(const PlanState *state);
 /* What the last run measured, or NULL if it was not timed. */
 const PlanProfile *plan_state_profile(PlanState *state);
 /* Prints the plan, with what is fused and perhaps its code. False when memory fails. */

@@ -153,7 +153,7 @@ static void fetch_if_cold(PreparedQuery *prepared) {
     /* These two need not wait to learn where the rest is. */
     memory_prefetch(plan, SMALLEST_PART);
     memory_prefetch(prepared->state, SMALLEST_PART);
-    arena_prefetch(&prepared->state->arena);
+    plan_state_prefetch(prepared->state);
     arena_prefetch(&plan->arena);
 }
 

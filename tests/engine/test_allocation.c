@@ -1,5 +1,6 @@
 /* Fails each allocation of a workload in turn. A statement must then change nothing, and leak nothing. */
 #include "engine/session/session.h"
+#include "query/exec/workspace.h"
 #include "tests/engine/fixture.h"
 
 #include <stdio.h>
@@ -135,7 +136,10 @@ static void a_prepared_schedule_allocates_nothing(void **state) {
         "CREATE PROCEDURE tic() LANGUAGE plpgsql AS $$ DECLARE c INTEGER; BEGIN RUN SCHEDULE s;"
         "SELECT count(*) INTO c FROM wishes; IF c > 0 THEN TRUNCATE wishes; END IF; END $$");
     ColonnadeStatement *tic = prepare(fixture->session, "CALL tic()");
-    for (int i = 0; i < 10; i++) assert_non_null(colonnade_run(tic));
+    Workspace *workspace =
+        fixture->session->workspace; /* so that all is compiled by the end of the first runs */
+    if (workspace->compiling == COMPILE_WHEN_HOT) workspace->compiling = COMPILE_UNRESTED;
+    for (int i = 0; i < 100; i++) assert_non_null(colonnade_run(tic));
     atomic_store(&fixture->database->memory.fail_after, 1);
     for (int i = 0; i < 100; i++) assert_non_null(colonnade_run(tic));
     assert_int_equal(atomic_exchange(&fixture->database->memory.fail_after, 0), 1);

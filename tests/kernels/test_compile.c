@@ -15,7 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { TEXT_SIZE = 1 << 16, QUERIES = 48, RUNS = 3 };
+enum { TEXT_SIZE = 1 << 16, QUERIES = 36, RUNS = 3 };
 
 typedef struct Engine {
     Colonnade *database;
@@ -104,12 +104,15 @@ static const char *write_query(Writer *writer, size_t number) {
         " FROM t LEFT JOIN u ON u.k = t.a",
         " FROM t JOIN u ON u.k = $1::INTEGER WHERE t.k = 5",
         " FROM u, generate_series(u.k, u.k + u.a % 20) AS s (n) JOIN t ON t.k = n WHERE ? <> 1",
+        " FROM u, generate_series(u.w, u.w + u.a * 3, 3) AS s (n) JOIN t ON t.k = n % 2000 WHERE u.k < 60",
+        " FROM u, LATERAL (SELECT n AS k, n * u.a AS a, u.f AS b, n * u.w AS w, n >> 2 AS f "
+        "FROM generate_series(u.b, u.a) AS s (n)) AS t WHERE u.k < 60 AND ? <> 1",
         " FROM t JOIN (SELECT f AS k, max(a) AS a, min(b) AS b, min(w) AS w, f FROM u GROUP BY f) AS u USING "
         "(k)",
     };
     writer->length = 0;
     write_form(writer, "SELECT $1::INTEGER, t.w - u.w, ?", 3);
-    for (size_t i = 0; i < number % 3 * (number % 3) * 6; i++) write_form(writer, ", ?", 2);
+    for (size_t i = 0; i < number % 4 * (number % 4) * 2; i++) write_form(writer, ", ?", 2);
     write_form(writer, sources[number % COUNT_OF(sources)], 2);
     return writer->text;
 }
@@ -196,6 +199,9 @@ static void explain_says_what_is_fused(void **state) {
     Engine on = engine_open("at-once", "on"), off = engine_open("off", "on");
     assert_true(says(on, "", "fused when hot, with the filter: ramp gather mod32 ne32"));
     assert_true(says(on, "ANALYZE", "fused, with the filter: ramp gather mod32 ne32"));
+    /* A window that is never needed has no columns to look at. */
+    run(on, "EXPLAIN ANALYZE SELECT max(s) FROM (SELECT sum(b) OVER (ORDER BY a) + 1 AS s FROM t) AS w WHERE "
+            "(SELECT a < -999 FROM u WHERE k = 1)");
     assert_false(says(off, "ANALYZE", "fused"));
     engine_close(on);
     engine_close(off);
