@@ -47,6 +47,14 @@ endif
 
 subdir('game')
 subdir('engine/server')
+# It holds the database too, since the server uses more of that than the database's own library offers.
+server_header = custom_target(input: 'engine/server/server.h', output: 'colonnade_server.h', capture: true,
+  command: ['sed', 's|engine/colonnade.h|colonnade.h|', '@INPUT@'], install: true, install_dir: get_option('includedir'))
+shared_server = shared_library('colonnade-server', link_whole: [libserver, libcolonnade],
+  dependencies: server_dependencies, link_args: '-Wl,--version-script=' + exports, link_depends: exports,
+  version: meson.project_version(), install: true)
+import('pkgconfig').generate(libraries: '-L${libdir} -lcolonnade-server', name: 'colonnade-server',
+  description: 'Colonnade with its server for PostgreSQL clients')
 subdir('client')
 colonnade = executable('colonnade', 'client/main.c', dependencies: client_dependency, install: true)
 install_man('docs/colonnade.6')

@@ -29,6 +29,7 @@ static const struct {
     {"micro", micro_run, "1,000,000 rows moved, scanned, joined, grouped and sorted, beside C and DuckDB"},
     {"tpch", tpch_run, "the 22 shapes of TPC-H at scale 0.1, with keys and without, beside DuckDB"},
     {"server", server_run, "4 players on a server, then 16 and a spectator with heavy queries"},
+    {"gym", gym_run, "the steps a second of a bot on a server in lockstep"},
     {"frontier", frontier_run, "a move in Frontier on 1,000,000 tiles, beside one on 10,000"},
     {"growth", growth_run, "the time for four times the work, or four times the rows, in several shapes"},
     {"soak", soak_run, "memory over an hour of game time, with new levels, saves, rewinds and queries"},

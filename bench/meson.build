@@ -7,3 +7,4 @@ no_present = shared_module('no-present', 'no_present.c', name_prefix: '', overri
 foreach name : ['tpch_queries.sql', 'tpch_tables.sql']
   configure_file(input: name, output: name, copy: true)
 endforeach
+configure_file(input: '../docs/examples/gym.py', output: 'gym.py', copy: true)

@@ -94,7 +94,8 @@ static long logged_number(const Bench *bench, const char *words) {
     return number;
 }
 
-static bool start_server(const Bench *bench, Match *match) {
+/* `flag` may be NULL. */
+static bool start_server(const Bench *bench, Match *match, const char *flag) {
     Path program, init = bench_scratch_path(bench, "accounts.sql");
     FILE *file = getrandom(&match->password, sizeof match->password, 0) > 0 ? fopen(init.text, "w") : NULL;
     for (int i = 0; file && i <= MOST_PLAYERS; i++)
@@ -102,8 +103,8 @@ static bool start_server(const Bench *bench, Match *match) {
                 i < MOST_PLAYERS ? "player" : "spectator");
     if (!file || fclose(file) != 0 || !process_find_built("colonnade", &program))
         return report_error(stderr, "cannot set up a server: %m");
-    const char *words[] = {program.text, "serve",  "-iwad", bench->iwad, "-altdeath", "--seats",
-                           "16",         "--port", "0",     "--init",    init.text,   NULL};
+    const char *words[] = {program.text, "serve", "-iwad",  bench->iwad, "-altdeath", "--seats", "16",
+                           "--port",     "0",     "--init", init.text,   flag,        NULL};
     unlink(bench_scratch_path(bench, "output").text);
     match->server = process_start(bench, words, bench->seconds + 2 * PATIENCE_SECONDS + USUAL_SECONDS);
     for (double began = clock_seconds();
@@ -149,7 +150,7 @@ static bool run_match(Bench *bench, int players, bool has_spectator) {
     Match match = {0};
     Client clients[MOST_PLAYERS + 1];
     bench_section(bench, "a server with %d players%s", players, has_spectator ? " and a spectator" : "");
-    bool ok = start_server(bench, &match);
+    bool ok = start_server(bench, &match, NULL);
     int count = 0;
     for (; ok && count < players + has_spectator; count += ok) {
         clients[count] = (Client){&match, count < players ? count : MOST_PLAYERS};
@@ -169,4 +170,26 @@ static bool run_match(Bench *bench, int players, bool has_spectator) {
 
 bool server_run(Bench *bench) {
     return run_match(bench, 4, false) && run_match(bench, bench->is_quick ? 2 : MOST_PLAYERS, true);
+}
+
+/* The example in the manual, as its reader would run it. */
+bool gym_run(Bench *bench) {
+    static const char *const sizes[][2] = {{"64", "40"}, {"160", "100"}, {"320", "200"}};
+    Match match = {0};
+    Path example;
+    bench_section(bench, "a bot in lockstep, through psycopg");
+    bool ok = process_find_built("gym.py", &example) && start_server(bench, &match, "--lockstep");
+    char url[128];
+    snprintf(url, sizeof url, "postgresql://p0:%llu@127.0.0.1:%d/doom", match.password, match.port);
+    for (size_t i = 0; ok && i < (bench->is_quick ? 1 : sizeof sizes / sizeof *sizes); i++) {
+        const char *words[] = {"/usr/bin/python3", example.text, url, bench->is_quick ? "20" : "1000",
+                               sizes[i][0],        sizes[i][1],  NULL};
+        unlink(bench_scratch_path(bench, "output").text);
+        ok = process_run(bench, words, &(Usage){0}) == 0 || report_error(stderr, "the bot failed");
+        char name[32];
+        snprintf(name, sizeof name, "steps with %s x %s pixels", sizes[i][0], sizes[i][1]);
+        if (ok) bench_add(bench, name, (double)logged_number(bench, "steps a second: "), "a second");
+    }
+    if (match.server > 0 && kill(match.server, SIGTERM) == 0) waitpid(match.server, NULL, 0);
+    return ok;
 }

@@ -14,6 +14,12 @@
 
 enum { DEFAULT_PORT = 5432, MOST_TICS_BEHIND = GAME_TIC_RATE };
 
+/* A player waits for the others for as long as they think, and is otherwise held back by nothing. */
+#define START_LOCKSTEP                                                                                       \
+    "INSERT INTO match.lockstep VALUES (TRUE) ON CONFLICT DO NOTHING;"                                       \
+    "ALTER ROLE player SET statement_timeout = '1h';"                                                        \
+    "ALTER ROLE player SET server.statements_per_second = 1000000"
+
 typedef struct Service {
     const Arguments *arguments;
     Host host;
@@ -34,6 +40,7 @@ static int start_match(Service *service) {
     GameOptions options;
     if (!host->game && !serve_flags_apply(host, service->arguments, NULL, service->is_resumed))
         return STATUS_FAILURE;
+    if (service->arguments->lockstep && !host_require_tics(host)) return STATUS_WRONG_CALL;
     if (!host_has_tics(host)) return STATUS_SUCCESS;
     if (!host_choose_level(host, service->arguments, &options)) return STATUS_WRONG_CALL;
     options.players = 0;
@@ -41,7 +48,9 @@ static int start_match(Service *service) {
                         !serve_flags_apply(host, service->arguments, &options, service->is_resumed))) ||
         !run(service, "SET evict_after = '250ms'; SET synchronous_commit = off"))
         return STATUS_FAILURE;
-    service->tic = colonnade_prepare(host->session, "CALL match.tic()");
+    bool is_lockstep = service->arguments->lockstep;
+    if (!run(service, is_lockstep ? START_LOCKSTEP : "DELETE FROM match.lockstep")) return STATUS_FAILURE;
+    service->tic = colonnade_prepare(host->session, is_lockstep ? "CALL match.step()" : "CALL match.tic()");
     if (!service->tic) return report_session(host->session), STATUS_FAILURE;
     colonnade_warm(service->tic);
     return STATUS_SUCCESS;
@@ -135,6 +144,15 @@ static bool play_tic(Host *host, ColonnadeStatement *tic, GameError *error) {
     return false;
 }
 
+static bool try_tic(Service *service, bool is_stuck) {
+    GameError error;
+    bool ok = play_tic(&service->host, service->tic, &error);
+    if (!ok && !is_stuck) report_lines(stderr, error.text);
+    if (ok == is_stuck)
+        fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
+    return ok;
+}
+
 static bool is_told_to_stop(const Service *service, double until) {
     double left = until - clock_seconds();
     struct timespec duration = clock_timespec(left > 0 ? left : 0);
@@ -148,15 +166,11 @@ static void keep_time(Service *service) {
     Host *host = &service->host;
     long played = 0, late = 0;
     for (double due = clock_seconds(); !is_told_to_stop(service, due);) {
-        GameError error;
         GameInfo game = {.tic_rate = GAME_TIC_RATE};
         if (host->own) host_keep_up(host, &game);
         played++;
         late += clock_seconds() - due > 1.0 / game.tic_rate;
-        bool ok = !host_has_tics(host) || play_tic(host, service->tic, &error);
-        if (!ok && !is_stuck) report_lines(stderr, error.text);
-        if (ok == is_stuck)
-            fputs(ok ? "the match goes on\n" : "the match is paused until that is mended\n", stderr);
+        bool ok = !host_has_tics(host) || try_tic(service, is_stuck);
         is_stuck = !ok;
         due += ok && host_has_tics(host) ? 1.0 / game.tic_rate : 1;
         long behind = (long)((clock_seconds() - due) * game.tic_rate),
@@ -166,6 +180,15 @@ static void keep_time(Service *service) {
         late += skipped;
     }
     if (host_has_tics(host)) fprintf(stderr, "tics played: %ld; more than a tic late: %ld\n", played, late);
+}
+
+/* It also looks now and then while nothing arrives, for signals and for what the owner has changed. */
+static void keep_step(Service *service) {
+    enum { LOOK_MILLISECONDS = 20 };
+    for (bool is_stuck = false; !is_told_to_stop(service, is_stuck ? clock_seconds() + 1 : 0);) {
+        colonnade_await_inbox(service->host.database, LOOK_MILLISECONDS);
+        is_stuck = !try_tic(service, is_stuck);
+    }
 }
 
 int serve_main(const Arguments *arguments) {
@@ -180,7 +203,7 @@ int serve_main(const Arguments *arguments) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a file that may grow no more is a full disk */
     int status = open_service(&service);
-    if (status == STATUS_SUCCESS) keep_time(&service);
+    if (status == STATUS_SUCCESS) (arguments->lockstep ? keep_step : keep_time)(&service);
     colonnade_server_close(service.server);
     if (service.host.session && !colonnade_close_data(service.host.session) &&
         !report_session(service.host.session))

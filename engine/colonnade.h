@@ -282,3 +282,6 @@ bool colonnade_keep_history(ColonnadeSession *session, const char *table, const 
  * such a table does not wait for the writer, and no rollback takes it back. A row replaces one with the same
  * key. */
 bool colonnade_deliver(ColonnadeSession *session);
+/* Returns when a session has sent a row since the last delivery, or has sent one and now waits for the next
+ * delivery; or else after so many milliseconds. */
+void colonnade_await_inbox(Colonnade *database, int milliseconds);

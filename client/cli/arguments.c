@@ -73,7 +73,7 @@ static const Flag flags[] = {
     {"-config", "FILE", FLAG_TEXT, AT(config), WINDOWS, "keeps the settings in this file"},
 
     {.commands = SQL, .help = "The console (colonnade sql)"},
-    {"--bare", "", FLAG_SWITCH, AT(bare), SQL, "an empty database, with no game in it"},
+    {"--bare", "", FLAG_SWITCH, AT(bare), SQL | SERVE, "an empty database, with no game in it"},
     {"--open", "FILE", FLAG_TEXT, AT(save), SQL,
      "starts from a save; -iwad and -file say where its WADs are now"},
 
@@ -97,6 +97,7 @@ static const Flag flags[] = {
     {"--port", "N", FLAG_NUMBER, AT(port), SERVE, "by default 5432; 0 is any that is free", 0, 65535},
     {"--data", "FILE", FLAG_TEXT, AT(data), SERVE, "keeps roles and the world in this file"},
     {"--init", "FILE.sql", FLAG_TEXT, AT(init), SERVE, "runs as the owner before the first connection"},
+    {"--lockstep", "", FLAG_SWITCH, AT(lockstep), SERVE, "plays a tic whenever every player has sent input"},
     {"--seats", "N", FLAG_NUMBER, AT(seats), SERVE, "1 to 16 players at once; by default 4", 1, 16},
     {"--frags", "N", FLAG_NUMBER, AT(frag_limit), SERVE, "ends a level when a player has this many", 1,
      100000},

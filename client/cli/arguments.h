@@ -33,7 +33,7 @@ typedef struct Arguments {
     bool fullscreen, window, no_mouse, no_sound, no_effects, no_music, long_tics;
 
     Words scripts; /* -c and -f, in their order */
-    bool bare, csv, unaligned, expanded, tuples_only, quiet;
+    bool bare, lockstep, csv, unaligned, expanded, tuples_only, quiet;
 
     Words queries;
     const char *frames, *statdump;

@@ -245,6 +245,7 @@ static void quit(Console *console, char *argument) {
 static void help(Console *console, char *argument);
 
 static const BackslashCommand commands[] = {
+    {"\\examples", "[N]", describe_examples, "gives a tour of queries, or runs one of them; so does help"},
     {"\\d", "[NAME]", describe_relation, "lists tables and views, or describes one"},
     {"\\d+", "", describe_relation},
     {"\\dt", "[PATTERN]", describe_tables, "lists tables and components; a pattern is like wad.* or *door*"},

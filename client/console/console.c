@@ -201,8 +201,15 @@ static void run_command(Console *console) {
         chars_append(&console->pending, "\n", 1); /* the command's room is still there */
 }
 
+/* As in psql, this word needs no backslash. */
+static bool asks_for_help(const char *line) {
+    line += strspn(line, SPACES);
+    return !strncasecmp(line, "help", 4) && !line[4 + strspn(line + 4, SPACES ";")];
+}
+
 void console_feed(Console *console, const char *line) {
     Chars *pending = &console->pending;
+    if (!pending->length && asks_for_help(line)) line = "\\examples";
     size_t start = pending->length, length = strlen(line);
     if (!start) console->splitter = (Splitter){0};
     if (start + length > LONGEST_PENDING || !chars_append(pending, line, length) ||
@@ -217,6 +224,7 @@ void console_feed(Console *console, const char *line) {
 }
 
 bool console_is_complete(const char *text) {
+    if (asks_for_help(text)) return true;
     Splitter splitter = {0};
     for (Split split; (split = splitter_next(&splitter, text)) != SPLIT_NONE;) {
         if (split == SPLIT_COMMAND) {

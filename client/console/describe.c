@@ -23,8 +23,8 @@ static void look_up(Console *console, const char *sql, char *pattern, const char
 }
 
 #define LIST_RELATIONS(condition)                                                                            \
-    "SELECT schema, name, kind, row_count FROM catalog.tables WHERE " condition " AND " MATCHES              \
-    " ORDER BY schema = 'public', schema, name"
+    "SELECT schema, name, kind, row_count, description FROM catalog.tables WHERE " condition " AND " MATCHES \
+    " ORDER BY description IS NULL AND origin <> 'user', schema <> 'public', schema, name"
 
 void describe_tables(Console *console, char *pattern) {
     look_up(console, LIST_RELATIONS("kind <> 'view' AND (schema <> 'catalog' OR $1::TEXT <> '*')"), pattern,
@@ -51,7 +51,7 @@ static void show_columns(Console *console, const ColonnadeResult *relations) {
         const ColonnadeResult *columns =
             channel_query(console->channel,
                           "SELECT name AS \"column\", type, CASE WHEN not_null THEN 'not null' END AS "
-                          "nullable, default_value AS \"default\""
+                          "nullable, default_value AS \"default\", description"
                           " FROM catalog.columns WHERE schema = $1 AND table_name = $2 ORDER BY position",
                           2, words);
         if (!columns) {
@@ -105,4 +105,30 @@ void describe_source(Console *console, char *pattern) {
             " UNION ALL SELECT definition FROM catalog.tables WHERE " MATCHES " AND definition IS NOT NULL"
             " UNION ALL SELECT definition FROM catalog.systems WHERE name ILIKE " PATTERN,
             pattern, "function, procedure, view or system", show_definitions);
+}
+
+void describe_examples(Console *console, char *number) {
+    number[strcspn(number, "; \t")] = '\0';
+    const ColonnadeResult *rows = channel_query(
+        console->channel, "SELECT id, title, query FROM host.examples WHERE $1 IN ('', id::TEXT) ORDER BY id",
+        1, (const char *[]){number});
+    if (!rows || !colonnade_row_count(rows)) {
+        console_error(
+            console,
+            *number && rows
+                ? "there is no such example"
+                : "this database has no examples\nhint: \\d lists its tables, and \\? the commands.");
+        return;
+    }
+    Chars query = {0};
+    for (int row = 0; row < colonnade_row_count(rows) && chars_set(&query, colonnade_text(rows, row, 2));
+         row++)
+        fprintf(console->out, "-- %s. %s\n%s\n", colonnade_text(rows, row, 0), colonnade_text(rows, row, 1),
+                query.bytes);
+    if (*number)
+        console_run_statement(console, chars_text(&query));
+    else
+        fputs("Type \\examples 1 to run the first. \\d lists the tables, and \\? the commands.\n",
+              console->out);
+    chars_fini(&query);
 }

@@ -9,3 +9,5 @@ void describe_views(Console *console, char *pattern);
 void describe_routines(Console *console, char *pattern);
 void describe_systems(Console *console, char *pattern);
 void describe_source(Console *console, char *pattern);
+/* Lists the game's tour of queries, or runs the one with this number. */
+void describe_examples(Console *console, char *number);

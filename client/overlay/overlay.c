@@ -5,7 +5,7 @@
 
 enum { WHEEL_LINES = 3, SIDEWAYS_COLUMNS = 16, MOST_ZOOM = 24 };
 
-#define GREETING "The game is a database. Try \\d, or \\? for help. Tab completes, and Page Up scrolls.\n"
+#define GREETING "The game is a database. Type help for a tour. Tab completes, and Page Up scrolls.\n"
 
 struct Overlay {
     SharedState *shared;
@@ -92,7 +92,8 @@ static void enter(Overlay *overlay, bool forces_new_line) {
         return;
     history_remember(editor->history, text);
     editor_clear(editor);
-    overlay->panel.lines_back = overlay->panel.columns_right = 0;
+    overlay->panel.columns_right = 0;
+    overlay->panel.shows_latest_top = true;
     run_queued(overlay);
 }
 
@@ -108,6 +109,7 @@ static void interrupt(Overlay *overlay) {
 }
 
 static void scroll(Panel *panel, int up, int right) {
+    panel->shows_latest_top &= !up;
     panel->lines_back = SDL_max(0, panel->lines_back + up);
     panel->columns_right = SDL_max(0, panel->columns_right + right * SIDEWAYS_COLUMNS);
 }

@@ -69,13 +69,26 @@ static const char *line_before(const char *text, const char *line) {
     return newline ? newline + 1 : text;
 }
 
+static int lines_since_typing(const Chars *transcript) {
+    const char *text = chars_text(transcript), *line = text + transcript->length;
+    int count = 0;
+    for (bool is_typed = false; line > text && !is_typed; count++)
+        is_typed = *(line = line_before(text, line)) == LINE_TYPED;
+    return count;
+}
+
 static void draw_transcript(Panel *panel, const Chars *transcript, int row_count) {
+    if (panel->shows_latest_top) panel->lines_back = SDL_max(0, lines_since_typing(transcript) - row_count);
     const char *text = chars_text(transcript), *line = text + transcript->length;
     int passed = 0;
     for (; line > text && passed < panel->lines_back + row_count; passed++) line = line_before(text, line);
     panel->lines_back = SDL_max(0, passed - row_count);
     for (int row = SDL_max(0, row_count - passed); row < row_count && *line; row++) {
         SDL_Point place = place_of(panel, -panel->columns_right, row);
+        if (row == row_count - 1 && panel->lines_back) {
+            font_draw_line(&panel->font, "-- Page Down for more --", MARGIN, place.y, panel->width, typed);
+            break;
+        }
         font_draw_line(&panel->font, line + 1, place.x, place.y, panel->width,
                        *line == LINE_ERROR   ? faulty
                        : *line == LINE_TYPED ? typed

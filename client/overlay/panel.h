@@ -9,6 +9,7 @@ typedef struct Panel {
     Font font;
     int zoom;
     int lines_back, columns_right; /* how far the transcript is scrolled */
+    bool shows_latest_top;         /* until the user scrolls, what was last typed stays in sight */
     int width, height, bottom;     /* in pixels: the window, and the lower edge of what is drawn */
     int columns, rows;
 } Panel;

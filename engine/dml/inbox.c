@@ -26,11 +26,13 @@ typedef struct Inbox {
     pthread_mutex_t mutex; /* for the rest */
     Message *messages;
     uint64_t finished;
-    pthread_cond_t delivered;
+    bool is_wanted; /* the next delivery, by a sender */
+    pthread_cond_t delivered, wanted;
 } Inbox;
 
 typedef struct InboxSender {
     uint64_t last_posting; /* the statement that last sent a row */
+    bool has_posted;       /* since it last waited */
 } InboxSender;
 
 bool inbox_new(Colonnade *database) {
@@ -38,6 +40,7 @@ bool inbox_new(Colonnade *database) {
     if (!inbox) return false;
     pthread_mutex_init(&inbox->mutex, NULL);
     pthread_cond_init(&inbox->delivered, NULL);
+    pthread_cond_init(&inbox->wanted, NULL);
     return true;
 }
 
@@ -106,6 +109,20 @@ static bool same_key(const Table *table, const Message *a, const Message *b) {
     return true;
 }
 
+/* With the mutex. */
+static void ask_for_delivery(Inbox *inbox) {
+    inbox->is_wanted = true;
+    pthread_cond_signal(&inbox->wanted);
+}
+
+void colonnade_await_inbox(Colonnade *database, int milliseconds) {
+    Inbox *inbox = database->inbox;
+    pthread_mutex_lock(&inbox->mutex);
+    if (!inbox->is_wanted)
+        condition_wait(&inbox->wanted, &inbox->mutex, clock_nanoseconds() + milliseconds * INT64_C(1000000));
+    pthread_mutex_unlock(&inbox->mutex);
+}
+
 /* Takes over the message. */
 static bool enqueue(Session *session, const Table *table, Message *message) {
     Colonnade *database = session->database;
@@ -125,6 +142,8 @@ static bool enqueue(Session *session, const Table *table, Message *message) {
         *link = message;
     else
         dropped = message;
+    session->sender->has_posted = true;
+    ask_for_delivery(database->inbox);
     pthread_mutex_unlock(&database->inbox->mutex);
     bool is_taken = dropped != message;
     memory_free(&database->memory, dropped);
@@ -179,6 +198,7 @@ void inbox_free(Colonnade *database) {
     if (!inbox) return;
     free_messages(database, inbox->messages);
     pthread_cond_destroy(&inbox->delivered);
+    pthread_cond_destroy(&inbox->wanted);
     pthread_mutex_destroy(&inbox->mutex);
     memory_free(&database->memory, inbox);
 }
@@ -191,6 +211,7 @@ static bool deliver_all(Session *session) {
     pthread_mutex_lock(&database->inbox->mutex);
     Message *messages = database->inbox->messages;
     database->inbox->messages = NULL;
+    database->inbox->is_wanted = false;
     atomic_fetch_add(&database->inbox->started, 1);
     pthread_mutex_unlock(&database->inbox->mutex);
     database->inbox->is_delivering = true;
@@ -226,6 +247,8 @@ bool inbox_wait(Session *session) {
     bool ok = true;
     if (session_holds_writer(session) || !atomic_load(&inbox->started)) return true;
     pthread_mutex_lock(&database->inbox->mutex);
+    if (session->sender->has_posted) ask_for_delivery(inbox);
+    session->sender->has_posted = false;
     for (uint64_t wanted = atomic_load(&inbox->started) + 1; ok && inbox->finished < wanted;
          ok = session_may_go_on(session))
         condition_wait(&inbox->delivered, &database->inbox->mutex, clock_nanoseconds() + POLL_NANOSECONDS);

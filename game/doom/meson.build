@@ -23,4 +23,4 @@ foreach folder : [
     subdir(folder)
   endif
 endforeach
-doom_sql += files('contract.sql', 'single_rows.sql', 'order.sql')
+doom_sql += files('contract.sql', '../host/lockstep.sql', 'single_rows.sql', 'descriptions.sql', 'order.sql')

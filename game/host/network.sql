@@ -54,7 +54,18 @@ JOIN (SELECT seat, row_number() OVER (ORDER BY seat) AS place
       FROM generate_series(0, (SELECT seats FROM host.game) - 1) AS seats (seat)
       WHERE seat NOT IN (SELECT player FROM match.members WHERE player IS NOT NULL)) AS s USING (place);
 
-CREATE PROCEDURE match.receive() LANGUAGE plpgsql AS $$
+CREATE FUNCTION match.now() RETURNS INTEGER RETURN host.now();
+CREATE VIEW match.heard_from AS SELECT role FROM inbox.input;
+
+CREATE PROCEDURE match.restart(new_seed INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE host.clock SET seed = new_seed;
+    TRUNCATE inbox.input;
+    CALL host.seed_dice();
+    CALL host.notify('reset', new_seed::TEXT);
+END $$;
+
+CREATE PROCEDURE match.admit() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO match.members (role, last_seen)
     SELECT role, host.now() FROM inbox.wishes WHERE wants_seat ORDER BY role
@@ -66,7 +77,11 @@ BEGIN
     DELETE FROM host.players WHERE player NOT IN (SELECT player FROM match.members WHERE player IS NOT NULL);
     INSERT INTO host.players SELECT seat, role FROM match.newcomers;
     UPDATE match.members AS m SET player = n.seat FROM match.newcomers AS n WHERE n.role = m.role;
+END $$;
 
+CREATE PROCEDURE match.receive() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL match.admit();
     TRUNCATE host.input;
     INSERT INTO host.input
     SELECT m.player, buttons, controls, x, y, dx, dy, left_x, left_y, right_x, right_y
@@ -119,14 +134,17 @@ BEGIN
     FROM (SELECT x BETWEEN 0 AND width - 1 AND y BETWEEN 0 AND height - 1 AS is_inside FROM host.game) AS pointer;
 END $$;
 
--- Returns when the next tic is complete.
-CREATE PROCEDURE api.next_tic() LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    CALL inbox.wait();
-END $$;
-
 -- The host makes this show `frame`, once the game has defined that.
 CREATE VIEW api.frame AS SELECT 0 AS x, 0 AS y, 0 AS rgb WHERE FALSE;
+
+-- The same as one value: rows from the top, with three bytes for each pixel.
+CREATE VIEW api.picture AS
+SELECT width, height, string_agg(substring(int4send(coalesce(shown.rgb, 0)) FROM 2), '' ORDER BY lines.y, places.x) AS rgb
+FROM host.game
+CROSS JOIN generate_series(0, height - 1) AS lines (y)
+CROSS JOIN generate_series(0, width - 1) AS places (x)
+LEFT JOIN (SELECT x, y, any_value(rgb)::INTEGER AS rgb FROM api.frame GROUP BY x, y) AS shown USING (x, y)
+GROUP BY width, height;
 
 CREATE VIEW api.game AS
 SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, FALSE AS takes_commands
@@ -152,5 +170,4 @@ ALTER ROLE spectator SET server.niceness = 15;
 REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA match, api FROM PUBLIC;
 GRANT USAGE ON SCHEMA api TO player, spectator;
 GRANT EXECUTE ON ALL ROUTINES IN SCHEMA api TO player;
-GRANT EXECUTE ON PROCEDURE api.next_tic TO spectator;
 GRANT SELECT ON ALL TABLES IN SCHEMA api TO player, spectator;

@@ -1,6 +1,8 @@
 /* Single bytes and bits of a BYTEA. get_byte is a kernel of its own. */
 #include "query/functions/family.h"
 
+#include <endian.h>
+
 static bool check_index(const FunctionCall *call, int units_per_byte) {
     long long index = call_integer(call, 1), count = call_slice(call, 0).length * units_per_byte;
     return (index >= 0 && index < count) ||
@@ -42,10 +44,16 @@ static bool call_bit_count(const FunctionCall *call, Value *result) {
     return give_integer(result, count);
 }
 
+static bool call_int4send(const FunctionCall *call, Value *result) {
+    uint32_t bytes = htobe32((uint32_t)call_integer(call, 0));
+    return give_slice(call, result, (Slice){(const char *)&bytes, sizeof bytes});
+}
+
 static const Function functions[] = {
     {"set_byte", 3, {TYPE_BYTEA, TYPE_INTEGER, TYPE_INTEGER}, TYPE_BYTEA, call_set_byte},
     {"get_bit", 2, {TYPE_BYTEA, TYPE_BIGINT}, TYPE_INTEGER, call_get_bit},
     {"set_bit", 3, {TYPE_BYTEA, TYPE_BIGINT, TYPE_INTEGER}, TYPE_BYTEA, call_set_bit},
+    {"int4send", 1, {TYPE_INTEGER}, TYPE_BYTEA, call_int4send},
     {"bit_count", 1, {TYPE_BYTEA}, TYPE_BIGINT, call_bit_count},
 };
 

@@ -20,7 +20,7 @@ class Server:
         with open(f"{folder}/init.sql", "w") as file:
             file.write(init)
         self.log_path = f"{folder}/log"
-        files = [] if "frontier" in flags else ["-iwad", "freedoom2.wad"]
+        files = [] if {"--game", "--bare"} & set(flags) else ["-iwad", "freedoom2.wad"]
         with open(self.log_path, "w") as log:
             self.process = subprocess.Popen([COLONNADE, "serve", *files, "--port", "0", "--init", "init.sql", *flags],
                                             cwd=folder, stderr=log)

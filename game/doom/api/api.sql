@@ -33,15 +33,14 @@ BEGIN
     VALUES (session_user, forward, strafe, turn, FALSE, presses_fire(buttons), presses_use(buttons), pressed_slot(buttons));
 END $$;
 
--- Returns when the next tic is complete.
-CREATE PROCEDURE api.next_tic() LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    CALL inbox.wait();
-END $$;
-
 CREATE VIEW api.me AS SELECT * FROM player_state WHERE player = match.own_seat();
 
 CREATE VIEW api.frame AS SELECT x, y, rgb FROM frame WHERE match.own_seat() IS NOT NULL;
+
+-- The same as one value: rows from the top, with three bytes for each pixel.
+CREATE VIEW api.picture AS
+SELECT width, height, (SELECT string_agg(substring(int4send(rgb) FROM 2), '' ORDER BY y * 4096 + x) FROM api.frame) AS rgb
+FROM render.screen;
 
 -- An origin only tells sounds apart, so that a new one can cut off the last. It does not say where it is.
 CREATE VIEW api.sounds AS SELECT tic, sound, origin, volume, pan FROM match.echoes WHERE player = match.own_seat();

@@ -19,4 +19,3 @@ GRANT SELECT ON ALL TABLES IN SCHEMA api TO player, spectator;
 GRANT USAGE ON SCHEMA match, wad, patch, art, render, screen TO spectator;
 GRANT SELECT ON ALL TABLES IN SCHEMA public, match, wad, patch, art, render, screen TO spectator;
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public, match TO spectator;
-GRANT EXECUTE ON PROCEDURE api.next_tic TO spectator;

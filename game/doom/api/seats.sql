@@ -2,10 +2,14 @@
 
 CREATE SYSTEM advance_match_clock IN reception AS UPDATE match.clock SET tics = tics + 1;
 
-CREATE SYSTEM enrol_members IN reception AS
-INSERT INTO match.members (role, last_seen)
-SELECT role, match.now() FROM inbox.wishes WHERE wants_seat ORDER BY role
-ON CONFLICT (role) DO UPDATE SET last_seen = excluded.last_seen;
+CREATE PROCEDURE match.enrol() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO match.members (role, last_seen)
+    SELECT role, match.now() FROM inbox.wishes WHERE wants_seat ORDER BY role
+    ON CONFLICT (role) DO UPDATE SET last_seen = excluded.last_seen;
+END $$;
+
+CREATE SYSTEM enrol_members IN reception AS CALL match.enrol();
 
 CREATE SYSTEM note_activity IN reception AS
 UPDATE match.members AS m
@@ -73,3 +77,24 @@ JOIN match.members AS m ON m.role = given.role
 WHERE c.player = m.player;
 
 CREATE SYSTEM empty_inbox IN reception AS TRUNCATE inbox.wishes, inbox.commands;
+
+-- For game/host/lockstep.sql, which seats players and starts episodes between tics.
+
+CREATE VIEW match.heard_from AS SELECT role FROM inbox.commands;
+
+CREATE PROCEDURE match.admit() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL match.enrol();
+    CALL match.see_off();
+    CALL match.seat();
+END $$;
+
+CREATE PROCEDURE match.restart(new_seed INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE game SET seed = new_seed;
+    UPDATE level SET game_tics = 0, past_draws = 0;
+    UPDATE match.clock SET rested = 0;
+    UPDATE players SET life = 'reborn';
+    TRUNCATE inbox.commands, draws RESTART IDENTITY;
+    CALL go_to_map((SELECT episode FROM game), (SELECT map FROM game));
+END $$;
