@@ -18,13 +18,13 @@ CREATE TABLE journal.path (visit INTEGER, tic INTEGER, player INTEGER, x INTEGER
 CREATE FUNCTION journal.kind_of(thing INTEGER) RETURNS TEXT
 RETURN (SELECT d.name FROM body AS b JOIN thing_defs AS d ON d.id = b.type WHERE b.entity = thing);
 
-CREATE FUNCTION journal.weapon_of(attacker INTEGER, inflictor INTEGER) RETURNS TEXT
+CREATE FUNCTION journal.weapon_of(shooter INTEGER, missile INTEGER) RETURNS TEXT
 RETURN (SELECT coalesce((SELECT min(w.name) FROM body AS b JOIN weapon_defs AS w ON w.missile_type = b.type
-                         WHERE b.entity = inflictor), held.name)
+                         WHERE b.entity = missile), held.name)
         FROM avatar AS a
         JOIN players AS pl ON pl.player = a.player
         JOIN weapon_defs AS held ON held.id = pl.weapon
-        WHERE a.entity = attacker);
+        WHERE a.entity = shooter);
 
 -- A mod that is loaded in the middle of a level starts its first visit there.
 INSERT INTO journal.visits (map) SELECT current_map() WHERE EXISTS (SELECT FROM position);
@@ -54,17 +54,17 @@ INSERT INTO journal.path SELECT journal.visit(), level_time(), player, x >> 16, 
 -- the hotter it is.
 CREATE VIEW journal.heat_map AS
 WITH extent AS (
-    SELECT min(x) - 64 AS west, max(y) + 64 AS north, greatest(max(x) - min(x), max(y) - min(y)) / 600 + 1 AS unit
-    FROM wad.vertexes
+    SELECT min(x) - 64 AS left_edge, max(y) + 64 AS top_edge, greatest(max(x) - min(x), max(y) - min(y)) / 600 + 1 AS unit
+    FROM (SELECT x >> 16 AS x, y >> 16 AS y FROM lines) AS corners
 ), walls AS (
-    SELECT DISTINCT ((l.x >> 16) + (l.dx >> 16) * step / steps - west) / unit AS x,
-                    (north - (l.y >> 16) - (l.dy >> 16) * step / steps) / unit AS y
+    SELECT DISTINCT ((l.x >> 16) + (l.dx >> 16) * step / steps - left_edge) / unit AS x,
+                    (top_edge - (l.y >> 16) - (l.dy >> 16) * step / steps) / unit AS y
     FROM extent, lines AS l,
          LATERAL (SELECT 1 + (rough_distance(l.dx, l.dy) >> 16) / unit AS steps) AS length,
          generate_series(0, steps) AS walk (step)
     WHERE NOT l.has_back
 ), warmth AS (
-    SELECT (p.x - west) / unit + across AS x, (north - p.y) / unit + down AS y,
+    SELECT (p.x - left_edge) / unit + across AS x, (top_edge - p.y) / unit + down AS y,
            sum(37 - across * across - down * down) AS amount
     FROM extent, journal.path AS p, generate_series(-6, 6) AS columns (across), generate_series(-6, 6) AS lines (down)
     WHERE p.visit = journal.visit() AND across * across + down * down <= 36

@@ -95,6 +95,6 @@ BEGIN
     UPDATE level SET game_tics = 0, past_draws = 0;
     UPDATE match.clock SET rested = 0;
     UPDATE players SET life = 'reborn';
-    TRUNCATE inbox.commands, draws RESTART IDENTITY;
+    TRUNCATE inbox.commands, draws, faces, moods RESTART IDENTITY;
     CALL go_to_map((SELECT episode FROM game), (SELECT map FROM game));
 END $$;

@@ -28,8 +28,10 @@ CREATE FUNCTION render.has_transfers() RETURNS BOOLEAN RETURN EXISTS (SELECT FRO
 
 -- Of several lines that lend the same thing, the last wins. A scrolling flat needs a row too. Boom: P_SpawnSpecials.
 CREATE VIEW render.wanted_transfers AS
-SELECT s.id, coalesce(floor_lamp.front_sector, s.id), coalesce(ceiling_lamp.front_sector, s.id), water.front_sector,
-       art.colormap_id(water.lower_texture), art.colormap_id(water.middle_texture), art.colormap_id(water.upper_texture),
+SELECT s.id, coalesce(floor_lamp.front_sector, s.id) AS floor_lamp, coalesce(ceiling_lamp.front_sector, s.id) AS ceiling_lamp,
+       water.front_sector,
+       art.colormap_id(water.lower_texture) AS below, art.colormap_id(water.middle_texture) AS between_planes,
+       art.colormap_id(water.upper_texture) AS above,
        sky.front_side, coalesce(sky.effect = 'flipped_sky', FALSE)
 FROM (SELECT s.id,
              max(l.id) FILTER (WHERE l.effect = 'floor_light') AS floor_line,
