@@ -3,6 +3,7 @@
 #include "storage/base/clock.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sched.h>
@@ -86,6 +87,21 @@ void machine_prefer_huge_pages(void *block, size_t size) {
     size_t skipped = -(uintptr_t)block % HUGE_PAGE;
     if (size >= skipped + 2 * HUGE_PAGE)
         madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
+/* A huge page is given only where the heap spans all of it before its first use. So the heap grows at once,
+ * by one block that is freed unused, and is kept from shrinking. Any setting stops the allocator from
+ * adapting its threshold for blocks that get their own mapping, so that is set too. */
+void machine_prefer_huge_heap(void) {
+    enum { ROOM = 256 << 20, LARGEST_IN_HEAP = 16 << 20, USUAL_MAPPINGS = 65536 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+    mallopt(M_TRIM_THRESHOLD, 2 * ROOM);
+    mallopt(M_MMAP_MAX, 0);
+    void *room = malloc(ROOM);
+    mallopt(M_MMAP_MAX, USUAL_MAPPINGS);
+    if (room) machine_prefer_huge_pages(room, ROOM);
+    free(room);
 }
 
 int machine_thread_id(void) { return (int)gettid(); }

@@ -24,6 +24,10 @@ bool machine_program_folder(char *folder, size_t size);
 /* A hint that a large block should lie in huge pages, which are cheaper to fault in and to reach at random.
  */
 void machine_prefer_huge_pages(void *block, size_t size);
+/* The same for the first 256 MB of the heap, which all threads then share. That is for a program to decide,
+ * not a library. A tic touches thousands of small pages, more than the processor can keep the addresses of.
+ */
+void machine_prefer_huge_heap(void);
 
 /* No other living thread of any process has this number. */
 int machine_thread_id(void);
