@@ -167,7 +167,7 @@ ALTER SCHEDULE stepping ORDER (
     draw_for_headings, try_headings, forget_walkers, note_last_try, retry_barred, forget_barred, collide_in_turn);
 
 -- For `state_changes`.
-ALTER SCHEDULE changing ORDER (enter_states, call_actions, remove_expired, forget_state_changes);
+ALTER SCHEDULE changing ORDER (enter_states, call_actions, leave_remains, remove_expired, forget_state_changes);
 
 -- For `line_triggers`. A teleport cancels the later lines of its step before any line takes effect.
 ALTER SCHEDULE triggering ORDER (

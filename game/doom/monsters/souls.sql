@@ -41,7 +41,7 @@ RETURNS TABLE (quarter INTEGER, target INTEGER, x INTEGER, y INTEGER, z INTEGER)
 $$;
 
 CREATE FUNCTION room_for_souls() RETURNS BIGINT
-RETURN most_souls() - (SELECT count(*) FROM body WHERE type = lost_soul_type());
+RETURN most_souls() - (SELECT count(*) FROM body JOIN animation USING (entity) WHERE type = lost_soul_type());
 
 CREATE SYSTEM spit_souls IN special_acting
 WHEN (NOT in_doom_order() AND EXISTS (SELECT FROM actions WHERE action IN ('pain_attack', 'pain_die'))) AS
