@@ -3,6 +3,7 @@
 #pragma once
 
 #include "query/logical.h"
+#include "query/verdict.h"
 
 #include <stdatomic.h>
 
@@ -75,13 +76,18 @@ const Rows *prepared_query_run(PreparedQuery *prepared, const RunContext *contex
 /* The id of a table that is empty, and without whose rows the query gives none; or -1. */
 int prepared_query_empty_table(const PreparedQuery *prepared, const Snapshot *snapshot);
 
+/* False until the query has run on a plan that suits the snapshot's constant tables. */
+bool prepared_query_verdict(const PreparedQuery *prepared, const Snapshot *snapshot, Verdict *verdict);
+
 /* Plans prepared queries now, for those whose runs must not be late. Each is planned afresh, and makes only
  * guesses that seldom fail from then on. Until the queue is closed, other threads may be at work on those
  * added: use none of the workspace's prepared queries, and keep the snapshot as it is. What fails is left for
  * its run. */
 typedef struct PlanQueue PlanQueue;
-/* `interrupt` may be NULL. NULL when memory fails. */
-PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt);
+/* A table that has always been empty is planned for `expected_rows`. `interrupt` may be NULL. NULL when
+ * memory fails. */
+PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, int32_t expected_rows,
+                           const atomic_int *interrupt);
 /* The query must have no inputs. */
 void plan_queue_add(PlanQueue *queue, PreparedQuery *prepared);
 void plan_queue_close(PlanQueue *queue);

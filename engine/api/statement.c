@@ -100,7 +100,8 @@ bool statement_describe(ColonnadeStatement *statement) {
 }
 
 static void warm(Session *session, Command *command) {
-    PlanQueue *queue = plan_queue_open(session->workspace, session->snapshot, &session->interrupt);
+    PlanQueue *queue = plan_queue_open(session->workspace, session->snapshot, session->settings.expected_rows,
+                                       &session->interrupt);
     if (!queue) return;
     routines_start_warming(session);
     command_warm(session, command, queue);

@@ -308,12 +308,23 @@ static void renew_buffers(const Session *session, Command *command) {
         prepared_query_shed(command->prepared);
 }
 
+/* Whether a run that gives no rows has no other outcome, so that it may be left out. */
+static bool may_be_skipped(const Command *command) {
+    return !command->with &&
+           (command->is_filter || (command->action == ACTION_WRITE && !command->shape.count));
+}
+
+static void note_verdict(const Session *session, Command *command) {
+    if (!may_be_skipped(command) ||
+        prepared_query_verdict(command->prepared, session->snapshot, &command->verdict))
+        command->judged_at = snapshot_constant_version(session->snapshot);
+}
+
 /* Looks for a table that is empty now and that the query cannot do without. It is likely to be empty again.
  */
 static void choose_guard(const Session *session, Command *command) {
     command->guard_searches++;
-    if (command->with) return;
-    if (!command->is_filter && (command->action != ACTION_WRITE || command->shape.count)) return;
+    if (!may_be_skipped(command)) return;
     command->guard = prepared_query_empty_table(command->prepared, session->snapshot);
     command->has_guard = command->guard >= 0;
 }
@@ -333,6 +344,8 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
         command_close_run(command);
         if (ok && command->guard_searches < GUARD_SEARCHES && !command->has_guard && !outcome->count)
             choose_guard(session, command);
+        if (ok && command->judged_at != snapshot_constant_version(session->snapshot))
+            note_verdict(session, command);
         if (command->action == ACTION_WRITE &&
             atomic_load_explicit(&session->memory.used, memory_order_relaxed) > used + LARGE_BUFFERS)
             shed_buffers(session, command);
@@ -347,6 +360,14 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
 }
 
 bool command_test(Session *session, Command *command, const Value *variables, bool *is_true) {
+    Verdict verdict = command->verdict;
+    if (verdict.kind != VERDICT_OPEN && command->catalog_version == session->catalog_version &&
+        command->judged_at == snapshot_constant_version(session->snapshot)) {
+        *is_true = verdict.kind == VERDICT_ROW_IF_FILLED
+                       ? session->snapshot->tables[verdict.table_id]->rows.count > 0
+                       : verdict.kind == VERDICT_ROW;
+        return true;
+    }
     Outcome outcome;
     if (!command_run(session, command, variables, &outcome)) return false;
     *is_true = outcome.count > 0;

@@ -58,7 +58,9 @@ typedef enum Action {
 typedef struct Command {
     uint64_t catalog_version; /* the session's, when the binding was last known to hold; 0 if there is none */
     bool has_guard;
-    int guard; /* the id of a table; while that is empty, the command gives and changes nothing */
+    int guard;          /* the id of a table; while that is empty, the command gives and changes nothing */
+    uint64_t judged_at; /* the constant version for which `verdict` holds */
+    Verdict verdict;
     PreparedQuery *prepared;
     Action action;
     bool writes;
@@ -111,8 +113,10 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
 bool command_test(Session *session, Command *command, const Value *variables, bool *is_true);
 /* True if running the command would count no rows. It is a short cut for the writer, and may miss. */
 static inline bool command_is_idle(const Session *session, const Command *command) {
-    return command->has_guard && command->catalog_version == session->catalog_version &&
-           session->is_writing && !session->snapshot->tables[command->guard]->rows.count;
+    if (command->catalog_version != session->catalog_version || !session->is_writing) return false;
+    return (command->has_guard && !session->snapshot->tables[command->guard]->rows.count) ||
+           (command->verdict.kind == VERDICT_NO_ROWS &&
+            command->judged_at == snapshot_constant_version(session->snapshot));
 }
 /* Runs a FORM_LOAD, or a FORM_RULES with NULL rows, once. */
 bool command_load(Session *session, const CommandSpec *spec, const Rows *rows);

@@ -69,6 +69,7 @@ typedef struct Settings {
     const char *search_path; /* NULL for the default */
     bool is_read_only, checks_built_ins, commits_lazily, autocommits;
     bool never_evicts; /* no SET reaches this one */
+    int32_t expected_rows;
     int64_t statement_timeout, lock_timeout, evict_after;
 } Settings;
 

@@ -10,6 +10,7 @@
 #include <strings.h>
 
 enum { MAX_SETTINGS = 1000, MAX_NAME_BYTES = 127, MAX_VALUE_BYTES = 1 << 16, DEFAULT_LOCK_TIMEOUT = 10000 };
+enum { DEFAULT_EXPECTED_ROWS = 30 };
 
 typedef enum Meaning {
     MEANS_NOTHING, /* drivers set or read it, and any value will do */
@@ -22,6 +23,7 @@ typedef enum Meaning {
     MEANS_SYNCHRONOUS_COMMIT,
     MEANS_LOCK_TIMEOUT,
     MEANS_STATEMENT_TIMEOUT,
+    MEANS_EXPECTED_ROWS,
     MEANS_MEMORY_LIMIT, /* this and the rest are for superusers */
     MEANS_AUTOCOMMIT,
     MEANS_EVICT_AFTER,
@@ -41,6 +43,7 @@ static const KnownSetting known_settings[] = {
     {"check_built_ins", "off", MEANS_CHECK_BUILT_INS, "Check new definitions at once, whatever their origin"},
     {"default_transaction_read_only", "off", MEANS_READ_ONLY, "Refuse all writes"},
     {"evict_after", "0", MEANS_EVICT_AFTER, "Roll back another writer after waiting this long for it"},
+    {"expected_rows", "30", MEANS_EXPECTED_ROWS, "What a plan made ahead expects in a table that is empty"},
     {"lock_timeout", "10s", MEANS_LOCK_TIMEOUT, "Give up after waiting this long for another writer"},
     {"memory_limit", "0", MEANS_MEMORY_LIMIT, "The most that the session's plans and results may take"},
     {"origin", "user", MEANS_ORIGIN, "Marks new objects as user, state, built_in or derived"},
@@ -124,6 +127,7 @@ static int64_t read_meaning(const KnownSetting *known, const char *text) {
     case MEANS_LOCK_TIMEOUT:
     case MEANS_STATEMENT_TIMEOUT:
     case MEANS_EVICT_AFTER: return read_quantity(text, time_units);
+    case MEANS_EXPECTED_ROWS: return read_quantity(text, (const Unit[]){{"", 1}, {0}});
     case MEANS_MEMORY_LIMIT: return read_quantity(text, size_units);
     case MEANS_ORIGIN:
         for (Origin origin = ORIGIN_USER; origin <= ORIGIN_DERIVED; origin++)
@@ -163,6 +167,7 @@ static void take_effect(Session *session, const Setting *setting) {
     case MEANS_LOCK_TIMEOUT: settings->lock_timeout = value; break;
     case MEANS_STATEMENT_TIMEOUT: settings->statement_timeout = value; break;
     case MEANS_MEMORY_LIMIT: session->memory.limit = (size_t)value; break;
+    case MEANS_EXPECTED_ROWS: settings->expected_rows = value < INT32_MAX ? (int32_t)value : INT32_MAX; break;
     case MEANS_EVICT_AFTER: settings->evict_after = value; break;
     case MEANS_ORIGIN: settings->origin = (Origin)value; break;
     case MEANS_CHECK_BUILT_INS: settings->checks_built_ins = value; break;
@@ -247,7 +252,9 @@ const Text *settings_value(Session *session, const Setting *setting) {
     return setting->value;
 }
 
-void settings_init(Settings *settings) { *settings = (Settings){.lock_timeout = DEFAULT_LOCK_TIMEOUT}; }
+void settings_init(Settings *settings) {
+    *settings = (Settings){.expected_rows = DEFAULT_EXPECTED_ROWS, .lock_timeout = DEFAULT_LOCK_TIMEOUT};
+}
 
 void settings_fini(Session *session) {
     for (Setting *setting = session->settings.all, *next; setting; setting = next) {

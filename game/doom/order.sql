@@ -240,8 +240,8 @@ ALTER SCHEDULE passing ORDER (pass_states, forget_sequels);
 
 -- For `entrances`. The old outfit goes before the new is issued, and the weapon is raised once it is known.
 ALTER SCHEDULE player_entry ORDER (
-    take_away_keys, take_away_powers, take_away_weapons, clear_visions, restore_health, issue_weapons,
-    issue_ammunition, issue_keys, arm_players, give_faces, calm_moods);
+    take_away_keys, take_away_powers, take_away_weapons, clear_visions, restore_health, issue_weapons, issue_ammunition,
+    issue_keys, arm_players, give_faces, calm_moods);
 
 -- == Loading files, levels and saves ==================================================================================
 
@@ -252,7 +252,7 @@ ALTER SCHEDULE files_loaded ORDER (
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
-    fix_rules, fix_compatibility, seed_generator, add_later_things, derive_lines, derive_sector_links,
+    fix_rules, expect_work, fix_compatibility, seed_generator, add_later_things, derive_lines, derive_sector_links,
     derive_sector_bounds, derive_partitions, derive_grid, derive_cell_lines, derive_cells, derive_sector_pairs,
     derive_controls, derive_conveyor_edges, define_map_lines, check_features);
 

@@ -27,6 +27,7 @@ static void merge(Planner *planner, Facts *into, Facts more) {
     planner_poll(planner);
     into->weight = weights_add(into->weight, more.weight);
     into->is_volatile |= more.is_volatile;
+    into->may_vary |= more.may_vary;
     into->has_subquery |= more.has_subquery;
     if (!more.count) return;
     /* Most unions add nothing to one side, and then share its array. Small ones are merged on the stack, to
@@ -98,7 +99,8 @@ static Facts *remember(Planner *planner, const void *key, Facts facts) {
 
 static Facts analyse_expr(Planner *planner, const Expr *expr, bool is_use) {
     enum { FUNCTION_WEIGHT = 20, SUBQUERY_WEIGHT = 3 };
-    if (expr->kind == EXPR_CONSTANT || expr->kind == EXPR_PARAMETER) return (Facts){0};
+    if (expr->kind == EXPR_CONSTANT || expr->kind == EXPR_PARAMETER)
+        return (Facts){.may_vary = expr->kind == EXPR_PARAMETER};
     if (expr->kind == EXPR_COLUMN) return of_reference(planner, expr->source, expr);
     Facts *known = memo_find(planner, expr, planner);
     if (known) {
@@ -118,6 +120,7 @@ static Facts analyse_expr(Planner *planner, const Expr *expr, bool is_use) {
         if (expr->op == OP_FUNCTION) {
             facts.weight = weights_add(facts.weight, FUNCTION_WEIGHT);
             facts.is_volatile |= expr->function->is_volatile;
+            facts.may_vary |= facts.is_volatile;
         }
     }
     planner_ascend(planner);
@@ -129,8 +132,11 @@ Facts facts_of_expr(Planner *planner, const Expr *expr) { return analyse_expr(pl
 Facts facts_of_source(Planner *planner, const Source *source) {
     if (source->kind == SOURCE_QUERY) return facts_of_query(planner, source->query);
     if (source->kind == SOURCE_WORKING) return of_reference(planner, source->query, NULL);
+    if (source->kind != SOURCE_SERIES)
+        return (Facts){.may_vary =
+                           source->kind != SOURCE_TABLE || (source->table->origin != ORIGIN_BUILT_IN &&
+                                                            source->table->origin != ORIGIN_DERIVED)};
     Facts facts = {0};
-    if (source->kind != SOURCE_SERIES) return facts;
     add_expr(planner, &facts, source->start);
     add_expr(planner, &facts, source->stop);
     add_expr(planner, &facts, source->step);

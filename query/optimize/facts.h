@@ -15,6 +15,7 @@ typedef struct Facts {
     int count;
     int weight; /* roughly the operations for one row, up to WEIGHT_HEAVY */
     bool is_volatile, has_subquery;
+    bool may_vary;  /* it reads a parameter or a table that is not constant, or is volatile */
     bool is_shared; /* an expression with several users */
 } Facts;
 

@@ -62,7 +62,8 @@ static void apply_conditions(Join *join, bool heavy_too) {
                 join->at.op->is_scalar || join->at.op->estimate >= MANY_ROWS || weight > 4 * LIGHT_WEIGHT;
             if (pass || (join->is_selective && weight > LIGHT_WEIGHT && pays)) filter(join);
             condition->is_done = true;
-            require(join, term_truth(join->planner, compile(join->planner, here(join), condition->expr)));
+            condition->flag = term_truth(join->planner, compile(join->planner, here(join), condition->expr));
+            require(join, condition->flag);
             join->is_selective = true;
         }
     }

@@ -14,6 +14,7 @@ static void build(Attempt *attempt) {
     SinkDraft *result = sink_new(planner, SINK_COLLECT, NULL, "result");
     sink_feed(planner, result, (Place){0}, body, NULL);
     for (int i = 0; i < body->outputs.count; i++) sink_add(planner, result, body->outputs.items[i], USE_TYPE);
+    planner->plan->verdict = verdict_of(planner, result);
     emit_subplan(planner, result);
     registers_assign(planner);
 }

@@ -14,6 +14,7 @@ typedef struct TableSize {
 typedef struct PlanFeedback {
     Arena arena;
     LIST(TableSize) sizes;
+    int32_t expected_rows; /* of a table that has always been empty */
     LIST(int) nullable_parameters;
     int broken_alignments;
     bool is_prepared_ahead; /* so a new plan in the middle of a run is to be avoided */

@@ -36,6 +36,7 @@ typedef struct Condition {
     Reach reach;
     double share; /* of the rows that pass, if a sample has told; or 0 */
     bool is_done;
+    Node *flag; /* once it is done, unless it served as a key */
 } Condition;
 
 enum { NOT_A_COLUMN = -2 };

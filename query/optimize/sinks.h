@@ -75,3 +75,6 @@ Output sink_aggregate(Planner *planner, SinkDraft *sink, const Aggregate *call);
 void emit_subplan(Planner *planner, SinkDraft *sink);
 /* registers.c: gives every vector its register. */
 void registers_assign(Planner *planner);
+
+/* verdict.c */
+Verdict verdict_of(Planner *planner, const SinkDraft *result);

@@ -25,9 +25,8 @@ static int32_t most_rows_seen(Planner *planner, const Table *table, int32_t now)
 
 /* A plan made ahead allows for the first rows of a table that has always been empty. */
 static int32_t expected_rows(Planner *planner, const Table *table, int32_t now) {
-    PlanFeedback *feedback = planner->feedback;
     int32_t most = most_rows_seen(planner, table, now);
-    return !most && feedback->is_prepared_ahead ? SMALL_TABLE / GROWTH : most;
+    return most ? most : planner->feedback->expected_rows;
 }
 
 RelationDraft *table_relation(Planner *planner, const Source *source) {

@@ -6,6 +6,7 @@
 
 #include "query/kernels/kernels.h"
 #include "query/operators/operators.h"
+#include "query/verdict.h"
 
 typedef struct Instruction Instruction;
 typedef struct Operator Operator;
@@ -246,6 +247,7 @@ typedef struct Plan {
     LIST(const Subplan *) subplans; /* each after those that it reads; the last gives the result */
     LIST(const Rows *) literals;    /* the constant columns of VALUES lists */
     int instruction_count, constant_count, operator_count, sink_count, probe_count, register_count;
+    Verdict verdict;
     /* The assumptions, which must hold before each run. */
     LIST(TableRead) tables;
     LIST(int) non_null_parameters;

@@ -11,6 +11,7 @@ typedef struct Entry {
 struct PlanQueue {
     Workspace *workspace;
     RunContext context;
+    int32_t expected_rows;
     ThreadPool *pool; /* if it could be claimed */
     Arena arena;
     pthread_mutex_t mutex; /* guards the rest */
@@ -32,7 +33,7 @@ static PreparedQuery *take(PlanQueue *queue) {
 static void work_through(PlanQueue *queue, Workspace *own) {
     const atomic_int *interrupt = queue->context.interrupt;
     for (PreparedQuery *prepared; !(interrupt && *interrupt) && (prepared = take(queue));)
-        prepared_query_plan_ahead(prepared, own, &queue->context);
+        prepared_query_plan_ahead(prepared, own, &queue->context, queue->expected_rows);
 }
 
 static void help(void *user, int helper) {
@@ -40,10 +41,12 @@ static void help(void *user, int helper) {
     work_through(queue, thread_pool_workspace(queue->pool, helper));
 }
 
-PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, const atomic_int *interrupt) {
+PlanQueue *plan_queue_open(Workspace *workspace, const Snapshot *snapshot, int32_t expected_rows,
+                           const atomic_int *interrupt) {
     PlanQueue *queue = memory_zeroed(workspace->memory, sizeof *queue);
     if (!queue) return NULL;
     queue->workspace = workspace;
+    queue->expected_rows = expected_rows;
     queue->context = (RunContext){snapshot, .interrupt = interrupt};
     arena_init(&queue->arena, workspace->memory);
     pthread_mutex_init(&queue->mutex, NULL);

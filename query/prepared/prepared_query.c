@@ -114,8 +114,10 @@ static bool replan(PreparedQuery *prepared, Workspace *own, const RunContext *co
     return true;
 }
 
-void prepared_query_plan_ahead(PreparedQuery *prepared, Workspace *own, const RunContext *context) {
+void prepared_query_plan_ahead(PreparedQuery *prepared, Workspace *own, const RunContext *context,
+                               int32_t expected_rows) {
     Error ignored;
+    prepared->feedback.expected_rows = expected_rows;
     prepared->feedback.is_prepared_ahead = true;
     replan(prepared, own, context, &ignored);
 }
@@ -188,6 +190,12 @@ const Rows *prepared_query_run(PreparedQuery *prepared, const RunContext *contex
     if (!emptiness_holds(&prepared->emptiness, context->snapshot)) return execute(prepared, context, error);
     if (context->is_timed && prepared->plan) prepared->state->was_timed = false;
     return &prepared->no_rows;
+}
+
+bool prepared_query_verdict(const PreparedQuery *prepared, const Snapshot *snapshot, Verdict *verdict) {
+    if (!prepared->plan || prepared->constant_version != snapshot_constant_version(snapshot)) return false;
+    *verdict = prepared->plan->verdict;
+    return true;
 }
 
 int prepared_query_empty_table(const PreparedQuery *prepared, const Snapshot *snapshot) {

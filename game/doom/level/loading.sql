@@ -14,6 +14,14 @@ SET is_doom_order = r.scheduler = 'doom', complevel = r.complevel
 FROM ruleset AS r
 WHERE l.is_doom_order <> (r.scheduler = 'doom') OR l.complevel <> r.complevel;
 
+-- In Doom's order a work table seldom has a second row, and a plan for one row is quicker.
+CREATE PROCEDURE expect_work() LANGUAGE plpgsql AS $$
+BEGIN
+    IF in_doom_order() THEN SET expected_rows = 1; ELSE RESET expected_rows; END IF;
+END $$;
+
+CREATE SYSTEM expect_work IN level_loading AS CALL expect_work();
+
 -- A line's flags are 1 for impassable, 2 for blocking monsters, 4 for two-sided, 32 for secret and 64 for blocking
 -- sound. Boom adds 0x200, and MBF21 0x1000 and 0x2000. Some editors set all the high bits, which 0x800 gives away.
 -- Doom: P_LoadLineDefs.
