@@ -82,9 +82,9 @@ ALTER SCHEDULE sector_motion ORDER (
 -- From refit_things(), after floors or ceilings have moved. Things first take their new heights. Then spare_fitting
 -- drops those that fit from `refits`, and the rest deal with those that do not.
 ALTER SCHEDULE refitting ORDER (
-    touch_while_riding, take_while_riding, upset_balances, follow_heights, spare_fitting, block_sectors, crush_living,
-    spray_crushed, mash_corpses, flatten_corpses, crush_dropped, crush_at_once, crush_in_turn, upset_turns_by_heights,
-    forget_refits);
+    touch_while_riding, take_while_riding, upset_balances, follow_heights, end_charges_in_turn, spare_fitting,
+    block_sectors, crush_living, spray_crushed, mash_corpses, flatten_corpses, crush_dropped, crush_at_once,
+    crush_in_turn, upset_turns_by_heights, forget_refits);
 
 -- Last in every tic of a level, before the clock advances. A message expires before a new one is shown.
 ALTER SCHEDULE tic_end ORDER (
@@ -95,7 +95,7 @@ ALTER SCHEDULE tic_end ORDER (
 
 -- For each round of `moves`. Pickups are taken and obstacles struck whether or not the move is then made.
 ALTER SCHEDULE colliding ORDER (
-    judge_moves, forget_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, make_moves,
+    judge_moves, forget_moves, watch_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, make_moves,
     excuse_stuck_players);
 
 -- Makes the allowed `outcomes`. Crossed lines are found from the old position, so before it changes.
@@ -144,8 +144,8 @@ ALTER SCHEDULE conjuring ORDER (
 
 -- From work_brain, for the last boss. A fuse burns before it is tested, and a cube is removed after it has summoned.
 ALTER SCHEDULE brain ORDER (
-    draw_for_cubes, spit_cubes, count_spit_turns, sound_spitting, burn_fuses, draw_for_summons, kindle_cubes, summon,
-    remove_cubes, draw_for_bursting, burst_brain);
+    watch_cubes, draw_for_cubes, spit_cubes, count_spit_turns, sound_spitting, burn_fuses, draw_for_summons,
+    kindle_cubes, summon, remove_cubes, draw_for_bursting, burst_brain);
 
 -- From look. A monster's distraction ends after it has spoilt this look.
 ALTER SCHEDULE looking ORDER (
@@ -164,7 +164,8 @@ ALTER SCHEDULE walking ORDER (
 
 -- From find_steps(), until each walker has a heading or none is left. The barred become the next round's walkers.
 ALTER SCHEDULE stepping ORDER (
-    draw_for_headings, try_headings, forget_walkers, note_last_try, retry_barred, forget_barred, collide_in_turn);
+    draw_for_headings, try_headings, forget_walkers, watch_steps, note_last_try, retry_barred, forget_barred,
+    collide_in_turn);
 
 -- For `state_changes`.
 ALTER SCHEDULE changing ORDER (enter_states, call_actions, leave_remains, remove_expired, forget_state_changes);
@@ -176,9 +177,9 @@ ALTER SCHEDULE triggering ORDER (
 
 -- From activate_lines: one system for each effect that a line can have. What is futile is known before any line is spent.
 ALTER SCHEDULE activating ORDER (
-    find_futile, use_teleporters, judge_teleporters, spend_lines, start_movers, stop_movers, take_exits, build_stairs,
-    make_donuts, call_elevators, copy_floors, set_lights, brighten_lights, brighten_each_light, darken_lights,
-    start_strobes, throw_switches, number_activated);
+    find_futile, use_teleporters, judge_teleporters, spend_lines, watch_lines, double_doors, start_movers, stop_movers,
+    take_exits, build_stairs, double_rings, make_donuts, call_elevators, copy_floors, set_lights, brighten_lights,
+    brighten_each_light, darken_lights, double_lights, start_strobes, throw_switches, number_activated, watch_movers);
 
 -- For `teleports`. Monsters that must wait drop out first. Fog needs the old place, and telefrags and views the new.
 ALTER SCHEDULE teleporting ORDER (
@@ -208,11 +209,12 @@ ALTER SCHEDULE blasting ORDER (apply_blasts, forget_blasts);
 -- For `hitscans`. A pellet that would hit an already dead victim is held back, and stays in `hitscans` for another
 -- pass.
 ALTER SCHEDULE shooting ORDER (
-    trace_bullets, trace_bfg_rays, hold_back_pellets, shoot_lines, wound_victims, draw_for_marks, mark_impacts,
-    note_reach, mark_bfg_rays, keep_late_pellets, renumber_hitscans, forget_impacts);
+    watch_shots, trace_bullets, trace_bfg_rays, watch_impacts, hold_back_pellets, shoot_lines, wound_victims,
+    draw_for_marks, mark_impacts, note_reach, mark_bfg_rays, keep_late_pellets, renumber_hitscans, forget_impacts);
 
 -- For `player_missiles`.
-ALTER SCHEDULE launching ORDER (draw_for_player_missiles, note_aim, aim_player_missiles, forget_player_missiles);
+ALTER SCHEDULE launching ORDER (
+    watch_aims, draw_for_player_missiles, note_aim, aim_player_missiles, forget_player_missiles);
 
 -- For `spawns`. A thing needs a number and an entity before its components, and all its components before it first
 -- moves.
@@ -252,9 +254,9 @@ ALTER SCHEDULE files_loaded ORDER (
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
-    fix_rules, expect_work, fix_compatibility, seed_generator, add_later_things, derive_lines, derive_sector_links,
-    derive_sector_bounds, derive_partitions, derive_grid, derive_cell_lines, derive_cells, derive_sector_pairs,
-    derive_controls, derive_conveyor_edges, define_map_lines, check_features);
+    fix_rules, expect_work, fix_compatibility, seed_generator, add_later_things, derive_lines, read_past_reject,
+    derive_sector_links, derive_sector_bounds, derive_partitions, derive_grid, derive_cell_lines, derive_cells,
+    derive_sector_pairs, derive_controls, derive_conveyor_edges, define_map_lines, check_features);
 
 -- From render.load_level(), after that. Clumps are measured from their segs.
 ALTER SCHEDULE drawing_set_up ORDER (clear_drawing, list_forks, list_segs, list_clumps);
@@ -266,8 +268,8 @@ ALTER SCHEDULE level_reset ORDER (
 
 -- Second: forgets what the last level left, and counts and lists what this one has.
 ALTER SCHEDULE level_start ORDER (
-    forget_movers, forget_teleport_exits, forget_lights, count_secrets, find_surfaces, forget_absences, forget_messages,
-    forget_exit, forget_frags, find_scrolls, list_look_rounds);
+    forget_movers, forget_overruns, forget_teleport_exits, forget_lights, count_secrets, find_surfaces, forget_absences,
+    forget_messages, forget_exit, forget_frags, find_scrolls, list_look_rounds);
 
 -- Third: asks for the map's things (P_LoadThings). They are counted before the players' bodies join them in `spawns`.
 ALTER SCHEDULE populating ORDER (place_things, count_placed, place_players, require_start);

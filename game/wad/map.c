@@ -173,6 +173,7 @@ static bool import_header(const MapReader *map) {
     Bytes grid = map_part(map, "BLOCKMAP"), reject = map_part(map, "REJECT");
     size_t size = ((size_t)map->sector_count * (size_t)map->sector_count + 7) / 8;
     if (reject.size > size) reject.size = size;
+    int32_t own_size = (int32_t)reject.size;
     while (reject.size > 0 && reject.data[reject.size - 1] == 0) reject.size--;
     if (reject.size == 0) size = 0;
     uint8_t *padded = calloc(size + 1, 1);
@@ -183,11 +184,13 @@ static bool import_header(const MapReader *map) {
                     {{"name", FIELD_NAME},
                      {"grid_x", FIELD_OPTIONAL},
                      {"grid_y", FIELD_OPTIONAL},
-                     {"reject", FIELD_BYTES}}};
+                     {"reject", FIELD_BYTES},
+                     {"reject_size"}}};
     batch_add(&header, (Cell[]){{.name = map->marker->name},
                                 {has_grid ? read_i16(grid.data) : BATCH_NULL},
                                 {has_grid ? read_i16(grid.data + 2) : BATCH_NULL},
-                                {.bytes = {padded, size}}});
+                                {.bytes = {padded, size}},
+                                {own_size}});
     bool ok = batch_finish(&header, map->import);
     free(padded);
     return ok;

@@ -1,9 +1,17 @@
 -- Whether one thing can see another.
 
+SET origin = 'derived';
+
+-- The bits that Doom finds set past the end of a short REJECT lump: see turns/overruns.sql.
+CREATE TABLE stray_rejects (pair INTEGER PRIMARY KEY);
+
+SET origin = 'built_in';
+
 -- The map's REJECT table has a bit for each pair of sectors that can never see each other.
 CREATE FUNCTION is_rejected(from_sector INTEGER, to_sector INTEGER) RETURNS BOOLEAN
 RETURN (SELECT CASE WHEN length(m.reject) = 0 THEN FALSE
                     ELSE ((get_byte(m.reject, pair >> 3) >> (pair & 7)) & 1) = 1 END
+               OR (in_doom_order() AND EXISTS (SELECT FROM stray_rejects AS s WHERE s.pair = pairs.pair))
         FROM (SELECT coalesce((SELECT reject FROM wad.map LIMIT 1), '') AS reject) AS m,
              (SELECT wrap_signed(from_sector * (SELECT count(*) FROM wad.sectors) + to_sector) AS pair) AS pairs);
 

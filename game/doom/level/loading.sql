@@ -3,7 +3,7 @@
 CREATE PROCEDURE load_level() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE single_rows SET grid = NULL;
-    TRUNCATE lines, sector_links, sector_bounds, grid, cells, cell_lines, partitions;
+    TRUNCATE lines, sector_links, sector_bounds, grid, cells, cell_lines, partitions, stray_rejects;
     RUN SCHEDULE level_loading;
     UPDATE single_rows SET grid = TRUE;
 END $$;

@@ -103,8 +103,9 @@ RETURNS TABLE (line INTEGER, fraction INTEGER, rank BIGINT) LANGUAGE sql AS $$
          line_crossing(l.line, r.x, r.y, r.dx, r.dy) AS c
 $$;
 
--- The shootable things in a ray's cells whose diagonal it crosses. Doom: PIT_AddThingIntercepts.
-CREATE FUNCTION things_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
+-- The things in a ray's cells whose diagonal it crosses: those that can be shot, or all. Doom: PIT_AddThingIntercepts.
+CREATE FUNCTION things_on_ray(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER,
+                              wants_all BOOLEAN DEFAULT FALSE)
 RETURNS TABLE (entity INTEGER, fraction INTEGER, rank BIGINT) LANGUAGE sql AS $$
     WITH diagonals AS (
         SELECT t.entity, r.dx AS ray_x, r.dy AS ray_y, (c.step::BIGINT << 32) + highest_fixed() - t.link AS found,
@@ -116,7 +117,7 @@ RETURNS TABLE (entity INTEGER, fraction INTEGER, rank BIGINT) LANGUAGE sql AS $$
         FROM nudged_ray(from_x, from_y, run_x, run_y) AS r,
              cells_on_ray(r.x, r.y, r.dx, r.dy) AS c
         JOIN things AS t ON t.cell = c.cell
-        WHERE t.is_shootable
+        WHERE t.is_shootable OR wants_all
     ), crossings AS (
         SELECT entity, found, crossing(corner_x, corner_y, span_x, span_y, ray_x, ray_y) AS fraction
         FROM diagonals

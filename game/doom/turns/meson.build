@@ -1,1 +1,1 @@
-doom_sql += files('turns.sql', 'nesting.sql', 'volleys.sql', 'starts.sql', 'remains.sql')
+doom_sql += files('turns.sql', 'nesting.sql', 'volleys.sql', 'starts.sql', 'remains.sql', 'doubles.sql', 'overruns.sql')

@@ -208,6 +208,29 @@ END $$;
 CREATE SYSTEM crush_in_turn IN refitting WHEN (in_doom_order() AND EXISTS (SELECT FROM refits WHERE crushes)) AS
 CALL crush_one_by_one();
 
+-- A fault kept on purpose: a floor that moves near a charging soul makes it strike whatever it overlaps.
+-- Doom: P_ThingHeightClip.
+CREATE PROCEDURE end_charges() LANGUAGE plpgsql AS $$
+DECLARE
+    soul INTEGER;
+    prey INTEGER;
+BEGIN
+    FOR soul IN SELECT t.entity FROM refits AS r JOIN things AS t ON t.entity = r.entity WHERE t.is_charging
+                ORDER BY thing_rank(t.cell, t.link, FALSE, t.entity) LOOP
+        prey := (SELECT o.entity FROM things AS t, obstacle_at(soul, t.x, t.y) AS o
+                 WHERE t.entity = soul AND t.is_charging);
+        CONTINUE WHEN prey IS NULL;
+        INSERT INTO draws VALUES (soul, 'impact_damage');
+        INSERT INTO hits (victim, amount, inflictor, attacker) VALUES (prey, impact_damage(soul), soul, soul);
+        INSERT INTO stops (entity, ends_charge) VALUES (soul, TRUE);
+        CALL settle();
+    END LOOP;
+END $$;
+
+CREATE SYSTEM end_charges_in_turn IN refitting
+WHEN (in_doom_order() AND EXISTS (SELECT FROM refits JOIN body USING (entity) WHERE is_charging)) AS
+CALL end_charges();
+
 -- Settles in the middle of a monster's step.
 CREATE PROCEDURE interrupt_chase() LANGUAGE plpgsql AS $$
 DECLARE

@@ -45,7 +45,7 @@ BEGIN
     UPDATE lights AS l
     SET turn = (SELECT last_entity FROM level) + n.nth
     FROM (SELECT sector, row_number() OVER (ORDER BY sector) AS nth FROM lights WHERE turn IS NULL) AS n
-    WHERE l.sector = n.sector;
+    WHERE l.sector = n.sector AND l.turn IS NULL;
     GET DIAGNOSTICS total = ROW_COUNT;
     UPDATE level SET last_entity = last_entity + total;
 END $$;
@@ -95,7 +95,9 @@ BEGIN
     UNION ALL
     SELECT turn, 'mover'::turn_kind FROM movers WHERE turn > done AND turn <= horizon AND NOT is_stopped
     UNION ALL
-    SELECT turn, 'light'::turn_kind FROM lights WHERE turn > done AND turn <= horizon AND due <= level_time()
+    SELECT turn, CASE WHEN lane = 0 THEN 'light'::turn_kind ELSE 'mover' END
+    FROM lights
+    WHERE turn > done AND turn <= horizon AND due <= level_time()
     UNION ALL
     SELECT horizon + 1, 'end'::turn_kind;
 

@@ -17,7 +17,8 @@ CREATE TABLE wad.map (
     name TEXT NOT NULL,
     grid_x INTEGER,
     grid_y INTEGER,
-    reject BYTEA NOT NULL
+    reject BYTEA NOT NULL,
+    reject_size INTEGER -- of the lump itself
 );
 
 -- The BLOCKMAP lump as 16-bit words without a sign, if it is small enough for them to address: the origin, the width

@@ -3,7 +3,7 @@
 SET origin = 'state';
 
 CREATE TABLE lights (
-    sector INTEGER PRIMARY KEY,
+    sector INTEGER NOT NULL,
     pattern light_pattern NOT NULL,
     darkest INTEGER NOT NULL,
     brightest INTEGER NOT NULL,
@@ -12,7 +12,9 @@ CREATE TABLE lights (
     glow INTEGER NOT NULL DEFAULT -8,  -- the change of a glowing light in a tic
     changed INTEGER NOT NULL DEFAULT -1, -- the tic of its last change, and the level that it chose then
     light_level INTEGER NOT NULL DEFAULT 0,
-    turn INTEGER                       -- its place among the entities, in Doom's order
+    turn INTEGER,                      -- its place among the entities, in Doom's order
+    lane INTEGER NOT NULL DEFAULT 0,   -- see turns/doubles.sql
+    PRIMARY KEY (sector, lane)
 );
 
 SET origin = 'built_in';
@@ -66,7 +68,7 @@ ORDER BY turn;
 CREATE SYSTEM choose_light_levels IN sector_motion AS
 UPDATE lights AS l
 SET light_level = c.chosen, glow = c.glow, changed = level_time(), due = level_time() + c.tics
-FROM (SELECT l.sector,
+FROM (SELECT l.sector, l.lane,
              roll(l.sector, 'light_level') AS chance,
              (chance & 3) * 16 AS dip,
              plus(s.light_level, l.glow) AS glowed,
@@ -88,7 +90,7 @@ FROM (SELECT l.sector,
       FROM lights AS l
       JOIN sectors AS s ON s.id = l.sector
       WHERE l.due <= level_time() AND has_turn(l.turn)) AS c
-WHERE l.sector = c.sector;
+WHERE l.sector = c.sector AND l.lane = c.lane;
 
 CREATE SYSTEM change_lights IN sector_motion AS
 UPDATE sectors AS s
@@ -183,7 +185,7 @@ SELECT DISTINCT sector FROM activated_sectors WHERE effect = 'strobe' AND (in_bo
 -- Doom: EV_StartLightStrobing.
 CREATE PROCEDURE light_strobes() LANGUAGE plpgsql AS $$
 BEGIN
-    DELETE FROM lights AS l USING strobed_sectors AS a WHERE l.sector = a.sector;
+    DELETE FROM lights AS l USING strobed_sectors AS a WHERE l.sector = a.sector AND l.lane = 0;
     INSERT INTO draws SELECT sector, 'light_phase' FROM strobed_sectors WHERE in_doom_order() ORDER BY sector;
 
     INSERT INTO lights (sector, pattern, darkest, brightest, dark_tics, due)

@@ -3,7 +3,8 @@
 SET origin = 'state';
 
 -- A sector has at most one mover in each lane, and ignores further orders until that has finished. Doom has only lane
--- 0. Boom gives ceilings lane 1, so that they can move at the same time as floors.
+-- 0. Boom gives ceilings lane 1, so that they can move at the same time as floors. For lanes below 0, see
+-- turns/doubles.sql.
 CREATE TABLE movers (
     sector INTEGER NOT NULL,
     motion TEXT NOT NULL,
@@ -256,6 +257,9 @@ BEGIN
     FROM arrived_motions AS a
     WHERE s.id = a.sector AND a.final_flat IS NOT NULL;
 
+    IF in_doom_order() THEN
+        CALL disown_movers();
+    END IF;
     DELETE FROM movers AS m
     USING arrived_motions AS a
     WHERE m.sector = a.sector AND m.lane = a.lane AND a.wait_at_goal IS NULL;

@@ -162,13 +162,13 @@ BEGIN
     UPDATE movers AS m
     SET direction = CASE WHEN m.direction < 0 AND m.wait = 0 THEN 1 ELSE -1 END, wait = 0
     FROM handled_doors AS h, motion_defs AS d
-    WHERE m.sector = h.sector AND d.name = m.motion AND d.family = 'door' AND h.repeats
+    WHERE m.sector = h.sector AND d.name = m.motion AND d.family = 'door' AND h.repeats AND m.lane >= 0
       AND (h.player IS NOT NULL OR (m.direction < 0 AND m.wait = 0));
 
     -- A door that is opened for good forgets what it was doing.
     DELETE FROM movers AS m
     USING handled_doors AS h, motion_defs AS d
-    WHERE m.sector = h.sector AND d.name = m.motion AND d.family = 'door' AND NOT h.repeats;
+    WHERE m.sector = h.sector AND d.name = m.motion AND d.family = 'door' AND NOT h.repeats AND m.lane >= 0;
 
     UPDATE movers AS m SET is_stopped = FALSE FROM revivals AS r WHERE m.sector = r.sector AND m.lane = r.lane;
 
