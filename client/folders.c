@@ -10,6 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+void folders_make_parents(Path path) {
+    for (char *slash = path.text; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        mkdir(path.text, 0777);
+    }
+}
+
 bool folders_user_path(Path *path, const char *format, ...) {
     char *folder = SDL_GetPrefPath("", "colonnade");
     if (!folder) return false;
@@ -20,10 +27,7 @@ bool folders_user_path(Path *path, const char *format, ...) {
     va_start(values, format);
     size_t added = vsnprintf(path->text + length, sizeof path->text - length, format, values);
     va_end(values);
-    for (char *slash = path->text + length; (slash = strchr(slash, '/')); *slash++ = '/') {
-        *slash = '\0';
-        mkdir(path->text, 0777);
-    }
+    folders_make_parents(*path);
     return length + added < sizeof path->text;
 }
 

@@ -9,6 +9,7 @@ typedef struct Path {
     char text[PATH_MAX];
 } Path;
 
+void folders_make_parents(Path path);
 /* A path under the user's folder for Colonnade, with the folders on the way made. False if there is none. */
 bool folders_user_path(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

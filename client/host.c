@@ -9,6 +9,7 @@
 #include "storage/base/clock.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_SKILL = 3, LAST_EPISODE = 9, LAST_MAP = 99, REWIND_SECONDS = 10, REWIND_BYTES = 64 << 20 };
 
@@ -62,17 +63,28 @@ static bool choose_seed(Host *host, const Arguments *arguments, GameError *error
 }
 
 static bool open_own(Host *host, const ColonnadeLabel *label, const Arguments *arguments) {
-    GameError error;
-    if (choose_seed(host, arguments, &error)) {
+    if (choose_seed(host, arguments, &host->failure)) {
         OwnSetup setup = {arguments->game, label, arguments->save, host->seed,
                           arguments->command == COMMAND_SERVE};
-        host->own = own_open(host->session, &setup, &error);
+        host->own = own_open(host->session, &setup, &host->failure);
     }
-    if (!host->own) return report_lines(stderr, error.text);
+    if (!host->own) return report_lines(stderr, host->failure.text);
     char seating[64];
     snprintf(seating, sizeof seating, "UPDATE host.game SET seats = %d", arguments->seats);
     if (arguments->seats && !colonnade_execute(host->session, seating)) return report_session(host->session);
     return run_mods(host, arguments->mods);
+}
+
+/* A pipe can be read only once, and what is wrong with a demo is said when it is played. */
+static void note_demos_map(GameSetup *setup, const char *name) {
+    Path path = demos_locate(name ? name : "");
+    struct stat status;
+    Demo demo;
+    if (!name || stat(path.text, &status) || !S_ISREG(status.st_mode) ||
+        !demo_read(&demo, path.text, &(GameError){0}))
+        return;
+    setup->episode = demo.options.episode, setup->map = demo.options.map;
+    demo_fini(&demo);
 }
 
 bool host_init(Host *host) {
@@ -105,10 +117,11 @@ bool host_install(Host *host, const Arguments *arguments) {
         .patches = paths_of(arguments->patches),
         .mods = paths_of(arguments->mods),
         .on_warning = print_warning,
+        .may_change_iwad = arguments->was_dropped && arguments->pwads.count,
     };
-    GameError error;
-    host->game = game_open(host->session, &setup, &error);
-    return host->game || report_lines(stderr, error.text);
+    note_demos_map(&setup, arguments_demo(arguments));
+    host->game = game_open(host->session, &setup, &host->failure);
+    return host->game || report_lines(stderr, host->failure.text);
 }
 
 void host_close(Host *host) {
@@ -150,6 +163,8 @@ static int chosen_complevel(const Arguments *arguments) {
 GameOptions host_demo_options(const Demo *demo, const Arguments *arguments) {
     GameOptions options = demo->options;
     if (!options.order) options.order = arguments->order ? (GameOrder)arguments->order : ORDER_DOOM;
+    options.pistol_start |= arguments->pistol_start;
+    options.solo_net |= arguments->solo_net;
     if (!options.complevel) options.complevel = chosen_complevel(arguments);
     return options;
 }
@@ -164,6 +179,8 @@ bool host_choose_level(const Host *host, const Arguments *arguments, GameOptions
         .respawn = arguments->respawn,
         .fast = arguments->fast,
         .no_monsters = arguments->no_monsters,
+        .pistol_start = arguments->pistol_start,
+        .solo_net = arguments->solo_net,
         .players = arguments->players ? (1 << arguments->players) - 1 : 1,
         .order = arguments->order    ? (GameOrder)arguments->order
                  : arguments->record ? ORDER_DOOM

@@ -22,6 +22,7 @@ typedef struct Host {
     OwnGame *own;              /* NULL unless it is one's own */
     bool is_bare;              /* there is no game at all */
     int seed;                  /* with which a game of one's own began */
+    GameError failure;         /* why its files could not be opened */
     ColonnadeStatement *calls[HOST_CALL_COUNT];
 } Host;
 

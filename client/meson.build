@@ -6,7 +6,7 @@ endforeach
 client_sources = files('chars.c', 'demos.c', 'folders.c', 'frames.c', 'game_info.c', 'host.c', 'picture.c',
   'replay.c', 'report.c', 'serve.c')
 client_sources += files('audio/audio.c', 'audio/mus.c', 'audio/sound.c')
-client_sources += files('cli/arguments.c', 'cli/flags.c', 'cli/serve_flags.c')
+client_sources += files('cli/arguments.c', 'cli/flags.c', 'cli/operands.c', 'cli/serve_flags.c')
 client_sources += files('console/channel.c', 'console/commands.c', 'console/complete.c', 'console/console.c',
   'console/describe.c', 'console/history.c', 'console/print.c', 'console/prompt.c', 'console/splitter.c',
   'console/terminal.c')
@@ -14,6 +14,7 @@ client_sources += files('input/buttons.c', 'input/devices.c', 'input/held.c', 'i
 client_sources += files('own/assets.c', 'own/input_log.c', 'own/own_game.c')
 client_sources += files('overlay/console_thread.c', 'overlay/editor.c', 'overlay/font.c', 'overlay/overlay.c',
   'overlay/panel.c', 'overlay/watch_thread.c')
+client_sources += files('play/drops.c')
 client_sources += files('play/keys.c', 'play/play.c', 'play/render_thread.c', 'play/requests.c', 'play/saves.c',
   'play/statements.c', 'play/tic_thread.c')
 client_sources += files('remote/connect.c', 'remote/link.c', 'remote/remote_player.c', 'remote/remote_sounds.c')

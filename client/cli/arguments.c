@@ -1,5 +1,6 @@
 #include "client/cli/arguments.h"
 
+#include "client/cli/operands.h"
 #include "client/report.h"
 #include "game/scripts.h"
 #include "game/wad/game.h"
@@ -26,8 +27,12 @@ static const Flag flags[] = {
     {"--game", "PATH", FLAG_TEXT, AT(game), HOSTS,
      "your own game, a file of SQL or a folder; or doom or frontier"},
     {"-iwad", "FILE", FLAG_TEXT, AT(iwad), ALL, "the game's data; by default the first IWAD that is found"},
-    {"-file", "FILE...", FLAG_LIST, AT(pwads), ALL, "adds PWADs"},
+    {"-file", "FILE...", FLAG_LIST, AT(pwads), ALL, "adds PWADs, zips that hold them, and patches"},
+    {"-merge", "FILE...", FLAG_LIST, AT(pwads), ALL, "the same, since sprites and flats are always merged"},
     {"-deh", "FILE...", FLAG_LIST, AT(patches), HOSTS, "applies DeHackEd patches"},
+    {"-bex", "FILE...", FLAG_LIST, AT(patches), HOSTS},
+    {"-dehlump", "", FLAG_SWITCH, AT(reads_patch_lumps), HOSTS,
+     "changes nothing, since DEHACKED lumps always apply"},
     {"--mod", "FILE.sql", FLAG_REPEAT, AT(mods), HOSTS, "runs SQL before the level starts; may repeat"},
 
     {.commands = PLAY | SQL | SERVE, .help = "The game"},
@@ -49,21 +54,27 @@ static const Flag flags[] = {
      "Doom 1.9, Ultimate, Final, Boom or MBF21"},
     {"-gameversion", "1.9|ultimate|final", FLAG_CHOICE, AT(complevel), HOSTS,
      "the same as -complevel 2, 3 or 4"},
+    {"-pistolstart", "", FLAG_SWITCH, AT(pistol_start), HOSTS, "starts every level with only a pistol"},
+    {"-solo-net", "", FLAG_SWITCH, AT(solo_net), HOSTS, "plays alone by the rules of co-operation"},
 
     {.commands = PLAY | REPLAY, .help = "Saves and demos"},
     {"-statdump", "FILE", FLAG_TEXT, AT(statdump), PLAY | REPLAY,
      "writes the tallies of each finished level; - is standard output"},
     {"-loadgame", "N", FLAG_NUMBER, AT(save_slot), PLAY, "starts from the save in slot N, counted from 0", 0,
      LAST_SAVE_SLOT},
+    {"-savedir", "FOLDER", FLAG_TEXT, AT(save_folder), PLAY, "keeps the saves under this folder"},
     {"-record", "FILE", FLAG_TEXT, AT(record), PLAY, "records a demo until you quit"},
     {"-longtics", "", FLAG_SWITCH, AT(long_tics), PLAY, "records turns finely, as a demo of version 111"},
     {"-playdemo", "FILE", FLAG_TEXT, AT(playdemo), PLAY, "shows a demo, from a file or a lump"},
     {"-timedemo", "FILE", FLAG_TEXT, AT(timedemo), PLAY, "shows every tic of a demo as fast as it can"},
+    {"-fastdemo", "FILE", FLAG_TEXT, AT(fastdemo), PLAY, "the same, but waits for no frame"},
 
     {.commands = WINDOWS, .help = "Window and sound"},
     {"-fullscreen", "", FLAG_SWITCH, AT(fullscreen), WINDOWS, "fills the screen"},
     {"-window", "", FLAG_SWITCH, AT(window), WINDOWS, "plays in a window"},
     {"-geometry", "WxH", FLAG_SIZE, AT(geometry), WINDOWS, "the window's size", 16384, 16384},
+    {"-width", "N", FLAG_NUMBER, AT(geometry.width), WINDOWS, "the window's width", 1, 16384},
+    {"-height", "N", FLAG_NUMBER, AT(geometry.height), WINDOWS, "its height", 1, 16384},
     {"--resolution", "N", FLAG_NUMBER, AT(resolution), WINDOWS, "draws at N times 320 x 200", 1,
      LARGEST_RESOLUTION},
     {"-nomouse", "", FLAG_SWITCH, AT(no_mouse), WINDOWS, "leaves the mouse alone"},
@@ -126,7 +137,8 @@ static const Flag flags[] = {
 static const struct {
     const char *name, *program, *operand, *summary;
 } commands[COMMAND_COUNT] = {
-    [COMMAND_PLAY] = {"play", "colonnade", "", "plays; the backquote key opens a SQL console"},
+    [COMMAND_PLAY] = {"play", "colonnade", "[FILE...] ",
+                      "plays WADs, zips, patches, a demo or a game of SQL"},
     [COMMAND_SQL] = {"sql", "colonnade sql", "", "the console in a terminal, with the level at tic 0"},
     [COMMAND_REPLAY] = {"replay", "colonnade replay", "DEMO.lmp ",
                         "plays a demo, a file or a lump, without a window"},
@@ -149,14 +161,13 @@ static bool find_command(Arguments *arguments, const char *name) {
     report_error(stderr, "unknown command \"%s\"", name);
     if (spelling.best)
         fprintf(stderr, "hint: Did you mean \"%s\"?\n", spelling.best);
-    else if (strcasestr(name, ".wad"))
-        fputs("hint: Name a WAD with -iwad or -file.\n", stderr);
     else
         fputs("hint: \"colonnade --help\" lists the commands.\n", stderr);
     return false;
 }
 
 static bool check_operands(const Arguments *arguments) {
+    if (arguments->command == COMMAND_PLAY) return true;
     int wanted = *commands[arguments->command].operand != '\0';
     if (arguments->operands.count < wanted)
         return report_error(
@@ -188,7 +199,8 @@ static bool check_conflicts(const Arguments *a) {
     Arguments alone = *a;
     alone.players = 0;
     bool needs_doom = arguments_choose_level(&alone) || names_files || a->order || a->complevel ||
-                      a->long_tics || a->statdump || a->frag_limit || a->minutes;
+                      a->pistol_start || a->solo_net || a->long_tics || a->statdump || a->frag_limit ||
+                      a->minutes;
     /* A word that names no file is more likely a wrong name than a missing path. */
     if (!arguments_choose_doom(a) && !game_bundled(a->game) && !strpbrk(a->game, "./") &&
         access(a->game, F_OK))
@@ -205,8 +217,8 @@ static bool check_conflicts(const Arguments *a) {
         {!arguments_choose_doom(a) && needs_doom, "another --game and the flags of Doom"},
         {a->csv && a->unaligned, "--csv and -A"},
         {a->fullscreen && a->window, "-fullscreen and -window"},
-        {!!a->record + !!a->playdemo + !!a->timedemo + (a->save_slot >= 0) > 1,
-         "-record, -playdemo, -timedemo and -loadgame"},
+        {!!a->record + !!a->playdemo + !!a->timedemo + !!a->fastdemo + (a->save_slot >= 0) > 1,
+         "-record, -playdemo, -timedemo, -fastdemo and -loadgame"},
     };
     for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++)
         if (conflicts[i].happens)
@@ -214,14 +226,26 @@ static bool check_conflicts(const Arguments *a) {
     return true;
 }
 
+/* Whatever has a dot or a slash in it is a file. */
+static bool is_command(const char *word) { return *word != '-' && !strpbrk(word, "./"); }
+
+/* A side that is not given makes the window 4:3. */
+static void complete_geometry(Size *size) {
+    if (!size->width) size->width = (size->height * 4 + 2) / 3;
+    if (!size->height) size->height = (size->width * 3 + 3) / 4;
+}
+
 bool arguments_parse(Arguments *arguments, int argc, char **argv) {
-    *arguments = (Arguments){.has_command = argc > 1 && argv[1][0] != '-', .save_slot = -1, .port = -1};
+    *arguments = (Arguments){.has_command = argc > 1 && is_command(argv[1]), .save_slot = -1, .port = -1};
     if (arguments->has_command && !find_command(arguments, argv[1])) return false;
     int first = 1 + arguments->has_command;
     FlagTable table = flag_table(arguments);
     if (!flags_parse(&table, argc - first, argv + first, arguments, &arguments->operands)) return false;
     if (arguments->wants_help || arguments->wants_version) return true;
-    return check_operands(arguments) && check_conflicts(arguments);
+    if (!check_operands(arguments) || !operands_sort(arguments) || !check_conflicts(arguments)) return false;
+    if (arguments->fastdemo) arguments->timedemo = arguments->fastdemo;
+    complete_geometry(&arguments->geometry);
+    return true;
 }
 
 void arguments_fini(Arguments *arguments) {

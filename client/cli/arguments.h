@@ -12,7 +12,7 @@ typedef enum Command {
     COMMAND_COUNT
 } Command;
 
-enum { LAST_SAVE_SLOT = 5, LARGEST_RESOLUTION = 3 };
+enum { QUICK_SLOT = 60, LAST_SAVE_SLOT = QUICK_SLOT, LARGEST_RESOLUTION = 3 };
 
 typedef struct Arguments {
     Command command;
@@ -24,10 +24,11 @@ typedef struct Arguments {
     Words pwads, patches, mods, warp;
     int skill, episode, players;
     int order, complevel; /* as FLAG_CHOICE counts */
-    bool no_monsters, fast, respawn, deathmatch, altdeath;
+    bool no_monsters, fast, respawn, deathmatch, altdeath, pistol_start, solo_net, reads_patch_lumps;
 
-    const char *record, *playdemo, *timedemo, *config;
+    const char *record, *playdemo, *timedemo, *fastdemo, *config, *save_folder;
     Size geometry;
+    bool was_dropped; /* the files came to the window, and not from the command line */
     int resolution;
     int save_slot; /* -1 when not given */
     bool fullscreen, window, no_mouse, no_sound, no_effects, no_music, long_tics;

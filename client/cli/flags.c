@@ -17,7 +17,7 @@ bool parse_number(const char *text, int least, int most, int *number) {
     return true;
 }
 
-static bool words_add(Words *list, const char *word, const char *flag) {
+bool words_add(Words *list, const char *word, const char *flag) {
     size_t size = (list->count + 1) * sizeof(char *);
     const char **words = realloc(list->words, size);
     if (words) list->words = words;

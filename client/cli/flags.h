@@ -48,6 +48,8 @@ typedef struct FlagTable {
 bool flags_parse(const FlagTable *table, int count, char **words, void *fields, Words *operands);
 void flags_fini(const FlagTable *table, void *fields);
 void flags_print_help(const FlagTable *table, FILE *out);
+/* Reports a failure. */
+bool words_add(Words *list, const char *word, const char *flag);
 void words_fini(Words *words);
 
 /* A whole decimal number within bounds, and nothing else. */

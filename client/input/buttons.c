@@ -26,3 +26,17 @@ int button_named(const char *name) {
         if (!strcasecmp(name, button_name(button).text)) return button;
     return BUTTON_NONE;
 }
+
+KeyFaces key_faces_read(void) {
+    KeyFaces faces = {0};
+    for (int key = 0; key < SDL_NUM_SCANCODES; key++) {
+        SDL_Keycode code = SDL_GetKeyFromScancode(key);
+        if (code > ' ' && code <= '~') faces.characters[key] = (char)code;
+    }
+    return faces;
+}
+
+ButtonName button_face(const KeyFaces *faces, int button) {
+    return button < BUTTON_MOUSE && faces->characters[button] ? (ButtonName){{faces->characters[button]}}
+                                                              : button_name(button);
+}

@@ -23,5 +23,14 @@ typedef struct ButtonName {
 /* In lower case and without spaces: "w", "left_ctrl", "mouse_left", "pad_a". Empty if there is no such
  * button. */
 ButtonName button_name(int button);
+/* The ASCII character on each key in the keyboard's language, or 0. */
+typedef struct KeyFaces {
+    char characters[SDL_NUM_SCANCODES];
+} KeyFaces;
+
+/* Main thread only. */
+KeyFaces key_faces_read(void);
+/* The character on a key, or else its name. */
+ButtonName button_face(const KeyFaces *faces, int button);
 /* In any case. BUTTON_NONE for an unknown name. */
 int button_named(const char *name);

@@ -7,8 +7,8 @@ enum { TRIGGER_THRESHOLD = 12000 };
 static void queue_key_event(SharedState *shared, int player, int button, bool is_down) {
     assert(shared_is_held(shared));
     if (shared->key_event_count == MOST_KEY_EVENTS) return;
-    SDL_Keycode code = button < BUTTON_MOUSE ? SDL_GetKeyFromScancode(button) : 0;
-    ButtonName name = code >= ' ' && code <= '~' ? (ButtonName){{(char)code}} : button_name(button);
+    ButtonName name =
+        button == SDL_SCANCODE_SPACE ? (ButtonName){" "} : button_face(&shared->key_faces, button);
     shared->key_events[shared->key_event_count++] = (KeyEvent){name, player, button, is_down};
 }
 

@@ -25,6 +25,7 @@ static void set_paused(void *user, bool is_paused) {
     SharedState *shared = ((ConsoleThread *)user)->shared;
     shared_lock(shared);
     shared->is_halted = is_paused;
+    shared->is_typing &= is_paused;
     shared_unlock(shared);
 }
 

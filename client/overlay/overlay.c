@@ -5,7 +5,7 @@
 
 enum { WHEEL_LINES = 3, SIDEWAYS_COLUMNS = 16, MOST_ZOOM = 24 };
 
-#define GREETING "The game is a database. Type help for a tour. Tab completes, and Page Up scrolls.\n"
+#define GREETING "The game is a database. Type help for a tour.\nTab completes, and Page Up scrolls.\n"
 
 struct Overlay {
     SharedState *shared;
@@ -53,8 +53,11 @@ void overlay_close(Overlay *overlay) {
 
 bool overlay_is_open(const Overlay *overlay) { return overlay->is_open; }
 
-void overlay_set_open(Overlay *overlay, bool is_open) {
+void overlay_set_open(Overlay *overlay, bool is_open, bool pauses) {
     if (overlay->is_open == is_open) return;
+    shared_lock(overlay->shared);
+    overlay->shared->is_typing = is_open && pauses;
+    shared_unlock(overlay->shared);
     overlay->is_open = is_open;
     (is_open ? SDL_StartTextInput : SDL_StopTextInput)();
 }
@@ -114,11 +117,20 @@ static void scroll(Panel *panel, int up, int right) {
     panel->columns_right = SDL_max(0, panel->columns_right + right * SIDEWAYS_COLUMNS);
 }
 
+static void toggle_pause(SharedState *shared) {
+    shared_lock(shared);
+    shared->is_typing = !shared->is_typing && !shared->is_halted;
+    shared->is_halted = false;
+    shared_unlock(shared);
+}
+
 static void press(Overlay *overlay, SDL_Keysym key) {
     Panel *panel = &overlay->panel;
     bool has_control = key.mod & KMOD_CTRL, has_shift = key.mod & KMOD_SHIFT;
     if (key.sym == SDLK_ESCAPE)
-        overlay_set_open(overlay, false);
+        overlay_set_open(overlay, false, false);
+    else if (key.sym == SDLK_PAUSE || (has_control && key.sym == SDLK_r))
+        toggle_pause(overlay->shared);
     else if (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER)
         enter(overlay, has_shift);
     else if (key.sym == SDLK_TAB)
@@ -139,8 +151,7 @@ static void press(Overlay *overlay, SDL_Keysym key) {
 }
 
 void overlay_handle(Overlay *overlay, const SDL_Event *event) {
-    /* The backquote means nothing in SQL, and is what the console's own key leaves behind. */
-    if (event->type == SDL_TEXTINPUT && strcmp(event->text.text, "`"))
+    if (event->type == SDL_TEXTINPUT)
         editor_replace(&overlay->editor, overlay->editor.cursor, event->text.text);
     if (event->type == SDL_KEYDOWN) press(overlay, event->key.keysym);
     if (event->type == SDL_MOUSEWHEEL) scroll(&overlay->panel, event->wheel.y * WHEEL_LINES, event->wheel.x);
@@ -160,7 +171,7 @@ static void take_answers(Overlay *overlay) {
             completion_print(completion, worker->console.out, overlay->panel.columns);
     }
     completion_fini(completion);
-    if (worker->wants_close) overlay_set_open(overlay, false);
+    if (worker->wants_close) overlay_set_open(overlay, false, false);
     worker->wants_close = false;
     run_queued(overlay);
 }
@@ -169,7 +180,7 @@ void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
     SharedState *shared = overlay->shared;
     shared_lock(shared);
     bool is_idle = overlay->worker.job == JOB_NONE,
-         has_watches = overlay->watch.output.length || shared->banner.length;
+         has_watches = overlay->watch.output.length || shared->banner.length || shared->pause_notice;
     shared_unlock(shared);
     if (is_idle) take_answers(overlay);
     if ((!overlay->is_open && !has_watches) || !panel_begin(&overlay->panel, renderer)) return;
@@ -178,6 +189,7 @@ void overlay_draw(Overlay *overlay, SDL_Renderer *renderer) {
     if (overlay->is_open)
         panel_draw_console(&overlay->panel, &shared->transcript,
                            is_idle ? overlay->worker.prompt : "running...  ", &overlay->editor);
+    if (shared->pause_notice) panel_draw_box(&overlay->panel, shared->pause_notice);
     panel_draw_box(&overlay->panel, chars_text(&shared->banner));
     panel_draw_box(&overlay->panel, chars_text(&overlay->watch.output));
     shared_unlock(shared);

@@ -11,6 +11,7 @@ Overlay *overlay_open(SharedState *shared, Channel *typing, Channel *watching, G
 /* Once the program quits, and while the renderer lives.  Accepts NULL. */
 void overlay_close(Overlay *overlay);
 bool overlay_is_open(const Overlay *overlay);
-void overlay_set_open(Overlay *overlay, bool is_open);
+/* If it `pauses`, a game of one player stands still while it is open. */
+void overlay_set_open(Overlay *overlay, bool is_open, bool pauses);
 void overlay_handle(Overlay *overlay, const SDL_Event *event);
 void overlay_draw(Overlay *overlay, SDL_Renderer *renderer);

@@ -20,15 +20,10 @@ typedef struct Assets {
     char last_picture[NAME_MAX + 1], last_sound[NAME_MAX + 1];
 } Assets;
 
-static bool has_ending(const char *name, const char *ending) {
-    const char *dot = strrchr(name, '.');
-    return dot && *name != '.' && !strcasecmp(dot + 1, ending);
-}
-
 int assets_filter(const struct dirent *entry) {
     static const char *const endings[] = {"png", "wav", "ogg", "flac", "mp3", "mid"};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        if (has_ending(entry->d_name, endings[i])) return true;
+        if (*entry->d_name != '.' && file_has_ending(entry->d_name, endings[i])) return true;
     return false;
 }
 
@@ -95,7 +90,7 @@ static bool import_file(Assets *assets, const char *folder, const char *file) {
         return leave_out(assets, path, "it is no plain file");
     if (utf8_valid_prefix(name, strlen(name)) != strlen(name))
         return leave_out(assets, path, "its name is not UTF-8");
-    bool is_picture = has_ending(file, "png");
+    bool is_picture = file_has_ending(file, "png");
     char *last = is_picture ? assets->last_picture : assets->last_sound;
     if (!strcmp(last, name)) return leave_out(assets, path, "another file has that name");
     memcpy(last, name, sizeof name);

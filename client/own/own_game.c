@@ -36,8 +36,7 @@ struct OwnGame {
 };
 
 static int script_filter(const struct dirent *entry) {
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot && *entry->d_name != '.' && !strcasecmp(dot, ".sql");
+    return *entry->d_name != '.' && file_has_ending(entry->d_name, "sql");
 }
 
 static int compare_names(const struct dirent **a, const struct dirent **b) {

@@ -35,8 +35,8 @@ static bool run_threads(Window *window, TicThread *tics, RenderThread *render) {
     return !shared->has_failed;
 }
 
-static int play_in(Window *window, Host *host, const Arguments *arguments) {
-    TicThread tics = {&window->shared, host, arguments};
+static int play_in(Window *window, Host *host, const Arguments *arguments, Drops *drops) {
+    TicThread tics = {&window->shared, host, arguments, drops};
     if (!host_require_tics(host)) return STATUS_FAILURE;
     if (!host_choose_level(host, arguments, &tics.options)) return STATUS_WRONG_CALL;
     RenderThread render = {&window->shared, NULL, .interpolates = !arguments->timedemo};
@@ -81,9 +81,15 @@ int play_main(const Arguments *arguments) {
         pthread_join(loader, NULL);
     else
         load(&loading);
-    int status =
-        has_window && loading.has_loaded ? play_in(&window, &loading.host, arguments) : STATUS_FAILURE;
+    Drops drops = {0};
+    Arguments dropped = {0};
+    int status = has_window && loading.has_loaded ? play_in(&window, &loading.host, arguments, &drops)
+                                                  : STATUS_FAILURE;
+    while (status == STATUS_SUCCESS && drops_take(&drops, &loading.host, &dropped))
+        status = window_clear(&window) ? play_in(&window, &loading.host, &dropped, &drops) : STATUS_FAILURE;
     window_close(&window);
     host_close(&loading.host);
+    arguments_fini(&dropped);
+    drops_fini(&drops);
     return status;
 }

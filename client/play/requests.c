@@ -1,8 +1,10 @@
 /* Serves the rows of host.requests, and starts and ends games and demos. */
 #include "client/play/tic_thread.h"
+#include "client/report.h"
 #include "storage/base/clock.h"
 
 #include <assert.h>
+#include <ctype.h>
 
 enum { MOST_REQUESTS_AT_ONCE = 64, MESSAGE_SECONDS = 2 };
 
@@ -79,21 +81,41 @@ static void set_option(SharedState *shared, const char *name, int value) {
     shared_unlock(shared);
 }
 
-void request_message(TicThread *tics, const char *words) {
+/* Shows the words in a corner. */
+static void show_message(TicThread *tics, const char *words, int seconds) {
     shared_lock(tics->shared);
     if (chars_set(&tics->shared->banner, words) && *words) chars_append(&tics->shared->banner, "\n", 1);
     shared_unlock(tics->shared);
-    tics->message_end = *words ? clock_seconds() + MESSAGE_SECONDS : 0;
+    tics->message_end = *words ? clock_seconds() + (seconds > 0 ? seconds : MESSAGE_SECONDS) : 0;
+}
+
+bool request_apology(TicThread *tics) {
+    GameError error = tics->error;
+    report_lines(stderr, error.text);
+    char *news = error.text + strlen("error: ");
+    *news = (char)toupper((unsigned char)*news);
+    return statement_notify(tics, "failure", news);
+}
+
+static bool change_bindings(TicThread *tics, const char *verb, int number) {
+    bool is_known = number >= 0 && number < BINDING_COUNT;
+    shared_lock(tics->shared);
+    if (!strcmp(verb, "unbind") && is_known) settings_unbind(&tics->shared->settings, number);
+    if (!strcmp(verb, "reset_bindings")) settings_reset_bindings(&tics->shared->settings);
+    shared_unlock(tics->shared);
+    if (!strcmp(verb, "bind") && is_known) tics->rebinding = number + 1;
+    return tics->rebinding || bindings_mirror(tics);
 }
 
 static bool serve(TicThread *tics, const char *verb, int number, const char *words) {
     SharedState *shared = tics->shared;
     bool has_wads = tics->host->game;
     if (!strcmp(verb, "new_game") && has_wads) return start_chosen_game(tics, number, words);
-    if (!strcmp(verb, "save")) return saves_write(tics, number, words);
-    if (!strcmp(verb, "load"))
-        return saves_exist(tics, number) ? saves_read(tics, number)
-                                         : statement_notify(tics, "message", "there is no save yet.");
+    if (!strcmp(verb, "save"))
+        return saves_write(tics, number, words) || (request_apology(tics) && saves_mirror(tics));
+    if (!strcmp(verb, "load")) return saves_read(tics, number) || request_apology(tics);
+    if (strstr(verb, "bind")) return change_bindings(tics, verb, number);
+    if (!strcmp(verb, "play_dropped") && drops_accept(tics->drops)) shared_quit(shared, false);
     if (!strcmp(verb, "wipe")) return wipe(tics);
     if (!strcmp(verb, "stop_demo")) return request_end_of_demo(tics);
     /* The title's loop goes on past a demo that is missing or of another version. */
@@ -102,7 +124,7 @@ static bool serve(TicThread *tics, const char *verb, int number, const char *wor
     if (!strcmp(verb, "sound"))
         audio_play(tics->audio, words, (Voice){0}, AUDIO_LOUDEST, AUDIO_RIGHTMOST / 2);
     if (!strcmp(verb, "setting")) set_option(shared, words, number);
-    if (!strcmp(verb, "message")) request_message(tics, words);
+    if (!strcmp(verb, "message")) show_message(tics, words, number);
     if (!strcmp(verb, "quit")) shared_quit(shared, false);
     shared_lock(shared);
     shared->wants_screenshot |= !strcmp(verb, "screenshot");
@@ -111,7 +133,7 @@ static bool serve(TicThread *tics, const char *verb, int number, const char *wor
 }
 
 bool requests_serve(TicThread *tics) {
-    if (tics->message_end && clock_seconds() > tics->message_end) request_message(tics, "");
+    if (tics->message_end && clock_seconds() > tics->message_end) show_message(tics, "", 0);
     for (int i = 0; i < MOST_REQUESTS_AT_ONCE; i++) {
         const ColonnadeResult *request = statement_run(tics, STATEMENT_REQUEST, "");
         if (!request || !colonnade_row_count(request)) return request;

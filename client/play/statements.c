@@ -10,12 +10,18 @@ static const char *const texts[STATEMENT_COUNT] = {
     [STATEMENT_NOTIFY] = "CALL host.notify($1::TEXT, $2::TEXT)",
     [STATEMENT_PRESS] = "SELECT host.press($1::TEXT)",
     [STATEMENT_RELEASE] = "CALL host.release($1::TEXT)",
+    [STATEMENT_POINT] = "CALL host.point($1::INTEGER, $2::INTEGER)",
+    [STATEMENT_HINT] = "CALL host.give_hint()",
+    [STATEMENT_PUT_BINDING] =
+        ("INSERT INTO host.bindings VALUES ($1::INTEGER, $2::INTEGER, $3::TEXT, $4::TEXT) "
+         "ON CONFLICT (id) DO UPDATE SET buttons = excluded.buttons"),
     [STATEMENT_IDLE] = "CALL host.idle()",
-    [STATEMENT_STATUS] =
-        "SELECT runs_game, takes_input, shows_frame, music, music_loops, is_paused FROM host.status",
+    [STATEMENT_STATUS] = "SELECT runs_game, takes_input, shows_frame, music, music_loops, is_paused, "
+                         "has_page FROM host.status",
     [STATEMENT_WIPE] = "CALL host.wipe($1::BYTEA)",
     [STATEMENT_REQUEST] = ("DELETE FROM host.requests WHERE id = (SELECT min(id) FROM host.requests) "
                            "RETURNING verb, number, words"),
+    [STATEMENT_CLEAR_REQUESTS] = "DELETE FROM host.requests",
     [STATEMENT_SETTINGS] = "SELECT name, value FROM host.settings",
     [STATEMENT_PUT_SETTING] = ("INSERT INTO host.settings VALUES ($1::TEXT, $2::INTEGER) "
                                "ON CONFLICT (name) DO UPDATE SET value = excluded.value"),

@@ -11,7 +11,8 @@
 /* One pass of the thread's loop, which ends in a Timestep. */
 typedef struct Iteration {
     bool is_halted, wants_step, was_steering; /* of the shared state, when it began */
-    bool runs_game, takes_input, shows_frame; /* of host.status */
+    bool is_typing;
+    bool runs_game, takes_input, shows_frame, hides_pause; /* of host.status */
     int direction;
 } Iteration;
 
@@ -20,13 +21,21 @@ int tic_thread_player_count(const TicThread *tics) {
     return tics->host->game ? 1 : tics->demo.log.players;
 }
 
-static Iteration begin_iteration(SharedState *shared) {
+static Iteration begin_iteration(const TicThread *tics) {
+    SharedState *shared = tics->shared;
     shared_lock(shared);
-    Iteration iteration = {shared->is_halted, shared->wants_step, shared->is_steering};
+    Iteration iteration = {shared->is_halted, shared->wants_step, shared->is_steering,
+                           shared->is_typing && tic_thread_player_count(tics) == 1};
     assert(!shared->is_stepping);
     shared->is_stepping = true;
     shared_unlock(shared);
     return iteration;
+}
+
+static const char *pause_notice(const Iteration *iteration) {
+    if (iteration->is_halted) return "Paused. \\resume or the Pause key goes on.\n";
+    if (iteration->is_typing) return "Paused while you type. Ctrl-R lets the game run.\n";
+    return iteration->hides_pause ? "Paused.\n" : NULL;
 }
 
 static void end_iteration(TicThread *tics, const Iteration *iteration, double time) {
@@ -42,6 +51,7 @@ static void end_iteration(TicThread *tics, const Iteration *iteration, double ti
                                   tics->game};
     assert(shared->timestep.view_count >= 1 && shared->timestep.view_count <= GAME_MAX_PLAYERS);
     shared->is_steering = iteration->takes_input && !is_demo;
+    shared->pause_notice = pause_notice(iteration);
     shared->is_stepping = false;
     if (iteration->wants_step) shared->wants_step = false;
     shared_unlock_and_notify(shared);
@@ -54,6 +64,7 @@ static bool follow_status(TicThread *tics, Iteration *iteration) {
     iteration->runs_game = colonnade_integer(status, 0, 0);
     iteration->takes_input = colonnade_integer(status, 0, 1);
     iteration->shows_frame = colonnade_integer(status, 0, 2);
+    iteration->hides_pause = colonnade_integer(status, 0, 5) && !colonnade_integer(status, 0, 6);
     audio_set_music(tics->audio, colonnade_text(status, 0, 3), colonnade_integer(status, 0, 4),
                     colonnade_integer(status, 0, 5));
     return true;
@@ -91,7 +102,8 @@ static bool finish_demo(TicThread *tics) {
     double seconds = clock_seconds() - tics->demo_began;
     if (arguments->timedemo)
         printf("timed %d gametics in %.3f s (%.1f fps)\n", tics->demo_tic, seconds, tics->demo_tic / seconds);
-    if (arguments->timedemo || arguments->playdemo) shared_quit(tics->shared, false);
+    if (arguments->timedemo || (arguments->playdemo && !arguments->was_dropped))
+        shared_quit(tics->shared, false);
     return request_end_of_demo(tics) && statement_notify(tics, "demo_over", "");
 }
 
@@ -128,7 +140,8 @@ static bool move_time(TicThread *tics, Iteration *iteration) {
 
     if (wants_rewind && iteration->takes_input && iteration->shows_frame && !is_demo) {
         take_tic_back(tics, iteration);
-    } else if (iteration->wants_step || (iteration->runs_game && !iteration->is_halted)) {
+    } else if (iteration->wants_step ||
+               (iteration->runs_game && !iteration->is_halted && !iteration->is_typing)) {
         if (!(is_demo ? run_demo_tic(tics) : run_players_tic(tics, inputs))) return false;
         iteration->direction = 1;
         return sounds_play(tics);
@@ -172,17 +185,40 @@ static bool describe(TicThread *tics) {
     return true;
 }
 
+static bool offer_drop(TicThread *tics) {
+    SharedState *shared = tics->shared;
+    Chars paths = {0};
+    shared_lock(shared);
+    if (shared->has_drop) paths = shared->dropped, shared->dropped = (Chars){0};
+    shared->has_drop = false;
+    shared_unlock(shared);
+    bool ok = !paths.length || (drops_open(tics->drops, tics->arguments, &paths, &tics->error)
+                                    ? statement_notify(tics, "dropped", "")
+                                    : request_apology(tics));
+    chars_fini(&paths);
+    return ok;
+}
+
+/* Once, when someone first plays. */
+static bool give_hint(TicThread *tics, const Iteration *iteration) {
+    if (tics->has_hinted || !iteration->takes_input || tics->demo_use == DEMO_PLAYING) return true;
+    tics->has_hinted = true;
+    return statement_run(tics, STATEMENT_HINT, "");
+}
+
 /* Keys and host.idle() can each make requests, so those are served after both. */
 static void run_iteration(TicThread *tics, double time) {
-    Iteration iteration = begin_iteration(tics->shared);
+    Iteration iteration = begin_iteration(tics);
     follow_files(tics, &iteration);
-    bool ok = keys_deliver(tics, iteration.was_steering) && requests_serve(tics) &&
+    bool ok = keys_deliver(tics, iteration.was_steering) && offer_drop(tics) && requests_serve(tics) &&
               follow_status(tics, &iteration) && move_time(tics, &iteration) && keep_recording(tics) &&
               host_follow(tics->host, &tics->error) && settings_mirror(tics) &&
               statement_run(tics, STATEMENT_IDLE, "") && requests_serve(tics) && describe(tics) &&
-              follow_status(tics, &iteration);
-    /* A rewind or a LOAD in the console brings back an old list of saves, so each menu opens on a new one. */
-    if (ok && iteration.was_steering && !iteration.takes_input) ok = saves_mirror(tics);
+              follow_status(tics, &iteration) && give_hint(tics, &iteration);
+    /* A rewind or a LOAD in the console brings back old lists of saves and keys, so each menu opens on new
+     * ones. */
+    if (ok && iteration.was_steering && !iteration.takes_input)
+        ok = saves_mirror(tics) && bindings_mirror(tics);
     if (!ok && (!tics->has_faulted || !iteration.is_halted || iteration.wants_step))
         shared_fault(tics->shared, tics->error.text);
     if (!ok && !tics->has_faulted) saves_rescue(tics);
@@ -196,7 +232,8 @@ static bool await_iteration(TicThread *tics, double time) {
     SharedState *shared = tics->shared;
     shared_lock(shared);
     if (tics->arguments->timedemo)
-        while (shared->shown_serial < shared->timestep.serial && shared_wait(shared, NO_DEADLINE)) {
+        while (!tics->arguments->fastdemo && shared->shown_serial < shared->timestep.serial &&
+               shared_wait(shared, NO_DEADLINE)) {
         }
     else
         while (shared_wait(shared, time)) {
@@ -226,7 +263,9 @@ static bool begin(TicThread *tics) {
 }
 
 bool tic_thread_init(TicThread *tics) {
-    if (!describe(tics) || !settings_mirror(tics) || !saves_mirror(tics) || !begin(tics))
+    saves_locate(tics);
+    if (!describe(tics) || !settings_mirror(tics) || !saves_mirror(tics) || !bindings_mirror(tics) ||
+        !begin(tics))
         return report_lines(stderr, tics->error.text);
     return tics->arguments->timedemo || host_keep_history(tics->host);
 }

@@ -4,6 +4,7 @@
 
 #include "client/audio/audio.h"
 #include "client/demos.h"
+#include "client/play/drops.h"
 #include "client/window/shared_state.h"
 
 /* Each is prepared when it is first run. Their texts are in statements.c. */
@@ -11,10 +12,14 @@ typedef enum StatementId {
     STATEMENT_NOTIFY,
     STATEMENT_PRESS,
     STATEMENT_RELEASE,
+    STATEMENT_POINT,
+    STATEMENT_HINT,
+    STATEMENT_PUT_BINDING,
     STATEMENT_IDLE,
     STATEMENT_STATUS,
     STATEMENT_WIPE,
     STATEMENT_REQUEST,
+    STATEMENT_CLEAR_REQUESTS,
     STATEMENT_SETTINGS,
     STATEMENT_PUT_SETTING,
     STATEMENT_CLEAR_SLOTS,
@@ -32,6 +37,7 @@ typedef struct TicThread {
     SharedState *shared;
     Host *host;
     const Arguments *arguments;
+    Drops *drops;
     GameOptions options; /* for a new game */
     Audio *audio;
     ColonnadeStatement *statements[STATEMENT_COUNT];
@@ -41,12 +47,16 @@ typedef struct TicThread {
     GameInfo game;
     HostDemo demo;
     DemoUse demo_use;
+    Path game_folder, save_folder; /* of the IWAD or game, and of the set of WADs; each ends with a slash */
     Path rescue_path;
+    int rebinding;     /* one more than the number of the binding that waits for a button, or 0 */
+    SDL_Point pointer; /* as the game last heard of it */
+    bool has_hinted;
     int demo_tic;
     double demo_began, message_end;
 } TicThread;
 
-/* Starts what the command line asks for, given the first four fields. Reports a failure. */
+/* Starts what the command line asks for, given the first five fields. Reports a failure. */
 bool tic_thread_init(TicThread *tics);
 /* Takes a TicThread, and returns when the program quits. */
 void *tic_thread_run(void *argument);
@@ -69,7 +79,10 @@ bool sounds_play(TicThread *tics);
 /* For a SoundSource, given a TicThread. */
 const void *sounds_find(void *user, const char *name, size_t *size);
 
-/* keys.c: gives the game the keys that came since the last timestep. */
+/* keys.c */
+/* Makes host.bindings agree with the settings. */
+bool bindings_mirror(TicThread *tics);
+/* Gives the game the keys that came since the last timestep, and the pointer while it works a menu. */
 bool keys_deliver(TicThread *tics, bool is_steering);
 
 /* requests.c */
@@ -83,12 +96,13 @@ bool request_demo(TicThread *tics, const char *name);
 /* Records from now on, into a new file, and says which. */
 bool request_recording(TicThread *tics);
 bool request_end_of_demo(TicThread *tics);
-/* Shows the words for a moment, in a corner. */
-void request_message(TicThread *tics, const char *words);
+/* Tells the player of the failure in `error`, and lets the game go on. */
+bool request_apology(TicThread *tics);
 
 /* saves.c */
+/* Sets the two folders, before any other of these. */
+void saves_locate(TicThread *tics);
 bool saves_write(TicThread *tics, int slot, const char *description);
-bool saves_exist(TicThread *tics, int slot);
 bool saves_read(TicThread *tics, int slot);
 /* After a fault has been rolled back: keeps the last good world, and says where. */
 void saves_rescue(TicThread *tics);

@@ -11,14 +11,15 @@
 
 static bool is_console_open(const EventLoop *loop) { return loop->overlay && overlay_is_open(loop->overlay); }
 
-static void set_console(EventLoop *loop, bool is_open) {
-    if (!loop->overlay) return;
+static void set_console(EventLoop *loop, bool is_open, bool pauses) {
+    if (!loop->overlay || is_open == is_console_open(loop)) return;
     devices_release(&loop->devices);
-    overlay_set_open(loop->overlay, is_open);
+    overlay_set_open(loop->overlay, is_open, pauses);
 }
 
+/* With Shift or AltGr the key types, as the backslash of a Spanish keyboard does. */
 static bool is_console_key(const SDL_Event *event, const Settings *settings) {
-    return event->type == SDL_KEYDOWN && !(event->key.keysym.mod & KMOD_SHIFT) &&
+    return event->type == SDL_KEYDOWN && !(event->key.keysym.mod & (KMOD_SHIFT | KMOD_RALT | KMOD_MODE)) &&
            settings_binds(settings, CONTROL_CONSOLE, event->key.keysym.scancode);
 }
 
@@ -29,19 +30,59 @@ static int start_typing_early(void *settings, SDL_Event *event) {
     return 0;
 }
 
+/* Italian and Brazilian keyboards have no other key for a character that SQL needs. Escape closes their
+ * console. */
+static bool types_sql(const EventLoop *loop, SDL_Keycode key) {
+    return is_console_open(loop) && (key == '\\' || key == '\'' || key == '"' || key == '|');
+}
+
+/* Pause takes back a \pause or a fault, before it is the game's key. */
+static bool ends_halt(SharedState *shared, const SDL_Event *event) {
+    if (event->type != SDL_KEYDOWN || event->key.keysym.sym != SDLK_PAUSE) return false;
+    shared_lock(shared);
+    bool was_halted = shared->is_halted;
+    shared->is_halted = false;
+    shared_unlock(shared);
+    return was_halted;
+}
+
+/* What happens to the window whether or not the console is open. */
+static void note_event(EventLoop *loop, const SDL_Event *event, const GameInfo *game) {
+    SharedState *shared = loop->shared;
+    SDL_Point pointer = {0};
+    bool is_pointing = event->type == SDL_MOUSEBUTTONDOWN ||
+                       (event->type == SDL_MOUSEMOTION && (event->motion.x != loop->resting_pointer.x ||
+                                                           event->motion.y != loop->resting_pointer.y));
+    if (is_pointing) display_find_pointer(&loop->display, game, &pointer.x, &pointer.y);
+    shared_lock(shared);
+    if (is_pointing && loop->devices.shows_pointer && !shared->is_steering) shared->menu_pointer = pointer;
+    if (event->type == SDL_KEYMAPCHANGED) shared->key_faces = key_faces_read();
+    if (event->type == SDL_DROPBEGIN && !shared->has_drop) chars_clear(&shared->dropped);
+    if (event->type == SDL_DROPFILE)
+        chars_append(&shared->dropped, event->drop.file, strlen(event->drop.file) + 1);
+    if (event->type == SDL_DROPCOMPLETE) shared->has_drop = shared->dropped.length;
+    shared_unlock(shared);
+    if (event->type == SDL_DROPFILE || event->type == SDL_DROPTEXT) SDL_free(event->drop.file);
+}
+
 static void handle_event(EventLoop *loop, const SDL_Event *event, const Settings *settings) {
     SharedState *shared = loop->shared;
     bool is_key = event->type == SDL_KEYDOWN;
     bool is_device_change =
         event->type == SDL_CONTROLLERDEVICEADDED || event->type == SDL_CONTROLLERDEVICEREMOVED;
+    bool toggles_console = is_console_key(event, settings) && !types_sql(loop, event->key.keysym.sym);
+    /* What that key types, such as the French superscript two, comes as the next event. */
+    bool is_stray = event->type == SDL_TEXTINPUT && loop->follows_console_key;
+    if (is_key || is_stray) loop->follows_console_key = toggles_console;
+    if (is_stray || (!is_console_open(loop) && ends_halt(shared, event))) return;
     if (event->type == SDL_QUIT) {
         shared_quit(shared, false);
     } else if (is_key && event->key.keysym.sym == SDLK_RETURN && event->key.keysym.mod & KMOD_ALT) {
         shared_lock(shared);
         shared->settings.options[OPTION_FULLSCREEN] ^= !event->key.repeat;
         shared_unlock(shared);
-    } else if (is_console_key(event, settings)) {
-        if (!event->key.repeat) set_console(loop, !is_console_open(loop));
+    } else if (toggles_console) {
+        if (!event->key.repeat) set_console(loop, !is_console_open(loop), true);
     } else if (is_console_open(loop) && !is_device_change) {
         overlay_handle(loop->overlay, event);
     } else if (settings_binds(settings, CONTROL_SCREENSHOT, devices_handle(&loop->devices, event))) {
@@ -93,10 +134,13 @@ static double frame_period(const EventLoop *loop, const Settings *settings) {
 }
 
 static void follow_mouse(EventLoop *loop, const GameInfo *game, bool is_steering) {
-    bool is_wanted = loop->may_take_mouse && is_steering && !is_console_open(loop);
-    bool is_captured = is_wanted && game->captures_mouse && SDL_GetKeyboardFocus();
-    if (is_captured != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(is_captured);
-    loop->devices.shows_pointer = is_wanted && !game->captures_mouse;
+    bool is_wanted = loop->may_take_mouse && !is_console_open(loop);
+    bool is_captured = is_wanted && is_steering && game->captures_mouse && SDL_GetKeyboardFocus();
+    if (is_captured != SDL_GetRelativeMouseMode()) {
+        SDL_SetRelativeMouseMode(is_captured);
+        SDL_GetMouseState(&loop->resting_pointer.x, &loop->resting_pointer.y);
+    }
+    loop->devices.shows_pointer = is_wanted && !(is_steering && game->captures_mouse);
     int x = 0, y = 0;
     bool has_pointer = loop->devices.shows_pointer && display_find_pointer(&loop->display, game, &x, &y);
     Input *input = &loop->shared->input;
@@ -114,14 +158,17 @@ void event_loop_run(EventLoop *loop) {
         bool is_over = shared->is_over, is_steering = shared->is_steering,
              wants_console = shared->wants_console;
         GameInfo game = shared->timestep.game;
-        bool has_banner = shared->banner.length;
+        bool has_banner = shared->banner.length || shared->pause_notice;
         shared->wants_console = false;
         shared_unlock(shared);
         if (is_over) return;
 
-        if (wants_console) set_console(loop, true);
+        if (wants_console) set_console(loop, true, false);
         if (loop->overlay) SDL_AddEventWatch(start_typing_early, &settings);
-        for (SDL_Event event; SDL_PollEvent(&event);) handle_event(loop, &event, &settings);
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            note_event(loop, &event, &game);
+            handle_event(loop, &event, &settings);
+        }
         SDL_DelEventWatch(start_typing_early, &settings);
         if (loop->is_unpaced) settings.options[OPTION_VSYNC] = false;
         display_follow(&loop->display, &settings);

@@ -12,6 +12,9 @@ typedef struct EventLoop {
     Overlay *overlay; /* may be NULL */
     bool may_take_mouse;
     bool is_unpaced; /* shows frames as fast as they come */
+    SDL_Point
+        resting_pointer; /* where it was put when the mouse was let go, which is no move of the player's */
+    bool follows_console_key; /* no other key has been pressed since, and nothing typed */
 } EventLoop;
 
 void event_loop_run(EventLoop *loop);

@@ -9,17 +9,13 @@
 
 #include <errno.h>
 
-enum {
-    LARGEST_FILE = 1 << 20,
-    LONGEST_LINE = 512,
-    KEY_COUNT = OPTION_COUNT + GAME_MAX_PLAYERS * CONTROL_COUNT
-};
+enum { LARGEST_FILE = 1 << 20, LONGEST_LINE = 512, KEY_COUNT = OPTION_COUNT + BINDING_COUNT };
 
 #define SPACES " \t\r"
 
 const OptionRule option_rules[OPTION_COUNT] = {
     [OPTION_MOUSE_SPEED] = {"mouse_speed", 0, 9, 5},
-    [OPTION_ALWAYS_RUN] = {"always_run", 0, 1, 0},
+    [OPTION_ALWAYS_RUN] = {"always_run", 0, 1, 1},
     [OPTION_SOUND_VOLUME] = {"sound_volume", 0, LOUDEST_VOLUME, 8},
     [OPTION_MUSIC_VOLUME] = {"music_volume", 0, LOUDEST_VOLUME, 8},
     [OPTION_GAMMA] = {"gamma", 0, 4, 0},
@@ -96,6 +92,33 @@ bool settings_binds(const Settings *settings, Control control, int button) {
     return false;
 }
 
+/* Keeps the rest together, at the front. True if it was there. */
+static bool remove_button(short buttons[BUTTONS_PER_CONTROL], int button) {
+    int kept = 0;
+    bool was_there = false;
+    for (int i = 0; i < BUTTONS_PER_CONTROL; i++) {
+        was_there |= buttons[i] == button;
+        if (buttons[i] != button) buttons[kept++] = buttons[i];
+    }
+    while (kept < BUTTONS_PER_CONTROL) buttons[kept++] = BUTTON_NONE;
+    return was_there;
+}
+
+/* The newest comes first, and pushes the oldest out of a full list. */
+void settings_toggle_binding(Settings *settings, int binding, int button) {
+    short *buttons =
+        settings->bindings[button >= BUTTON_PAD ? 0 : binding / CONTROL_COUNT][binding % CONTROL_COUNT];
+    if (remove_button(buttons, button)) return;
+    for (int other = 0; other < BINDING_COUNT; other++)
+        remove_button(settings->bindings[other / CONTROL_COUNT][other % CONTROL_COUNT], button);
+    memmove(buttons + 1, buttons, (BUTTONS_PER_CONTROL - 1) * sizeof *buttons);
+    buttons[0] = (short)button;
+}
+
+void settings_unbind(Settings *settings, int binding) {
+    SDL_zeroa(settings->bindings[binding / CONTROL_COUNT][binding % CONTROL_COUNT]);
+}
+
 /* "name value" or "name = value". A blank line and a comment have the empty name. */
 typedef struct Line {
     char name[LONGEST_LINE], value[LONGEST_LINE];
@@ -131,10 +154,7 @@ static const char *bind_buttons(Settings *settings, Key key, char *names) {
     return NULL;
 }
 
-static void set_defaults(Settings *settings) {
-    *settings = (Settings){0};
-    for (Option option = 0; option < OPTION_COUNT; option++)
-        settings->options[option] = option_rules[option].usual;
+void settings_reset_bindings(Settings *settings) {
     for (int number = OPTION_COUNT; number < KEY_COUNT; number++) {
         Key key = key_at(number);
         const char *usual = controls[key.control].buttons[key.player];
@@ -169,7 +189,9 @@ static bool read_if_there(Chars *file, const char *path) {
 }
 
 void settings_read(Settings *settings, const char *path) {
-    set_defaults(settings);
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        settings->options[option] = option_rules[option].usual;
+    settings_reset_bindings(settings);
     Chars file = {0};
     read_if_there(&file, path);
     /* Double quotes and no-break spaces mean nothing here. */
@@ -193,12 +215,19 @@ static void print_setting(FILE *out, const Settings *settings, int number) {
     fputc('\n', out);
 }
 
+static bool differs(const Settings *a, const Settings *b, int number) {
+    if (number < OPTION_COUNT) return a->options[number] != b->options[number];
+    Key key = key_at(number);
+    return memcmp(a->bindings[key.player][key.control], b->bindings[key.player][key.control],
+                  sizeof **a->bindings) != 0;
+}
+
 static void print_file(FILE *out, const Settings *settings, const Settings *before, const char *old_text) {
     bool is_there[KEY_COUNT + 1] = {0};
     for (Line line = {0}; next_line(&old_text, &line);) {
         int number = key_named(line.name);
         is_there[number] = true;
-        if (number < OPTION_COUNT && settings->options[number] != before->options[number])
+        if (number < KEY_COUNT && differs(settings, before, number))
             print_setting(out, settings, number);
         else
             fprintf(out, "%.*s\n", line.length, line.start);

@@ -46,6 +46,8 @@ typedef enum Control {
 } Control;
 
 enum { BUTTONS_PER_CONTROL = 6, LOUDEST_VOLUME = 15 };
+/* Bindings are numbered by player, then by control. */
+enum { BINDING_COUNT = GAME_MAX_PLAYERS * CONTROL_COUNT };
 
 typedef struct Settings {
     int options[OPTION_COUNT];
@@ -55,10 +57,14 @@ typedef struct Settings {
 
 /* The defaults, then what the file says, if it exists. A line that cannot be used gets a warning. */
 void settings_read(Settings *settings, const char *path);
-/* Writes the options that differ from `before`, and all settings that the file lacks. Its other lines stay.
+/* Writes the settings that differ from `before`, and all settings that the file lacks. Its other lines stay.
  */
 bool settings_write(const Settings *settings, const Settings *before, const char *path);
 /* OPTION_COUNT for an unknown name. */
 Option option_named(const char *name);
 const char *control_name(Control control);
 bool settings_binds(const Settings *settings, Control control, int button);
+/* Takes the button away from every control, and gives it to this one unless this one had it. */
+void settings_toggle_binding(Settings *settings, int binding, int button);
+void settings_unbind(Settings *settings, int binding);
+void settings_reset_bindings(Settings *settings);

@@ -30,6 +30,7 @@ void shared_fini(SharedState *shared) {
     picture_fini(&shared->last_picture);
     chars_fini(&shared->transcript);
     chars_fini(&shared->banner);
+    chars_fini(&shared->dropped);
     pthread_cond_destroy(&shared->changed);
 }
 

@@ -54,10 +54,17 @@ typedef struct SharedState {
     Input input;
     KeyEvent key_events[MOST_KEY_EVENTS];
     int key_event_count;
+    KeyFaces key_faces;
+    SDL_Point menu_pointer; /* on the page, where the mouse last moved to in a menu; (0, 0) if that is off the
+                               page */
+    Chars dropped;          /* the paths of files, each with its NUL */
+    bool has_drop;          /* they are all there */
 
     Timestep timestep;
-    bool is_stepping; /* the tic thread is between two timesteps */
-    bool is_halted;   /* by the console, or by a fault */
+    bool is_stepping;         /* the tic thread is between two timesteps */
+    bool is_halted;           /* by the console, or by a fault */
+    bool is_typing;           /* the console was opened, which holds a game of one until it closes */
+    const char *pause_notice; /* a constant, or NULL while the game runs or shows its pause itself */
     int fault_count;
     bool wants_step;   /* until the tic thread has run that tic */
     bool is_steering;  /* keys move the player, and work no menu */

@@ -21,12 +21,25 @@ bool window_open(Window *window, const Arguments *arguments) {
         .may_take_mouse = !arguments->no_mouse,
         .is_unpaced = arguments->timedemo,
     };
-    return display_open(&window->loop.display, arguments->geometry.width, arguments->geometry.height,
-                        &window->opening);
+    if (!display_open(&window->loop.display, arguments->geometry.width, arguments->geometry.height,
+                      &window->opening))
+        return false;
+    window->shared.key_faces = key_faces_read();
+    return true;
+}
+
+bool window_clear(Window *window) {
+    Settings settings = window->shared.settings;
+    shared_fini(&window->shared);
+    window->loop.overlay = NULL;
+    if (!shared_init(&window->shared, &settings)) return false;
+    window->shared.key_faces = key_faces_read();
+    return true;
 }
 
 void window_close(Window *window) {
     Settings chosen = window->kept;
+    memcpy(chosen.bindings, window->shared.settings.bindings, sizeof chosen.bindings);
     for (Option option = 0; option < OPTION_COUNT; option++)
         if (window->shared.settings.options[option] != window->opening.options[option])
             chosen.options[option] = window->shared.settings.options[option];

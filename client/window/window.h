@@ -14,5 +14,7 @@ typedef struct Window {
 
 /* Reports a failure. Call window_close either way; the window must not move in between. */
 bool window_open(Window *window, const Arguments *arguments);
-/* Keeps the options that were changed while playing. */
+/* Between two games, when no thread runs: forgets all but the settings. Reports a failure. */
+bool window_clear(Window *window);
+/* Keeps the settings that were changed while playing. */
 void window_close(Window *window);

@@ -33,6 +33,12 @@ BEGIN
     CALL screen.release(released);
 END $$;
 
+CREATE OR REPLACE PROCEDURE host.point(x INTEGER, y INTEGER) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL screen.point(x, y);
+    CALL screen.pass_requests();
+END $$;
+
 CREATE OR REPLACE PROCEDURE host.idle() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE screen.settings AS s SET value = h.value FROM host.settings AS h WHERE h.name = s.name AND h.value <> s.value;
@@ -52,8 +58,18 @@ BEGIN
     ELSIF event = 'slots' THEN
         DELETE FROM screen.slots;
         INSERT INTO screen.slots SELECT slot, description FROM host.slots;
+    ELSIF event = 'last_save' THEN
+        UPDATE screen.state SET quick_slot = news::INTEGER, saved_map = current_map();
+    ELSIF event = 'bindings' THEN
+        UPDATE screen.state SET question = NULL, on_yes = NULL WHERE on_yes = 'wait for key';
+    ELSIF event = 'dropped' AND screen.is_playing() THEN
+        CALL screen.ask('DROPPED', 'play_dropped');
+    ELSIF event = 'dropped' THEN
+        CALL screen.request('play_dropped', 0, '');
     ELSIF event = 'message' THEN
         CALL screen.say(news);
+    ELSIF event = 'failure' THEN
+        CALL screen.ask(news || E'\n\nPress a key.', NULL);
     END IF;
     CALL screen.pass_requests();
 END $$;

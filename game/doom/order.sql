@@ -250,7 +250,7 @@ ALTER SCHEDULE player_entry ORDER (
 -- Once, when the importer has read the WADs and patches. Patches may rename sprites, so they come before the art.
 ALTER SCHEDULE files_loaded ORDER (
     read_strings, patch_cheats, note_patched_cheats, apply_patches, mix_tones, compose_surfaces, number_sprite_frames,
-    choose_sprite_views, patch_cheat_armor, guard_single_rows);
+    choose_sprite_views, patch_cheat_armor, check_map_names, guard_single_rows);
 
 -- From load_level(), when the importer has read a map. All else is derived from the lines, and cells need the tree too.
 ALTER SCHEDULE level_loading ORDER (
@@ -263,7 +263,7 @@ ALTER SCHEDULE drawing_set_up ORDER (clear_drawing, list_forks, list_segs, list_
 
 -- First in start_level(): puts the map back as the WAD has it.
 ALTER SCHEDULE level_reset ORDER (
-    remove_things, empty_level, reset_level, shuffle_dice, reset_players, reset_sectors, reset_sides,
+    return_to_save, remove_things, empty_level, reset_level, shuffle_dice, reset_players, reset_sectors, reset_sides,
     reset_special_lines, clear_interlude, forget_map, put_map_away, forget_look);
 
 -- Second: forgets what the last level left, and counts and lists what this one has.

@@ -41,6 +41,8 @@ CREATE TABLE host.sticks (
     right_y DOUBLE PRECISION NOT NULL DEFAULT 0
 );
 CREATE TABLE host.settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
+-- The buttons of each control, parted by spaces, by the characters on them or else by their names.
+CREATE TABLE host.bindings (id INTEGER PRIMARY KEY, player INTEGER NOT NULL, control TEXT NOT NULL, buttons TEXT NOT NULL);
 CREATE TABLE host.slots (slot INTEGER PRIMARY KEY, description TEXT NOT NULL);
 
 -- A player's devices as they arrive from the window, the network or a recording. Names are parted by spaces, and a
@@ -117,6 +119,15 @@ BEGIN
     TRUNCATE host.input;
 END $$;
 
+-- The first button of one of the first player's controls, as one would say it. NULL if it has none.
+CREATE FUNCTION host.button_for(wanted TEXT) RETURNS TEXT
+RETURN (SELECT CASE WHEN name = '`' THEN 'The key under Esc' ELSE upper(left(name, 1)) || replace(substr(name, 2), '_', ' ') END
+        FROM (SELECT split_part(buttons, ' ', 1) AS name FROM host.bindings WHERE player = 0 AND control = wanted) AS first
+        WHERE name <> '');
+
+CREATE FUNCTION host.hint() RETURNS TEXT
+RETURN concat_ws(E'\n', host.button_for('console') || ' opens a SQL console', 'Hold ' || host.button_for('rewind') || ' to rewind');
+
 -- Hooks: the host calls these, and a game may replace any of them.
 
 CREATE FUNCTION host.now() RETURNS INTEGER RETURN (SELECT tics FROM host.clock);
@@ -141,12 +152,23 @@ END $$;
 
 CREATE PROCEDURE host.release(released TEXT) LANGUAGE plpgsql AS $$ BEGIN END $$;
 
+-- Where the pointer is on the page, while the game takes no input. A click then comes as the key 'click'.
+CREATE PROCEDURE host.point(x INTEGER, y INTEGER) LANGUAGE plpgsql AS $$ BEGIN END $$;
+
+-- When someone first plays.
+CREATE PROCEDURE host.give_hint() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO host.requests (verb, number, words)
+    SELECT 'message', 6, host.hint() FROM host.settings WHERE name = 'messages' AND value = 1;
+END $$;
+
 -- At the rate of tics, also while none runs.
 CREATE PROCEDURE host.idle() LANGUAGE plpgsql AS $$ BEGIN END $$;
 
 CREATE PROCEDURE host.notify(event TEXT, news TEXT) LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO host.requests (verb, words) SELECT 'message', news WHERE event = 'message';
+    INSERT INTO host.requests (verb, words) SELECT 'message', news WHERE event IN ('message', 'failure');
+    INSERT INTO host.requests (verb) SELECT 'play_dropped' WHERE event = 'dropped';
 END $$;
 
 CREATE PROCEDURE host.wipe(picture BYTEA) LANGUAGE plpgsql AS $$ BEGIN END $$;

@@ -5,6 +5,7 @@
 #include "storage/base/utf8.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,9 +99,6 @@ static int repeat_strays(Lump *lumps, int count) {
 
 static bool check_header(Bytes file, const char *path, GameError *error) {
     if (file.size == 0) return game_fail(error, "\"%s\" is empty", path);
-    if (bytes_start_with(file, "PK\3\4"))
-        return game_fail(
-            error, "\"%s\" is a zip archive, not a WAD\nhint: Unpack it and name the WAD inside.", path);
     if (!bytes_start_with(file, "IWAD") && !bytes_start_with(file, "PWAD"))
         return game_fail(error, "\"%s\" is not a WAD: it starts with neither IWAD nor PWAD", path);
     if (file.size < HEADER_SIZE ||
@@ -134,6 +132,35 @@ static bool read_directory(Archive *archive, Bytes file, const char *path, GameE
     return true;
 }
 
+static bool add_patch(Archive *archive, Bytes patch, GameError *error) {
+    Lump *lumps = realloc(archive->lumps, (size_t)(archive->lump_count + 1) * sizeof *lumps);
+    if (!lumps) return game_fail_memory(error);
+    archive->lumps = lumps;
+    lumps[archive->lump_count++] =
+        (Lump){name_from("DEHACKED"), patch, archive->file_count - 1, SECTION_GLOBAL};
+    return true;
+}
+
+/* A patch beside a WAD that has a DEHACKED lump is a copy of it, for older ports. A zip that is the first
+ * file may hold several games, of which the first is taken. */
+static bool read_zip(Archive *archive, WadFile *file, const char *path, GameError *error) {
+    if (!unzip(&file->unpacked, (Bytes){file->data, file->size}, path, error)) return false;
+    int first_lump = archive->lump_count, count = archive->file_count == 1 ? 1 : file->unpacked.count;
+    bool has_patch_lump = false;
+    for (const ZipMember *member = file->unpacked.members; member < file->unpacked.members + count;
+         member++) {
+        Bytes bytes = {member->data, member->size};
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%s/%s", path, member->name);
+        if (member->is_patch ? !has_patch_lump && !add_patch(archive, bytes, error)
+                             : !read_directory(archive, bytes, name, error))
+            return false;
+        for (; !member->is_patch && first_lump < archive->lump_count; first_lump++)
+            has_patch_lump |= name_is(archive->lumps[first_lump].name, "DEHACKED");
+    }
+    return true;
+}
+
 /* The file is copied, since a mapping would change, or fault, when someone rewrites it during play. */
 bool archive_add(Archive *archive, const char *path, GameError *error) {
     WadFile *files = realloc(archive->files, (size_t)(archive->file_count + 1) * sizeof *files);
@@ -149,7 +176,8 @@ bool archive_add(Archive *archive, const char *path, GameError *error) {
     file->path = realpath(path, NULL);
     if (!file->path) file->path = strdup(path);
     if (!file->path) return game_fail_memory(error);
-    return read_directory(archive, (Bytes){file->data, file->size}, path, error);
+    Bytes bytes = {file->data, file->size};
+    return is_zip(bytes) ? read_zip(archive, file, path, error) : read_directory(archive, bytes, path, error);
 }
 
 bool archive_index(Archive *archive, GameError *error) {
@@ -172,6 +200,7 @@ void archive_fini(Archive *archive) {
     for (int i = 0; i < archive->file_count; i++) {
         free(archive->files[i].path);
         free(archive->files[i].data);
+        zip_contents_fini(&archive->files[i].unpacked);
     }
     for (int section = 0; section < SECTION_NONE; section++) name_table_fini(&archive->names[section]);
     free(archive->files);
@@ -183,6 +212,15 @@ const Lump *archive_find(const Archive *archive, Section section, const char *na
     int number = strlen(name) > NAME_LENGTH ? -1 : name_table_get(&archive->names[section], name_from(name));
     assert(number < archive->lump_count);
     return number < 0 ? NULL : &archive->lumps[number];
+}
+
+int archive_map_names(const Archive *archive, int first_file, int last_file) {
+    int found = 0;
+    for (const Lump *lump = archive->lumps; lump < archive->lumps + archive->lump_count; lump++)
+        if (lump->section == SECTION_MAPS && lump->file >= first_file && lump->file <= last_file &&
+            is_map_name(lump->name))
+            found |= lump->name.text[0] == 'E' ? MAPS_IN_EPISODES : MAPS_NUMBERED;
+    return found;
 }
 
 bool archive_uses(const Archive *archive, const Lump *lump) {

@@ -4,6 +4,7 @@
 #include "game/wad/file.h"
 #include "game/wad/names.h"
 #include "game/wad/report.h"
+#include "game/wad/unzip.h"
 
 /* All but the last are those of the SQL type wad.section. */
 typedef enum Section {
@@ -26,12 +27,14 @@ typedef struct Lump {
     int part_count;      /* of a map: its parts are the lumps that follow it */
 } Lump;
 
+/* A zip archive counts as one file, with the lumps of all its WADs. */
 typedef struct WadFile {
     char *path;    /* absolute */
     char name[32]; /* the start of the name that it was given by, which may be a link's */
     uint8_t *data;
     size_t size;
     char hash[32];
+    ZipContents unpacked;
 } WadFile;
 
 typedef struct Archive {
@@ -50,6 +53,9 @@ void archive_fini(Archive *archive);
 
 /* The lump in force, or NULL. */
 const Lump *archive_find(const Archive *archive, Section section, const char *name);
+/* The naming of the maps in some files: bits for E1M1 and for MAP01, or 0 if they have no such map. */
+enum { MAPS_IN_EPISODES = 1, MAPS_NUMBERED = 2 };
+int archive_map_names(const Archive *archive, int first_file, int last_file);
 bool archive_uses(const Archive *archive, const Lump *lump);
 const char *archive_path(const Archive *archive, const Lump *lump);
 /* Fills wad.files and wad.lumps. */

@@ -45,7 +45,11 @@ bool demo_decode(Demo *demo, const char *name, const void *data, size_t size, Ga
         GameCommand commands[GAME_MAX_PLAYERS] = {0};
         for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
             if (!takes_part(demo, player)) continue;
-            if (at < bytes.size && bytes.data[at] == END_MARK) return true;
+            if (at < bytes.size && bytes.data[at] == END_MARK) {
+                /* No header has room for this flag, so ports write their command line behind the mark. */
+                demo->options.solo_net |= memmem(bytes.data + at, bytes.size - at, "-solo-net", 9) != NULL;
+                return true;
+            }
             if (!bytes_hold(bytes, at, command_size(demo))) {
                 demo_fini(demo);
                 return game_fail(error, "the demo \"%s\" is cut short: it has no end mark", name);

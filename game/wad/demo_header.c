@@ -31,6 +31,8 @@ enum {
  */
 #define MARK "Colonnade demo\n"
 #define ORDER_LINE "order waves\n"
+#define PISTOL_LINE "pistolstart\n"
+#define SOLO_LINE "solo-net\n"
 #define MOD_LINE "mod "
 
 /* Columns of `ruleset`, and where each engine keeps them among its options. Numbers are big-endian. */
@@ -135,6 +137,10 @@ static bool decode_mark(Demo *demo, const char *name, Bytes *bytes, GameError *e
         size_t length = end + 1 - bytes->data, used = strlen(demo->mods);
         if (bytes_start_with(*bytes, ORDER_LINE))
             demo->options.order = ORDER_WAVES;
+        else if (bytes_start_with(*bytes, PISTOL_LINE))
+            demo->options.pistol_start = true;
+        else if (bytes_start_with(*bytes, SOLO_LINE))
+            demo->options.solo_net = true;
         else if (bytes_start_with(*bytes, MOD_LINE) && used + length < sizeof demo->mods &&
                  !memchr(bytes->data, '\0', length))
             memcpy(demo->mods + used, bytes->data + strlen(MOD_LINE), length - strlen(MOD_LINE));
@@ -218,6 +224,8 @@ bool header_decode(Demo *demo, const char *name, Bytes *bytes, GameError *error)
 static void encode_mark(const Demo *demo, FILE *stream) {
     fputs(MARK, stream);
     if (demo->options.order == ORDER_WAVES) fputs(ORDER_LINE, stream);
+    if (demo->options.pistol_start) fputs(PISTOL_LINE, stream);
+    if (demo->options.solo_net) fputs(SOLO_LINE, stream);
     for (const char *line = demo->mods, *end; (end = strchr(line, '\n')); line = end + 1)
         fprintf(stream, MOD_LINE "%.*s\n", (int)(end - line), line);
     putc('\n', stream);
@@ -228,7 +236,7 @@ void header_encode(const Demo *demo, FILE *stream) {
     const uint8_t game[] = {o->skill - 1, o->episode, o->map, o->deathmatch},
                   switches[] = {o->respawn, o->fast, o->no_monsters};
     bool is_boom = o->complevel == COMPLEVEL_BOOM, is_later = o->complevel >= COMPLEVEL_BOOM;
-    if (o->order == ORDER_WAVES || *demo->mods) encode_mark(demo, stream);
+    if (o->order == ORDER_WAVES || o->pistol_start || o->solo_net || *demo->mods) encode_mark(demo, stream);
     if (is_later) {
         uint8_t stated[GAME_OPTION_BYTES];
         memcpy(stated, o->option_bytes, sizeof stated);

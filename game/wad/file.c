@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 static void fail_to_read(const char *path, GameError *error) {
     game_fail(error, "cannot read \"%s\": %s", path,
@@ -18,6 +19,13 @@ uint8_t *file_read(const char *path, size_t *size, GameError *error) {
     if (!data) fail_to_read(path, error);
     return data;
 }
+
+bool file_has_ending(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, ending) == 0;
+}
+
+bool file_is_patch(const char *path) { return file_has_ending(path, "deh") || file_has_ending(path, "bex"); }
 
 bool bytes_start_with(Bytes bytes, const char *prefix) {
     size_t length = strlen(prefix);

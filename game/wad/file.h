@@ -16,6 +16,10 @@ uint8_t *file_read(const char *path, size_t *size, GameError *error);
 /* The same for SQL, which must be text, and loses any byte order mark. */
 char *file_read_script(const char *path, GameError *error);
 
+/* By the name alone, in any case. The ending is given without its dot. */
+bool file_has_ending(const char *path, const char *ending);
+bool file_is_patch(const char *path);
+
 static inline int32_t read_u16(const uint8_t *at) { return at[0] | at[1] << 8; }
 static inline int32_t read_i16(const uint8_t *at) { return (int16_t)read_u16(at); }
 static inline uint32_t read_u32(const uint8_t *at) {

@@ -6,7 +6,6 @@
 #include "game/wad/demo_header.h"
 #include "game/wad/features.h"
 #include "game/wad/map.h"
-#include "game/wad/search.h"
 #include "game/wad/sources.h"
 #include "game/wad/umapinfo.h"
 
@@ -44,7 +43,7 @@ static Import import_for(const Game *game, GameError *error) {
 
 static ColonnadeStatement *prepared(Game *game, Call which) {
     static const char *const texts[CALL_COUNT] = {
-        [CALL_RULES] = "CALL choose_rules($1, $2, $3)",
+        [CALL_RULES] = "CALL choose_rules($1, $2, $3, $4, $5)",
         [CALL_NEW_GAME] = "CALL new_game($1, $2, $3, $4, $5, $6, $7, $8)",
         [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER)",
         [CALL_NEXT_SLOT] = "SELECT next_slot($1::INTEGER, $2::INTEGER)",
@@ -64,20 +63,6 @@ static const ColonnadeResult *call(Game *game, Call which, const int *arguments,
     const ColonnadeResult *result = ok ? colonnade_run(statement) : NULL;
     if (!result) game_fail_sql(error, game->import.session);
     return result;
-}
-
-static bool open_files(Archive *archive, const GameSetup *setup, GameError *error) {
-    char path[PATH_MAX];
-    if (setup->iwad)
-        search_file(setup->iwad, path);
-    else if (!search_iwad(path, error))
-        return false;
-    if (!archive_add(archive, path, error)) return false;
-    for (int i = 0; i < setup->pwads.count; i++) {
-        search_file(setup->pwads.paths[i], path);
-        if (!archive_add(archive, path, error)) return false;
-    }
-    return archive_index(archive, error);
 }
 
 bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error) {
@@ -157,7 +142,7 @@ static bool install_with_art(Game *game, const Import *import) {
 
 static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
     if (!(setup->save ? open_saved_files(&game->archive, setup, import)
-                      : open_files(&game->archive, setup, import->error)))
+                      : sources_choose(&game->archive, setup, import->error)))
         return false;
     if (!install_with_art(game, import) || !dehacked_import(&game->archive, setup->patches, import) ||
         !umapinfo_import(&game->archive, import) ||
@@ -196,6 +181,15 @@ void game_close(Game *game) {
 
 const char *game_iwad_path(const Game *game) { return game->archive.files[0].path; }
 
+void game_name_pwads(const Game *game, char *name, size_t size) { sources_name(&game->archive, name, size); }
+
+bool game_suits_save(const Game *game, const char *path, GameError *error) {
+    ColonnadeLabel label;
+    if (!colonnade_read_label(game->import.session, path, &label))
+        return game_fail_sql(error, game->import.session);
+    return sources_check(&game->archive, label.sources, error) || sources_list(label.sources, error);
+}
+
 bool game_is_commercial(const Game *game) { return game->is_commercial; }
 
 const void *game_lump(const Game *game, const char *name, size_t *size) {
@@ -216,7 +210,8 @@ static bool enter_requested_map(Game *game, const Import *import) {
 }
 
 static bool begin_game(Game *game, const GameOptions *options, GameError *error) {
-    int rules[] = {options->order == ORDER_DOOM, options->complevel, options->is_vanilla};
+    int rules[] = {options->order == ORDER_DOOM, options->complevel, options->is_vanilla,
+                   options->pistol_start, options->solo_net};
     int level[] = {options->skill,      options->episode,     options->map,  options->players,
                    options->deathmatch, options->no_monsters, options->fast, options->respawn};
     Import import = import_for(game, error);

@@ -30,6 +30,8 @@ typedef struct GameSetup {
     void (*on_warning)(void *user, const char *message); /* may be NULL; the message has no prefix */
     void *user;
     const char *save; /* may be NULL; it is loaded before the mods, and names any WADs that are not given */
+    bool may_change_iwad; /* for one that suits the PWADs, as is always done if `iwad` is NULL */
+    int episode, map;     /* of a demo that is to be played, or 0; they too tell which IWAD suits */
 } GameSetup;
 
 typedef struct Game Game;
@@ -43,6 +45,11 @@ void game_close(Game *game);
 bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error);
 
 const char *game_iwad_path(const Game *game);
+/* A name for the set of PWADs, fit for a folder, that differs when their contents do. Empty if there are
+ * none. */
+void game_name_pwads(const Game *game, char *name, size_t size);
+/* Whether the save was made with the game's WADs. If it was not, the error names its own in a few words. */
+bool game_suits_save(const Game *game, const char *path, GameError *error);
 /* Whether maps are numbered as in Doom II, without episodes. */
 bool game_is_commercial(const Game *game);
 /* The last lump of that name, in any case, outside the flats and sprites; NULL if there is none. It stays
@@ -67,6 +74,7 @@ typedef struct GameOptions {
     int episode, map; /* from 1; the episode is 1 in Doom II */
     int deathmatch;   /* 0, 1, or 2 for -altdeath */
     bool respawn, fast, no_monsters;
+    bool pistol_start, solo_net;
     int players; /* bit n is set if player n takes part */
     int viewer;  /* the player whom a demo follows */
     GameOrder order;

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Writes a target's first inputs: seeds.py TARGET FOLDER COLONNADE. Then runs COMMAND... on them, if one follows."""
+import io
 import pathlib
 import random
 import re
@@ -7,6 +8,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 import zlib
 
 TESTS = pathlib.Path(__file__).resolve().parent.parent
@@ -105,8 +107,12 @@ def wad(colonnade):
         "SWITCHES": (name("WALL") + b"\0") * 2 + words(1),
     }
     plain = {title: art[title] for title in ("PLAYPAL", "COLORMAP", "PNAMES", "TEXTURE1")}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as both:
+        both.writestr("room.wad", archive(room))
+        both.writestr("room.deh", PATCH, zipfile.ZIP_STORED)
     return [archive(room | deep), archive(plain | boom), archive(room), archive(room | {"NODES": b"XNOD" + extended}),
-            archive(room | {"NODES": b"ZNOD" + zlib.compress(extended)}), archive(art), PATCH]
+            archive(room | {"NODES": b"ZNOD" + zlib.compress(extended)}), archive(art), PATCH, packed.getvalue()]
 
 
 def sql(colonnade):

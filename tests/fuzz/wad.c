@@ -1,4 +1,5 @@
-/* Imports a WAD, with its art and maps, into the raw tables. Anything else is taken for a DeHackEd patch. */
+/* Imports a WAD or a zip, with its art and maps, into the raw tables. Anything else is taken for a DeHackEd
+ * patch. */
 #include "game/scripts.h"
 #include "game/wad/art.h"
 #include "game/wad/dehacked.h"
@@ -28,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char empty_wad[12] = "IWAD";
     fuzz_require(archive_add(&archive, fuzz_file(empty_wad, sizeof empty_wad), &error), error.text);
     const char *path = fuzz_file(data, size);
-    if (size >= 4 && !memcmp(data + 1, "WAD", 3))
+    if ((size >= 4 && !memcmp(data + 1, "WAD", 3)) || is_zip((Bytes){data, size}))
         import_wad(&archive, path, &import);
     else if (archive_index(&archive, &error))
         dehacked_import(&archive, (GamePaths){&path, 1}, &import);

@@ -13,8 +13,7 @@ SET origin = 'built_in';
 -- The program that came with the IWAD.
 CREATE FUNCTION vanilla_complevel() RETURNS INTEGER
 RETURN CASE WHEN NOT is_commercial() AND has_map('E4M1') THEN 3
-            WHEN EXISTS (SELECT FROM wad.files
-                         WHERE id = 0 AND (path ILIKE '%tnt.wad' OR path ILIKE '%plutonia.wad')) THEN 4
+            WHEN final_doom() IS NOT NULL THEN 4
             ELSE 2 END;
 
 -- What the files use that only Boom or a later engine knows. Numbers that no engine knows are an editor's litter, as
@@ -50,7 +49,9 @@ RETURN coalesce((SELECT CASE lower(name) WHEN 'vanilla' THEN vanilla_complevel()
                 CASE WHEN EXISTS (SELECT FROM later_features) THEN 21 ELSE vanilla_complevel() END);
 
 -- `wanted` is 0 if neither a demo nor a flag has named the rules.
-CREATE PROCEDURE choose_rules(in_dooms_order BOOLEAN, wanted INTEGER, must_be_vanilla BOOLEAN) LANGUAGE plpgsql AS $$
+CREATE PROCEDURE choose_rules(in_dooms_order BOOLEAN, wanted INTEGER, must_be_vanilla BOOLEAN,
+                              with_pistol_start BOOLEAN DEFAULT FALSE, as_solo_net BOOLEAN DEFAULT FALSE)
+LANGUAGE plpgsql AS $$
 BEGIN
     IF must_be_vanilla AND wanted NOT IN (2, 3, 4) THEN
         wanted := vanilla_complevel();
@@ -58,5 +59,28 @@ BEGIN
         wanted := usual_complevel();
     END IF;
     DELETE FROM ruleset;
-    INSERT INTO ruleset (scheduler, complevel) VALUES (CASE WHEN in_dooms_order THEN 'doom' ELSE 'waves' END, wanted);
+    INSERT INTO ruleset (scheduler, complevel, pistol_start, solo_net)
+    VALUES (CASE WHEN in_dooms_order THEN 'doom' ELSE 'waves' END, wanted, with_pistol_start, as_solo_net);
 END $$;
+
+-- The files all of whose maps are named for the other game, so that none can be reached.
+CREATE VIEW wad.unsuited_files AS
+SELECT f.name, min(l.name) AS map
+FROM wad.lumps AS l
+JOIN wad.files AS f ON f.id = l.file
+WHERE l.section = 'maps' AND l.file > 0 AND (l.name LIKE 'MAP__' OR l.name LIKE 'E_M_')
+GROUP BY f.id, f.name
+HAVING bool_and((l.name LIKE 'MAP__') <> is_commercial());
+
+CREATE PROCEDURE report_unsuited_files() LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM wad.unsuited_files) THEN
+        RAISE WARNING '% cannot be played with "%", whose maps are named otherwise',
+            (SELECT format('%s of "%s"', map, name) FROM wad.unsuited_files ORDER BY name LIMIT 1),
+            (SELECT name FROM wad.files WHERE id = 0)
+            USING HINT = CASE WHEN is_commercial() THEN 'It needs an IWAD such as doom.wad or freedoom1.wad.'
+                              ELSE 'It needs an IWAD such as doom2.wad or freedoom2.wad.' END;
+    END IF;
+END $$;
+
+CREATE SYSTEM check_map_names IN files_loaded AS CALL report_unsuited_files();

@@ -8,7 +8,8 @@ BEGIN
     UPDATE game
     SET skill = new_skill, episode = new_episode, map = new_map, deathmatch = new_deathmatch,
         -- Doom plays a deathmatch of one by the rules for a lone player.
-        is_multiplayer = player_bits <> 1 OR (new_deathmatch > 0 AND (SELECT scheduler = 'waves' FROM ruleset)),
+        is_multiplayer = player_bits <> 1
+                         OR (SELECT solo_net OR (new_deathmatch > 0 AND scheduler = 'waves') FROM ruleset),
         no_monsters = without_monsters, fast_monsters = with_fast, respawn_monsters = with_respawn;
 
     UPDATE level SET game_tics = 0, past_draws = 0;
@@ -53,7 +54,7 @@ SET luck = (SELECT wrap(coalesce(sum(scramble(scramble(wrap(x::BIGINT * 65536 + 
 CREATE SYSTEM reset_players IN level_reset AS
 UPDATE players
 SET entity = 0, known_entity = 0, kills = 0, items = 0, secrets = 0, frags = 0,
-    life = CASE WHEN life = 'dead' THEN 'reborn' ELSE life END;
+    life = CASE WHEN life = 'dead' OR (SELECT pistol_start FROM ruleset) THEN 'reborn' ELSE life END;
 
 CREATE SYSTEM reset_sectors IN level_reset AS
 INSERT INTO sectors (id, floor_height, ceiling_height, floor_flat, ceiling_flat, light_level, special, tag,

@@ -7,6 +7,8 @@ CREATE TABLE ruleset (
     scheduler TEXT NOT NULL DEFAULT 'waves' CHECK (scheduler IN ('waves', 'doom')),
     -- 2 is Doom 1.9, 3 Ultimate Doom, 4 Final Doom, 9 Boom and 21 MBF21.
     complevel INTEGER NOT NULL DEFAULT 2 CHECK (complevel IN (2, 3, 4, 9, 21)),
+    pistol_start BOOLEAN NOT NULL DEFAULT FALSE, -- each level is begun with nothing from the last
+    solo_net BOOLEAN NOT NULL DEFAULT FALSE,     -- one player plays by the rules for several
 
     -- The rest come from the header of a Boom or MBF21 demo, and mean nothing to an engine that lacked them.
     random_seed BIGINT NOT NULL DEFAULT 1993,

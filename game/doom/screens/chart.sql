@@ -30,6 +30,14 @@ CREATE FUNCTION screen.name_picture(episode INTEGER, map INTEGER) RETURNS TEXT
 RETURN CASE WHEN is_commercial() THEN 'CWILV' || screen.two_digits(map - 1)
             ELSE 'WILV' || (episode - 1)::TEXT || (map - 1)::TEXT END;
 
+-- id's IWADs have their maps' names only as pictures. NULL if a text names the map, or the picture is of another file's.
+CREATE FUNCTION screen.map_title_picture() RETURNS TEXT
+RETURN (SELECT picture.name
+        FROM game AS g, wad.lumps AS picture, wad.lumps AS map
+        WHERE screen.map_title() = current_map()
+          AND picture.section = 'global' AND picture.name = screen.name_picture(g.episode, g.map)
+          AND map.section = 'maps' AND map.name = current_map() AND picture.file >= map.file);
+
 -- The named map is the one that was finished, and after the tally the next. A map that UMAPINFO gives a title has no
 -- picture of its name unless it says so.
 CREATE VIEW screen.intermission WITH (shared) AS

@@ -10,7 +10,7 @@ CREATE PROCEDURE screen.show(new_scene screen.scene) LANGUAGE plpgsql AS $$
 BEGIN
     CALL screen.close_menu();
     TRUNCATE screen.held_keys;
-    UPDATE screen.state SET scene = new_scene, title_step = 0, title_tics = 0, is_paused = FALSE;
+    UPDATE screen.state SET scene = new_scene, title_step = 0, title_tics = 0, is_paused = FALSE, quick_slot = NULL;
     UPDATE screen.state SET look = screen.current_look();
 END $$;
 
@@ -78,7 +78,7 @@ SELECT s.scene <> 'title' AND NOT s.is_paused AND NOT screen.is_wiping()
        AND NOT (s.scene = 'game' AND has_menu) AS runs_game,
        s.scene = 'game' AND NOT has_menu AS takes_input,
        s.scene <> 'title' AND NOT EXISTS (SELECT FROM screen.interlude) AS shows_level,
-       NOT shows_level OR has_menu OR s.is_paused OR screen.is_wiping() OR screen.shows_automap() AS has_page,
+       NOT shows_level OR has_menu OR screen.shows_pause() OR screen.is_wiping() OR screen.shows_automap() AS has_page,
        m.lump AS music, m.loops AS music_loops, s.is_paused
 FROM screen.state AS s, screen.music AS m,
      LATERAL (SELECT s.menu IS NOT NULL OR s.question IS NOT NULL AS has_menu) AS overlay;

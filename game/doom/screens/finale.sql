@@ -18,7 +18,7 @@ INSERT INTO screen.story_defs VALUES
 CREATE VIEW screen.story WITH (shared) AS
 SELECT words, CASE WHEN picture IS NULL THEN flat_id(backdrop) END AS flat, picture
 FROM (SELECT coalesce(CASE WHEN i.is_secret THEN m.secret_story ELSE m.story END,
-                      (SELECT value FROM wad.strings WHERE name = screen.mission_letter() || ltrim(s.words, 'C')),
+                      screen.text_or(screen.mission_letter() || ltrim(s.words, 'C'), NULL),
                       game_text(s.words)) AS words,
              coalesce(m.story_backdrop, upper(game_text(s.flat)), 'FLOOR4_8') AS backdrop
       FROM screen.interlude AS i

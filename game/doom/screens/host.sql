@@ -20,10 +20,13 @@ CREATE TABLE screen.state (
     question TEXT,                              -- shown in place of the menu
     on_yes TEXT,                                -- its command; without one, any key dismisses it
     draft TEXT,                                 -- the name of a save, while it is being typed
-    quick_slot INTEGER,
+    quick_slot INTEGER,                         -- the slot that this game was last saved to or loaded from
     typed TEXT NOT NULL DEFAULT '',             -- the latest letters, for cheats
     chosen_music TEXT,
-    only_row BOOLEAN UNIQUE CONSTRAINT state_has_one_row CHECK (is_only_row(only_row))
+    only_row BOOLEAN UNIQUE CONSTRAINT state_has_one_row CHECK (is_only_row(only_row)),
+    saved_map TEXT,                             -- and the map that it was on
+    pointer_x INTEGER NOT NULL DEFAULT 0,
+    pointer_y INTEGER NOT NULL DEFAULT 0
 );
 INSERT INTO screen.state (only_row) VALUES (TRUE);
 
@@ -44,7 +47,7 @@ CREATE TABLE screen.settings (
 );
 INSERT INTO screen.settings VALUES
     ('sound_volume', 8, 0, 15), ('music_volume', 8, 0, 15), ('mouse_speed', 5, 0, 9), ('gamma', 0, 0, 4),
-    ('resolution', 1, 1, 3), ('messages', 1, 0, 1), ('always_run', 0, 0, 1), ('fullscreen', 0, 0, 1),
+    ('resolution', 1, 1, 3), ('messages', 1, 0, 1), ('always_run', 1, 0, 1), ('fullscreen', 0, 0, 1),
     ('vsync', 1, 0, 1);
 
 CREATE TABLE screen.slots (slot INTEGER PRIMARY KEY, description TEXT NOT NULL);

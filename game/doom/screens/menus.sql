@@ -1,11 +1,19 @@
 -- The menus as rows, and how they look. menu_keys.sql says what their commands do.
 
--- The items start at (x, y), and are 16 rows apart. A menu without a parent closes on Backspace.
-CREATE TABLE screen.menu_defs (name TEXT PRIMARY KEY, parent TEXT, x INTEGER NOT NULL, y INTEGER NOT NULL);
+-- The items start at (x, y). A menu without a parent closes on Backspace.
+CREATE TABLE screen.menu_defs (
+    name TEXT PRIMARY KEY,
+    parent TEXT,
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    spacing INTEGER NOT NULL DEFAULT 16,
+    pages INTEGER NOT NULL DEFAULT 1 CHECK (pages > 0)
+);
 INSERT INTO screen.menu_defs VALUES
-    ('main', NULL, 97, 64), ('episodes', 'main', 48, 63), ('skills', 'main', 48, 63), ('options', 'main', 60, 37),
-    ('sound', 'options', 80, 64), ('load', 'main', 80, 54), ('save', 'main', 80, 54),
-    ('help', 'main', 400, 0), ('more help', 'help', 400, 0);
+    ('load', 'main', 80, 38, 16, 10), ('save', 'main', 80, 38, 16, 10), ('keys', 'options', 36, 14, 10, 8);
+INSERT INTO screen.menu_defs VALUES
+    ('main', NULL, 97, 64), ('episodes', 'main', 48, 63), ('skills', 'main', 48, 63), ('options', 'main', 60, 22),
+    ('sound', 'options', 80, 64), ('about', 'main', 400, 0), ('help', 'about', 400, 0), ('more help', 'help', 400, 0);
 
 CREATE TABLE screen.menu_titles (
     menu TEXT NOT NULL REFERENCES screen.menu_defs,
@@ -15,8 +23,8 @@ CREATE TABLE screen.menu_titles (
 );
 INSERT INTO screen.menu_titles VALUES
     ('main', 'M_DOOM', 94, 2), ('episodes', 'M_EPISOD', 54, 38), ('skills', 'M_NEWG', 96, 14),
-    ('skills', 'M_SKILL', 54, 38), ('options', 'M_OPTTTL', 108, 15), ('sound', 'M_SVOL', 60, 38),
-    ('load', 'M_LOADG', 72, 28), ('save', 'M_SAVEG', 72, 28);
+    ('skills', 'M_SKILL', 54, 38), ('options', 'M_OPTTTL', 108, 4), ('sound', 'M_SVOL', 60, 38),
+    ('load', 'M_LOADG', 72, 12), ('save', 'M_SAVEG', 72, 12);
 
 -- An item shows a picture or words. A slider takes the line below it too.
 CREATE TABLE screen.item_defs (
@@ -34,7 +42,7 @@ INSERT INTO screen.item_defs VALUES
     ('main', 1, 'M_OPTION', NULL, 'o', 'open', 'options'),
     ('main', 2, 'M_LOADG', NULL, 'l', 'open', 'load'),
     ('main', 3, 'M_SAVEG', NULL, 's', 'open', 'save'),
-    ('main', 4, 'M_RDTHIS', NULL, 'r', 'open', 'help'),
+    ('main', 4, 'M_RDTHIS', NULL, 'r', 'open', 'about'),
     ('main', 5, 'M_QUITG', NULL, 'q', 'ask to quit', NULL),
     ('episodes', 0, 'M_EPI1', NULL, '1', 'episode', NULL),
     ('episodes', 1, 'M_EPI2', NULL, '2', 'episode', NULL),
@@ -54,8 +62,15 @@ INSERT INTO screen.item_defs VALUES
     ('options', 6, NULL, 'Full screen', 'f', 'switch', 'fullscreen'),
     ('options', 7, NULL, 'Vertical sync', 'v', 'switch', 'vsync'),
     ('options', 8, NULL, 'Gamma', 'g', 'switch', 'gamma'),
+    ('options', 20, NULL, 'Keys and buttons', 'k', 'open', 'keys'),
+    ('load', 6, NULL, NULL, 'q', 'load', NULL),
+    ('load', 7, NULL, NULL, 'p', 'turn page', NULL),
+    ('save', 7, NULL, NULL, 'p', 'turn page', NULL),
+    ('keys', 11, NULL, NULL, 'p', 'turn page', NULL),
+    ('keys', 12, NULL, 'Back to the usual keys', NULL, 'ask to reset', NULL),
     ('sound', 0, 'M_SFXVOL', NULL, 's', 'slide', 'sound_volume'),
     ('sound', 1, 'M_MUSVOL', NULL, 'm', 'slide', 'music_volume'),
+    ('about', 0, NULL, NULL, NULL, 'open', 'help'),
     ('help', 0, NULL, NULL, NULL, 'read on', NULL),
     ('more help', 0, NULL, NULL, NULL, 'open', 'main');
 INSERT INTO screen.item_defs (menu, place, hotkey, command)
@@ -65,7 +80,7 @@ FROM (VALUES ('load', 'load'), ('save', 'name save')) AS menus (menu, command), 
 SET origin = 'state';
 
 -- The item that the skull points at in each menu.
-CREATE TABLE screen.cursors (menu TEXT PRIMARY KEY, place INTEGER NOT NULL);
+CREATE TABLE screen.cursors (menu TEXT PRIMARY KEY, place INTEGER NOT NULL, page INTEGER NOT NULL DEFAULT 0);
 INSERT INTO screen.cursors SELECT name, CASE WHEN name = 'skills' THEN 2 ELSE 0 END FROM screen.menu_defs;
 
 SET origin = 'built_in';
@@ -85,20 +100,40 @@ FROM (SELECT number - 10 AS rank, number AS episode, 1 AS map, coalesce(i.pictur
       SELECT id, episode, map, picture, words, hotkey FROM episode_defs WHERE map IS NOT NULL) AS e
 QUALIFY row_number() OVER (ORDER BY rank) <= 8;
 
+-- Each player's controls take two pages.
+CREATE VIEW screen.key_items AS
+SELECT id, 2 * player + nth / 11 AS page, nth % 11 AS place, replace(control, '_', ' ') AS words,
+       replace(replace(replace(buttons, ' ', ' or '), '_', ' '), '`', 'under Esc') AS buttons
+FROM (SELECT *, (row_number() OVER (PARTITION BY player ORDER BY id) - 1)::INTEGER AS nth FROM host.bindings) AS numbered;
+
 -- The items of the open menu. Doom II's main menu has no help, and stands half a line lower.
 CREATE VIEW screen.items WITH (shared) AS
-SELECT i.*, i.place = c.place AS is_chosen, m.x,
+SELECT i.*, i.place = c.place AS is_chosen, c.page, m.pages, m.spacing, m.x,
        m.y + CASE WHEN m.name = 'main' AND is_commercial() THEN 8 ELSE 0 END
-           + 16 * (sum(1 + (i.command = 'slide')::INTEGER) OVER (ORDER BY i.place)::INTEGER
-                   - 1 - (i.command = 'slide')::INTEGER) AS y
+           + m.spacing * (sum(1 + (i.command = 'slide')::INTEGER) OVER (ORDER BY i.place)::INTEGER
+                          - 1 - (i.command = 'slide')::INTEGER) AS y
 FROM screen.state AS s
 JOIN screen.menu_defs AS m ON m.name = s.menu
 JOIN screen.cursors AS c ON c.menu = m.name
 JOIN (SELECT * FROM screen.item_defs WHERE menu <> 'episodes'
       UNION ALL
-      SELECT 'episodes', place, picture, words, hotkey, 'episode', NULL FROM screen.episodes) AS i ON i.menu = m.name
+      SELECT 'episodes', place, picture, words, hotkey, 'episode', NULL FROM screen.episodes
+      UNION ALL
+      SELECT 'keys', k.place, NULL, words, NULL, 'bind', id::TEXT
+      FROM screen.key_items AS k JOIN screen.cursors AS shown ON shown.menu = 'keys' AND shown.page = k.page) AS i ON i.menu = m.name
 WHERE s.question IS NULL
   AND NOT (i.picture IS NOT DISTINCT FROM 'M_RDTHIS' AND is_commercial());
+
+-- Ten pages have six slots each, and the one after them, which every page of the load menu shows, is the quicksave's.
+CREATE FUNCTION screen.quick_slot() RETURNS INTEGER RETURN 60;
+CREATE FUNCTION screen.slot_at(page INTEGER, place INTEGER) RETURNS INTEGER
+RETURN CASE WHEN place = 6 THEN screen.quick_slot() ELSE 6 * page + place END;
+CREATE FUNCTION screen.chosen_slot() RETURNS INTEGER
+RETURN (SELECT screen.slot_at(c.page, c.place) FROM screen.state AS s JOIN screen.cursors AS c ON c.menu = s.menu);
+
+-- A demo can hold a pause of its own.
+CREATE FUNCTION screen.shows_pause() RETURNS BOOLEAN
+RETURN (SELECT s.is_paused OR (l.is_paused AND s.scene <> 'title') FROM screen.state AS s, level AS l);
 
 CREATE FUNCTION screen.slot_name(wanted INTEGER) RETURNS TEXT
 RETURN (SELECT description FROM screen.slots WHERE slot = wanted);
@@ -131,12 +166,12 @@ UNION ALL
 SELECT screen.menu_layer() + 1, CASE piece WHEN -1 THEN 'M_LSLEFT' WHEN 24 THEN 'M_LSRGHT' ELSE 'M_LSCNTR' END,
        x + 8 * piece, y + 7
 FROM screen.items, generate_series(-1, 24) AS pieces (piece)
-WHERE menu IN ('load', 'save')
+WHERE command IN ('load', 'name save')
 UNION ALL
 SELECT screen.menu_layer() + 3, 'M_SKULL' || (1 + s.clock / 8 % 2)::TEXT, i.x - 32, i.y - 5
 FROM screen.items AS i, screen.state AS s
 WHERE i.is_chosen
-UNION ALL SELECT screen.label_layer() + 5, 'M_PAUSE', 126, 4 FROM screen.state WHERE is_paused;
+UNION ALL SELECT screen.label_layer() + 5, 'M_PAUSE', 126, 4 WHERE screen.shows_pause();
 
 CREATE FUNCTION screen.setting_words(name TEXT) RETURNS TEXT
 RETURN CASE WHEN name = 'resolution' THEN concat(320 * screen.setting(name), ' x ', 200 * screen.setting(name))
@@ -144,21 +179,56 @@ RETURN CASE WHEN name = 'resolution' THEN concat(320 * screen.setting(name), ' x
             WHEN screen.setting(name) = 1 THEN 'On'
             ELSE 'Off' END;
 
-CREATE VIEW screen.menu_texts AS
-SELECT screen.menu_layer() + 2 AS layer, words, x, y + 4 AS y, 0 AS spacing FROM screen.items WHERE words IS NOT NULL
+-- The title and the first page of help say how to reach the database.
+CREATE VIEW screen.hint AS
+SELECT screen.label_layer() AS layer, host.hint() AS words, 2 AS y, 21 AS height
+FROM screen.state
+WHERE question IS NULL AND menu IS NULL AND scene = 'title' AND host.hint() <> ''
 UNION ALL
-SELECT screen.menu_layer() + 2, screen.setting_words(subject), x + 120, y + 4, 0 FROM screen.items
-WHERE words IS NOT NULL AND menu <> 'episodes'
+SELECT screen.menu_layer(), replace(game_text('ABOUT'), '%s', host.hint()), 24, 200 FROM screen.items WHERE menu = 'about';
+
+CREATE VIEW screen.menu_texts AS
+SELECT screen.menu_layer() + 2 AS layer, words, x, y + spacing / 2 - 4 AS y, 0 AS spacing FROM screen.items
+WHERE words IS NOT NULL
 UNION ALL
 SELECT screen.menu_layer() + 2,
-       coalesce(CASE WHEN i.is_chosen THEN s.draft || '_' END, screen.slot_name(i.place), game_text('EMPTYSTRING')),
+       concat('< Page ', page + 1, ' of ', pages, CASE WHEN menu = 'keys' THEN concat(': player ', page / 2 + 1) END, ' >'),
+       x, y + spacing / 2 - 4, 0
+FROM screen.items
+WHERE command = 'turn page'
+UNION ALL
+SELECT screen.menu_layer() + 2,
+       CASE WHEN length(k.buttons) > 20 THEN split_part(k.buttons, ' or ', 1) || ' or ...' ELSE k.buttons END,
+       i.x + 128, i.y + 1, 0
+FROM screen.items AS i JOIN screen.key_items AS k ON k.id::TEXT = i.subject
+WHERE i.command = 'bind'
+UNION ALL
+SELECT screen.menu_layer() + 2, split_part(k.buttons, ' or ', nth + 1), 20 + 150 * (nth / 3), 166 + 9 * (nth % 3), 0
+FROM screen.items AS i JOIN screen.key_items AS k ON k.id::TEXT = i.subject, generate_series(0, 5) AS buttons (nth)
+WHERE i.command = 'bind' AND i.is_chosen
+UNION ALL
+SELECT screen.menu_layer() + 2, game_text('BINDHELP'), NULL, 150, 0 FROM screen.items WHERE is_chosen AND menu = 'keys'
+UNION ALL SELECT layer + 2, words, NULL, y, 9 FROM screen.hint
+UNION ALL
+SELECT screen.menu_layer() + 2, screen.setting_words(subject), x + 120, y + 4, 0 FROM screen.items
+WHERE words IS NOT NULL AND command = 'switch'
+UNION ALL
+SELECT screen.menu_layer() + 2,
+       coalesce(CASE WHEN i.is_chosen THEN s.draft || '_' END, screen.slot_name(screen.slot_at(i.page, i.place)),
+                game_text(CASE WHEN i.place = 6 THEN 'NOQUICKSAVE' ELSE 'EMPTYSTRING' END)),
        i.x, i.y, 0
 FROM screen.items AS i, screen.state AS s
-WHERE i.menu IN ('load', 'save')
+WHERE i.command IN ('load', 'name save')
 UNION ALL SELECT screen.menu_layer(), question, NULL, NULL, 8 FROM screen.state WHERE question IS NOT NULL;
 
 -- Small letters are hard to read on a picture, so they get a black ground.
 CREATE VIEW screen.menu_dots AS
 SELECT screen.menu_layer() AS layer, i.x + across AS x, i.y + down AS y, 0 AS colour
 FROM screen.items AS i, generate_series(0, 15) AS lines (down), generate_series(-3, 199) AS places (across)
-WHERE i.words IS NOT NULL;
+WHERE (i.words IS NOT NULL OR i.command = 'turn page') AND i.menu <> 'keys'
+UNION ALL
+SELECT layer, x, y, 0
+FROM (SELECT layer, height FROM screen.hint
+      UNION ALL
+      SELECT screen.menu_layer(), 200 FROM screen.items WHERE is_chosen AND menu = 'keys') AS bands,
+     generate_series(0, height - 1) AS lines (y), generate_series(0, 319) AS places (x);

@@ -10,7 +10,9 @@ UNION ALL SELECT may_block FROM patch.losses WHERE NOT EXISTS (SELECT FROM scree
 
 CREATE PROCEDURE screen.mention_ignored() LANGUAGE plpgsql AS $$
 BEGIN
-    IF EXISTS (SELECT FROM screen.ignored) THEN
+    IF EXISTS (SELECT FROM wad.unsuited_files) AND NOT EXISTS (SELECT FROM screen.noticed_maps) THEN
+        CALL screen.say(replace(game_text('OTHERIWAD'), '%s', (SELECT min(name) FROM wad.unsuited_files)));
+    ELSIF EXISTS (SELECT FROM screen.ignored) THEN
         CALL screen.say(CASE WHEN EXISTS (SELECT FROM screen.ignored WHERE may_block) THEN 'IGNOREDBLOCKS'
                              ELSE 'IGNOREDHARMLESS' END);
     END IF;

@@ -3,19 +3,25 @@
 CREATE FUNCTION screen.order_picture() RETURNS TEXT
 RETURN CASE WHEN has_map('E4M1') OR NOT screen.has_lump('HELP2') THEN 'CREDIT' ELSE 'HELP2' END;
 
+-- The BFG Edition's Doom II has no TITLEPIC.
+CREATE FUNCTION screen.title_picture() RETURNS TEXT
+RETURN CASE WHEN screen.has_lump(renamed('TITLEPIC')) THEN 'TITLEPIC'
+            WHEN screen.has_lump('DMENUPIC') THEN 'DMENUPIC'
+            ELSE 'INTERPIC' END;
+
 -- A step without a length is a demo. One whose lump is missing is passed over. Doom: D_DoAdvanceDemo.
 CREATE VIEW screen.title_steps AS
 SELECT *
 FROM (VALUES
-    (0, 'TITLEPIC', CASE WHEN is_commercial() THEN 385 ELSE 170 END),
+    (0, screen.title_picture(), CASE WHEN is_commercial() THEN 385 ELSE 170 END),
     (1, 'DEMO1', NULL),
     (2, 'CREDIT', 200),
     (3, 'DEMO2', NULL),
-    (4, CASE WHEN is_commercial() THEN 'TITLEPIC' ELSE screen.order_picture() END, 200),
+    (4, CASE WHEN is_commercial() THEN screen.title_picture() ELSE screen.order_picture() END, 200),
     (5, 'DEMO3', NULL),
     (6, 'DEMO4', NULL)
 ) AS steps (step, lump, tics)
-WHERE screen.has_lump(lump);
+WHERE step = 0 OR screen.has_lump(lump);
 
 CREATE PROCEDURE screen.start_title_step(earliest INTEGER) LANGUAGE plpgsql AS $$
 DECLARE

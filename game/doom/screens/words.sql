@@ -5,14 +5,21 @@ INSERT INTO text_defs VALUES
     ('DOSY', 'Press Y to quit.'),
     ('NIGHTMARE', E'At this skill the dead get up again.\nDo you really want it?\n\nPress Y or N.'),
     ('ENDGAME', E'End this game?\n\nPress Y or N.'),
-    ('QSPROMPT', E'Save over "%s"?\n\nPress Y or N.'),
     ('QLPROMPT', E'Go back to "%s"?\n\nPress Y or N.'),
-    ('QSAVESPOT', E'Make a quicksave first.\n\nPress a key.'),
-    ('SAVEDEAD', E'There is no level to save.\n\nPress a key.'),
+    ('ABOUT', E'This game is a database.\nEach monster is a row, and\neach picture is a query.\n\n%s\n\n'
+           || E'Home shows where the time goes\nEnd shows how a picture is made\n\n'
+           || E'Tab: map    F6, F9: quicksave, quickload\nEsc: options, and the other keys\n\nPress Enter for more.'),
+    ('DROPPED', E'End this game, and play\nwhat you have dropped here?\n\nPress Y or N.'),
+    ('BINDPROMPT', E'Press a key or button for "%s".\nOne that it has is taken away.\n\nEscape changes nothing.'),
+    ('BINDHELP', 'Enter adds a key. Delete clears them.'),
+    ('RESETKEYS', E'Give every control its usual keys?\n\nPress Y or N.'),
+    ('NOQUICKSAVE', 'F6 makes a quicksave'),
+    ('SAVEDEAD', E'There is no game to save.\n\nPress a key.'),
     ('SWSTRING', E'Your WAD does not have that episode.\n\nPress a key.'),
     ('EMPTYSTRING', 'Empty'),
     ('IGNOREDBLOCKS', 'Unknown features may block the way.'),
     ('IGNOREDHARMLESS', 'Unknown features should do no harm.'),
+    ('OTHERIWAD', E'The maps of %s\nneed another IWAD, and are left out.\n\nPress a key.'),
     ('MSGON', 'Messages are on.'),
     ('MSGOFF', 'Messages are off.'),
     ('GAMMALVL0', 'Gamma: darkest.'),
@@ -47,6 +54,18 @@ INSERT INTO text_defs VALUES
             || E'It is over. You begin the long walk\nhome.'),
     ('C5TEXT', E'You have found a way that was meant\nto stay hidden.\n\nSee where it leads.'),
     ('C6TEXT', E'A secret within a secret.\n\nFew have come this far.'),
+    ('P1TEXT', E'The first gate is shut, and its keepers\nlie around it.\n\nThe machine that you came for is deeper in.'),
+    ('P2TEXT', E'They know by now who is coming.\n\nThe vines close over the way back.'),
+    ('P3TEXT', E'One gate is left, and it stands on\ntheir side.\n\nYou go to meet whoever holds it.'),
+    ('P4TEXT', E'The last gate falls in on its master.\n\nNobody will open it again.'),
+    ('P5TEXT', E'This path was not on any chart.\n\nSomething heavy is pacing at its end.'),
+    ('P6TEXT', E'You could have walked away.\n\nThey are all here, and all awake.'),
+    ('T1TEXT', E'The laboratories are clear.\n\nWhat came here did not come through a\ngate, and it has not left.'),
+    ('T2TEXT', E'The base is behind you, and the ground\nhas begun to change.\n\nYou follow the change inward.'),
+    ('T3TEXT', E'There is no moon under your boots now.\n\nYou count your shells, and go on.'),
+    ('T4TEXT', E'The thing that sent them is silent.\n\nYou go back to bury your friends.'),
+    ('T5TEXT', E'Sand, where there should be steel.\n\nYou follow it.'),
+    ('T6TEXT', E'Beyond the tombs you can hear the sea.\n\nIt will not be a holiday.'),
     ('BGFLATE1', 'FLOOR4_8'), ('BGFLATE2', 'SFLR6_1'), ('BGFLATE3', 'MFLR8_4'), ('BGFLATE4', 'MFLR8_3'),
     ('BGFLATE5', 'FLOOR7_2'), ('BGFLATE6', 'FLOOR7_2'),
     ('BGFLAT06', 'SLIME16'), ('BGFLAT11', 'RROCK14'), ('BGFLAT20', 'RROCK07'), ('BGFLAT30', 'RROCK17'),
@@ -56,16 +75,13 @@ INSERT INTO text_defs VALUES
 CREATE FUNCTION screen.text_or(mnemonic TEXT, fallback TEXT) RETURNS TEXT
 RETURN coalesce(nullif(game_text(mnemonic), mnemonic), fallback);
 
--- Final Doom's games have mnemonics of their own, such as PHUSTR_1 and P1TEXT, and are known by their files' names.
-CREATE FUNCTION screen.mission_letter() RETURNS TEXT
-RETURN (SELECT CASE WHEN name ILIKE '%plutonia%' THEN 'P' WHEN name ILIKE '%tnt%' THEN 'T' END
-        FROM wad.files WHERE id = 0);
+-- Final Doom's games have mnemonics of their own, such as PHUSTR_1 and P1TEXT.
+CREATE FUNCTION screen.mission_letter() RETURNS TEXT RETURN upper(left(final_doom(), 1));
 
 CREATE FUNCTION screen.title_of(episode INTEGER, number INTEGER) RETURNS TEXT
 RETURN coalesce((SELECT title FROM map_defs WHERE map = map_name(episode, number)),
-                (SELECT value FROM wad.strings WHERE name = screen.mission_letter() || 'HUSTR_' || number::TEXT),
-                screen.text_or('HUSTR_' || CASE WHEN is_commercial() THEN number::TEXT
-                                                ELSE map_name(episode, number) END,
+                screen.text_or(concat(screen.mission_letter(), 'HUSTR_',
+                                      CASE WHEN is_commercial() THEN number::TEXT ELSE map_name(episode, number) END),
                                map_name(episode, number)));
 
 CREATE FUNCTION screen.map_title() RETURNS TEXT

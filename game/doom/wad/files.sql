@@ -32,6 +32,16 @@ CREATE FUNCTION is_commercial() RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM wad.lumps WHERE section = 'maps' AND name = 'MAP01' AND file = 0)
     OR (has_map('MAP01') AND NOT has_map('E1M1'));
 
+-- Which of Final Doom's two games the IWAD is, or NULL: by its name, or else by a wall patch that only one of them has.
+-- Freedoom has both patches.
+CREATE FUNCTION final_doom() RETURNS TEXT
+RETURN (SELECT CASE WHEN name ILIKE '%plutonia%' THEN 'plutonia'
+                    WHEN name ILIKE '%tnt%' THEN 'tnt'
+                    ELSE (SELECT max(CASE l.name WHEN 'CAMO1' THEN 'plutonia' ELSE 'tnt' END) FROM wad.lumps AS l
+                          WHERE l.file = 0 AND l.name IN ('CAMO1', 'REDTNT2') HAVING count(*) = 1) END
+        FROM wad.files
+        WHERE id = 0 AND is_commercial());
+
 -- DeHackEd patches, from DEHACKED lumps and then from -deh files, one row for each assignment, in order.
 -- 'Thing 12 (Imp)' followed by 'Hit points = 80' is ('thing', 12, 'hit points', '80'). A line of
 -- [STRINGS], [PARS] or [CODEPTR] has that word as its section, and a 'text' has the old text as its key.
