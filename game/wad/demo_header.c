@@ -11,12 +11,12 @@ enum {
     MBF21_VERSION = 221,
     DOOM_HEADER_SIZE = 13,
     DOOM_PLAYERS = 9, /* the offset of a byte for each player */
-    /* Later headers: the version, a signature, a byte for Boom's imitation of Doom, and five about the game.
-     */
+    /* Later headers: the version, a signature, five bytes about the game, and the options. Only Boom has
+     * a byte before those five, for its imitation of Doom. */
     SIGNATURE_SIZE = 6,
-    LATER_IMITATES = 7,
-    LATER_GAME = 8,
-    LATER_OPTIONS = 13,
+    BOOM_IMITATES = 1 + SIGNATURE_SIZE,
+    LATER_VIEWER = 4, /* among the five */
+    LATER_OPTIONS = 5,
     LATER_PLAYER_COUNT = 32,
     BOOM_SWITCHES = 6, /* among the options: respawn, fast and no monsters */
     MBF21_SWITCHES = 3,
@@ -169,14 +169,15 @@ static void decode_game(GameOptions *options, const uint8_t *game, const uint8_t
 
 static bool decode_later(Demo *demo, const char *name, Bytes *bytes, GameError *error) {
     GameOptions *options = &demo->options;
-    const uint8_t *header = bytes->data, *stated = header + LATER_OPTIONS;
-    bool is_boom = header[0] == BOOM_VERSION;
+    bool is_boom = bytes->data[0] == BOOM_VERSION, imitates = is_boom && bytes->data[BOOM_IMITATES];
+    skip(bytes, 1 + SIGNATURE_SIZE + is_boom);
     if (bytes->size <= LATER_OPTIONS + MBF21_QUIRK_COUNT) return fail_short(name, error);
+    const uint8_t *game = bytes->data, *stated = game + LATER_OPTIONS;
     int quirks = stated[MBF21_QUIRK_COUNT];
     if (!is_boom && (quirks < FEWEST_QUIRKS || quirks > MOST_QUIRKS))
         return game_fail(error, "the demo \"%s\" has %d options of compatibility, and MBF21 has %d", name,
                          quirks, MOST_QUIRKS);
-    if (is_boom && header[LATER_IMITATES])
+    if (imitates)
         return game_fail(
             error, "the demo \"%s\" is of Boom's imitation of Doom (complevel 7), which is not supported",
             name);
@@ -186,8 +187,8 @@ static bool decode_later(Demo *demo, const char *name, Bytes *bytes, GameError *
     memcpy(options->option_bytes, stated, options->option_count);
     options->complevel = is_boom ? COMPLEVEL_BOOM : COMPLEVEL_MBF21;
     demo->has_long_tics = !is_boom;
-    decode_game(options, header + LATER_GAME, stated + (is_boom ? BOOM_SWITCHES : MBF21_SWITCHES),
-                header[LATER_OPTIONS - 1], stated + options->option_count);
+    decode_game(options, game, stated + (is_boom ? BOOM_SWITCHES : MBF21_SWITCHES), game[LATER_VIEWER],
+                stated + options->option_count);
     skip(bytes, size);
     return true;
 }
@@ -244,7 +245,7 @@ void header_encode(const Demo *demo, FILE *stream) {
         if (!is_boom) stated[MBF21_QUIRK_COUNT] = MOST_QUIRKS;
         putc(is_boom ? BOOM_VERSION : MBF21_VERSION, stream);
         fwrite(is_boom ? "\035Boom\346" : "\035MBF\346\0", 1, SIGNATURE_SIZE, stream);
-        putc(false, stream);
+        if (is_boom) putc(false, stream);
         fwrite(game, 1, sizeof game, stream);
         putc(o->viewer, stream);
         fwrite(stated, 1, is_boom ? sizeof stated : MBF21_QUIRK_COUNT + 1 + MOST_QUIRKS, stream);

@@ -113,6 +113,9 @@ static void each_header_reads_back_and_each_cut_of_it_is_refused(void **state) {
         size_t size;
         uint8_t *bytes = file_read(shop->pwad, &size, &shop->error);
         assert_int_equal(bytes[0], kind % 2 ? 'C' : ((int[]){109, 111, 202, 221})[kind / 2]);
+        /* The sizes of the headers that other ports write, then two commands and the end mark. */
+        if (kind % 2 == 0)
+            assert_int_equal(size, ((int[]){13, 13, 109, 90})[kind / 2] + 2 * (4 + kind / 2 % 2) + 1);
         while (size--) assert_false(demo_decode(&read, "cut", bytes, size, &shop->error));
         free(bytes);
     }
