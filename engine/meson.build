@@ -6,7 +6,8 @@ core_sources += files(
   'catalog/shared_arena.c', 'catalog/system_order.c')
 core_sources += files(
   'session/accounts.c', 'session/commit.c', 'session/report.c', 'session/savepoints.c', 'session/session.c',
-  'session/settings.c', 'session/snapshot.c', 'session/transaction.c', 'session/watchdog.c', 'session/writer_lock.c')
+  'session/settings.c', 'session/snapshot.c', 'session/timings.c', 'session/transaction.c', 'session/watchdog.c',
+  'session/writer_lock.c')
 core_sources += files(
   'dml/command.c', 'dml/inbox.c', 'dml/inputs.c', 'dml/referential.c', 'dml/streaming.c', 'dml/truncate.c',
   'dml/with.c', 'dml/write.c')

@@ -2,6 +2,8 @@
 #include "engine/api/private.h"
 #include "engine/api/scatter.h"
 #include "engine/routine/routine.h"
+#include "engine/session/timings.h"
+#include "storage/base/clock.h"
 
 #include <string.h>
 
@@ -213,13 +215,39 @@ static bool convert_arguments(ColonnadeStatement *statement) {
 
 /* Running */
 
+static void time_stage(void *session, const PlanLine *stage) {
+    timings_add(session, NULL, stage->text, stage->rows, stage->nanoseconds);
+}
+
+/* The routine that a statement calls, the schedule that it runs, or the first view that it reads. */
+static const char *subject_of(const Command *command) {
+    if (command->action == ACTION_CALL) return object_of(command->bound->routine)->named.name;
+    if (command->action == ACTION_SCHEDULE) return command->spec.statement->path.name;
+    for (int i = 0; i < command->dependencies.count; i++)
+        if (command->dependencies.items[i]->kind == OBJECT_VIEW)
+            return command->dependencies.items[i]->named.name;
+    return NULL;
+}
+
+static bool run_timed(ColonnadeStatement *statement, Outcome *outcome) {
+    Session *session = statement->session;
+    Command *command = &statement->command;
+    int64_t began = clock_nanoseconds();
+    bool ok = command_run(session, command, statement->values, outcome);
+    int64_t elapsed = clock_nanoseconds() - began;
+    if (ok && command->sink) prepared_query_list_stages(command->prepared, time_stage, session);
+    timings_publish(session, ok ? subject_of(command) : NULL, elapsed);
+    return ok;
+}
+
 static bool execute(ColonnadeStatement *statement) {
     Session *session = statement->session;
     Command *command = &statement->command;
     ColonnadeResult *result = &statement->result;
     Outcome outcome;
-    if (!bind(statement) || !convert_arguments(statement) ||
-        !command_run(session, command, statement->values, &outcome))
+    if (!bind(statement) || !convert_arguments(statement)) return false;
+    if (!(session->is_timed ? run_timed(statement, &outcome)
+                            : command_run(session, command, statement->values, &outcome)))
         return false;
     result->count = outcome.count;
     if (!statement_gives_rows(statement)) return true;

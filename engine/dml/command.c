@@ -242,6 +242,7 @@ __attribute__((always_inline)) static inline bool open_run(Session *session, Com
     *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
     context->random_state = &session->random_state;
     context->result_sink = command->sink;
+    context->is_timed = session->is_timed && command->sink && command->action == ACTION_READ;
     command->streamed = 0;
     if (command->writes_derived && session->is_writing &&
         !UPCALL(session, derived_note_write)(session, object_of(command->bound->write.target), false))

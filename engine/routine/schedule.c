@@ -1,5 +1,6 @@
 /* Runs schedules. Each system is a pair of commands, which keep their plans from one run to the next. */
 #include "engine/routine/private.h"
+#include "engine/session/timings.h"
 #include "storage/base/clock.h"
 
 #include <string.h>
@@ -130,10 +131,13 @@ void schedules_free(Session *session) {
 
 /* Running */
 
+static inline bool is_system_idle(Session *session, PreparedSystem *prepared) {
+    return command_is_idle(session, prepared->has_condition ? &prepared->condition : &prepared->body);
+}
+
 static inline bool run_system(Session *session, PreparedSystem *prepared) {
     Outcome outcome = {0};
-    bool is_wanted =
-        !command_is_idle(session, prepared->has_condition ? &prepared->condition : &prepared->body);
+    bool is_wanted = !is_system_idle(session, prepared);
     if (is_wanted && prepared->has_condition &&
         !command_test(session, &prepared->condition, NULL, &is_wanted))
         return false;
@@ -148,6 +152,7 @@ static inline bool run_system(Session *session, PreparedSystem *prepared) {
 /* A system's time leaves out the systems that it runs. */
 static bool time_system(Session *session, PreparedSystem *prepared) {
     SystemStatistics *statistics = prepared->system->system.statistics;
+    bool is_idle = is_system_idle(session, prepared);
     int64_t start = clock_nanoseconds() - session->routines->timed_nanoseconds;
     if (!run_system(session, prepared)) return false;
     int64_t elapsed = clock_nanoseconds() - session->routines->timed_nanoseconds - start;
@@ -155,6 +160,7 @@ static bool time_system(Session *session, PreparedSystem *prepared) {
     atomic_store_explicit(&statistics->nanoseconds, elapsed, memory_order_relaxed);
     atomic_fetch_add_explicit(&statistics->total_nanoseconds, elapsed, memory_order_relaxed);
     atomic_fetch_add_explicit(&statistics->timed_runs, 1, memory_order_relaxed);
+    if (!is_idle) timings_add(session, prepared, prepared->system->named.name, prepared->rows, elapsed);
     return true;
 }
 

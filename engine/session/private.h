@@ -31,6 +31,7 @@ typedef struct TransactionState {
     const Snapshot *held;         /* until the statement ends */
     const Snapshot *repeatable;   /* until the transaction ends */
     const Snapshot *pinned;       /* until colonnade_unpin */
+    struct Timing *timing;        /* of the running statement; NULL until one is timed */
 } TransactionState;
 
 typedef struct Account {
@@ -59,6 +60,7 @@ typedef struct SessionRegistry {
     pthread_cond_t writer_changed, deadline_changed;
     Session *sessions;
     struct Budget *budgets;
+    struct TimingList *timings;
     Session *writer, *waiters;
     int64_t handed_at;   /* when the writer last went to a waiter */
     bool is_writer_idle; /* between the statements of its transaction */

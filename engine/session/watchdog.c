@@ -61,6 +61,7 @@ void sessions_stop(Colonnade *database) {
     pthread_mutex_unlock(&registry->mutex);
     if (registry->has_watchdog) pthread_join(registry->watchdog, NULL);
     budgets_free(database);
+    memory_free(&database->memory, registry->timings);
     pthread_cond_destroy(&registry->writer_changed);
     pthread_cond_destroy(&registry->deadline_changed);
     pthread_mutex_destroy(&registry->mutex);

@@ -1,4 +1,5 @@
 /* The tables of the schema "catalog". */
+#include "engine/session/timings.h"
 #include "engine/system_views/private.h"
 
 #include <string.h>
@@ -161,6 +162,15 @@ static void fill_systems(VirtualRows *rows) {
     }
 }
 
+static void fill_timings(VirtualRows *rows) {
+    Timing *timing = NEW(&rows->attempt, Timing);
+    for (int i = 0; timings_read(rows->session->database, i, timing); i++)
+        for (const TimedPart *part = timing->parts; part < timing->parts + timing->count; part++)
+            ADD_ROW(rows, TEXT(timing->subject), milliseconds(timing->nanoseconds),
+                    virtual_integer(part - timing->parts + 1), TEXT(part->name), virtual_integer(part->runs),
+                    virtual_integer(part->rows), milliseconds(part->nanoseconds));
+}
+
 static void fill_components(VirtualRows *rows) {
     FOR_EACH_OBJECT(object) {
         if (object->kind != OBJECT_TABLE || !object->is_component) continue;
@@ -285,6 +295,9 @@ static const VirtualTable tables[] = {
         {"schedule", TYPE_TEXT}, {"position", TYPE_INTEGER}, {"name", TYPE_TEXT}, {"enabled", TYPE_BOOLEAN},
         {"last_rows", TYPE_BIGINT}, {"last_ms", TYPE_DOUBLE}, {"runs", TYPE_BIGINT}, {"total_ms", TYPE_DOUBLE},
         {"origin", TYPE_TEXT}, {"definition", TYPE_TEXT}}},
+    {"timings", fill_timings, {
+        {"subject", TYPE_TEXT}, {"whole_ms", TYPE_DOUBLE}, {"position", TYPE_INTEGER}, {"name", TYPE_TEXT},
+        {"runs", TYPE_BIGINT}, {"rows", TYPE_BIGINT}, {"ms", TYPE_DOUBLE}}},
     {"components", fill_components, {
         {"entity", TYPE_INTEGER}, {"component", TYPE_TEXT}, {"fields", TYPE_TEXT}}},
     {"memory", fill_memory, {

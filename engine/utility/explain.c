@@ -1,4 +1,5 @@
 /* EXPLAIN: a query's plan, or with ANALYZE where the time of a procedure or schedule went. */
+#include "engine/session/timings.h"
 #include "engine/utility/private.h"
 #include "storage/base/clock.h"
 
@@ -112,6 +113,7 @@ static bool explain_systems(Session *session, Command *inner, const Value *varia
     bool ok = command_run(session, inner, variables, &outcome);
     int64_t elapsed = clock_nanoseconds() - start;
     session->is_timed = was_timed;
+    if (!was_timed) timings_publish(session, NULL, 0);
 
     for (int i = 0; i < count; i++) subtract_from_statistics(&spent[i]);
     qsort(spent, (size_t)count, sizeof *spent, by_time);

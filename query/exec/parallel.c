@@ -55,6 +55,7 @@ static void help(void *user, int helper) {
 
     Run run = job->run;
     if (run.result_sink && !(run.result_sink = job->forks[helper])) return;
+    run.is_timed = false;
     run.result = worker->rows;
     run.workspace = thread_pool_workspace(job->pool, helper);
     run.operators.texts = &worker->texts;

@@ -215,3 +215,17 @@ bool prepared_query_explain(PreparedQuery *prepared, const RunContext *context,
                               context->shows_code) ||
            error_out_of_memory(error);
 }
+
+void prepared_query_list_stages(PreparedQuery *prepared, void (*stage)(void *user, const PlanLine *),
+                                void *user) {
+    const PlanProfile *profile = prepared->plan ? plan_state_profile(prepared->state) : NULL;
+    int64_t nanoseconds = 0;
+    for (int i = 0; profile && i < prepared->plan->subplans.count; i++) {
+        const Sink *sink = prepared->plan->subplans.items[i]->sink;
+        const SubplanProfile *measured = &profile->subplans[i];
+        nanoseconds += measured->nanoseconds;
+        if (!measured->ran || !sink->name || sink->kind == SINK_JOIN_TABLE) continue;
+        stage(user, &(PlanLine){0, sink->name, measured->rows, nanoseconds});
+        nanoseconds = 0;
+    }
+}
