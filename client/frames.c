@@ -35,7 +35,7 @@ typedef struct RenderThread {
     ColonnadeStatement *frame;
     Picture picture;
     pthread_t thread;
-    bool has_thread;
+    bool has_thread, has_gaps;
 } RenderThread;
 
 /* A tic is usually over sooner than a sleeping thread could be woken. */
@@ -69,7 +69,7 @@ static int take_tic(RenderThread *render) {
 static void draw_frame(RenderThread *render, int tic) {
     Replay *replay = render->replay;
     bool is_drawn = picture_draw(&render->picture, render->frame,
-                                 (Placement){0, 0, replay->size.width, replay->size.height, 1});
+                                 (Area){0, 0, replay->size.width, replay->size.height}, &render->has_gaps);
 
     /* Frames are drawn side by side, but written in the order of their tics. */
     pthread_mutex_lock(&replay->file_lock);

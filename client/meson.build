@@ -14,12 +14,12 @@ client_sources += files('input/buttons.c', 'input/devices.c', 'input/held.c', 'i
 client_sources += files('own/assets.c', 'own/input_log.c', 'own/own_game.c')
 client_sources += files('overlay/console_thread.c', 'overlay/editor.c', 'overlay/font.c', 'overlay/overlay.c',
   'overlay/panel.c', 'overlay/watch_thread.c')
-client_sources += files('play/drops.c')
+client_sources += files('play/drops.c', 'play/layout.c')
 client_sources += files('play/keys.c', 'play/play.c', 'play/render_thread.c', 'play/requests.c', 'play/saves.c',
   'play/statements.c', 'play/tic_thread.c')
 client_sources += files('remote/connect.c', 'remote/link.c', 'remote/remote_player.c', 'remote/remote_sounds.c')
-client_sources += files('window/display.c', 'window/event_loop.c', 'window/settings.c', 'window/shared_state.c',
-  'window/window.c')
+client_sources += files('window/display.c', 'window/event_loop.c', 'window/governor.c', 'window/settings.c',
+  'window/shared_state.c', 'window/window.c')
 
 libclient = static_library('client', client_sources, dependencies: client_dependencies)
 client_dependency = declare_dependency(link_with: libclient, dependencies: client_dependencies)

@@ -41,38 +41,33 @@ void picture_fini(Picture *picture) {
 
 void picture_clear(Picture *picture) { memset(picture->bytes, 0, picture_size(picture)); }
 
-void picture_sample(Picture *picture, const Picture *source) {
-    assert(picture->bytes && source->bytes && picture != source);
-    if (picture->width == source->width && picture->height == source->height) {
-        memcpy(picture->bytes, source->bytes, picture_size(picture));
-        return;
-    }
-    uint8_t *out = picture->bytes;
-    for (int y = 0; y < picture->height; y++) {
-        const uint8_t *row =
-            source->bytes + (size_t)(y * source->height / picture->height) * source->width * 3;
-        for (int x = 0; x < picture->width; x++)
-            out = mempcpy(out, row + x * source->width / picture->width * 3, 3);
-    }
+bool picture_copy(Picture *picture, const Picture *source) {
+    if (!picture_resize(picture, source->width, source->height)) return false;
+    memcpy(picture->bytes, source->bytes, picture_size(picture));
+    return true;
 }
 
-/* A placement, ready for writing. */
-typedef struct Target {
-    uint8_t *corner;
-    size_t pitch, width, height, times;
-} Target;
+static ColonnadeArray array_of(Picture *picture, Area area) {
+    assert(area.left >= 0 && area.left + area.width <= picture->width);
+    assert(area.top >= 0 && area.top + area.height <= picture->height);
+    size_t pitch = (size_t)picture->width * 3;
+    return (ColonnadeArray){picture->bytes + area.top * pitch + (size_t)area.left * 3, area.width,
+                            area.height, 3, pitch};
+}
 
-/* The coordinates are unsigned, so that one comparison also drops a negative one. */
-static inline void put(Target target, uint64_t x, uint64_t y, uint32_t rgb) {
-    if (x >= target.width || y >= target.height) return;
-    for (size_t down = 0; down < target.times; down++) {
-        uint8_t *pixel = target.corner + (y * target.times + down) * target.pitch + x * target.times * 3;
-        for (size_t across = 0; across < target.times; across++, pixel += 3) {
-            pixel[0] = (uint8_t)(rgb >> 16);
-            pixel[1] = (uint8_t)(rgb >> 8);
-            pixel[2] = (uint8_t)rgb;
-        }
-    }
+static inline uint8_t *cell_at(ColonnadeArray array, size_t x, size_t y) {
+    return (uint8_t *)array.cells + y * array.pitch + x * 3;
+}
+
+static inline void put(uint8_t *pixel, uint32_t rgb) {
+    pixel[0] = (uint8_t)(rgb >> 16);
+    pixel[1] = (uint8_t)(rgb >> 8);
+    pixel[2] = (uint8_t)rgb;
+}
+
+void picture_blacken(Picture *picture, Area area) {
+    ColonnadeArray array = array_of(picture, area);
+    for (int y = 0; y < area.height; y++) memset(cell_at(array, 0, y), 0, (size_t)area.width * 3);
 }
 
 static bool has_null(const ColonnadeResult *rows, int row) {
@@ -80,53 +75,40 @@ static bool has_null(const ColonnadeResult *rows, int row) {
            colonnade_is_null(rows, row, RGB);
 }
 
-static bool is_plain_integer(const ColonnadeResult *rows, int column) {
-    if (colonnade_column_type(rows, column) != COLONNADE_INTEGER) return false;
-    const int32_t *nulls = colonnade_column_nulls(rows, column);
-    return !nulls || !memchr(nulls, 1, colonnade_row_count(rows) * sizeof *nulls);
-}
-
-static void place_arrays(Target target, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
-    for (int i = 0; i < count; i++) put(target, (uint32_t)x[i], (uint32_t)y[i], rgb[i]);
-}
-
-static Target target_of(Picture *picture, Placement placement) {
-    assert(placement.left >= 0 && placement.top >= 0 && placement.times >= 1);
-    assert(placement.left + placement.width * placement.times <= picture->width);
-    assert(placement.top + placement.height * placement.times <= picture->height);
-    size_t pitch = (size_t)picture->width * 3;
-    return (Target){picture->bytes + placement.top * pitch + placement.left * 3, pitch, placement.width,
-                    placement.height, placement.times};
-}
-
-void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement) {
-    Target target = target_of(picture, placement);
-    int count = colonnade_row_count(rows);
-    if (count && is_plain_integer(rows, X) && is_plain_integer(rows, Y) && is_plain_integer(rows, RGB)) {
-        place_arrays(target, colonnade_column_values(rows, X), colonnade_column_values(rows, Y),
-                     colonnade_column_values(rows, RGB), count);
-        return;
+/* Coordinates are unsigned here and below, so that one comparison also drops a negative one. */
+void picture_stretch(Picture *picture, const ColonnadeResult *rows, int width, int height, Area area) {
+    ColonnadeArray array = array_of(picture, area);
+    for (int row = 0; row < colonnade_row_count(rows); row++) {
+        uint64_t x = colonnade_integer(rows, row, X), y = colonnade_integer(rows, row, Y);
+        if (has_null(rows, row) || x >= (uint64_t)width || y >= (uint64_t)height) continue;
+        uint32_t rgb = (uint32_t)colonnade_integer(rows, row, RGB);
+        size_t left = x * area.width / width, right = (x + 1) * area.width / width;
+        for (size_t down = y * area.height / height, end = (y + 1) * area.height / height; down < end; down++)
+            for (size_t across = left; across < right; across++) put(cell_at(array, across, down), rgb);
     }
-    for (int row = 0; row < count; row++)
-        if (!has_null(rows, row))
-            put(target, colonnade_integer(rows, row, X), colonnade_integer(rows, row, Y),
-                (uint32_t)colonnade_integer(rows, row, RGB));
 }
 
 void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
-    place_arrays((Target){picture->bytes, (size_t)picture->width * 3, picture->width, picture->height, 1}, x,
-                 y, rgb, count);
+    ColonnadeArray array = array_of(picture, (Area){0, 0, picture->width, picture->height});
+    for (int i = 0; i < count; i++)
+        if ((uint32_t)x[i] < (uint32_t)array.width && (uint32_t)y[i] < (uint32_t)array.height)
+            put(cell_at(array, x[i], y[i]), rgb[i]);
 }
 
-bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement) {
-    assert(placement.times == 1);
-    Target target = target_of(picture, placement);
-    ColonnadeArray array = {target.corner, placement.width, placement.height, 3, target.pitch};
-    int64_t count = colonnade_scatter(query, &array);
-    if (count < 0 || count == (int64_t)placement.width * placement.height) return count >= 0;
-    /* Clearing costs a tenth of a large frame, so it is left to the rare query that has gaps. */
-    for (size_t y = 0; y < target.height; y++) memset(target.corner + y * target.pitch, 0, target.width * 3);
-    return colonnade_scatter(query, &array) >= 0;
+int64_t picture_overlay(Picture *picture, ColonnadeStatement *query, Area area) {
+    ColonnadeArray array = array_of(picture, area);
+    return colonnade_scatter(query, &array);
+}
+
+/* Clearing costs a tenth of a large frame, so it waits until the query is found to need it. */
+bool picture_draw(Picture *picture, ColonnadeStatement *query, Area area, bool *has_gaps) {
+    if (!*has_gaps) {
+        int64_t count = picture_overlay(picture, query, area);
+        if (count < 0 || count == (int64_t)area.width * area.height) return count >= 0;
+    }
+    *has_gaps = true;
+    picture_blacken(picture, area);
+    return picture_overlay(picture, query, area) >= 0;
 }
 
 static bool is_integer(ColonnadeType type) {
@@ -151,7 +133,7 @@ bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *erro
     if (!size[X]) return report_error(errors, "the query gave no pixels");
     if (!picture_resize(picture, size[X], size[Y])) return report_error(errors, "out of memory");
     picture_clear(picture);
-    picture_place(picture, rows, (Placement){0, 0, picture->width, picture->height, 1});
+    picture_stretch(picture, rows, size[X], size[Y], (Area){0, 0, size[X], size[Y]});
     return true;
 }
 

@@ -22,22 +22,27 @@ static inline size_t picture_size(const Picture *picture) {
 }
 
 void picture_clear(Picture *picture);
-/* Stretches or shrinks `source` to the size that `picture` has. */
-void picture_sample(Picture *picture, const Picture *source);
+/* False when memory fails. */
+bool picture_copy(Picture *picture, const Picture *source);
 
-/* A part of a picture, which shows `width` by `height` pixels, each `times` as large. It must lie
- * inside the picture. */
-typedef struct Placement {
-    int left, top, width, height, times;
-} Placement;
+/* A part of a picture, which must lie inside it. */
+typedef struct Area {
+    int left, top, width, height;
+} Area;
 
-/* Takes the first three columns of `rows`, in any order of rows. A row that lies outside or holds a NULL is
- * dropped. */
-void picture_place(Picture *picture, const ColonnadeResult *rows, Placement placement);
-/* The same for the rows of a query, as they are made and on all cores. `times` must be 1. Unless there is a
- * row for each pixel, the rest are black. False if it fails. */
-bool picture_draw(Picture *picture, ColonnadeStatement *query, Placement placement);
-/* The same for three arrays, over the whole picture. */
+void picture_blacken(Picture *picture, Area area);
+
+/* These take pixels in any order. One that lies outside or holds a NULL is dropped. */
+
+/* Stretches the first three columns of `rows`, a page of `width` by `height`, over the area. */
+void picture_stretch(Picture *picture, const ColonnadeResult *rows, int width, int height, Area area);
+/* Lays the rows of a query over the area, as they are made and on all cores. Returns how many there were, or
+ * -1 if it fails. */
+int64_t picture_overlay(Picture *picture, ColonnadeStatement *query, Area area);
+/* The same, but unless there is a row for each pixel, the rest are black. `has_gaps` is kept with the query,
+ * and starts false. False if it fails. */
+bool picture_draw(Picture *picture, ColonnadeStatement *query, Area area, bool *has_gaps);
+/* Three arrays, over the whole picture. */
 void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count);
 /* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
 bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);

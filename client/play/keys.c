@@ -16,7 +16,6 @@ static const char *screen_name(const KeyEvent *event, bool is_steering) {
         {BUTTON_WHEEL_UP, "up", true},
         {BUTTON_WHEEL_DOWN, "down", true},
         {BUTTON_PAD + SDL_CONTROLLER_BUTTON_START, "escape"},
-        {BUTTON_PAD + SDL_CONTROLLER_BUTTON_BACK, "tab"},
         {BUTTON_PAD + SDL_CONTROLLER_BUTTON_A, "enter", true},
         {BUTTON_PAD + SDL_CONTROLLER_BUTTON_B, "backspace", true},
         {BUTTON_PAD + SDL_CONTROLLER_BUTTON_X, "y", true},
@@ -64,14 +63,34 @@ static bool rebind(TicThread *tics, int button) {
     return bindings_mirror(tics);
 }
 
+/* The player whose automap the button opens, or -1. The first player's bindings serve every controller. */
+static int automap_owner(TicThread *tics, const KeyEvent *event) {
+    bool is_pad = event->button >= BUTTON_PAD;
+    int owner = -1, count = is_pad ? 1 : tic_thread_player_count(tics);
+    shared_lock(tics->shared);
+    for (int player = 0; player < count; player++)
+        for (int i = 0; i < BUTTONS_PER_CONTROL; i++)
+            if (tics->shared->settings.bindings[player][CONTROL_AUTOMAP][i] == event->button)
+                owner = is_pad ? event->player : player;
+    shared_unlock(tics->shared);
+    return owner;
+}
+
+static const ColonnadeResult *press(TicThread *tics, const char *name, int player) {
+    if (player <= 0) return statement_run(tics, STATEMENT_PRESS, "t", name);
+    const ColonnadeResult *answer = statement_set_viewer(tics, player) ? press(tics, name, 0) : NULL;
+    return statement_set_viewer(tics, 0) ? answer : NULL;
+}
+
 /* A key may ask for something that the next key must find done. */
 static bool deliver(TicThread *tics, const KeyEvent *event, bool is_steering) {
-    const char *name = screen_name(event, is_steering);
+    int owner = is_steering ? automap_owner(tics, event) : -1;
+    const char *name = owner >= 0 ? "tab" : screen_name(event, is_steering);
     if (!event->is_down) return !name || statement_run(tics, STATEMENT_RELEASE, "t", name);
     if (tics->rebinding) {
         if (!rebind(tics, event->button)) return false;
     } else {
-        const ColonnadeResult *answer = name ? statement_run(tics, STATEMENT_PRESS, "t", name) : NULL;
+        const ColonnadeResult *answer = name ? press(tics, name, owner) : NULL;
         if (!answer || !colonnade_integer(answer, 0, 0)) return answer || !name;
     }
     shared_lock(tics->shared);

@@ -1,28 +1,62 @@
 #include "client/play/render_thread.h"
 
+#include "client/play/layout.h"
 #include "storage/base/clock.h"
 
 #include <assert.h>
 
-enum { WHOLE_TIC = 65536, LEVEL_COUNT = 256 };
+enum { WHOLE_TIC = 65536, WHOLE_PICTURE = -1 };
 
 /* The state in the middle of a timestep, such as a new level before its wipe, is drawn only if the timestep
  * takes longer than this many seconds. */
 #define TIMESTEP_TIMEOUT 0.05
 
-static ColonnadeStatement *prepared(RenderThread *render, RenderQuery query) {
+static const ColonnadeResult *run(RenderThread *render, RenderQuery query) {
     static const char *const texts[RENDER_QUERY_COUNT] = {
         [RENDER_STATUS] = "SELECT shows_frame, has_page FROM host.status",
-        [RENDER_VIEW] = FRAME_QUERY,
+        [RENDER_LAYERS] = "SELECT relation, is_in_view FROM host.layers ORDER BY place",
         [RENDER_PAGE] = "SELECT x, y, rgb FROM host.page",
         [RENDER_GAMMA] = "SELECT level, shown FROM host.gamma",
     };
     if (!render->queries[query]) render->queries[query] = colonnade_prepare(render->session, texts[query]);
-    return render->queries[query];
+    return render->queries[query] ? colonnade_run(render->queries[query]) : NULL;
 }
 
-static const ColonnadeResult *run(RenderThread *render, RenderQuery query) {
-    return prepared(render, query) ? colonnade_run(render->queries[query]) : NULL;
+/* NULL if its query cannot be prepared. */
+static Layer *find_layer(RenderThread *render, const char *relation, int view) {
+    for (Layer *layer = render->layers; layer < render->layers + MOST_LAYERS; layer++)
+        if (layer->query && layer->view == view && !strcmp(layer->relation, relation)) return layer;
+    Layer *layer = &render->layers[render->next_layer];
+    render->next_layer = (render->next_layer + 1) % MOST_LAYERS;
+    if (layer->query) colonnade_statement_free(layer->query);
+    char sql[2 * LONGEST_RELATION];
+    snprintf(sql, sizeof sql, "SELECT x, y, rgb FROM %s", relation);
+    *layer = (Layer){.view = view, .query = colonnade_prepare(render->session, sql)};
+    snprintf(layer->relation, sizeof layer->relation, "%s", relation);
+    return layer->query ? layer : NULL;
+}
+
+/* Draws one player's layers, or those of the WHOLE_PICTURE. */
+static bool draw_layers(RenderThread *render, int view, int player, Area area) {
+    ColonnadeSession *session = render->session;
+    Picture *picture = &render->shared->frame.picture;
+    if (!colonnade_set_integer(session, "render.player", player) ||
+        !colonnade_set_integer(session, "render.width", area.width) ||
+        !colonnade_set_integer(session, "render.height", area.height))
+        return false;
+    const ColonnadeResult *rows = run(render, RENDER_LAYERS);
+    bool is_covered = view == WHOLE_PICTURE;
+    for (int row = 0; rows && row < colonnade_row_count(rows); row++) {
+        const char *relation = colonnade_text(rows, row, 0);
+        if (!relation || colonnade_integer(rows, row, 1) != (view != WHOLE_PICTURE)) continue;
+        Layer *layer = find_layer(render, relation, view);
+        if (!layer || !(is_covered ? picture_overlay(picture, layer->query, area) >= 0
+                                   : picture_draw(picture, layer->query, area, &layer->has_gaps)))
+            return false;
+        is_covered = true;
+    }
+    if (!is_covered) picture_blacken(picture, area);
+    return rows;
 }
 
 /* How far the view lies between the last two tics, from 0 to WHOLE_TIC. It runs backwards in a rewind. */
@@ -32,71 +66,61 @@ static int fraction_of(const RenderThread *render, Timestep timestep) {
     return (int)(WHOLE_TIC * (timestep.direction > 0 ? passed : 1 - passed));
 }
 
-/* A split screen has two views side by side, and then two more below them. */
-static bool draw_views(RenderThread *render, Picture *picture, Timestep timestep, int scale) {
-    ColonnadeSession *session = render->session;
-    int width = timestep.game.width * scale, height = timestep.game.height * scale;
-    if (!colonnade_set_integer(session, "render.fraction", fraction_of(render, timestep)) ||
-        !colonnade_set_integer(session, "render.width", width) ||
-        !colonnade_set_integer(session, "render.height", height))
-        return false;
-    for (int i = 0; i < timestep.view_count; i++) {
-        Placement placement = {i % 2 * width, i / 2 * height, width, height, 1};
-        if (!colonnade_set_integer(session, "render.player", timestep.first_player + i) ||
-            !prepared(render, RENDER_VIEW) || !picture_draw(picture, render->queries[RENDER_VIEW], placement))
-            return false;
-    }
-    return colonnade_set_integer(session, "render.player", timestep.first_player);
+static bool draw_views(RenderThread *render, Timestep timestep, const Layout *layout) {
+    for (int view = 0; view < timestep.view_count; view++)
+        if (!draw_layers(render, view, timestep.first_player + view, layout_view(layout, view))) return false;
+    if (timestep.view_count % layout->columns)
+        picture_blacken(&render->shared->frame.picture, layout_view(layout, timestep.view_count));
+    return true;
 }
 
-static bool draw_page(RenderThread *render, Picture *picture, const GameInfo *game) {
+static bool draw_page(RenderThread *render, const GameInfo *game, Area area) {
     const ColonnadeResult *rows = run(render, RENDER_PAGE);
-    int times = picture->height / game->height;
-    if (rows)
-        picture_place(
-            picture, rows,
-            (Placement){(picture->width - game->width * times) / 2, 0, game->width, game->height, times});
+    if (rows) picture_stretch(&render->shared->frame.picture, rows, game->width, game->height, area);
     return rows;
 }
 
-static bool apply_gamma(RenderThread *render, Picture *picture) {
+static bool read_gamma(RenderThread *render, Frame *frame) {
     const ColonnadeResult *rows = run(render, RENDER_GAMMA);
-    uint8_t ramp[LEVEL_COUNT] = {0};
     for (int row = 0; rows && row < colonnade_row_count(rows); row++)
-        ramp[(uint8_t)colonnade_integer(rows, row, 0)] = (uint8_t)colonnade_integer(rows, row, 1);
-    for (uint8_t *at = picture->bytes, *end = at + picture_size(picture); rows && at < end; at++)
-        *at = ramp[*at];
-    return rows;
+        frame->ramp[(uint8_t)colonnade_integer(rows, row, 0)] = (uint8_t)colonnade_integer(rows, row, 1);
+    return frame->has_ramp = rows;
 }
 
 /* Fills the shared frame, which needs no lock while it is FRAME_WANTED. False if a query fails. */
-static bool draw(RenderThread *render, Timestep timestep, const Settings *settings) {
-    SharedState *shared = render->shared;
-    Picture *picture = &shared->frame.picture;
-    assert(!shared_is_held(shared));
+static bool draw(RenderThread *render, Timestep timestep, const Settings *settings, Area room) {
+    ColonnadeSession *session = render->session;
+    Frame *frame = &render->shared->frame;
+    assert(!shared_is_held(render->shared));
     const ColonnadeResult *status = run(render, RENDER_STATUS);
     if (!status || !colonnade_row_count(status)) return status;
     bool shows_frame = colonnade_integer(status, 0, 0), has_page = colonnade_integer(status, 0, 1);
-    int scale = shows_frame && timestep.game.is_scalable ? settings->options[OPTION_RESOLUTION] : 1,
-        views = shows_frame ? timestep.view_count : 1;
-    if (!picture_resize(picture, timestep.game.width * scale * (views > 1 ? 2 : 1),
-                        timestep.game.height * scale * (views > 2 ? 2 : 1)))
-        return true;
-    picture_clear(picture);
-    if ((shows_frame && !draw_views(render, picture, timestep, scale)) ||
-        (has_page && !draw_page(render, picture, &timestep.game)))
+    Layout layout = layout_choose(&timestep.game, shows_frame ? timestep.view_count : 1,
+                                  settings->options[OPTION_RESOLUTION], room);
+    if (!picture_resize(&frame->picture, layout.width, layout.height)) return true;
+    *frame = (Frame){frame->picture, .is_square = layout.is_square, .page = layout.page};
+    if (!colonnade_set_integer(session, "render.fraction", fraction_of(render, timestep)) ||
+        !colonnade_set_integer(session, "render.square_pixels", layout.is_square) ||
+        !colonnade_set_integer(session, "render.status_bar", !settings->options[OPTION_SCREEN_SIZE]))
         return false;
-    shared_lock(shared);
-    picture_sample(&shared->last_picture, picture);
-    shared_unlock(shared);
-    return !settings->options[OPTION_GAMMA] || apply_gamma(render, picture);
+    double began = clock_seconds();
+    if (!shows_frame)
+        picture_clear(&frame->picture);
+    else if (draw_views(render, timestep, &layout))
+        frame->seconds = clock_seconds() - began;
+    else
+        return false;
+    return (!has_page || draw_page(render, &timestep.game, layout.page)) &&
+           draw_layers(render, WHOLE_PICTURE, timestep.first_player,
+                       (Area){0, 0, layout.width, layout.height}) &&
+           (!settings->options[OPTION_GAMMA] || read_gamma(render, frame));
 }
 
 static bool has_work(const RenderThread *render) {
     const SharedState *shared = render->shared;
     assert(shared_is_held(shared));
     return shared->frame_state == FRAME_WANTED && shared->timestep.serial &&
-           (render->interpolates || shared->timestep.serial != shared->frame.serial);
+           (render->interpolates || shared->timestep.serial != render->drawn_serial);
 }
 
 void *render_thread_run(void *argument) {
@@ -114,17 +138,19 @@ void *render_thread_run(void *argument) {
         bool is_over = shared->is_over, is_pinned = !is_over && colonnade_pin(render->session);
         Timestep timestep = shared->timestep;
         Settings settings = shared->settings;
+        Area room = shared->room;
         shared_unlock(shared);
         if (is_over) return NULL;
 
-        bool is_drawn = is_pinned && draw(render, timestep, &settings);
+        bool is_drawn = is_pinned && draw(render, timestep, &settings, room);
+        if (!is_drawn && shared->frame.picture.bytes) picture_clear(&shared->frame.picture);
         if (!is_drawn && !render->has_failed)
             shared_fault(shared, colonnade_error(render->session)->formatted);
         render->has_failed = !is_drawn;
         colonnade_unpin(render->session);
         shared_lock(shared);
         assert(shared->frame_state == FRAME_WANTED);
-        shared->frame.serial = timestep.serial;
+        shared->frame.serial = render->drawn_serial = timestep.serial;
         shared->frame_state = FRAME_READY;
         shared_unlock_and_notify(shared);
     }

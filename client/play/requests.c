@@ -63,11 +63,10 @@ static bool start_chosen_game(TicThread *tics, int skill, const char *map) {
 
 static bool wipe(TicThread *tics) {
     Picture picture = {0};
-    if (!picture_resize(&picture, FRAME_WIDTH, FRAME_HEIGHT)) return true;
     shared_lock(tics->shared);
-    picture_sample(&picture, &tics->shared->last_picture);
+    bool has_copy = picture_copy(&picture, &tics->shared->shown.picture);
     shared_unlock(tics->shared);
-    bool has_begun = statement_run(tics, STATEMENT_WIPE, "p", &picture);
+    bool has_begun = !has_copy || statement_run(tics, STATEMENT_WIPE, "pi", &picture, picture.width);
     picture_fini(&picture);
     return has_begun;
 }

@@ -18,7 +18,8 @@ static const char *const texts[STATEMENT_COUNT] = {
     [STATEMENT_IDLE] = "CALL host.idle()",
     [STATEMENT_STATUS] = "SELECT runs_game, takes_input, shows_frame, music, music_loops, is_paused, "
                          "has_page FROM host.status",
-    [STATEMENT_WIPE] = "CALL host.wipe($1::BYTEA)",
+    [STATEMENT_WIPE] = "CALL host.wipe($1::BYTEA, $2::INTEGER)",
+    [STATEMENT_IDLE_VIEW] = "CALL host.idle_view()",
     [STATEMENT_REQUEST] = ("DELETE FROM host.requests WHERE id = (SELECT min(id) FROM host.requests) "
                            "RETURNING verb, number, words"),
     [STATEMENT_CLEAR_REQUESTS] = "DELETE FROM host.requests",
@@ -62,6 +63,10 @@ const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char
     const ColonnadeResult *result = is_ready ? colonnade_run(statement) : NULL;
     if (!result) statement_fail(tics);
     return result;
+}
+
+bool statement_set_viewer(TicThread *tics, int player) {
+    return colonnade_set_integer(tics->host->session, "render.player", player) || statement_fail(tics);
 }
 
 bool statement_notify(TicThread *tics, const char *event, const char *news) {

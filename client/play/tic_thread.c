@@ -206,15 +206,24 @@ static bool give_hint(TicThread *tics, const Iteration *iteration) {
     return statement_run(tics, STATEMENT_HINT, "");
 }
 
+static bool idle(TicThread *tics) {
+    bool ok = statement_run(tics, STATEMENT_IDLE, "");
+    for (int player = 1; ok && player < tic_thread_player_count(tics); player++) {
+        ok = statement_set_viewer(tics, player) && statement_run(tics, STATEMENT_IDLE_VIEW, "");
+        ok = statement_set_viewer(tics, 0) && ok;
+    }
+    return ok;
+}
+
 /* Keys and host.idle() can each make requests, so those are served after both. */
 static void run_iteration(TicThread *tics, double time) {
     Iteration iteration = begin_iteration(tics);
     follow_files(tics, &iteration);
     bool ok = keys_deliver(tics, iteration.was_steering) && offer_drop(tics) && requests_serve(tics) &&
               follow_status(tics, &iteration) && move_time(tics, &iteration) && keep_recording(tics) &&
-              host_follow(tics->host, &tics->error) && settings_mirror(tics) &&
-              statement_run(tics, STATEMENT_IDLE, "") && requests_serve(tics) && describe(tics) &&
-              follow_status(tics, &iteration) && give_hint(tics, &iteration);
+              host_follow(tics->host, &tics->error) && settings_mirror(tics) && idle(tics) &&
+              requests_serve(tics) && describe(tics) && follow_status(tics, &iteration) &&
+              give_hint(tics, &iteration);
     /* A rewind or a LOAD in the console brings back old lists of saves and keys, so each menu opens on new
      * ones. */
     if (ok && iteration.was_steering && !iteration.takes_input)
@@ -232,7 +241,7 @@ static bool await_iteration(TicThread *tics, double time) {
     SharedState *shared = tics->shared;
     shared_lock(shared);
     if (tics->arguments->timedemo)
-        while (!tics->arguments->fastdemo && shared->shown_serial < shared->timestep.serial &&
+        while (!tics->arguments->fastdemo && shared->shown.serial < shared->timestep.serial &&
                shared_wait(shared, NO_DEADLINE)) {
         }
     else

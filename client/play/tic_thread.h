@@ -16,6 +16,7 @@ typedef enum StatementId {
     STATEMENT_HINT,
     STATEMENT_PUT_BINDING,
     STATEMENT_IDLE,
+    STATEMENT_IDLE_VIEW,
     STATEMENT_STATUS,
     STATEMENT_WIPE,
     STATEMENT_REQUEST,
@@ -71,6 +72,8 @@ int tic_thread_player_count(const TicThread *tics);
 const ColonnadeResult *statement_run(TicThread *tics, StatementId id, const char *kinds, ...);
 /* Fails with the session's error. */
 bool statement_fail(TicThread *tics);
+/* Whose view the hooks see. It is 0 between calls. */
+bool statement_set_viewer(TicThread *tics, int player);
 bool statement_notify(TicThread *tics, const char *event, const char *news);
 /* Makes host.settings and the volumes agree with the settings. */
 bool settings_mirror(TicThread *tics);

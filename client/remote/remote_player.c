@@ -85,7 +85,7 @@ static void take_game(RemotePlayer *remote, const PGresult *row) {
     game_info_complete(game, PQgetvalue(row, 0, 0));
     remote->takes_commands = is_true_at(row, 7);
     shared_lock(remote->shared);
-    int scale = game->is_scalable ? remote->shared->settings.options[OPTION_RESOLUTION] : 1;
+    int scale = game->is_scalable ? SDL_max(remote->shared->settings.options[OPTION_RESOLUTION], 1) : 1;
     remote->shared->timestep.game = *game;
     shared_unlock(remote->shared);
     if (picture_resize(&remote->picture, game->width * scale, game->height * scale))
@@ -256,11 +256,8 @@ static void hand_over_picture(RemotePlayer *remote) {
     for (double deadline = clock_seconds() + 1.0 / remote->game.tic_rate;
          shared->frame_state != FRAME_WANTED && shared_wait(shared, deadline);) {
     }
-    if (shared->frame_state == FRAME_WANTED &&
-        picture_resize(&shared->frame.picture, remote->picture.width, remote->picture.height)) {
-        picture_sample(&shared->frame.picture, &remote->picture);
+    if (shared->frame_state == FRAME_WANTED && picture_copy(&shared->frame.picture, &remote->picture))
         shared->frame_state = FRAME_READY;
-    }
     shared->timestep.serial++;
     shared_unlock_and_notify(shared);
 }

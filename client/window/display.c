@@ -83,21 +83,46 @@ int display_rate(const Display *display) {
                : mode.refresh_rate;
 }
 
-void display_load(Display *display, const Picture *picture) {
+static void load_through_ramp(SDL_Texture *texture, const Frame *frame) {
+    void *pixels;
+    int pitch;
+    if (SDL_LockTexture(texture, NULL, &pixels, &pitch)) return;
+    const uint8_t *from = frame->picture.bytes;
+    for (int y = 0; y < frame->picture.height; y++)
+        for (uint8_t *to = (uint8_t *)pixels + (size_t)y * pitch,
+                     *end = to + (size_t)3 * frame->picture.width;
+             to < end;)
+            *to++ = frame->ramp[*from++];
+    SDL_UnlockTexture(texture);
+}
+
+void display_load(Display *display, const Frame *frame) {
+    const Picture *picture = &frame->picture;
     if (display->width != picture->width || display->height != picture->height) {
         if (display->texture) SDL_DestroyTexture(display->texture);
         display->width = picture->width, display->height = picture->height;
         display->texture = SDL_CreateTexture(display->renderer, SDL_PIXELFORMAT_RGB24,
                                              SDL_TEXTUREACCESS_STREAMING, picture->width, picture->height);
     }
-    if (display->texture) SDL_UpdateTexture(display->texture, NULL, picture->bytes, 3 * picture->width);
+    display->is_square = frame->is_square;
+    display->page = frame->page.width ? frame->page : (Area){0, 0, picture->width, picture->height};
+    if (!display->texture) return;
+    /* A picture that is a little smaller than the window would shimmer if some of its pixels were doubled. */
+    SDL_SetTextureScaleMode(display->texture, frame->is_square ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
+    if (frame->has_ramp)
+        load_through_ramp(display->texture, frame);
+    else
+        SDL_UpdateTexture(display->texture, NULL, picture->bytes, 3 * picture->width);
 }
 
 /* Where the picture lies in an area of that size. */
 static SDL_Rect place_picture(const Display *display, int width, int height) {
-    int tall = SDL_max(1, (int)lround(display->height * display->pixel_height));
+    int tall = SDL_max(1, (int)lround(display->height * (display->is_square ? 1 : display->pixel_height)));
     int shown_width = SDL_min(width, height * display->width / tall),
         shown_height = shown_width * tall / display->width;
+    /* Rounding a smaller size must leave no black line. */
+    if (display->is_square && shown_width + shown_height >= (width + height) * 0.99)
+        return (SDL_Rect){0, 0, width, height};
     return (SDL_Rect){(width - shown_width) / 2, (height - shown_height) / 2, shown_width, shown_height};
 }
 
@@ -118,6 +143,10 @@ bool display_find_pointer(const Display *display, const GameInfo *game, int *x, 
     SDL_GetWindowSize(display->window, &width, &height);
     SDL_GetMouseState(&pointer.x, &pointer.y);
     SDL_Rect place = place_picture(display, width, height);
+    Area page = display->page;
+    place = (SDL_Rect){place.x + page.left * place.w / display->width,
+                       place.y + page.top * place.h / display->height, page.width * place.w / display->width,
+                       page.height * place.h / display->height};
     if (!SDL_PointInRect(&pointer, &place)) return false;
     *x = (pointer.x - place.x) * game->width / place.w;
     *y = (pointer.y - place.y) * game->height / place.h;

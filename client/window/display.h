@@ -9,6 +9,8 @@ typedef struct Display {
     SDL_Texture *texture;
     int width, height; /* of the texture */
     double pixel_height;
+    bool is_square; /* the texture's pixels are, whatever the game's shape */
+    Area page;
     bool keeps_size; /* it was given, or has been suited to the game */
     bool is_fullscreen, has_vsync;
 } Display;
@@ -23,6 +25,6 @@ void display_suit(Display *display, const GameInfo *game);
 bool display_find_pointer(const Display *display, const GameInfo *game, int *x, int *y);
 /* Frames a second. */
 int display_rate(const Display *display);
-void display_load(Display *display, const Picture *picture);
+void display_load(Display *display, const Frame *frame);
 /* Draws the last picture that was loaded. The caller presents it. */
 void display_draw(const Display *display);

@@ -8,6 +8,8 @@
 
 /* Events and the console go on at least this often, however slow a frame is. */
 #define LONGEST_WAIT 0.02
+/* The picture is not made smaller for the sake of a screen that is faster than this. */
+#define SHORTEST_BUDGET (1.0 / 60)
 
 static bool is_console_open(const EventLoop *loop) { return loop->overlay && overlay_is_open(loop->overlay); }
 
@@ -102,35 +104,50 @@ static void save_screenshot(const Picture *picture) {
     report_warning("there is no folder for screenshots");
 }
 
-/* Asks for a frame and gives it a moment to come. True if it came, and is now the display's picture. */
-static bool fetch_frame(EventLoop *loop) {
-    SharedState *shared = loop->shared;
-    shared_lock(shared);
-    if (shared->frame_state == FRAME_TAKEN) shared->frame_state = FRAME_WANTED;
-    shared_unlock_and_notify(shared);
-    shared_lock(shared);
-    for (double deadline = clock_seconds() + LONGEST_WAIT;
-         shared->frame_state != FRAME_READY && shared_wait(shared, deadline);) {
-    }
-    bool is_ready = shared->frame_state == FRAME_READY,
-         wants_screenshot = is_ready && shared->wants_screenshot;
-    if (is_ready) {
-        shared->frame_state = FRAME_TAKEN;
-        shared->shown_serial = shared->frame.serial;
-        shared->wants_screenshot = false;
-    }
-    shared_unlock_and_notify(shared);
-    if (is_ready) display_load(&loop->display, &shared->frame.picture);
-    if (wants_screenshot) save_screenshot(&shared->frame.picture);
-    return is_ready;
-}
-
 /* With vsync the limit only guards against a driver that does not wait, so it is a little above the screen's
  * rate. */
 static double frame_period(const EventLoop *loop, const Settings *settings) {
     if (loop->is_unpaced) return 0;
     if (settings->options[OPTION_MAX_FPS]) return 1.0 / settings->options[OPTION_MAX_FPS];
     return (settings->options[OPTION_VSYNC] ? 0.9 : 1) / display_rate(&loop->display);
+}
+
+/* Asks for a frame and gives it a moment to come. True if it came, and is now the display's picture. The next
+ * is asked for at once only if time is short, since a frame that waits to be shown lags behind the keys. */
+static bool fetch_frame(EventLoop *loop, const Settings *settings) {
+    SharedState *shared = loop->shared;
+    int width, height;
+    SDL_GetRendererOutputSize(loop->display.renderer, &width, &height);
+    if (!settings->options[OPTION_ADAPTIVE_SIZE] || loop->is_unpaced) loop->governor = (Governor){0};
+    shared_lock(shared);
+    shared->room = governor_room(&loop->governor, width, height);
+    if (shared->frame_state == FRAME_TAKEN) shared->frame_state = FRAME_WANTED;
+    shared_unlock_and_notify(shared);
+    shared_lock(shared);
+    for (double deadline = clock_seconds() + LONGEST_WAIT;
+         shared->frame_state != FRAME_READY && shared_wait(shared, deadline);) {
+    }
+    bool is_ready = shared->frame_state == FRAME_READY && shared->frame.picture.bytes,
+         wants_screenshot = is_ready && shared->wants_screenshot;
+    if (shared->frame_state == FRAME_READY)
+        shared->frame_state = loop->is_behind ? FRAME_WANTED : FRAME_TAKEN;
+    if (is_ready) {
+        Frame spare = shared->shown;
+        shared->shown = shared->frame;
+        shared->frame = spare;
+        shared->wants_screenshot = false;
+    }
+    shared_unlock_and_notify(shared);
+    if (!is_ready) return false;
+
+    double began = clock_seconds(), drawing = shared->shown.seconds, period = frame_period(loop, settings);
+    display_load(&loop->display, &shared->shown);
+    double loading = clock_seconds() - began;
+    loop->is_behind = drawing + loading > period;
+    if (drawing > 0)
+        governor_judge(&loop->governor, fmax(drawing, loading) / fmax(period, SHORTEST_BUDGET), height);
+    if (wants_screenshot) save_screenshot(&shared->shown.picture);
+    return true;
 }
 
 static void follow_mouse(EventLoop *loop, const GameInfo *game, bool is_steering) {
@@ -175,7 +192,7 @@ void event_loop_run(EventLoop *loop) {
         if (game.width) display_suit(&loop->display, &game);
         follow_mouse(loop, &game, is_steering);
 
-        bool is_new = fetch_frame(loop);
+        bool is_new = fetch_frame(loop, &settings);
         if (!is_new && !is_console_open(loop) && !has_banner && !had_overlay) continue;
         had_overlay = is_console_open(loop) || has_banner;
         display_draw(&loop->display);

@@ -4,6 +4,7 @@
 #include "client/input/devices.h"
 #include "client/overlay/overlay.h"
 #include "client/window/display.h"
+#include "client/window/governor.h"
 
 typedef struct EventLoop {
     SharedState *shared;
@@ -12,6 +13,8 @@ typedef struct EventLoop {
     Overlay *overlay; /* may be NULL */
     bool may_take_mouse;
     bool is_unpaced; /* shows frames as fast as they come */
+    bool is_behind;  /* the last frame left no time to wait */
+    Governor governor;
     SDL_Point
         resting_pointer; /* where it was put when the mouse was let go, which is no move of the player's */
     bool follows_console_key; /* no other key has been pressed since, and nothing typed */

@@ -22,7 +22,11 @@ const OptionRule option_rules[OPTION_COUNT] = {
     [OPTION_MESSAGES] = {"messages", 0, 1, 1},
     [OPTION_FULLSCREEN] = {"fullscreen", 0, 1, 0},
     [OPTION_VSYNC] = {"vsync", 0, 1, 1},
-    [OPTION_RESOLUTION] = {"resolution", 1, LARGEST_RESOLUTION, 1},
+    [OPTION_RESOLUTION] = {"resolution", 0, LARGEST_RESOLUTION, 0},
+    [OPTION_ADAPTIVE_SIZE] = {"adaptive_size", 0, 1, 1},
+    [OPTION_SCREEN_SIZE] = {"screen_size", 0, 2, 0},
+    [OPTION_CROSSHAIR] = {"crosshair", 0, 1, 0},
+    [OPTION_LEVEL_STATS] = {"level_stats", 0, 1, 0},
     [OPTION_MAX_FPS] = {"max_fps", 0, 1000, 0},
 };
 
@@ -48,6 +52,7 @@ static const struct {
     {"weapon_5", {"5"}},
     {"weapon_6", {"6"}},
     {"weapon_7", {"7"}},
+    [CONTROL_AUTOMAP] = {"automap", {"tab pad_back", "y", "keypad_2"}},
     [CONTROL_REWIND] = {"rewind", {"backspace pad_y"}},
     [CONTROL_CONSOLE] = {"console", {"`"}},
     [CONTROL_SCREENSHOT] = {"screenshot", {"printscreen"}},

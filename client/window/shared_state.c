@@ -19,15 +19,15 @@ bool shared_init(SharedState *shared, const Settings *settings) {
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&shared->changed, &attributes);
     pthread_condattr_destroy(&attributes);
-    if (!picture_resize(&shared->last_picture, FRAME_WIDTH, FRAME_HEIGHT))
+    if (!picture_resize(&shared->shown.picture, FRAME_WIDTH, FRAME_HEIGHT))
         return report_error(stderr, "out of memory");
-    picture_clear(&shared->last_picture);
+    picture_clear(&shared->shown.picture);
     return true;
 }
 
 void shared_fini(SharedState *shared) {
     picture_fini(&shared->frame.picture);
-    picture_fini(&shared->last_picture);
+    picture_fini(&shared->shown.picture);
     chars_fini(&shared->transcript);
     chars_fini(&shared->banner);
     chars_fini(&shared->dropped);

@@ -36,6 +36,11 @@ typedef struct Timestep {
 typedef struct Frame {
     Picture picture;
     int64_t serial; /* of its timestep */
+    double seconds; /* that its views took to draw; 0 if it has none */
+    bool is_square; /* its pixels are; otherwise they have the game's shape */
+    Area page;      /* where the game's own coordinates lie; empty if that is the whole picture */
+    bool has_ramp;
+    uint8_t ramp[UINT8_MAX + 1]; /* what is shown for each level of a channel */
 } Frame;
 
 /* While it is WANTED the frame is the render thread's, and otherwise the main thread's. */
@@ -73,8 +78,8 @@ typedef struct SharedState {
 
     Frame frame;
     FrameState frame_state;
-    int64_t shown_serial;
-    Picture last_picture; /* at 320 x 200 and without gamma, for a wipe */
+    Frame shown; /* only the main thread changes it, and so reads it without the lock */
+    Area room;   /* the size for the next frame */
 
     Chars banner;         /* what the player is told */
     Chars transcript;     /* what the console shows */

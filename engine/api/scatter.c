@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { X, Y, VALUE };
-enum { LANES = 8, TILE_WIDTH = 2 * LANES, TRIPLE = 3 };
+enum { LANES = 8, TILE_WIDTH = 4 * LANES, TRIPLE = 3 };
 
 /* The coordinates are unsigned, so that one comparison also drops a negative one. */
 static inline void put(const ColonnadeArray *array, uint64_t x, uint64_t y, uint32_t value) {
@@ -71,7 +71,7 @@ AVX2 __attribute__((always_inline)) static inline void flush_square(uint32_t *wa
     if (top_bits(all) == 0xFF) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < LANES; i++) {
-            __builtin_prefetch(cells + i * pitch + (size_t)2 * TILE_WIDTH * TRIPLE, 1, 2);
+            __builtin_prefetch(cells + (i + (size_t)2 * LANES) * pitch, 1, 2);
             store_triples(cells + i * pitch, lines[i]);
         }
     } else {

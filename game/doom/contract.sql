@@ -46,6 +46,11 @@ BEGIN
     CALL screen.pass_requests();
 END $$;
 
+CREATE OR REPLACE PROCEDURE host.idle_view() LANGUAGE plpgsql AS $$
+BEGIN
+    RUN SCHEDULE view_tic;
+END $$;
+
 CREATE OR REPLACE PROCEDURE host.notify(event TEXT, news TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     IF event = 'title' THEN
@@ -74,14 +79,15 @@ BEGIN
     CALL screen.pass_requests();
 END $$;
 
-CREATE OR REPLACE PROCEDURE host.wipe(picture BYTEA) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE host.wipe(picture BYTEA, width INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
-    CALL screen.begin_wipe(picture);
+    CALL screen.begin_wipe(picture, width);
 END $$;
 
 CREATE OR REPLACE VIEW host.status AS
 SELECT runs_game, takes_input, shows_level AS shows_frame, has_page, music, music_loops, is_paused FROM screen.status;
 
+CREATE OR REPLACE VIEW host.layers AS SELECT place, relation, is_in_view FROM screen.layers;
 CREATE OR REPLACE VIEW host.page AS SELECT x, y, rgb FROM screen.page;
 CREATE OR REPLACE VIEW host.gamma AS SELECT level, shown FROM screen.gamma;
 

@@ -279,13 +279,16 @@ ALTER SCHEDULE level_ready ORDER (
     find_teleport_exits, embody_first_players, order_timed_doors, start_timed_doors, start_lights, find_pushers);
 
 -- After a save has been loaded, to bring one of an older version up to date.
-ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves, mark_single_rows);
+ALTER SCHEDULE save_loaded ORDER (forget_unknown_spawns, note_old_saves, list_picture_settings, mark_single_rows);
 
 -- == Around a tic =====================================================================================================
 
+-- From screen.tic() for the first player, and from the host for each other one who shares the window.
+ALTER SCHEDULE view_tic ORDER (discover_lines);
+
 -- From screen.tic(), 35 times a second in the window, even while the game is paused.
 ALTER SCHEDULE screen_tic ORDER (
-    turn_title_page, leave_title_page, show_interlude, discover_lines, move_automap, melt, mention_ignored,
+    turn_title_page, leave_title_page, show_interlude, move_automap, sample_waterfall, melt, mention_ignored,
     hide_messages);
 
 -- On a server, before each tic. Leavers free their seats before the queue is seated, and the inbox is emptied once

@@ -11,11 +11,10 @@ CREATE TABLE single_rows (
     level BOOLEAN CONSTRAINT level_keeps_its_row REFERENCES level (only_row),
     grid BOOLEAN CONSTRAINT grid_keeps_its_row REFERENCES grid (only_row),
     state BOOLEAN CONSTRAINT state_keeps_its_row REFERENCES screen.state (only_row),
-    automap BOOLEAN CONSTRAINT automap_keeps_its_row REFERENCES screen.automap (only_row),
     rules BOOLEAN CONSTRAINT rules_keeps_its_row REFERENCES match.rules (only_row),
     clock BOOLEAN CONSTRAINT clock_keeps_its_row REFERENCES match.clock (only_row)
 );
-INSERT INTO single_rows VALUES (TRUE, TRUE, NULL, TRUE, TRUE, TRUE, TRUE); -- load_level() makes the grid
+INSERT INTO single_rows VALUES (TRUE, TRUE, NULL, TRUE, TRUE, TRUE); -- load_level() makes the grid
 GRANT SELECT ON single_rows TO spectator;
 
 SET origin = 'built_in';
@@ -31,7 +30,6 @@ BEGIN
         AND is_safe_count(least(tics, last_entity, spit_turns, widest_radius), TRUE);
     UPDATE grid SET only_row = TRUE WHERE only_row IS NULL AND (SELECT count(*) = 1 FROM grid);
     UPDATE screen.state SET only_row = TRUE WHERE only_row IS NULL AND (SELECT count(*) = 1 FROM screen.state);
-    UPDATE screen.automap SET only_row = TRUE WHERE only_row IS NULL AND (SELECT count(*) = 1 FROM screen.automap);
     UPDATE match.rules SET only_row = TRUE WHERE only_row IS NULL AND (SELECT count(*) = 1 FROM match.rules);
     UPDATE match.clock SET only_row = TRUE WHERE only_row IS NULL AND (SELECT count(*) = 1 FROM match.clock);
     TRUNCATE row_guard, single_rows;
@@ -41,7 +39,6 @@ BEGIN
            (SELECT bool_or(only_row) FROM level),
            (SELECT bool_or(only_row) FROM grid),
            (SELECT bool_or(only_row) FROM screen.state),
-           (SELECT bool_or(only_row) FROM screen.automap),
            (SELECT bool_or(only_row) FROM match.rules),
            (SELECT bool_or(only_row) FROM match.clock);
 END $$;

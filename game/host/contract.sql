@@ -128,6 +128,13 @@ RETURN (SELECT CASE WHEN name = '`' THEN 'The key under Esc' ELSE upper(left(nam
 CREATE FUNCTION host.hint() RETURNS TEXT
 RETURN concat_ws(E'\n', host.button_for('console') || ' opens a SQL console', 'Hold ' || host.button_for('rewind') || ' to rewind');
 
+-- While `time_systems` is on: the systems of the last tic and the stages of the last frame, in the order of their runs.
+CREATE VIEW host.waterfall AS
+SELECT CASE WHEN subject = 'frame' THEN 'frame' ELSE 'tic' END AS part, position AS place, name, runs, rows,
+       sum(ms) OVER (PARTITION BY subject ORDER BY position) - ms AS start_ms, ms
+FROM catalog.timings
+WHERE subject IN ('tic', 'step', 'frame');
+
 -- Hooks: the host calls these, and a game may replace any of them.
 
 CREATE FUNCTION host.now() RETURNS INTEGER RETURN (SELECT tics FROM host.clock);
@@ -165,18 +172,24 @@ END $$;
 -- At the rate of tics, also while none runs.
 CREATE PROCEDURE host.idle() LANGUAGE plpgsql AS $$ BEGIN END $$;
 
+-- After that, with each further player of a split screen as the viewer.
+CREATE PROCEDURE host.idle_view() LANGUAGE plpgsql AS $$ BEGIN END $$;
+
 CREATE PROCEDURE host.notify(event TEXT, news TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO host.requests (verb, words) SELECT 'message', news WHERE event IN ('message', 'failure');
     INSERT INTO host.requests (verb) SELECT 'play_dropped' WHERE event = 'dropped';
 END $$;
 
-CREATE PROCEDURE host.wipe(picture BYTEA) LANGUAGE plpgsql AS $$ BEGIN END $$;
+CREATE PROCEDURE host.wipe(picture BYTEA, width INTEGER) LANGUAGE plpgsql AS $$ BEGIN END $$;
 
 CREATE VIEW host.status AS
 SELECT NOT is_paused AS runs_game, NOT is_paused AS takes_input, TRUE AS shows_frame, FALSE AS has_page,
        music, TRUE AS music_loops, is_paused
 FROM host.game;
+
+-- The views of (x, y, rgb) that are drawn, one over the other: in each player's view, or over the whole picture.
+CREATE VIEW host.layers AS SELECT 0 AS place, 'frame' AS relation, TRUE AS is_in_view;
 
 CREATE VIEW host.page AS SELECT 0 AS x, 0 AS y, 0 AS rgb WHERE FALSE;
 

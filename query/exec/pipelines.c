@@ -126,7 +126,8 @@ static Flow expand(Run *run, OperatorState *op, int count) {
     enum { FEWEST_SHARED = 256 };
     if (op->parallel) {
         int32_t total = *(const int32_t *)op->input->data;
-        bool may_share = total >= FEWEST_SHARED && run->workspace->pool && (!run->is_timed || run->result_sink);
+        bool may_share =
+            total >= FEWEST_SHARED && run->workspace->pool && (!run->is_timed || run->result_sink);
         return may_share ? scan_in_parallel(run, op, total) : operator_scan(run, op, 0, total);
     }
     if (keeps_rows(run, op, count)) return process(run, op, count);

@@ -15,4 +15,5 @@ doom_sql += files(
   'texels.sql',
   'veils.sql',
   'frame.sql',
+  'stages.sql',
 )

@@ -18,9 +18,10 @@ FROM render.wall_columns
 WHERE shows_ceiling;
 
 -- The sky is a texture wrapped four times around the camera, at full brightness. A side that lends one also turns and
--- lifts it by its offsets. Doom: R_DrawPlanes.
+-- lifts it by its offsets. It has 100 rows above the eye, which a tall view stretches. Doom: R_DrawPlanes.
 CREATE VIEW render.sky_strips AS
-SELECT p.x, p.y1, p.y2, 0 AS shade, t.id AS texture, t.period, render.shrink() AS v_step,
+SELECT p.x, p.y1, p.y2, 0 AS shade, t.id AS texture, t.period,
+       least(render.shrink(), fixed(100) / render.middle_row()) AS v_step,
        t.first_texel + (wrap(heading # -coalesce(lent.is_sky_flipped::INTEGER, 0)) >> 22)::INTEGER % t.width * t.stride
            AS first_texel,
        render.lent(minus(d.y_offset, fixed(28)), fixed(100)) AS v_origin

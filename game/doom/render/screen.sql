@@ -13,7 +13,8 @@ SELECT clamp(render.setting(current_setting('render.width', true), 320), 64, 384
        render.setting(current_setting('render.square_pixels', true), (width * 5 <> height * 8)::INTEGER) > 0 AS is_square,
        least(width, CASE WHEN is_square THEN height * 4 / 3 ELSE height * 8 / 5 END) AS page_width,
        CASE WHEN is_square THEN page_width * 3 / 4 ELSE page_width * 5 / 8 END AS page_height,
-       height - page_height * 32 / 200 AS view_height,
+       render.setting(current_setting('render.status_bar', true), 1) > 0 AS has_bar,
+       height - has_bar::INTEGER * page_height * 32 / 200 AS view_height,
        fixed_div(fixed(page_width >> 1), tangent(deg(45))) AS focal_length;
 
 -- One row: how much of the last tic is still to be shown.

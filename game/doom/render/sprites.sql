@@ -104,7 +104,8 @@ SELECT render.weapon_layer() + h.layer AS layer, v.first_column, v.width, v.is_m
        render.column_aside(left_edge, render.x_zoom()) AS first_x,
        render.column_aside(left_edge + fixed(v.width), render.x_zoom()) - 1 AS last_x,
        fixed(201) / 2 - render.tween(h.previous_y, h.y) + fixed(v.top_offset)
-           + fixed(84) - fixed_div(fixed(render.view_height() - render.middle_row()), render.zoom()) AS v_origin,
+           + fixed(CASE WHEN (SELECT has_bar FROM render.screen) THEN 84 ELSE 100 END)
+           - fixed_div(fixed(render.view_height() - render.middle_row()), render.zoom()) AS v_origin,
        render.lit(c.fixed_shade,
                   CASE WHEN f.is_bright THEN 0 ELSE render.shade(((s.floor_light + s.ceiling_light) >> 5) + c.extra_light, 23) END) AS shade
 FROM render.camera AS c

@@ -23,6 +23,12 @@ UNION ALL SELECT armor, 'STTNUM', 3, 221, 171 FROM render.status
 UNION ALL SELECT amount, 'STYSNUM', 3, 288, y FROM render.ammunition
 UNION ALL SELECT capacity, 'STYSNUM', 3, 314, y FROM render.ammunition;
 
+CREATE VIEW render.key_pictures AS
+SELECT 'STKEYS' || (colour::INTEGER + 3 * max(is_skull::INTEGER))::TEXT AS picture, colour::INTEGER AS place
+FROM keys
+WHERE player = render.viewer()
+GROUP BY colour;
+
 -- Doom: ST_drawWidgets.
 CREATE VIEW render.status_pictures AS
 SELECT 0 AS layer, 'STBAR' AS picture, (320 - art.picture_width('STBAR')) / 2 AS x, 168 AS y
@@ -42,10 +48,7 @@ SELECT 2,
 FROM render.status AS s, generate_series(0, 5) AS boxes (box)
 WHERE NOT s.shows_frags
 UNION ALL
-SELECT 2, 'STKEYS' || (colour::INTEGER + 3 * max(is_skull::INTEGER))::TEXT, 239, 171 + 10 * colour::INTEGER
-FROM keys
-WHERE player = render.viewer()
-GROUP BY colour;
+SELECT 2, picture, 239, 171 + 10 * place FROM render.key_pictures;
 
 -- The page's columns that a wide frame has room for on either side.
 CREATE FUNCTION render.margin() RETURNS INTEGER

@@ -1,9 +1,10 @@
--- The automap: the lines that player 0 has seen, from above. Its places are in whole map units.
+-- The automap: the lines that the players have seen, from above. Its places are in whole map units.
 
 SET origin = 'state';
 
--- One row.
+-- A row for each player who has opened it.
 CREATE TABLE screen.automap (
+    player INTEGER NOT NULL DEFAULT 0,
     is_shown BOOLEAN NOT NULL DEFAULT FALSE,
     follows BOOLEAN NOT NULL DEFAULT TRUE,
     has_grid BOOLEAN NOT NULL DEFAULT FALSE,
@@ -11,10 +12,9 @@ CREATE TABLE screen.automap (
     revealed INTEGER NOT NULL DEFAULT 0,         -- by a cheat: 1 for all lines, and 2 for things too
     x DOUBLE PRECISION NOT NULL DEFAULT 0,       -- its middle, unless it follows
     y DOUBLE PRECISION NOT NULL DEFAULT 0,
-    zoom DOUBLE PRECISION NOT NULL DEFAULT 1.43, -- 1 fits the whole level
-    only_row BOOLEAN UNIQUE CONSTRAINT automap_has_one_row CHECK (is_only_row(only_row))
+    zoom DOUBLE PRECISION NOT NULL DEFAULT 1.43  -- 1 fits the whole level
 );
-INSERT INTO screen.automap (only_row) VALUES (TRUE);
+INSERT INTO screen.automap DEFAULT VALUES;
 
 CREATE TABLE screen.seen_lines (line INTEGER PRIMARY KEY);
 CREATE TABLE screen.marks (number INTEGER PRIMARY KEY, x DOUBLE PRECISION NOT NULL, y DOUBLE PRECISION NOT NULL);
@@ -25,7 +25,7 @@ CREATE SYSTEM forget_map IN level_reset AS TRUNCATE screen.seen_lines, screen.ma
 CREATE SYSTEM put_map_away IN level_reset AS UPDATE screen.automap SET is_shown = FALSE, zoom = DEFAULT;
 
 -- Looking around costs a part of a frame, so it is done every fourth tic.
-CREATE SYSTEM discover_lines IN screen_tic WHEN (screen.is_in_level() AND (SELECT clock & 3 = 0 FROM screen.state)) AS
+CREATE SYSTEM discover_lines IN view_tic WHEN (screen.is_in_level() AND (SELECT clock & 3 = 0 FROM screen.state)) AS
 INSERT INTO screen.seen_lines
 SELECT DISTINCT raw.linedef
 FROM render.wall_runs AS w
@@ -35,7 +35,10 @@ JOIN wad.segs AS raw ON raw.id = leaf.first_seg + s.place
 ON CONFLICT DO NOTHING;
 
 CREATE FUNCTION screen.shows_automap() RETURNS BOOLEAN
-RETURN screen.is_in_level() AND (SELECT is_shown FROM screen.automap);
+RETURN screen.is_in_level() AND EXISTS (SELECT FROM screen.automap WHERE is_shown AND player = render.viewer());
+
+CREATE FUNCTION screen.shows_any_automap() RETURNS BOOLEAN
+RETURN screen.is_in_level() AND EXISTS (SELECT FROM screen.automap WHERE is_shown);
 
 CREATE FUNCTION screen.units(length BIGINT) RETURNS DOUBLE PRECISION RETURN length / 65536.0;
 
@@ -45,25 +48,35 @@ SELECT screen.units(min(x)) AS west, screen.units(max(x)) AS east,
        least(320 / (east - west + 1), 168 / (north - south + 1)) AS scale
 FROM wad.vertexes;
 
--- One row while the map is shown: the place in its middle, and its pixels for each unit.
-CREATE VIEW screen.map_view WITH (shared) AS
-SELECT CASE WHEN m.shows_whole THEN (b.west + b.east) / 2
+-- Each map that is shown: the place in its middle, and the pixels of Doom's page for each unit.
+CREATE VIEW screen.map_views AS
+SELECT m.player,
+       CASE WHEN m.shows_whole THEN (b.west + b.east) / 2
             WHEN m.follows THEN screen.units(render.tween(p.previous_x, p.x))
             ELSE m.x END AS x,
        CASE WHEN m.shows_whole THEN (b.south + b.north) / 2
             WHEN m.follows THEN screen.units(render.tween(p.previous_y, p.y))
             ELSE m.y END AS y,
        b.scale * CASE WHEN m.shows_whole THEN 1 ELSE m.zoom END AS scale, m.has_grid, m.revealed
-FROM screen.automap AS m, screen.level_box AS b, players AS pl
+FROM screen.level_box AS b, screen.automap AS m
+JOIN players AS pl ON pl.player = m.player
 JOIN position AS p ON p.entity = pl.entity
-WHERE screen.shows_automap() AND pl.player = 0;
+WHERE m.is_shown AND screen.is_in_level();
+
+-- The viewer's, with the frame's pixels for each unit, and the units from its middle to its edges.
+CREATE VIEW screen.map_view WITH (shared) AS
+SELECT *, scale * render.page_width() / 320 AS pixels, render.half_width() / pixels AS x_reach,
+       render.middle_row() / pixels AS y_reach
+FROM screen.map_views
+WHERE player = render.viewer()
+LIMIT 1;
 
 -- Walls are red, steps brown and changes of ceiling yellow. What only the computer map knows is grey.
 CREATE VIEW screen.wall_strokes AS
 SELECT screen.units(l.x) AS x1, screen.units(l.y) AS y1, x1 + screen.units(l.dx) AS x2, y1 + screen.units(l.dy) AS y2,
        CASE WHEN v.revealed = 0 AND raw.flags & 128 <> 0 THEN NULL
             WHEN v.revealed = 0 AND raw.flags & 256 = 0 AND NOT EXISTS (SELECT FROM screen.seen_lines WHERE line = l.id)
-                THEN CASE WHEN has_power(0, 'map') THEN 99 END
+                THEN CASE WHEN has_power(v.player, 'map') THEN 99 END
             WHEN NOT l.has_back THEN 176
             WHEN raw.special = 39 THEN 184
             WHEN l.is_secret THEN 176
@@ -75,16 +88,16 @@ JOIN wad.linedefs AS raw ON raw.id = l.id;
 
 -- The blockmap's cells.
 CREATE VIEW screen.grid_strokes AS
-SELECT g.x + 128.0 * n AS x1, v.y - 84 / v.scale AS y1, x1 AS x2, v.y + 84 / v.scale AS y2
+SELECT g.x + 128.0 * n AS x1, v.y - v.y_reach AS y1, x1 AS x2, v.y + v.y_reach AS y2
 FROM screen.map_view AS v, grid AS g,
-     generate_series(((v.x - 160 / v.scale - g.x) / 128)::INTEGER,
-                     ((v.x + 160 / v.scale - g.x) / 128)::INTEGER) AS cells (n)
+     generate_series(((v.x - v.x_reach - g.x) / 128)::INTEGER,
+                     ((v.x + v.x_reach - g.x) / 128)::INTEGER) AS cells (n)
 WHERE v.has_grid
 UNION ALL
-SELECT v.x - 160 / v.scale, g.y + 128.0 * n, v.x + 160 / v.scale, g.y + 128.0 * n
+SELECT v.x - v.x_reach, g.y + 128.0 * n, v.x + v.x_reach, g.y + 128.0 * n
 FROM screen.map_view AS v, grid AS g,
-     generate_series(((v.y - 84 / v.scale - g.y) / 128)::INTEGER,
-                     ((v.y + 84 / v.scale - g.y) / 128)::INTEGER) AS cells (n)
+     generate_series(((v.y - v.y_reach - g.y) / 128)::INTEGER,
+                     ((v.y + v.y_reach - g.y) / 128)::INTEGER) AS cells (n)
 WHERE v.has_grid;
 
 -- Shapes that face east.
@@ -105,7 +118,7 @@ CREATE VIEW screen.map_figures AS
 SELECT 'arrow' AS symbol, pl.entity,
        CASE WHEN g.is_multiplayer THEN get_byte('\x706040b0'::BYTEA, pl.player & 3) ELSE 209 END AS colour
 FROM screen.map_view AS v, players AS pl, game AS g
-WHERE pl.player = 0 OR g.deathmatch = 0
+WHERE pl.player = v.player OR g.deathmatch = 0
 UNION ALL
 SELECT 'wedge', entity, 112 FROM screen.map_view, position WHERE revealed = 2;
 
@@ -120,50 +133,66 @@ JOIN screen.symbols AS s ON s.name = f.symbol,
                      screen.units(cosine(p.angle)) AS east, screen.units(sine(p.angle)) AS north) AS stance;
 
 CREATE FUNCTION screen.map_column(at_x DOUBLE PRECISION) RETURNS INTEGER
-RETURN (SELECT 160 + floor((at_x - v.x) * v.scale)::INTEGER FROM screen.map_view AS v);
+RETURN (SELECT render.half_width() + floor((at_x - v.x) * v.pixels)::INTEGER FROM screen.map_view AS v);
 CREATE FUNCTION screen.map_row(at_y DOUBLE PRECISION) RETURNS INTEGER
-RETURN (SELECT 84 - floor((at_y - v.y) * v.scale)::INTEGER FROM screen.map_view AS v);
+RETURN (SELECT render.middle_row() - floor((at_y - v.y) * v.pixels)::INTEGER FROM screen.map_view AS v);
 
--- Every stroke that may cross the page, in pixels.
+-- Every stroke that may cross the view, in pixels.
 CREATE VIEW screen.strokes AS
 SELECT *
-FROM (SELECT screen.scenery_layer() + depth AS layer, colour,
+FROM (SELECT depth, colour,
              screen.map_column(s.x1) AS x1, screen.map_row(s.y1) AS y1,
              screen.map_column(s.x2) AS x2, screen.map_row(s.y2) AS y2
       FROM (SELECT 0 AS depth, *, 104 AS colour FROM screen.grid_strokes
             UNION ALL SELECT 1, * FROM screen.wall_strokes WHERE colour IS NOT NULL
             UNION ALL SELECT 2, * FROM screen.figure_strokes) AS s) AS placed
-WHERE greatest(x1, x2) >= 0 AND least(x1, x2) < 320 AND greatest(y1, y2) >= 0 AND least(y1, y2) < 168;
+WHERE greatest(x1, x2) >= 0 AND least(x1, x2) < render.width()
+  AND greatest(y1, y2) >= 0 AND least(y1, y2) < render.view_height();
 
--- The dots of a stroke, one for each step along its longer axis that is on the page.
-CREATE FUNCTION screen.stroke_dots(long1 INTEGER, short1 INTEGER, long2 INTEGER, short2 INTEGER)
+-- The dots of a stroke: a few across, for each step along its longer axis up to `last_step`.
+CREATE FUNCTION screen.stroke_dots(long1 INTEGER, short1 INTEGER, long2 INTEGER, short2 INTEGER, last_step INTEGER)
 RETURNS TABLE (along INTEGER, across INTEGER) LANGUAGE sql AS $$
-    SELECT step, short1 + round((step - long1) * slope)::INTEGER
+    SELECT step, short1 + aside + round((step - long1) * slope)::INTEGER
     FROM (SELECT coalesce((short2 - short1)::DOUBLE PRECISION / nullif(long2 - long1, 0), 0) AS slope) AS stroke,
-         generate_series(greatest(least(long1, long2), 0), least(greatest(long1, long2), 319)) AS steps (step)
+         generate_series(0, (screen.grain() - 1) >> 1) AS widths (aside),
+         generate_series(greatest(least(long1, long2), 0), least(greatest(long1, long2), last_step)) AS steps (step)
 $$;
 
-CREATE VIEW screen.automap_dots AS
-SELECT screen.backdrop_layer() AS layer, x, y, 0 AS colour
-FROM (SELECT FROM screen.map_view) AS shown, generate_series(0, 167) AS lines (y), generate_series(0, 319) AS places (x)
+CREATE VIEW screen.map_dots AS
+SELECT depth, along AS x, across AS y, colour
+FROM screen.strokes, screen.stroke_dots(x1, y1, x2, y2, render.width() - 1) AS dot
+WHERE abs(x2 - x1) >= abs(y2 - y1)
 UNION ALL
-SELECT layer, along, across, colour
-FROM screen.strokes, screen.stroke_dots(x1, y1, x2, y2) AS dot
-WHERE abs(x2 - x1) >= abs(y2 - y1) AND across < 168
+SELECT depth, across, along, colour
+FROM screen.strokes, screen.stroke_dots(y1, x1, y2, x2, render.last_row()) AS dot
+WHERE abs(x2 - x1) < abs(y2 - y1)
 UNION ALL
-SELECT layer, across, along, colour
-FROM screen.strokes, screen.stroke_dots(y1, x1, y2, x2) AS dot
-WHERE abs(x2 - x1) < abs(y2 - y1) AND along < 168
-UNION ALL
-SELECT screen.scenery_layer() + 3, 160, 84, 96 FROM screen.map_view;
+SELECT 3, render.half_width(), render.middle_row(), 96 FROM screen.map_view;
 
-CREATE VIEW screen.automap_pictures AS
-SELECT screen.label_layer() AS layer, 'AMMNUM' || (m.number % 10)::TEXT AS picture, screen.map_column(m.x) AS x,
-       screen.map_row(m.y) AS y
-FROM screen.map_view AS v, screen.marks AS m
-WHERE screen.map_row(m.y) < 162;
+-- The map is three layers, which take the place of `frame`.
+CREATE VIEW screen.map_ground AS
+SELECT x, y, 0 AS rgb
+FROM generate_series(0, render.last_row()) AS lines (y), generate_series(0, render.width() - 1) AS places (x)
+UNION ALL
+SELECT x, y, rgb FROM render.status_bar;
 
--- The map covers the frame's message, so it repeats it.
-CREATE VIEW screen.automap_texts AS
-SELECT screen.label_layer() AS layer, screen.map_title() AS words, 0 AS x, 160 AS y, 0 AS spacing FROM screen.map_view
-UNION ALL SELECT screen.label_layer(), m.text, 0, 0, 0 FROM screen.map_view AS v, render.message AS m;
+CREATE VIEW screen.map_lines AS
+SELECT place & 4095 AS x, place >> 12 AS y, art.rgb(0, art.tone(art.unlit(), max(depth * 256 + colour) & 255)) AS rgb
+FROM (SELECT render.pair(y, x) AS place, depth, colour
+      FROM screen.map_dots
+      WHERE x BETWEEN 0 AND render.width() - 1 AND y BETWEEN 0 AND render.last_row()) AS dots
+GROUP BY place;
+
+-- Each is placed (x, y) texels from the pixel (at_x, at_y). The title stands above the figures, if there is no bar.
+CREATE VIEW screen.map_pictures AS
+WITH foot AS (SELECT render.view_height() AS at_y, CASE WHEN screen.setting('screen_size') = 1 THEN -30 ELSE 0 END AS y)
+SELECT 'AMMNUM' || (m.number % 10)::TEXT AS picture, screen.map_column(m.x) AS at_x, screen.map_row(m.y) AS at_y,
+       0 AS x, 0 AS y
+FROM screen.marks AS m
+UNION ALL SELECT letter.picture, 0, foot.at_y, letter.x, foot.y - 8 FROM foot, art.letters(screen.map_title()) AS letter
+UNION ALL SELECT letter.picture, 0, 0, letter.x, 0 FROM render.message AS m, art.letters(m.text) AS letter;
+
+CREATE VIEW screen.map_labels AS
+SELECT dot.*
+FROM screen.map_view, screen.map_pictures AS p, screen.placed(p.picture, p.at_x, p.at_y, p.x, p.y) AS dot
+WHERE dot.y < render.view_height();

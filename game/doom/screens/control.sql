@@ -29,6 +29,7 @@ CREATE SYSTEM forget_look IN level_reset AS UPDATE screen.state SET look = '', c
 CREATE PROCEDURE screen.tic() LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE screen.state SET clock = (clock + 1) & 0xFFFFFF;
+    RUN SCHEDULE view_tic;
     RUN SCHEDULE screen_tic;
     IF (SELECT look FROM screen.state) <> screen.current_look() THEN
         UPDATE screen.state SET look = screen.current_look();
@@ -65,7 +66,7 @@ BEGIN
         IF length(pressed) = 1 THEN
             CALL screen.watch_for_cheats(pressed);
         END IF;
-        RETURN screen.steer_automap(pressed);
+        RETURN screen.steer_picture(pressed);
     ELSE
         RETURN FALSE;
     END IF;
@@ -78,7 +79,7 @@ SELECT s.scene <> 'title' AND NOT s.is_paused AND NOT screen.is_wiping()
        AND NOT (s.scene = 'game' AND has_menu) AS runs_game,
        s.scene = 'game' AND NOT has_menu AS takes_input,
        s.scene <> 'title' AND NOT EXISTS (SELECT FROM screen.interlude) AS shows_level,
-       NOT shows_level OR has_menu OR screen.shows_pause() OR screen.is_wiping() OR screen.shows_automap() AS has_page,
+       NOT shows_level OR has_menu OR screen.shows_pause() AS has_page,
        m.lump AS music, m.loops AS music_loops, s.is_paused
 FROM screen.state AS s, screen.music AS m,
      LATERAL (SELECT s.menu IS NOT NULL OR s.question IS NOT NULL AS has_menu) AS overlay;

@@ -47,7 +47,7 @@ CREATE TABLE screen.settings (
 );
 INSERT INTO screen.settings VALUES
     ('sound_volume', 8, 0, 15), ('music_volume', 8, 0, 15), ('mouse_speed', 5, 0, 9), ('gamma', 0, 0, 4),
-    ('resolution', 1, 1, 3), ('messages', 1, 0, 1), ('always_run', 1, 0, 1), ('fullscreen', 0, 0, 1),
+    ('messages', 1, 0, 1), ('always_run', 1, 0, 1), ('fullscreen', 0, 0, 1),
     ('vsync', 1, 0, 1);
 
 CREATE TABLE screen.slots (slot INTEGER PRIMARY KEY, description TEXT NOT NULL);
@@ -122,4 +122,3 @@ CREATE FUNCTION screen.backdrop_layer() RETURNS INTEGER RETURN 0;
 CREATE FUNCTION screen.scenery_layer() RETURNS INTEGER RETURN 1; -- and the next fifteen
 CREATE FUNCTION screen.label_layer() RETURNS INTEGER RETURN 20;
 CREATE FUNCTION screen.menu_layer() RETURNS INTEGER RETURN 30;   -- and the next three
-CREATE FUNCTION screen.wipe_layer() RETURNS INTEGER RETURN 40;

@@ -58,10 +58,7 @@ INSERT INTO screen.item_defs VALUES
     ('options', 2, 'M_MSENS', NULL, 'm', 'slide', 'mouse_speed'),
     ('options', 3, 'M_SVOL', NULL, 's', 'open', 'sound'),
     ('options', 4, NULL, 'Always run', 'a', 'switch', 'always_run'),
-    ('options', 5, NULL, 'Resolution', 'r', 'switch', 'resolution'),
-    ('options', 6, NULL, 'Full screen', 'f', 'switch', 'fullscreen'),
-    ('options', 7, NULL, 'Vertical sync', 'v', 'switch', 'vsync'),
-    ('options', 8, NULL, 'Gamma', 'g', 'switch', 'gamma'),
+    ('options', 5, NULL, 'Picture', 'p', 'open', 'picture'),
     ('options', 20, NULL, 'Keys and buttons', 'k', 'open', 'keys'),
     ('load', 6, NULL, NULL, 'q', 'load', NULL),
     ('load', 7, NULL, NULL, 'p', 'turn page', NULL),
@@ -174,7 +171,8 @@ WHERE i.is_chosen
 UNION ALL SELECT screen.label_layer() + 5, 'M_PAUSE', 126, 4 WHERE screen.shows_pause();
 
 CREATE FUNCTION screen.setting_words(name TEXT) RETURNS TEXT
-RETURN CASE WHEN name = 'resolution' THEN concat(320 * screen.setting(name), ' x ', 200 * screen.setting(name))
+RETURN CASE WHEN name = 'resolution' THEN split_part('Window,Classic,640 x 400,960 x 600', ',', screen.setting(name) + 1)
+            WHEN name = 'screen_size' THEN split_part('Bar,Figures,None', ',', screen.setting(name) + 1)
             WHEN name = 'gamma' THEN screen.setting(name)::TEXT
             WHEN screen.setting(name) = 1 THEN 'On'
             ELSE 'Off' END;

@@ -4,8 +4,7 @@ CREATE VIEW screen.texts AS
 SELECT * FROM screen.menu_texts
 UNION ALL SELECT * FROM screen.story_texts
 UNION ALL SELECT * FROM screen.heading_texts
-UNION ALL SELECT * FROM screen.cast_texts
-UNION ALL SELECT * FROM screen.automap_texts;
+UNION ALL SELECT * FROM screen.cast_texts;
 
 -- A text without an x or a y is centred that way, and is cut into lines that fit.
 CREATE VIEW screen.text_lines AS
@@ -24,7 +23,6 @@ SELECT * FROM screen.title_pictures
 UNION ALL SELECT * FROM screen.intermission_pictures
 UNION ALL SELECT * FROM screen.ending_pictures
 UNION ALL SELECT * FROM screen.cast_pictures
-UNION ALL SELECT * FROM screen.automap_pictures
 UNION ALL SELECT * FROM screen.menu_pictures
 UNION ALL
 SELECT t.layer, letter.picture,
@@ -36,15 +34,12 @@ SELECT p.layer, dot.x, dot.y, dot.colour
 FROM screen.pictures AS p, art.picture_pixels(renamed(p.picture), p.x, p.y) AS dot
 UNION ALL SELECT * FROM screen.menu_dots
 UNION ALL SELECT * FROM screen.story_dots
-UNION ALL SELECT * FROM screen.cast_dots
-UNION ALL SELECT * FROM screen.automap_dots;
+UNION ALL SELECT * FROM screen.cast_dots;
 
 -- Always 320 by 200. It has a row for each pixel that is covered, and the top layer wins.
 CREATE VIEW screen.page AS
 SELECT pixel % 320 AS x, pixel / 320 AS y, max(ink) & 0xFFFFFF AS rgb
 FROM (SELECT y * 320 + x AS pixel, (layer << 24) + art.rgb(0, art.tone(art.unlit(), colour)) AS ink
       FROM screen.dots
-      WHERE x BETWEEN 0 AND 319 AND y BETWEEN 0 AND 199
-      UNION ALL
-      SELECT pixel, (screen.wipe_layer() << 24) + rgb FROM screen.wipe_pixels) AS inks
+      WHERE x BETWEEN 0 AND 319 AND y BETWEEN 0 AND 199) AS inks
 GROUP BY pixel;
