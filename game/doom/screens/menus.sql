@@ -10,7 +10,7 @@ CREATE TABLE screen.menu_defs (
     pages INTEGER NOT NULL DEFAULT 1 CHECK (pages > 0)
 );
 INSERT INTO screen.menu_defs VALUES
-    ('load', 'main', 80, 38, 16, 10), ('save', 'main', 80, 38, 16, 10), ('keys', 'options', 36, 14, 10, 8);
+    ('load', 'main', 80, 38, 16, 10), ('save', 'main', 80, 38, 16, 10), ('keys', 'options', 36, 8, 10, 8);
 INSERT INTO screen.menu_defs VALUES
     ('main', NULL, 97, 64), ('episodes', 'main', 48, 63), ('skills', 'main', 48, 63), ('options', 'main', 60, 22),
     ('sound', 'options', 80, 64), ('about', 'main', 400, 0), ('help', 'about', 400, 0), ('more help', 'help', 400, 0);
@@ -63,8 +63,8 @@ INSERT INTO screen.item_defs VALUES
     ('load', 6, NULL, NULL, 'q', 'load', NULL),
     ('load', 7, NULL, NULL, 'p', 'turn page', NULL),
     ('save', 7, NULL, NULL, 'p', 'turn page', NULL),
-    ('keys', 11, NULL, NULL, 'p', 'turn page', NULL),
-    ('keys', 12, NULL, 'Back to the usual keys', NULL, 'ask to reset', NULL),
+    ('keys', 12, NULL, NULL, 'p', 'turn page', NULL),
+    ('keys', 13, NULL, 'Back to the usual keys', NULL, 'ask to reset', NULL),
     ('sound', 0, 'M_SFXVOL', NULL, 's', 'slide', 'sound_volume'),
     ('sound', 1, 'M_MUSVOL', NULL, 'm', 'slide', 'music_volume'),
     ('about', 0, NULL, NULL, NULL, 'open', 'help'),
@@ -99,7 +99,7 @@ QUALIFY row_number() OVER (ORDER BY rank) <= 8;
 
 -- Each player's controls take two pages.
 CREATE VIEW screen.key_items AS
-SELECT id, 2 * player + nth / 11 AS page, nth % 11 AS place, replace(control, '_', ' ') AS words,
+SELECT id, 2 * player + nth / 12 AS page, nth % 12 AS place, replace(control, '_', ' ') AS words,
        replace(replace(replace(buttons, ' ', ' or '), '_', ' '), '`', 'under Esc') AS buttons
 FROM (SELECT *, (row_number() OVER (PARTITION BY player ORDER BY id) - 1)::INTEGER AS nth FROM host.bindings) AS numbered;
 

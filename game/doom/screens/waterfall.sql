@@ -40,12 +40,12 @@ BEGIN
                row_number() OVER (PARTITION BY part ORDER BY ms DESC) AS rank
         FROM host.waterfall
     )
-    SELECT part = 'frame', row_number() OVER (PARTITION BY part ORDER BY place), left(replace(name, '_', ' '), 17), ms,
+    SELECT part = 'frame', row_number() OVER (PARTITION BY part ORDER BY place), left(replace(name, '_', ' '), 19), ms,
            start_ms / total, (start_ms + ms) / total
     FROM parts
     WHERE rank <= 12
     UNION ALL
-    SELECT part = 'frame', 0, format('%s: %s %s', part, count(*), CASE part WHEN 'frame' THEN 'stages' ELSE 'systems' END),
+    SELECT part = 'frame', 0, format('%s: %s %s, ms', part, count(*), CASE part WHEN 'frame' THEN 'stages' ELSE 'systems' END),
            sum(ms), 0, 1
     FROM parts
     GROUP BY part;
@@ -78,9 +78,9 @@ CREATE VIEW screen.waterfall_words WITH (shared) AS
 SELECT dot.*
 FROM (SELECT words, x + 2 * screen.grain() AS x, y FROM screen.waterfall_lines
       UNION ALL
-      SELECT format('%s.%s ms', hundredths / 100, screen.two_digits(hundredths % 100)),
-             x + screen.panel_width() - 50 * screen.grain(), y
-      FROM screen.waterfall_lines, LATERAL (SELECT least(100 * ms, 99999)::INTEGER AS hundredths) AS rounded) AS t,
+      SELECT format('%s.%s', micros / 1000, lpad((micros % 1000)::TEXT, 3, '0')),
+             x + screen.panel_width() - (40 + 8 * (micros >= 10000)::INTEGER) * screen.grain(), y
+      FROM screen.waterfall_lines, LATERAL (SELECT least(1000 * ms, 99999)::INTEGER AS micros) AS rounded) AS t,
      screen.small_print(t.words, t.x, t.y + screen.grain()) AS dot;
 
 -- After the last stage the picture is whole again.
