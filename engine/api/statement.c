@@ -2,7 +2,6 @@
 #include "engine/api/private.h"
 #include "engine/api/scatter.h"
 #include "engine/routine/routine.h"
-#include "engine/session/timings.h"
 #include "storage/base/clock.h"
 
 #include <string.h>

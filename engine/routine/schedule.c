@@ -1,6 +1,5 @@
 /* Runs schedules. Each system is a pair of commands, which keep their plans from one run to the next. */
 #include "engine/routine/private.h"
-#include "engine/session/timings.h"
 #include "storage/base/clock.h"
 
 #include <string.h>

@@ -1,5 +1,4 @@
-#include "engine/session/timings.h"
-
+/* Gathers the parts of a timed statement, and keeps those of the latest few. */
 #include "engine/session/private.h"
 
 #include <stdio.h>

@@ -1,5 +1,4 @@
 /* The tables of the schema "catalog". */
-#include "engine/session/timings.h"
 #include "engine/system_views/private.h"
 
 #include <string.h>

@@ -1,5 +1,4 @@
 /* EXPLAIN: a query's plan, or with ANALYZE where the time of a procedure or schedule went. */
-#include "engine/session/timings.h"
 #include "engine/utility/private.h"
 #include "storage/base/clock.h"
 
