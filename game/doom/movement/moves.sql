@@ -100,7 +100,8 @@ RETURN CASE WHEN old_cell = no_cell() THEN old_cell ELSE cell_at(at_x, at_y) END
 -- Doom: P_SetThingPosition.
 CREATE SYSTEM move_horizontally IN moving AS
 UPDATE position AS p
-SET x = o.x, y = o.y, known_x = o.x, known_y = o.y, z = CASE WHEN o.is_step THEN o.floor_z ELSE p.z END,
+SET x = o.x, y = o.y, known_x = o.x, known_y = o.y,
+    z = CASE WHEN o.is_step AND NOT (in_doom_order() AND EXISTS (SELECT FROM line_triggers)) THEN o.floor_z ELSE p.z END,
     floor_z = o.floor_z, ceiling_z = o.ceiling_z, sector = o.sector, cell = new_cell(p.cell, o.x, o.y)
 FROM outcomes AS o
 WHERE p.entity = o.entity AND o.is_allowed;

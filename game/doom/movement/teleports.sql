@@ -33,11 +33,11 @@ END $$;
 
 CREATE SYSTEM wait_for_exits IN teleporting AS CALL hold_back_travellers();
 
--- A fault kept in Doom's order: Final Doom leaves a thing at its old height, unless it goes on to finish a step.
+-- A fault kept in Doom's order: Final Doom leaves a thing at its old height.
 CREATE VIEW teleport_ends AS
 SELECT t.*, s.id AS sector, s.floor_height, s.ceiling_height,
        CASE WHEN in_doom_order() AND complevel() = 4
-            THEN (SELECT z FROM things WHERE entity = t.entity AND (is_player OR floats)) END AS kept_z,
+            THEN (SELECT z FROM position WHERE entity = t.entity) END AS kept_z,
        coalesce(t.silent_z, kept_z, s.floor_height) AS z
 FROM teleports AS t
 JOIN sectors AS s ON s.id = sector_at(t.x, t.y);

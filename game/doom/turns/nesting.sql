@@ -244,8 +244,17 @@ BEGIN
     INSERT INTO chasers (entity, tactic, target) SELECT chaser, its_tactic, its_target WHERE chaser IS NOT NULL;
 END $$;
 
+-- A walker crosses lines at its old height, which shows in a teleporter's fog, and only then takes to its new floor.
+CREATE PROCEDURE finish_crossing() LANGUAGE plpgsql AS $$
+DECLARE
+    walker INTEGER := (SELECT min(entity) FROM steps JOIN body USING (entity) WHERE NOT floats);
+BEGIN
+    CALL interrupt_chase();
+    UPDATE position SET z = floor_z WHERE entity = walker;
+END $$;
+
 CREATE SYSTEM cross_in_turn IN walking WHEN (in_doom_order() AND EXISTS (SELECT FROM line_triggers)) AS
-CALL interrupt_chase();
+CALL finish_crossing();
 
 -- A spat soul wakes while it still charges, so its steps deal blows. That sends it back to look, and it may take a
 -- whole step within this one. A fault kept on purpose: if the inner step had room, the outer counts as a floater's rise
