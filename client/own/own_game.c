@@ -1,5 +1,6 @@
 #include "client/own/own_game.h"
 
+#include "client/chars.h"
 #include "client/own/assets.h"
 #include "client/report.h"
 #include "game/scripts.h"
@@ -14,6 +15,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#define MOD_NAME "(game)"
 #define LOOK_PERIOD 0.15
 #define TRIAL_TIMEOUT "10s"
 #define FRAME_ROWS                                                                                           \
@@ -28,7 +30,7 @@ typedef struct Fingerprint {
 struct OwnGame {
     ColonnadeSession *session;
     char path[PATH_MAX], folder[PATH_MAX];
-    bool is_folder, is_served;
+    bool is_folder, is_served, has_assets;
     int digest;
     Fingerprint seen, tried;
     uLong loaded_assets;
@@ -95,23 +97,57 @@ bool own_has_changed(OwnGame *own) {
 
 /* Loading */
 
-typedef struct Loading {
-    Import import;
-    uLong digest;
-} Loading;
+/* The files run as one mod, so that a change may span several, and a table may move between them with its
+ * rows. */
+typedef struct Script {
+    Chars sql;
+    Chars origins; /* for each file, the number of its first line in `sql`, a space, its path and a NUL */
+    int line_count;
+    GameError *error;
+} Script;
 
 static void print_warning(void *user, const char *message) {
     (void)user;
     report_warning("%s", message);
 }
 
-static bool run_script(void *user, const char *path) {
-    Loading *loading = user;
-    char *sql = file_read_script(path, loading->import.error);
+static bool add_file(void *user, const char *path) {
+    Script *script = user;
+    char *sql = file_read_script(path, script->error), origin[PATH_MAX + 16];
     if (!sql) return false;
-    loading->digest = crc32(loading->digest, (const Bytef *)sql, strlen(sql));
+    size_t start = script->sql.length;
+    snprintf(origin, sizeof origin, "%d %s", script->line_count + 1, path);
+    bool ok = chars_append(&script->origins, origin, strlen(origin) + 1) &&
+              chars_append(&script->sql, sql, strlen(sql)) && chars_append(&script->sql, "\n;\n", 3);
     free(sql);
-    return game_run_mod(loading->import.session, path, loading->import.error);
+    for (size_t at = start; at < script->sql.length; at++)
+        script->line_count += script->sql.bytes[at] == '\n';
+    return ok || game_fail_memory(script->error);
+}
+
+/* Makes an error name a file and a line of it, in place of a line of the mod. */
+static void name_origin(const Script *script, GameError *error) {
+    char *place = strstr(error->text, MOD_NAME ":"), *rest;
+    if (!place) return;
+    long line = strtol(place + strlen(MOD_NAME ":"), &rest, 10);
+    GameError named = *error;
+    const char *origins = chars_text(&script->origins);
+    for (const char *origin = origins; origin < origins + script->origins.length;
+         origin += strlen(origin) + 1) {
+        char *path;
+        long first = strtol(origin, &path, 10);
+        if (first <= line)
+            snprintf(named.text, sizeof named.text, "%.*s%s:%ld%s", (int)(place - error->text), error->text,
+                     path + 1, line - first + 1, rest);
+    }
+    *error = named;
+}
+
+static bool run_script(const Script *script, const Import *import) {
+    if (colonnade_load_mod(import->session, MOD_NAME, chars_text(&script->sql))) return true;
+    game_fail_sql(import->error, import->session);
+    name_origin(script, import->error);
+    return false;
 }
 
 static bool require(const OwnGame *own, const char *query, const char *thing, const char *example,
@@ -141,13 +177,12 @@ static bool check_contract(const OwnGame *own, const Import *import) {
 }
 
 /* While the game is replaced, nothing of the host's may depend on it. */
-static bool load(OwnGame *own, bool with_assets, Loading *loading) {
-    const Import *import = &loading->import;
-    loading->digest = 0;
+static bool load(OwnGame *own, const Script *script, const Import *import) {
+    bool with_assets = !own->has_assets || own->tried.assets != own->loaded_assets;
     return import_execute(import,
                           "CREATE OR REPLACE VIEW api.frame AS SELECT 0 AS x, 0 AS y, 0 AS rgb WHERE FALSE; "
                           "CALL host.seed_dice()") &&
-           (!with_assets || assets_import(own->folder, import)) && visit_scripts(own, run_script, loading) &&
+           (!with_assets || assets_import(own->folder, import)) && run_script(script, import) &&
            check_contract(own, import) &&
            (!own->is_served ||
             import_execute(import, "CREATE OR REPLACE VIEW api.frame AS " FRAME_ROWS
@@ -158,30 +193,36 @@ static void roll_back(const OwnGame *own) {
     if (colonnade_transaction(own->session) != COLONNADE_IDLE) colonnade_execute(own->session, "ROLLBACK");
 }
 
-static bool load_whole(OwnGame *own, bool with_assets, GameError *error) {
-    Loading loading = {{own->session, error, print_warning}};
-    if (!import_execute(&loading.import, "BEGIN") || !load(own, with_assets, &loading) ||
-        !import_execute(&loading.import, "COMMIT")) {
-        roll_back(own);
-        return false;
-    }
-    own->digest = (int)(loading.digest & INT_MAX);
-    own->loaded_assets = own->tried.assets;
-    return true;
-}
-
 /* Most mistakes show only when a tic or a frame runs, so those are tried first, and taken back. */
-bool own_reload(OwnGame *own, GameError *error) {
-    bool with_assets = own->tried.assets != own->loaded_assets;
-    Loading trial = {{own->session, error}};
+static bool try_out(OwnGame *own, const Script *script) {
+    Import import = {own->session, script->error};
     colonnade_set(own->session, "statement_timeout", TRIAL_TIMEOUT);
-    bool works = import_execute(&trial.import, "BEGIN") && load(own, with_assets, &trial) &&
-                 import_execute(&trial.import, "CALL host.step()") &&
-                 import_execute(&trial.import, "SELECT max(x), max(y), max(rgb) FROM frame");
+    bool works = import_execute(&import, "BEGIN") && load(own, script, &import) &&
+                 import_execute(&import, "CALL host.step()") &&
+                 import_execute(&import, "SELECT max(x), max(y), max(rgb) FROM frame");
     roll_back(own);
     colonnade_set(own->session, "statement_timeout", NULL);
-    return works && load_whole(own, with_assets, error);
+    return works;
 }
+
+static bool load_files(OwnGame *own, bool with_trial, GameError *error) {
+    Script script = {.error = error};
+    Import import = {own->session, error, print_warning};
+    bool ok = visit_scripts(own, add_file, &script) && (!with_trial || try_out(own, &script)) &&
+              import_execute(&import, "BEGIN") && load(own, &script, &import) &&
+              import_execute(&import, "COMMIT");
+    roll_back(own);
+    if (ok) {
+        own->digest = (int)(crc32_z(0, (const Bytef *)script.sql.bytes, script.sql.length) & INT_MAX);
+        own->loaded_assets = own->tried.assets;
+        own->has_assets = true;
+    }
+    chars_fini(&script.sql);
+    chars_fini(&script.origins);
+    return ok;
+}
+
+bool own_reload(OwnGame *own, GameError *error) { return load_files(own, true, error); }
 
 /* Opening */
 
@@ -210,7 +251,7 @@ static bool install(OwnGame *own, const OwnSetup *setup, GameError *error) {
               colonnade_execute(session, seeding) &&
               (!setup->save || colonnade_restore(session, setup->save));
     own->seen = own->tried = fingerprint(own);
-    return ok ? load_whole(own, true, error) : game_fail_sql(error, session);
+    return ok ? load_files(own, false, error) : game_fail_sql(error, session);
 }
 
 OwnGame *own_open(ColonnadeSession *session, const OwnSetup *setup, GameError *error) {

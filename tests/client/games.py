@@ -96,6 +96,18 @@ class Games(unittest.TestCase):
         self.assertEqual(answers[0], answers[2])
         self.assertEqual(self.ask(["sql", "--open", "s.save"], state, "\\step 3", state), answers[:2])
 
+    def test_a_folder_is_one_game_whose_rows_outlast_a_move_between_its_files(self):
+        (self.folder / "game").mkdir()
+        self.write("game/1.sql", "CREATE TABLE t (a INTEGER) -- with no semicolon")
+        self.write("game/2.sql", TIC + FRAME)
+        self.ask(["sql", "--game", "game"], "INSERT INTO t VALUES (7)", "SAVE TO 's.save'")
+        os.renames(self.folder / "game", self.folder / "new/game")
+        (self.folder / "new/game/1.sql").unlink()
+        self.write("new/game/3.sql", "CREATE TABLE t (a INTEGER, b INTEGER DEFAULT 8);")
+        self.assertEqual(self.ask(["sql", "--game", "new/game", "--open", "s.save"], "TABLE t"), ["7,8"])
+        self.write("new/game/4.sql", "SELECT 1;\n\nSELECT oops;")
+        self.assertIn("new/game/4.sql:3", self.call("sql", "--game", "new/game", status=1).stderr)
+
     def test_the_client_names_no_table_of_dooms(self):
         dooms = set(re.findall(r"CREATE (?:TABLE|VIEW|COMPONENT) ([\w.]+)",
                                "".join(path.read_text() for path in (ROOT / "game/doom").rglob("*.sql"))))
