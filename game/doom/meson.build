@@ -14,6 +14,7 @@ foreach folder : [
   'flow',
   'turns',
   'patches',
+  'mbf',
   'art',
   'render',
   'screens',

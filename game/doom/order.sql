@@ -40,8 +40,8 @@ ALTER SCHEDULE player_actions ORDER (use_lines, end_last_stands, choose_weapons,
 
 -- From change_hands(), each time that a weapon or its flash enters a state.
 ALTER SCHEDULE handling ORDER (
-    relax_bodies, sound_handling, sway_weapons, pull_triggers, raise_and_lower_weapons, light_surroundings,
-    fire_weapons, flash_before_firing);
+    place_weapons, relax_bodies, sound_handling, sway_weapons, pull_triggers, raise_and_lower_weapons,
+    light_surroundings, fire_weapons, flash_before_firing, handle_as_told);
 
 -- From fire_weapons. Ammunition is spent last, because the view `shots` leaves out a chaingun that has none.
 ALTER SCHEDULE firing ORDER (
@@ -59,7 +59,7 @@ ALTER SCHEDULE movement ORDER (
     forget_gliders);
 
 -- Second in each wave. Only a thing that was at rest already is tipped over a ledge.
-ALTER SCHEDULE falling ORDER (find_falls, tip_over_ledges, apply_falls, kill_trapped_monsters);
+ALTER SCHEDULE falling ORDER (find_falls, set_off_fallen, bounce, tip_over_ledges, apply_falls, kill_trapped_monsters);
 
 -- From apply_falls. All of these read the old height through `fall_ends`, so the height changes last.
 ALTER SCHEDULE landing ORDER (
@@ -83,23 +83,23 @@ ALTER SCHEDULE sector_motion ORDER (
 -- drops those that fit from `refits`, and the rest deal with those that do not.
 ALTER SCHEDULE refitting ORDER (
     touch_while_riding, take_while_riding, upset_balances, follow_heights, end_charges_in_turn, spare_fitting,
-    block_sectors, crush_living, spray_crushed, mash_corpses, flatten_corpses, crush_dropped, crush_at_once,
-    crush_in_turn, upset_turns_by_heights, forget_refits);
+    set_off_squeezed, block_sectors, crush_living, spray_crushed, mash_corpses, flatten_corpses, crush_dropped,
+    crush_at_once, crush_in_turn, upset_turns_by_heights, forget_refits);
 
 -- Last in every tic of a level, before the clock advances. A message expires before a new one is shown.
 ALTER SCHEDULE tic_end ORDER (
-    show_switches, scroll_walls, animate_surfaces, return_items, expire_messages, show_messages, forget_announcements,
-    change_moods, show_moods, record_tallies, restart_level, forget_last_try);
+    show_switches, scroll_walls, animate_surfaces, return_items, arm_mines, expire_messages, show_messages,
+    forget_announcements, change_moods, show_moods, record_tallies, restart_level, forget_last_try);
 
 -- == Moves, which gliding, sliding, walking and new missiles all make (P_TryMove) =====================================
 
 -- For each round of `moves`. Pickups are taken and obstacles struck whether or not the move is then made.
 ALTER SCHEDULE colliding ORDER (
-    judge_moves, forget_moves, watch_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, make_moves,
-    excuse_stuck_players);
+    judge_moves, forget_moves, watch_moves, touch_pickups, take_touched, draw_for_strikes, strike_obstacles, find_rips,
+    make_moves, excuse_stuck_players);
 
 -- Makes the allowed `outcomes`. Crossed lines are found from the old position, so before it changes.
-ALTER SCHEDULE moving ORDER (refuse_clashes, cross_lines, move_horizontally, link_moved, note_dropoffs);
+ALTER SCHEDULE moving ORDER (refuse_clashes, set_off_touchy, cross_lines, move_horizontally, link_moved, note_dropoffs);
 
 -- From take_pickups(), when a player's body overlaps items.
 ALTER SCHEDULE touching ORDER (pick_up_items);
@@ -122,21 +122,23 @@ ALTER SCHEDULE acting ORDER (act_specially, look, choose_tactics, chase, mourn_b
 -- From act_specially, for all actions but looking and chasing. A pain elemental turns to its target in `attack`, and
 -- only then spits.
 ALTER SCHEDULE special_acting ORDER (
-    spray_bfg_rays, guide_missiles, explode, fall, sound_actions, draw_for_screams, cry_out, raise_dead, begin_attacks,
-    attack, draw_for_bursts, end_bursts, spit_souls, queue_sprays, move_fires, work_brain);
+    spray_bfg_rays, guide_missiles, explode, fall, sound_actions, draw_for_screams, cry_out, raise_dead, act_as_told,
+    begin_attacks, attack, break_off_bursts, draw_for_bursts, end_bursts, relent, spit_souls, queue_sprays, move_fires,
+    work_brain);
 
 -- From guide_missiles. Smoke is left by the old momentum, and steering reads the old angle.
 ALTER SCHEDULE homing ORDER (draw_for_smoke, trail_smoke, steer_missiles, turn_missiles);
 
 -- From raise_dead, for arch-viles.
 ALTER SCHEDULE raising ORDER (
-    find_corpses, share_corpses, interrupt_chases, draw_for_corpses, face_corpses, start_rising, sound_rising,
-    restore_bodies, heal_corpses, restore_minds, halt_corpses, upset_turns_by_raising, forget_raisings);
+    find_corpses, share_corpses, heal_as_told, interrupt_chases, draw_for_corpses, face_corpses, start_rising,
+    sound_rising, restore_bodies, restore_flags, heal_corpses, restore_minds, halt_corpses, upset_turns_by_raising,
+    forget_raisings);
 
 -- From attack. Bullets, charges and the arch-vile's fire all use the angle that face_targets sets.
 ALTER SCHEDULE attacking ORDER (
     reach_targets, draw_for_facing, face_targets, leave_ambush, draw_for_damage, land_blows, sound_blows,
-    throw_missiles, fire_bullets, queue_volleys, start_charges, aim_charges, conjure);
+    throw_missiles, fire_bullets, queue_volleys, start_charges, aim_charges, conjure, attack_as_told);
 
 -- From conjure, for arch-viles. One that has lost sight of its prey drops out before any harm is done.
 ALTER SCHEDULE conjuring ORDER (
@@ -149,26 +151,31 @@ ALTER SCHEDULE brain ORDER (
 
 -- From look. A monster's distraction ends after it has spoilt this look.
 ALTER SCHEDULE looking ORDER (
-    notice_in_turn, notice_players, spring_ambushes, calm_lookers, take_notice, wake, draw_for_roars, roar,
-    forget_alerts);
+    notice_in_turn, notice_players, spring_ambushes, calm_lookers, end_pursuits, look_further, take_notice,
+    heed_alerts);
+
+-- From heed_alerts, for the lookers that have noticed someone.
+ALTER SCHEDULE waking ORDER (wake, draw_for_roars, roar, forget_alerts);
 
 -- From chase. The three systems from check_sight on may change a monster's tactic, and those after them carry it out.
 ALTER SCHEDULE chasing ORDER (
-    count_steps, turn_to_headings, check_sight, draw_for_urges, seek_players, follow_tactics, remember_tactics, set_out,
-    walk, draw_for_growls, growl, forget_chasers);
+    count_steps, turn_to_headings, check_sight, draw_for_urges, hold_fire, seek_players, follow_tactics,
+    remember_tactics, set_out, walk, draw_for_growls, growl, forget_chasers);
 
 -- From walk(), for the monsters that take a step.
 ALTER SCHEDULE walking ORDER (
-    survey_neighbours, choose_steps, propose_steps, make_steps, retry_clashes, forget_step_outcomes, cross_in_turn,
-    draw_for_step_counts, set_headings, float_to_openings, note_climbers, open_doors, forget_steps);
+    survey_neighbours, plan_detours, choose_steps, propose_steps, note_dangers, find_skaters, make_steps, skate,
+    retry_clashes, forget_step_outcomes, cross_in_turn, think_twice, draw_for_step_counts, set_headings, end_detours,
+    float_to_openings, note_climbers, open_doors, forget_steps);
 
 -- From find_steps(), until each walker has a heading or none is left. The barred become the next round's walkers.
 ALTER SCHEDULE stepping ORDER (
-    draw_for_headings, try_headings, forget_walkers, watch_steps, note_last_try, retry_barred, forget_barred,
-    collide_in_turn);
+    draw_for_headings, try_headings, try_luck_at_doors, forget_walkers, watch_steps, note_last_try, retry_barred,
+    forget_barred, collide_in_turn);
 
 -- For `state_changes`.
-ALTER SCHEDULE changing ORDER (enter_states, call_actions, leave_remains, remove_expired, forget_state_changes);
+ALTER SCHEDULE changing ORDER (
+    enter_states, call_actions, leave_remains, remove_expired, cancel_sequels, forget_state_changes);
 
 -- For `line_triggers`. A teleport cancels the later lines of its step before any line takes effect.
 ALTER SCHEDULE triggering ORDER (
@@ -193,7 +200,7 @@ ALTER SCHEDULE hearing ORDER (spread_noises, forget_noises);
 -- `wounds` for each victim, and deaths come last, when everything else about the wound has been applied.
 ALTER SCHEDULE hurting ORDER (
     follow_health_before_hits, draw_for_hits, add_up_hits, forget_hits, push_victims, lose_health, hurt_players,
-    note_lost_health, provoke, flinch, find_deaths, forget_wounds, apply_deaths, upset_turns_by_hits);
+    note_lost_health, remember_enemies, provoke, flinch, find_deaths, forget_wounds, apply_deaths, upset_turns_by_hits);
 
 -- From bury(), for the things that have just been killed.
 ALTER SCHEDULE dying ORDER (
@@ -228,8 +235,8 @@ ALTER SCHEDULE embodying ORDER (give_avatars, note_entrances, take_bodies);
 
 -- From make_arrivals. A missile veers or jumps ahead only after its first place has been judged, as in Doom.
 ALTER SCHEDULE arriving ORDER (
-    clear_muzzles, try_first_places, judge_first_places, burst_at_muzzle, apply_veer, apply_head_start, release_souls,
-    forget_first_outcomes, receive_summoned);
+    clear_muzzles, try_first_places, judge_first_places, burst_at_muzzle, apply_veer, apply_head_start, note_swerves,
+    release_souls, forget_first_outcomes, receive_summoned);
 
 -- From release_souls. A soul needs its target before it charges.
 ALTER SCHEDULE spitting ORDER (kill_misfit_souls, inherit_targets, send_souls);
@@ -245,6 +252,34 @@ ALTER SCHEDULE player_entry ORDER (
     take_away_keys, take_away_powers, take_away_weapons, clear_visions, restore_health, issue_weapons, issue_ammunition,
     issue_keys, arm_players, give_faces, calm_moods);
 
+-- == The actions of MBF and MBF21 =====================================================================================
+
+-- From act_as_told. A seeker gives up a dead quarry before it steers.
+ALTER SCHEDULE mbf_acting ORDER (
+    count_acting_round, die, detonate, grow_mushrooms, turn_as_told, halt, play_sounds, raise_alarms, take_line_effects,
+    spawn_above, spawn_objects, change_flags, lose_quarries, steer_seekers, find_quarries, draw_for_jumps,
+    jump_by_chance, jump_on_conditions);
+
+-- From change_flags.
+ALTER SCHEDULE flagging ORDER (
+    work_out_flags, flag_bodies, flag_minds, flag_positions, note_flagged_radii, trim_own_flags, upset_turns_by_flags);
+
+-- From attack_as_told, when the attackers have turned to their targets.
+ALTER SCHEDULE mbf_attacking ORDER (
+    reach_as_told, draw_for_told_blows, land_told_blows, sound_told_attacks, order_salvos);
+
+-- From handle_as_told.
+ALTER SCHEDULE mbf_handling ORDER (
+    count_handling_round, draw_for_hand_jumps, jump_hands, flash_as_told, consume_ammunition, sound_as_told,
+    alert_as_told, order_player_salvos, strike_as_told);
+
+-- For `salvos`.
+ALTER SCHEDULE loosing ORDER (
+    draw_for_rounds, loose_bullets, loose_missiles, loose_player_missiles, loose_bolts, loose_mushrooms);
+
+-- For `swerves`. The new momentum is worked out from the old angle.
+ALTER SCHEDULE swerving ORDER (alter_momenta, shift_missiles, weigh_debris, forget_swerves);
+
 -- == Loading files, levels and saves ==================================================================================
 
 -- Once, when the importer has read the WADs and patches. Patches may rename sprites, so they come before the art.
@@ -256,7 +291,7 @@ ALTER SCHEDULE files_loaded ORDER (
 ALTER SCHEDULE level_loading ORDER (
     fix_rules, expect_work, fix_compatibility, seed_generator, add_later_things, derive_lines, read_past_reject,
     derive_sector_links, derive_sector_bounds, derive_partitions, derive_grid, derive_cell_lines, derive_cells,
-    derive_sector_pairs, derive_controls, derive_conveyor_edges, define_map_lines, check_features);
+    derive_sector_pairs, derive_controls, derive_conveyor_edges, define_map_lines, list_lift_lines, check_features);
 
 -- From render.load_level(), after that. Clumps are measured from their segs.
 ALTER SCHEDULE drawing_set_up ORDER (clear_drawing, list_forks, list_segs, list_clumps);
@@ -269,10 +304,10 @@ ALTER SCHEDULE level_reset ORDER (
 -- Second: forgets what the last level left, and counts and lists what this one has.
 ALTER SCHEDULE level_start ORDER (
     forget_movers, forget_overruns, forget_teleport_exits, forget_lights, count_secrets, find_surfaces, forget_absences,
-    forget_messages, forget_exit, forget_frags, find_scrolls, list_look_rounds);
+    forget_messages, forget_exit, forget_frags, renew_line_effects, find_scrolls, list_look_rounds);
 
 -- Third: asks for the map's things (P_LoadThings). They are counted before the players' bodies join them in `spawns`.
-ALTER SCHEDULE populating ORDER (place_things, count_placed, place_players, require_start);
+ALTER SCHEDULE populating ORDER (place_things, place_dogs, count_placed, place_players, require_start);
 
 -- Last, when the things exist. Doors and lights come after them in Doom's order (P_SpawnSpecials).
 ALTER SCHEDULE level_ready ORDER (

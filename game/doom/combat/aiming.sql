@@ -4,6 +4,13 @@ CREATE FUNCTION melee_range() RETURNS INTEGER RETURN fixed(64);
 CREATE FUNCTION auto_aim_range() RETURNS INTEGER RETURN fixed(1024);
 CREATE FUNCTION bullet_range() RETURNS INTEGER RETURN fixed(2048);
 
+-- Of a player's blow that reaches so far in Doom.
+CREATE FUNCTION arm_reach(usual INTEGER) RETURNS INTEGER
+RETURN CASE WHEN in_mbf()
+            THEN (SELECT greatest(plus(minus(usual, melee_range()), d.melee_range), 0)
+                  FROM thing_defs AS d WHERE id = player_type())
+            ELSE usual END;
+
 -- For each point of spread(), so that a monster's shot strays by less than a sixteenth of a turn.
 CREATE FUNCTION stray_angle() RETURNS INTEGER RETURN deg(90) / 4 / 256;
 
@@ -51,13 +58,15 @@ $$;
 
 -- The nearest thing that shows between the sills and lintels, and the slope to the middle of what shows. No row if
 -- there is none. Doom: P_AimLineAttack and PTR_AimTraverse.
-CREATE FUNCTION aim(shooter INTEGER, direction BIGINT, reach INTEGER) RETURNS TABLE (target INTEGER, slope INTEGER)
-LANGUAGE sql AS $$
+CREATE FUNCTION aim(shooter INTEGER, direction BIGINT, reach INTEGER, spares_friends BOOLEAN DEFAULT FALSE)
+RETURNS TABLE (target INTEGER, slope INTEGER) LANGUAGE sql AS $$
     WITH meetings AS (
         SELECT 0 AS entity, rank, CASE WHEN is_shut THEN highest_fixed() ELSE bottom END AS bottom, top
         FROM lines_in_fire(shooter, direction, reach)
         UNION ALL
-        SELECT entity, rank, bottom, top FROM things_in_fire(shooter, direction, reach)
+        SELECT entity, rank, bottom, top FROM things_in_fire(shooter, direction, reach) AS t
+        WHERE NOT (spares_friends AND are_friends(shooter, t.entity)
+                   AND NOT EXISTS (SELECT FROM avatar WHERE entity = t.entity))
     ), gaps AS (
         SELECT entity, rank, bottom, top,
                greatest(max(bottom) FILTER (WHERE entity = 0) OVER (ORDER BY rank, entity), -steepest_aim()) AS low,
@@ -70,13 +79,26 @@ LANGUAGE sql AS $$
     HAVING count(*) > 0
 $$;
 
+-- A player aims past friends, and at one only if there is nothing else.
+CREATE VIEW aiming_passes AS
+SELECT pass, in_mbf() AND pass = 0 AS spares_friends
+FROM generate_series(1 - any_friends()::INTEGER, 1) AS passes (pass);
+
+CREATE FUNCTION aim_at_foes(shooter INTEGER, direction BIGINT, reach INTEGER)
+RETURNS TABLE (target INTEGER, slope INTEGER) LANGUAGE sql AS $$
+    SELECT arg_min(a.target, p.pass), arg_min(a.slope, p.pass)
+    FROM aiming_passes AS p, aim(shooter, direction, reach, p.spares_friends) AS a
+    HAVING count(*) > 0
+$$;
+
 -- One row: a player's aim, which tries straight ahead, a little to the left, and a little to the right.
 -- Doom: P_BulletSlope.
-CREATE FUNCTION auto_aim(shooter INTEGER) RETURNS TABLE (angle BIGINT, slope INTEGER) LANGUAGE sql AS $$
-    SELECT coalesce(best.angle, p.angle), coalesce(best.slope, 0)
+CREATE FUNCTION auto_aim(shooter INTEGER) RETURNS TABLE (angle BIGINT, slope INTEGER, target INTEGER) LANGUAGE sql AS $$
+    SELECT coalesce(best.angle, p.angle), coalesce(best.slope, 0), best.target
     FROM position AS p,
-    LATERAL (SELECT arg_min(wrap(p.angle + tries.turn), tries.nth) AS angle, arg_min(a.slope, tries.nth) AS slope
-             FROM (VALUES (1, 0), (2, deg(90) / 16), (3, -deg(90) / 16)) AS tries (nth, turn),
-                  aim(shooter, wrap(p.angle + tries.turn), auto_aim_range()) AS a) AS best
+    LATERAL (SELECT arg_min(wrap(p.angle + tries.turn), 3 * pass + nth) AS angle,
+                    arg_min(a.slope, 3 * pass + nth) AS slope, arg_min(a.target, 3 * pass + nth) AS target
+             FROM aiming_passes, (VALUES (1, 0), (2, deg(90) / 16), (3, -deg(90) / 16)) AS tries (nth, turn),
+                  aim(shooter, wrap(p.angle + tries.turn), auto_aim_range(), spares_friends) AS a) AS best
     WHERE p.entity = shooter
 $$;

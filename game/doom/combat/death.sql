@@ -51,7 +51,7 @@ UPDATE players AS pl
 SET kills = pl.kills + n.kills
 FROM (SELECT coalesce(killing_player, (SELECT 0 FROM game WHERE NOT is_multiplayer)) AS player, count(*) AS kills
       FROM casualties
-      WHERE counts_as_kill
+      WHERE has_flag(entity, 'countkill', counts_as_kill)
       GROUP BY 1) AS n
 WHERE pl.player = n.player;
 

@@ -33,7 +33,7 @@ WHERE h.slope IS NOT NULL;
 
 CREATE SYSTEM trace_bfg_rays IN shooting WHEN (EXISTS (SELECT FROM hitscans WHERE slope IS NULL)) AS
 INSERT INTO impacts (hitscan, fraction, victim)
-SELECT h.id, 0, a.target FROM hitscans AS h, aim(h.shooter, h.angle, h.reach) AS a WHERE h.slope IS NULL;
+SELECT h.id, 0, a.target FROM hitscans AS h, aim_at_foes(h.shooter, h.angle, h.reach) AS a WHERE h.slope IS NULL;
 
 -- A pellet that comes after enough damage to kill is traced again once the damage is done.
 CREATE SYSTEM hold_back_pellets IN shooting WHEN (NOT in_doom_order()) AS
@@ -71,8 +71,19 @@ FROM landed_shots
 WHERE victim IS NOT NULL AND damage <> 0
 ORDER BY shooter, pellet, id;
 
--- The mark is left a little short of what was hit. A small wound, and a fist on a wall, skip its first states.
--- Doom: P_SpawnPuff and P_SpawnBlood.
+CREATE FUNCTION skipped_blood(damage INTEGER) RETURNS INTEGER RETURN (damage <= 12)::INTEGER + (damage < 9)::INTEGER;
+
+-- One row: a puff or a splash of blood that begins after `skipped` of its states. Doom: P_SpawnPuff and P_SpawnBlood.
+CREATE FUNCTION splat(cause INTEGER, nth INTEGER, at_z INTEGER, bleeds BOOLEAN, skipped INTEGER)
+RETURNS TABLE (type INTEGER, z INTEGER, momentum_z INTEGER, state INTEGER, haste INTEGER) LANGUAGE sql AS $$
+    SELECT id, plus(at_z, splat_offset(cause, nth)), CASE WHEN bleeds THEN fixed(2) ELSE fixed(1) END,
+           spawn_state + skipped, CASE WHEN skipped = 0 THEN random_haste(cause, nth) ELSE 0 END
+    FROM thing_defs
+    WHERE id = CASE WHEN bleeds THEN blood_type() ELSE puff_type() END
+$$;
+
+-- The mark is left a little short of what was hit. A small wound, and a fist on a wall, skip its first states. The sky
+-- shows none, and in Doom nor does any wall between two skies.
 CREATE VIEW shot_marks AS
 WITH marks AS (
     SELECT s.shooter, s.pellet, s.victim, s.line,
@@ -80,9 +91,9 @@ WITH marks AS (
            plus(n.x, fixed_mul(n.dx, part)) AS mark_x,
            plus(n.y, fixed_mul(n.dy, part)) AS mark_y,
            plus(r.z, fixed_mul(s.slope, fixed_mul(part, s.reach))) AS mark_z,
-           coalesce(NOT d.is_bloodless, FALSE) AS bleeds,
+           coalesce(NOT has_flag(s.victim, 'noblood', d.is_bloodless), FALSE) AS bleeds,
            CASE WHEN NOT bleeds THEN 2 * (s.reach = melee_range())::INTEGER
-                ELSE (s.damage <= 12)::INTEGER + (s.damage < 9)::INTEGER END AS skipped
+                ELSE skipped_blood(s.damage) END AS skipped
     FROM landed_shots AS s
     LEFT JOIN body AS b ON b.entity = s.victim
     LEFT JOIN thing_defs AS d ON d.id = b.type,
@@ -93,7 +104,9 @@ WITH marks AS (
 SELECT m.*
 FROM marks AS m
 LEFT JOIN openings AS o ON o.id = m.line
-WHERE m.victim IS NOT NULL OR NOT (o.has_sky_in_front AND (m.mark_z > o.front_ceiling OR o.has_sky_behind));
+WHERE m.victim IS NOT NULL
+   OR NOT (o.has_sky_in_front
+           AND (m.mark_z > o.front_ceiling OR (o.has_sky_behind AND (NOT in_boom() OR m.mark_z > o.lintel))));
 
 CREATE SYSTEM draw_for_marks IN shooting WHEN (in_doom_order()) AS
 INSERT INTO draws
@@ -102,11 +115,8 @@ ORDER BY m.pellet, d.place;
 
 CREATE SYSTEM mark_impacts IN shooting AS
 INSERT INTO spawns (cause, type, x, y, z, momentum_z, state, haste, is_drawn)
-SELECT m.shooter, d.id, m.mark_x, m.mark_y, plus(m.mark_z, splat_offset(m.shooter, m.pellet)),
-       CASE WHEN m.bleeds THEN fixed(2) ELSE fixed(1) END, d.spawn_state + m.skipped,
-       CASE WHEN m.skipped = 0 THEN random_haste(m.shooter, m.pellet) ELSE 0 END, TRUE
-FROM shot_marks AS m
-JOIN thing_defs AS d ON d.id = CASE WHEN m.bleeds THEN blood_type() ELSE puff_type() END;
+SELECT m.shooter, s.type, m.mark_x, m.mark_y, s.z, s.momentum_z, s.state, s.haste, TRUE
+FROM shot_marks AS m, splat(m.shooter, m.pellet, m.mark_z, m.bleeds, m.skipped) AS s;
 
 CREATE SYSTEM note_reach IN shooting WHEN (in_doom_order()) AS
 UPDATE level SET last_reach = h.reach FROM hitscans AS h;

@@ -15,20 +15,29 @@ $$;
 CREATE FUNCTION climb_rate(rise INTEGER, distance INTEGER, speed INTEGER) RETURNS INTEGER
 RETURN rise / greatest(distance / greatest(speed, 1), 1);
 
--- One row: a missile on its way from one thing to another, which is hard to aim at if it is a shadow.
+-- One row: a missile on its way from a thing to a point, which is hard to aim at if a shadow stands there.
 -- Doom: P_SpawnMissile.
-CREATE FUNCTION aimed_missile(shooter INTEGER, target INTEGER, missile_type INTEGER, lift INTEGER, nth INTEGER)
+CREATE FUNCTION missile_toward(shooter INTEGER, to_x INTEGER, to_y INTEGER, to_z INTEGER, is_blurred BOOLEAN,
+                               missile_type INTEGER, lift INTEGER, nth INTEGER)
 RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER, momentum_y INTEGER,
                momentum_z INTEGER, sound sound, haste INTEGER) LANGUAGE sql AS $$
     SELECT a.x, a.y, plus(a.z, muzzle_height() + lift),
-           wrap(bearing(a.x, a.y, b.x, b.y)
-                + CASE WHEN b.is_shadow THEN spread(shooter, 'blurred_aim', nth) * stray_angle()
+           wrap(bearing(a.x, a.y, to_x, to_y)
+                + CASE WHEN is_blurred THEN spread(shooter, 'blurred_aim', nth) * stray_angle()
                        ELSE 0 END) AS direction,
            along_x(missile_speed(d.id), direction), along_y(missile_speed(d.id), direction),
-           climb_rate(minus(b.z, plus(a.z, lift)), rough_distance(a.x, a.y, b.x, b.y), missile_speed(d.id)),
+           climb_rate(minus(to_z, plus(a.z, lift)), rough_distance(a.x, a.y, to_x, to_y), missile_speed(d.id)),
            d.see_sound, random_haste(shooter, nth)
-    FROM position AS a, things AS b, thing_defs AS d
-    WHERE a.entity = shooter AND b.entity = target AND d.id = missile_type
+    FROM position AS a, thing_defs AS d
+    WHERE a.entity = shooter AND d.id = missile_type
+$$;
+
+CREATE FUNCTION aimed_missile(shooter INTEGER, target INTEGER, missile_type INTEGER, lift INTEGER, nth INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER, z INTEGER, angle BIGINT, momentum_x INTEGER, momentum_y INTEGER,
+               momentum_z INTEGER, sound sound, haste INTEGER) LANGUAGE sql AS $$
+    SELECT m.*
+    FROM things AS b, missile_toward(shooter, b.x, b.y, b.z, b.is_shadow, missile_type, lift, nth) AS m
+    WHERE b.entity = target
 $$;
 
 CREATE PROCEDURE draw_for_missile(shooter INTEGER, target INTEGER, number INTEGER) LANGUAGE plpgsql AS $$
@@ -46,10 +55,11 @@ CREATE SYSTEM note_aim IN launching WHEN (in_doom_order()) AS UPDATE level SET l
 -- Doom: P_SpawnPlayerMissile.
 CREATE SYSTEM aim_player_missiles IN launching AS
 INSERT INTO spawns (cause, shooter, type, arrival, x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste,
-                    is_drawn)
+                    is_drawn, swerve, quarry)
 SELECT m.shooter, m.shooter, m.type, 'launched', p.x, p.y, plus(p.z, muzzle_height()), a.angle,
        along_x(missile_speed(m.type), a.angle), along_y(missile_speed(m.type), a.angle),
-       fixed_mul(missile_speed(m.type), a.slope), d.see_sound, random_haste(m.shooter, 0), TRUE
+       fixed_mul(missile_speed(m.type), a.slope), d.see_sound, random_haste(m.shooter, 0), TRUE,
+       m.swerve, CASE WHEN m.swerve IS NOT NULL THEN a.target END
 FROM player_missiles AS m
 JOIN position AS p ON p.entity = m.shooter
 JOIN thing_defs AS d ON d.id = m.type,

@@ -21,12 +21,15 @@ CREATE FUNCTION side_of(dx INTEGER, dy INTEGER, run_x INTEGER, run_y INTEGER) RE
 RETURN clamp(minus((dy >> 16) * (run_x >> 16), (dx >> 16) * (run_y >> 16)), -1, 1);
 
 -- The same for a line that starts at (x, y). Doom treats one that runs along an axis more finely, and for an east-west
--- line it compares a point's x with the line's y by mistake. Both are kept in Doom's order.
+-- line it compares a point's x with the line's y by mistake. Both are kept in Doom's order, the mistake
+-- up to Boom.
 CREATE FUNCTION sight_side(at_x INTEGER, at_y INTEGER, x INTEGER, y INTEGER, dx INTEGER, dy INTEGER) RETURNS INTEGER
 RETURN CASE WHEN in_doom_order() AND dx = 0
                 THEN CASE WHEN at_x = x THEN 0 WHEN CASE WHEN at_x < x THEN dy > 0 ELSE dy < 0 END THEN 1 ELSE -1 END
             WHEN in_doom_order() AND dy = 0
-                THEN CASE WHEN at_x = y THEN 0 WHEN (at_y <= y) = (dx < 0) THEN 1 ELSE -1 END
+                THEN CASE WHEN CASE WHEN in_mbf() THEN at_y ELSE at_x END = y THEN 0
+                          WHEN CASE WHEN at_y <= y THEN dx < 0 ELSE dx > 0 END THEN 1
+                          ELSE -1 END
             ELSE side_of(minus(at_x, x), minus(at_y, y), dx, dy) END;
 
 -- The lines of the subsectors that a line of sight is led to by the partition tree. It goes down the side on which it
@@ -52,7 +55,7 @@ LANGUAGE sql AS $$
     JOIN wad.segs AS seg ON seg.id = members.id
 $$;
 
--- The lines between two points, some of them twice.
+-- The lines between two points, some of them twice. Boom first rules out those that lie outside the points' box.
 CREATE FUNCTION lines_between(from_x INTEGER, from_y INTEGER, run_x INTEGER, run_y INTEGER)
 RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
     SELECT l.id, crossing(minus(l.x, from_x), minus(l.y, from_y), l.dx, l.dy, run_x, run_y)
@@ -64,11 +67,22 @@ RETURNS TABLE (line INTEGER, fraction INTEGER) LANGUAGE sql AS $$
           SELECT line FROM lines_by_tree(from_x, from_y, plus(from_x, run_x), plus(from_y, run_y))
           WHERE in_doom_order()) AS nearby
     JOIN lines AS l ON l.id = nearby.line
-    WHERE sight_side(l.x, l.y, from_x, from_y, run_x, run_y)
+    WHERE (NOT in_boom() OR (l.west <= plus(from_x, greatest(run_x, 0)) AND l.east >= plus(from_x, least(run_x, 0))
+                             AND l.south <= plus(from_y, greatest(run_y, 0))
+                             AND l.north >= plus(from_y, least(run_y, 0))))
+      AND sight_side(l.x, l.y, from_x, from_y, run_x, run_y)
           <> sight_side(plus(l.x, l.dx), plus(l.y, l.dy), from_x, from_y, run_x, run_y)
       AND sight_side(from_x, from_y, l.x, l.y, l.dx, l.dy)
           <> sight_side(plus(from_x, run_x), plus(from_y, run_y), l.x, l.y, l.dx, l.dy)
 $$;
+
+-- Boom's false floor and ceiling hide a thing that is wholly beyond one from whatever is on the other side. For the
+-- ceiling it takes the height of the wrong thing.
+CREATE FUNCTION is_screened(here INTEGER, own_z INTEGER, own_height INTEGER, other_z INTEGER) RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM false_floors AS f JOIN sectors AS s ON s.id = f.control
+               WHERE f.sector = here
+                 AND ((plus(own_z, own_height) <= s.floor_height AND other_z >= s.floor_height)
+                      OR (own_z >= s.ceiling_height AND plus(other_z, own_height) <= s.ceiling_height)));
 
 -- The eye is at three quarters of the looker's height. Each sill on the way hides what lies below it and each lintel
 -- what lies above, and some of the target must be left. To compare them, all heights are projected from the eye to the
@@ -86,6 +100,7 @@ RETURN EXISTS (
              JOIN openings AS o ON o.id = c.line) AS gap
     WHERE a.entity = looker AND b.entity = seen
       AND NOT is_rejected(a.sector, b.sector)
+      AND NOT (in_boom() AND (is_screened(a.sector, a.z, a.height, b.z) OR is_screened(b.sector, b.z, b.height, a.z)))
       AND gap.walls = 0
       AND (greatest(minus(b.z, eye.z), gap.bottom) < least(minus(plus(b.z, b.height), eye.z), gap.top)
            OR (in_doom_order() AND gap.bottom IS NULL AND gap.top IS NULL)));

@@ -52,7 +52,8 @@ WHERE g.health > 0 AND h.entity = pl.entity;
 
 CREATE SYSTEM note_given_health IN giving AS CALL note_health();
 
--- Ammunition of a kind that the player had run out of brings out a better weapon.
+-- Ammunition of a kind that the player had run out of brings out a better weapon. Under MBF21 that is a later one which
+-- could not fire before and now can.
 CREATE SYSTEM draw_reloaded_weapons IN giving AS
 UPDATE hands AS h
 SET next_weapon = best.weapon
@@ -60,7 +61,13 @@ FROM (SELECT g.player, w.id AS weapon
       FROM ammo_gifts AS g
       JOIN players AS pl ON pl.player = g.player
       JOIN weapon_defs AS w ON w.ammo = g.kind
-      WHERE ammo_left(g.player, g.kind) = 0 AND pl.weapon <= w.replaces_up_to AND owns(g.player, w.id)
+      JOIN weapon_defs AS held ON held.id = pl.weapon
+      JOIN ammunition AS a ON a.player = g.player AND a.kind = g.kind
+      WHERE owns(g.player, w.id)
+        AND CASE WHEN in_mbf()
+                 THEN held.gives_way AND w.takes_over AND w.id > held.id AND held.ammo IS DISTINCT FROM g.kind
+                      AND coalesce(w.own_cost, w.ammo_per_shot) BETWEEN a.amount + 1::BIGINT AND a.amount + g.rounds
+                 ELSE a.amount = 0 AND pl.weapon <= w.replaces_up_to END
       QUALIFY row_number() OVER (PARTITION BY g.player ORDER BY g.kind DESC, w.id DESC) = 1) AS best
 WHERE h.player = best.player;
 

@@ -14,9 +14,13 @@ CREATE FUNCTION straddles_ray(x INTEGER, y INTEGER, dx INTEGER, dy INTEGER, run_
 RETURNS BOOLEAN
 RETURN is_left_of_ray(x, y, run_x, run_y) <> is_left_of_ray(plus(x, dx), plus(y, dy), run_x, run_y);
 
--- Where along that ray the segment's line crosses it. Doom: P_InterceptVector.
+-- Where along that ray the segment's line crosses it. Doom drops bits so as to stay within 32, and MBF21 does not.
+-- Doom: P_InterceptVector.
 CREATE FUNCTION crossing(x INTEGER, y INTEGER, dx INTEGER, dy INTEGER, run_x INTEGER, run_y INTEGER) RETURNS INTEGER
-RETURN CASE WHEN fixed_mul(dy >> 8, run_x) = fixed_mul(dx >> 8, run_y) THEN 0
+RETURN CASE WHEN in_mbf()
+                THEN coalesce(wrap_signed((x::BIGINT * dy - y::BIGINT * dx)
+                                          / nullif((dy::BIGINT * run_x - dx::BIGINT * run_y) >> 16, 0)), 0)
+            WHEN fixed_mul(dy >> 8, run_x) = fixed_mul(dx >> 8, run_y) THEN 0
             ELSE fixed_div(plus(fixed_mul(x >> 8, dy), fixed_mul(minus(0, y) >> 8, dx)),
                            minus(fixed_mul(dy >> 8, run_x), fixed_mul(dx >> 8, run_y))) END;
 

@@ -45,7 +45,7 @@ CREATE SYSTEM reset_level IN level_reset AS
 UPDATE level
 SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
     last_placed = 0, last_entity = 0, wave_first = 0, wave_last = 0, last_aged = 0, spit_turns = 0, widest_radius = 0,
-    is_paused = FALSE, game_tics = CASE WHEN complevel() = 9 THEN 0 ELSE game_tics END;
+    is_paused = FALSE, mbf_rounds = 0, game_tics = CASE WHEN complevel() = 9 THEN 0 ELSE game_tics END;
 
 CREATE SYSTEM shuffle_dice IN level_reset AS
 UPDATE level
@@ -72,19 +72,24 @@ FROM wad.sidedefs;
 CREATE SYSTEM reset_special_lines IN level_reset AS
 INSERT INTO special_lines (line, special) SELECT id, special FROM wad.linedefs WHERE special <> 0;
 
--- The map's things in the game's units. Editor numbers 1 to 4 are the players' starts.
+-- The map's things in the game's units. Editor numbers 1 to 4 are the players' starts. Some editors set every
+-- flag that Doom does not use, which MBF tells by the one that it keeps free, 256.
 CREATE VIEW map_things AS
 SELECT id, type AS editor_number, fixed(x) AS x, fixed(y) AS y, wrap(deg(45) * (angle / 45)) AS angle,
        CASE WHEN type BETWEEN 1 AND 4 THEN type - 1 END AS player,
        (flags & (SELECT CASE WHEN skill <= 2 THEN 1 WHEN skill = 3 THEN 2 ELSE 4 END FROM game)) <> 0 AS suits_skill,
        (flags & 8) <> 0 AS is_ambusher,
-       (flags & 16) <> 0 AS needs_company
-FROM wad.things;
+       (flags & 16) <> 0 AS needs_company,
+       (later_flags & 32) <> 0 AS shuns_deathmatch, (later_flags & 64) <> 0 AS shuns_cooperation,
+       (later_flags & 128) <> 0 AS is_friend
+FROM wad.things,
+     LATERAL (SELECT CASE WHEN in_boom() AND NOT (in_mbf() AND (flags & 256) <> 0) THEN flags ELSE 0 END AS later_flags)
+         AS boom;
 
 -- Doom: P_SpawnMapThing.
 CREATE SYSTEM place_things IN populating AS
-INSERT INTO spawns (cause, type, x, y, angle, arrival, map_thing, is_ambusher)
-SELECT t.id, d.id, t.x, t.y, t.angle, 'placed', t.id, t.is_ambusher
+INSERT INTO spawns (cause, type, x, y, angle, arrival, map_thing, is_ambusher, is_friend)
+SELECT t.id, d.id, t.x, t.y, t.angle, 'placed', t.id, t.is_ambusher, in_mbf() AND (t.is_friend OR d.is_friend)
 FROM map_things AS t
 JOIN (SELECT editor_number, min(id) AS id FROM thing_defs WHERE editor_number > 0 GROUP BY editor_number) AS known
     ON known.editor_number = t.editor_number
@@ -92,13 +97,15 @@ JOIN thing_defs AS d ON d.id = known.id, game AS g
 WHERE t.player IS NULL
   AND t.suits_skill
   AND (g.is_multiplayer OR NOT t.needs_company)
+  AND NOT (g.is_multiplayer AND CASE WHEN g.deathmatch > 0 THEN t.shuns_deathmatch ELSE t.shuns_cooperation END)
   AND NOT (g.deathmatch > 0 AND d.not_in_deathmatch)
   AND NOT (g.no_monsters AND (d.counts_as_kill OR d.is_monster));
 
 CREATE SYSTEM count_placed IN populating AS
 UPDATE level
 SET total_kills = n.kills, total_items = n.items
-FROM (SELECT count(*) FILTER (WHERE d.counts_as_kill) AS kills, count(*) FILTER (WHERE d.counts_as_item) AS items
+FROM (SELECT count(*) FILTER (WHERE d.counts_as_kill AND s.is_friend IS NOT TRUE) AS kills,
+             count(*) FILTER (WHERE d.counts_as_item) AS items
       FROM spawns AS s
       JOIN thing_defs AS d ON d.id = s.type) AS n;
 

@@ -66,11 +66,12 @@ SET origin = 'built_in';
 
 CREATE SYSTEM begin_attacks IN special_acting AS
 INSERT INTO attacks (entity, action, target)
-SELECT a.entity, a.action, k.target
+SELECT a.entity, a.action, goal.entity
 FROM actions AS a
 JOIN attack_defs AS d ON d.action = a.action
-JOIN mind AS k ON k.entity = a.entity
-JOIN position AS goal ON goal.entity = k.target;
+LEFT JOIN mind AS k ON k.entity = a.entity
+JOIN position AS goal ON goal.entity = CASE WHEN in_mbf() THEN target_of(a.entity) ELSE k.target END
+WHERE in_mbf() OR NOT is_mbf_action(a.action);
 
 CREATE PROCEDURE make_attacks() LANGUAGE plpgsql AS $$
 BEGIN
@@ -84,8 +85,10 @@ CREATE SYSTEM reach_targets IN attacking
 WHEN (EXISTS (SELECT FROM attacks JOIN attack_defs USING (action) WHERE has_blow)) AS
 UPDATE attacks AS a
 SET lands_blow = TRUE
-FROM attack_defs AS d
-WHERE d.action = a.action AND d.has_blow AND is_in_melee_range(a.entity, a.target) AND can_see(a.entity, a.target);
+FROM attack_defs AS d, body AS b
+JOIN thing_defs AS own ON own.id = b.type
+WHERE d.action = a.action AND d.has_blow AND b.entity = a.entity AND NOT are_friends(a.entity, a.target)
+  AND is_in_melee_range(a.entity, a.target, own.melee_range) AND can_see(a.entity, a.target);
 
 CREATE SYSTEM draw_for_facing IN attacking WHEN (in_doom_order()) AS
 INSERT INTO draws

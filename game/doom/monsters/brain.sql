@@ -39,9 +39,9 @@ SELECT d.entity, d.reason, d.nth FROM cube_flights AS f, draws_of('missile', f.e
 -- The fuse counts the cube's states until it arrives, going by its way north or south. Waves go by the other leg if
 -- that one is too short to tell. Doom: A_BrainSpit.
 CREATE SYSTEM spit_cubes IN brain AS
-INSERT INTO spawns (cause, shooter, quarry, type, arrival, is_drawn, fuse,
+INSERT INTO spawns (cause, shooter, quarry, type, arrival, is_drawn, is_friend, fuse,
                     x, y, z, angle, momentum_x, momentum_y, momentum_z, sound, haste)
-SELECT f.entity, f.entity, f.target, d.id, 'launched', TRUE,
+SELECT f.entity, f.entity, f.target, d.id, 'launched', TRUE, is_friendly(f.entity),
        CASE WHEN abs(m.momentum_y) >= CASE WHEN in_doom_order() THEN 2 ELSE fixed(1) END
                 THEN minus(f.y, m.y) / m.momentum_y
             WHEN m.momentum_x <> 0 THEN minus(f.x, m.x) / m.momentum_x
@@ -79,9 +79,9 @@ SELECT entity, cube_fire_type(), x, y, z, 'telept', TRUE FROM landed_cubes;
 
 -- Doom: A_SpawnFly.
 CREATE SYSTEM summon IN brain AS
-INSERT INTO spawns (cause, type, x, y, z, arrival)
+INSERT INTO spawns (cause, type, x, y, z, arrival, is_friend)
 SELECT c.entity, (SELECT arg_min(type, below) FROM summons WHERE below > roll(c.entity, 'summoned_type')),
-       c.x, c.y, c.z, 'summoned'
+       c.x, c.y, c.z, 'summoned', is_friendly(c.entity)
 FROM landed_cubes AS c;
 
 CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.entity = c.entity;

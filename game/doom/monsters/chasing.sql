@@ -16,11 +16,12 @@ CREATE TABLE chasers (entity INTEGER NOT NULL, tactic tactic NOT NULL, target IN
 SET origin = 'built_in';
 
 CREATE FUNCTION is_chase(deed action) RETURNS BOOLEAN
-RETURN deed IN ('chase', 'vile_chase', 'hoof', 'metal', 'baby_metal');
+RETURN deed IN ('chase', 'vile_chase', 'hoof', 'metal', 'baby_metal') OR (in_mbf() AND deed = 'heal_chase');
 
--- Doom: P_CheckMeleeRange, without its test of sight.
-CREATE FUNCTION is_in_melee_range(thing INTEGER, target INTEGER) RETURNS BOOLEAN
-RETURN (SELECT rough_distance(a.x, a.y, b.x, b.y) < plus(melee_range() - fixed(20), d.radius)
+-- Only MBF21 heeds a reach of the attacker's own. Doom: P_CheckMeleeRange, without its test of sight.
+CREATE FUNCTION is_in_melee_range(thing INTEGER, target INTEGER, reach INTEGER) RETURNS BOOLEAN
+RETURN (SELECT rough_distance(a.x, a.y, b.x, b.y)
+               < plus(CASE WHEN in_mbf() THEN reach ELSE melee_range() END, minus(d.radius, fixed(20)))
         FROM position AS a, things AS b
         JOIN thing_defs AS d ON d.id = b.type
         WHERE a.entity = thing AND b.entity = target);
@@ -32,7 +33,8 @@ RETURN (SELECT (distance >> 16) - CASE WHEN melee_state = 0 THEN 64 + 128 ELSE 6
 
 -- The further its target, the less often a monster shoots. Doom: P_CheckMissileRange.
 CREATE FUNCTION feels_like_shooting(thing INTEGER, its_type INTEGER, distance INTEGER) RETURNS BOOLEAN
-RETURN (SELECT roll(thing, 'missile_urge') >= least(shooting_gap(id, distance) >> is_eager::INTEGER, most_reluctance)
+RETURN (SELECT roll(thing, 'missile_urge')
+               >= least(shooting_gap(id, distance) >> has_flag(thing, 'rangehalf', is_eager)::INTEGER, most_reluctance)
         FROM thing_defs
         WHERE id = its_type);
 
@@ -42,10 +44,12 @@ INSERT INTO chasers (entity, target, tactic)
 SELECT a.entity, k.target,
        CASE WHEN NOT coalesce(goal.is_shootable, FALSE) THEN 'seek'::tactic
             WHEN k.just_attacked THEN 'recover'
-            WHEN d.melee_state <> 0 AND is_in_melee_range(a.entity, k.target) THEN 'strike'
+            WHEN d.melee_state <> 0 AND is_in_melee_range(a.entity, k.target, d.melee_range)
+                 AND NOT (in_mbf() AND t.is_friend AND goal.is_friend)
+                THEN 'strike'
             WHEN d.missile_state = 0 OR (k.steps_left <> 0 AND NOT monsters_are_fast()) THEN 'walk'
             WHEN k.was_just_hit THEN 'shoot'
-            WHEN k.reaction_time <= 1
+            WHEN k.reaction_time <= 1 AND NOT (in_mbf() AND t.is_friend AND goal.is_friend)
                  AND shooting_gap(t.type, rough_distance(t.x, t.y, aim.x, aim.y))
                      BETWEEN d.shortest_shot AND d.longest_shot
                  AND (in_doom_order() OR feels_like_shooting(a.entity, t.type, rough_distance(t.x, t.y, aim.x, aim.y)))
@@ -98,8 +102,16 @@ CREATE SYSTEM draw_for_urges IN chasing
 WHEN (in_doom_order() AND EXISTS (SELECT FROM chasers WHERE tactic = 'shoot')) AS
 CALL weigh_urges();
 
--- Those who look all round for a player: one whose target is dead, and in company, one without a grudge whose target
--- is out of sight.
+-- In company, a monster wants another target if its own is out of sight. Under MBF21 it also does if that is on its own
+-- side, but only when its pursuit has run out.
+CREATE FUNCTION wants_other_target(thing INTEGER, target INTEGER, pursuit INTEGER) RETURNS BOOLEAN
+RETURN CASE WHEN NOT (SELECT is_multiplayer FROM game) AND NOT pursues_briefly() THEN FALSE
+            WHEN in_mbf() AND pursuit > 0 THEN FALSE
+            WHEN in_mbf() AND is_friendly(thing) = is_friendly(target)
+                 AND (is_friendly(thing) OR (SELECT NOT monster_infighting FROM ruleset)) THEN TRUE
+            ELSE NOT can_see(thing, target) END;
+
+-- Those who look all round for a player: one whose target is dead, and one without a grudge who wants another.
 CREATE PROCEDURE seek_players() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO alerts (entity, target, wakes, last_look)
@@ -107,9 +119,12 @@ BEGIN
     FROM (SELECT c.entity
           FROM chasers AS c
           JOIN mind AS k ON k.entity = c.entity
-          WHERE CASE WHEN c.tactic = 'walk' AND k.grudge = 0 AND (SELECT is_multiplayer FROM game)
-                     THEN NOT can_see(c.entity, c.target) ELSE c.tactic = 'seek' END) AS c,
+          WHERE CASE WHEN c.tactic = 'walk' AND k.grudge = 0 THEN wants_other_target(c.entity, c.target, k.pursuit)
+                     ELSE c.tactic = 'seek' END) AS c,
          player_search(c.entity, TRUE, FALSE) AS s;
+    IF in_boom() THEN
+        CALL seek_further();
+    END IF;
 
     UPDATE chasers AS c SET tactic = 'switch', target = a.target
     FROM alerts AS a WHERE c.entity = a.entity AND a.target IS NOT NULL;
@@ -119,7 +134,7 @@ BEGIN
 END $$;
 
 CREATE SYSTEM seek_players IN chasing
-WHEN (EXISTS (SELECT FROM chasers WHERE tactic = 'seek') OR (SELECT is_multiplayer FROM game)) AS
+WHEN (EXISTS (SELECT FROM chasers WHERE tactic = 'seek') OR (SELECT is_multiplayer FROM game) OR counts_pursuit()) AS
 CALL seek_players();
 
 CREATE VIEW chase_steps AS

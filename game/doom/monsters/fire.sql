@@ -25,13 +25,16 @@ CREATE SYSTEM conjure IN attacking
 WHEN (EXISTS (SELECT FROM attacks WHERE action IN ('vile_target', 'vile_attack'))) AS
 RUN SCHEDULE conjuring;
 
--- A fault kept in Doom's order: the fire is made with its target's x for a y, takes its floor and ceiling from that
--- place, and only then moves to the target. Doom: A_VileTarget.
+-- A fault kept in Doom's order up to Boom: the fire is made with its target's x for a y, takes its floor and ceiling
+-- from that place, and only then moves to the target. Doom: A_VileTarget.
 CREATE SYSTEM light_fires IN conjuring AS
 INSERT INTO spawns (cause, shooter, quarry, type, x, y, z)
 SELECT a.entity, a.entity, a.target, vile_fire_type(),
        CASE WHEN in_doom_order() THEN goal.x ELSE plus(goal.x, along_x(fire_distance(), goal.angle)) END,
-       CASE WHEN in_doom_order() THEN goal.x ELSE plus(goal.y, along_y(fire_distance(), goal.angle)) END, goal.z
+       CASE WHEN NOT in_doom_order() THEN plus(goal.y, along_y(fire_distance(), goal.angle))
+            WHEN in_mbf() THEN goal.y
+            ELSE goal.x END,
+       goal.z
 FROM attacks AS a
 JOIN position AS goal ON goal.entity = a.target
 WHERE a.action = 'vile_target';

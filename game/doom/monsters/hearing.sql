@@ -7,7 +7,7 @@ SET noise_maker = heard.maker
 FROM (WITH RECURSIVE flood (maker, sector, is_muffled) AS (
           SELECT n.maker, p.sector, FALSE
           FROM noises AS n
-          JOIN position AS p ON p.entity = n.maker
+          JOIN position AS p ON p.entity = coalesce(n.origin, n.maker)
           UNION
           SELECT f.maker, l.neighbour, f.is_muffled OR l.blocks_sound
           FROM flood AS f

@@ -1,16 +1,22 @@
 -- A sleeping monster wakes when it hears a player, or sees one. One in ambush must also see whom it hears.
 
--- Unless it looks all round, a monster notices a player behind it only up close.
+-- Unless it looks all round, a monster notices something behind it only up close.
+CREATE FUNCTION is_noticeable(from_x INTEGER, from_y INTEGER, facing BIGINT, to_x INTEGER, to_y INTEGER) RETURNS BOOLEAN
+RETURN wrap(bearing(from_x, from_y, to_x, to_y) - facing) NOT BETWEEN deg(90) + 1 AND deg(270) - 1
+       OR rough_distance(from_x, from_y, to_x, to_y) <= melee_range();
+
+CREATE FUNCTION notices(looker INTEGER, seen INTEGER, all_round BOOLEAN) RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM position AS own, position AS p
+               WHERE own.entity = looker AND p.entity = seen
+                 AND (all_round OR is_noticeable(own.x, own.y, own.angle, p.x, p.y)) AND can_see(looker, seen));
+
 CREATE FUNCTION players_in_sight(looker INTEGER, all_round BOOLEAN)
 RETURNS TABLE (player INTEGER, entity INTEGER, distance INTEGER) LANGUAGE sql AS $$
     SELECT pl.player, pl.entity, rough_distance(own.x, own.y, p.x, p.y)
     FROM position AS own, players AS pl
     JOIN position AS p ON p.entity = pl.entity
     WHERE own.entity = looker AND pl.health > 0
-      AND (all_round
-           OR wrap(bearing(own.x, own.y, p.x, p.y) - own.angle) NOT BETWEEN deg(90) + 1 AND deg(270) - 1
-           OR rough_distance(own.x, own.y, p.x, p.y) <= melee_range())
-      AND can_see(looker, pl.entity)
+      AND (all_round OR is_noticeable(own.x, own.y, own.angle, p.x, p.y)) AND can_see(looker, pl.entity)
 $$;
 
 -- In waves a monster picks the nearest.
@@ -20,7 +26,7 @@ RETURN (SELECT arg_min(entity, distance) FROM players_in_sight(looker, all_round
 SET origin = 'state';
 
 -- In Doom's order a monster goes round the seats from its `last_look`, and stops at the third player that it comes to,
--- or at the seat before the one where it began. That seat `is_end`, and its player is not looked at.
+-- in Boom the fifth, or at the seat before the one where it began. That seat `is_end`: its player is not looked at.
 CREATE TABLE look_rounds (
     last_look INTEGER NOT NULL,
     nth INTEGER NOT NULL,
@@ -35,12 +41,14 @@ BEGIN
     TRUNCATE look_rounds;
     INSERT INTO look_rounds
     WITH seats AS (
-        SELECT least(greatest(max(player), 3), 63) + 1 AS total FROM players
+        SELECT least(greatest(max(player), 3), 63) + 1 AS total,
+               CASE WHEN complevel() = 9 AND (SELECT monsters_remember FROM ruleset) THEN 5 ELSE 3 END AS last_nth
+        FROM players
     ), visits AS (
         SELECT start, pl.player, row_number() OVER (PARTITION BY start ORDER BY step) AS nth,
-               nth = 3 OR pl.player = (start + s.total - 1) % s.total AS is_end
+               nth = s.last_nth OR pl.player = (start + s.total - 1) % s.total AS is_end
         FROM seats AS s, generate_series(0, s.total - 1) AS starts (start),
-             generate_series(0, 3 * s.total - 1) AS moves (step), players AS pl
+             generate_series(0, s.last_nth * s.total - 1) AS moves (step), players AS pl
         WHERE pl.player = (start + step) % s.total
     )
     SELECT start, nth, player, is_end
@@ -90,6 +98,22 @@ JOIN position AS p ON p.entity = k.entity
 JOIN sectors AS s ON s.id = p.sector
 LEFT JOIN body AS maker ON maker.entity = s.noise_maker;
 
+-- From Boom on, the search may go further: see mbf/searches.sql.
+CREATE FUNCTION old_enemy(thing INTEGER) RETURNS INTEGER
+RETURN (SELECT h.entity
+        FROM mind AS k
+        JOIN health AS h ON h.entity = k.last_enemy
+        WHERE k.entity = thing AND h.points > 0 AND NOT are_friends(thing, h.entity)
+          AND (SELECT monsters_remember FROM ruleset));
+
+CREATE FUNCTION searches_further(looker INTEGER) RETURNS BOOLEAN
+RETURN in_boom() AND (any_friends() OR old_enemy(looker) IS NOT NULL);
+
+-- Under MBF21 a monster thinks of another target once in a hundred steps. That is counted only where it can matter.
+CREATE FUNCTION pursues_briefly() RETURNS BOOLEAN RETURN in_mbf() AND (SELECT NOT comp_pursuit FROM ruleset);
+CREATE FUNCTION counts_pursuit() RETURNS BOOLEAN
+RETURN pursues_briefly() OR any_friends() OR (in_mbf() AND (SELECT is_multiplayer FROM game));
+
 -- One row: what a look would come to in Doom's order, where one who sees the noise maker does not go round the players.
 CREATE FUNCTION prospect(looker INTEGER)
 RETURNS TABLE (wakes BOOLEAN, new_target INTEGER, new_look INTEGER, changes_mind BOOLEAN) LANGUAGE sql AS $$
@@ -97,6 +121,7 @@ RETURNS TABLE (wakes BOOLEAN, new_target INTEGER, new_look INTEGER, changes_mind
            CASE WHEN l.is_alarmed THEN l.heard ELSE coalesce(r.target, l.heard, l.target) END AS new_target,
            CASE WHEN l.is_alarmed THEN l.last_look ELSE r.last_look END AS new_look,
            l.grudge <> 0 OR new_target IS DISTINCT FROM l.target OR new_look <> l.last_look
+               OR searches_further(looker) OR (in_mbf() AND l.pursuit <> 0)
     FROM (SELECT *, CASE WHEN is_roused THEN TRUE WHEN heard IS NULL THEN FALSE
                          ELSE can_see(entity, heard) END AS is_alarmed
           FROM listeners
@@ -140,12 +165,14 @@ JOIN body AS b ON b.entity = a.entity
 JOIN thing_defs AS d ON d.id = b.type
 WHERE a.wakes;
 
-CREATE SYSTEM wake IN looking AS INSERT INTO state_changes (entity, state) SELECT entity, see_state FROM wakers;
+CREATE SYSTEM heed_alerts IN looking WHEN (EXISTS (SELECT FROM alerts)) AS RUN SCHEDULE waking;
 
-CREATE SYSTEM draw_for_roars IN looking WHEN (in_doom_order()) AS
+CREATE SYSTEM wake IN waking AS INSERT INTO state_changes (entity, state) SELECT entity, see_state FROM wakers;
+
+CREATE SYSTEM draw_for_roars IN waking WHEN (in_doom_order()) AS
 INSERT INTO draws SELECT entity, 'voice' FROM wakers WHERE has_variants(see_sound);
 
-CREATE SYSTEM roar IN looking AS
+CREATE SYSTEM roar IN waking AS
 INSERT INTO sounds (sound, entity) SELECT varied(see_sound, entity), CASE WHEN NOT is_loud THEN entity END FROM wakers;
 
-CREATE SYSTEM forget_alerts IN looking AS TRUNCATE alerts;
+CREATE SYSTEM forget_alerts IN waking AS TRUNCATE alerts;

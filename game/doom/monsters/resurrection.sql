@@ -4,12 +4,37 @@ CREATE FUNCTION healing_state() RETURNS INTEGER RETURN 266;
 
 SET origin = 'state';
 
-CREATE TABLE raisings (healer INTEGER NOT NULL, corpse INTEGER NOT NULL);
+CREATE TABLE raisings (
+    healer INTEGER NOT NULL,
+    corpse INTEGER NOT NULL,
+    pose INTEGER NOT NULL DEFAULT healing_state(),
+    sound sound NOT NULL DEFAULT 'slop'
+);
 CREATE TABLE respawns (corpse INTEGER NOT NULL, map_thing INTEGER);
 
 SET origin = 'built_in';
 
-CREATE SYSTEM raise_dead IN special_acting WHEN (anyone_does('vile_chase')) AS RUN SCHEDULE raising;
+CREATE FUNCTION is_healing(deed action) RETURNS BOOLEAN
+RETURN deed = 'vile_chase' OR (in_mbf() AND deed = 'heal_chase');
+
+-- A fault kept in Doom's order, up to Boom: a corpse that was crushed rises without a size, as a ghost that passes
+-- through walls.
+CREATE FUNCTION raises_ghosts() RETURNS BOOLEAN RETURN in_doom_order() AND keeps_fault((SELECT comp_vile FROM ruleset));
+
+-- Boom tries a corpse's place with the size that it will have.
+CREATE FUNCTION has_room_to_rise(corpse INTEGER, at_x INTEGER, at_y INTEGER, size INTEGER) RETURNS BOOLEAN
+RETURN CASE WHEN keeps_fault((SELECT comp_vile FROM ruleset))
+            THEN (in_doom_order() OR is_vacant(at_x, at_y, size)) AND is_unobstructed(corpse, at_x, at_y)
+            ELSE NOT EXISTS (SELECT FROM things_touching(corpse, at_x, at_y, size) AS near
+                             JOIN body AS b ON b.entity = near.entity
+                             WHERE b.is_solid AND NOT b.is_ghost)
+                 AND NOT EXISTS (SELECT FROM lines_touching(at_x, at_y, size) AS near
+                                 JOIN lines AS l ON l.id = near.line
+                                 WHERE NOT l.has_back OR l.is_impassable
+                                    OR (l.blocks_monsters AND NOT is_friendly(corpse))) END;
+
+CREATE SYSTEM raise_dead IN special_acting WHEN (EXISTS (SELECT FROM actions WHERE is_healing(action))) AS
+RUN SCHEDULE raising;
 
 -- The first corpse that its next step would touch, if that lies still and has room to stand. Doom: A_VileChase and
 -- PIT_VileCheck.
@@ -21,17 +46,18 @@ JOIN things AS t ON t.entity = a.entity
 JOIN thing_defs AS d ON d.id = t.type
 JOIN mind AS k ON k.entity = a.entity
 JOIN headings AS h ON h.heading = k.heading,
-LATERAL (SELECT plus(t.x, d.speed::BIGINT * h.dx) AS x, plus(t.y, d.speed::BIGINT * h.dy) AS y) AS step,
+LATERAL (SELECT walking_speed(d.speed, d.fast_speed)::BIGINT AS speed) AS pace,
+LATERAL (SELECT plus(t.x, pace.speed * h.dx) AS x, plus(t.y, pace.speed * h.dy) AS y) AS step,
 LATERAL (SELECT plus(d.radius, widest_radius() + 1) AS reach) AS arm,
 things_found(a.entity, step.x, step.y, arm.reach,
              CASE WHEN in_doom_order() THEN 2 * usual_radius() ELSE plus(arm.reach, widest_radius()) END) AS near
 JOIN things AS c ON c.entity = near.entity
 JOIN thing_defs AS was ON was.id = c.type
 JOIN animation AS rest ON rest.entity = c.entity
-WHERE a.action = 'vile_chase' AND k.heading <> no_heading()
+WHERE is_healing(a.action) AND k.heading <> no_heading()
   AND c.is_corpse AND rest.last_tic = never() AND was.raise_state <> 0
   AND square_distance(c.x, c.y, step.x, step.y) <= d.radius + was.radius
-  AND (in_doom_order() OR is_vacant(c.x, c.y, was.radius)) AND is_unobstructed(c.entity, c.x, c.y)
+  AND has_room_to_rise(c.entity, c.x, c.y, was.radius)
 GROUP BY a.entity;
 
 -- Of two corpses that would stand in one place, or one with two healers, the lower healer's rises.
@@ -70,17 +96,16 @@ WHERE p.entity = r.healer;
 
 CREATE SYSTEM start_rising IN raising AS
 INSERT INTO state_changes (entity, state)
-SELECT healer, healing_state() FROM raisings
+SELECT healer, pose FROM raisings
 UNION ALL
 SELECT corpse, raise_state FROM rising_corpses;
 
-CREATE SYSTEM sound_rising IN raising AS INSERT INTO sounds (sound, entity) SELECT 'slop', corpse FROM raisings;
+CREATE SYSTEM sound_rising IN raising AS INSERT INTO sounds (sound, entity) SELECT sound, corpse FROM raisings;
 
--- A fault kept in Doom's order: a corpse that was crushed rises without a size, as a ghost that passes through walls.
 CREATE SYSTEM restore_bodies IN raising AS
 UPDATE body AS b
-SET radius = CASE WHEN in_doom_order() THEN b.radius ELSE least(r.radius, largest_radius()) END,
-    height = CASE WHEN in_doom_order() THEN wrap_signed(b.height::BIGINT << 2) ELSE r.height END,
+SET radius = CASE WHEN raises_ghosts() THEN b.radius ELSE least(r.radius, largest_radius()) END,
+    height = CASE WHEN raises_ghosts() THEN wrap_signed(b.height::BIGINT << 2) ELSE r.height END,
     is_solid = r.is_solid, is_shootable = r.is_shootable,
     is_weightless = r.is_weightless, drops_off = r.drops_off, floats = r.floats, is_corpse = FALSE, is_climbing = FALSE
 FROM rising_corpses AS r
@@ -91,7 +116,8 @@ UPDATE health AS h SET points = r.health FROM rising_corpses AS r WHERE h.entity
 
 CREATE SYSTEM restore_minds IN raising AS
 UPDATE mind AS k
-SET target = NULL, is_ambusher = FALSE, was_just_hit = FALSE, just_attacked = FALSE
+SET target = NULL, is_ambusher = FALSE, was_just_hit = FALSE, just_attacked = FALSE,
+    last_enemy = CASE WHEN NOT in_mbf() THEN k.last_enemy END
 FROM raisings AS r
 WHERE k.entity = r.corpse;
 
@@ -119,14 +145,17 @@ FROM resting_corpses AS c
 JOIN mind AS k ON k.entity = c.entity
 WHERE k.steps_left >= seconds_as_tics(12) AND (level_time() & 31) = 0;
 
--- Where the map put each thing. A fault kept in Doom's order: any other thing's home is the map's origin.
+-- Where the map put each thing. A fault kept in Doom's order: any other thing's home is the map's origin. MBF21
+-- has it rise where it lies.
 CREATE VIEW homes AS
-SELECT b.entity, b.type, t.id AS map_thing, coalesce(t.x, 0) AS x, coalesce(t.y, 0) AS y,
-       coalesce(t.angle, 0) AS angle, coalesce(t.is_ambusher, FALSE) AS is_ambusher
-FROM body AS b
+SELECT b.entity, b.type, b.is_friend, t.id AS map_thing, coalesce(t.angle, 0) AS angle,
+       in_mbf() AND (SELECT NOT comp_respawn FROM ruleset) AS stays,
+       coalesce(t.x, b.x * stays::INTEGER) AS x, coalesce(t.y, b.y * stays::INTEGER) AS y,
+       coalesce(t.is_ambusher, FALSE) AS is_ambusher
+FROM things AS b
 LEFT JOIN placement AS p ON p.entity = b.entity
 LEFT JOIN map_things AS t ON t.id = p.map_thing
-WHERE t.id IS NOT NULL OR in_doom_order();
+WHERE t.id IS NOT NULL OR in_doom_order() OR stays;
 
 CREATE SYSTEM draw_for_respawns IN respawning WHEN (in_doom_order()) AS
 INSERT INTO draws SELECT entity, 'respawn' FROM rested_corpses;
@@ -142,8 +171,9 @@ GROUP BY h.map_thing;
 
 -- Doom makes the monster after its fog. Doom: P_NightmareRespawn.
 CREATE SYSTEM spawn_again IN respawning AS
-INSERT INTO spawns (cause, type, x, y, angle, map_thing, is_ambusher, reaction_time)
-SELECT r.corpse + in_doom_order()::INTEGER, h.type, h.x, h.y, h.angle, h.map_thing, h.is_ambusher, teleport_daze()
+INSERT INTO spawns (cause, type, x, y, angle, map_thing, is_ambusher, reaction_time, is_friend)
+SELECT r.corpse + in_doom_order()::INTEGER, h.type, h.x, h.y, h.angle, h.map_thing, h.is_ambusher, teleport_daze(),
+       h.is_friend
 FROM respawns AS r
 JOIN homes AS h ON h.entity = r.corpse;
 

@@ -27,6 +27,10 @@ WHERE s.action <> 'none' OR state_tics(c.state) = 0;
 CREATE SYSTEM remove_expired IN changing AS
 DELETE FROM entities AS e USING state_changes AS c WHERE e.entity = c.entity AND c.state = 0;
 
+-- A thing that is sent elsewhere from a state of no tics does not go on to that state's sequel.
+CREATE SYSTEM cancel_sequels IN changing WHEN (in_mbf()) AS
+DELETE FROM sequels WHERE entity IN (SELECT entity FROM state_changes);
+
 CREATE SYSTEM forget_state_changes IN changing AS TRUNCATE state_changes;
 
 -- Most actions are looks and steps, so the systems of all the others are passed over together.

@@ -6,6 +6,10 @@
 CREATE FUNCTION straight_step(speed BIGINT) RETURNS INTEGER RETURN wrap_signed(speed * 65536);
 CREATE FUNCTION diagonal_step(speed BIGINT) RETURNS INTEGER RETURN wrap_signed(speed * 47000);
 
+-- Only MBF21 lets a walker have a speed for when monsters are fast.
+CREATE FUNCTION walking_speed(usual INTEGER, fast INTEGER) RETURNS INTEGER
+RETURN CASE WHEN in_mbf() AND monsters_are_fast() THEN coalesce(fast, usual) ELSE usual END;
+
 -- A step for each unit of a monster's speed.
 CREATE TABLE headings (heading INTEGER PRIMARY KEY, dx INTEGER NOT NULL, dy INTEGER NOT NULL);
 INSERT INTO headings
@@ -36,17 +40,30 @@ RETURN CASE WHEN are_within(gap, straight_step(speed), reach) THEN 0x01 ELSE 0 E
 -- Turns a set of headings by a quarter, so that headings_abreast() serves for north and south too.
 CREATE FUNCTION turned_left(set_of INTEGER) RETURNS INTEGER RETURN ((set_of << 2) | (set_of >> 6)) & 255;
 
+CREATE FUNCTION walkers_feel_friction() RETURNS BOOLEAN
+RETURN in_mbf() AND has_variable_friction() AND (SELECT monster_friction FROM ruleset);
+
+-- Under MBF21, mud slows a walker by half as much as it weakens a player's thrust.
+CREATE FUNCTION pace_of(walker INTEGER, its_type INTEGER) RETURNS INTEGER
+RETURN (SELECT CASE WHEN NOT walkers_feel_friction() THEN pace
+                    ELSE (SELECT CASE WHEN friction >= friction() THEN pace
+                                      ELSE coalesce(nullif(wrap_signed((usual_thrust() - (usual_thrust() - thrust) / 2)
+                                                                       * pace::BIGINT) / usual_thrust(), 0), 1) END
+                          FROM grip_of(walker)) END
+        FROM (SELECT walking_speed(speed, fast_speed) AS pace FROM thing_defs WHERE id = its_type) AS own);
+
 -- The headings in which no solid thing stands in the way, from one look at the neighbours. Doom's order
 -- leaves wide neighbours, and all those of a charging soul, to blocker_at().
 CREATE FUNCTION free_headings(walker INTEGER) RETURNS INTEGER
-RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus(t.radius, other.radius), d.speed)
+RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus(t.radius, other.radius), speed)
                                       & turned_left(headings_abreast(minus(other.y, t.y),
-                                                                     plus(t.radius, other.radius), d.speed))), 0)
-        FROM things AS t
-        JOIN thing_defs AS d ON d.id = t.type,
-        things_touching(walker, t.x, t.y, plus(t.radius, straight_step(d.speed))) AS near
+                                                                     plus(t.radius, other.radius), speed))), 0)
+        FROM things AS t, LATERAL (SELECT pace_of(walker, t.type) AS speed) AS pace,
+        things_touching(walker, t.x, t.y, plus(t.radius, straight_step(speed))) AS near
         JOIN things AS other ON other.entity = near.entity
         WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid
+          AND (NOT in_boom() OR (t.is_solid AND NOT other.is_ghost))
+          AND CASE WHEN in_mbf() AND other.is_touchy THEN NOT sets_off(walker, other.entity) ELSE TRUE END
           AND NOT (in_doom_order() AND (t.is_charging OR other.radius > usual_radius())));
 
 CREATE FUNCTION blocker_at(walker INTEGER, is_charging BOOLEAN, at_x INTEGER, at_y INTEGER) RETURNS INTEGER
@@ -123,8 +140,12 @@ CREATE TABLE steps (
     ceiling_z INTEGER NOT NULL,
     meets_special BOOLEAN NOT NULL,
     draws_made INTEGER NOT NULL DEFAULT 0,
-    has_room BOOLEAN NOT NULL DEFAULT FALSE
+    has_room BOOLEAN NOT NULL DEFAULT FALSE,
+    dropoff_z INTEGER
 );
+
+-- Under MBF21, the walkers that would head by (dx, dy) and not for their target: see mbf/steps.sql.
+CREATE TABLE detours (entity INTEGER PRIMARY KEY, dx INTEGER NOT NULL, dy INTEGER NOT NULL, is_brief BOOLEAN NOT NULL);
 
 SET origin = 'built_in';
 
@@ -135,13 +156,14 @@ $$;
 CREATE SYSTEM survey_neighbours IN walking AS UPDATE walkers SET free = free_headings(entity);
 
 CREATE VIEW courses AS
-SELECT w.*, t.x, t.y, t.floats, t.is_charging, d.speed, minus(goal.x, t.x) AS dx, minus(goal.y, t.y) AS dy,
+SELECT w.*, t.x, t.y, t.floats, t.is_charging, pace_of(w.entity, t.type) AS speed,
+       coalesce(CASE WHEN in_mbf() THEN (SELECT dx FROM detours WHERE entity = w.entity) END, minus(goal.x, t.x)) AS dx,
+       coalesce(CASE WHEN in_mbf() THEN (SELECT dy FROM detours WHERE entity = w.entity) END, minus(goal.y, t.y)) AS dy,
        w.keeps_course AND includes(w.free, w.old_heading) AS stays_on_course,
        CASE WHEN stays_on_course OR NOT in_doom_order() THEN 0
             ELSE heading_draws(w.free, w.old_heading, dx, dy) END AS draws_needed
 FROM walkers AS w
 JOIN things AS t ON t.entity = w.entity
-JOIN thing_defs AS d ON d.id = t.type
 JOIN mind AS k ON k.entity = w.entity
 JOIN position AS goal ON goal.entity = k.target;
 
@@ -153,7 +175,7 @@ FROM courses, generate_series(draws_made + 1, draws_needed) AS places (place);
 -- Doom: P_Move.
 CREATE SYSTEM try_headings IN stepping AS
 INSERT INTO steps (entity, old_heading, steps_left, keeps_course, free, heading, stride, x, y, sector, floor_z,
-                   ceiling_z, meets_special, draws_made, has_room)
+                   ceiling_z, meets_special, draws_made, has_room, dropoff_z)
 WITH choices AS (
     SELECT *, CASE WHEN stays_on_course THEN old_heading
                    ELSE new_heading(entity, free, old_heading, dx, dy) END AS heading
@@ -173,7 +195,7 @@ SELECT a.entity, a.old_heading, a.steps_left, a.stays_on_course, a.free, a.headi
             WHEN p.meets_special AND EXISTS (SELECT FROM doors_met(a.entity, a.to_x, a.to_y)) THEN 'to_door'
             ELSE 'barred' END,
        a.to_x, a.to_y, p.sector, p.floor_z, p.ceiling_z, p.meets_special AND NOT a.is_blocked, a.draws_needed,
-       p.has_room AND NOT a.is_blocked AND a.heading <> no_heading()
+       p.has_room AND NOT a.is_blocked AND a.heading <> no_heading(), CASE WHEN in_mbf() THEN p.lowest_floor END
 FROM aims AS a, passage(a.entity, a.to_x, a.to_y) AS p;
 
 CREATE SYSTEM forget_walkers IN stepping AS TRUNCATE walkers;
@@ -201,8 +223,8 @@ END $$;
 CREATE SYSTEM choose_steps IN walking AS CALL find_steps();
 
 CREATE SYSTEM propose_steps IN walking AS
-INSERT INTO outcomes (entity, x, y, sector, floor_z, ceiling_z, is_allowed, is_step, meets_special)
-SELECT s.entity, s.x, s.y, s.sector, s.floor_z, s.ceiling_z, TRUE, NOT b.floats, s.meets_special
+INSERT INTO outcomes (entity, x, y, sector, floor_z, ceiling_z, is_allowed, is_step, meets_special, dropoff_z)
+SELECT s.entity, s.x, s.y, s.sector, s.floor_z, s.ceiling_z, TRUE, NOT b.floats, s.meets_special, s.dropoff_z
 FROM steps AS s
 JOIN body AS b ON b.entity = s.entity
 WHERE s.stride = 'forward';

@@ -13,17 +13,20 @@ SET x = plus(p.x, s.momentum_x >> 1), y = plus(p.y, s.momentum_y >> 1), z = plus
 FROM spawns AS s
 WHERE p.entity = s.entity AND s.arrival = 'launched';
 
+-- MBF does not try the place of one that is no true missile, such as a grenade.
 CREATE SYSTEM try_first_places IN arriving AS
 INSERT INTO moves (entity, x, y)
 SELECT p.entity, p.x, p.y
 FROM spawns AS s
-JOIN position AS p ON p.entity = s.entity
-WHERE s.arrival IN ('launched', 'spat');
+JOIN things AS p ON p.entity = s.entity
+WHERE s.arrival = 'spat' OR (s.arrival = 'launched' AND (p.is_missile OR NOT in_mbf()));
 
 CREATE SYSTEM judge_first_places IN arriving AS RUN SCHEDULE colliding;
 
+-- Boom also kills a soul that is spat out under the floor.
 CREATE VIEW first_outcomes AS
-SELECT s.*, o.is_allowed
+SELECT s.*, o.is_allowed AND (keeps_fault((SELECT comp_skull FROM ruleset)) OR s.arrival <> 'spat'
+                              OR s.z >= (SELECT floor_height FROM sectors WHERE id = s.sector)) AS is_allowed
 FROM outcomes AS o
 JOIN spawns AS s ON s.entity = o.entity;
 

@@ -132,7 +132,7 @@ RETURNS TABLE (sector INTEGER, floor_z INTEGER, ceiling_z INTEGER, meets_special
     WHERE t.entity = thing
 $$;
 
--- One row: the first thing in its way, or NULLs. Only a missile can pass over or under another thing.
+-- One row: the first thing in its way, or NULLs. Only a missile or a grenade can pass over or under another thing.
 -- Under Boom, ghosts are in nobody's way, and nobody is in the way of a thing that is not solid. Doom: PIT_CheckThing.
 CREATE FUNCTION obstacle_at(thing INTEGER, at_x INTEGER, at_y INTEGER, as_if_solid BOOLEAN DEFAULT FALSE)
 RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
@@ -143,12 +143,14 @@ RETURNS TABLE (entity INTEGER, rank BIGINT) LANGUAGE sql AS $$
     JOIN things AS other ON other.entity = near.entity
     WHERE mover.entity = thing AND NOT mover.is_ghost
       AND CASE WHEN mover.is_charging THEN other.is_solid OR other.is_shootable OR other.is_pickup
-               WHEN mover.is_missile THEN (other.is_solid OR other.is_shootable)
-                                          AND other.entity <> coalesce(shot.shooter, 0)
-                                          AND mover.z <= plus(other.z, other.height)
-                                          AND plus(mover.z, mover.height) >= other.z
+               WHEN mover.is_missile OR (in_mbf() AND mover.bounces AND NOT mover.is_solid)
+                   THEN (other.is_solid OR (other.is_shootable AND mover.is_missile))
+                        AND other.entity <> coalesce(shot.shooter, 0)
+                        AND mover.z <= plus(other.z, other.height) AND plus(mover.z, mover.height) >= other.z
                ELSE other.is_solid
                     AND (NOT in_boom() OR other.is_pickup OR ((mover.is_solid OR as_if_solid) AND NOT other.is_ghost)) END
+      AND CASE WHEN in_mbf() AND (mover.rips OR other.is_touchy)
+               THEN NOT (rips_through(thing, other.entity) OR sets_off(thing, other.entity)) ELSE TRUE END
 $$;
 
 -- Whether no solid thing overlaps a square.

@@ -1,5 +1,5 @@
 doom_sql += files(
-  'collision.sql',
+  'meetings.sql', 'collision.sql',
   'moves.sql',
   'momentum.sql',
   'sliding.sql',

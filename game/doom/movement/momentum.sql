@@ -60,6 +60,9 @@ CREATE PROCEDURE glide_round() LANGUAGE plpgsql AS $$
 BEGIN
     RUN SCHEDULE colliding;
     IF EXISTS (SELECT FROM outcomes WHERE NOT is_allowed) THEN
+        IF in_mbf() THEN
+            CALL rebound();
+        END IF;
         INSERT INTO stops (entity, ends_charge, meets_sky)
         SELECT o.entity, o.obstacle IS NOT NULL AND b.is_charging,
                CASE WHEN in_doom_order() THEN b.is_missile AND o.obstacle IS NULL AND is_under_sky(o.entity, o.x, o.y)

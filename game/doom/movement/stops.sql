@@ -1,9 +1,5 @@
 -- What becomes of a thing that runs into something: it loses its momentum, a missile explodes, and a charge ends.
 
--- Whether two types of thing are proof against each other's missiles. Players never are.
-CREATE FUNCTION are_kin(a INTEGER, b INTEGER) RETURNS BOOLEAN
-RETURN coalesce(b <> player_type() AND (SELECT spares_kin AND b IN (id, kin) FROM thing_defs WHERE id = a), FALSE);
-
 CREATE VIEW strikes AS
 SELECT o.entity, o.obstacle, CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END AS attacker
 FROM outcomes AS o

@@ -50,6 +50,9 @@ BEGIN
     INSERT INTO thing_defs (id, name, editor_number, spawn_state, radius, height, is_pickup, counts_as_item) VALUES
         (142, 'evil sceptre', 2016, 1054, fixed(10), fixed(16), TRUE, TRUE),
         (143, 'unholy bible', 2017, 1055, fixed(20), fixed(10), TRUE, TRUE);
+
+    -- A patch may have made all monsters infight.
+    UPDATE thing_defs SET spares_kin = FALSE WHERE NOT (SELECT bool_or(spares_kin) FROM thing_defs WHERE id < 137);
 END $$;
 
 CREATE SYSTEM add_later_things IN level_loading WHEN (in_boom()) AS CALL add_mbf_rules();

@@ -8,7 +8,8 @@ CREATE TYPE draw AS ENUM (
     'missile_urge', 'refire', 'blurred_aim', 'attack_damage', 'impact_damage', 'pain', 'topple',
     'pellet_damage', 'pellet_spread', 'pellet_slope', 'splat_height', 'spray_damage', 'respawn',
     'brain_blast_place', 'brain_blast_height', 'brain_blast_rise', 'summoned_type', 'crush_spray_x', 'crush_spray_y',
-    'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot', 'muzzle_flash');
+    'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot', 'muzzle_flash',
+    'door_luck', 'lift_caution', 'crusher_caution', 'defection', 'duel', 'far_search', 'jump');
 
 SET origin = 'state';
 
@@ -70,7 +71,7 @@ RETURN roll(entity, reason, nth) - roll(entity, reason, -1 - nth);
 -- The events that draw several times in a row. A spread is two draws, and every new thing draws its first look.
 CREATE TYPE occasion AS ENUM (
     'blurred_aim', 'missile', 'blurred_missile', 'splat', 'smoke', 'steady_pellet', 'pellet', 'tilted_pellet',
-    'monster_bullet', 'crush_spray', 'summons', 'brain_scream', 'brain_explode');
+    'monster_bullet', 'crush_spray', 'summons', 'brain_scream', 'brain_explode', 'stray_missile');
 
 CREATE TABLE occasion_draws (
     occasion occasion NOT NULL,
@@ -87,6 +88,7 @@ FROM (VALUES
     ('blurred_aim',     'blurred_aim -blurred_aim'),
     ('missile',         'first_look haste'),
     ('blurred_missile', 'first_look blurred_aim -blurred_aim haste'),
+    ('stray_missile',   'pellet_spread pellet_slope first_look haste'),
     ('splat',           'splat_height -splat_height first_look haste'),
     ('smoke',           'first_look haste'),
     ('steady_pellet',   'pellet_damage'),

@@ -59,6 +59,8 @@ CREATE TABLE level (
     is_paused BOOLEAN NOT NULL DEFAULT FALSE,
     thinking_player INTEGER,                 -- whose turn it is, if there are several
     last_reach INTEGER NOT NULL DEFAULT 0,   -- of the latest shot or aim
+
+    mbf_rounds INTEGER NOT NULL DEFAULT 0,   -- of MBF's actions so far, to tell their dice apart
     only_row BOOLEAN UNIQUE CONSTRAINT level_has_one_row CHECK (is_only_row(only_row))
 );
 INSERT INTO level (only_row) VALUES (TRUE);

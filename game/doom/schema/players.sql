@@ -51,7 +51,11 @@ CREATE TABLE commands (
     fire BOOLEAN NOT NULL DEFAULT FALSE,
     use BOOLEAN NOT NULL DEFAULT FALSE,
     slot INTEGER,                    -- the weapon key, from 1
-    special INTEGER                  -- a demo's buttons, when they ask to pause or save
+    special INTEGER,                 -- a demo's buttons, when they ask to pause or save
+
+    -- From Boom on, a demo names the weapon itself, even when the one in hand has run dry.
+    names_weapons BOOLEAN NOT NULL DEFAULT FALSE,
+    weapon INTEGER
 );
 
 CREATE TABLE ammunition (
@@ -78,8 +82,8 @@ RETURN EXISTS (SELECT FROM powers WHERE player = who AND power = wanted);
 CREATE FUNCTION ammo_left(who INTEGER, wanted ammo) RETURNS INTEGER
 RETURN coalesce((SELECT amount FROM ammunition WHERE player = who AND kind = wanted), 0);
 
--- The buttons of a demo: 1 is fire, 2 is use, and 4 asks for the weapon in the next three bits. With 128 set, they mean
--- pause or save instead, so each mask includes that bit.
+-- The buttons of a demo: 1 is fire, 2 is use, and 4 asks for the weapon in the next three bits, or four from Boom on.
+-- With 128 set, they mean pause or save instead, so each mask includes that bit.
 CREATE FUNCTION presses_fire(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 129) = 1;
 CREATE FUNCTION presses_use(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 130) = 2;
 CREATE FUNCTION pressed_slot(buttons INTEGER) RETURNS INTEGER
@@ -95,7 +99,9 @@ BEGIN
         turn = new_turn,
         fire = presses_fire(buttons),
         use = presses_use(buttons),
-        slot = pressed_slot(buttons),
+        slot = CASE WHEN NOT in_boom() THEN pressed_slot(buttons) END,
+        names_weapons = in_boom(),
+        weapon = CASE WHEN in_boom() AND pressed_slot(buttons) IS NOT NULL THEN (buttons >> 3) & 15 END,
         special = CASE WHEN buttons >= 128 THEN buttons END
     WHERE player = who;
 END $$;

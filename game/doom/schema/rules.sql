@@ -146,7 +146,8 @@ CREATE TABLE thing_defs (
 );
 
 CREATE FUNCTION state_tics(state INTEGER) RETURNS INTEGER
-RETURN (SELECT CASE WHEN is_hurried AND monsters_are_fast() THEN tics >> 1 ELSE tics END
+RETURN (SELECT CASE WHEN is_hurried AND monsters_are_fast() AND (tics <> 1 OR complevel() < 9) THEN tics >> 1
+                    ELSE tics END
         FROM state_defs WHERE id = state);
 
 -- The types that the rules name.
@@ -154,6 +155,7 @@ CREATE FUNCTION player_type() RETURNS INTEGER RETURN 0;
 CREATE FUNCTION vile_fire_type() RETURNS INTEGER RETURN 4;
 CREATE FUNCTION smoke_type() RETURNS INTEGER RETURN 7;
 CREATE FUNCTION lost_soul_type() RETURNS INTEGER RETURN 18;
+CREATE FUNCTION pain_elemental_type() RETURNS INTEGER RETURN 22;
 CREATE FUNCTION cube_target_type() RETURNS INTEGER RETURN 27;
 CREATE FUNCTION cube_type() RETURNS INTEGER RETURN 28;
 CREATE FUNCTION cube_fire_type() RETURNS INTEGER RETURN 29;

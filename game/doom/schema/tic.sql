@@ -19,16 +19,22 @@ BEGIN
             RUN SCHEDULE hearing;
         ELSIF EXISTS (SELECT FROM hits) THEN
             IF in_doom_order() THEN CALL hurt_in_turn(); ELSE RUN SCHEDULE hurting; END IF;
+        ELSIF in_mbf() AND EXISTS (SELECT FROM rips) THEN
+            CALL rip();
         ELSIF EXISTS (SELECT FROM stops) THEN
             RUN SCHEDULE stopping;
         ELSIF EXISTS (SELECT FROM blasts) THEN
             IF in_doom_order() THEN CALL blast_in_turn(); ELSE RUN SCHEDULE blasting; END IF;
+        ELSIF in_mbf() AND EXISTS (SELECT FROM salvos WHERE first_round IS NULL) THEN
+            CALL loose_salvos();
         ELSIF EXISTS (SELECT FROM hitscans) THEN
             RUN SCHEDULE shooting;
         ELSIF EXISTS (SELECT FROM player_missiles) THEN
             RUN SCHEDULE launching;
         ELSIF EXISTS (SELECT FROM spawns) THEN
             IF in_doom_order() THEN CALL spawn_in_turn(); ELSE RUN SCHEDULE spawning; END IF;
+        ELSIF in_mbf() AND NOT in_doom_order() AND EXISTS (SELECT FROM swerves) THEN
+            RUN SCHEDULE swerving;
         ELSIF EXISTS (SELECT FROM volleys) THEN
             CALL loose_volley();
         ELSIF EXISTS (SELECT FROM sequels) THEN

@@ -111,22 +111,24 @@ DECLARE
     source INTEGER;
     blamed INTEGER;
     force INTEGER;
+    span INTEGER;
     block INTEGER := -1; -- the cell that the blast has come to, counted row by row
     here INTEGER;
     below INTEGER;
     prey INTEGER;
     harm INTEGER;
 BEGIN
-    SELECT origin, attacker, strength INTO source, blamed, force FROM blasts ORDER BY origin LIMIT 1;
+    SELECT origin, attacker, strength, coalesce(reach, strength) INTO source, blamed, force, span
+    FROM blasts ORDER BY origin LIMIT 1;
     DELETE FROM blasts WHERE origin = source;
     LOOP
         SELECT c.nth, v.victim, v.amount INTO block, prey, harm
         FROM (SELECT cell % grid_height() * grid_width() + cell / grid_height() AS nth, cell, never() AS bound
-              FROM blast_cells(source, force)
+              FROM blast_cells(source, span)
               WHERE nth > block
               UNION ALL
               SELECT block, here, below WHERE here >= 0) AS c,
-             blast_victims(source, force, c.cell) AS v
+             blast_victims(source, force, span, c.cell) AS v
         WHERE v.link < c.bound
         ORDER BY c.nth, v.link DESC
         LIMIT 1;

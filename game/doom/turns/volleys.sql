@@ -91,8 +91,8 @@ END $$;
 CREATE PROCEDURE spit_one_by_one(spitter INTEGER, deed action) LANGUAGE plpgsql AS $$
 BEGIN
     FOR number IN 0..3 LOOP
-        INSERT INTO spawns (cause, shooter, quarry, type, arrival, x, y, z)
-        SELECT spitter, spitter, target, lost_soul_type(), 'spat', x, y, z
+        INSERT INTO spawns (cause, shooter, quarry, type, arrival, x, y, z, is_friend)
+        SELECT spitter, spitter, target, lost_soul_type(), 'spat', x, y, z, is_friendly(spitter)
         FROM spat_souls(spitter, deed)
         WHERE quarter = number AND room_for_souls() > 0;
         CALL settle();
@@ -109,6 +109,8 @@ BEGIN
     DELETE FROM volleys WHERE entity = thing;
     IF deed = 'bfg_spray' THEN
         CALL spray_one_by_one(thing);
+    ELSIF deed = 'look' THEN
+        CALL wake_friend(thing);
     ELSIF deed IN ('pain_attack', 'pain_die') THEN
         CALL spit_one_by_one(thing, deed);
     ELSE

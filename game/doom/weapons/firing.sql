@@ -4,8 +4,9 @@
 CREATE FUNCTION bullet_reach() RETURNS INTEGER RETURN fixed(2048);
 
 CREATE VIEW attempted_shots AS
-SELECT h.player, h.entity, h.state, h.is_repeating, h.ammo, h.flash_state, h.attack_state,
-       d.* EXCLUDE (ammo, flash_state, attack_state)
+SELECT h.player, h.entity, h.state, h.is_repeating, h.ammo, h.flash_state, h.attack_state, h.kick,
+       shot_cost(CASE WHEN d.melee_reach IS NULL THEN h.own_cost END, d.ammo_per_shot) AS cost,
+       d.* EXCLUDE (ammo, flash_state, attack_state, kick)
 FROM handlings AS h
 JOIN weapon_defs AS d ON d.fire_action = h.action;
 
@@ -18,14 +19,14 @@ WHEN (EXISTS (SELECT FROM hand_actions AS a JOIN weapon_defs AS d ON d.fire_acti
 RUN SCHEDULE firing;
 
 CREATE VIEW muzzle_flashes AS
-SELECT player, missile_type IS NULL AS lights_body,
+SELECT player, entity, kick, missile_type IS NULL AS lights_body,
        flash_state + CASE flash WHEN 'either' THEN roll(entity, 'muzzle_flash') & 1
                                 WHEN 'matching' THEN state - attack_state
                                 ELSE 0 END AS state
 FROM shots
 WHERE flash <> 'none'
 UNION ALL
-SELECT player, TRUE, flash_state FROM handlings WHERE action = 'gun_flash';
+SELECT player, entity, kick, TRUE, flash_state FROM handlings WHERE action = 'gun_flash';
 
 CREATE PROCEDURE start_flashes() LANGUAGE plpgsql AS $$
 BEGIN
@@ -37,6 +38,16 @@ BEGIN
 
     INSERT INTO poses SELECT DISTINCT player, firing_pose() FROM muzzle_flashes WHERE lights_body
     ON CONFLICT (player) DO UPDATE SET state = excluded.state;
+
+    -- Boom: A_FireSomething.
+    IF in_boom() AND (SELECT weapon_recoil FROM ruleset) THEN
+        UPDATE momentum AS m
+        SET x = plus(m.x, along_x(f.kick * usual_thrust(), t.angle + deg(180))),
+            y = plus(m.y, along_y(f.kick * usual_thrust(), t.angle + deg(180)))
+        FROM muzzle_flashes AS f
+        JOIN things AS t ON t.entity = f.entity
+        WHERE m.entity = f.entity AND NOT t.is_ghost;
+    END IF;
 END $$;
 
 -- Doom: A_GunFlash.
@@ -102,9 +113,9 @@ ORDER BY p.pellet, d.place;
 -- Doom: A_Punch and A_Saw.
 CREATE SYSTEM aim_blows IN firing WHEN (EXISTS (SELECT FROM shots WHERE melee_reach IS NOT NULL)) AS
 INSERT INTO blows
-SELECT p.entity, p.pellet, p.angle, coalesce(a.slope, 0), p.melee_reach, p.damage, p.recoil, a.target
+SELECT p.entity, p.pellet, p.angle, coalesce(a.slope, 0), arm_reach(p.melee_reach), p.damage, p.recoil, a.target
 FROM pellets AS p
-LEFT JOIN LATERAL aim(p.entity, p.angle, p.melee_reach) AS a ON TRUE
+LEFT JOIN LATERAL aim_at_foes(p.entity, p.angle, arm_reach(p.melee_reach)) AS a ON TRUE
 WHERE p.melee_reach IS NOT NULL;
 
 CREATE SYSTEM strike_blows IN firing AS
@@ -146,6 +157,6 @@ CREATE SYSTEM forget_blows IN firing AS TRUNCATE blows;
 
 CREATE SYSTEM spend_ammunition IN firing AS
 UPDATE ammunition AS a
-SET amount = greatest(a.amount - s.ammo_per_shot, 0)
+SET amount = greatest(a.amount - s.cost, 0)
 FROM shots AS s
 WHERE a.player = s.player AND a.kind = s.ammo;

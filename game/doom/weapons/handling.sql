@@ -4,7 +4,8 @@ CREATE FUNCTION resting_pose() RETURNS INTEGER RETURN 149;
 CREATE FUNCTION aiming_pose() RETURNS INTEGER RETURN 154;
 CREATE FUNCTION firing_pose() RETURNS INTEGER RETURN 155;
 
--- The actions that look at the trigger and the ammunition, with what each decides. Doom: A_WeaponReady, A_ReFire and
+-- The actions that look at the trigger and the ammunition, with what each decides. A command that names weapons
+-- leaves an empty one in hand, and MBF21 then only cuts its reloading short. Doom: A_WeaponReady, A_ReFire and
 -- A_CheckReload.
 CREATE VIEW decisions AS
 SELECT h.*,
@@ -12,11 +13,20 @@ SELECT h.*,
        h.action <> 'check_reload' AND h.wants_fire AND NOT h.must_lower
            AND (NOT is_ready OR h.is_automatic OR NOT h.is_firing) AS pulls,
        pulls AND h.is_loaded AS attacks,
-       (pulls OR NOT is_ready) AND NOT h.is_loaded AS runs_dry,
-       runs_dry OR (is_ready AND h.must_lower) AS lowers,
+       (pulls OR NOT is_ready) AND NOT h.is_loaded AND NOT h.names_weapons AS runs_dry,
+       runs_dry OR (is_ready AND h.must_lower)
+           OR (in_mbf() AND h.action = 'check_reload' AND NOT h.is_loaded) AS lowers,
        is_ready AND NOT pulls AND NOT h.must_lower AS idles
 FROM handlings AS h
 WHERE h.action IN ('weapon_ready', 'refire', 'close_shotgun2', 'check_reload');
+
+-- A state may put the weapon at a place on the screen. Doom: P_SetPsprite.
+CREATE SYSTEM place_weapons IN handling AS
+UPDATE hands AS h
+SET x = wrap_signed(s.unknown1::BIGINT << 16), y = fixed(clamp(coalesce(s.unknown2, 0), -1000, 1000))
+FROM hand_actions AS a
+JOIN state_arguments AS s ON s.state = a.state
+WHERE h.player = a.player AND a.layer = weapon_layer() AND s.unknown1 <> 0;
 
 CREATE SYSTEM relax_bodies IN handling AS
 INSERT INTO poses
@@ -60,7 +70,7 @@ BEGIN
     INSERT INTO poses SELECT player, aiming_pose() FROM decisions WHERE attacks
     ON CONFLICT (player) DO UPDATE SET state = excluded.state;
 
-    INSERT INTO noises (maker) SELECT entity FROM decisions WHERE attacks;
+    INSERT INTO noises (maker) SELECT entity FROM decisions WHERE attacks AND NOT is_silent;
 
     UPDATE hands AS h
     SET is_firing = h.is_firing OR (d.is_ready AND d.pulls),
@@ -89,7 +99,8 @@ BEGIN
     IF FOUND THEN
         INSERT INTO sounds (sound, entity) SELECT raise_sound, entity FROM weapons_put_away;
         UPDATE players AS pl SET weapon = n.weapon FROM weapons_put_away AS n WHERE pl.player = n.player;
-        UPDATE hands AS h SET next_weapon = NULL FROM weapons_put_away AS n WHERE h.player = n.player;
+        UPDATE hands AS h SET next_weapon = NULL, y = lowest_hold()
+        FROM weapons_put_away AS n WHERE h.player = n.player;
     END IF;
 END $$;
 

@@ -12,7 +12,12 @@ CREATE TABLE hand_layers (
     PRIMARY KEY (player, layer)
 );
 
-CREATE TABLE hand_actions (player INTEGER NOT NULL, state INTEGER NOT NULL, action action NOT NULL);
+CREATE TABLE hand_actions (
+    player INTEGER NOT NULL,
+    state INTEGER NOT NULL,
+    action action NOT NULL,
+    layer INTEGER NOT NULL DEFAULT 0
+);
 
 -- The last state that each player's weapon has asked of the player's body in this tic.
 CREATE TABLE poses (player INTEGER PRIMARY KEY, state INTEGER NOT NULL);
@@ -26,18 +31,25 @@ CREATE FUNCTION weapon_top() RETURNS INTEGER RETURN fixed(32);
 CREATE FUNCTION weapon_bottom() RETURNS INTEGER RETURN fixed(128);
 CREATE FUNCTION weapon_speed() RETURNS INTEGER RETURN fixed(6);
 
+-- Where a weapon starts to rise.
+CREATE FUNCTION lowest_hold() RETURNS INTEGER RETURN weapon_bottom() + CASE WHEN in_mbf() THEN fixed(2) ELSE 0 END;
+
 CREATE VIEW held_sprites AS
 SELECT l.player, l.layer, l.state, h.x, h.y, h.previous_x, h.previous_y
 FROM hand_layers AS l
 JOIN hands AS h ON h.player = l.player
 WHERE l.state <> 0;
 
+CREATE FUNCTION shot_cost(own INTEGER, usual INTEGER) RETURNS INTEGER
+RETURN CASE WHEN in_mbf() THEN coalesce(own, usual) ELSE usual END;
+
 -- Each action with its player, and the weapon that the player holds.
 CREATE VIEW handlings AS
-SELECT a.player, a.state, a.action, pl.entity, pl.health, pl.life, pl.bob, pl.weapon, c.fire AS wants_fire,
-       h.next_weapon, h.y, h.is_firing, h.is_repeating, w.* EXCLUDE (id),
+SELECT a.player, a.layer, a.state, a.action, pl.entity, pl.health, pl.life, pl.bob, pl.weapon, c.fire AS wants_fire,
+       c.names_weapons, h.next_weapon, h.y, h.is_firing, h.is_repeating, w.* EXCLUDE (id),
        h.next_weapon IS NOT NULL OR pl.health = 0 AS must_lower,
-       w.ammo IS NULL OR ammo_left(a.player, w.ammo) >= w.ammo_per_shot AS is_loaded
+       shot_cost(w.own_cost, w.ammo_per_shot) AS cost,
+       w.ammo IS NULL OR ammo_left(a.player, w.ammo) >= cost AS is_loaded
 FROM hand_actions AS a
 JOIN players AS pl ON pl.player = a.player
 JOIN commands AS c ON c.player = a.player
@@ -52,7 +64,7 @@ CREATE PROCEDURE change_hands() LANGUAGE plpgsql AS $$
 BEGIN
     FOR round IN 1..1000 LOOP
         INSERT INTO hand_actions
-        SELECT l.player, l.entering, s.action FROM hand_layers AS l JOIN state_defs AS s ON s.id = l.entering;
+        SELECT l.player, l.entering, s.action, l.layer FROM hand_layers AS l JOIN state_defs AS s ON s.id = l.entering;
         IF NOT FOUND THEN
             RETURN;
         END IF;
@@ -95,17 +107,21 @@ SELECT a.player, w.* FROM arsenals AS a JOIN weapon_defs AS w ON w.id = a.weapon
 
 -- A weapon key gives the better of its two weapons first, such as the chainsaw for the fist, and then swaps between
 -- them. It goes back to bare fists only for a player who is berserk. Doom: P_PlayerThink.
-CREATE SYSTEM choose_weapons IN player_actions AS
+CREATE FUNCTION weapon_for_key(who INTEGER, key INTEGER) RETURNS INTEGER
+RETURN (SELECT CASE WHEN better.id IS NULL THEN w.id
+                    WHEN pl.weapon = better.id AND (w.berserk_factor = 1 OR has_power(who, 'strength')) THEN w.id
+                    ELSE better.id END
+        FROM players AS pl, weapon_defs AS w
+        LEFT JOIN usable_weapons AS better ON better.player = who AND better.id = w.upgrade
+        WHERE pl.player = who AND w.slot = key);
+
+CREATE SYSTEM choose_weapons IN player_actions
+WHEN (EXISTS (SELECT FROM commands WHERE coalesce(slot, weapon) IS NOT NULL)) AS
 UPDATE hands AS h
 SET next_weapon = choices.weapon
-FROM (SELECT c.player, pl.weapon AS held,
-             CASE WHEN better.id IS NULL THEN w.id
-                  WHEN pl.weapon = better.id AND (w.berserk_factor = 1 OR has_power(c.player, 'strength')) THEN w.id
-                  ELSE better.id END AS weapon
+FROM (SELECT c.player, pl.weapon AS held, coalesce(weapon_for_key(c.player, c.slot), c.weapon) AS weapon
       FROM commands AS c
-      JOIN weapon_defs AS w ON w.slot = c.slot
-      JOIN living_players AS pl ON pl.player = c.player
-      LEFT JOIN usable_weapons AS better ON better.player = c.player AND better.id = w.upgrade) AS choices
+      JOIN living_players AS pl ON pl.player = c.player) AS choices
 WHERE h.player = choices.player AND choices.weapon <> choices.held
   AND EXISTS (SELECT FROM usable_weapons AS u WHERE u.player = choices.player AND u.id = choices.weapon);
 
@@ -118,7 +134,7 @@ CREATE PROCEDURE raise_first_weapons() LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM hands AS h USING entrances AS e WHERE e.is_reborn AND h.player = e.player;
 
-    INSERT INTO hands (player, y, previous_y) SELECT player, weapon_bottom(), weapon_bottom() FROM entrances
+    INSERT INTO hands (player, y, previous_y) SELECT player, lowest_hold(), lowest_hold() FROM entrances
     ON CONFLICT (player) DO UPDATE SET next_weapon = NULL, y = excluded.y, previous_y = excluded.y, extra_light = 0;
 
     INSERT INTO hand_layers (player, layer, entering)
