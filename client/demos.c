@@ -134,8 +134,12 @@ bool demos_append(HostDemo *demo, GameCommand commands[GAME_MAX_PLAYERS], const 
                   GameError *error) {
     if (!demo->host->game) return input_log_append(&demo->log, held, error);
     int16_t *carried = demo->carried_turns;
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
+    for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
         carried[player] = commands[player].turn += carried[player];
+        if (demo->doom.options.players >> player & 1 &&
+            !game_make_demo_command(demo->host->game, player, &commands[player], error))
+            return false;
+    }
     if (!demo_append(&demo->doom, commands, error)) return false;
     for (int player = 0; player < GAME_MAX_PLAYERS; player++) carried[player] -= commands[player].turn;
     return true;

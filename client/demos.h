@@ -28,7 +28,7 @@ bool demos_play_tic(const HostDemo *demo, int tic, GameError *error);
 /* Records a game that has just been started with `options`, into a new file, and says which. */
 bool demos_record(HostDemo *demo, Host *host, const GameOptions *options, const Arguments *arguments,
                   GameError *error);
-/* Adds a tic, and rounds the turns in `commands` to what the file can hold. Play them as they come back. */
+/* Adds a tic, and makes `commands` into what the file can hold. Play them as they come back. */
 bool demos_append(HostDemo *demo, GameCommand commands[GAME_MAX_PLAYERS], const Held held[GAME_MAX_PLAYERS],
                   GameError *error);
 void demos_drop_last_tic(HostDemo *demo);

@@ -155,8 +155,10 @@ void demo_fini(Demo *demo) {
 }
 
 bool game_play_demo_tic(Game *game, const Demo *demo, int tic, GameError *error) {
-    for (int player = 0; player < GAME_MAX_PLAYERS; player++)
-        if (takes_part(demo, player) && !game_command(game, player, demo->tics[tic][player], error))
-            return false;
+    for (int player = 0; player < GAME_MAX_PLAYERS; player++) {
+        GameCommand command = demo->tics[tic][player];
+        command.is_from_demo = true;
+        if (takes_part(demo, player) && !game_command(game, player, command, error)) return false;
+    }
     return game_tic(game, error);
 }

@@ -25,6 +25,7 @@ typedef enum Call {
     CALL_TIC,
     CALL_MAP_REQUEST,
     CALL_NEXT_SLOT,
+    CALL_DEMO_BUTTONS,
     CALL_COUNT
 } Call;
 
@@ -45,7 +46,9 @@ static ColonnadeStatement *prepared(Game *game, Call which) {
     static const char *const texts[CALL_COUNT] = {
         [CALL_RULES] = "CALL choose_rules($1, $2, $3, $4, $5)",
         [CALL_NEW_GAME] = "CALL new_game($1, $2, $3, $4, $5, $6, $7, $8)",
-        [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER)",
+        [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER, "
+                         "$6::INTEGER <> 0)",
+        [CALL_DEMO_BUTTONS] = "SELECT demo_buttons($1::INTEGER, $2::INTEGER)",
         [CALL_NEXT_SLOT] = "SELECT next_slot($1::INTEGER, $2::INTEGER)",
         [CALL_TIC] = "CALL tic()",
         [CALL_MAP_REQUEST] = "SELECT name FROM wad.map_request",
@@ -254,6 +257,13 @@ bool game_cycle_weapon(Game *game, int player, int step, GameCommand *command, G
     return next;
 }
 
+bool game_make_demo_command(Game *game, int player, GameCommand *command, GameError *error) {
+    const ColonnadeResult *row = call(game, CALL_DEMO_BUTTONS, (int[]){player, command->buttons}, error);
+    if (row) command->buttons = (uint8_t)colonnade_integer(row, 0, 0);
+    command->is_from_demo = true;
+    return row;
+}
+
 const char *game_statdump(Game *game, GameError *error) {
     const ColonnadeResult *dump = colonnade_execute(
         game->import.session,
@@ -264,8 +274,10 @@ const char *game_statdump(Game *game, GameError *error) {
 }
 
 bool game_command(Game *game, int player, GameCommand command, GameError *error) {
-    return call(game, CALL_COMMAND,
-                (int[]){player, command.forward, command.side, command.turn, command.buttons}, error);
+    return call(
+        game, CALL_COMMAND,
+        (int[]){player, command.forward, command.side, command.turn, command.buttons, command.is_from_demo},
+        error);
 }
 
 bool game_tic(Game *game, GameError *error) {

@@ -89,6 +89,7 @@ typedef struct GameCommand {
     int8_t forward, side;
     int16_t turn;
     uint8_t buttons;
+    bool is_from_demo; /* from Boom on, its buttons then name a weapon and not a key */
 } GameCommand;
 
 enum {
@@ -104,6 +105,8 @@ bool game_start(Game *game, const GameOptions *options, GameError *error);
 bool game_describe_rules(Game *game, GameOptions *options, GameError *error);
 /* Makes `command` change to the player's next weapon, for a `step` of 1, or to the previous, for -1. */
 bool game_cycle_weapon(Game *game, int player, int step, GameCommand *command, GameError *error);
+/* Makes a player's `command` into what a demo holds, to be recorded and then played. */
+bool game_make_demo_command(Game *game, int player, GameCommand *command, GameError *error);
 /* The finished levels, as Chocolate Doom's -statdump writes them. It lasts until the session next runs text.
  */
 const char *game_statdump(Game *game, GameError *error);

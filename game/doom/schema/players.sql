@@ -82,7 +82,7 @@ RETURN EXISTS (SELECT FROM powers WHERE player = who AND power = wanted);
 CREATE FUNCTION ammo_left(who INTEGER, wanted ammo) RETURNS INTEGER
 RETURN coalesce((SELECT amount FROM ammunition WHERE player = who AND kind = wanted), 0);
 
--- The buttons of a demo: 1 is fire, 2 is use, and 4 asks for the weapon in the next three bits, or four from Boom on.
+-- The buttons of a demo: 1 is fire, 2 is use, and 4 asks for the weapon in the next three bits, or from Boom on four.
 -- With 128 set, they mean pause or save instead, so each mask includes that bit.
 CREATE FUNCTION presses_fire(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 129) = 1;
 CREATE FUNCTION presses_use(buttons INTEGER) RETURNS BOOLEAN RETURN (buttons & 130) = 2;
@@ -90,8 +90,8 @@ CREATE FUNCTION pressed_slot(buttons INTEGER) RETURNS INTEGER
 RETURN CASE WHEN (buttons & 132) = 4 THEN ((buttons >> 3) & 7) + 1 END;
 
 -- Takes a command as a demo holds it.
-CREATE PROCEDURE give_command(who INTEGER, new_forward INTEGER, new_strafe INTEGER, new_turn INTEGER, buttons INTEGER)
-LANGUAGE plpgsql AS $$
+CREATE PROCEDURE give_command(who INTEGER, new_forward INTEGER, new_strafe INTEGER, new_turn INTEGER, buttons INTEGER,
+                              is_from_demo BOOLEAN DEFAULT FALSE) LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE commands
     SET forward = new_forward,
@@ -99,9 +99,10 @@ BEGIN
         turn = new_turn,
         fire = presses_fire(buttons),
         use = presses_use(buttons),
-        slot = CASE WHEN NOT in_boom() THEN pressed_slot(buttons) END,
-        names_weapons = in_boom(),
-        weapon = CASE WHEN in_boom() AND pressed_slot(buttons) IS NOT NULL THEN (buttons >> 3) & 15 END,
+        slot = CASE WHEN NOT (is_from_demo AND in_boom()) THEN pressed_slot(buttons) END,
+        names_weapons = is_from_demo AND in_boom(),
+        weapon = CASE WHEN is_from_demo AND in_boom() AND pressed_slot(buttons) IS NOT NULL
+                      THEN (buttons >> 3) & 15 END,
         special = CASE WHEN buttons >= 128 THEN buttons END
     WHERE player = who;
 END $$;
