@@ -25,7 +25,7 @@ CREATE FUNCTION any_bit(number INTEGER, mask INTEGER) RETURNS BOOLEAN RETURN (nu
 CREATE FUNCTION one_of(choice INTEGER, a INTEGER, b INTEGER, c INTEGER, d INTEGER) RETURNS INTEGER
 RETURN CASE choice WHEN 0 THEN a WHEN 1 THEN b WHEN 2 THEN c ELSE d END;
 
--- Stairs that have been built go the other way next time.
+-- Stairs that have been built go the other way next time, unless they are worked by hand.
 CREATE FUNCTION stairs_up_bit() RETURNS INTEGER RETURN 0x100;
 
 -- The numbers in use that have no row yet. The eight triggers of one motion share its row.

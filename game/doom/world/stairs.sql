@@ -96,7 +96,7 @@ BEGIN
     UPDATE special_lines AS s
     SET special = s.special # stairs_up_bit()
     FROM spent_activations AS a
-    WHERE s.line = a.line AND a.effect = 'build_stairs' AND a.is_generalized;
+    WHERE s.line = a.line AND a.effect = 'build_stairs' AND a.is_generalized AND NOT a.is_manual;
 END $$;
 
 CREATE SYSTEM build_stairs IN activating WHEN (is_activated('build_stairs')) AS CALL raise_stairs();
