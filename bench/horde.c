@@ -1,4 +1,4 @@
-/* A hall with pillars and steps, filled with squads of monsters. */
+/* A hall with pillars and steps, filled with squads of monsters. Its floor may be a conveyor. */
 #include "bench/draft.h"
 #include "bench/scene.h"
 #include "client/report.h"
@@ -16,14 +16,18 @@ enum {
     LIGHT = 208
 };
 enum { BLOCKS = 1, TWO_SIDED = 4, HORDE_TICS = 700, QUICK_TICS = 50, QUICK_MONSTERS = 200, PILLAR = -1 };
+/* A conveyor moves things a 32nd of its line's length in a tic, so this one 2.5 units. */
+enum { CONVEYOR_LINE = 253, CONVEYOR_TAG = 1, MBF21 = 21 };
 
 typedef struct Hall {
     Draft draft;
     int vertex_count, side_count, sector_count;
+    bool is_conveyor;
 } Hall;
 
 static int add_sector(Hall *hall, int floor) {
-    draft_add(&hall->draft, SECTORS, "nnssnnn", floor, CEILING, "FLAT5_4", "F_SKY1", LIGHT, 0, 0);
+    draft_add(&hall->draft, SECTORS, "nnssnnn", floor, CEILING, "FLAT5_4", "F_SKY1", LIGHT, 0,
+              hall->is_conveyor && !hall->sector_count ? CONVEYOR_TAG : 0);
     return hall->sector_count++;
 }
 
@@ -40,8 +44,10 @@ static void add_square(Hall *hall, int x, int y, int radius, int inside) {
         draft_add(&hall->draft, VERTEXES, "nn", x + corners[i][0] * radius, y + corners[i][1] * abs(radius));
         int front = inside == PILLAR ? add_side(hall, "-", "STARTAN2", 0) : add_side(hall, "STEP1", "-", 0);
         int back = inside == PILLAR ? NO_SIDE : add_side(hall, "-", "-", inside);
+        bool drives = hall->is_conveyor && hall->vertex_count == 4; /* the first block's southern side */
         draft_add(&hall->draft, LINEDEFS, "nnnnnnn", first + i, first + (i + 1) % 4,
-                  inside == PILLAR ? BLOCKS : TWO_SIDED, 0, 0, front, back);
+                  inside == PILLAR ? BLOCKS : TWO_SIDED, drives ? CONVEYOR_LINE : 0,
+                  drives ? CONVEYOR_TAG : 0, front, back);
     }
 }
 
@@ -86,12 +92,12 @@ static bool copy_file(const char *from, const char *to) {
     return target ? report_close(target, to) : report_error(stderr, "cannot write %s", to);
 }
 
-bool horde_write(const Bench *bench, int monsters, const char *path) {
+static bool write_hall(const Bench *bench, int monsters, bool is_conveyor, const char *path) {
     Path builder, plain = bench_scratch_path(bench, "plain.wad"),
                   built = bench_scratch_path(bench, "built.wad");
     if (!process_find("zdbsp", &builder))
         return report_error(stderr, "the horde's map needs the node builder zdbsp, which is not installed");
-    Hall hall = {0};
+    Hall hall = {.is_conveyor = is_conveyor};
     lay_out(&hall, monsters);
     bool is_written = draft_write(&hall.draft, "MAP01", plain.text);
     draft_fini(&hall.draft);
@@ -103,18 +109,39 @@ bool horde_write(const Bench *bench, int monsters, const char *path) {
     return is_written && copy_file(built.text, path);
 }
 
-static bool measure(Bench *bench, int monsters, bool is_detailed) {
+bool horde_write(const Bench *bench, int monsters, const char *path) {
+    return write_hall(bench, monsters, false, path);
+}
+
+static Scene hall_scene(const Bench *bench, const char *name, const Path *wad, int monsters) {
+    return (Scene){name,      wad->text, draft_waking_demo(1, bench->is_quick ? QUICK_TICS : HORDE_TICS),
+                   PEER_DSDA, 7,         .plays = monsters > USUAL_HORDE ? 2 : USUAL_PLAYS};
+}
+
+/* Every monster that does not fly moves in every tic, beside its own steps. */
+static bool measure_conveyor(Bench *bench, int monsters, double plain_ms) {
+    bench_section(bench, "a horde of %d on a conveyor", monsters);
+    Path wad = bench_scratch_path(bench, "conveyor.wad");
+    if (!write_hall(bench, monsters, true, wad.text)) return false;
+    Scene scene = hall_scene(bench, "conveyor", &wad, monsters);
+    scene.demo.options.complevel = MBF21;
+    scene.peer = PEER_NONE;
+    if (!scene_measure(bench, &scene)) return false;
+    bench_add(bench, "tic, to that of the plain horde", scene.tic_ms / plain_ms, "x");
+    return true;
+}
+
+static bool measure(Bench *bench, int monsters, bool is_detailed, bool has_conveyor) {
     bench_section(bench, "a horde of %d", monsters);
     Path wad = bench_scratch_path(bench, "horde.wad");
-    return horde_write(bench, monsters, wad.text) &&
-           scene_measure(bench,
-                         &(Scene){"horde", wad.text,
-                                  draft_waking_demo(1, bench->is_quick ? QUICK_TICS : HORDE_TICS), PEER_DSDA,
-                                  7, is_detailed, monsters > USUAL_HORDE ? 2 : USUAL_PLAYS});
+    if (!horde_write(bench, monsters, wad.text)) return false;
+    Scene scene = hall_scene(bench, "horde", &wad, monsters);
+    scene.is_detailed = is_detailed;
+    return scene_measure(bench, &scene) && (!has_conveyor || measure_conveyor(bench, monsters, scene.tic_ms));
 }
 
 bool horde_run(Bench *bench) {
     if (bench->monsters || bench->is_quick)
-        return measure(bench, bench->monsters ? bench->monsters : QUICK_MONSTERS, true);
-    return measure(bench, USUAL_HORDE, true) && measure(bench, 10 * USUAL_HORDE, false);
+        return measure(bench, bench->monsters ? bench->monsters : QUICK_MONSTERS, true, true);
+    return measure(bench, USUAL_HORDE, true, false) && measure(bench, 10 * USUAL_HORDE, false, true);
 }

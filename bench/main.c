@@ -24,7 +24,7 @@ static const struct {
     {"start", start_run, "from the start to the first frame, beside Chocolate Doom"},
     {"play", play_run, "title demos, fights and a horde, on one core and two, beside the C ports"},
     {"walk", walk_run, "the worst tic, and where the time goes, on maps without monsters"},
-    {"horde", horde_run, "10,000 and 100,000 awake monsters in a hall, beside dsda-doom"},
+    {"horde", horde_run, "10,000 and 100,000 awake monsters in a hall, beside dsda-doom; and on a conveyor"},
     {"crowd", crowd_run, "the largest map filled with awake monsters, beside dsda-doom"},
     {"micro", micro_run, "1,000,000 rows moved, scanned, joined, grouped and sorted, beside C and DuckDB"},
     {"tpch", tpch_run, "the 22 shapes of TPC-H at scale 0.1, with keys and without, beside DuckDB"},

@@ -198,7 +198,7 @@ static bool run_trial(Trial *trial) {
     }
     if (!(trial->explanation = colonnade_prepare(trial->host.session, "EXPLAIN ANALYZE " FRAME_QUERY)))
         return report_session(trial->host.session);
-    if (!report_times(trial, plays) || !compare_with_peer(trial)) return false;
+    if (!report_times(trial, plays) || (scene->peer != PEER_NONE && !compare_with_peer(trial))) return false;
     return !scene->is_detailed || (profile_scene(trial) && present(trial, &trial->systems, "tic", "system") &&
                                    present(trial, &trial->stages, "frame", "stage"));
 }
@@ -208,6 +208,9 @@ bool scene_measure(Bench *bench, Scene *scene) {
     double *ms = calloc(3 * count, sizeof *ms);
     Trial trial = {bench, scene, .tic_ms = ms, .frame_ms = ms + count, .least_tic_ms = ms + 2 * count};
     bool is_measured = ms ? run_trial(&trial) : report_error(stderr, "out of memory");
+    scene->tic_ms = 0;
+    for (size_t tic = 0; is_measured && tic < count; tic++)
+        scene->tic_ms += trial.least_tic_ms[tic] / (double)count;
     host_close(&trial.host);
     free(ms);
     demo_fini(&scene->demo);

@@ -4,7 +4,7 @@
 #include "bench/process.h"
 #include "game/wad/game.h"
 
-typedef enum Peer { PEER_CHOCOLATE, PEER_DSDA } Peer;
+typedef enum Peer { PEER_CHOCOLATE, PEER_DSDA, PEER_NONE } Peer;
 
 enum { USUAL_PLAYS = 5 };
 
@@ -17,6 +17,7 @@ typedef struct Scene {
     bool is_detailed; /* lists the dearest systems and stages */
     int plays;        /* in new databases, to tell a slow tic from a pause of the machine */
     const char *size; /* of the frames of `play`, as WxH; or NULL */
+    double tic_ms;    /* set by scene_measure: the mean of each tic's least time */
 } Scene;
 
 /* Starts a demo of one player on Ultra-Violence, and adds tics to it. */

@@ -27,6 +27,8 @@ class Benchmarks(unittest.TestCase):
             self.assertLessEqual(horde["tic, p50"], horde["tic, worst"])
             self.assertAlmostEqual(horde["worst tic to mean"], horde["tic, worst"] / horde["tic, mean"], delta=0.01)
             self.assertGreaterEqual(horde["the same, with each tic's least of 2 plays"], 1)
+            carried = {f["name"]: f["value"] for f in figures if f["section"] == "a horde of 200 on a conveyor"}
+            self.assertGreater(carried["tic, to that of the plain horde"], 0)
             for part in ("system: ", "stage: "):
                 self.assertTrue(any(name.startswith(part) for name in horde), part)
             self.assertEqual(sum(f["section"] == "time at 4n to time at n" and f["value"] > 0 for f in figures), 10)
