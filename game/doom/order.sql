@@ -182,7 +182,8 @@ ALTER SCHEDULE triggering ORDER (
     define_triggered_lines, accept_triggers, refuse_keyless, queue_triggers, cut_steps_short, activate_lines,
     forget_activations);
 
--- From activate_lines: one system for each effect that a line can have. What is futile is known before any line is spent.
+-- From activate_lines: one system for each effect that a line can have. What is futile is known before a line is
+-- spent.
 ALTER SCHEDULE activating ORDER (
     find_futile, use_teleporters, judge_teleporters, spend_lines, watch_lines, double_doors, start_movers, stop_movers,
     take_exits, build_stairs, double_rings, make_donuts, call_elevators, copy_floors, set_lights, brighten_lights,

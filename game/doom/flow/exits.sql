@@ -1,5 +1,14 @@
 -- From one level to the next.
 
+-- A fault kept in Doom's order: a secret exit on the wrong map of Doom II leads where the last exit did, which is back
+-- to this map, or to the first if there has been none.
+CREATE FUNCTION map_astray() RETURNS INTEGER
+RETURN (SELECT CASE WHEN EXISTS (SELECT FROM level_tallies WHERE map <> g.map) THEN g.map ELSE 1 END
+        FROM game AS g
+        WHERE in_doom_order() AND is_commercial() AND has_map('MAP31')
+          AND EXISTS (SELECT FROM level_exit WHERE is_secret)
+          AND NOT EXISTS (SELECT FROM route_defs WHERE map = current_map()));
+
 -- One row once the level is over. `next_map` is NULL if the game is over too. A secret exit with nowhere to lead is an
 -- ordinary one. Doom: G_DoCompleted.
 CREATE VIEW departure AS
@@ -11,7 +20,7 @@ WITH routes AS (
            OR (EXISTS (SELECT FROM level_exit WHERE is_secret)
                AND (r.next_map IS NULL OR has_map(map_name(coalesce(r.next_episode, g.episode), r.next_map)))))
     UNION ALL
-    SELECT NULL, episode, map + 1 FROM game
+    SELECT NULL, episode, coalesce(map_astray(), map + 1) FROM game
 ), chosen AS (
     SELECT * FROM routes ORDER BY is_secret DESC NULLS LAST LIMIT 1
 )

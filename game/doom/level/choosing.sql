@@ -30,6 +30,8 @@ WHERE CASE kind
     ELSE number IN (888, 5001, 5002)
 END
 UNION ALL
+SELECT 'boss action', special::TEXT FROM boss_defs WHERE special = 78 OR special > 141
+UNION ALL
 SELECT 'lump', name FROM wad.lumps WHERE file > 0 AND name IN ('ANIMATED', 'SWITCHES', 'TRANMAP')
 UNION ALL
 SELECT 'patch', concat(source, ':', line)

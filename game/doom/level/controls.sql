@@ -28,7 +28,8 @@ UPDATE scenery_defs SET carries = TRUE WHERE special IN (216, 217, 247, 248, 252
 
 CREATE FUNCTION has_scenery() RETURNS BOOLEAN RETURN coalesce((SELECT complevel >= 9 FROM ruleset), FALSE);
 
-CREATE VIEW scenery_lines AS
+-- Shared, so that it is computed before any join on a tag, which most lines and sectors have as 0.
+CREATE VIEW scenery_lines WITH (shared) AS
 SELECT l.id, l.tag, l.dx, l.dy, l.front_side, l.front_sector, d.effect, d.drive, d.carries,
        fixed(side.x_offset) AS x_offset, fixed(side.y_offset) AS y_offset,
        side.upper_texture, side.middle_texture, side.lower_texture

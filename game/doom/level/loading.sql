@@ -34,10 +34,10 @@ SELECT l.id, a.x, a.y, minus(b.x, a.x), minus(b.y, a.y),
        l.front_side, l.back_side, front.sector, coalesce(back.sector, front.sector), l.tag,
        l.back_side IS NOT NULL, l.back_side IS NOT NULL AND (l.flags & 4) <> 0,
        (l.flags & 1) <> 0, (l.flags & 2) <> 0, (l.flags & 32) <> 0, (l.flags & 64) <> 0,
-       (l.flags & later.flags & 0x200) <> 0, (l.flags & later.flags & 0x1000) <> 0, (l.flags & later.flags & 0x2000) <> 0
+       (later.flags & 0x200) <> 0, (later.flags & 0x1000) <> 0, (later.flags & 0x2000) <> 0
 FROM wad.linedefs AS l
 CROSS JOIN LATERAL (SELECT CASE WHEN comp_reservedlineflag AND (l.flags & 0x800) <> 0 THEN 0
-                                WHEN is_mbf THEN 0x3200 WHEN is_boom THEN 0x200 ELSE 0 END AS flags
+                                WHEN is_mbf THEN l.flags WHEN is_boom THEN l.flags & 0x200 ELSE 0 END AS flags
                     FROM compatibility) AS later
 JOIN wad.vertexes AS a ON a.id = l.v1
 JOIN wad.vertexes AS b ON b.id = l.v2

@@ -33,7 +33,8 @@ CREATE SYSTEM quicken_gaits IN player_motion WHEN (in_mbf()) AS
 INSERT INTO gait (entity, x, y)
 SELECT s.entity, t.x, t.y
 FROM steering AS s, grip_of(s.entity) AS g,
-     thrust_of(s.ahead, s.aside, s.new_angle, CASE WHEN g.friction < friction() THEN g.thrust ELSE usual_thrust() END) AS t
+     thrust_of(s.ahead, s.aside, s.new_angle,
+               CASE WHEN g.friction < friction() THEN g.thrust ELSE usual_thrust() END) AS t
 WHERE s.can_move AND s.wants_to_move AND s.touches_ground
 ON CONFLICT (entity) DO UPDATE SET x = plus(gait.x, excluded.x), y = plus(gait.y, excluded.y);
 

@@ -37,7 +37,9 @@ CREATE SYSTEM apply_falls IN falling WHEN (EXISTS (SELECT FROM falls)) AS RUN SC
 
 CREATE VIEW fall_ends AS
 SELECT f.entity, f.speed, t.z AS old_z, t.floor_z, t.is_charging, t.is_player,
-       CASE WHEN in_mbf() AND t.has_low_gravity THEN gravity() / 8 WHEN t.is_weightless THEN 0 ELSE gravity() END AS pull,
+       CASE WHEN in_mbf() AND t.has_low_gravity THEN gravity() / 8
+            WHEN t.is_weightless THEN 0
+            ELSE gravity() END AS pull,
        t.is_missile AND NOT t.is_ghost AS is_fragile,
        f.z <= t.floor_z AS meets_floor,
        plus(greatest(f.z, t.floor_z), t.height) > t.ceiling_z AS meets_ceiling,

@@ -121,4 +121,4 @@ CREATE SYSTEM note_dropoffs IN moving WHEN (in_mbf()) AS
 UPDATE position AS p
 SET dropoff_z = coalesce(o.dropoff_z, o.floor_z)
 FROM outcomes AS o
-WHERE p.entity = o.entity AND o.is_allowed;
+WHERE p.entity = o.entity AND o.is_allowed AND p.dropoff_z <> coalesce(o.dropoff_z, o.floor_z);

@@ -18,8 +18,8 @@ JOIN mind AS k ON k.entity = pl.entity
 WHERE is_thinking(pl.player);
 
 -- One row: what a command adds to a speed, at `thrust` for each of its units. Doom: P_Thrust.
-CREATE FUNCTION thrust_of(ahead INTEGER, aside INTEGER, angle BIGINT, thrust INTEGER) RETURNS TABLE (x INTEGER, y INTEGER)
-LANGUAGE sql AS $$
+CREATE FUNCTION thrust_of(ahead INTEGER, aside INTEGER, angle BIGINT, thrust INTEGER)
+RETURNS TABLE (x INTEGER, y INTEGER) LANGUAGE sql AS $$
     SELECT plus(along_x(ahead * thrust, angle), along_x(aside * thrust, angle - deg(90))),
            plus(along_y(ahead * thrust, angle), along_y(aside * thrust, angle - deg(90)))
 $$;

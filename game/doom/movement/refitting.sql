@@ -114,7 +114,8 @@ BEGIN
     CALL settle();
 
     INSERT INTO spawns (cause, type, x, y, z, momentum_x, momentum_y)
-    SELECT r.entity, blood_type(), s.* FROM refits AS r JOIN body AS b USING (entity), crush_spray(r.entity, b.height) AS s;
+    SELECT r.entity, blood_type(), s.*
+    FROM refits AS r JOIN body AS b USING (entity), crush_spray(r.entity, b.height) AS s;
     CALL settle();
 END $$;
 

@@ -55,8 +55,7 @@ SELECT id, source, line, map, key, value, key IN ('bossaction', 'next', 'nextsec
 FROM patch.map_entries
 WHERE NOT coalesce(map IS NOT NULL AND CASE
     WHEN key = 'bossaction'
-        THEN is_clear OR id IN (SELECT a.id FROM patch.boss_actions AS a JOIN line_special_defs AS d ON d.id = a.special
-                                WHERE d.effect IN ('move', 'exit', 'secret_exit'))
+        THEN is_clear OR id IN (SELECT id FROM patch.boss_actions WHERE is_boss_special(special))
     WHEN key IN ('next', 'nextsecret') THEN has_map(map_name(patch.episode_of(name), patch.map_of(name)))
     WHEN key = 'partime' THEN patch.whole_number(value) BETWEEN 0 AND 1000000
     WHEN key IN ('endgame', 'endbunny', 'endcast', 'nointermission') THEN name IN ('TRUE', 'FALSE')

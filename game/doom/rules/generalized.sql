@@ -62,7 +62,9 @@ SELECT motion, class::motion_family AS family, any_bit(number, 0x40) AS rises, f
         END || CASE WHEN target IN (2, 5) AND NOT rises THEN '_down' ELSE '' END)::height_mark AS mark,
        CASE target WHEN 6 THEN 24 WHEN 7 THEN 32 ELSE 0 END * CASE WHEN rises THEN 1 ELSE -1 END AS beyond,
        target IN (3, 4) AS opposite,
-       CASE field(number, 0xC00) WHEN 0 THEN 'none'::makeover WHEN 1 THEN 'model_flat_made_safe' WHEN 2 THEN 'model_flat'
+       CASE field(number, 0xC00) WHEN 0 THEN 'none'::makeover
+                                 WHEN 1 THEN 'model_flat_made_safe'
+                                 WHEN 2 THEN 'model_flat'
                                  ELSE 'model_flat_and_special' END AS makeover,
        CASE WHEN NOT any_bit(number, 0x20) THEN 'front'::arrival_model
             WHEN (class = 'floor') <> opposite THEN 'floor'
@@ -116,8 +118,8 @@ BEGIN
     -- Boom: EV_DoGenStairs.
     INSERT INTO motion_defs (name, family, direction, speed, above_top, ignores_flats, travel_sound, stop_sound)
     SELECT motion, 'floor', CASE WHEN any_bit(number, stairs_up_bit()) THEN 1 ELSE -1 END AS way,
-           fixed(one_of(pace, 1, 2, 8, 16)) / 4, way * one_of(field(number, 0xC0), 4, 8, 16, 24), any_bit(number, 0x200),
-           'stnmov', 'pstop'
+           fixed(one_of(pace, 1, 2, 8, 16)) / 4, way * one_of(field(number, 0xC0), 4, 8, 16, 24),
+           any_bit(number, 0x200), 'stnmov', 'pstop'
     FROM undefined_lines
     WHERE class = 'stairs'
     ON CONFLICT DO NOTHING;
@@ -194,7 +196,8 @@ CREATE FUNCTION monster_death_bit() RETURNS INTEGER RETURN 0x2000; -- MBF21
 CREATE FUNCTION base_special(special INTEGER) RETURNS INTEGER
 RETURN CASE WHEN in_boom() THEN special & 31 ELSE special END;
 
--- And the row that says what its floor does to a player. The strobe that hurts always does. Boom: P_PlayerInSpecialSector.
+-- And the row that says what its floor does to a player. The strobe that hurts always does.
+-- Boom: P_PlayerInSpecialSector.
 CREATE FUNCTION floor_special(special INTEGER) RETURNS INTEGER
 RETURN CASE WHEN NOT in_boom() OR special < 32 THEN special
             WHEN in_mbf() AND any_bit(special, player_death_bit()) THEN 0

@@ -141,7 +141,8 @@ RETURN effect IN ('teleport', 'silent_teleport', 'line_teleport', 'reversed_tele
 -- Monsters try three of the locked doors too, and keep pushing at them in vain.
 UPDATE line_special_defs SET for_monsters = TRUE WHERE id IN (1, 4, 10, 32, 33, 34, 46, 88) OR is_teleport(effect);
 
--- The specials that the rules in force know. A door's handle takes over a door that is moving already. Boom: P_CheckTag.
+-- The specials that the rules in force know. A door's handle takes over a door that is moving already.
+-- Boom: P_CheckTag.
 CREATE VIEW line_rules AS
 SELECT d.*,
        d.is_manual AND NOT d.is_generalized AS is_handle,

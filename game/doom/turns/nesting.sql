@@ -161,7 +161,8 @@ DECLARE
     facing BIGINT;
     to_z INTEGER;
 BEGIN
-    SELECT entity, x, y, angle, silent_z INTO traveller, to_x, to_y, facing, to_z FROM teleports ORDER BY entity LIMIT 1;
+    SELECT entity, x, y, angle, silent_z INTO traveller, to_x, to_y, facing, to_z
+    FROM teleports ORDER BY entity LIMIT 1;
     DELETE FROM teleports WHERE entity = traveller;
     CALL stomp(traveller, to_x, to_y, FALSE);
     INSERT INTO teleports (entity, x, y, angle, silent_z) VALUES (traveller, to_x, to_y, facing, to_z);

@@ -1,27 +1,38 @@
 -- What the death of a boss does to the level.
 
+-- A death can set off any line that a player could use or cross from afar without a key, but no teleporter.
+CREATE FUNCTION is_boss_special(number INTEGER) RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM line_special_defs
+               WHERE id = number AND kind <> 'shoot' AND NOT is_manual AND lock_message IS NULL
+                 AND NOT is_teleport(effect))
+    OR EXISTS (SELECT FROM generalized_classes
+               WHERE number BETWEEN first_number AND last_number AND name <> 'locked door' AND field(number, 6) < 2);
+
 -- Doom: A_BossDeath and A_KeenDie.
 CREATE VIEW victories AS
 WITH fallen AS (
-    SELECT DISTINCT b.type, d.motion, d.tag, d.special, d.needs_survivor
+    SELECT b.type, d.motion, d.tag, d.special, d.needs_survivor, min(a.entity) AS boss
     FROM actions AS a
     JOIN boss_defs AS d ON d.action = a.action
     JOIN body AS b ON b.entity = a.entity
     WHERE coalesce(d.map = current_map(), TRUE) AND coalesce(d.type = b.type, TRUE)
+    GROUP BY b.type, d.motion, d.tag, d.special, d.needs_survivor
 )
-SELECT coalesce(f.motion, s.motion) AS motion, f.tag,
-       CASE WHEN f.special IS NOT NULL THEN s.effect WHEN f.motion IS NULL THEN 'exit' ELSE 'move' END AS effect
+SELECT f.boss, f.motion, f.tag, f.special
 FROM fallen AS f
-LEFT JOIN line_special_defs AS s ON s.id = f.special
 WHERE (NOT f.needs_survivor OR EXISTS (SELECT FROM players WHERE health > 0))
   AND NOT EXISTS (SELECT FROM body AS b JOIN health AS h ON h.entity = b.entity WHERE b.type = f.type AND h.points > 0);
 
 CREATE PROCEDURE celebrate_victories() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO level_exit SELECT effect = 'secret_exit' FROM victories WHERE effect IN ('exit', 'secret_exit');
+    INSERT INTO level_exit SELECT FALSE FROM victories WHERE motion IS NULL AND special IS NULL;
+
+    INSERT INTO line_triggers (line, entity, kind, special, tag)
+    SELECT 0, boss, 'use', special, tag FROM victories WHERE motion IS NULL AND is_boss_special(special)
+    ORDER BY boss, special, tag;
 
     INSERT INTO motion_orders (sector, motion)
-    SELECT s.id, v.motion FROM victories AS v JOIN sectors AS s ON s.tag = v.tag WHERE v.effect = 'move';
+    SELECT s.id, v.motion FROM victories AS v JOIN sectors AS s ON s.tag = v.tag WHERE v.motion IS NOT NULL;
     CALL start_motions();
 END $$;
 

@@ -299,7 +299,8 @@ BEGIN
     SELECT * FROM next_strokes(in_later_round);
 
     INSERT INTO sounds (sound, sector)
-    SELECT start_sound, sector FROM motions WHERE wait = 1 AND NOT is_stopped AND is_due(turn, is_later, in_later_round);
+    SELECT start_sound, sector FROM motions
+    WHERE wait = 1 AND NOT is_stopped AND is_due(turn, is_later, in_later_round);
 
     UPDATE movers SET wait = wait - 1 WHERE wait > 0 AND NOT is_stopped AND is_due(turn, is_later, in_later_round);
 

@@ -102,8 +102,8 @@ END $$;
 CREATE SYSTEM build_stairs IN activating WHEN (is_activated('build_stairs')) AS CALL raise_stairs();
 
 -- The tagged sector is the hole, and the ring lies across its first line. Both move to the height of the sector behind
--- the ring's first line that does not lead to the hole, and the ring takes that sector's flat. Boom needs the ring to be
--- idle too. Doom: EV_DoDonut.
+-- the ring's first line that does not lead to the hole, and the ring takes that sector's flat. Boom needs the ring to
+-- be idle too. Doom: EV_DoDonut.
 CREATE VIEW donuts AS
 WITH rings AS (
     SELECT a.sector AS hole, b.across AS ring

@@ -15,7 +15,8 @@ CREATE PROCEDURE pair_sectors() LANGUAGE plpgsql AS $$
 BEGIN
     TRUNCATE sector_pairs;
     IF NOT has_doom_model() THEN
-        INSERT INTO sector_pairs SELECT DISTINCT sector, neighbour FROM line_faces WHERE sector <> neighbour ORDER BY 1, 2;
+        INSERT INTO sector_pairs
+        SELECT DISTINCT sector, neighbour FROM line_faces WHERE sector <> neighbour ORDER BY 1, 2;
     END IF;
 END $$;
 

@@ -38,8 +38,8 @@ JOIN lines AS l ON l.id = t.line
 WHERE t.effect = 'silent_teleport';
 
 -- One row: a point on a line, moved by at most 10 of the smallest steps until it lies on the wanted side.
-CREATE FUNCTION beside_line(line INTEGER, on_x INTEGER, on_y INTEGER, at_back BOOLEAN) RETURNS TABLE (x INTEGER, y INTEGER)
-LANGUAGE sql AS $$
+CREATE FUNCTION beside_line(line INTEGER, on_x INTEGER, on_y INTEGER, at_back BOOLEAN)
+RETURNS TABLE (x INTEGER, y INTEGER) LANGUAGE sql AS $$
     SELECT arg_min(x, steps), arg_min(y, steps)
     FROM (SELECT steps, abs(l.dx::BIGINT) > abs(l.dy::BIGINT) AS is_flat,
                  plus(on_x, CASE WHEN is_flat THEN 0 WHEN (l.dy < 0) <> at_back THEN -steps ELSE steps END) AS x,

@@ -92,8 +92,8 @@ CREATE SYSTEM forget_activations IN triggering AS TRUNCATE activations;
 
 -- The sectors that each activation acts on: those with its tag, or the one behind a line that is worked by hand.
 CREATE VIEW activated_sectors AS
-SELECT a.id, a.line, a.effect, a.tag, l.front_sector, d.kind, d.motion, d.second_motion, d.light_level, d.is_generalized,
-       d.is_manual, s.sector
+SELECT a.id, a.line, a.effect, a.tag, l.front_sector, d.kind, d.motion, d.second_motion, d.light_level,
+       d.is_generalized, d.is_manual, s.sector
 FROM activations AS a
 JOIN line_rules AS d ON d.id = a.special
 JOIN lines AS l ON l.id = a.line,
