@@ -6,7 +6,7 @@ endforeach
 test('the C example', executable('fireworks', meson.project_source_root() / 'docs' / 'examples' / 'fireworks.c',
   include_directories: '../../engine', link_with: shared_colonnade))
 
-foreach page : ['schema', 'modding', 'console', 'tic', 'rules']
+foreach page : ['schema', 'modding', 'console', 'tic', 'rules', 'boom']
   test('examples of docs/' + page + '.md', find_program('../query/manual.py'),
     args: [colonnade, files('../../docs/' + page + '.md'), '-iwad', 'freedoom2.wad', '-warp', '1'])
 endforeach
