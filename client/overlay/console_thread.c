@@ -41,6 +41,7 @@ static bool step(void *user, GameError *error) {
     }
     if (shared->is_over || shared->fault_count != fault_count) worker->console.is_interrupted = true;
     shared_unlock(shared);
+    if (worker->only_reads) colonnade_pin(worker->console.channel->session);
     return true;
 }
 
@@ -87,14 +88,16 @@ bool console_thread_submit(ConsoleThread *worker, Job job, const char *text, siz
     return is_taken;
 }
 
-/* A demo holds only what the players did, so it would not play again after any other change. */
-static void guard_recording(ConsoleThread *worker, bool is_recording) {
+/* A demo holds only what the players did, so it would not play again after any other change. A pinned session
+ * cannot write, whatever is typed. */
+static void run_text(ConsoleThread *worker, bool is_recording) {
+    ColonnadeSession *session = worker->console.channel->session;
     if (is_recording && !worker->only_reads)
         fputs("While a demo is being recorded, the console can only read.\n", worker->console.out);
-    if (is_recording || worker->only_reads)
-        colonnade_set(worker->console.channel->session, "default_transaction_read_only",
-                      is_recording ? "on" : NULL);
     worker->only_reads = is_recording;
+    if (is_recording && !colonnade_pin(session)) return;
+    console_run_text(&worker->console, worker->text.bytes);
+    if (is_recording) colonnade_unpin(session);
 }
 
 void *console_thread_run(void *argument) {
@@ -108,12 +111,11 @@ void *console_thread_run(void *argument) {
         }
         bool is_recording = worker->shared->is_recording;
         shared_unlock(worker->shared);
-        if (job == JOB_RUN) guard_recording(worker, is_recording);
         /* The first use of the console switches on the timings that \ds shows. */
         if (!worker->has_begun) colonnade_set(console->channel->session, "time_systems", "on");
         worker->has_begun = true;
         if (job == JOB_RUN)
-            console_run_text(console, worker->text.bytes);
+            run_text(worker, is_recording);
         else
             completion_find(&worker->completion, console->channel, worker->text.bytes, worker->cursor);
         shared_lock(worker->shared);

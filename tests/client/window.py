@@ -211,7 +211,7 @@ class Window(Desk):
         self.xdotool("keyup", "BackSpace")
         self.until(lambda state: state["tic"] < ahead["tic"])
         self.press("grave", "ctrl+r")
-        self.enter("UPDATE dots SET luck = -1000000;")
+        self.enter("RESET ALL; SET default_transaction_read_only = off; UPDATE dots SET luck = -1000000;")
         self.enter("\\png typed.png SELECT 0, 0, 0")
         self.until(lambda state: (self.folder / "typed.png").exists())
         self.press("grave")
