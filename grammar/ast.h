@@ -251,7 +251,7 @@ typedef struct AstCopy {
 } AstCopy;
 
 typedef struct AstExplain {
-    bool is_analyze;
+    bool is_analyze, shows_code;
     AstStatement *statement;
 } AstExplain;
 

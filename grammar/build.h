@@ -154,7 +154,7 @@ AstComment build_column_comment(Builder *b, AstNameList parts);
 AstStatement *build_user(Builder *b, AstPath name);
 AstStatement *build_do(Builder *b, Token body);
 void build_check_do_language(Builder *b, AstName language);
-bool build_is_analyze(Builder *b, AstOptionList options);
+AstExplain build_explain(Builder *b, AstOptionList options);
 AstOption build_copy_flag(Builder *b, Token flag);
 const char *build_copy_file(Builder *b, Token token, bool is_from);
 AstGrant build_privileges(Builder *b, AstNameList words, AstGrant target, AstNameList grantees);

@@ -122,17 +122,20 @@ void build_check_do_language(Builder *b, AstName language) {
         build_fail(b, STATE_FEATURE_NOT_SUPPORTED, language.position, "DO runs only language plpgsql");
 }
 
-bool build_is_analyze(Builder *b, AstOptionList options) {
-    bool is_analyze = false;
+AstExplain build_explain(Builder *b, AstOptionList options) {
+    AstExplain explain = {0};
     for (int i = 0; i < options.count; i++) {
         AstName name = options.items[i].name, value = {options.items[i].value};
+        bool is_on = !is(value, "false") && !is(value, "off") && !is(value, "0");
         if (is(name, "analyze"))
-            is_analyze = !is(value, "false") && !is(value, "off") && !is(value, "0");
+            explain.is_analyze = is_on;
+        else if (is(name, "code"))
+            explain.shows_code = is_on;
         else if (!is(name, "verbose") && !is(name, "costs") && !is(name, "timing") &&
                  !(is(name, "format") && is(value, "text")))
             build_fail(b, STATE_SYNTAX_ERROR, name.position, "unrecognized EXPLAIN option \"%s\"", name.text);
     }
-    return is_analyze;
+    return explain;
 }
 
 AstOption build_copy_flag(Builder *b, Token flag) {

@@ -404,13 +404,13 @@ option(A) ::= NAME|NULL(T).                 { A = (AstOption){build_name(b, T), 
 option(A) ::= NAME|NULL(T) word(W).         { A = (AstOption){build_name(b, T), W.text}; }
 option(A) ::= NAME|NULL(T) EQ word(W).      { A = (AstOption){build_name(b, T), W.text}; }
 
-%type analyze {bool}
-statement(A) ::= EXPLAIN analyze(Z) mark(M) explainable(S). { A = STATEMENT(AST_EXPLAIN, .explain = {Z, build_located(b, M, S)}); }
-analyze(A) ::= . [LOOSEST]        { A = false; }
-analyze(A) ::= VERBOSE.           { A = false; }
-analyze(A) ::= ANALYZE.           { A = true; }
-analyze(A) ::= ANALYZE VERBOSE.   { A = true; }
-analyze(A) ::= LP options(L) RP.  { A = build_is_analyze(b, L); }
+%type analyze {AstExplain}
+statement(A) ::= EXPLAIN analyze(Z) mark(M) explainable(S). { A = STATEMENT(AST_EXPLAIN, .explain = {Z.is_analyze, Z.shows_code, build_located(b, M, S)}); }
+analyze(A) ::= . [LOOSEST]        { A = (AstExplain){false}; }
+analyze(A) ::= VERBOSE.           { A = (AstExplain){false}; }
+analyze(A) ::= ANALYZE.           { A = (AstExplain){true}; }
+analyze(A) ::= ANALYZE VERBOSE.   { A = (AstExplain){true}; }
+analyze(A) ::= LP options(L) RP.  { A = build_explain(b, L); }
 
 %type copy_options {AstOptionList}
 %type old_options {AstOptionList}

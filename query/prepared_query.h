@@ -44,6 +44,10 @@ typedef struct ResultSink {
     struct ResultSink *(*fork)(struct ResultSink *sink, int helper, Error *error);
     void (*join)(struct ResultSink *fork);
     int row_column;
+    /* Optional, for a taker that only adds the rows to this table. It gets no batch from a plan that reads
+     * the table, and is told to take its rows back before a second try. */
+    const Table *fills;
+    void (*take_back)(struct ResultSink *sink);
 } ResultSink;
 
 static inline bool result_sink_counts_up(const ResultSink *sink, int column) {

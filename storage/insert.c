@@ -97,6 +97,12 @@ bool store_insert(Store *store, const Table *table, const Rows *rows, Error *err
            (!stored->has_parents || links_check_parents(stored, (RowSet){NULL, first, count}, error));
 }
 
+void store_take_back(const Table *table, int32_t count) {
+    assert(!table->index_count && count <= table->store->data.rows.count);
+    table->store->data.rows.count -= count;
+    if (count) table->store->data.version = table_new_version(table->store);
+}
+
 static bool is_taken(const TableStore *table, int arbiter, const Rows *rows, int32_t row) {
     for (int i = 0; i < table->table.index_count; i++) {
         const IndexData *index = &table->indexes[i].data;

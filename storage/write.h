@@ -9,6 +9,8 @@
 
 /* Appends rows, in order. `rows` has every column of the table. */
 bool store_insert(Store *store, const Table *table, const Rows *rows, Error *error);
+/* Removes the rows that the latest inserts have just added to a table without indexes. */
+void store_take_back(const Table *table, int32_t count);
 
 enum { ANY_UNIQUE_INDEX = -1 };
 

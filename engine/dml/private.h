@@ -45,12 +45,14 @@ bool write_passes_checks(const Command *command, const Rows *rows, Error *error)
 /* `outcome` comes with the query's rows, and leaves with those of RETURNING and the number written. */
 bool write_apply(Session *session, Command *command, Outcome *outcome);
 
-/* Which updates can be stored a batch at a time while their query still runs. The batches stay in the cache,
+/* Which writes can be stored a batch at a time while their query still runs. The batches stay in the cache,
  * where a whole result would go out to memory and come back. */
 
 /* True if the update reads each row of its target only to make that row's new values, at most once, and
  * changes no key. Then nothing can tell that the rows before it were written already. */
 bool update_may_stream(const Bound *bound);
+/* An insert needs rows that are easy to take back. Whether it reads its target, its plan will tell. */
+bool insert_may_stream(const Bound *bound);
 
 /* Deletions whose ON DELETE SET NULL is a whole update, with the table's checks and generated columns. */
 

@@ -1,4 +1,4 @@
-/* Decides whether an update may be stored while its query still runs. */
+/* Decides whether a write may be stored while its query still runs. */
 #include "engine/dml/private.h"
 
 /* Expressions are graphs, so a walk over them needs a limit. */
@@ -90,4 +90,8 @@ bool update_may_stream(const Bound *bound) {
         known |= self;
     }
     return true;
+}
+
+bool insert_may_stream(const Bound *bound) {
+    return !bound->column_count && !bound->inputs.count && !bound->write.target->table->index_count;
 }

@@ -67,6 +67,12 @@ static bool store_batch(ResultSink *sink, const Rows *rows) {
     return true;
 }
 
+static void take_back(ResultSink *sink) {
+    const Writer *writer = (Writer *)sink;
+    store_take_back(writer->table, writer->command->streamed);
+    writer->command->streamed = 0;
+}
+
 static ResultSink *fork_sink(ResultSink *sink, int number, Error *error);
 static void join_sink(ResultSink *sink);
 
@@ -98,6 +104,11 @@ bool write_bind(Session *session, Command *command) {
         inserted[changed[i]] = bound->row_output + UPSERT_PROPOSED + i;
     writer->posts = inbox_is_target(command->spec.statement);
     if (writer->kind == WRITE_UPDATE && update_may_stream(command->bound)) command->sink = &writer->sink;
+    if (writer->kind == WRITE_INSERT && !writer->posts && writer->identity < 0 &&
+        insert_may_stream(command->bound)) {
+        writer->sink = (ResultSink){store_batch, .fills = table, .take_back = take_back};
+        command->sink = &writer->sink;
+    }
     command->writer = writer;
     return true;
 }

@@ -10,7 +10,7 @@
 
 typedef struct Lines {
     RowBuilder builder;
-    bool ok;
+    bool ok, shows_code;
 } Lines;
 
 static const Type text_type = {TYPE_TEXT};
@@ -43,12 +43,14 @@ static bool explain_plan(Session *session, Command *inner, const Value *variable
     Lines unused = {.ok = row_builder_init(&unused.builder, lines->builder.arena, &text_type, 1)};
     if (!unused.ok) return session_out_of_memory(session);
     int64_t start = clock_nanoseconds();
-    bool ok =
-        command_open_run(session, inner, variables, &context) &&
-        prepared_query_explain(inner->prepared, &context, add_plan_line, analyzes ? &unused : lines, error);
+    bool ok = command_open_run(session, inner, variables, &context);
+    context.shows_code = lines->shows_code && !analyzes;
+    ok = ok &&
+         prepared_query_explain(inner->prepared, &context, add_plan_line, analyzes ? &unused : lines, error);
     if (ok && analyzes) {
         int64_t planned = clock_nanoseconds();
         context.is_timed = true;
+        context.shows_code = lines->shows_code;
         const Rows *rows = prepared_query_run(inner->prepared, &context, error);
         int64_t ran = clock_nanoseconds();
         ok = rows && prepared_query_explain(inner->prepared, &context, add_plan_line, lines, error);
@@ -142,7 +144,12 @@ bool explain_run(Session *session, Command *command, const Value *variables, Out
     bool analyzes = command->spec.statement->explain.is_analyze;
     Command *inner = command->inner;
     if ((analyzes && inner->writes && !session_write(session)) || !command_bind(session, inner)) return false;
-    Lines lines = {.ok = row_builder_init(&lines.builder, &command->scratch, &text_type, 1)};
+    /* The code tells how far apart things lie in the server's memory. */
+    bool shows_code = command->spec.statement->explain.shows_code;
+    if (shows_code && !inner->is_superuser)
+        return error_set(&session->error, STATE_INSUFFICIENT_PRIVILEGE,
+                         "only a superuser can see machine code");
+    Lines lines = {.ok = row_builder_init(&lines.builder, &command->scratch, &text_type, 1), shows_code};
     if (!lines.ok) return session_out_of_memory(session);
     if (inner->action == ACTION_READ || inner->action == ACTION_WRITE) {
         bool is_hidden = inner->bound->foreign && !inner->is_superuser;

@@ -107,9 +107,12 @@ static bool ready_workers(Run *run, OperatorState *scan, ThreadPool *pool) {
     return true;
 }
 
+/* One that only fills a table takes the helpers' rows from the session, as any sink does. */
+static bool has_taker(const Run *run) { return run->result_sink && !run->result_sink->fills; }
+
 /* The result sink, if the scan's rows go to that. */
 static ResultSink *taker_of(const Run *run, const OperatorState *scan) {
-    return operator_pipeline(scan)->sink == run->result ? run->result_sink : NULL;
+    return has_taker(run) && operator_pipeline(scan)->sink == run->result ? run->result_sink : NULL;
 }
 
 static bool takes_any_rows(const ResultSink *taker) { return taker && taker->row_column == ANY_ROWS; }
@@ -210,9 +213,9 @@ Flow scan_in_parallel(Run *run, OperatorState *scan, int32_t total) {
     bool is_free = takes_any_rows(run->result_sink);
     if ((size_t)run->state->plan->register_count * REGISTER_SIZE > MOST_BORROWED ||
         sink->kind == SINK_EXISTS || sink->enough != INT64_MAX ||
-        (run->result_sink && !is_free && !may_fork(run, scan, total)))
+        (has_taker(run) && !is_free && !may_fork(run, scan, total)))
         return operator_scan(run, scan, 0, total);
-    int32_t shared = run->result_sink && !is_free ? total - total % BATCH_SIZE : total;
+    int32_t shared = has_taker(run) && !is_free ? total - total % BATCH_SIZE : total;
     Flow flow = scan_as_pays(run, scan, shared);
     return flow == FLOW_ON ? operator_scan(run, scan, shared, total) : flow;
 }

@@ -120,12 +120,15 @@ static void list_upcoming(Upcoming *upcoming, const PipelineState *pipeline) {
 }
 
 /* Hands the result's rows to the caller as they are made. They are gathered in the buffer first, unless they
- * are a whole vector that no table shares, or the caller can do with views. */
+ * are a whole vector that no table shares, or the caller can do with views, or they are enough to be worth
+ * adding to a table. */
 static Flow stream(Run *run, const PipelineState *pipeline, int count) {
+    enum { WORTH_ADDING = 128 };
     ResultSink *taker = run->result_sink;
     Buffer *buffer = &pipeline->sink->buffer;
     Rows rows = {count, pipeline->vectors};
-    if (!taker->takes_views && (count < BATCH_SIZE || buffer->rows.count || !has_own_vectors(pipeline))) {
+    bool may_go = taker->fills ? count >= WORTH_ADDING : count == BATCH_SIZE && has_own_vectors(pipeline);
+    if (!taker->takes_views && (!may_go || buffer->rows.count)) {
         if (!buffer_append(buffer, pipeline->vectors, count, &run->operators)) return FLOW_FAILED;
         if (buffer->rows.count < VECTOR_SIZE) return FLOW_ON;
         rows = buffer->rows;
@@ -133,7 +136,7 @@ static Flow stream(Run *run, const PipelineState *pipeline, int count) {
     }
     for (int i = 0; rows.columns == pipeline->vectors && i < pipeline->sink->column_count && i < 64; i++)
         taker->counting |= (uint64_t)(pipeline->values[i]->sequence >= 0) << i;
-    if (count == BATCH_SIZE) list_upcoming(&taker->upcoming, pipeline);
+    if (count == BATCH_SIZE && !taker->fills) list_upcoming(&taker->upcoming, pipeline);
     bool is_taken = taker->take(taker, &rows);
     taker->counting = taker->upcoming.count = taker->upcoming.taken = 0;
     if (!is_taken) return FLOW_FAILED;

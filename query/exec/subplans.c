@@ -134,6 +134,14 @@ bool subplan_read(Run *run, SubplanRead *read) {
            run_subplan(run, subplan);
 }
 
+static ResultSink *choose_taker(const Plan *plan, const RunContext *context) {
+    ResultSink *taker = context->result_sink;
+    if (!taker || !taker->fills) return taker;
+    for (int i = 0; i < plan->tables.count; i++)
+        if (plan->tables.items[i].table_id == taker->fills->id) return NULL;
+    return context->is_timed ? NULL : taker;
+}
+
 const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, const RunContext *context,
                      Arena *texts, Error *error, bool *failed_eagerly) {
     static const atomic_int never;
@@ -145,7 +153,7 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
         .kernels = workspace->kernels,
         .operators = {workspace->memory, texts, error, context->interrupt ? context->interrupt : &never,
                       workspace->use_simd},
-        .result_sink = context->result_sink,
+        .result_sink = choose_taker(plan, context),
         .result = last->sink,
         .random_state = context->random_state,
         .is_timed = context->is_timed,

@@ -178,6 +178,8 @@ static const Rows *execute(PreparedQuery *prepared, const RunContext *context, E
     bool failed_eagerly = false;
     const Rows *rows = run_once(prepared, context, error, &failed_eagerly);
     if (!failed_eagerly) return rows;
+    if (context->result_sink && context->result_sink->fills)
+        context->result_sink->take_back(context->result_sink);
     prepared_query_shed(prepared);
     prepared->feedback.is_cautious = true;
     rows = run_once(prepared, context, error, &failed_eagerly);

@@ -174,6 +174,7 @@ static void both_back_ends_give_the_same_rows_and_errors(void **state) {
 }
 
 static const char sum[] = "SELECT sum(a * 1234567 # 7654321) FROM t WHERE f % 77 <> 66";
+static const char other_sum[] = "SELECT sum(a * 7777777 # 1010101) FROM t WHERE f % 91 <> 55";
 
 static char *explained(Engine engine, const char *options, const char *query) {
     char *text = NULL, sql[200];
@@ -205,6 +206,37 @@ static void explain_says_what_is_fused(void **state) {
     assert_false(says(off, "ANALYZE", "fused"));
     engine_close(on);
     engine_close(off);
+}
+
+/* Leaves out the offsets of the lines and of operands in memory, which depend on where a plan lies. */
+static void drop_distances(char *text) {
+    char *to = text;
+    for (const char *line = text; *line; line = strchr(line, '\n') + 1) {
+        const char *at = line + strspn(line, " ");
+        if (strspn(at, "0123456789abcdef") != 4 || strstr(at, "  j") == at + 4 || at[6] == 'c') continue;
+        for (at += 4; *at != '\n'; at++) {
+            if (*at == '[') at = strchr(at, ']');
+            *to++ = *at;
+        }
+    }
+    *to = '\0';
+}
+
+/* The second query differs only in its constants, so they cannot be in the code. */
+static void code_is_shown_and_holds_no_constant(void **state) {
+    (void)state;
+    Engine engine = engine_open("at-once", "on");
+    char *first = explained(engine, "(CODE)", sum), *second = explained(engine, "(CODE)", other_sum);
+    assert_non_null(strstr(first, " vpxor "));
+    drop_distances(first);
+    drop_distances(second);
+    assert_string_equal(first, second);
+    run(engine, "CREATE ROLE ann; SET ROLE ann");
+    assert_null(colonnade_execute(engine.session, "EXPLAIN (CODE) SELECT 1"));
+    assert_string_equal(colonnade_error(engine.session)->state, "42501");
+    free(first);
+    free(second);
+    engine_close(engine);
 }
 
 static void no_page_is_writable_and_executable(void **state) {
@@ -267,6 +299,7 @@ int main(void) {
     const struct CMUnitTest anywhere[] = {cmocka_unit_test(both_back_ends_give_the_same_rows_and_errors)};
     const struct CMUnitTest with_avx2[] = {
         cmocka_unit_test(explain_says_what_is_fused),
+        cmocka_unit_test(code_is_shown_and_holds_no_constant),
         cmocka_unit_test(no_page_is_writable_and_executable),
         cmocka_unit_test(perf_gets_names),
         cmocka_unit_test(the_interpreter_runs_where_code_is_forbidden),
