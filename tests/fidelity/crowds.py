@@ -2,6 +2,7 @@
 import random
 from functools import partial
 
+from quirks import QUIRKS
 from scenes import (AMMUNITION, BARREL, FIRE, IDLE, INVULNERABILITY, MEGASPHERE, MONSTERS, NIGHTMARE, PLAYER, SCENES,
                     SHOOT, USE, WALK, WEAPONS, Scene, arena, corridor, scene_of, wander)
 from wads import Line
@@ -77,6 +78,7 @@ CROWDS = {
     "crowd-ghost": ghost,
     **{f"company-{rules}": partial(company, rules) for rules in range(3)},
     **{f"interlude-{wait}": partial(interlude, wait) for wait in (0, 170)},
+    **QUIRKS,
 }
 ALL_SCENES = SCENES | CROWDS
 NAMES = {"waves": list(SCENES), "doom": SHARED + list(CROWDS)}

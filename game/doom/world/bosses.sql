@@ -8,6 +8,11 @@ RETURN EXISTS (SELECT FROM line_special_defs
     OR EXISTS (SELECT FROM generalized_classes
                WHERE number BETWEEN first_number AND last_number AND name <> 'locked door' AND field(number, 6) < 2);
 
+-- A fault kept in Doom's order: before Ultimate Doom, any boss but a baron counts on an episode's eighth map.
+CREATE FUNCTION stands_in_for_boss(its_type INTEGER) RETURNS BOOLEAN
+RETURN in_doom_order() AND complevel() = 2 AND NOT is_commercial() AND (SELECT map = 8 FROM game)
+       AND its_type <> type_named('baron of hell');
+
 -- Doom: A_BossDeath and A_KeenDie.
 CREATE VIEW victories AS
 WITH fallen AS (
@@ -15,7 +20,7 @@ WITH fallen AS (
     FROM actions AS a
     JOIN boss_defs AS d ON d.action = a.action
     JOIN body AS b ON b.entity = a.entity
-    WHERE coalesce(d.map = current_map(), TRUE) AND coalesce(d.type = b.type, TRUE)
+    WHERE coalesce(d.map = current_map(), TRUE) AND (coalesce(d.type = b.type, TRUE) OR stands_in_for_boss(b.type))
     GROUP BY b.type, d.motion, d.tag, d.special, d.needs_survivor
 )
 SELECT f.boss, f.motion, f.tag, f.special

@@ -6,8 +6,9 @@ CREATE SCHEMA lab;
 
 CREATE PROCEDURE lab.plan() LANGUAGE plpgsql AS $$
 BEGIN
-    TRUNCATE wad.things, wad.vertexes, wad.linedefs, wad.sidedefs, wad.sectors, wad.segs, wad.subsectors, wad.nodes;
-    UPDATE wad.map SET grid_x = NULL, grid_y = NULL, reject = ''::BYTEA;
+    TRUNCATE wad.things, wad.vertexes, wad.linedefs, wad.sidedefs, wad.sectors, wad.segs, wad.subsectors, wad.nodes,
+             wad.blockmap;
+    UPDATE wad.map SET grid_x = NULL, grid_y = NULL, reject = ''::BYTEA, reject_size = NULL;
 
     INSERT INTO wad.vertexes SELECT n, fixed(256 * (n / 2)), fixed(256 * (n % 2)) FROM generate_series(0, 17) AS v (n);
     INSERT INTO wad.sectors SELECT n, 0, 128, 'FLOOR4_8', 'FLAT1', 160, 0, 0 FROM generate_series(0, 7) AS v (n);
