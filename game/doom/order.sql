@@ -11,8 +11,8 @@
 -- First in every tic, even between levels. Edits are followed before positions are remembered, so that a thing that a
 -- user moved is not drawn gliding to its new place.
 ALTER SCHEDULE tic_start ORDER (
-    forget_draws, forget_sounds, follow_edits, remember_positions, remember_heights, remember_views, remember_hands,
-    embody_late_players, number_strays, obey_pause_keys);
+    count_streams, forget_draws, forget_sounds, follow_edits, remember_positions, remember_heights, remember_views,
+    remember_hands, embody_late_players, number_strays, obey_pause_keys);
 
 -- From follow_edits, when a user has updated health, a place, a height or a player's body. A new body is adopted first,
 -- because it is that body's health that must follow.

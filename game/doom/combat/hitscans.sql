@@ -109,8 +109,10 @@ WHERE m.victim IS NOT NULL
            AND (m.mark_z > o.front_ceiling OR (o.has_sky_behind AND (NOT in_boom() OR m.mark_z > o.lintel))));
 
 CREATE SYSTEM draw_for_marks IN shooting WHEN (in_doom_order()) AS
-INSERT INTO draws
-SELECT d.entity, d.reason, d.nth FROM shot_marks AS m, draws_of('splat', m.shooter, m.pellet) AS d
+INSERT INTO draws (entity, reason, nth, stream)
+SELECT d.entity, d.reason, d.nth, d.stream
+FROM shot_marks AS m,
+     draws_of('splat', m.shooter, m.pellet, CASE WHEN m.bleeds THEN 'blood'::stream ELSE 'puff' END) AS d
 ORDER BY m.pellet, d.place;
 
 CREATE SYSTEM mark_impacts IN shooting AS

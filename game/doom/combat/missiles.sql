@@ -43,7 +43,7 @@ $$;
 CREATE PROCEDURE draw_for_missile(shooter INTEGER, target INTEGER, number INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
     CALL draw_for(CASE WHEN (SELECT is_shadow FROM body WHERE entity = target) THEN 'blurred_missile'::occasion
-                       ELSE 'missile' END, shooter, number);
+                       ELSE 'missile' END, shooter, number, 'shadow');
 END $$;
 
 CREATE SYSTEM draw_for_player_missiles IN launching WHEN (in_doom_order()) AS
@@ -78,10 +78,11 @@ RUN SCHEDULE homing;
 CREATE FUNCTION homing_turn() RETURNS INTEGER RETURN deg(90) / 16 * 3;
 
 CREATE SYSTEM draw_for_smoke IN homing WHEN (in_doom_order()) AS
-INSERT INTO draws
-SELECT d.entity, d.reason, d.nth
-FROM actions AS a, generate_series(0, 1) AS tics (behind),
-     draws_of(CASE WHEN behind = 0 THEN 'splat'::occasion ELSE 'smoke' END, a.entity, behind) AS d
+INSERT INTO draws (entity, reason, nth, stream)
+SELECT d.entity, d.reason, d.nth, d.stream
+FROM actions AS a,
+     (VALUES (0, 'splat'::occasion, 'puff'::stream), (1, 'smoke', 'tracer')) AS trail (behind, event, source),
+     draws_of(event, a.entity, behind, source) AS d
 WHERE a.action = 'tracer'
 ORDER BY behind, d.place;
 

@@ -13,7 +13,7 @@ BEGIN
         no_monsters = without_monsters, fast_monsters = with_fast, respawn_monsters = with_respawn;
 
     UPDATE level SET game_tics = 0, past_draws = 0;
-    TRUNCATE draws, level_tallies, level_frags RESTART IDENTITY;
+    TRUNCATE draws, stream_draws, level_tallies, level_frags RESTART IDENTITY;
 
     DELETE FROM players;
     INSERT INTO players (player) SELECT n FROM generate_series(0, 30) AS bits (n) WHERE ((player_bits >> n) & 1) = 1;

@@ -117,7 +117,8 @@ CREATE FUNCTION attack_damage(attacker INTEGER, deed action, nth INTEGER) RETURN
 RETURN (SELECT (roll(attacker, 'attack_damage', nth) % die + 1) * damage FROM attack_defs WHERE action = deed);
 
 CREATE SYSTEM draw_for_damage IN attacking WHEN (in_doom_order()) AS
-INSERT INTO draws SELECT entity, 'attack_damage' FROM attacks WHERE lands_blow;
+INSERT INTO draws (entity, reason, stream)
+SELECT entity, 'attack_damage', stream_of(action) FROM attacks WHERE lands_blow;
 
 -- Doom: A_TroopAttack, A_SargAttack, A_HeadAttack, A_BruisAttack and A_SkelFist.
 CREATE SYSTEM land_blows IN attacking AS
@@ -161,7 +162,8 @@ generate_series(1, s.bullets) AS pellets (pellet),
 monster_bullet(s.entity, s.action, pellet, s.angle, s.slope) AS b;
 
 CREATE SYSTEM draw_for_bursts IN special_acting WHEN (in_doom_order()) AS
-INSERT INTO draws SELECT entity, 'refire' FROM actions JOIN attack_defs USING (action) WHERE persistence IS NOT NULL;
+INSERT INTO draws (entity, reason, stream)
+SELECT entity, 'refire', stream_of(action) FROM actions JOIN attack_defs USING (action) WHERE persistence IS NOT NULL;
 
 -- Not among `attacking`, since a burst must also end when its target is gone. Doom: A_CPosRefire and A_SpidRefire.
 CREATE SYSTEM end_bursts IN special_acting

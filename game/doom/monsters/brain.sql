@@ -87,11 +87,11 @@ FROM landed_cubes AS c;
 CREATE SYSTEM remove_cubes IN brain AS DELETE FROM entities AS e USING landed_cubes AS c WHERE e.entity = c.entity;
 
 CREATE SYSTEM draw_for_bursting IN brain WHEN (in_doom_order()) AS
-INSERT INTO draws
-SELECT d.entity, d.reason, d.nth
+INSERT INTO draws (entity, reason, nth, stream)
+SELECT d.entity, d.reason, d.nth, d.stream
 FROM actions AS a, generate_series(0, CASE WHEN a.action = 'brain_scream' THEN 64 ELSE 0 END) AS sparks (spark),
      draws_of(CASE WHEN a.action = 'brain_scream' THEN 'brain_scream'::occasion ELSE 'brain_explode' END,
-              a.entity, spark) AS d
+              a.entity, spark, stream_of(a.action)) AS d
 WHERE a.action IN ('brain_scream', 'brain_explode')
 ORDER BY spark, d.place;
 

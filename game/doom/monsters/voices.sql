@@ -38,8 +38,8 @@ FROM actions AS a
 JOIN action_sounds AS s ON s.action = a.action;
 
 CREATE SYSTEM draw_for_screams IN special_acting WHEN (in_doom_order()) AS
-INSERT INTO draws
-SELECT a.entity, 'voice'
+INSERT INTO draws (entity, reason, stream)
+SELECT a.entity, 'voice', 'scream'
 FROM actions AS a
 JOIN body AS b ON b.entity = a.entity
 JOIN thing_defs AS d ON d.id = b.type

@@ -1,7 +1,7 @@
 -- What becomes of a thing that runs into something: it loses its momentum, a missile explodes, and a charge ends.
 
 CREATE VIEW strikes AS
-SELECT o.entity, o.obstacle, CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END AS attacker
+SELECT o.entity, o.obstacle, b.is_charging, CASE WHEN b.is_charging THEN o.entity ELSE shot.shooter END AS attacker
 FROM outcomes AS o
 JOIN body AS b ON b.entity = o.entity
 JOIN body AS victim ON victim.entity = o.obstacle
@@ -16,7 +16,8 @@ RETURN (SELECT (roll(striker, 'impact_damage') % 8 + 1) * d.damage
         FROM body AS b JOIN thing_defs AS d ON d.id = b.type WHERE b.entity = striker);
 
 CREATE SYSTEM draw_for_strikes IN colliding WHEN (in_doom_order()) AS
-INSERT INTO draws SELECT entity, 'impact_damage' FROM strikes;
+INSERT INTO draws (entity, reason, stream)
+SELECT entity, 'impact_damage', CASE WHEN is_charging THEN 'charge'::stream END FROM strikes;
 
 CREATE SYSTEM strike_obstacles IN colliding AS
 INSERT INTO hits (victim, amount, inflictor, attacker)

@@ -10,6 +10,7 @@ CREATE TABLE compatibility (
     player_bobbing BOOLEAN NOT NULL DEFAULT TRUE,
     variable_friction BOOLEAN NOT NULL DEFAULT FALSE,    -- and the map has a line that sets some
     allow_pushers BOOLEAN NOT NULL DEFAULT FALSE,
+    demo_insurance BOOLEAN NOT NULL DEFAULT FALSE,       -- see streams.sql
     comp_floors BOOLEAN NOT NULL DEFAULT TRUE,           -- planes pass each other, and are stopped by things far off
     comp_model BOOLEAN NOT NULL DEFAULT TRUE,            -- searches among a sector's neighbours start from odd values
     comp_stairs BOOLEAN NOT NULL DEFAULT TRUE,           -- busy sectors count as steps, and flights are passed over
@@ -36,6 +37,7 @@ SELECT complevel >= 9 AS is_boom, complevel = 21 AS is_mbf,
        NOT is_boom OR player_bobbing AS player_bobbing,
        is_boom AND variable_friction AND EXISTS (SELECT FROM wad.linedefs WHERE special = 223) AS variable_friction,
        is_boom AND allow_pushers AS allow_pushers,
+       complevel = 9 AND scheduler = 'doom' AND demo_insurance AS demo_insurance,
        NOT is_boom OR (is_mbf AND comp_floors) AS comp_floors,
        NOT is_boom OR (is_mbf AND comp_model) AS comp_model,
        NOT is_boom OR (is_mbf AND comp_stairs) AS comp_stairs,

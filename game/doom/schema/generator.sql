@@ -3,17 +3,23 @@
 
 CREATE FUNCTION seed_bits(v BIGINT) RETURNS BIGINT RETURN v & 0xFFFFFFF;
 
+-- Boom's streams of dice, in its order. It uses only the last, unless a demo asks for insurance: see streams.sql.
+CREATE TYPE stream AS ENUM (
+    'charge', 'impact', 'crush', 'generalized_lift', 'death', 'topple', 'pain', 'lights', 'explosion', 'respawn',
+    'first_look', 'placing', 'puff', 'blood', 'missile', 'shadow', 'lift', 'punch', 'punch_angle', 'saw', 'plasma',
+    'gunshot', 'misfire', 'super_shotgun', 'bfg', 'suit_leak', 'start_spot', 'missile_urge', 'walking', 'axis_order',
+    'search_order', 'seeing', 'facing', 'pos_attack', 'spos_attack', 'cpos_attack', 'spid_refire', 'troop_attack',
+    'sarg_attack', 'head_attack', 'bruis_attack', 'tracer', 'skel_fist', 'scream', 'brain_scream', 'cpos_refire',
+    'brain_explode', 'spawn_fly', 'screen', 'common');
+
 SET origin = 'derived';
 
 -- Any number of steps takes a seed to `factor` * seed + `total` * addend. A row is a digit of that number in base 128.
 CREATE TABLE leaps (id INTEGER PRIMARY KEY, factor BIGINT NOT NULL, total BIGINT NOT NULL);
 
--- Boom has 50 streams of dice, and uses only the last unless a demo asks for insurance.
 CREATE TABLE stream_seeds (stream INTEGER PRIMARY KEY, seed BIGINT NOT NULL);
 
 SET origin = 'built_in';
-
-CREATE FUNCTION common_stream() RETURNS INTEGER RETURN 49;
 
 CREATE PROCEDURE seed_generator() LANGUAGE plpgsql AS $$
 BEGIN
@@ -39,7 +45,7 @@ BEGIN
     WITH RECURSIVE seeds (stream, seed) AS (
         SELECT 0, seed_bits((seed_bits(max(random_seed)) * 2 + 1) * 69069) FROM ruleset
         UNION ALL
-        SELECT stream + 1, seed_bits(seed * 69069) FROM seeds WHERE stream < common_stream()
+        SELECT stream + 1, seed_bits(seed * 69069) FROM seeds WHERE stream < 'common'::stream::INTEGER
     )
     SELECT stream, coalesce(seed, 0) FROM seeds;
 END $$;
@@ -51,7 +57,7 @@ RETURN (SELECT seed_bits(factor * seed + total * addend)
         FROM leaps WHERE id = place * 128 + ((steps >> (7 * place)) & 127)::INTEGER);
 
 -- The die that a stream gives after `steps` others.
-CREATE FUNCTION generated_byte(source INTEGER, steps BIGINT) RETURNS INTEGER
+CREATE FUNCTION generated_byte(source stream, steps BIGINT) RETURNS INTEGER
 RETURN (SELECT leapt(leapt(leapt(leapt(seed, addend, steps, 0), addend, steps, 1), addend, steps, 2), addend, steps, 3)
                >> 20
-        FROM (SELECT seed, 221297 + 2 * stream AS addend FROM stream_seeds WHERE stream = source) AS s);
+        FROM (SELECT seed, 221297 + 2 * stream AS addend FROM stream_seeds WHERE stream = source::INTEGER) AS s);

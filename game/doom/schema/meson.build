@@ -7,6 +7,7 @@ doom_sql += files(
   'generator.sql',
   'dice.sql',
   'rules.sql',
+  'streams.sql',
   'map.sql',
   'components.sql',
   'flags.sql',

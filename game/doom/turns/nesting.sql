@@ -37,7 +37,9 @@ DECLARE
 BEGIN
     UPDATE state_changes SET is_end = FALSE WHERE entity = thing;
     CALL settle();
-    INSERT INTO draws VALUES (thing, 'haste');
+    INSERT INTO draws (entity, reason, stream)
+    VALUES (thing, 'haste',
+            CASE WHEN (SELECT is_corpse FROM body WHERE entity = thing) THEN 'death'::stream ELSE 'explosion' END);
     UPDATE animation SET last_tic = last_tic_of(thing, greatest(state_tics(state), 1), random_haste(thing, 0))
     WHERE entity = thing;
     INSERT INTO spawns (cause, type, x, y, is_dropped) SELECT * FROM dropped_item(thing);
@@ -223,7 +225,7 @@ BEGIN
         prey := (SELECT o.entity FROM things AS t, obstacle_at(soul, t.x, t.y) AS o
                  WHERE t.entity = soul AND t.is_charging);
         CONTINUE WHEN prey IS NULL;
-        INSERT INTO draws VALUES (soul, 'impact_damage');
+        INSERT INTO draws (entity, reason, stream) VALUES (soul, 'impact_damage', 'charge');
         INSERT INTO hits (victim, amount, inflictor, attacker) VALUES (prey, impact_damage(soul), soul, soul);
         INSERT INTO stops (entity, ends_charge) VALUES (soul, TRUE);
         CALL settle();
@@ -275,7 +277,7 @@ BEGIN
     FROM steps;
     UPDATE mind AS k SET heading = s.heading, steps_left = s.steps_left FROM steps AS s WHERE k.entity = s.entity;
 
-    INSERT INTO draws VALUES (soul, 'impact_damage');
+    INSERT INTO draws (entity, reason, stream) VALUES (soul, 'impact_damage', 'charge');
     INSERT INTO hits (victim, amount, inflictor, attacker)
     SELECT blocker_at(soul, TRUE, x, y), impact_damage(soul), soul, soul FROM steps;
     INSERT INTO stops (entity, ends_charge) VALUES (soul, TRUE);

@@ -5,8 +5,11 @@ DECLARE
     aimed INTEGER := (SELECT min(slope) FROM gun_slopes);
 BEGIN
     FOR number IN 0..(SELECT coalesce(max(pellet_count), 0) - 1 FROM shots WHERE melee_reach IS NULL) LOOP
-        INSERT INTO draws
-        SELECT d.entity, d.reason, d.nth FROM pellets AS p, draws_of(p.occasion, p.entity, number) AS d
+        INSERT INTO draws (entity, reason, nth, stream)
+        SELECT d.entity, d.reason, d.nth, d.stream
+        FROM pellets AS p,
+             draws_of(p.occasion, p.entity, number,
+                      CASE WHEN p.occasion = 'tilted_pellet' THEN 'super_shotgun'::stream END) AS d
         WHERE p.pellet = number
         ORDER BY d.place;
 
@@ -41,7 +44,7 @@ DECLARE
 BEGIN
     SELECT angle, monster_slope(gunner, angle) INTO facing, aimed FROM position WHERE entity = gunner;
     FOR number IN 1..(SELECT bullets FROM attack_defs WHERE action = deed) LOOP
-        CALL draw_for('monster_bullet', gunner, number);
+        CALL draw_for('monster_bullet', gunner, number, stream_of(deed));
         INSERT INTO hitscans (shooter, pellet, angle, slope, reach, damage)
         SELECT * FROM monster_bullet(gunner, deed, number, facing, aimed);
         CALL settle();

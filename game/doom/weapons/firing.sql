@@ -104,9 +104,10 @@ CREATE TABLE blows (
 SET origin = 'built_in';
 
 CREATE SYSTEM draw_for_blows IN firing WHEN (in_doom_order()) AS
-INSERT INTO draws
-SELECT d.entity, d.reason, d.nth
-FROM pellets AS p, draws_of(p.occasion, p.entity, p.pellet) AS d
+INSERT INTO draws (entity, reason, nth, stream)
+SELECT d.entity, d.reason, d.nth, d.stream
+FROM pellets AS p,
+     draws_of(p.occasion, p.entity, p.pellet, CASE WHEN p.recoil = 'drag' THEN 'saw'::stream ELSE 'punch' END) AS d
 WHERE p.melee_reach IS NOT NULL
 ORDER BY p.pellet, d.place;
 

@@ -90,8 +90,10 @@ BEGIN
            OR o.rank > (SELECT min(rank) FROM ordered_motions WHERE sector = o.sector AND lane = lane_of(d.family)));
 
     IF in_doom_order() THEN
-        INSERT INTO draws
-        SELECT sector, 'lift_direction' FROM ordered_motions WHERE direction IS NULL ORDER BY rank, sector;
+        INSERT INTO draws (entity, reason, stream)
+        SELECT sector, 'lift_direction',
+               CASE WHEN motion = 'endless lift' THEN 'lift'::stream ELSE 'generalized_lift' END
+        FROM ordered_motions WHERE direction IS NULL ORDER BY rank, sector;
     END IF;
 
     INSERT INTO movers (sector, lane, motion, direction, bottom, top, wait, light_tag)
