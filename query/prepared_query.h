@@ -106,7 +106,7 @@ typedef struct PlanLine {
 /* Plans if need be, then calls `line` for each line. */
 bool prepared_query_explain(PreparedQuery *prepared, const RunContext *context,
                             void (*line)(void *user, const PlanLine *), void *user, Error *error);
-/* If the last run was timed, calls `stage` for each named subplan that ran, and last for the result. The time
- * of any other subplan counts toward the next of those. */
+/* If the last run was timed, calls `stage` for each named subplan that ran, and last for the result, with -1
+ * rows. The time of any other subplan counts toward the next of those. */
 void prepared_query_list_stages(PreparedQuery *prepared, void (*stage)(void *user, const PlanLine *),
                                 void *user);

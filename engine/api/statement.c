@@ -214,8 +214,11 @@ static bool convert_arguments(ColonnadeStatement *statement) {
 
 /* Running */
 
-static void time_stage(void *session, const PlanLine *stage) {
-    timings_add(session, NULL, stage->text, stage->rows, stage->nanoseconds);
+/* The rows of the result have gone to the sink. */
+static void time_stage(void *user, const PlanLine *stage) {
+    const ColonnadeStatement *statement = user;
+    int64_t rows = stage->rows < 0 ? statement->command.sink->taken : stage->rows;
+    timings_add(statement->session, NULL, stage->text, rows, stage->nanoseconds);
 }
 
 /* The routine that a statement calls, the schedule that it runs, or the first view that it reads. */
@@ -234,7 +237,7 @@ static bool run_timed(ColonnadeStatement *statement, Outcome *outcome) {
     int64_t began = clock_nanoseconds();
     bool ok = command_run(session, command, statement->values, outcome);
     int64_t elapsed = clock_nanoseconds() - began;
-    if (ok && command->sink) prepared_query_list_stages(command->prepared, time_stage, session);
+    if (ok && command->sink) prepared_query_list_stages(command->prepared, time_stage, statement);
     timings_publish(session, ok ? subject_of(command) : NULL, elapsed);
     return ok;
 }

@@ -227,7 +227,8 @@ void prepared_query_list_stages(PreparedQuery *prepared, void (*stage)(void *use
         const SubplanProfile *measured = &profile->subplans[i];
         nanoseconds += measured->nanoseconds;
         if (!measured->ran || !sink->name || sink->kind == SINK_JOIN_TABLE) continue;
-        stage(user, &(PlanLine){0, sink->name, measured->rows, nanoseconds});
+        bool is_result = i == prepared->plan->subplans.count - 1;
+        stage(user, &(PlanLine){0, sink->name, is_result ? -1 : measured->rows, nanoseconds});
         nanoseconds = 0;
     }
 }

@@ -81,7 +81,7 @@ class Player(Desk):
         self.until(menu="options")
         self.press("k", "Return")
         self.until(menu="keys")
-        self.click(60, 14 + 8 * 10 + 5)
+        self.click(60, 8 + 8 * 10 + 5)
         self.until(lambda state: "fire" in state["said"])
         self.press("w")
         self.until(asks="false", menu="keys")

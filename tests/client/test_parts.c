@@ -4,6 +4,8 @@
 #include "client/folders.h"
 #include "client/input/devices.h"
 #include "client/overlay/editor.h"
+#include "client/play/layout.h"
+#include "client/window/governor.h"
 #include "engine/colonnade.h"
 #include "tests/unit.h"
 
@@ -55,7 +57,7 @@ static GameCommand command_of(Input *input, const Settings *settings, int player
 }
 
 static void keys_become_commands(void **state) {
-    Settings settings = settings_from(*state, "", &(Path){0});
+    Settings settings = settings_from(*state, "always_run = 0", &(Path){0});
     Input input = {0};
     input_set(&input, 0, SDL_SCANCODE_SPACE, true);
     input_set(&input, 0, SDL_SCANCODE_SPACE, false);
@@ -82,7 +84,7 @@ static void a_controller_comes_and_goes(void **state) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
     if (SDL_NumJoysticks()) skip(); /* A real one would take the seat. */
-    Settings settings = settings_from(*state, "", &(Path){0});
+    Settings settings = settings_from(*state, "always_run = 0", &(Path){0});
     SharedState shared;
     assert_true(shared_init(&shared, &settings));
     Devices devices = {&shared, 2};
@@ -171,6 +173,43 @@ static void sounds_lose_their_padding(void **state) {
     chars_fini(&wave);
 }
 
+static int frames_until_change(Governor *governor, double load, int height) {
+    int before = governor->steps, frames = 0;
+    for (; frames < 1000 && governor->steps == before; frames++) governor_judge(governor, load, height);
+    return frames;
+}
+
+static void the_size_follows_late_frames_and_not_a_stumble(void **state) {
+    (void)state;
+    Governor governor = {0};
+    for (int frame = 0; frame < 1000; frame++) governor_judge(&governor, frame % 3 ? 0.9 : 50, 1080);
+    assert_int_equal(governor_room(&governor, 1920, 1080).width, 1920);
+    assert_in_range(frames_until_change(&governor, 3, 1080), 2, 30);
+    assert_int_equal(governor_room(&governor, 1920, 1080).width, 1358);
+    assert_int_equal(frames_until_change(&governor, 0.7, 1080), 1000);
+    while (frames_until_change(&governor, 9, 1080) < 1000) continue;
+    assert_int_equal(governor_room(&governor, 1920, 1080).height, 270);
+    while (frames_until_change(&governor, 0.1, 1080) < 1000) continue;
+    assert_int_equal(governor_room(&governor, 1920, 1080).height, 1080);
+    while (frames_until_change(&governor, 9, 240) < 1000) continue;
+    assert_in_range(governor_room(&governor, 320, 240).height, FRAME_HEIGHT, 240);
+}
+
+static void views_and_the_page_fit_a_window_of_any_shape(void **state) {
+    (void)state;
+    const GameInfo doom = {"", 320, 200, 35, 1.2, true, true};
+    for (int width = 1; width <= 16384; width = width * 3 / 2 + 1)
+        for (int height = 1; height <= 16384; height = height * 3 / 2 + 1)
+            for (int views = 1; views <= 4; views++) {
+                Layout layout = layout_choose(&doom, views, 0, (Area){0, 0, width, height});
+                Area last = layout_view(&layout, views - 1), page = layout.page;
+                assert_in_range(last.width, 64, 4 * last.height);
+                assert_in_range(layout.width, last.left + last.width, 3840);
+                assert_in_range(layout.height, last.top + last.height, 2160);
+                assert_true(page.left >= 0 && page.top >= 0 && abs(3 * page.width - 4 * page.height) <= 4);
+            }
+}
+
 static int set_up(void **state) {
     Path *folder = *state = malloc(sizeof *folder);
     return !folders_make_scratch(folder) || setenv("XDG_DATA_HOME", folder->text, true);
@@ -234,6 +273,8 @@ int main(void) {
         cmocka_unit_test(lines_are_split_where_the_engine_splits_them),
         cmocka_unit_test(a_replaced_file_keeps_its_permissions),
         cmocka_unit_test(two_consoles_keep_each_others_history),
+        cmocka_unit_test(the_size_follows_late_frames_and_not_a_stumble),
+        cmocka_unit_test(views_and_the_page_fit_a_window_of_any_shape),
         cmocka_unit_test(mus_becomes_midi),
         cmocka_unit_test(sounds_lose_their_padding),
     };

@@ -1,4 +1,4 @@
-foreach name : ['api', 'threads', 'allocation', 'copy', 'churn', 'growth', 'warming']
+foreach name : ['api', 'threads', 'allocation', 'copy', 'churn', 'growth', 'scatter', 'warming']
   test('engine-' + name, executable('test_engine_' + name, 'test_' + name + '.c', 'fixture.c',
     dependencies: [colonnade_dependency, cmocka]), timeout: 120)
 endforeach

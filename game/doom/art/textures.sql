@@ -50,11 +50,13 @@ CREATE FUNCTION art.black_texel() RETURNS INTEGER RETURN coalesce((SELECT length
 CREATE FUNCTION art.wad_texels(first_texel INTEGER, size INTEGER) RETURNS BYTEA
 RETURN substring((SELECT bytes FROM wad.texels), first_texel + 1, size);
 
--- The picture that each patch names. A sprite will do if there is no other of that name.
+-- A sprite will do if there is no other picture of that name.
+CREATE FUNCTION art.picture_id(wanted TEXT) RETURNS INTEGER
+RETURN coalesce((SELECT id FROM wad.pictures WHERE is_sprite = FALSE AND name = wanted),
+                (SELECT id FROM wad.pictures WHERE is_sprite = TRUE AND name = wanted));
+
 CREATE VIEW art.named_patches AS
-SELECT tp.id, tp.texture, tp.x, tp.y, tp.picture AS name,
-       coalesce((SELECT id FROM wad.pictures WHERE is_sprite = FALSE AND name = tp.picture),
-                (SELECT id FROM wad.pictures WHERE is_sprite = TRUE AND name = tp.picture)) AS picture
+SELECT tp.id, tp.texture, tp.x, tp.y, tp.picture AS name, art.picture_id(tp.picture) AS picture
 FROM wad.texture_patches AS tp;
 
 CREATE FUNCTION art.doom_period() RETURNS INTEGER RETURN 128;

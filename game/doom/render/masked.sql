@@ -1,5 +1,5 @@
 -- Stage 6: what has holes in it, and so is laid over the rest: sprites, see-through walls, the weapon and the
--- message.
+-- overlays.
 
 -- The layers go down from the weapon's. After each sprite there is room for every see-through wall.
 CREATE VIEW render.layer_room WITH (shared) AS
@@ -34,22 +34,17 @@ FROM render.weapon_sprites AS s,
      generate_series(greatest(s.first_x, 0), least(s.last_x, render.width() - 1)) AS places (x),
      render.sprite_posts(s.first_column, s.width, s.is_mirrored, x - s.first_x, render.x_shrink()) AS post;
 
-CREATE VIEW render.message WITH (shared) AS SELECT text FROM messages WHERE player = render.viewer();
-
--- The message starts in the frame's corner, and is no wider than the page.
-CREATE VIEW render.message_posts WITH (shared) AS
-SELECT x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale,
-       fixed_div(fixed(render.middle_row()), render.zoom()) + fixed(p.top_offset) AS v_origin,
+CREATE VIEW render.overlay_posts WITH (shared) AS
+SELECT places.x, 0 AS clip_top, render.last_row() AS clip_bottom, render.zoom() AS scale,
+       fixed_div(fixed(render.middle_row()), render.zoom()) + fixed(p.top_offset - o.y) AS v_origin,
        render.shrink() AS v_step, 0 AS uniform, FALSE AS is_shadow, -1 AS blend,
-       render.ink(render.message_layer(), art.unlit()) AS ink, post.*
-FROM render.message AS m
-CROSS JOIN art.letters(m.text) AS letter (picture, page_x, width)
-JOIN wad.pictures AS p ON p.is_sprite = FALSE AND p.name = letter.picture,
-     LATERAL (SELECT (page_x - p.left_offset) * render.page_width() / 320 AS first_x,
-                     (page_x - p.left_offset + p.width) * render.page_width() / 320 AS end_x) AS extent,
-     generate_series(greatest(first_x, 0), least(end_x, render.page_width()) - 1) AS places (x),
-     render.sprite_posts(p.first_column, p.width, FALSE, x - first_x, render.x_shrink()) AS post
-WHERE page_x + letter.width <= 320;
+       render.ink(render.overlay_layer() + o.layer, art.unlit()) AS ink, post.*
+FROM render.overlay_pictures AS o
+JOIN wad.pictures AS p ON p.id = o.picture,
+     LATERAL (SELECT o.left_edge + (o.x - p.left_offset) * render.page_width() / 320 AS first_x,
+                     o.left_edge + (o.x - p.left_offset + p.width) * render.page_width() / 320 AS end_x) AS extent,
+     generate_series(greatest(first_x, 0), least(end_x, render.width()) - 1) AS places (x),
+     render.sprite_posts(p.first_column, p.width, FALSE, places.x - first_x, render.x_shrink()) AS post;
 
 -- A column of a see-through wall lies just behind the farthest sprite that stands in front of it. It hangs from
 -- the true heights of its sectors. Doom: R_RenderMaskedSegRange.
@@ -87,7 +82,7 @@ SELECT row_number() OVER ()::INTEGER AS strip, x, y1, y2, ink, uniform, is_shado
 FROM (SELECT * FROM render.thing_posts
       UNION ALL SELECT * FROM render.wall_posts
       UNION ALL SELECT * FROM render.weapon_posts
-      UNION ALL SELECT * FROM render.message_posts) AS posts,
+      UNION ALL SELECT * FROM render.overlay_posts) AS posts,
      LATERAL (SELECT scale::BIGINT * top - ((v_origin::BIGINT * scale) >> 16) AS top_edge) AS edges,
      LATERAL (SELECT greatest(render.middle_row() + wrap_signed((top_edge + 65535) >> 16), clip_top, 0) AS y1,
                      least(render.middle_row() + wrap_signed((top_edge + scale::BIGINT * length - 1) >> 16), clip_bottom,

@@ -9,6 +9,7 @@ doom_sql += files(
   'columns.sql',
   'planes.sql',
   'sprites.sql',
+  'overlays.sql',
   'masked.sql',
   'status.sql',
   'clipping.sql',

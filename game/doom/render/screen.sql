@@ -91,5 +91,5 @@ RETURN render.shade(brightness, 80 / (clamp(distance >> 20, 0, 127) + 1));
 -- low 14 bits, which leaves 17 for the layer. Solid walls, floors and ceilings are on layer 0.
 CREATE FUNCTION render.ink(layer INTEGER, shade INTEGER) RETURNS INTEGER RETURN (layer << 14) | art.tone(shade, 0);
 CREATE FUNCTION render.tone_of(ink INTEGER) RETURNS INTEGER RETURN ink & ((1 << 14) - 1);
-CREATE FUNCTION render.weapon_layer() RETURNS INTEGER RETURN (1 << 17) - 4; -- and its flash on the next
-CREATE FUNCTION render.message_layer() RETURNS INTEGER RETURN (1 << 17) - 2;
+CREATE FUNCTION render.weapon_layer() RETURNS INTEGER RETURN (1 << 17) - 66; -- and its flash on the next
+CREATE FUNCTION render.overlay_layer() RETURNS INTEGER RETURN (1 << 17) - 64; -- and the next sixty

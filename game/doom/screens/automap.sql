@@ -61,7 +61,7 @@ SELECT m.player,
 FROM screen.level_box AS b, screen.automap AS m
 JOIN players AS pl ON pl.player = m.player
 JOIN position AS p ON p.entity = pl.entity
-WHERE m.is_shown AND screen.is_in_level();
+WHERE m.is_shown;
 
 -- The viewer's, with the frame's pixels for each unit, and the units from its middle to its edges.
 CREATE VIEW screen.map_view WITH (shared) AS
@@ -189,7 +189,13 @@ WITH foot AS (SELECT render.view_height() AS at_y, CASE WHEN screen.setting('scr
 SELECT 'AMMNUM' || (m.number % 10)::TEXT AS picture, screen.map_column(m.x) AS at_x, screen.map_row(m.y) AS at_y,
        0 AS x, 0 AS y
 FROM screen.marks AS m
-UNION ALL SELECT letter.picture, 0, foot.at_y, letter.x, foot.y - 8 FROM foot, art.letters(screen.map_title()) AS letter
+UNION ALL
+SELECT letter.picture, 0, foot.at_y, letter.x, foot.y - 8 FROM foot, art.letters(screen.map_title()) AS letter
+WHERE screen.map_title_picture() IS NULL
+UNION ALL
+SELECT screen.map_title_picture(), 0, foot.at_y, 0, foot.y - 1 - screen.picture_height(screen.map_title_picture())
+FROM foot
+WHERE screen.map_title_picture() IS NOT NULL
 UNION ALL SELECT letter.picture, 0, 0, letter.x, 0 FROM render.message AS m, art.letters(m.text) AS letter;
 
 CREATE VIEW screen.map_labels AS

@@ -38,7 +38,7 @@ CREATE VIEW screen.level_tallies WITH (shared) AS
 SELECT format('Kills %s/%s   Secrets %s/%s', sum(p.kills), l.total_kills, sum(p.secrets), l.total_secrets) AS counts,
        format('Time %s:%s', l.tics / 35 / 60, screen.two_digits(l.tics / 35 % 60)) AS clock,
        render.view_height() - screen.line_height()
-           - fixed_mul(30 * screen.shows_hud()::INTEGER + 12 * screen.shows_automap()::INTEGER, render.zoom()) AS y
+           - fixed_mul(30 * screen.shows_hud()::INTEGER + 18 * screen.shows_automap()::INTEGER, render.zoom()) AS y
 FROM level AS l, players AS p
 GROUP BY l.total_kills, l.total_secrets, l.tics;
 
