@@ -35,8 +35,8 @@ WHERE s_key = l_supplier AND o_key = l_order AND c_key = o_customer AND s_nation
   AND l_shipped BETWEEN 1080 AND 1799
 GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
 -- Q8, a nation's share of a market
-SELECT o_date / 360, 10000 * sum(CASE WHEN seller.n_name = 'nation 2' THEN l_price * (100 - l_discount) ELSE 0 END)
-                     / sum(l_price * (100 - l_discount))
+SELECT o_date / 360, 10000 * sum(CASE WHEN seller.n_name = 'nation 2' THEN l_price * (100 - l_discount) ELSE 0 END)::BIGINT
+                     / sum(l_price * (100 - l_discount))::BIGINT
 FROM part, supplier, lineitem, orders, customer, nation AS buyer, nation AS seller, region
 WHERE p_key = l_part AND s_key = l_supplier AND l_order = o_key AND o_customer = c_key AND c_nation = buyer.n_key
   AND buyer.n_region = r_key AND r_name = 'region 1' AND s_nation = seller.n_key AND o_date BETWEEN 1080 AND 1799
@@ -72,8 +72,8 @@ FROM (SELECT c_key, count(o_key) AS placed
       GROUP BY c_key) AS counts
 GROUP BY placed ORDER BY 2 DESC, 1 DESC;
 -- Q14, one grade's share
-SELECT 10000 * sum(CASE WHEN p_type LIKE 'grade5%' THEN l_price * (100 - l_discount) ELSE 0 END)
-       / sum(l_price * (100 - l_discount))
+SELECT 10000 * sum(CASE WHEN p_type LIKE 'grade5%' THEN l_price * (100 - l_discount) ELSE 0 END)::BIGINT
+       / sum(l_price * (100 - l_discount))::BIGINT
 FROM lineitem, part WHERE l_part = p_key AND l_shipped >= 1320 AND l_shipped < 1350;
 -- Q15, the best supplier
 WITH sales AS (SELECT l_supplier, sum(l_price * (100 - l_discount)) AS total FROM lineitem
@@ -87,7 +87,7 @@ WHERE p_key = ps_part AND p_brand <> 'brand 19' AND p_type NOT LIKE 'grade2 fini
   AND ps_supplier NOT IN (SELECT s_key FROM supplier WHERE s_comment LIKE '%buyers%complain%')
 GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3;
 -- Q17, small orders
-SELECT coalesce(sum(l_price), 0) / 7 FROM lineitem, part
+SELECT coalesce(sum(l_price), 0)::BIGINT / 7 FROM lineitem, part
 WHERE p_key = l_part AND p_brand = 'brand 7' AND p_container = 'box 17'
   AND 5 * l_quantity < (SELECT avg(l_quantity) FROM lineitem WHERE l_part = p_key);
 -- Q18, large orders

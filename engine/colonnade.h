@@ -20,15 +20,18 @@ typedef struct ColonnadeResult ColonnadeResult;
 
 /* The comments give the element type of a column's array. */
 typedef enum ColonnadeType {
-    COLONNADE_BOOLEAN,  /* int32_t, 0 or 1 */
-    COLONNADE_SMALLINT, /* int32_t */
-    COLONNADE_INTEGER,  /* int32_t */
-    COLONNADE_BIGINT,   /* int64_t */
-    COLONNADE_REAL,     /* double */
-    COLONNADE_DOUBLE,   /* double */
-    COLONNADE_TEXT,     /* const ColonnadeText *, where a null pointer is the empty text */
-    COLONNADE_BYTEA,    /* the same */
-    COLONNADE_ENUM,     /* int32_t, the label's number from 0 */
+    COLONNADE_BOOLEAN,     /* int32_t, 0 or 1 */
+    COLONNADE_SMALLINT,    /* int32_t */
+    COLONNADE_INTEGER,     /* int32_t */
+    COLONNADE_BIGINT,      /* int64_t */
+    COLONNADE_REAL,        /* double */
+    COLONNADE_DOUBLE,      /* double */
+    COLONNADE_TEXT,        /* const ColonnadeText *, where a null pointer is the empty text */
+    COLONNADE_BYTEA,       /* the same */
+    COLONNADE_ENUM,        /* int32_t, the label's number from 0 */
+    COLONNADE_NUMERIC,     /* a private form: read it with colonnade_text, _double or _integer */
+    COLONNADE_TIMESTAMPTZ, /* int64_t, microseconds since 2000-01-01 00:00 UTC */
+    COLONNADE_ARRAY,       /* a private form: read it with colonnade_text */
 } ColonnadeType;
 
 /* A NUL follows the bytes. */
@@ -223,7 +226,7 @@ typedef struct ColonnadeBytes {
  * Values are cast to the table's types as by INSERT, so an enum can be given as TEXT. */
 typedef struct ColonnadeColumn {
     const char *name;
-    ColonnadeType type; /* any but COLONNADE_ENUM */
+    ColonnadeType type; /* one before COLONNADE_ENUM; give the others as text */
     const void *values;
     const bool *nulls; /* may be NULL */
 } ColonnadeColumn;

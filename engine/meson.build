@@ -1,6 +1,6 @@
 # The rooms, from the bottom up. tests/layout holds them in this order.
 core_sources += files(
-  'rows/convert.c', 'rows/rows.c')
+  'rows/rows.c')
 core_sources += files(
   'catalog/catalog.c', 'catalog/describe.c', 'catalog/object.c', 'catalog/rights.c', 'catalog/search_path.c',
   'catalog/shared_arena.c', 'catalog/system_order.c')

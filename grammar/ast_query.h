@@ -47,6 +47,8 @@ typedef enum AstTypeKind {
     AST_TYPE_DOUBLE,
     AST_TYPE_TEXT,
     AST_TYPE_BYTEA,
+    AST_TYPE_NUMERIC,
+    AST_TYPE_TIMESTAMPTZ,
     AST_TYPE_VOID,
     AST_TYPE_NAMED, /* an enum, or a mistake */
 } AstTypeKind;
@@ -54,8 +56,8 @@ typedef enum AstTypeKind {
 typedef struct AstType {
     AstTypeKind kind; /* aliases such as int4 and varchar are resolved */
     AstPath path;     /* as written */
-    int max_length;   /* of VARCHAR(n), in characters */
-    bool is_serial;
+    int modifier;     /* see storage/base/modifier.h */
+    bool is_serial, is_array;
 } AstType;
 
 typedef enum AstNulls { AST_NULLS_DEFAULT, AST_NULLS_FIRST, AST_NULLS_LAST } AstNulls;
@@ -126,7 +128,7 @@ typedef enum AstExprKind {
     AST_NULL,
     AST_BOOLEAN,   /* integer */
     AST_INTEGER,   /* integer; a minus sign before a number is part of it */
-    AST_REAL,      /* real; also an integer too large for 64 bits */
+    AST_DECIMAL,   /* text, as strtod reads it; also an integer too large for 64 bits */
     AST_STRING,    /* text, length */
     AST_PARAMETER, /* integer, from 1 */
     AST_COLUMN,    /* [table.]text */
@@ -143,14 +145,16 @@ typedef enum AstExprKind {
     AST_NOT_DISTINCT, /* two arguments */
     AST_BETWEEN,      /* value, low, high */
     AST_IN,           /* the value, then the list */
-    AST_ANY,          /* arguments[0] op ANY (query); IN (query) is = ANY */
+    AST_ANY,          /* arguments[0] op ANY (query or arguments[1]); IN (query) is = ANY */
     AST_ALL,
     AST_EXISTS,   /* query */
     AST_SUBQUERY, /* query */
+    AST_ARRAY,    /* ARRAY[arguments] or ARRAY(query) */
     AST_CASE,     /* [operand]; arguments are when, then, when, then, ...; [otherwise] */
     AST_CAST,     /* arguments[0], type */
     AST_ROW,      /* (a, b) or ROW(a) */
-    /* `function`(arguments). Also coalesce, nullif, least, greatest; the operators "||", "^", "~" and "~*";
+    /* `function`(arguments). Also coalesce, nullif, least, greatest; the operators "||", "^", "~", "~*",
+     * "@>", "<@" and "&&"; "[]" (array, subscript) and "[:]" (array, first, last); extract (field, time);
      * "like" and "ilike" (text, pattern, escape); substring, strpos, btrim, ltrim, rtrim and overlay for the
      * standard's special forms; and current_user, session_user, current_schema without parentheses. */
     AST_CALL,
@@ -165,7 +169,6 @@ struct AstExpr {
     AstQuery *query;
     union {
         int64_t integer;
-        double real;
         AstType type;
         struct {
             const char *text;
@@ -179,6 +182,8 @@ struct AstExpr {
         struct {
             AstPath function;
             bool is_star, is_distinct; /* count(*), count(DISTINCT x) */
+            bool is_within_group;      /* `order` is that of WITHIN GROUP */
+            bool is_as_in_0_1;         /* v0_1.function(...), which gives no NUMERIC; see upgrade.c */
             AstOrderList order;
             AstExpr *filter;
             AstWindow *over;
@@ -211,7 +216,7 @@ struct AstFrom {
     AstExpr *as_of;        /* TABLE: t AS OF value [[AS] alias] */
     AstExprList arguments; /* FUNCTION */
     AstQuery *query;
-    bool is_lateral;
+    bool is_lateral, has_ordinality;
     AstJoinKind join;
     bool is_natural;
     AstFrom *left, *right;

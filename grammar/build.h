@@ -12,6 +12,9 @@ typedef struct Into {
     bool is_strict;
 } Into;
 
+/* For each byte of the text: whether a decimal literal, a call or the type numeric starts there. */
+typedef bool *Marks;
+
 typedef struct Builder {
     Attempt attempt;
     const char *text;
@@ -26,6 +29,7 @@ typedef struct Builder {
     int lock_end;     /* and where it ends */
     bool awaits_loop; /* after the FOR that starts a step */
     void *result;
+    Marks marks; /* NULL unless the text is to be upgraded */
 } Builder;
 
 /* The clauses that follow a SELECT, a VALUES or a set operation. */
@@ -46,6 +50,12 @@ bool sql_can_be_name(int kind);
 /* parse.c */
 /* Moves to the next token, and returns its kind. */
 int parse_advance(Builder *b);
+/* Parses what starts with the token `first`, as a TK_GOAL_ token says. `marks` may be NULL. */
+void *parse_goal(Arena *arena, const char *text, int goal, Token first, Marks marks, Error *error);
+
+/* upgrade.c */
+#define UPGRADE_SCHEMA "v0_1"
+void upgrade_mark(Builder *b, int position);
 
 /* unsupported.c: returns if it knows no name for what has stopped the parse. */
 void build_refuse_by_name(Builder *b, Token stop);
@@ -81,12 +91,17 @@ AstPath build_path(Builder *b, AstNameList parts);
 AstSource build_string(Builder *b, Token token);
 /* A word, string or number as the value of a setting. */
 AstName build_word(Builder *b, Token token);
+AstExpr *build_word_as_string(Builder *b, Token token);
 AstName build_negative_word(Builder *b, Token number);
 AstExpr *build_literal(Builder *b, Token token);
 AstExpr *build_parameter(Builder *b, Token token);
 AstExpr *build_negation(Builder *b, Token minus, AstExpr *operand);
 AstType build_type(Builder *b, AstNameList parts, AstExprList modifiers);
 AstType build_two_word_type(Builder *b, AstName first, Token second, AstExprList modifiers);
+/* `with` is WITH or WITHOUT, before TIME ZONE. */
+AstType build_zoned_type(Builder *b, AstNameList parts, AstExprList modifiers, Token with);
+AstType build_array_type(Builder *b, AstType element);
+_Noreturn void build_too_many_dimensions(Builder *b, int position);
 
 /* build_expr.c */
 /* Copies a node and measures its height. */
@@ -102,6 +117,8 @@ AstExpr *build_binary(Builder *b, AstExpr *left, Token symbol, AstExpr *right);
 AstExpr *build_comparison(Builder *b, AstExpr *left, Token symbol, AstExpr *right);
 AstExpr *build_call(Builder *b, const char *name, Token token, AstExprList arguments);
 AstExpr *build_like(Builder *b, Token keyword, AstExpr *text, AstExpr *pattern, AstExpr *escape);
+/* Either end may be NULL. */
+AstExpr *build_slice(Builder *b, Token bracket, AstExpr *array, AstExpr *first, AstExpr *last);
 AstExpr *build_column(Builder *b, AstNameList parts);
 AstFrame build_frame(Builder *b, Token unit, AstBound start, AstBound end);
 void build_check_collation(Builder *b, AstPath collation);

@@ -5,6 +5,11 @@
 AstExpr *build_expr(Builder *b, const AstExpr *expr) {
     AstExpr *copy = build_copy(b, expr, sizeof *expr);
     height_measure_expr(b, copy);
+    if (copy->kind == AST_DECIMAL || copy->kind == AST_CALL) upgrade_mark(b, copy->position);
+    if (copy->kind == AST_CALL && copy->function.schema && !strcmp(copy->function.schema, UPGRADE_SCHEMA)) {
+        copy->function.schema = NULL;
+        copy->is_as_in_0_1 = true;
+    }
     return copy;
 }
 
@@ -55,6 +60,7 @@ AstExpr *build_binary(Builder *b, AstExpr *left, Token symbol, AstExpr *right) {
     AstExprList operands = TWO(left, right);
     switch (symbol.kind) {
     case TK_CONCAT: return build_call(b, "||", symbol, operands);
+    case TK_CONTAINS: return build_call(b, build_span(b, symbol.start, symbol.end).text, symbol, operands);
     case TK_CARET: return build_call(b, "^", symbol, operands);
     case TK_TILDE:
     case TK_MATCH:
@@ -74,6 +80,12 @@ AstExpr *build_comparison(Builder *b, AstExpr *left, Token symbol, AstExpr *righ
 AstExpr *build_like(Builder *b, Token keyword, AstExpr *text, AstExpr *pattern, AstExpr *escape) {
     if (!escape) escape = EXPR(AST_STRING, keyword.start, .text = "\\", .length = 1);
     return build_call(b, keyword.kind == TK_LIKE ? "like" : "ilike", keyword, THREE(text, pattern, escape));
+}
+
+AstExpr *build_slice(Builder *b, Token bracket, AstExpr *array, AstExpr *first, AstExpr *last) {
+    if (!first) first = EXPR(AST_INTEGER, bracket.start, .integer = 1);
+    if (!last) last = EXPR(AST_INTEGER, bracket.start, .integer = INT32_MAX);
+    return build_call(b, "[:]", bracket, THREE(array, first, last));
 }
 
 AstExpr *build_column(Builder *b, AstNameList parts) {

@@ -1,9 +1,10 @@
 /* The meaning of single tokens: names, strings, numbers and the names of types. */
 #include "grammar/build.h"
 #include "grammar/lemon.h"
+#include "storage/base/modifier.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 enum { MAX_VARCHAR_LENGTH = 10485760 };
 
@@ -108,6 +109,11 @@ AstName build_word(Builder *b, Token token) {
     return build_name(b, token);
 }
 
+AstExpr *build_word_as_string(Builder *b, Token token) {
+    const char *text = build_word(b, token).text;
+    return EXPR(AST_STRING, token.start, .text = text, .length = (int)strlen(text));
+}
+
 AstName build_negative_word(Builder *b, Token number) {
     AstName parts[] = {{"-", number.start}, build_word(b, number)};
     return (AstName){build_join_text(b, (AstNameList){parts, 2}, ""), number.start};
@@ -127,18 +133,18 @@ static bool read_magnitude(const Builder *b, int start, int end, uint64_t *magni
 }
 
 static AstExpr *build_number(Builder *b, Token token) {
+    enum { DIGITS_IN_64_BITS = 20 };
     uint64_t magnitude;
-    if (token.kind == TK_INTEGER && read_magnitude(b, token.start, token.end, &magnitude))
-        return magnitude <= INT64_MAX ? EXPR(AST_INTEGER, token.start, .integer = (int64_t)magnitude)
-                                      : EXPR(AST_REAL, token.start, .real = (double)magnitude);
-    char *digits = build_alloc(b, (size_t)(token.end - token.start) + 1), *end = digits;
-    for (int i = token.start; i < token.end; i++)
+    bool fits = token.kind == TK_INTEGER && read_magnitude(b, token.start, token.end, &magnitude);
+    if (fits && magnitude <= INT64_MAX) return EXPR(AST_INTEGER, token.start, .integer = (int64_t)magnitude);
+    char *digits = build_alloc(b, (size_t)(token.end - token.start) + DIGITS_IN_64_BITS), *end = digits;
+    if (fits)
+        snprintf(digits, DIGITS_IN_64_BITS + 1, "%" PRIu64, magnitude);
+    else if (token_number_base(b->text + token.start) != 10)
+        build_fail(b, STATE_NUMERIC_VALUE_OUT_OF_RANGE, token.start, "this number does not fit in 64 bits");
+    for (int i = token.start; !fits && i < token.end; i++)
         if (b->text[i] != '_') *end++ = b->text[i];
-    double real = strtod(digits, &end);
-    if (*end || isinf(real))
-        build_fail(b, STATE_NUMERIC_VALUE_OUT_OF_RANGE, token.start,
-                   "\"%.40s\" is out of range for type double precision", digits);
-    return EXPR(AST_REAL, token.start, .real = real);
+    return EXPR(AST_DECIMAL, token.start, .text = digits);
 }
 
 AstExpr *build_literal(Builder *b, Token token) {
@@ -147,10 +153,7 @@ AstExpr *build_literal(Builder *b, Token token) {
     case TK_DEFAULT: return EXPR(AST_DEFAULT, token.start);
     case TK_TRUE:
     case TK_FALSE: return EXPR(AST_BOOLEAN, token.start, .integer = token.kind == TK_TRUE);
-    case TK_STRING: {
-        const char *text = build_string(b, token).text;
-        return EXPR(AST_STRING, token.start, .text = text, .length = (int)strlen(text));
-    }
+    case TK_STRING: return build_word_as_string(b, token);
     default: return build_number(b, token);
     }
 }
@@ -164,21 +167,16 @@ AstExpr *build_parameter(Builder *b, Token token) {
     return EXPR(AST_PARAMETER, token.start, .integer = (int64_t)number);
 }
 
-/* The one integer that fits only once it is negated. */
-static bool is_two_to_the_63(const Builder *b, const AstExpr *number) {
-    Token token = token_scan(b->text, number->position);
-    uint64_t magnitude;
-    return token.kind == TK_INTEGER && read_magnitude(b, token.start, token.end, &magnitude) &&
-           magnitude == (uint64_t)1 << 63;
-}
-
 AstExpr *build_negation(Builder *b, Token minus, AstExpr *operand) {
     if (operand->kind == AST_INTEGER && operand->integer != INT64_MIN)
         return EXPR(AST_INTEGER, minus.start, .integer = -operand->integer);
-    if (operand->kind != AST_REAL)
+    if (operand->kind != AST_DECIMAL)
         return EXPR(AST_OPERATOR, minus.start, .op = AST_NEGATE, .arguments = ONE(operand));
-    if (is_two_to_the_63(b, operand)) return EXPR(AST_INTEGER, minus.start, .integer = INT64_MIN);
-    return EXPR(AST_REAL, minus.start, .real = 0 - operand->real);
+    if (!strcmp(operand->text, "9223372036854775808")) /* the one integer that fits only once it is negated */
+        return EXPR(AST_INTEGER, minus.start, .integer = INT64_MIN);
+    if (operand->text[0] == '-') return EXPR(AST_DECIMAL, minus.start, .text = operand->text + 1);
+    AstName parts[] = {{"-"}, {operand->text}};
+    return EXPR(AST_DECIMAL, minus.start, .text = build_join_text(b, (AstNameList){parts, 2}, ""));
 }
 
 static AstType find_type(AstPath path) {
@@ -201,8 +199,9 @@ static AstType find_type(AstPath path) {
         {"double", AST_TYPE_DOUBLE},
         {"float8", AST_TYPE_DOUBLE},
         {"float", AST_TYPE_DOUBLE},
-        {"numeric", AST_TYPE_DOUBLE},
-        {"decimal", AST_TYPE_DOUBLE},
+        {"numeric", AST_TYPE_NUMERIC},
+        {"decimal", AST_TYPE_NUMERIC},
+        {"timestamptz", AST_TYPE_TIMESTAMPTZ},
         {"text", AST_TYPE_TEXT},
         {"varchar", AST_TYPE_TEXT},
         {"name", AST_TYPE_TEXT},
@@ -227,12 +226,30 @@ static int read_modifier(Builder *b, AstPath path, AstExprList modifiers, int mo
     return (int)value->integer;
 }
 
+static int read_precision(Builder *b, AstExprList modifiers) {
+    enum { MOST = 1000 };
+    const AstExpr *precision = modifiers.items[0], *scale = modifiers.items[modifiers.count - 1];
+    if (modifiers.count > 2 || precision->kind != AST_INTEGER || scale->kind != AST_INTEGER ||
+        precision->integer < 1 || precision->integer > MOST || scale->integer < -MOST ||
+        scale->integer > MOST)
+        build_fail(b, STATE_INVALID_PARAMETER_VALUE, precision->position,
+                   "type numeric takes a precision from 1 to %d, and a scale from -%d to %d", MOST, MOST,
+                   MOST);
+    return modifier_of_numeric((int)precision->integer, modifiers.count == 2 ? (int)scale->integer : 0);
+}
+
 static AstType modify_type(Builder *b, AstPath path, AstExprList modifiers) {
     enum { REAL_BITS = 24, DOUBLE_BITS = 53 };
     AstType type = find_type(path);
+    if (type.kind == AST_TYPE_NUMERIC) upgrade_mark(b, path.position);
     if (modifiers.count == 0 || type.kind == AST_TYPE_NAMED) return type;
-    if (strcmp(path.name, "varchar") == 0)
-        type.max_length = read_modifier(b, path, modifiers, MAX_VARCHAR_LENGTH);
+    if (type.kind == AST_TYPE_TIMESTAMPTZ && modifiers.items[0]->kind == AST_INTEGER &&
+        modifiers.items[0]->integer == 6)
+        return type; /* which is the precision that it has anyway */
+    if (type.kind == AST_TYPE_NUMERIC)
+        type.modifier = read_precision(b, modifiers);
+    else if (strcmp(path.name, "varchar") == 0)
+        type.modifier = read_modifier(b, path, modifiers, MAX_VARCHAR_LENGTH);
     else if (strcmp(path.name, "float") != 0)
         build_fail(b, STATE_FEATURE_NOT_SUPPORTED, path.position, "type \"%s\" takes no size or scale",
                    path.name);
@@ -250,4 +267,25 @@ AstType build_two_word_type(Builder *b, AstName first, Token second, AstExprList
     if (second.kind == TK_VARYING ? !is_text : strcmp(first.text, "double") != 0)
         build_syntax_error(b, second);
     return modify_type(b, (AstPath){NULL, is_text ? "varchar" : "double", first.position}, modifiers);
+}
+
+AstType build_zoned_type(Builder *b, AstNameList parts, AstExprList modifiers, Token with) {
+    AstPath path = build_path(b, parts);
+    if (strcmp(path.name, "timestamp") == 0 && with.end - with.start == (int)strlen("with"))
+        path.name = "timestamptz";
+    return modify_type(b, path, modifiers);
+}
+
+void build_too_many_dimensions(Builder *b, int position) {
+    build_fail(b, STATE_FEATURE_NOT_SUPPORTED, position,
+               "arrays of more than one dimension are not supported");
+}
+
+AstType build_array_type(Builder *b, AstType element) {
+    if (element.is_array) build_too_many_dimensions(b, element.path.position);
+    if (element.is_serial || element.kind == AST_TYPE_VOID)
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, element.path.position, "there are no arrays of %s",
+                   element.path.name);
+    element.is_array = true;
+    return element;
 }

@@ -5,4 +5,4 @@ parser = custom_target(input: whole_grammar, output: ['lemon.c', 'lemon.h'],
   command: [find_program('lemon'), '-q', '-l', '@INPUT@'])
 
 core_sources += [parser, files('build.c', 'build_block.c', 'build_expr.c', 'build_literal.c', 'build_query.c',
-  'build_statement.c', 'height.c', 'keywords.c', 'parse.c', 'token.c', 'unsupported.c')]
+  'build_statement.c', 'height.c', 'keywords.c', 'parse.c', 'token.c', 'upgrade.c', 'unsupported.c')]

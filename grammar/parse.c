@@ -3,6 +3,32 @@
 #include "grammar/lemon.h"
 
 #include <string.h>
+#include <strings.h>
+
+static bool is_word(const Builder *b, Token token, const char *word) {
+    size_t length = strlen(word);
+    return (size_t)(token.end - token.start) == length && !strncasecmp(b->text + token.start, word, length);
+}
+
+/* Words that are names anywhere but at the start of their phrase. */
+static int settle_phrase(Builder *b) {
+    Token word = b->current;
+    int next = b->next.kind;
+    if ((next == TK_LB || next == TK_LP) && is_word(b, word, "array")) return TK_ARRAY;
+    if (is_word(b, word, "current_timestamp")) return TK_NILADIC; /* which is too long for a keyword */
+    if (word.kind == TK_WITH && b->previous.kind == TK_RP && is_word(b, b->next, "ordinality"))
+        return TK_WITH_ORDINALITY;
+    if (next != TK_TIME && next != TK_GROUP && (next != TK_LP || !is_word(b, word, "extract")))
+        return word.kind;
+    Token third = token_scan(b->text, b->next.end);
+    if (next == TK_LP) return token_scan(b->text, third.end).kind == TK_FROM ? TK_EXTRACT : word.kind;
+    if (next == TK_GROUP) return third.kind == TK_LP && is_word(b, word, "within") ? TK_WITHIN : word.kind;
+    if (third.kind != TK_ZONE) return word.kind;
+    if (is_word(b, word, "at"))
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, word.start,
+                   "AT TIME ZONE is not supported: times are in UTC");
+    return word.kind == TK_WITH || is_word(b, word, "without") ? TK_ZONED : word.kind;
+}
 
 static bool starts_step(const Builder *b) {
     int last = b->previous.kind;
@@ -30,6 +56,8 @@ static int settle_kind(Builder *b) {
     case TK_POSITION:
     case TK_SUBSTRING:
     case TK_TRIM: return next == TK_LP ? kind : TK_NAME;
+    case TK_NAME:
+    case TK_WITH: return settle_phrase(b);
     default: return kind;
     }
 }
@@ -51,9 +79,10 @@ int parse_advance(Builder *b) {
 static void run_grammar(Attempt *attempt) { sql_run((Builder *)attempt); }
 
 /* Lemon has one start symbol, so a made-up first token, the goal, tells it what kind of text follows. */
-static void *run(Arena *arena, const char *text, int goal, Token first, Error *error) {
-    Builder b = {{arena, error}, text, goal, first.start, .current = {goal, first.start, first.start},
-                 .next = first};
+void *parse_goal(Arena *arena, const char *text, int goal, Token first, Marks marks, Error *error) {
+    Builder b = {
+        {arena, error}, text,          goal, first.start, .current = {goal, first.start, first.start},
+        .next = first,  .marks = marks};
     return attempt_run(&b.attempt, run_grammar) ? b.result : NULL;
 }
 
@@ -66,16 +95,16 @@ bool parse_statement(Arena *arena, const char *text, int *offset, AstStatement *
     /* The end is found first, so that the script goes on after a statement that fails. */
     for (Token last = token; last.kind != TK_SEMICOLON && last.kind != TOKEN_END; *offset = last.end)
         last = token_scan(text, last.end);
-    *statement = run(arena, text, TK_GOAL_STATEMENT, token, error);
+    *statement = parse_goal(arena, text, TK_GOAL_STATEMENT, token, NULL, error);
     return *statement != NULL;
 }
 
 AstExpr *parse_expression(Arena *arena, const char *text, Error *error) {
-    return run(arena, text, TK_GOAL_EXPRESSION, token_scan(text, 0), error);
+    return parse_goal(arena, text, TK_GOAL_EXPRESSION, token_scan(text, 0), NULL, error);
 }
 
 AstStep *parse_block(Arena *arena, const char *text, Error *error) {
-    return run(arena, text, TK_GOAL_BLOCK, token_scan(text, 0), error);
+    return parse_goal(arena, text, TK_GOAL_BLOCK, token_scan(text, 0), NULL, error);
 }
 
 ParseEnding parse_ending(const char *text) {

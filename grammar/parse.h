@@ -39,3 +39,6 @@ bool parse_needs_quotes(const char *name);
 bool parse_is_reserved(const char *word, size_t length);
 /* A source whose positions count from the start of `text`. */
 AstSource parse_source(const char *text);
+
+/* Rewrites a statement that version 0.1.0 saved, so that it means what it did. NULL with an error. */
+const char *parse_upgrade(Arena *arena, const char *text, Error *error);

@@ -59,12 +59,14 @@ bool sql_can_be_name(int kind) { return kind == TK_NAME || (kind > 0 && sqlFallb
 %right NOT.
 %nonassoc IS ISNULL NOTNULL.
 %nonassoc EQ NE LT LE GT GE.
-%left AMPERSAND BAR HASH LSHIFT RSHIFT CONCAT TILDE MATCH OPERATOR.
+%left AMPERSAND BAR HASH LSHIFT RSHIFT CONCAT CONTAINS TILDE MATCH OPERATOR.
 %left PLUS MINUS.
 %left STAR SLASH PERCENT.
 %left CARET.
 %left COLLATE.
 %right SIGN.
+%left COLONS.
+%left LB.
 
 goal ::= GOAL_STATEMENT statement(S) end(E) semicolon_opt.  { b->result = build_spanned(b, b->start, E, S); }
 goal ::= GOAL_EXPRESSION expr(E).                           { b->result = E; }
@@ -105,6 +107,10 @@ simple_path(A) ::= name(N).               { A = (AstPath){NULL, N.text, N.positi
 %type modifiers {AstExprList}
 type(A) ::= dotted(D) modifiers(M).                      { A = build_type(b, D, M); }
 type(A) ::= name(N) PRECISION|VARYING(T) modifiers(M).   { A = build_two_word_type(b, N, T, M); }
+type(A) ::= dotted(D) modifiers(M) ZONED(T) TIME ZONE.   { A = build_zoned_type(b, D, M, T); }
+type(A) ::= type(A) LB size_opt RB.                      { A = build_array_type(b, A); }
+size_opt ::= .
+size_opt ::= INTEGER.
 modifiers(A) ::= .                                       { CLEAR(A); }
 modifiers(A) ::= LP exprs(L) RP.                         { A = L; }
 
@@ -131,6 +137,8 @@ expr(A) ::= NOT(T) expr(E).                        { A = EXPR(AST_NOT, T.start, 
 expr(A) ::= expr(L) EQ|NE|LT|LE|GT|GE(T) expr(R).  { A = build_comparison(b, L, T, R); }
 expr(A) ::= expr(L) EQ|NE|LT|LE|GT|GE(T) quantifier(K) subquery(Q).
   { A = EXPR(K, T.start, .op = build_operator(T), .arguments = ONE(L), .query = Q); }
+expr(A) ::= expr(L) EQ|NE|LT|LE|GT|GE(T) quantifier(K) LP expr(R) RP.
+  { A = EXPR(K, T.start, .op = build_operator(T), .arguments = TWO(L, R)); }
 expr(A) ::= expr(E) ISNULL(T).                     { A = EXPR(AST_IS_NULL, T.start, .arguments = ONE(E)); }
 expr(A) ::= expr(E) NOTNULL(T).                    { A = EXPR(AST_IS_NOT_NULL, T.start, .arguments = ONE(E)); }
 expr(A) ::= expr(E) IS(T) not_opt(N) NULL|UNKNOWN.
@@ -164,7 +172,7 @@ escape(A) ::= ESCAPE term(E).  { A = E; }
 
 %type term {AstExpr *}
 term(A) ::= primary(A).
-term(A) ::= term(L) AMPERSAND|BAR|HASH|LSHIFT|RSHIFT|CONCAT|TILDE|MATCH(T) term(R). { A = build_binary(b, L, T, R); }
+term(A) ::= term(L) AMPERSAND|BAR|HASH|LSHIFT|RSHIFT|CONCAT|CONTAINS|TILDE|MATCH(T) term(R). { A = build_binary(b, L, T, R); }
 term(A) ::= term(L) OPERATOR LP name DOT TILDE|MATCH|CONCAT(T) RP term(R). { A = build_binary(b, L, T, R); }
 term(A) ::= term(L) PLUS|MINUS(T) term(R).          { A = build_binary(b, L, T, R); }
 term(A) ::= term(L) STAR|SLASH|PERCENT(T) term(R).  { A = build_binary(b, L, T, R); }
@@ -183,10 +191,17 @@ primary(A) ::= LP(T) expr(E) COMMA exprs(L) RP.  { A = EXPR(AST_ROW, T.start, .a
 primary(A) ::= ROW_CALL(T) LP exprs(L) RP.       { A = EXPR(AST_ROW, T.start, .arguments = L); }
 primary(A) ::= subquery(Q). [LOOSEST]            { A = EXPR(AST_SUBQUERY, Q->position, .query = Q); }
 primary(A) ::= EXISTS(T) subquery(Q).            { A = EXPR(AST_EXISTS, T.start, .query = Q); }
+primary(A) ::= ARRAY(T) subquery(Q).             { A = EXPR(AST_ARRAY, T.start, .query = Q); }
+primary(A) ::= ARRAY(T) LB exprs_opt(L) RB.      { A = EXPR(AST_ARRAY, T.start, .arguments = L); }
+primary(A) ::= ARRAY LB LB(T).                   { A = NULL, build_too_many_dimensions(b, T.start); }
+primary(A) ::= primary(E) LB(T) expr(N) RB.      { A = build_call(b, "[]", T, TWO(E, N)); }
+primary(A) ::= primary(E) LB(T) expr_opt(F) COLON expr_opt(L) RB. { A = build_slice(b, T, E, F, L); }
 primary(A) ::= primary(E) COLONS(T) type(Y).     { A = EXPR(AST_CAST, T.start, .arguments = ONE(E), .type = Y); }
 primary(A) ::= CAST(T) LP expr(E) AS type(Y) RP. { A = EXPR(AST_CAST, T.start, .arguments = ONE(E), .type = Y); }
 primary(A) ::= dotted(D) STRING(T).
   { A = EXPR(AST_CAST, T.start, .arguments = ONE(build_literal(b, T)), .type = build_type(b, D, (AstExprList){0})); }
+primary(A) ::= dotted(D) ZONED(W) TIME ZONE STRING(T).
+  { A = EXPR(AST_CAST, T.start, .arguments = ONE(build_literal(b, T)), .type = build_zoned_type(b, D, (AstExprList){0}, W)); }
 primary(A) ::= CASE(T) expr_opt(E) cases(L) else_opt(O) END.
   { A = EXPR(AST_CASE, T.start, .operand = E, .arguments = L, .otherwise = O); }
 
@@ -204,6 +219,11 @@ primary(A) ::= path(P) LP STAR RP filter(F) over(W).
   { A = EXPR(AST_CALL, P.position, .function = P, .is_star = true, .filter = F, .over = W); }
 primary(A) ::= path(P) LP distinct(D) exprs(L) order_opt(O) RP filter(F) over(W).
   { A = EXPR(AST_CALL, P.position, .function = P, .is_distinct = D, .arguments = L, .order = O, .filter = F, .over = W); }
+primary(A) ::= path(P) LP distinct(D) exprs(L) order_opt(X) RP WITHIN(T) GROUP LP order(O) RP filter(F).
+  { if (D || X.count) build_syntax_error(b, T);
+    A = EXPR(AST_CALL, P.position, .function = P, .arguments = L, .order = O, .filter = F, .is_within_group = true); }
+primary(A) ::= EXTRACT(T) LP NAME|STRING(F) FROM expr(E) RP.
+  { A = build_call(b, "extract", T, TWO(build_word_as_string(b, F), E)); }
 primary(A) ::= NILADIC(T) parentheses_opt.       { A = build_call(b, build_name(b, T).text, T, (AstExprList){0}); }
 primary(A) ::= LEFT|RIGHT(T) LP exprs(L) RP.     { A = build_call(b, build_name(b, T).text, T, L); }
 primary(A) ::= POSITION(T) LP term(N) IN term(H) RP. { A = build_call(b, "strpos", T, TWO(H, N)); }
@@ -415,16 +435,19 @@ joined(A) ::= joined(L) join(K) joined(R) ON expr(E).       { A = JOINED(L, R, .
 joined(A) ::= joined(L) join(K) joined(R) USING columns(C). { A = JOINED(L, R, .join = K, .using = C); }
 source(A) ::= path(P) alias(N).                 { A = SOURCE(N, AST_FROM_TABLE, P.position, .path = P); }
 source(A) ::= path(P) AS OF term(E) alias(N).   { A = SOURCE(N, AST_FROM_TABLE, P.position, .path = P, .as_of = E); }
-source(A) ::= path(P) LP exprs_opt(L) RP alias(N).
-  { A = SOURCE(N, AST_FROM_FUNCTION, P.position, .path = P, .arguments = L); }
-source(A) ::= LATERAL path(P) LP exprs_opt(L) RP alias(N).
-  { A = SOURCE(N, AST_FROM_FUNCTION, P.position, .path = P, .arguments = L, .is_lateral = true); }
+source(A) ::= path(P) LP exprs_opt(L) RP ordinality(O) alias(N).
+  { A = SOURCE(N, AST_FROM_FUNCTION, P.position, .path = P, .arguments = L, .has_ordinality = O); }
+source(A) ::= LATERAL path(P) LP exprs_opt(L) RP ordinality(O) alias(N).
+  { A = SOURCE(N, AST_FROM_FUNCTION, P.position, .path = P, .arguments = L, .has_ordinality = O, .is_lateral = true); }
 source(A) ::= subquery(Q) alias(N).             { A = SOURCE(N, AST_FROM_QUERY, Q->position, .query = Q); }
 source(A) ::= LATERAL subquery(Q) alias(N).     { A = SOURCE(N, AST_FROM_QUERY, Q->position, .query = Q, .is_lateral = true); }
 source(A) ::= LP joined(S) RP alias(N).         { A = build_from(b, S, N); }
 
 %type join {AstJoinKind}
 %type alias {Alias}
+%type ordinality {bool}
+ordinality(A) ::= .                      { A = false; }
+ordinality(A) ::= WITH_ORDINALITY NAME.  { A = true; }
 join(A) ::= JOIN.                        { A = AST_JOIN_INNER; }
 join(A) ::= INNER JOIN.                  { A = AST_JOIN_INNER; }
 join(A) ::= LEFT outer_opt JOIN.         { A = AST_JOIN_LEFT; }

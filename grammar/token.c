@@ -116,13 +116,14 @@ static int scan_symbol(const char **cursor) {
         char text[4];
         int kind;
     } symbols[] = {
-        {",", TK_COMMA},     {"(", TK_LP},      {")", TK_RP},      {"..", TK_DOTS},   {".", TK_DOT},
-        {";", TK_SEMICOLON}, {"=", TK_EQ},      {"+", TK_PLUS},    {"-", TK_MINUS},   {"*", TK_STAR},
-        {"/", TK_SLASH},     {"%", TK_PERCENT}, {"::", TK_COLONS}, {":=", TK_ASSIGN}, {"<<", TK_LSHIFT},
-        {"<=", TK_LE},       {"<>", TK_NE},     {"<", TK_LT},      {">>", TK_RSHIFT}, {">=", TK_GE},
-        {">", TK_GT},        {"!=", TK_NE},     {"||", TK_CONCAT}, {"|", TK_BAR},     {"&", TK_AMPERSAND},
-        {"#", TK_HASH},      {"^", TK_CARET},   {"!~*", TK_MATCH}, {"!~", TK_MATCH},  {"~*", TK_MATCH},
-        {"~", TK_TILDE},
+        {",", TK_COMMA},     {"(", TK_LP},      {")", TK_RP},        {"..", TK_DOTS},     {".", TK_DOT},
+        {";", TK_SEMICOLON}, {"=", TK_EQ},      {"+", TK_PLUS},      {"-", TK_MINUS},     {"*", TK_STAR},
+        {"/", TK_SLASH},     {"%", TK_PERCENT}, {"::", TK_COLONS},   {":=", TK_ASSIGN},   {":", TK_COLON},
+        {"[", TK_LB},        {"]", TK_RB},      {"@>", TK_CONTAINS}, {"<@", TK_CONTAINS}, {"&&", TK_CONTAINS},
+        {"<<", TK_LSHIFT},   {"<=", TK_LE},     {"<>", TK_NE},       {"<", TK_LT},        {">>", TK_RSHIFT},
+        {">=", TK_GE},       {">", TK_GT},      {"!=", TK_NE},       {"||", TK_CONCAT},   {"|", TK_BAR},
+        {"&", TK_AMPERSAND}, {"#", TK_HASH},    {"^", TK_CARET},     {"!~*", TK_MATCH},   {"!~", TK_MATCH},
+        {"~*", TK_MATCH},    {"~", TK_TILDE},
     };
     for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
         const char *symbol = symbols[i].text;

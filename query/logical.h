@@ -46,7 +46,9 @@ typedef enum Op {
     OP_CAST,     /* among booleans, integers and floats, or from an enum to an integer */
     OP_GET_BYTE, /* BYTEA, INTEGER */
     OP_FUNCTION,
-    OP_LET, /* the second operand, which reads the first as the column of `source`; that is computed once */
+    OP_HOPE, /* the first operand, or if that overflows, in a new plan the second: the same value, but slower
+              */
+    OP_LET,  /* the second operand, which reads the first as the column of `source`; that is computed once */
 } Op;
 
 typedef enum ExprKind {
@@ -102,7 +104,7 @@ typedef LIST(Ordering) OrderingList;
 /* avg, bool_and and the like are written in terms of these. */
 typedef enum AggregateKind {
     AGGREGATE_COUNT, /* without an argument it counts rows */
-    AGGREGATE_SUM,   /* BIGINT for integers, DOUBLE for floats */
+    AGGREGATE_SUM,   /* BIGINT for integers, DOUBLE for floats, or NUMERIC */
     AGGREGATE_MIN,
     AGGREGATE_MAX,
     AGGREGATE_BIT_AND,

@@ -26,7 +26,7 @@ static PhysicalType physical_type_of(const Table *table, int column) {
     return type_physical(table->columns[column].type);
 }
 
-static bool physical_types_match(const Table *child, const Table *parent, const ForeignKey *key) {
+static bool physical_type_equals(const Table *child, const Table *parent, const ForeignKey *key) {
     for (int k = 0; k < key->column_count; k++)
         if (physical_type_of(child, key->columns[k]) != physical_type_of(parent, key->parent_columns[k]))
             return false;
@@ -54,7 +54,7 @@ static bool resolve(const Store *store, Link *link) {
     }
     for (int k = 0; k < given.column_count; k++) child->store->is_key[given.columns[k]] = true;
     link->child_index =
-        physical_types_match(child, parent, &link->key) ? find_child_index(child, &link->key) : -1;
+        physical_type_equals(child, parent, &link->key) ? find_child_index(child, &link->key) : -1;
     return true;
 }
 

@@ -245,7 +245,7 @@ static size_t text_bytes_of(const TableStore *table, int column) {
     const Text *const *texts = table->data.rows.columns[column].values;
     size_t bytes = 0;
     for (int32_t row = 0; row < table->data.rows.count; row++)
-        if (texts[row]) bytes += sizeof(Text) + (size_t)texts[row]->length + TEXT_TAIL;
+        if (texts[row]) bytes += text_size(texts[row]);
     return bytes;
 }
 

@@ -57,16 +57,12 @@ static TextCell *take_cell(TextHeap *heap, size_t size) {
 
 const Text *texts_copy(TextHeap *heap, const Text *text) {
     assert(text->length > 0);
-    size_t length = sizeof *text + (size_t)text->length;
-    size_t size = (sizeof(int32_t) + length + TEXT_TAIL + CLASS_STEP - 1) / CLASS_STEP * CLASS_STEP;
+    size_t size = (sizeof(int32_t) + text_size(text) + CLASS_STEP - 1) / CLASS_STEP * CLASS_STEP;
     TextCell *cell = take_cell(heap, size);
     if (!cell) return NULL;
     heap->debt += size;
     cell->is_marked = false;
-    char *copy = (char *)cell + sizeof(int32_t);
-    memcpy(copy, text, length);
-    memset(copy + length, 0, TEXT_TAIL);
-    return (const Text *)copy;
+    return memcpy((char *)cell + sizeof(int32_t), text, text_size(text));
 }
 
 bool texts_want_sweep(const TextHeap *heap) { return heap->debt > LEAST_DEBT + heap->sweep_cost; }

@@ -16,15 +16,20 @@ typedef enum TypeKind {
     TYPE_TEXT,
     TYPE_BYTEA,
     TYPE_ENUM,
+    TYPE_NUMERIC,     /* a Text whose bytes sort as the numbers do; see query/functions/numeric.h */
+    TYPE_TIMESTAMPTZ, /* microseconds since the year 2000 began in UTC */
+    TYPE_ARRAY,       /* a Text whose bytes sort as the arrays do; see query/functions/array.h */
 } TypeKind;
 
-/* Immutable text or bytes, followed by a NUL and 3 more readable bytes. A null pointer is the empty one. */
+/* Immutable text or bytes. A null pointer is the empty one. After the bytes come a NUL and, in 3 bytes, the
+ * size of an annex, which follows. The annex is copied with the rest but never compared or hashed: it holds
+ * what tells equal values apart, such as 1.5 and 1.50. An empty Text has none. */
 typedef struct Text {
     int32_t length;
     char bytes[];
 } Text;
 
-enum { TEXT_TAIL = 4 }; /* the bytes after a Text's own */
+enum { TEXT_TAIL = 4, TEXT_MAX_ANNEX = 0xFFFFFF }; /* the tail lies between the bytes and the annex */
 
 /* A value of an enum is the number of its label, from 0. A type is known by its address, so it gains
  * labels in place while other threads read it: first a longer array, then the count. */
@@ -36,7 +41,8 @@ typedef struct EnumType {
 
 typedef struct Type {
     TypeKind kind;
-    const EnumType *labels; /* for TYPE_ENUM */
+    TypeKind element;       /* for TYPE_ARRAY; never an array itself */
+    const EnumType *labels; /* for an enum or an array of one */
 } Type;
 
 /* How values lie in memory. Booleans are 0 or 1, and a REAL is a double that a float can hold. */
@@ -84,13 +90,25 @@ typedef struct Upcoming {
 
 static inline PhysicalType type_physical(Type type) {
     switch (type.kind) {
-    case TYPE_BIGINT: return PHYSICAL_I64;
+    case TYPE_BIGINT:
+    case TYPE_TIMESTAMPTZ: return PHYSICAL_I64;
     case TYPE_REAL:
     case TYPE_DOUBLE: return PHYSICAL_F64;
     case TYPE_TEXT:
-    case TYPE_BYTEA: return PHYSICAL_TEXT;
+    case TYPE_BYTEA:
+    case TYPE_NUMERIC:
+    case TYPE_ARRAY: return PHYSICAL_TEXT;
     default: return PHYSICAL_I32;
     }
+}
+
+static inline bool type_equals(Type a, Type b) {
+    return a.kind == b.kind && a.element == b.element && a.labels == b.labels;
+}
+static inline Type type_array_of(Type element) { return (Type){TYPE_ARRAY, element.kind, element.labels}; }
+/* Of an array; any other type is its own. */
+static inline Type type_element(Type type) {
+    return type.kind == TYPE_ARRAY ? (Type){.kind = type.element, .labels = type.labels} : type;
 }
 
 static inline bool physical_is_integer(PhysicalType type) {
@@ -99,6 +117,17 @@ static inline bool physical_is_integer(PhysicalType type) {
 static inline size_t physical_width(PhysicalType type) { return type == PHYSICAL_I32 ? 4 : 8; }
 static inline int32_t text_length(const Text *text) { return text ? text->length : 0; }
 static inline const char *text_bytes(const Text *text) { return text ? text->bytes : ""; }
+
+static inline const char *text_annex(const Text *text) { return text->bytes + text->length + TEXT_TAIL; }
+static inline size_t text_annex_size(const Text *text) {
+    if (!text) return 0;
+    const uint8_t *size = (const uint8_t *)text->bytes + text->length + 1;
+    return size[0] | (size_t)size[1] << 8 | (size_t)size[2] << 16;
+}
+/* How many bytes a copy takes. */
+static inline size_t text_size(const Text *text) {
+    return sizeof *text + (size_t)text->length + TEXT_TAIL + text_annex_size(text);
+}
 
 /* Folds `word` into `hash`. */
 static inline uint64_t hash_fold(uint64_t hash, uint64_t word) {
@@ -112,9 +141,13 @@ struct Arena;
 Text *text_new(struct Arena *arena, const char *bytes, size_t length);
 /* The same, for a caller that writes every byte. */
 Text *text_unfilled(struct Arena *arena, size_t length);
+/* The same, with a copy of an annex. */
+Text *text_annexed(struct Arena *arena, size_t length, const void *annex, size_t annex_size);
+/* `text` is no null pointer. */
+Text *text_copy(struct Arena *arena, const Text *text);
 /* Bytewise, as under PostgreSQL's "C" collation: negative, zero or positive. */
 int text_compare(const Text *a, const Text *b);
-/* As PostgreSQL spells it: "integer", "double precision". */
+/* As PostgreSQL spells it: "integer", "double precision", "text[]". Arrays of enums are "enum[]". */
 const char *type_name(Type type);
 
 /* The last eight bytes, read as two halves that overlap in a shorter text. Two texts of the same length, up
@@ -137,6 +170,13 @@ static inline bool text_equals(const Text *a, const Text *b) {
     if (length != text_length(b) || text_last_word(a) != text_last_word(b)) return false;
     if (length > 16) return memcmp(a->bytes, b->bytes, (size_t)length) == 0;
     return length <= 8 || memcmp(a->bytes, b->bytes, 8) == 0;
+}
+
+/* Equal, and written alike too. */
+static inline bool text_is_identical(const Text *a, const Text *b) {
+    size_t size = text_annex_size(a);
+    return text_equals(a, b) && size == text_annex_size(b) &&
+           (!size || memcmp(text_annex(a), text_annex(b), size) == 0);
 }
 
 static inline uint64_t text_hash(const Text *text) {

@@ -73,7 +73,7 @@ static bool normalize_texts(const Change *change, int column, const Text **texts
     TextHeap *heap = &change->table->store->texts;
     for (int32_t i = 0; i < change->update.count; i++) {
         const Text *before = old[change->update.rows[i]];
-        if (text_equals(before, texts[i]))
+        if (text_is_identical(before, texts[i]))
             texts[i] = before;
         else if (!text_length(texts[i]))
             texts[i] = NULL;

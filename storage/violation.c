@@ -22,6 +22,8 @@ static void add_value(Phrase *phrase, Type type, Value value) {
         add(phrase, text_bytes(value.text));
     } else if (type.kind == TYPE_BOOLEAN) {
         add(phrase, value.integer ? "t" : "f");
+    } else if (type.kind > TYPE_ENUM) {
+        add(phrase, "...");
     } else if (type.kind == TYPE_BYTEA) {
         add(phrase, "\\x");
         for (int32_t i = 0; i < text_length(value.text) && i < ERROR_HINT_SIZE; i++) {

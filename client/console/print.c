@@ -136,7 +136,8 @@ static void print_aligned_row(const Table *table, Column *columns, int row) {
 static void print_aligned(const Table *table, Column *columns) {
     for (int i = 0; i < table->column_count; i++) {
         ColonnadeType type = colonnade_column_type(table->rows, i);
-        columns[i].is_number = type >= COLONNADE_SMALLINT && type <= COLONNADE_DOUBLE;
+        columns[i].is_number =
+            (type >= COLONNADE_SMALLINT && type <= COLONNADE_DOUBLE) || type == COLONNADE_NUMERIC;
         for (int row = HEADER; goes_on(table, row); row++) widen(&columns[i].width, cell(table, row, i));
     }
     if (!table->style->tuples_only) {

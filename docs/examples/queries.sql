@@ -54,7 +54,7 @@ WHERE s.special = 9;
 SELECT component, fields FROM catalog.components WHERE entity = (SELECT entity FROM players WHERE player = 0);
 
 -- Where the memory goes.
-SELECT coalesce(schema || '.' || table_name, part) AS holder, sum(bytes) / 1024 AS kilobytes
+SELECT coalesce(schema || '.' || table_name, part) AS holder, sum(bytes)::BIGINT / 1024 AS kilobytes
 FROM catalog.memory
 GROUP BY holder
 ORDER BY kilobytes DESC

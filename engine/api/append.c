@@ -49,7 +49,7 @@ static bool fill_column(const ColonnadeColumn *from, Type type, int count, Vecto
 /* Then whole rows need no query, and go straight to the store. */
 static bool has_no_rules(const CatalogTable *table) {
     for (int i = 0; i < table->table->column_count; i++)
-        if (table->columns[i].generated.expr || table->columns[i].identity || table->columns[i].max_length)
+        if (table->columns[i].generated.expr || table->columns[i].identity || table->columns[i].modifier)
             return false;
     return table->check_count == 0;
 }

@@ -1,12 +1,13 @@
 /* The public accessors of a result. */
 #include "engine/api/private.h"
 #include "engine/utility/utility.h"
+#include "query/functions/numeric.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-_Static_assert((int)COLONNADE_ENUM == (int)TYPE_ENUM && sizeof(ColonnadeText) == sizeof(Text),
+_Static_assert((int)COLONNADE_ARRAY == (int)TYPE_ARRAY && sizeof(ColonnadeText) == sizeof(Text),
                "the public types mirror storage's");
 
 const char *colonnade_tag(const ColonnadeResult *result) {
@@ -64,6 +65,8 @@ bool colonnade_is_null(const ColonnadeResult *result, int row, int column) {
 int64_t colonnade_integer(const ColonnadeResult *result, int row, int column) {
     Value value = value_at(result, row, column);
     PhysicalType physical = physical_of(result, column);
+    if (!value.is_null && result->shape.types[column].kind == TYPE_NUMERIC)
+        return numeric_to_bigint(value.text, ROUND_TO_ZERO);
     if (value.is_null || physical == PHYSICAL_TEXT) return 0;
     if (physical != PHYSICAL_F64) return value.integer;
     return fabs(value.real) < 0x1p63 ? (int64_t)value.real : value.real < 0 ? INT64_MIN : INT64_MAX;
@@ -71,6 +74,8 @@ int64_t colonnade_integer(const ColonnadeResult *result, int row, int column) {
 
 double colonnade_double(const ColonnadeResult *result, int row, int column) {
     Value value = value_at(result, row, column);
+    if (!value.is_null && result->shape.types[column].kind == TYPE_NUMERIC)
+        return numeric_to_double(value.text);
     if (!value.is_null && physical_of(result, column) == PHYSICAL_F64) return value.real;
     return (double)colonnade_integer(result, row, column);
 }
@@ -85,7 +90,8 @@ const char *colonnade_text(const ColonnadeResult *result, int row, int column) {
 
 const void *colonnade_bytes(const ColonnadeResult *result, int row, int column, size_t *length) {
     Value value = value_at(result, row, column);
-    bool has_bytes = !value.is_null && physical_of(result, column) == PHYSICAL_TEXT;
+    TypeKind kind = result->shape.types[column].kind;
+    bool has_bytes = !value.is_null && (kind == TYPE_TEXT || kind == TYPE_BYTEA);
     *length = has_bytes ? (size_t)text_length(value.text) : 0;
     return has_bytes ? text_bytes(value.text) : NULL;
 }

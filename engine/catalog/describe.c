@@ -1,6 +1,7 @@
 /* Objects as SQL text. */
 #include "engine/catalog/catalog.h"
 #include "grammar/parse.h"
+#include "storage/base/modifier.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -61,12 +62,20 @@ void sql_add_path(Sql *sql, const Object *object) {
     sql_add_name(sql, object->named.name);
 }
 
-void sql_add_type(Sql *sql, Type type) {
-    if (type.kind == TYPE_ENUM)
+static void add_modified_type(Sql *sql, Type type, int modifier) {
+    Type element = type_element(type);
+    if (type.labels)
         sql_add_path(sql, object_of((const char *)type.labels - offsetof(CatalogEnum, type)));
+    else if (modifier && element.kind == TYPE_TEXT)
+        sql_add(sql, "varchar(%d)", modifier);
+    else if (modifier)
+        sql_add(sql, "numeric(%d,%d)", modifier_precision(modifier), modifier_scale(modifier));
     else
-        sql_add(sql, "%s", type_name(type));
+        sql_add(sql, "%s", type_name(element));
+    if (type.kind == TYPE_ARRAY) sql_add(sql, "[]");
 }
+
+void sql_add_type(Sql *sql, Type type) { add_modified_type(sql, type, 0); }
 
 void sql_add_fields(Sql *sql, const CatalogField *fields, int count) {
     for (int i = 0; i < count; i++) {
@@ -91,10 +100,7 @@ static void add_columns(Sql *sql, const Table *table, const int *columns, int co
 static void add_column(Sql *sql, const Column *column, const CatalogColumn *rule) {
     sql_add_name(sql, column->name);
     sql_add(sql, " ");
-    if (rule->max_length)
-        sql_add(sql, "varchar(%d)", rule->max_length);
-    else
-        sql_add_type(sql, column->type);
+    add_modified_type(sql, column->type, rule->modifier);
     if (column->not_null) sql_add(sql, " NOT NULL");
     if (rule->default_value.expr) sql_add(sql, " DEFAULT %s", rule->default_value.source.text);
     if (rule->generated.expr) sql_add(sql, " GENERATED ALWAYS AS (%s) STORED", rule->generated.source.text);

@@ -124,7 +124,7 @@ void table_definition_declare_column(TableDefinition *definition, const AstColum
     table_definition_add_column(definition, ast->name, (Column){.type = type, .not_null = ast->is_not_null},
                                 (CatalogColumn){table_definition_keep(definition, ast->default_value),
                                                 table_definition_keep(definition, ast->generated),
-                                                ast->identity, ast->type.max_length});
+                                                ast->identity, ast->type.modifier});
 }
 
 static int list_columns(Ddl *ddl, const Table *table, AstNameList names, int *columns) {

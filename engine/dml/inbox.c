@@ -54,9 +54,9 @@ bool inbox_is_target(const AstStatement *statement) {
            statement->write.conflict.action == AST_CONFLICT_FAIL;
 }
 
-static size_t text_size(struct Field field) {
+static size_t field_size(struct Field field) {
     bool is_text = type_physical(field.type) == PHYSICAL_TEXT && !field.value.is_null && field.value.text;
-    return is_text ? (sizeof(Text) + (size_t)field.value.text->length + TEXT_TAIL + 3) / 4 * 4 : 0;
+    return is_text ? (text_size(field.value.text) + 3) / 4 * 4 : 0;
 }
 
 static struct Field field_of(const Table *table, const Rows *rows, int column, int32_t row) {
@@ -68,7 +68,7 @@ static Message *message_new(Session *session, const Table *table, const Rows *ro
     size_t head = sizeof(Message) + (size_t)table->column_count * sizeof(struct Field), size = head;
     for (int i = 0; i < table->column_count; i++) {
         struct Field field = field_of(table, rows, i, row);
-        size += text_size(field);
+        size += field_size(field);
         if (!field.value.is_null || !table->columns[i].not_null) continue;
         error_set(&session->error, STATE_NOT_NULL_VIOLATION,
                   "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
@@ -86,10 +86,9 @@ static Message *message_new(Session *session, const Table *table, const Rows *ro
     for (int i = 0; i < table->column_count; i++) {
         struct Field *field = &message->fields[i];
         *field = field_of(table, rows, i, row);
-        if (text_size(*field))
-            field->value.text =
-                memcpy(texts, field->value.text, sizeof(Text) + (size_t)field->value.text->length);
-        texts += text_size(*field);
+        if (field_size(*field))
+            field->value.text = memcpy(texts, field->value.text, text_size(field->value.text));
+        texts += field_size(*field);
     }
     return message;
 }

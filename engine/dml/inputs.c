@@ -88,6 +88,8 @@ static bool fill_parameters(Session *session, const Command *command, const Valu
         } else if (parameter->kind == PARAMETER_IDENTITY) {
             int64_t last = snapshot_table(session->snapshot, bound->write.target->table)->sequence;
             inputs->values[i].integer = last + (last < INT64_MAX);
+        } else if (parameter->kind == PARAMETER_NOW) {
+            inputs->values[i].integer = session->began_at;
         } else if (parameter->kind == PARAMETER_SETTING) {
             const Setting *setting = inputs->settings[i];
             if (!parameter->is_optional && !settings_value(session, setting)) return false;

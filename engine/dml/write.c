@@ -245,7 +245,8 @@ static bool is_same_row(const Table *table, const Vector *left, int32_t a, const
         PhysicalType physical = type_physical(table->columns[i].type);
         Value x = vector_get(left[i], physical, a), y = vector_get(right[i], physical, b);
         if (x.is_null != y.is_null) return false;
-        if (!x.is_null && (physical == PHYSICAL_TEXT ? !text_equals(x.text, y.text) : x.integer != y.integer))
+        if (!x.is_null &&
+            (physical == PHYSICAL_TEXT ? !text_is_identical(x.text, y.text) : x.integer != y.integer))
             return false;
     }
     return true;

@@ -19,7 +19,7 @@ static bool same_value(SavedColumn a, int32_t a_row, SavedColumn b, int32_t b_ro
     PhysicalType physical = type_physical(a.type);
     Value x = vector_get(a.vector, physical, a_row), y = vector_get(b.vector, physical, b_row);
     if (x.is_null || y.is_null) return x.is_null == y.is_null;
-    return physical == PHYSICAL_TEXT ? text_equals(x.text, y.text) : x.integer == y.integer;
+    return physical == PHYSICAL_TEXT ? text_is_identical(x.text, y.text) : x.integer == y.integer;
 }
 
 bool saved_rows_equal(const SavedRows *a, const SavedRows *b) {

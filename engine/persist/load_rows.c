@@ -23,9 +23,9 @@ typedef struct Loading {
 static void convert(Loading *loading, const SavedColumn *from, Type type, Vector *to) {
     const Attempt *attempt = &loading->attempt;
     *to = from->vector;
-    if (from->type.kind == type.kind && type.kind != TYPE_ENUM) return;
+    if (type_equals(from->type, type)) return;
     *to = (Vector){NEW_ARRAY(attempt, int64_t, loading->count + VECTOR_PADDING), from->vector.nulls};
-    const EnumType *labels = from->type.labels;
+    const EnumType *labels = from->type.kind == TYPE_ENUM ? from->type.labels : NULL;
     Value *known = NEW_ARRAY(attempt, Value, labels ? labels->label_count : 0);
     for (int i = 0; labels && i < labels->label_count; i++) known[i].is_null = true;
     for (int32_t row = 0; row < loading->count; row++) {

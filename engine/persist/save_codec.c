@@ -96,8 +96,9 @@ static void code_statement(Codec *codec, SavedStatement *statement) {
 }
 
 static void code_type(Codec *codec, Type *type) {
-    NUMBER(codec, type->kind, TYPE_BOOLEAN, TYPE_ENUM);
-    if (type->kind != TYPE_ENUM) return;
+    NUMBER(codec, type->kind, TYPE_BOOLEAN, TYPE_ARRAY);
+    if (type->kind == TYPE_ARRAY) NUMBER(codec, type->element, TYPE_BOOLEAN, TYPE_ARRAY - 1);
+    if (type_element(*type).kind != TYPE_ENUM) return;
     LIST(const Text *) labels = {0};
     if (!codec->is_reading) labels.count = type->labels->label_count, labels.items = type->labels->labels;
     ITEMS(codec, labels, code_text);
@@ -119,6 +120,21 @@ static void code_double(Codec *codec, void *value) {
         put_bytes(codec, &bits, sizeof bits);
 }
 
+/* Numerics and arrays are kept in their text forms, so that a file holds nothing that must be trusted. */
+static void code_as_text(Codec *codec, Type type, const Text **slot) {
+    const Attempt *attempt = codec->attempt;
+    Value value = {.text = *slot};
+    const Text *text = NULL;
+    if (!codec->is_reading) text = attempt_allocated(attempt, value_format(value, type, attempt->arena));
+    code_text(codec, &text);
+    if (!codec->is_reading || codec->is_bad) return;
+    Error error;
+    codec->is_bad =
+        !value_parse(text_bytes(text), (size_t)text_length(text), type, attempt->arena, &value, &error);
+    if (codec->is_bad && error.state == STATE_OUT_OF_MEMORY) attempt_allocated(attempt, NULL);
+    *slot = value.text;
+}
+
 static void code_values(Codec *codec, Type type, Vector vector, int32_t count) {
     int64_t most = type.kind == TYPE_BOOLEAN    ? 1
                    : type.kind == TYPE_ENUM     ? type.labels->label_count - 1
@@ -133,7 +149,11 @@ static void code_values(Codec *codec, Type type, Vector vector, int32_t count) {
         case PHYSICAL_I32: NUMBER(codec, ((int32_t *)vector.values)[row], least, most); break;
         case PHYSICAL_I64: NUMBER(codec, ((int64_t *)vector.values)[row], INT64_MIN, INT64_MAX); break;
         case PHYSICAL_F64: code_double(codec, (double *)vector.values + row); break;
-        case PHYSICAL_TEXT: code_text(codec, (const Text **)vector.values + row); break;
+        case PHYSICAL_TEXT:
+            if (type.kind == TYPE_TEXT || type.kind == TYPE_BYTEA)
+                code_text(codec, (const Text **)vector.values + row);
+            else
+                code_as_text(codec, type, (const Text **)vector.values + row);
         }
     }
 }
@@ -181,9 +201,10 @@ static void code_save(Codec *codec, Save *save) {
 
 SaveBytes save_encode(const Save *save, const Attempt *attempt) {
     Save copy = *save;
-    Codec measure = {0};
+    Codec measure = {.attempt = attempt};
     code_save(&measure, &copy);
-    Codec codec = {.bytes = attempt_allocated(attempt, arena_alloc_raw(attempt->arena, measure.position))};
+    Codec codec = {.attempt = attempt,
+                   .bytes = attempt_allocated(attempt, arena_alloc_raw(attempt->arena, measure.position))};
     code_save(&codec, &copy);
     return (SaveBytes){codec.bytes, codec.position};
 }

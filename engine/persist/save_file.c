@@ -1,5 +1,6 @@
 /* A save on disk: a header with a checksum, the body, and in a data file the records of its redo log. */
 #include "engine/persist/save.h"
+#include "grammar/parse.h"
 
 #include <endian.h>
 #include <fcntl.h>
@@ -153,6 +154,13 @@ static bool read_file(const char *path, Arena *arena, Header *header, SaveBytes 
     return ok;
 }
 
+static void upgrade(SavedStatements statements, const Attempt *attempt) {
+    for (SavedStatement *statement = statements.items; statement < statements.items + statements.count;
+         statement++)
+        attempt_require(attempt,
+                        (statement->sql = parse_upgrade(attempt->arena, statement->sql, attempt->error)));
+}
+
 SaveFile save_file_read(const char *path, const Attempt *attempt) {
     Error *error = attempt->error;
     Header header = {0};
@@ -164,6 +172,10 @@ SaveFile save_file_read(const char *path, const Attempt *attempt) {
                                  fail_damaged(error, path, "its checksum is wrong"));
     attempt_require(attempt, save_decode(&file.save, body, attempt) ||
                                  fail_damaged(error, path, "its contents make no sense"));
+    if (le32toh(header.version) == 1) {
+        upgrade(file.save.definitions, attempt);
+        upgrade(file.save.rules, attempt);
+    }
     attempt_require(attempt,
                     read_log(body.bytes + body.size, rest.bytes + rest.size, attempt, &file) ||
                         fail_damaged(error, path, "a record in the middle of its log is unreadable"));

@@ -58,7 +58,7 @@ static void detach_column(SavedColumn *column, int32_t count, const Attempt *att
                  copy_array(attempt, column->vector.nulls, (size_t)count * sizeof(int32_t))};
     const Text **texts = column->vector.values;
     for (int32_t row = 0; physical == PHYSICAL_TEXT && row < count; row++)
-        if (texts[row]) texts[row] = attempt_text(attempt, texts[row]->bytes, (size_t)texts[row]->length);
+        if (texts[row]) texts[row] = attempt_allocated(attempt, text_copy(attempt->arena, texts[row]));
 }
 
 SavedRows saved_rows_copy(const Snapshot *snapshot, const Object *table, const Attempt *attempt) {

@@ -134,7 +134,7 @@ static void compile_block(Compiler *compiler, const AstStep *block, Steps *steps
         Step step = {STEP_ASSIGN, .command = new_value(compiler, &variable->default_value.expr, type),
                      .position = variable->name.position};
         int slot = declare(compiler, variable->name, *type, variable->is_not_null).slot;
-        compiler->variables[slot].max_length = variable->type.max_length;
+        compiler->variables[slot].modifier = variable->type.modifier;
         APPEND(&compiler->attempt, step.targets, compiler->variables[slot]);
         compiler->variables[slot].is_record = is_record;
         APPEND(&compiler->attempt, *steps, step);

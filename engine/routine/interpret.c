@@ -25,14 +25,6 @@ static Flow fail(const Call *call, const Step *step) {
     return FLOW_ERROR;
 }
 
-/* The bytes of `text` that a VARCHAR(n) keeps, or -1: only spaces may be cut off. */
-static int32_t fitted_length(const Text *text, int max_length) {
-    int32_t end = (int32_t)utf8_skip(text->bytes, (size_t)text->length, (size_t)max_length);
-    for (int32_t i = end; i < text->length; i++)
-        if (text->bytes[i] != ' ') return -1;
-    return end;
-}
-
 /* The old text is passed back to be freed, since the next column of the same row may still point at it. */
 static bool store(Call *call, const Target *target, Value value, Text **old) {
     Session *session = call->session;
@@ -41,16 +33,13 @@ static bool store(Call *call, const Target *target, Value value, Text **old) {
                          "null value cannot be assigned to variable \"%s\"", target->name);
     if (value.is_null) value.integer = 0;
     if (type_physical(target->type) == PHYSICAL_TEXT && value.text) {
-        int32_t length =
-            target->max_length > 0 ? fitted_length(value.text, target->max_length) : value.text->length;
-        if (length < 0)
-            return error_set(&session->error, STATE_STRING_DATA_RIGHT_TRUNCATION,
-                             "value too long for type character varying(%d)", target->max_length);
-        Text *copy = memory_alloc(&session->memory, sizeof(Text) + (size_t)length + TEXT_TAIL);
-        if (!copy) return session_out_of_memory(session);
-        copy->length = length;
-        memcpy(copy->bytes, value.text->bytes, (size_t)length);
-        memset(copy->bytes + length, 0, TEXT_TAIL);
+        Arena scratch;
+        arena_init(&scratch, &session->memory);
+        bool fits = value_fit(&value, target->type, target->modifier, false, &scratch, &session->error);
+        Text *copy = fits ? memory_alloc(&session->memory, text_size(value.text)) : NULL;
+        if (copy) memcpy(copy, value.text, text_size(value.text));
+        arena_fini(&scratch);
+        if (!copy) return fits && session_out_of_memory(session);
         value.text = copy;
         *old = call->texts[target->slot];
         call->texts[target->slot] = copy;
@@ -75,7 +64,7 @@ static bool store_record(Call *call, const Target *target, Shape shape, const Ro
         values[i] = has_row ? vector_get(rows->columns[i], physical, row) : (Value){.is_null = true};
         if (values[i].is_null) values[i].integer = 0;
         bool has_text = physical == PHYSICAL_TEXT && values[i].text;
-        text_sizes[i] = has_text ? sizeof(Text) + (size_t)values[i].text->length : 0;
+        text_sizes[i] = has_text ? text_size(values[i].text) : 0;
         size += sizeof(char *) + sizeof(Type) + sizeof(Value) + strlen(shape.names[i]) + text_sizes[i] + 24;
     }
     char *room = memory_zeroed(&call->session->memory, size);

@@ -16,7 +16,7 @@ typedef struct Target {
     Type type;
     bool is_not_null;
     const char *name;
-    int max_length; /* of VARCHAR(n), or 0 */
+    int modifier; /* see storage/base/modifier.h */
     bool is_record;
 } Target;
 

@@ -54,7 +54,7 @@ static const Text **copy_texts(Arena *arena, Vector from, int32_t count) {
     for (int32_t i = 0; copies && i < count; i++) {
         if (!texts[i] || (from.nulls && from.nulls[i])) continue;
         bool is_repeat = i > 0 && texts[i] == texts[i - 1] && copies[i - 1];
-        copies[i] = is_repeat ? copies[i - 1] : text_new(arena, texts[i]->bytes, (size_t)texts[i]->length);
+        copies[i] = is_repeat ? copies[i - 1] : text_copy(arena, texts[i]);
         if (!copies[i]) return NULL;
     }
     return copies;

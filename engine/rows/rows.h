@@ -1,6 +1,7 @@
 /* Rows and single values that the engine makes itself, outside any query. */
 #pragma once
 
+#include "query/functions/convert.h"
 #include "storage/base/attempt.h"
 #include "storage/types.h"
 
@@ -48,12 +49,3 @@ typedef struct RowBuilder {
 bool row_builder_init(RowBuilder *builder, Arena *arena, const Type *types, int column_count);
 /* Texts are not copied. */
 bool row_builder_add(RowBuilder *builder, const Value *values);
-
-/* Single values that cross from one type to another outside any query. */
-
-static inline bool type_equals(Type a, Type b) { return a.kind == b.kind && a.labels == b.labels; }
-/* Converts as an assignment does, except that text is read in the input form of `to`, and that integers
- * become booleans and enums. New texts go in `arena`. */
-bool value_convert(Value *value, Type from, Type to, Arena *arena, Error *error);
-/* The same for a value from outside the database, whose text may not be valid and whose REAL not a float. */
-bool value_import(Value *value, Type from, Type to, Arena *arena, Error *error);

@@ -5,6 +5,7 @@
 #include "engine/server/scram.h"
 #include "engine/server/server.h"
 #include "engine/server/wire.h"
+#include "query/functions/binary.h"
 #include "storage/base/listen.h"
 
 enum { MAX_CONNECTIONS = 100, REPORTED_COUNT = 9 };
@@ -158,16 +159,11 @@ bool format_is_binary(Message formats, int column);
 
 /* formats.c */
 
-int32_t type_oid(Type type);
-/* -1 if it varies. */
-int type_binary_size(Type type);
-/* False for an unknown type, whose parameter takes the type of its use, and must come as text. */
-bool type_of_oid(int32_t oid, Type *type);
 /* Adds a value with its length. */
 void value_send(Connection *connection, Value value, Type type, bool is_binary);
 /* Binds parameter `number`, from 1. False with an error sent. */
-bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, int32_t oid,
-                   Message value, bool is_binary);
+bool value_receive(Connection *connection, ColonnadeStatement *statement, int number, Message value,
+                   bool is_binary);
 
 /* packed.c */
 

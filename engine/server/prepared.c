@@ -189,9 +189,7 @@ bool portal_load(Connection *connection, const Portal *portal) {
         if (is_binary && value.next && oid && oid != OID_UNKNOWN && !type_of_oid(oid, &(Type){0}))
             return reply_error(connection, STATE_FEATURE_NOT_SUPPORTED,
                                "parameter $%d has a type that is not supported: its OID is %d", i + 1, oid);
-        if (!value_receive(connection, statement, i + 1, parameter_oid(portal->prepared, i), value,
-                           is_binary))
-            return false;
+        if (!value_receive(connection, statement, i + 1, value, is_binary)) return false;
     }
     return true;
 }

@@ -46,6 +46,7 @@ bool session_end_transaction(Session *session, bool commits) {
     savepoints_drop_after(session, NULL);
     bool ok = session_end_writing(session, commits);
     if (session->settings.has_changes) settings_end_transaction(session, commits && ok);
+    session->began_at = 0;
     session->txn->is_repeatable = false;
     session->txn->is_read_only = session->settings.is_read_only;
     return ok;

@@ -105,6 +105,7 @@ struct ColonnadeSession {
     ColonnadeTransaction transaction; /* a load and the server open blocks of their own */
     uint64_t random_state;            /* for random() */
     uint64_t statement_count;
+    int64_t began_at;                     /* the transaction, for now(); 0 between two */
     const char *user, *role;              /* from session_intern; each is the login unless it was SET */
     const char *_Atomic temporary_schema; /* from session_intern, once it has made a temporary object */
 

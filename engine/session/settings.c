@@ -13,7 +13,10 @@ enum { MAX_SETTINGS = 1000, MAX_NAME_BYTES = 127, MAX_VALUE_BYTES = 1 << 16, DEF
 enum { DEFAULT_EXPECTED_ROWS = 30 };
 
 typedef enum Meaning {
-    MEANS_NOTHING, /* drivers set or read it, and any value will do */
+    MEANS_NOTHING,   /* drivers set or read it, and any value will do */
+    MEANS_TIME_ZONE, /* this and the next stay as they are, with a warning: JDBC could not connect otherwise
+                      */
+    MEANS_DATE_STYLE,
     MEANS_FIXED,
     MEANS_ENCODING,
     MEANS_SEARCH_PATH,
@@ -57,7 +60,7 @@ static const KnownSetting known_settings[] = {
     {"bytea_output", "hex", MEANS_FIXED},
     {"client_encoding", "UTF8", MEANS_ENCODING},
     {"client_min_messages", "notice", MEANS_NOTHING},
-    {"datestyle", "ISO, MDY", MEANS_NOTHING},
+    {"datestyle", "ISO, MDY", MEANS_DATE_STYLE},
     {"default_transaction_isolation", "read committed", MEANS_FIXED},
     {"extra_float_digits", "1", MEANS_NOTHING},
     {"integer_datetimes", "on", MEANS_FIXED},
@@ -67,7 +70,7 @@ static const KnownSetting known_settings[] = {
     {"server_version", "15.0 (Colonnade " COLONNADE_VERSION ")", MEANS_FIXED},
     {"server_version_num", "150000", MEANS_FIXED},
     {"standard_conforming_strings", "on", MEANS_FIXED},
-    {"timezone", "UTC", MEANS_NOTHING},
+    {"timezone", "UTC", MEANS_TIME_ZONE},
     {"transaction_isolation", "read committed", MEANS_FIXED},
     {"transaction_read_only", "off", MEANS_FIXED},
 };
@@ -119,6 +122,8 @@ static int64_t read_meaning(const KnownSetting *known, const char *text) {
     static const char *const encodings[] = {"utf8", "utf-8", "unicode", "sql_ascii", NULL};
     switch (known->meaning) {
     case MEANS_NOTHING:
+    case MEANS_TIME_ZONE:
+    case MEANS_DATE_STYLE:
     case MEANS_SEARCH_PATH:
     case MEANS_ROLE:
     case MEANS_SESSION_USER: return 0;
@@ -309,6 +314,15 @@ static void change(Session *session, Setting *setting, Text *text, bool is_local
     take_effect(session, setting);
 }
 
+/* Whether the value would have times read or written in another way than they are. */
+static bool is_declined(const Setting *setting, const char *value) {
+    static const char *const zones[] = {"utc", "etc/utc", "gmt",    "etc/gmt", "utc0",
+                                        "0",   "+00",     "+00:00", NULL};
+    if (!setting->known || !value) return false;
+    if (setting->known->meaning == MEANS_DATE_STYLE) return strncasecmp(value, "iso", 3) != 0;
+    return setting->known->meaning == MEANS_TIME_ZONE && read_choice(value, zones) < 0;
+}
+
 bool settings_run(Session *session, const char *role, const AstSetting *statement) {
     if (!statement->name) {
         for (Setting *setting = session->settings.all; setting; setting = setting->next)
@@ -319,6 +333,13 @@ bool settings_run(Session *session, const char *role, const AstSetting *statemen
     if (!settings_check(session, statement->name, statement->value)) return false;
     Setting *setting = settings_find(session, statement->name);
     if (!setting || !may_set(session, role, setting, statement->value)) return false;
+    if (is_declined(setting, statement->value)) {
+        Error warning;
+        error_set(&warning, STATE_WARNING, "%s stays \"%s\", since no other is supported", setting->name,
+                  setting->known->fallback);
+        report_notice(session, "warning", &warning);
+        return true;
+    }
     Text *text = statement->value ? copy_text(session, statement->value) : setting->initial;
     if (statement->value && !text) return false;
     change(session, setting, text, statement->is_local);

@@ -1,5 +1,6 @@
 /* Statements and transaction blocks: where each begins and ends. commit.c does the ending. */
 #include "engine/session/private.h"
+#include "query/functions/timestamp.h"
 #include "storage/base/clock.h"
 
 #include <assert.h>
@@ -12,6 +13,7 @@ static bool refuse_in_failed_transaction(Session *session) {
 
 bool session_enter(Session *session) {
     session->statement_count++;
+    if (!session->began_at) session->began_at = timestamp_now();
     report_clear(session);
     atomic_store_explicit(&session->interrupt, INTERRUPT_NONE, memory_order_relaxed);
     session->is_timed = atomic_load_explicit(&session->database->times_systems, memory_order_relaxed);
@@ -88,6 +90,7 @@ static const char *begin(Session *session, const AstStatement *statement) {
         if (session->transaction != COLONNADE_IDLE)
             warn(session, STATE_ACTIVE_SQL_TRANSACTION, "there is already a transaction in progress");
         session->transaction = COLONNADE_IN_TRANSACTION;
+        if (!session->began_at) session->began_at = timestamp_now();
     }
     bool is_repeatable = statement->transaction.isolation >= AST_REPEATABLE_READ;
     if (session->transaction != COLONNADE_IDLE) {

@@ -147,4 +147,5 @@ RETURN land.scramble(land.scramble(land.scramble(bits + more)));
 
 -- The only source of chance: a number between 0 and 1 that follows from the seed and the arguments.
 CREATE FUNCTION land.chance(a INTEGER, b INTEGER, salt INTEGER) RETURNS DOUBLE PRECISION
-RETURN (land.stir(land.stir(land.stir(land.stir(0, (SELECT seed FROM land.world)), a), b), salt) + 0.5) / 4294967296.0;
+RETURN (land.stir(land.stir(land.stir(land.stir(0, (SELECT seed FROM land.world)), a), b), salt) + 0.5::DOUBLE PRECISION)
+       / 4294967296;

@@ -115,7 +115,8 @@ BEGIN
     INSERT INTO host.controls SELECT player, word FROM host.input, host.words(controls) ON CONFLICT DO NOTHING;
     INSERT INTO host.pointer SELECT player, x, y, dx, dy FROM host.input;
     INSERT INTO host.sticks
-    SELECT player, left_x / 1000.0, left_y / 1000.0, right_x / 1000.0, right_y / 1000.0 FROM host.input;
+    SELECT player, left_x / whole, left_y / whole, right_x / whole, right_y / whole
+    FROM host.input, (VALUES (1000::DOUBLE PRECISION)) AS tilt (whole);
     TRUNCATE host.input;
 END $$;
 
@@ -194,7 +195,7 @@ CREATE VIEW host.layers AS SELECT 0 AS place, 'frame' AS relation, TRUE AS is_in
 CREATE VIEW host.page AS SELECT 0 AS x, 0 AS y, 0 AS rgb WHERE FALSE;
 
 CREATE VIEW host.gamma AS
-SELECT level, round(255 * power(level / 255.0, 1 - 0.125 * value))::INTEGER AS shown
+SELECT level, round(255 * power(level::DOUBLE PRECISION / 255, 1 - 0.125::DOUBLE PRECISION * value))::INTEGER AS shown
 FROM generate_series(0, 255) AS levels (level), host.settings
 WHERE name = 'gamma';
 

@@ -24,7 +24,7 @@ CREATE VIEW host.presses AS SELECT player, button FROM host.buttons EXCEPT SELEC
 -- Each tic has dice of its own, so random() gives the same again in a replay, or after a rewind or a load.
 CREATE PROCEDURE host.seed_dice() LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM setseed((seed + tics / 2147483648.0) / 2147483648.0) FROM host.clock;
+    PERFORM setseed((seed + tics::DOUBLE PRECISION / 2147483648) / 2147483648) FROM host.clock;
 END $$;
 
 CREATE PROCEDURE host.step() LANGUAGE plpgsql AS $$

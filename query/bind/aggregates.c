@@ -1,5 +1,7 @@
 /* Aggregate functions, written in terms of the few that the executor has. */
 #include "query/bind/clauses.h"
+#include "query/functions/array.h"
+#include "query/functions/numeric.h"
 
 #include <string.h>
 
@@ -11,8 +13,11 @@ typedef enum Recipe {
     RECIPE_BOOLEAN,
     RECIPE_INTEGER,
     RECIPE_STRING,
+    RECIPE_ARRAY,
     RECIPE_VARIANCE,
     RECIPE_DEVIATION,
+    RECIPE_CORRELATION,
+    RECIPE_PERCENTILE,
 } Recipe;
 
 typedef struct AggregateName {
@@ -39,12 +44,15 @@ static const AggregateName names[] = {
     {"bit_or", 1, RECIPE_INTEGER, AGGREGATE_BIT_OR},
     {"bit_xor", 1, RECIPE_INTEGER, AGGREGATE_BIT_XOR},
     {"string_agg", 2, RECIPE_STRING, AGGREGATE_STRING},
+    {"array_agg", 1, RECIPE_ARRAY},
     {"var_pop", 1, RECIPE_VARIANCE},
     {"var_samp", 1, RECIPE_VARIANCE, .is_of_sample = true},
     {"variance", 1, RECIPE_VARIANCE, .is_of_sample = true},
     {"stddev_pop", 1, RECIPE_DEVIATION},
     {"stddev_samp", 1, RECIPE_DEVIATION, .is_of_sample = true},
     {"stddev", 1, RECIPE_DEVIATION, .is_of_sample = true},
+    {"corr", 2, RECIPE_CORRELATION},
+    {"percentile_cont", 1, RECIPE_PERCENTILE},
 };
 enum { NAME_COUNT = sizeof names / sizeof *names };
 
@@ -81,6 +89,7 @@ typedef struct Folding {
     Select *select;
     const Window *window;
     Aggregate model;
+    bool is_as_in_0_1;
 } Folding;
 
 static Expr *fold(Binder *b, const Folding *folding, AggregateKind kind, Type type, Expr *argument) {
@@ -96,41 +105,98 @@ static Expr *fold(Binder *b, const Folding *folding, AggregateKind kind, Type ty
 }
 
 static Expr *as_double(Binder *b, Expr *number) { return cast_try(b, number, TYPE(DOUBLE), CAST_IMPLICIT); }
-
-static Expr *fold_sum(Binder *b, const Folding *folding, Expr *number) {
-    return fold(b, folding, AGGREGATE_SUM, is_float_type(number->type) ? TYPE(DOUBLE) : TYPE(BIGINT), number);
+static Expr *as_numeric(Binder *b, Expr *number) { return cast_try(b, number, TYPE(NUMERIC), CAST_IMPLICIT); }
+static Expr *bigint(Binder *b, int64_t integer) { return make_integer(b, TYPE(BIGINT), integer); }
+static Expr *operate(Binder *b, Expr *left, AstOperator op, Expr *right) {
+    return apply_operator(b, op, left, right, -1);
+}
+static Expr *root_of(Binder *b, Expr *number) {
+    return call_builtin(b, &(Call){{.name = "sqrt"}, &number, 1});
 }
 
 static Expr *fold_count(Binder *b, const Folding *folding, Expr *value) {
     return fold(b, folding, AGGREGATE_COUNT, TYPE(BIGINT), value);
 }
 
-/* The halves of BIGINTs are summed apart, which neither overflows nor rounds. */
-static Expr *fold_wide_sum(Binder *b, const Folding *folding, Expr *number) {
-    if (folding->model.is_distinct) return fold_sum(b, folding, as_double(b, number));
-    Expr *high = make_binary(b, OP_SHIFT_RIGHT, number, make_integer(b, TYPE(INTEGER), 32));
-    Expr *low = make_binary(b, OP_BIT_AND, number, make_integer(b, TYPE(BIGINT), UINT32_MAX));
-    Expr *unit = make_constant(b, TYPE(DOUBLE), (Value){.real = 0x1p32});
-    return make_binary(b, OP_ADD, make_binary(b, OP_MULTIPLY, as_double(b, fold_sum(b, folding, high)), unit),
-                       as_double(b, fold_sum(b, folding, low)));
+/* A sum of BIGINTs is a NUMERIC. Should 64 bits not do for it, their halves are summed apart. */
+static Expr *fold_sum(Binder *b, const Folding *folding, Expr *number) {
+    Type type = is_float_type(number->type)     ? TYPE(DOUBLE)
+                : is_integer_type(number->type) ? TYPE(BIGINT)
+                                                : number->type;
+    Expr *sum = fold(b, folding, AGGREGATE_SUM, type, number);
+    if (number->type.kind != TYPE_BIGINT) return sum;
+    Folding halves = *folding;
+    if (halves.model.is_distinct && !halves.model.second) halves.model.second = number;
+    Expr *high = fold(b, &halves, AGGREGATE_SUM, type, operate(b, number, AST_SHIFT_RIGHT, bigint(b, 32)));
+    Expr *low = fold(b, &halves, AGGREGATE_SUM, type, operate(b, number, AST_BIT_AND, bigint(b, UINT32_MAX)));
+    Expr *wide =
+        operate(b, operate(b, as_numeric(b, high), AST_MULTIPLY, bigint(b, (int64_t)1 << 32)), AST_ADD, low);
+    return make_binary(b, OP_HOPE, as_numeric(b, sum), wide);
 }
 
 static Expr *fold_average(Binder *b, const Folding *folding, Expr *number) {
-    Expr *sum =
-        number->type.kind == TYPE_BIGINT ? fold_wide_sum(b, folding, number) : fold_sum(b, folding, number);
-    return make_binary(b, OP_DIVIDE, as_double(b, sum), as_double(b, fold_count(b, folding, number)));
+    Expr *sum = fold_sum(b, folding, number);
+    bool is_float = is_float_type(sum->type) || folding->is_as_in_0_1;
+    return operate(b, is_float ? as_double(b, sum) : as_numeric(b, sum), AST_DIVIDE,
+                   fold_count(b, folding, number));
 }
 
-static Expr *fold_variance(Binder *b, const Folding *folding, Expr *number, bool is_of_sample) {
-    Expr *freedom = make_binary(b, OP_SUBTRACT, fold_count(b, folding, number),
-                                make_integer(b, TYPE(BIGINT), is_of_sample));
-    Expr *squares = fold(b, folding, AGGREGATE_SQUARES, TYPE(DOUBLE), number);
-    return make_if(b, make_binary(b, OP_GREATER, freedom, make_integer(b, TYPE(BIGINT), 0)),
-                   make_binary(b, OP_DIVIDE, squares, as_double(b, freedom)), make_null(b, TYPE(DOUBLE)));
+static Expr *fold_squares(Binder *b, const Folding *folding, Expr *number) {
+    return fold(b, folding, AGGREGATE_SQUARES, TYPE(DOUBLE), number);
+}
+
+/* Of exact numbers it is (n * sum(x * x) - sum(x) ^ 2) / (n * freedom), in which nothing is rounded away. */
+static Expr *fold_variance(Binder *b, Folding *folding, Expr *x, const AggregateName *name) {
+    Expr *count = fold_count(b, folding, x), *result;
+    Expr *freedom = operate(b, count, AST_SUBTRACT, bigint(b, name->is_of_sample));
+    if (is_float_type(x->type) || folding->is_as_in_0_1) {
+        x = x->type.kind == TYPE_NUMERIC ? as_double(b, x) : x;
+        result = operate(b, fold_squares(b, folding, x), AST_DIVIDE, freedom);
+        if (name->recipe == RECIPE_DEVIATION) result = root_of(b, result);
+    } else {
+        Expr *sum = as_numeric(b, fold_sum(b, folding, x));
+        Expr *wider =
+            cast_try(b, x, x->type.kind < TYPE_BIGINT ? TYPE(BIGINT) : TYPE(NUMERIC), CAST_IMPLICIT);
+        if (folding->model.is_distinct) folding->model.second = x;
+        Expr *squares = fold_sum(b, folding, operate(b, wider, AST_MULTIPLY, wider));
+        Expr *arguments[] = {operate(b, operate(b, count, AST_MULTIPLY, squares), AST_SUBTRACT,
+                                     operate(b, sum, AST_MULTIPLY, sum)),
+                             operate(b, as_numeric(b, count), AST_MULTIPLY, freedom),
+                             make_boolean(b, name->recipe == RECIPE_DEVIATION)};
+        result = make_function(b, &numeric_variance_function, TYPE(NUMERIC), arguments);
+    }
+    return make_if(b, operate(b, freedom, AST_GREATER, bigint(b, 0)), result, make_null(b, result->type));
+}
+
+static Expr *fold_joined(Binder *b, Folding *folding, Expr *pieces) {
+    folding->model.second = make_constant(b, TYPE(BYTEA), (Value){0});
+    return fold(b, folding, AGGREGATE_STRING, TYPE(BYTEA), pieces);
+}
+
+/* It joins a piece of y and one of x for each row that has both. */
+static Expr *fold_correlation(Binder *b, Folding *folding, const Call *call) {
+    Expr *y = as_double(b, call->arguments[0]), *x = as_double(b, call->arguments[1]);
+    if (!x || !y) return NULL;
+    Expr *pair = call_builtin(b, &(Call){{.name = "||"},
+                                         (Expr *[]){make_function(b, &array_piece_function, TYPE(BYTEA), &y),
+                                                    make_function(b, &array_piece_function, TYPE(BYTEA), &x)},
+                                         2});
+    pair = fold_joined(b, folding, pair);
+    return make_function(b, &array_correlation_function, TYPE(DOUBLE), &pair);
+}
+
+static Expr *fold_percentile(Binder *b, Folding *folding, const Call *call) {
+    Ordering *key = folding->model.order.items;
+    Expr *fraction = as_double(b, call->arguments[0]), *x = as_double(b, key->expr);
+    if (!x || !fraction || folding->model.order.count > 1) return NULL;
+    Expr *pieces = fold_joined(b, folding, make_function(b, &array_piece_function, TYPE(BYTEA), &x));
+    return make_function(b, &array_percentile_function, TYPE(DOUBLE), (Expr *[]){pieces, fraction});
 }
 
 /* NULL if the arguments do not suit. */
 static Expr *follow_recipe(Binder *b, Folding *folding, const AggregateName *name, const Call *call) {
+    if (name->recipe == RECIPE_CORRELATION) return fold_correlation(b, folding, call);
+    if (name->recipe == RECIPE_PERCENTILE) return fold_percentile(b, folding, call);
     Expr *x = call->arguments[0];
     if (name->recipe == RECIPE_BOOLEAN && !(x = cast_try(b, x, TYPE(BOOLEAN), CAST_IMPLICIT))) return NULL;
     x = cast_settle(b, x);
@@ -144,21 +210,21 @@ static Expr *follow_recipe(Binder *b, Folding *folding, const AggregateName *nam
     case RECIPE_COUNT: return fold_count(b, folding, x);
     case RECIPE_SUM:
         if (!is_number_type(x->type)) return NULL;
-        return cast_try(b, fold_sum(b, folding, x), is_float_type(x->type) ? x->type : TYPE(BIGINT),
-                        CAST_EXPLICIT);
+        if (folding->is_as_in_0_1 && x->type.kind == TYPE_BIGINT)
+            return fold(b, folding, name->kind, x->type, x);
+        return x->type.kind == TYPE_REAL ? cast_try(b, fold_sum(b, folding, x), x->type, CAST_EXPLICIT)
+                                         : fold_sum(b, folding, x);
+    case RECIPE_ARRAY:
+        return make_array_of_pieces(b, fold_joined(b, folding, make_array_piece(b, x, call->path.position)),
+                                    x->type, folding->model.is_distinct);
     case RECIPE_AVERAGE: return is_number_type(x->type) ? fold_average(b, folding, x) : NULL;
     case RECIPE_VARIANCE:
-    case RECIPE_DEVIATION: {
-        if (!is_number_type(x->type)) return NULL;
-        Expr *variance = fold_variance(b, folding, x, name->is_of_sample);
-        return name->recipe == RECIPE_VARIANCE ? variance
-                                               : call_builtin(b, &(Call){{.name = "sqrt"}, &variance, 1});
-    }
+    case RECIPE_DEVIATION: return is_number_type(x->type) ? fold_variance(b, folding, x, name) : NULL;
     case RECIPE_INTEGER:
         if (!is_integer_type(x->type)) return NULL;
         break;
     case RECIPE_STRING:
-        if (type_physical(x->type) != PHYSICAL_TEXT) return NULL;
+        if (x->type.kind != TYPE_TEXT && x->type.kind != TYPE_BYTEA) return NULL;
         break;
     default: break;
     }
@@ -167,8 +233,15 @@ static Expr *follow_recipe(Binder *b, Folding *folding, const AggregateName *nam
 
 Expr *expand_aggregate(Binder *b, const Scope *scope, const AstExpr *ast, const Window *window) {
     const AggregateName *name = find_name(ast->function);
-    Folding folding = {scope->select, window, {.is_distinct = ast->is_distinct}};
+    Folding folding = {scope->select, window, {.is_distinct = ast->is_distinct}, ast->is_as_in_0_1};
+    if (ast->is_within_group != (name->recipe == RECIPE_PERCENTILE))
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "%s %s WITHIN GROUP", name->name,
+                    ast->is_within_group ? "cannot have" : "needs");
+    SelectPhase phase = scope->select->phase;
+    if (ast->is_within_group)
+        scope->select->phase = SELECT_GROUPED; /* its argument is one for the whole group */
     Call call = {ast->function, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
+    scope->select->phase = phase;
     if (ast->filter) folding.model.filter = bind_condition(b, scope, ast->filter, "FILTER", NULL_IS_FALSE);
     folding.model.order = bind_ordering(b, scope, ast->order);
     if (ast->is_star && name->recipe == RECIPE_COUNT) return fold_count(b, &folding, NULL);

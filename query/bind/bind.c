@@ -113,7 +113,7 @@ static bool bind_lone_call(Binder *b, const AstQuery *ast) {
     const AstItem *item = &ast->items.items[0];
     if (!ast->from.count) return bind_procedural_call(b, item->expr, item->alias.text);
     const AstFrom *from = ast->from.items[0];
-    if (from->kind != AST_FROM_FUNCTION || item->expr->kind != AST_STAR) return false;
+    if (from->kind != AST_FROM_FUNCTION || from->has_ordinality || item->expr->kind != AST_STAR) return false;
     AstExpr call = {.kind = AST_CALL, .position = from->position, .arguments = from->arguments};
     call.function = from->path;
     return bind_procedural_call(b, &call, from->alias.text);

@@ -47,6 +47,7 @@ typedef enum ParameterKind {
     PARAMETER_SETTING,      /* TEXT; if it is not set, NULL when `is_optional` and otherwise error 42704 */
     PARAMETER_SESSION_USER, /* TEXT */
     PARAMETER_CURRENT_USER, /* TEXT */
+    PARAMETER_NOW,          /* TIMESTAMPTZ: when the transaction began */
     PARAMETER_IDENTITY,     /* BIGINT: the next value of the target's identity `column` */
     PARAMETER_FIELD,        /* the field named `setting` of the record in variable number `column` */
 } ParameterKind;

@@ -5,12 +5,14 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { ADDITION_COST = 8 }; /* more than it takes to prefer a double to a NUMERIC, and less than a cast */
+
 static const Function *choose_function(const char *name, Expr **arguments, int count, int *least) {
     const Function *best = NULL;
     *least = CAST_IMPOSSIBLE;
     for (const Function *function = NULL; (function = function_next(name, function));) {
         if (function->argument_count != count) continue;
-        int cost = 0;
+        int cost = function->is_addition ? ADDITION_COST : 0;
         for (int i = 0; i < count; i++) cost += cast_cost(arguments[i], (Type){function->arguments[i]});
         if (cost < *least) best = function, *least = cost;
     }
@@ -35,18 +37,20 @@ static Expr *build_coalesce(Binder *b, const Call *call) { return choice(b, call
 static Expr *build_least(Binder *b, const Call *call) { return choice(b, call, OP_LEAST, "LEAST"); }
 static Expr *build_greatest(Binder *b, const Call *call) { return choice(b, call, OP_GREATEST, "GREATEST"); }
 
-/* PostgreSQL compares two integers or two floats as they are, so only an integer meeting a float widens. */
+/* PostgreSQL compares two integers or two floats as they are, so a value widens only to meet another kind. */
 static Expr *build_nullif(Binder *b, const Call *call) {
     Expr *value = call->arguments[0];
     Expr *equal = apply_operator(b, AST_EQUAL, value, call->arguments[1], call->path.position);
     Expr *compared = equal->arguments.items[0];
-    if (is_untyped(value) || is_float_type(compared->type) != is_float_type(value->type)) value = compared;
+    if (is_untyped(value) || (!is_integer_type(compared->type) && !is_float_type(value->type)))
+        value = compared;
     return make_if(b, equal, make_null(b, value->type), value);
 }
 
 static Expr *build_abs(Binder *b, const Call *call) {
     Expr *value = call->arguments[0];
     if (is_untyped(value)) value = cast_try(b, value, TYPE(DOUBLE), CAST_IMPLICIT);
+    if (value && value->type.kind == TYPE_NUMERIC) return call_function(b, "abs", &value, 1);
     return value && is_number_type(value->type) ? make_unary(b, OP_ABS, value) : NULL;
 }
 
@@ -67,9 +71,10 @@ static Expr *joined(Binder *b, Expr *left, Expr *right) {
 /* If one side is text, the other may be anything. */
 static Expr *build_join(Binder *b, const Call *call) {
     Expr *left = call->arguments[0], *right = call->arguments[1];
-    Expr *result = joined(b, left, right);
+    bool has_array = left->type.kind == TYPE_ARRAY || right->type.kind == TYPE_ARRAY;
+    Expr *result = has_array ? call_array_function(b, call) : joined(b, left, right);
     if (result) return result;
-    if (left->type.kind != TYPE_TEXT && right->type.kind != TYPE_TEXT)
+    if (has_array || (left->type.kind != TYPE_TEXT && right->type.kind != TYPE_TEXT))
         binder_fail(b, call->path.position, STATE_UNDEFINED_FUNCTION, "operator does not exist: %s || %s",
                     shown_type(left), shown_type(right));
     return joined(b, cast_try(b, left, TYPE(TEXT), CAST_EXPLICIT),
@@ -190,6 +195,11 @@ static Expr *build_current_schema(Binder *b, const Call *call) {
     return schema ? make_text(b, schema) : make_null(b, TYPE(TEXT));
 }
 
+static Expr *build_now(Binder *b, const Call *call) {
+    (void)call;
+    return binder_parameter(b, (Parameter){PARAMETER_NOW, TYPE(TIMESTAMPTZ)});
+}
+
 enum { MANY = BIND_MAX_ITEMS };
 
 typedef struct Builder {
@@ -213,6 +223,8 @@ static const Builder builders[] = {
     {"quote_literal", 1, 1, build_quote},
     {"pg_typeof", 1, 1, build_typeof},
     {"current_setting", 1, 2, build_setting},
+    {"now", 0, 0, build_now},
+    {"current_timestamp", 0, 0, build_now},
     {"current_user", 0, 0, build_current_user},
     {"session_user", 0, 0, build_session_user},
     {"current_schema", 0, 0, build_current_schema},
@@ -235,25 +247,14 @@ int builtin_cost(const Call *call) {
 
 Expr *call_builtin(Binder *b, const Call *call) {
     const Builder *builder = find_builder(call);
-    return builder ? builder->build(b, call)
-                   : call_function(b, call->path.name, call->arguments, call->count);
-}
-
-Source *call_series(Binder *b, const Call *call) {
-    Type type = TYPE(INTEGER);
-    Expr *bounds[3] = {0};
-    if (call->count < 2 || call->count > 3) call_missing(b, call, "function");
-    for (int i = 0; i < call->count; i++)
-        if (call->arguments[i]->type.kind == TYPE_BIGINT) type = TYPE(BIGINT);
-    for (int i = 0; i < call->count; i++)
-        if (!(bounds[i] = cast_try(b, call->arguments[i], type, CAST_IMPLICIT)))
-            call_missing(b, call, "function");
-    return make_source(
-        b, (Source){.kind = SOURCE_SERIES, .start = bounds[0], .stop = bounds[1], .step = bounds[2]});
+    Expr *result =
+        builder ? builder->build(b, call) : call_function(b, call->path.name, call->arguments, call->count);
+    return result || builder ? result : call_array_function(b, call);
 }
 
 void offer_builtins(Suggestion *suggestion) {
     suggestion_add(suggestion, NULL, "generate_series");
+    offer_array_functions(suggestion);
     for (int i = 0; i < BUILDER_COUNT; i++) suggestion_add(suggestion, NULL, builders[i].name);
     for (int i = 0; function_at(i); i++) suggestion_add(suggestion, NULL, function_at(i)->name);
 }

@@ -6,8 +6,6 @@
 
 bool is_builtin_path(AstPath path) { return !path.schema || !strcmp(path.schema, "pg_catalog"); }
 
-static bool is_series(AstPath path) { return is_builtin_path(path) && !strcmp(path.name, "generate_series"); }
-
 typedef struct Phrase {
     char text[ERROR_HINT_SIZE];
     size_t length;
@@ -82,16 +80,15 @@ static Expr *call_scalar(Binder *b, const Call *call, const CatalogRoutine *rout
 /* In a select list, a series multiplies the rows of the last phase. */
 static Expr *series_item(Binder *b, const Scope *scope, const Call *call) {
     Select *select = scope ? scope->select : NULL;
-    Source *series = call_series(b, call), *known = select ? select->series : NULL;
-    if (!select || select->clause ||
-        (known &&
-         (known->start != series->start || known->stop != series->stop || known->step != series->step))) {
+    Source *known = select ? select->series : NULL;
+    SeriesCall rows = call_series(b, call, known);
+    if (!select || select->clause || (known && known != rows.series) || rows.columns.count > 1) {
         binder_hint(b, "Call it in FROM.");
-        binder_fail(b, call->path.position, STATE_FEATURE_NOT_SUPPORTED,
-                    "generate_series is not allowed here");
+        binder_fail(b, call->path.position, STATE_FEATURE_NOT_SUPPORTED, "%s is not allowed here",
+                    call->path.name);
     }
-    if (!known) select->series = series;
-    return make_column(b, select->series, 0, series->start->type);
+    select->series = rows.series;
+    return rows.columns.items[0];
 }
 
 Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast) {
@@ -103,10 +100,12 @@ Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast) {
     if (!routine && is_window_function(name))
         binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "window function %s requires an OVER clause",
                     name);
-    Expr *result =
-        !routine && is_series(call.path) ? series_item(b, scope, &call) : call_scalar(b, &call, routine);
+    Expr *result = !routine && is_series_function(call.path) ? series_item(b, scope, &call)
+                                                             : call_scalar(b, &call, routine);
     if (ast->is_star || ast->is_distinct || ast->order.count || ast->filter)
         binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "%s is not an aggregate function", name);
+    if (ast->is_as_in_0_1 && result->type.kind == TYPE_NUMERIC)
+        return cast_explicit(b, result, strcmp(name, "div") ? TYPE(DOUBLE) : TYPE(BIGINT), ast->position);
     return result;
 }
 
@@ -114,15 +113,32 @@ Relation *bind_call_relation(Binder *b, const Scope *scope, const AstFrom *ast) 
     Call call = {ast->path, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
     const CatalogRoutine *routine = routine_choose(b, &call);
     const char *name = ast->alias.text ? ast->alias.text : ast->path.name;
-    if (!routine && is_series(call.path)) return relation_of_source(b, call_series(b, &call), name, &name);
     NamedQuery named = {.names = &name, .count = 1};
-    if (routine && routine->kind == ROUTINE_TABLE) {
+    bool lacks_numbers = ast->has_ordinality;
+    if (!routine && is_series_function(call.path)) {
+        SeriesCall rows = call_series(b, &call, NULL);
+        if (rows.columns.items[0]->kind == EXPR_COLUMN && !ast->has_ordinality)
+            return relation_of_source(b, rows.series, name, &name);
+        named = (NamedQuery){series_query(b, rows, ast->has_ordinality), &name, rows.columns.count};
+        if (named.count > 1) named.names = NEW_ARRAY(&b->scratch, const char *, named.count);
+        for (int i = 0; named.count > 1 && i < named.count; i++) named.names[i] = ast->path.name;
+        lacks_numbers = false;
+    } else if (routine && routine->kind == ROUTINE_TABLE) {
         named = expand_table(b, routine, routine_arguments(b, routine, &call), ast->position);
         if (named.count == 1 && !strcmp(named.names[0], routine->object.name)) named.names = &name;
     } else {
         named.query = make_query(b, QUERY_SELECT);
         APPEND(&b->attempt, named.query->outputs, call_scalar(b, &call, routine));
         finish_query(b, named.query);
+    }
+    if (lacks_numbers)
+        named.query = make_numbered(b, make_projection(b, named.query, named.count), (Window){0})
+                          ->sources.items[0]
+                          ->query;
+    if (ast->has_ordinality) {
+        const char **names = NEW_ARRAY(&b->scratch, const char *, named.count + 1);
+        named.names = memcpy(names, named.names, sizeof *names * (size_t)named.count);
+        names[named.count++] = "ordinality";
     }
     return relation_of_query(b, named, name);
 }

@@ -1,20 +1,30 @@
 #include "query/bind/casts.h"
 
-#include "storage/base/utf8.h"
+#include "query/functions/convert.h"
 
 #include <string.h>
 
 const char *shown_type(const Expr *expr) { return is_untyped(expr) ? "unknown" : type_name(expr->type); }
 
+/* A number widens to any of a higher rank. NUMERIC lies between the integers and the floats. */
+static int rank_of(Type type) {
+    return type.kind == TYPE_NUMERIC ? TYPE_BIGINT + 1 : (int)type.kind + is_float_type(type);
+}
+
 static bool is_allowed(Type from, Type to, CastContext context) {
+    if (from.kind == TYPE_ARRAY && to.kind == TYPE_ARRAY)
+        return is_allowed(type_element(from), type_element(to), context);
     if (is_number_type(from) && is_number_type(to))
-        return from.kind < to.kind || context >= (is_integer_type(from) ? CAST_ARGUMENT : CAST_ASSIGNMENT);
+        return rank_of(from) < rank_of(to) ||
+               context >= (is_integer_type(from) ? CAST_ARGUMENT : CAST_ASSIGNMENT);
     if (to.kind == TYPE_TEXT) return context >= CAST_ASSIGNMENT;
     if (context != CAST_EXPLICIT) return false;
     if (from.kind == TYPE_BOOLEAN || from.kind == TYPE_ENUM) return is_integer_type(to);
     return from.kind == TYPE_TEXT ||
            (is_integer_type(from) && (to.kind == TYPE_BOOLEAN || to.kind == TYPE_ENUM));
 }
+
+bool cast_widens(Type from, Type to) { return is_allowed(from, to, CAST_IMPLICIT); }
 
 static void hint_label(Binder *b, const char *wanted, const EnumType *labels) {
     Suggestion suggestion = {.name.wanted = wanted};
@@ -51,11 +61,32 @@ static bool label_at(const FunctionCall *call, Value *result) {
                      type_name(call->result_type), (long long)result->integer);
 }
 
+static bool convert_value(const FunctionCall *call, Value *result) {
+    *result = call->arguments[0];
+    return value_convert(result, call->types[0], call->result_type, call->arena, call->error);
+}
+
+static const Function conversion = {"convert", 1, .call = convert_value};
+
+/* The integer of which a NUMERIC was made, or NULL. */
+static Expr *cast_source_integer(Expr *expr) {
+    if (expr->kind == EXPR_CALL && expr->op == OP_HOPE) expr = expr->arguments.items[0];
+    bool is_widened = expr->function == &conversion && is_integer_type(expr->arguments.items[0]->type);
+    return is_widened ? expr->arguments.items[0] : NULL;
+}
+
 static Expr *convert(Binder *b, Expr *expr, Type type) {
+    bool has_numeric = expr->type.kind == TYPE_NUMERIC || type.kind == TYPE_NUMERIC;
+    /* So sum(x)::BIGINT costs no more than a sum that is one. */
+    if (is_integer_type(type) && cast_source_integer(expr))
+        return cast_try(b, cast_source_integer(expr), type, CAST_EXPLICIT);
     if (expr->kind == EXPR_CONSTANT) {
         if (expr->value.is_null) return make_null(b, type);
         if (is_integer_type(expr->type) && is_integer_type(type) && fits(expr->value.integer, type))
             return make_constant(b, type, expr->value);
+        Value value = expr->value;
+        if (has_numeric && value_convert(&value, expr->type, type, b->attempt.arena, &(Error){0}))
+            return make_constant(b, type, value);
     }
     if (expr->type.kind == TYPE_TEXT || type.kind == TYPE_TEXT)
         return make_function(b, function_text_cast(), type, &expr);
@@ -64,12 +95,13 @@ static Expr *convert(Binder *b, Expr *expr, Type type) {
         expr = cast_try(b, expr, TYPE(BIGINT), CAST_IMPLICIT);
         return make_function(b, &label, type, &expr);
     }
+    if (type.kind == TYPE_ARRAY || has_numeric) return make_function(b, &conversion, type, &expr);
     return make_call(b, OP_CAST, type, &expr, 1);
 }
 
 Expr *cast_try(Binder *b, Expr *expr, Type type, CastContext context) {
     if (is_untyped(expr)) expr = give_type(b, expr, type);
-    if (types_match(expr->type, type)) return expr;
+    if (type_equals(expr->type, type)) return expr;
     return is_allowed(expr->type, type, context) ? convert(b, expr, type) : NULL;
 }
 
@@ -97,51 +129,42 @@ Expr *cast_assigned(Binder *b, Expr *expr, Type type, const char *column, int po
 
 Expr *cast_settle(Binder *b, Expr *expr) { return is_untyped(expr) ? give_type(b, expr, TYPE(TEXT)) : expr; }
 
-/* The arguments are the text, the most characters, and whether more than spaces may be cut off. */
-static bool fit_length(const FunctionCall *call, Value *result) {
-    const Text *text = call->arguments[0].text;
-    const char *bytes = text_bytes(text);
-    int32_t length = text_length(text), end = 0;
-    for (int64_t left = call->arguments[1].integer; end < length && !interrupt_is_set(call->interrupt); end++)
-        if (!utf8_is_continuation(bytes[end]) && left-- == 0) break;
-    if (!call->arguments[2].integer && end + (int32_t)strspn(bytes + end, " ") < length)
-        return error_set(call->error, STATE_STRING_DATA_RIGHT_TRUNCATION,
-                         "value too long for type character varying(%d)", (int)call->arguments[1].integer);
-    *result = (Value){.text = end == length ? text : text_new(call->arena, bytes, (size_t)end)};
-    return end == length || result->text || error_out_of_memory(call->error);
+/* The arguments are the value, the modifier, and whether the cast is explicit. */
+static bool fit(const FunctionCall *call, Value *result) {
+    *result = call->arguments[0];
+    return value_fit(result, call->result_type, (int)call->arguments[1].integer, call->arguments[2].integer,
+                     call->arena, call->error);
 }
 
-Expr *cast_length(Binder *b, Expr *expr, int max_length, CastContext context) {
-    static const Function varchar = {.name = "varchar",
-                                     .argument_count = 3,
-                                     .arguments = {TYPE_TEXT, TYPE_INTEGER, TYPE_BOOLEAN},
-                                     .result = TYPE_TEXT,
-                                     .call = fit_length};
-    if (max_length <= 0 || expr->type.kind != TYPE_TEXT) return expr;
-    if (expr->kind == EXPR_CONSTANT && text_length(expr->value.text) <= max_length) return expr;
-    Expr *arguments[] = {expr, make_integer(b, TYPE(INTEGER), max_length),
+Expr *cast_modified(Binder *b, Expr *expr, int modifier, CastContext context) {
+    static const Function fitting = {"fit", 3, .call = fit};
+    bool is_constant_text = expr->kind == EXPR_CONSTANT && expr->type.kind == TYPE_TEXT;
+    if (!modifier || (is_constant_text && text_length(expr->value.text) <= modifier)) return expr;
+    Expr *arguments[] = {expr, make_integer(b, TYPE(INTEGER), modifier),
                          make_boolean(b, context == CAST_EXPLICIT)};
-    return make_function(b, &varchar, TYPE(TEXT), arguments);
+    return make_function(b, &fitting, expr->type, arguments);
 }
 
 /* Text is the preferred string and double the preferred number. Narrowing is the last resort. */
 int cast_cost(const Expr *expr, Type type) {
-    enum { TO_FLOAT = 16, NARROWING = 1024 };
+    enum { TO_FRACTION = 16, NARROWING = 1024 };
     Type from = expr->type;
     if (is_untyped(expr)) return type.kind == TYPE_TEXT ? 0 : type.kind == TYPE_DOUBLE ? 1 : 2;
-    if (types_match(from, type)) return 0;
+    if (type_equals(from, type)) return 0;
     if (!is_allowed(from, type, CAST_ARGUMENT)) return CAST_IMPOSSIBLE;
-    if (is_integer_type(from) && is_float_type(type)) return TO_FLOAT + (type.kind == TYPE_REAL);
-    int steps = (int)type.kind - (int)from.kind;
+    from = type_element(from), type = type_element(type);
+    if (!is_float_type(from) && !is_integer_type(type))
+        return TO_FRACTION + rank_of(TYPE(DOUBLE)) - rank_of(type);
+    int steps = rank_of(type) - rank_of(from);
     return steps > 0 ? steps : NARROWING - steps;
 }
 
 void unifier_add(Binder *b, Unifier *unifier, Type type, int position) {
-    if (unifier->is_known && !types_match(unifier->type, type)) {
-        if (!is_number_type(unifier->type) || !is_number_type(type))
+    if (unifier->is_known && !type_equals(unifier->type, type)) {
+        if (cast_widens(type, unifier->type)) return;
+        if (!cast_widens(unifier->type, type))
             binder_fail(b, position, STATE_DATATYPE_MISMATCH, "%s types %s and %s cannot be matched",
                         unifier->place, type_name(unifier->type), type_name(type));
-        if (type.kind < unifier->type.kind) return;
     }
     unifier->type = type;
     unifier->is_known = true;
@@ -162,15 +185,22 @@ bool cast_operands(Binder *b, Expr **left, Expr **right) {
     if (is_untyped(*left)) *left = give_type(b, *left, (*right)->type);
     if (is_untyped(*right)) *right = give_type(b, *right, (*left)->type);
     Type x = (*left)->type, y = (*right)->type;
-    if (types_match(x, y)) return true;
-    if (!is_number_type(x) || !is_number_type(y)) return false;
-    Type type = is_float_type(x) || is_float_type(y) ? TYPE(DOUBLE) : x.kind > y.kind ? x : y;
+    if (type_equals(x, y)) return true;
+    if (!cast_widens(x, y) && !cast_widens(y, x)) return false;
+    Type type = is_float_type(x) || is_float_type(y) ? TYPE(DOUBLE) : cast_widens(x, y) ? y : x;
     *left = cast_try(b, *left, type, CAST_IMPLICIT);
     *right = cast_try(b, *right, type, CAST_IMPLICIT);
     return true;
 }
 
-Type resolve_type(Binder *b, const AstType *ast) {
+static bool is_builtin_time(const char *name) {
+    static const char *const names[] = {"date", "time", "timetz", "timestamp", "interval"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (!strcmp(name, names[i])) return true;
+    return false;
+}
+
+static Type resolve_element(Binder *b, const AstType *ast) {
     switch (ast->kind) {
     case AST_TYPE_BOOLEAN: return TYPE(BOOLEAN);
     case AST_TYPE_SMALLINT: return TYPE(SMALLINT);
@@ -180,11 +210,23 @@ Type resolve_type(Binder *b, const AstType *ast) {
     case AST_TYPE_DOUBLE: return TYPE(DOUBLE);
     case AST_TYPE_TEXT: return TYPE(TEXT);
     case AST_TYPE_BYTEA: return TYPE(BYTEA);
+    case AST_TYPE_NUMERIC: return TYPE(NUMERIC);
+    case AST_TYPE_TIMESTAMPTZ: return TYPE(TIMESTAMPTZ);
     case AST_TYPE_NAMED: break;
     default: binder_fail(b, ast->path.position, STATE_DATATYPE_MISMATCH, "a value cannot have type void");
     }
     const CatalogObject *object = binder_find(b, CATALOG_ENUM, ast->path);
+    if (!object && is_builtin_time(ast->path.name)) {
+        binder_hint(b, "The one type for times is TIMESTAMPTZ.");
+        binder_fail(b, ast->path.position, STATE_FEATURE_NOT_SUPPORTED, "type %s is not supported",
+                    ast->path.name);
+    }
     if (!object) binder_missing(b, CATALOG_ENUM, ast->path);
     binder_depend(b, object);
-    return (Type){TYPE_ENUM, &((const CatalogEnum *)object)->first->type};
+    return (Type){TYPE_ENUM, .labels = &((const CatalogEnum *)object)->first->type};
+}
+
+Type resolve_type(Binder *b, const AstType *ast) {
+    Type element = resolve_element(b, ast);
+    return ast->is_array ? type_array_of(element) : element;
 }

@@ -12,6 +12,8 @@ typedef enum CastContext {
 
 enum { CAST_IMPOSSIBLE = 1 << 20 };
 
+/* Whether values convert by themselves. */
+bool cast_widens(Type from, Type to);
 /* NULL if the context does not allow it. */
 Expr *cast_try(Binder *b, Expr *expr, Type type, CastContext context);
 /* `place` words the error: "argument of <place> must be type ...". */
@@ -21,8 +23,8 @@ Expr *cast_explicit(Binder *b, Expr *expr, Type type, int position);
 Expr *cast_assigned(Binder *b, Expr *expr, Type type, const char *column, int position);
 /* Makes an untyped value TEXT. */
 Expr *cast_settle(Binder *b, Expr *expr);
-/* Fits TEXT to VARCHAR(n): an explicit cast cuts it, and an assignment refuses it. */
-Expr *cast_length(Binder *b, Expr *expr, int max_length, CastContext context);
+/* Fits a value to VARCHAR(n) or NUMERIC(p, s), as value_fit does. */
+Expr *cast_modified(Binder *b, Expr *expr, int modifier, CastContext context);
 /* How badly `expr` suits an argument of the type: 0 at best, and CAST_IMPOSSIBLE at worst. */
 int cast_cost(const Expr *expr, Type type);
 

@@ -33,7 +33,7 @@ static inline SearchPath search_path_within(SearchPath caller, const CatalogObje
 typedef struct CatalogColumn {
     AstStoredExpr default_value, generated;
     AstIdentity identity;
-    int max_length; /* of VARCHAR(n), or 0 */
+    int modifier; /* see storage/base/modifier.h */
 } CatalogColumn;
 
 typedef struct CatalogCheck {

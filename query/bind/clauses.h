@@ -49,8 +49,30 @@ bool is_builtin_path(AstPath path);
 Expr *call_builtin(Binder *b, const Call *call);
 /* How badly the best built-in function suits the call, as cast_cost counts. */
 int builtin_cost(const Call *call);
-Source *call_series(Binder *b, const Call *call);
 void offer_builtins(Suggestion *suggestion);
+
+/* arrays.c */
+/* `type` is that of a cast around it, or NULL. */
+Expr *bind_array(Binder *b, const Scope *scope, const AstExpr *ast, const Type *type);
+/* NULL if no function of arrays suits the call. */
+Expr *call_array_function(Binder *b, const Call *call);
+/* The bytes that stand for a value among those that an aggregate gathers; never NULL. */
+Expr *make_array_piece(Binder *b, Expr *value, int position);
+Expr *make_array_of_pieces(Binder *b, Expr *pieces, Type element, bool is_distinct);
+void offer_array_functions(Suggestion *suggestion);
+
+/* series.c: the built-in functions that give rows. Each has a series, and columns that are computed from it.
+ */
+typedef struct SeriesCall {
+    Source *series;
+    ExprList columns;
+} SeriesCall;
+
+bool is_series_function(AstPath path);
+/* It uses the series `known` if that is the same as its own. */
+SeriesCall call_series(Binder *b, const Call *call, Source *known);
+/* A finished query. */
+Query *series_query(Binder *b, SeriesCall call, bool has_ordinality);
 
 /* routines.c */
 /* A copy of `values` with a stand-in for each that is volatile, and then `body` inside the lets of those. */

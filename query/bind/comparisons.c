@@ -1,6 +1,6 @@
 /* Comparisons of values and of rows: with each other, with lists and with subqueries. */
 #include "query/bind/clauses.h"
-#include <math.h>
+#include "query/functions/numeric.h"
 
 /* A longer list of constants is searched as a table. */
 enum { LONGEST_CHAIN = 32 };
@@ -43,8 +43,23 @@ static ExprList bind_row(Binder *b, const Scope *scope, const AstExpr *ast, int 
     return (ExprList){bind_exprs(b, scope, parts), width};
 }
 
+/* An integer is less than 2.5 if it is less than 3, so a column need not become a NUMERIC to meet one. A
+ * BIGINT does, since it could not be told from a bound that was out of range. */
+static Expr *compare_values(Binder *b, AstOperator op, Expr *left, Expr *right, int position) {
+    Expr *sides[] = {left, right};
+    for (int i = 0; i < 2 && op != AST_EQUAL && op != AST_NOT_EQUAL; i++) {
+        const Expr *other = sides[!i];
+        if (sides[i]->type.kind != TYPE_NUMERIC || other->kind == EXPR_CONSTANT ||
+            (other->type.kind != TYPE_INTEGER && other->type.kind != TYPE_SMALLINT))
+            continue;
+        Expr *rounds_up = make_boolean(b, (op == AST_LESS || op == AST_GREATER_EQUAL) == i);
+        sides[i] = make_function(b, &numeric_bound_function, TYPE(BIGINT), (Expr *[]){sides[i], rounds_up});
+    }
+    return apply_operator(b, op, sides[0], sides[1], position);
+}
+
 static Expr *compare_rows(Binder *b, AstOperator op, ExprList left, ExprList right, int position) {
-    if (left.count == 1) return apply_operator(b, op, left.items[0], right.items[0], position);
+    if (left.count == 1) return compare_values(b, op, left.items[0], right.items[0], position);
     if (op == AST_EQUAL || op == AST_NOT_EQUAL || left.count == 0) {
         ExprList tests = {0};
         for (int i = 0; i < left.count; i++)
@@ -120,23 +135,20 @@ static Expr *search_constants(Binder *b, Expr *value, ExprList constants, int po
     return make_binary(b, OP_OR, found, make_binary(b, OP_AND, is_unknown, make_null(b, TYPE(BOOLEAN))));
 }
 
-/* PostgreSQL gives a list's constants one type with the value, and a decimal literal takes that of a REAL. */
-static void match_real(Binder *b, const AstExpr *ast, const ExprList *rows, int count) {
+/* PostgreSQL gives a list's constants one type with the value, which for a REAL is REAL unless one is a
+ * double. */
+static void match_real(Binder *b, const ExprList *rows, int count) {
     int constant_count = 0;
     for (int i = 0; i < count; i++) {
         const Expr *item = rows[i].items[0];
         if (item->kind == EXPR_COLUMN) continue;
-        if (item->type.kind == TYPE_DOUBLE && ast->arguments.items[i + 1]->kind != AST_REAL) return;
+        if (item->type.kind == TYPE_DOUBLE) return;
         constant_count++;
     }
     for (int i = 0; constant_count > 1 && i < count; i++) {
         Expr **item = rows[i].items;
-        if ((*item)->kind != EXPR_CONSTANT || !is_number_type((*item)->type) || (*item)->value.is_null)
-            continue;
-        double real = is_float_type((*item)->type) ? (*item)->value.real : (double)(*item)->value.integer;
-        if (isinf((float)real))
-            binder_fail(b, ast->position, STATE_NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow");
-        *item = make_constant(b, TYPE(REAL), (Value){.real = (float)real});
+        if ((*item)->kind == EXPR_CONSTANT && is_number_type((*item)->type))
+            *item = cast_try(b, *item, TYPE(REAL), CAST_IMPLICIT);
     }
 }
 
@@ -150,7 +162,7 @@ Expr *bind_in_list(Binder *b, const Scope *scope, const AstExpr *ast) {
         rows[i] = bind_row(b, scope, ast->arguments.items[i + 1], width);
         is_table = is_table && rows[i].items[0]->kind == EXPR_CONSTANT;
     }
-    if (width == 1 && left.items[0]->type.kind == TYPE_REAL) match_real(b, ast, rows, count);
+    if (width == 1 && left.items[0]->type.kind == TYPE_REAL) match_real(b, rows, count);
     for (int i = 0; i < count; i++) {
         Expr *test = is_table ? rows[i].items[0] : compare_rows(b, AST_EQUAL, left, rows[i], ast->position);
         if (is_table && is_untyped(test) && !is_untyped(left.items[0]))
@@ -168,15 +180,30 @@ static Expr *holds_null(Binder *b, ExprList row) {
     return make_junction(b, OP_OR, tests);
 }
 
+/* The right side of ANY or ALL. Each search needs a query of its own. */
+typedef struct Candidates {
+    const Scope *scope;
+    const AstExpr *ast;
+    Expr *array; /* NULL for a subquery */
+} Candidates;
+
+static Query *candidate_rows(Binder *b, const Candidates *candidates, int width) {
+    if (!candidates->array) return bind_columns(b, candidates->scope, candidates->ast, width).query;
+    Call call = {{.name = "unnest"}, (Expr *[]){candidates->array}, 1};
+    Query *rows = series_query(b, call_series(b, &call, NULL), false);
+    /* Then the elements are searched as a table, and not one by one for each row. */
+    rows->is_materialized = is_same_for_all_rows(candidates->array);
+    return rows;
+}
+
 /* A comparison of rows is NULL only if one of them holds a NULL. So a `left` without any need meet only the
  * rows that do. */
-static Expr *some_row_unknown(Binder *b, const Scope *scope, const AstExpr *ast, AstOperator op,
-                              ExprList left) {
+static Expr *some_row_unknown(Binder *b, const Candidates *candidates, AstOperator op, ExprList left) {
     Expr *found[2];
     for (int i = 0; i < 2; i++) {
-        Query *query = make_projection(b, bind_subquery(b, scope, ast->query).query, left.count);
+        Query *query = make_projection(b, candidate_rows(b, candidates, left.count), left.count);
         if (i == 0) APPEND(&b->attempt, query->conditions, holds_null(b, query->outputs));
-        Expr *test = compare_rows(b, op, left, query->outputs, ast->position);
+        Expr *test = compare_rows(b, op, left, query->outputs, candidates->ast->position);
         APPEND(&b->attempt, query->conditions, make_unary(b, OP_IS_NULL, test));
         found[i] = exists(b, query);
     }
@@ -184,9 +211,9 @@ static Expr *some_row_unknown(Binder *b, const Scope *scope, const AstExpr *ast,
 }
 
 /* Whether `left op row` is NULL for some row. For one column, the subquery does not depend on `left`. */
-static Expr *some_unknown(Binder *b, const Scope *scope, const AstExpr *ast, AstOperator op, ExprList left) {
-    if (left.count != 1) return some_row_unknown(b, scope, ast, op, left);
-    Query *query = make_projection(b, bind_subquery(b, scope, ast->query).query, 1);
+static Expr *some_unknown(Binder *b, const Candidates *candidates, AstOperator op, ExprList left) {
+    if (left.count != 1) return some_row_unknown(b, candidates, op, left);
+    Query *query = make_projection(b, candidate_rows(b, candidates, 1), 1);
     Aggregate has_null = {.kind = AGGREGATE_MAX, .type = TYPE(BOOLEAN)};
     has_null.argument = make_unary(b, OP_IS_NULL, query->outputs.items[0]);
     query->kind = QUERY_AGGREGATE;
@@ -209,6 +236,17 @@ static AstOperator opposite(AstOperator op) {
     }
 }
 
+static Expr *bind_searched_array(Binder *b, const Scope *scope, const AstExpr *ast, ExprList left) {
+    Expr *array = bind_expr(b, scope, ast->arguments.items[1]);
+    Type sought = left.items[0]->type;
+    if (is_untyped(array) && sought.kind != TYPE_ARRAY)
+        array = cast_explicit(b, array, type_array_of(sought), ast->position);
+    if (array->type.kind != TYPE_ARRAY || left.count > 1)
+        binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE,
+                    "ANY and ALL need a subquery, or else one value on the left and an array on the right");
+    return array;
+}
+
 /* ALL is the negation of ANY with the opposite operator. ANY is true if a row matches, and otherwise NULL if
  * a comparison is. That second search is left out when it cannot matter. */
 Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse use) {
@@ -217,18 +255,22 @@ Expr *bind_quantified(Binder *b, const Scope *scope, const AstExpr *ast, NullUse
     if (is_all) use = -use;
     ExprList values = bind_row(b, scope, ast->arguments.items[0], row_width(ast->arguments.items[0]));
     ExprList left = {stand_ins_for(b, values.items, values.count), values.count};
-    Query *matches = matching_rows(b, op, left, bind_columns(b, scope, ast, left.count).query, ast->position);
+    Expr *array = ast->query ? NULL : bind_searched_array(b, scope, ast, left);
+    Candidates candidates = {scope, ast, array ? stand_ins_for(b, &array, 1)[0] : NULL};
+    Query *matches = matching_rows(b, op, left, candidate_rows(b, &candidates, left.count), ast->position);
     bool may_be_unknown = false;
     for (int i = 0; use != NULL_IS_FALSE && i < left.count; i++)
         may_be_unknown |= !is_never_null(left.items[i]) || !is_never_null(matches->outputs.items[i]);
     Expr *any = exists(b, matches);
     if (may_be_unknown) {
         b->expansion_depth++;
-        Expr *unknown = some_unknown(b, scope, ast, op, left);
+        Expr *unknown = some_unknown(b, &candidates, op, left);
         b->expansion_depth--;
+        if (array) unknown = make_binary(b, OP_OR, unknown, make_unary(b, OP_IS_NULL, candidates.array));
         if (use == NULL_IS_KEPT) unknown = make_binary(b, OP_AND, unknown, make_null(b, TYPE(BOOLEAN)));
         any = make_binary(b, OP_OR, any, unknown);
     }
+    if (array) any = make_let(b, candidates.array, array, any);
     any = within_lets(b, left.items, values.items, left.count, any);
     return is_all ? make_unary(b, OP_NOT, any) : any;
 }

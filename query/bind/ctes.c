@@ -32,7 +32,7 @@ static void check_recursive_types(Binder *b, const Cte *cte, NamedQuery step, in
         Type first = cte->named.query->types.items[i];
         Unifier unifier = {"UNION", first, true};
         unify_column(b, &unifier, step, i, position);
-        if (types_match(unifier.type, first)) continue;
+        if (type_equals(unifier.type, first)) continue;
         binder_hint(b, "Cast the output of the non-recursive term to the correct type.");
         binder_fail(b, position, STATE_DATATYPE_MISMATCH,
                     "recursive query \"%s\" column %d has type %s in non-recursive term but type %s overall",

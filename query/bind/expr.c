@@ -34,7 +34,7 @@ static bool is_comparison(AstOperator op) { return op >= AST_EQUAL && op <= AST_
 static Expr *try_operator(Binder *b, AstOperator op, Expr *left, Expr *right) {
     if (!is_comparison(op) && is_untyped(left) && is_untyped(right))
         left = cast_try(b, left, TYPE(INTEGER), CAST_IMPLICIT);
-    if (!left) return NULL;
+    if (!left || (!is_comparison(op) && left->type.kind == TYPE_TIMESTAMPTZ)) return NULL;
     if (op == AST_SHIFT_LEFT || op == AST_SHIFT_RIGHT) {
         if (is_untyped(left)) left = cast_try(b, left, TYPE(INTEGER), CAST_IMPLICIT);
         right = cast_try(b, right, TYPE(INTEGER), CAST_ARGUMENT);
@@ -42,8 +42,9 @@ static Expr *try_operator(Binder *b, AstOperator op, Expr *left, Expr *right) {
     } else if (!cast_operands(b, &left, &right)) {
         return NULL;
     }
-    if (op == AST_MODULO && is_float_type(left->type))
-        return call_builtin(b, &(Call){{.name = "%"}, (Expr *[]){left, right}, 2});
+    if ((op == AST_MODULO && is_float_type(left->type)) ||
+        (op <= AST_MODULO && left->type.kind == TYPE_NUMERIC))
+        return call_builtin(b, &(Call){{.name = operators[op].symbol}, (Expr *[]){left, right}, 2});
     if (is_comparison(op) || is_integer_type(left->type) || (op <= AST_DIVIDE && is_float_type(left->type)))
         return make_binary(b, operators[op].op, left, right);
     return NULL;
@@ -52,7 +53,11 @@ static Expr *try_operator(Binder *b, AstOperator op, Expr *left, Expr *right) {
 Expr *apply_operator(Binder *b, AstOperator op, Expr *left, Expr *right, int position) {
     Expr *result = try_operator(b, op, left, right);
     if (result) return result;
-    binder_hint(b, "You might need to add explicit type casts.");
+    bool has_time = left->type.kind == TYPE_TIMESTAMPTZ || right->type.kind == TYPE_TIMESTAMPTZ;
+    binder_hint(
+        b, has_time && !is_comparison(op)
+               ? "Intervals are not supported. Count in seconds, with extract(epoch FROM t) and to_timestamp."
+               : "You might need to add explicit type casts.");
     binder_fail(b, position, STATE_UNDEFINED_FUNCTION, "operator does not exist: %s %s %s", shown_type(left),
                 operators[op].symbol, shown_type(right));
 }
@@ -67,6 +72,8 @@ static Expr *bind_operator(Binder *b, const Scope *scope, const AstExpr *ast) {
     if (ast->op == AST_BIT_NOT ? !is_integer_type(left->type) : !is_number_type(left->type))
         binder_fail(b, ast->position, STATE_UNDEFINED_FUNCTION, "operator does not exist: %s %s",
                     operators[ast->op].symbol, shown_type(left));
+    if (ast->op == AST_NEGATE && left->type.kind == TYPE_NUMERIC)
+        return call_builtin(b, &(Call){{.name = "-"}, &left, 1});
     return ast->op == AST_PLUS ? left : make_unary(b, operators[ast->op].op, left);
 }
 
@@ -92,9 +99,12 @@ static Expr *bind_case(Binder *b, const Scope *scope, const AstExpr *ast) {
 }
 
 static Expr *bind_cast(Binder *b, const Scope *scope, const AstExpr *ast) {
-    Expr *operand = bind_expr(b, scope, ast->arguments.items[0]);
-    Expr *cast = cast_explicit(b, operand, resolve_type(b, &ast->type), ast->position);
-    return cast_length(b, cast, ast->type.max_length, CAST_EXPLICIT);
+    const AstExpr *inner = ast->arguments.items[0];
+    Type type = resolve_type(b, &ast->type);
+    bool gives_type = inner->kind == AST_ARRAY && type.kind == TYPE_ARRAY;
+    Expr *operand = gives_type ? bind_array(b, scope, inner, &type) : bind_expr(b, scope, inner);
+    Expr *cast = cast_explicit(b, operand, type, ast->position);
+    return cast_modified(b, cast, ast->type.modifier, CAST_EXPLICIT);
 }
 
 static Expr *bind_junction(Binder *b, const Scope *scope, const AstExpr *ast, NullUse use) {
@@ -120,7 +130,9 @@ static Expr *bind_literal(Binder *b, const AstExpr *ast) {
     case AST_INTEGER:
         return make_integer(b, ast->integer == (int32_t)ast->integer ? TYPE(INTEGER) : TYPE(BIGINT),
                             ast->integer);
-    case AST_REAL: return make_constant(b, TYPE(DOUBLE), (Value){.real = ast->real});
+    case AST_DECIMAL:
+        untyped.value.text = binder_text(b, ast->text, strlen(ast->text));
+        return cast_explicit(b, make_untyped(b, untyped, ast->position), TYPE(NUMERIC), ast->position);
     case AST_STRING: untyped.value.text = binder_text(b, ast->text, (size_t)ast->length); break;
     default: break;
     }
@@ -132,7 +144,7 @@ static Expr *bind_by_kind(Binder *b, const Scope *scope, const AstExpr *ast, Nul
     case AST_NULL:
     case AST_BOOLEAN:
     case AST_INTEGER:
-    case AST_REAL:
+    case AST_DECIMAL:
     case AST_STRING: return bind_literal(b, ast);
     case AST_PARAMETER: return scope_parameter(b, ast->integer, ast->position);
     case AST_COLUMN: return scope_resolve(b, scope, ast);
@@ -152,6 +164,7 @@ static Expr *bind_by_kind(Binder *b, const Scope *scope, const AstExpr *ast, Nul
     case AST_ALL: return bind_quantified(b, scope, ast, use);
     case AST_EXISTS: return make_subquery(b, EXPR_EXISTS, bind_subquery(b, scope, ast->query).query);
     case AST_SUBQUERY: return bind_row_subquery(b, scope, ast, 1)[0];
+    case AST_ARRAY: return bind_array(b, scope, ast, NULL);
     case AST_CASE: return bind_case(b, scope, ast);
     case AST_CAST: return bind_cast(b, scope, ast);
     case AST_CALL: return bind_call(b, scope, ast);
@@ -193,7 +206,7 @@ static const char *cast_name(const AstType *type) {
     static const char *const names[AST_TYPE_NAMED + 1] = {
         [AST_TYPE_BOOLEAN] = "bool", [AST_TYPE_SMALLINT] = "int2", [AST_TYPE_INTEGER] = "int4",
         [AST_TYPE_BIGINT] = "int8",  [AST_TYPE_REAL] = "float4",   [AST_TYPE_DOUBLE] = "float8",
-        [AST_TYPE_TEXT] = "text",    [AST_TYPE_BYTEA] = "bytea"};
+        [AST_TYPE_TEXT] = "text",    [AST_TYPE_BYTEA] = "bytea",   [AST_TYPE_NUMERIC] = "numeric"};
     return names[type->kind] ? names[type->kind] : type->path.name;
 }
 
@@ -203,11 +216,13 @@ static const char *own_name(const AstExpr *ast) {
     case AST_COLUMN: return ast->text;
     case AST_CALL: {
         const char *name = ast->function.name;
-        return strchr("|^~", name[0]) || !strcmp(name, "like") || !strcmp(name, "ilike") ? NULL : name;
+        if (name[0] == '[' && ast->arguments.count) return own_name(ast->arguments.items[0]);
+        return strchr("|^~@<&", name[0]) || !strcmp(name, "like") || !strcmp(name, "ilike") ? NULL : name;
     }
     case AST_CAST: return own_name(ast->arguments.items[0]);
     case AST_CASE: return ast->otherwise ? own_name(ast->otherwise) : NULL;
     case AST_EXISTS: return "exists";
+    case AST_ARRAY: return "array";
     case AST_SUBQUERY: {
         if (ast->query->items.count != 1) return NULL;
         const AstItem *item = &ast->query->items.items[0];

@@ -29,20 +29,22 @@ static Expr *new_expr(Binder *b, const Expr *model, int height) {
         Expr *argument = made->expr.arguments.items[i] = model->arguments.items[i];
         if (height_of(argument) > height) height = height_of(argument);
         made->is_volatile |= is_volatile(argument);
+        made->reads_rows |= ((const BoundExpr *)argument)->reads_rows;
     }
+    made->reads_rows |= model->kind == EXPR_COLUMN || model->query;
     made->height = checked_height(b, height + 1);
     return &made->expr;
 }
 
 static bool same_expr(const void *item, const void *key) {
     const Expr *a = item, *b = key;
-    if (a->kind != b->kind || !types_match(a->type, b->type) || a->op != b->op || a->number != b->number ||
+    if (a->kind != b->kind || !type_equals(a->type, b->type) || a->op != b->op || a->number != b->number ||
         a->source != b->source || a->function != b->function || a->arguments.count != b->arguments.count ||
         a->value.is_null != b->value.is_null)
         return false;
     for (int i = 0; i < a->arguments.count; i++)
         if (a->arguments.items[i] != b->arguments.items[i]) return false;
-    if (type_physical(a->type) == PHYSICAL_TEXT) return text_equals(a->value.text, b->value.text);
+    if (type_physical(a->type) == PHYSICAL_TEXT) return text_is_identical(a->value.text, b->value.text);
     return a->value.integer == b->value.integer;
 }
 
@@ -195,6 +197,10 @@ static bool proves_not_null(const Expr *expr, int *budget) {
     for (int i = 0; i < expr->arguments.count; i++)
         if (!proves_not_null(expr->arguments.items[i], budget)) return false;
     return true;
+}
+
+bool is_same_for_all_rows(const Expr *expr) {
+    return !is_volatile(expr) && !((const BoundExpr *)expr)->reads_rows;
 }
 
 bool is_never_null(const Expr *expr) { return proves_not_null(expr, &(int){64}); }

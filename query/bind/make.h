@@ -6,14 +6,13 @@
 
 #define TYPE(name) ((Type){.kind = TYPE_##name})
 
-static inline bool types_match(Type a, Type b) {
-    return a.kind == b.kind && (a.kind != TYPE_ENUM || a.labels == b.labels);
-}
 static inline bool is_integer_type(Type type) {
     return type.kind >= TYPE_SMALLINT && type.kind <= TYPE_BIGINT;
 }
 static inline bool is_float_type(Type type) { return type.kind == TYPE_REAL || type.kind == TYPE_DOUBLE; }
-static inline bool is_number_type(Type type) { return is_integer_type(type) || is_float_type(type); }
+static inline bool is_number_type(Type type) {
+    return is_integer_type(type) || is_float_type(type) || type.kind == TYPE_NUMERIC;
+}
 
 /* Every Expr that the binder makes is one of these. */
 typedef struct BoundExpr {
@@ -21,12 +20,13 @@ typedef struct BoundExpr {
     int position; /* of an untyped value */
     int16_t height;
     bool is_untyped; /* a string, NULL or $n: TEXT until its use gives it another type */
-    bool is_volatile;
+    bool is_volatile, reads_rows;
 } BoundExpr;
 
 static inline bool is_untyped(const Expr *expr) { return ((const BoundExpr *)expr)->is_untyped; }
 static inline bool is_volatile(const Expr *expr) { return ((const BoundExpr *)expr)->is_volatile; }
-/* False if unsure. */
+/* These two are false if unsure. */
+bool is_same_for_all_rows(const Expr *expr);
 bool is_never_null(const Expr *expr);
 
 Expr *make_constant(Binder *b, Type type, Value value);

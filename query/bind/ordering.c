@@ -11,7 +11,7 @@ SelectItem *referenced_item(Binder *b, const Scope *scope, const AstExpr *ast, c
                         "%s position %lld is not in select list", clause, (long long)ast->integer);
         return &select->items.items[ast->integer - 1];
     }
-    if (ast->kind == AST_STRING || ast->kind == AST_REAL)
+    if (ast->kind == AST_STRING || ast->kind == AST_DECIMAL)
         binder_fail(b, ast->position, STATE_SYNTAX_ERROR, "non-integer constant in %s", clause);
     if (ast->kind != AST_COLUMN || ast->table.name) return NULL;
     SelectItem *found = NULL;
@@ -106,7 +106,7 @@ static Query *keep_first_rows(Binder *b, Query *query, Arrangement *arrangement,
 static Expr *bind_count(Binder *b, const Scope *outer, const AstExpr *ast, const char *clause) {
     if (!ast) return NULL;
     Expr *count = bind_expr(b, &(Scope){.parent = outer}, ast);
-    if (is_float_type(count->type)) count = cast_explicit(b, count, TYPE(BIGINT), ast->position);
+    if (is_number_type(count->type)) count = cast_explicit(b, count, TYPE(BIGINT), ast->position);
     count = cast_argument(b, count, TYPE(BIGINT), clause, ast->position);
     return count->kind == EXPR_CONSTANT && count->value.is_null ? NULL : count;
 }

@@ -38,7 +38,7 @@ static bool same_syntax(Binder *b, const Scope *scope, const AstExpr *x, const A
     case AST_BOOLEAN:
     case AST_INTEGER:
     case AST_PARAMETER: return x->integer == y->integer;
-    case AST_REAL: return x->real == y->real;
+    case AST_DECIMAL:
     case AST_STRING: return same_text(x->text, y->text);
     case AST_COLUMN: return same_column(b, scope, x, y);
     case AST_CASE:
@@ -47,13 +47,14 @@ static bool same_syntax(Binder *b, const Scope *scope, const AstExpr *x, const A
             return false;
         break;
     case AST_CAST:
-        if (x->type.max_length != y->type.max_length ||
-            !types_match(resolve_type(b, &x->type), resolve_type(b, &y->type)))
+        if (x->type.modifier != y->type.modifier ||
+            !type_equals(resolve_type(b, &x->type), resolve_type(b, &y->type)))
             return false;
         break;
     case AST_CALL:
         if (!same_text(x->function.name, y->function.name) ||
-            !same_text(x->function.schema, y->function.schema) || x->over || y->over)
+            !same_text(x->function.schema, y->function.schema) || x->over || y->over ||
+            x->is_as_in_0_1 != y->is_as_in_0_1)
             return false;
         break;
     default: break;

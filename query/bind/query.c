@@ -17,7 +17,7 @@ Query *convert_columns(Binder *b, NamedQuery named, const Type *types, const cha
     Query *query = named.query;
     if (!has_plain_outputs(query)) {
         int same = 0;
-        while (same < count && types_match(query->types.items[same], types[same])) same++;
+        while (same < count && type_equals(query->types.items[same], types[same])) same++;
         if (same == count) return query;
         query = make_projection(b, query, named.count);
     }

@@ -23,7 +23,7 @@ static bool replaces(const CatalogObject *object, const CatalogRoutine *old) {
         routine->argument_count != old->argument_count)
         return false;
     for (int i = 0; i < old->argument_count; i++)
-        if (!types_match(routine->arguments[i].type, old->arguments[i].type)) return false;
+        if (!type_equals(routine->arguments[i].type, old->arguments[i].type)) return false;
     return true;
 }
 

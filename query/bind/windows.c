@@ -85,6 +85,9 @@ static int64_t bind_frame_end(Binder *b, const Window *window, FrameUnit unit, A
         (window->order.count != 1 || !is_number_type(window->order.items[0].expr->type)))
         binder_fail(b, position, STATE_WINDOWING_ERROR,
                     "RANGE with an offset requires exactly one numeric ORDER BY column");
+    if (unit == FRAME_RANGE && window->order.items[0].expr->type.kind == TYPE_NUMERIC)
+        binder_fail(b, position, STATE_FEATURE_NOT_SUPPORTED,
+                    "RANGE with an offset is not supported for type numeric");
     Expr *offset = cast_try(b, bind_expr(b, NULL, bound.offset), TYPE(BIGINT), CAST_IMPLICIT);
     if (!offset || offset->kind != EXPR_CONSTANT)
         binder_fail(b, position, STATE_FEATURE_NOT_SUPPORTED, "a frame offset must be an integer constant");

@@ -70,7 +70,7 @@ Expr *target_row_number(Binder *b, const Target *target) {
 static Expr *fit_column(Binder *b, const Target *target, int column, Expr *value, int position) {
     const Column *definition = &target->table->table->columns[column];
     value = cast_assigned(b, value, definition->type, definition->name, position);
-    return cast_length(b, value, target->table->columns[column].max_length, CAST_ASSIGNMENT);
+    return cast_modified(b, value, target->table->columns[column].modifier, CAST_ASSIGNMENT);
 }
 
 enum { CHECK_CONDITION = -1 };

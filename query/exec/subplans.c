@@ -46,7 +46,7 @@ static inline void record_value(Recorder *recorder, Value value, PhysicalType ph
     if (words[1] > LONGEST_RECORDED_TEXT)
         recorder->is_lost = true;
     else if (words[1])
-        record_bytes(recorder, text_bytes(value.text), (size_t)words[1]);
+        record_bytes(recorder, value.text, text_size(value.text));
 }
 
 /* Ends the record, and tells whether it is as it was. */

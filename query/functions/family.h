@@ -13,7 +13,8 @@ typedef struct Family {
 #define FAMILY(table)                                                                                        \
     { table, sizeof(table) / sizeof *(table) }
 
-extern const Family math_family, text_family, bytes_family, encoding_family, like_family, regex_family;
+extern const Family math_family, text_family, bytes_family, encoding_family, like_family, regex_family,
+    numeric_family, timestamp_family;
 
 enum {
     FUNCTION_MAX_RESULT_BYTES = 256 << 20,
@@ -43,6 +44,10 @@ static inline Slice slice_from(Slice slice, int64_t offset) {
     return (Slice){slice.bytes + offset, slice.length - offset, slice.interrupt};
 }
 
+static inline bool slice_equals(Slice a, Slice b) {
+    return a.length == b.length && (!a.length || memcmp(a.bytes, b.bytes, (size_t)a.length) == 0);
+}
+
 static inline bool give_integer(Value *result, int64_t integer) {
     *result = (Value){.integer = integer};
     return true;
@@ -63,6 +68,9 @@ int64_t slice_find(Slice slice, Slice needle);
 /* Takes the first character off a slice that is not empty. A malformed byte is a character of its own. */
 uint32_t slice_take(Slice *slice);
 bool slice_check_utf8(Slice slice, Error *error);
+Slice without_spaces(Slice text);
+/* How much of it an error may quote. */
+int quoted_length(Slice text);
 
 /* BYTEA's input forms, with or without their \x. `out` has room for `text.length` bytes. -1 with an error. */
 int64_t decode_hex(Slice text, char *out, Error *error);

@@ -1,5 +1,7 @@
 /* PostgreSQL's output form of each type. */
-#include "query/functions/family.h"
+#include "query/functions/array.h"
+#include "query/functions/numeric.h"
+#include "query/functions/timestamp.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -48,6 +50,9 @@ const Text *value_format(Value value, Type type, Arena *arena) {
     case TYPE_BYTEA: return format_bytes((Slice){text_bytes(value.text), text_length(value.text)}, arena);
     case TYPE_ENUM:
         return value_format((Value){.text = type.labels->labels[value.integer]}, (Type){TYPE_TEXT}, arena);
+    case TYPE_NUMERIC: return numeric_format(value.text, arena);
+    case TYPE_TIMESTAMPTZ: return timestamp_format(value.integer, arena);
+    case TYPE_ARRAY: return array_format(value.text, type_element(type), arena);
     case TYPE_BOOLEAN: form = value.integer ? "t" : "f"; break;
     case TYPE_REAL:
     case TYPE_DOUBLE: form = format_real(value.real, type.kind == TYPE_REAL, number); break;

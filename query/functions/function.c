@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static const Family *const families[] = {&math_family,     &text_family, &bytes_family,
-                                         &encoding_family, &like_family, &regex_family};
+static const Family *const families[] = {&math_family, &text_family,  &bytes_family,   &encoding_family,
+                                         &like_family, &regex_family, &numeric_family, &timestamp_family};
 enum { FAMILY_COUNT = sizeof families / sizeof *families };
 
 const Function *function_at(int number) {

@@ -27,6 +27,7 @@ typedef struct Function {
     bool (*call)(const FunctionCall *call, Value *result);
     bool may_return_null;
     bool is_volatile;
+    bool is_addition; /* PostgreSQL lacks this overload, so its own are preferred */
 } Function;
 
 /* A function that sees the interrupt just stops, with any result or error. This puts the right error there.

@@ -1,5 +1,7 @@
 /* PostgreSQL's input form of each type. */
-#include "query/functions/family.h"
+#include "query/functions/array.h"
+#include "query/functions/numeric.h"
+#include "query/functions/timestamp.h"
 
 #include <errno.h>
 #include <math.h>
@@ -11,12 +13,12 @@ enum { MAX_QUOTED_BYTES = 100, MAX_REAL_BYTES = 1100 };
 
 typedef enum Reading { READ_WELL, READ_MALFORMED, READ_OUT_OF_RANGE } Reading;
 
-static int quoted_length(Slice text) {
+int quoted_length(Slice text) {
     return (int)utf8_valid_prefix(text.bytes,
                                   (size_t)(text.length < MAX_QUOTED_BYTES ? text.length : MAX_QUOTED_BYTES));
 }
 
-static Slice without_spaces(Slice text) {
+Slice without_spaces(Slice text) {
     while (text.length && slice_is_wanted(text) && ascii_is_space(text.bytes[0])) text = slice_from(text, 1);
     while (text.length && slice_is_wanted(text) && ascii_is_space(text.bytes[text.length - 1])) text.length--;
     return text;
@@ -101,6 +103,9 @@ bool slice_parse(Slice text, Type type, Arena *arena, Value *value, Error *error
         return slice_check_utf8(text, error) &&
                ((value->text = text_new(arena, bytes, (size_t)text.length)) || error_out_of_memory(error));
     case TYPE_BYTEA: return read_bytes(text, arena, value, error);
+    case TYPE_NUMERIC: return numeric_parse(text, arena, value, error);
+    case TYPE_TIMESTAMPTZ: return timestamp_parse(text, value, error);
+    case TYPE_ARRAY: return array_parse(text, type_element(type), arena, value, error);
     case TYPE_ENUM: return read_label(text, type.labels, value, error);
     case TYPE_BOOLEAN: reading = read_boolean(without_spaces(text), value); break;
     case TYPE_REAL:

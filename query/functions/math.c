@@ -171,12 +171,6 @@ static bool call_lcm(const FunctionCall *call, Value *result) {
     return give_magnitude(call, result, multiple);
 }
 
-static bool call_div(const FunctionCall *call, Value *result) {
-    int64_t a = call_integer(call, 0), b = call_integer(call, 1);
-    if (b == 0) return fail_division(call);
-    return a == INT64_MIN && b == -1 ? give_magnitude(call, result, UINT64_MAX) : give_integer(result, a / b);
-}
-
 static bool call_width_bucket(const FunctionCall *call, Value *result) {
     long double x = call_real(call, 0), first = call_real(call, 1), last = call_real(call, 2);
     int64_t count = call_integer(call, 3);
@@ -224,16 +218,16 @@ static const Function functions[] = {
     UNARY("ceil", call_ceil),
     UNARY("ceiling", call_ceil),
     UNARY("round", call_round),
-    {"round", 2, {TYPE_DOUBLE, TYPE_INTEGER}, TYPE_DOUBLE, call_round_to},
+    {"round", 2, {TYPE_DOUBLE, TYPE_INTEGER}, TYPE_DOUBLE, call_round_to, .is_addition = true},
     UNARY("trunc", call_trunc),
-    {"trunc", 2, {TYPE_DOUBLE, TYPE_INTEGER}, TYPE_DOUBLE, call_trunc_to},
+    {"trunc", 2, {TYPE_DOUBLE, TYPE_INTEGER}, TYPE_DOUBLE, call_trunc_to, .is_addition = true},
     UNARY("sign", call_sign),
     UNARY("sqrt", call_sqrt),
     UNARY("cbrt", call_cbrt),
     UNARY("exp", call_exp),
     UNARY("ln", call_ln),
     UNARY("log", call_log10),
-    BINARY("log", TYPE_DOUBLE, call_log),
+    {"log", 2, {TYPE_DOUBLE, TYPE_DOUBLE}, TYPE_DOUBLE, call_log, .is_addition = true},
     UNARY("log10", call_log10),
     BINARY("power", TYPE_DOUBLE, call_power),
     BINARY("pow", TYPE_DOUBLE, call_power),
@@ -260,7 +254,6 @@ static const Function functions[] = {
     BINARY("gcd", TYPE_BIGINT, call_gcd),
     BINARY("lcm", TYPE_INTEGER, call_lcm),
     BINARY("lcm", TYPE_BIGINT, call_lcm),
-    BINARY("div", TYPE_BIGINT, call_div),
     {"width_bucket",
      4,
      {TYPE_DOUBLE, TYPE_DOUBLE, TYPE_DOUBLE, TYPE_INTEGER},

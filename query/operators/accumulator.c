@@ -1,6 +1,7 @@
 /* Folds vectors into the states of their groups. */
 #include "query/operators/accumulator.h"
 
+#include "query/functions/numeric.h"
 #include "query/operators/moments.h"
 #include "query/operators/sweeps.h"
 
@@ -125,6 +126,15 @@ static bool sum_reals(double *sums, const double *values, const int32_t *groups,
     return !overflows;
 }
 
+static bool sum_numerics(const Text **sums, const void *values, const int32_t *groups, int count,
+                         const OperatorContext *context) {
+    for (int i = 0; i < count; i++)
+        if (groups[i] >= 0 &&
+            !numeric_accumulate(&sums[groups[i]], text_at(values, i), context->texts, context->error))
+            return false;
+    return true;
+}
+
 static bool fold_moments(const Vector *state, const void *values, PhysicalType type, const int32_t *groups,
                          int count) {
     int64_t *origins = state[MOMENT_ORIGIN].values;
@@ -202,6 +212,7 @@ static bool fold_vector(const Accumulator *accumulator, const Vector *state, Vec
     if (accumulator->may_stay_empty)
         for (int i = 0; i < count; i++) nulls[groups[i]] = 0;
     PhysicalType type = accumulator->type;
+    if (type == PHYSICAL_TEXT) return sum_numerics(state->values, argument.values, groups, count, context);
     return (type == PHYSICAL_F64
                 ? sum_reals(state->values, argument.values, groups, count)
                 : fold_integers(fold->kind, type, state->values, argument.values, groups, count)) ||

@@ -77,7 +77,7 @@ void row_set_clear(RowSet *set);
 /* Adds the buffer's rows to the set, and removes from the buffer those that were there already. */
 bool row_set_keep_new(RowSet *set, Buffer *buffer, const OperatorContext *context);
 
-/* An aggregate over input columns. Counts are PHYSICAL_I64, sums PHYSICAL_I64 (checked) or PHYSICAL_F64, and
+/* An aggregate over input columns. Counts are PHYSICAL_I64, sums of integers too (checked), and
  * the others have their argument's physical type. */
 typedef struct Fold {
     AggregateKind kind;

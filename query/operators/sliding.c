@@ -3,12 +3,14 @@
  * Frames only move forward. Each is cut in two: for the older part, the fold from every place up to the cut
  * is on record; the newer part is one running fold. When a frame starts past the cut, the cut moves to its
  * end. A frame that starts with its partition needs the running fold alone. */
+#include "query/functions/numeric.h"
 #include "query/operators/moments.h"
 #include "query/operators/window.h"
 
-typedef enum Method { METHOD_INTEGERS, METHOD_REALS, METHOD_PICK } Method;
+typedef enum Method { METHOD_INTEGERS, METHOD_REALS, METHOD_NUMERICS, METHOD_PICK } Method;
 
-/* A fold of some rows. Its word is an integer, the bits of a double, or the row that was picked. */
+/* A fold of some rows. Its word is an integer, the bits of a double or a pointer, or the row that was picked.
+ */
 typedef struct Partial {
     int64_t word;
     int64_t is_empty;
@@ -21,11 +23,14 @@ typedef struct Feed {
     int direction;
     bool overflows;
     const atomic_int *interrupt;
+    const OperatorContext *context;
 } Feed;
 
 static Feed feed_of(const WindowPass *pass) {
     const Fold *fold = &pass->window->fold;
-    Feed feed = {.direction = fold_direction(fold->kind), .interrupt = pass->context->interrupt};
+    Feed feed = {.direction = fold_direction(fold->kind),
+                 .interrupt = pass->context->interrupt,
+                 .context = pass->context};
     if (fold->argument != NO_COLUMN) {
         feed.subject = pass->rows->columns[fold_subject(fold)];
         feed.type = pass->shapes[fold_subject(fold)].type;
@@ -39,6 +44,7 @@ static Method method_of(const Fold *fold, const Shape *shapes) {
     PhysicalType type = shapes[fold->argument].type;
     return fold_picks_row(fold->kind, type) ? METHOD_PICK
            : type == PHYSICAL_F64           ? METHOD_REALS
+           : type == PHYSICAL_TEXT          ? METHOD_NUMERICS
                                             : METHOD_INTEGERS;
 }
 
@@ -56,6 +62,17 @@ SPECIALIZED Partial partial_of(Method method, AggregateKind kind, const Feed *fe
     return (Partial){is_empty ? nothing(kind).word : word, is_empty};
 }
 
+/* If it fails, the error is set. */
+static Partial add_numerics(Feed *feed, Partial a, Partial b) {
+    Decimal sum, more;
+    numeric_open((Value){.integer = a.word}.text, &sum);
+    numeric_open((Value){.integer = b.word}.text, &more);
+    decimal_add(&sum, &sum, &more);
+    Value value = {0};
+    feed->overflows |= !numeric_make(&sum, feed->context->texts, &value, feed->context->error);
+    return (Partial){value.integer, false};
+}
+
 SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Partial a, Partial b) {
     if (method == METHOD_INTEGERS)
         return (Partial){fold_step(kind, a.word, b.word, &feed->overflows), a.is_empty & b.is_empty};
@@ -65,6 +82,7 @@ SPECIALIZED Partial combine(Method method, AggregateKind kind, Feed *feed, Parti
         int order = values_compare(feed->type, feed->subject.values, b.word, feed->subject.values, a.word);
         return order * feed->direction > 0 ? b : a;
     }
+    if (method == METHOD_NUMERICS) return add_numerics(feed, a, b);
     double left, right;
     memcpy(&left, &a.word, sizeof left);
     memcpy(&right, &b.word, sizeof right);
@@ -250,5 +268,7 @@ static bool fold_frames(const WindowPass *pass, Partial *older) {
 bool sliding_fold(const WindowPass *pass, int64_t *spare) {
     const Fold *fold = &pass->window->fold;
     if (fold->kind == AGGREGATE_STRING) return join_strings(pass);
+    if (fold->kind == AGGREGATE_SUM && fold->result.type == PHYSICAL_TEXT)
+        return slide(METHOD_NUMERICS, AGGREGATE_SUM, pass, (Partial *)spare);
     return fold_frames(pass, (Partial *)spare) || operator_overflow(fold->result.type, pass->context);
 }

@@ -41,15 +41,13 @@ static Term compile_parameter(Planner *planner, const Expr *expr) {
     return term_of_type(node, nulls, expr->type);
 }
 
-static bool types_agree(Type a, Type b) { return a.kind == b.kind && a.labels == b.labels; }
-
 /* One Call for each function and signature, so that equal calls become one node. */
 static Call *find_call(Planner *planner, const Expr *expr) {
     KnownCall *first = memo_find(planner, expr->function, NULL);
     for (const KnownCall *known = first; known; known = known->next) {
-        bool agrees = types_agree(known->call->result, expr->type);
+        bool agrees = type_equals(known->call->result, expr->type);
         for (int i = 0; i < expr->arguments.count; i++)
-            agrees &= types_agree(known->call->types[i], expr->arguments.items[i]->type);
+            agrees &= type_equals(known->call->types[i], expr->arguments.items[i]->type);
         if (agrees) return known->call;
     }
     KnownCall *known = SCRATCH_NEW(planner, KnownCall);
@@ -207,6 +205,9 @@ static Term compile_afresh(Planner *planner, Place at, const Expr *expr) {
     if (expr->kind != EXPR_CALL) return compile_subquery(planner, at, expr);
     switch (expr->op) {
     case OP_FUNCTION: return compile_function(planner, at, expr);
+    case OP_HOPE:
+        planner->feedback->has_hopes = true;
+        return compile(planner, at, expr->arguments.items[planner->feedback->is_cautious]);
     case OP_LET: return compile_let(planner, at, expr);
     case OP_CASE: return compile_case(planner, at, expr);
     case OP_AND:

@@ -7,6 +7,7 @@
 enum {
     FEWEST_ROWS = 64, /* a smaller table is scanned faster than a list is made */
     LOOKUP_COST = 16, /* in rows scanned */
+    ARRAY_LENGTH = 4, /* a guess */
 };
 
 typedef struct KeyList {
@@ -15,7 +16,8 @@ typedef struct KeyList {
     const Binding *item;
     const Expr *columns[INDEX_MAX_COLUMNS / 2];
     int width;
-    ExprList values; /* row by row */
+    ExprList values;  /* row by row */
+    Source *elements; /* of an array, of whose rows the only value is a column; or NULL */
 } KeyList;
 
 static bool is_integer(Type type) { return type.kind >= TYPE_SMALLINT && type.kind <= TYPE_BIGINT; }
@@ -41,14 +43,33 @@ static bool take_value(KeyList *list, Expr *value) {
     return !reach_of_expr(list->planner, list->scope, value).items;
 }
 
-/* The binder writes a long list as EXISTS (SELECT FROM (VALUES ...) WHERE column = value). */
-static bool take_search(KeyList *list, const Query *query) {
-    if (query->kind != QUERY_SELECT || query->sources.count != 1 || query->conditions.count != 1)
+/* The binder writes a long list, and = ANY of an array, as EXISTS (SELECT FROM rows WHERE column = value). */
+static bool is_search(const Query *query) {
+    return query->kind == QUERY_SELECT && query->sources.count == 1 && query->conditions.count == 1 &&
+           query->sources.items[0]->kind == SOURCE_QUERY && is_call(query->conditions.items[0], OP_EQUAL);
+}
+
+static bool take_array(KeyList *list, const Expr *test) {
+    if (test->kind != EXPR_EXISTS || !is_search(test->query)) return false;
+    Source *source = test->query->sources.items[0];
+    const Query *rows = source->query;
+    Expr **sides = test->query->conditions.items[0]->arguments.items;
+    const Expr *value = is_call(sides[1], OP_CAST) ? sides[1]->arguments.items[0] : sides[1];
+    if (!rows->is_materialized || rows->sources.count != 1 || rows->sources.items[0]->kind != SOURCE_SERIES ||
+        facts_of_query(list->planner, rows).count || value->kind != EXPR_COLUMN || value->source != source ||
+        !take_width(list, 1) || !take_column(list, sides[0]))
         return false;
+    list->elements = source;
+    SCRATCH_ADD(list->planner, list->values, sides[1]);
+    return true;
+}
+
+static bool take_search(KeyList *list, const Query *query) {
+    if (!is_search(query)) return false;
     const Source *source = query->sources.items[0];
     const Expr *test = query->conditions.items[0];
-    if (source->kind != SOURCE_QUERY || source->query->kind != QUERY_VALUES ||
-        source->query->is_materialized || source->query->types.count != 1 || !is_call(test, OP_EQUAL))
+    if (source->query->kind != QUERY_VALUES || source->query->is_materialized ||
+        source->query->types.count != 1)
         return false;
     const Expr *value = scope_resolve_alias(list->scope, test->arguments.items[1]);
     if (value->kind != EXPR_COLUMN || value->source != source || !take_width(list, 1) ||
@@ -95,8 +116,8 @@ static bool pays(const KeyList *list) {
     for (int i = 0; i < list->width; i++)
         keys[trial.keys.count++] = (Key){.column = list->columns[i]->number};
     Access before = access_choose(list->item, 0, 1, true), after = access_choose(&trial, 0, 1, true);
-    return after.kind == ACCESS_INDEX &&
-           after.fanout * list->values.count * LOOKUP_COST <= before.fanout * list->width;
+    int count = list->elements ? ARRAY_LENGTH : list->values.count;
+    return after.kind == ACCESS_INDEX && after.fanout * count * LOOKUP_COST <= before.fanout * list->width;
 }
 
 static Expr *new_expr(Planner *planner, Expr model) {
@@ -130,12 +151,14 @@ static Expr *add_column(Planner *planner, Source *source, Type type) {
 const Source *list_as_source(Planner *planner, const Scope *scope, const Binding *item,
                              const Condition *condition, ExprList *equalities) {
     KeyList list = {planner, scope, item};
-    if (item->rows < FEWEST_ROWS || condition->reach.is_volatile || is_call(condition->expr, OP_EQUAL) ||
-        !take_test(&list, condition->expr) || list.values.count <= list.width || !pays(&list))
+    if (item->rows < FEWEST_ROWS || condition->reach.is_volatile || is_call(condition->expr, OP_EQUAL))
         return NULL;
+    bool is_list = take_array(&list, condition->expr) ||
+                   (take_test(&list, condition->expr) && list.values.count > list.width);
+    if (!is_list || !pays(&list)) return NULL;
     Source *cells = source_over(planner, QUERY_VALUES), *distinct = source_over(planner, QUERY_AGGREGATE);
     cells->query->outputs = list.values;
-    SCRATCH_ADD(planner, distinct->query->sources, cells);
+    SCRATCH_ADD(planner, distinct->query->sources, list.elements ? list.elements : cells);
     for (int column = 0; column < list.width; column++) {
         Type type = is_integer(list.columns[column]->type) ? (Type){TYPE_BIGINT} : list.columns[column]->type;
         for (int i = column; i < list.values.count; i += list.width) {
@@ -144,7 +167,8 @@ const Source *list_as_source(Planner *planner, const Scope *scope, const Binding
                 return NULL;
             *value = as_type(planner, *value, type);
         }
-        SCRATCH_ADD(planner, distinct->query->outputs, add_column(planner, cells, type));
+        SCRATCH_ADD(planner, distinct->query->outputs,
+                    list.elements ? list.values.items[0] : add_column(planner, cells, type));
         Expr *equality = new_expr(planner, (Expr){.kind = EXPR_CALL, .op = OP_EQUAL, .type = {TYPE_BOOLEAN}});
         SCRATCH_ADD(planner, equality->arguments, as_type(planner, list.columns[column], type));
         SCRATCH_ADD(planner, equality->arguments, add_column(planner, distinct, type));

@@ -18,7 +18,10 @@ typedef struct PlanFeedback {
     LIST(int) nullable_parameters;
     int broken_alignments;
     bool is_prepared_ahead; /* so a new plan in the middle of a run is to be avoided */
-    bool is_cautious; /* an eager sink raised an error, so subqueries run only for rows that need them */
+    bool has_hopes;         /* it has met an OP_HOPE */
+    /* An eager sink raised an error or a hope failed. So subqueries run only for rows that need them, and
+     * sums are wide. */
+    bool is_cautious;
 } PlanFeedback;
 
 typedef struct PlanRequest {

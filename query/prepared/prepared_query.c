@@ -167,13 +167,15 @@ static const Rows *run_once(PreparedQuery *prepared, const RunContext *context, 
     arena_reset(&prepared->texts);
     const Rows *rows = plan_run(prepared->plan, prepared->state, prepared->workspace, context,
                                 &prepared->texts, error, failed_eagerly);
+    *failed_eagerly |=
+        !rows && prepared->feedback.has_hopes && error->state == STATE_NUMERIC_VALUE_OUT_OF_RANGE;
     *failed_eagerly =
         *failed_eagerly && !rows && sql_state_blames_data(error->state) && !prepared->feedback.is_cautious;
     return rows;
 }
 
-/* A subquery that was run ahead of its guards may have failed for a row that never needed it. A run changes
- * nothing, so a cautious plan can settle that. */
+/* A subquery that was run ahead of its guards may have failed for a row that never needed it, and a sum
+ * may need more than 64 bits. A run changes nothing, so a cautious plan can settle that. */
 static const Rows *execute(PreparedQuery *prepared, const RunContext *context, Error *error) {
     bool failed_eagerly = false;
     const Rows *rows = run_once(prepared, context, error, &failed_eagerly);

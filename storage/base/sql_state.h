@@ -15,6 +15,8 @@
     X(STRING_DATA_RIGHT_TRUNCATION, '2', '2', '0', '0', '1') \
     X(NUMERIC_VALUE_OUT_OF_RANGE, '2', '2', '0', '0', '3') \
     X(NULL_VALUE_NOT_ALLOWED, '2', '2', '0', '0', '4') \
+    X(INVALID_DATETIME_FORMAT, '2', '2', '0', '0', '7') \
+    X(DATETIME_FIELD_OVERFLOW, '2', '2', '0', '0', '8') \
     X(SUBSTRING_ERROR, '2', '2', '0', '1', '1') \
     X(DIVISION_BY_ZERO, '2', '2', '0', '1', '2') \
     X(INVALID_PRECEDING_OR_FOLLOWING_SIZE, '2', '2', '0', '1', '3') \
@@ -81,6 +83,7 @@
     X(INVALID_FUNCTION_DEFINITION, '4', '2', 'P', '1', '3') \
     X(INVALID_TABLE_DEFINITION, '4', '2', 'P', '1', '6') \
     X(INVALID_OBJECT_DEFINITION, '4', '2', 'P', '1', '7') \
+    X(INDETERMINATE_DATATYPE, '4', '2', 'P', '1', '8') \
     X(INVALID_RECURSION, '4', '2', 'P', '1', '9') \
     X(WINDOWING_ERROR, '4', '2', 'P', '2', '0') \
     X(INSUFFICIENT_RESOURCES, '5', '3', '0', '0', '0') \

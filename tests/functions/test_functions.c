@@ -52,7 +52,6 @@ static void functions_answer_as_postgresql_does(void **state) {
         {"6", "gcd", TYPE_INTEGER, {"-12", "18"}},
         {"22003", "gcd", TYPE_INTEGER, {"-2147483648", "0"}},
         {"22003", "lcm", TYPE_BIGINT, {"9223372036854775807", "9223372036854775806"}},
-        {"22003", "div", TYPE_BIGINT, {"-9223372036854775808", "-1"}},
         {"3", "width_bucket", TYPE_DOUBLE, {"5.35", "0.024", "10.06", "5"}},
         {"3", "length", TYPE_TEXT, {"aéb"}},
         {"4", "length", TYPE_BYTEA, {"aéb"}},

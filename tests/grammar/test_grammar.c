@@ -35,7 +35,7 @@ static void print_tree(FILE *out, const AstExpr *expr) {
                                                 [AST_SUBQUERY] = "query"};
     switch (expr->kind) {
     case AST_INTEGER: fprintf(out, "%lld", (long long)expr->integer); return;
-    case AST_REAL: fprintf(out, "%gf", expr->real); return;
+    case AST_DECIMAL: fprintf(out, "%gf", strtod(expr->text, NULL)); return;
     case AST_STRING: fprintf(out, "'%s'", expr->text); return;
     case AST_COLUMN: fputs(expr->text, out); return;
     case AST_OPERATOR: fprintf(out, "(%s", operators[expr->op]); break;

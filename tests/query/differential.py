@@ -2,6 +2,7 @@
 """Runs generated statements on both back ends and on PostgreSQL, and reports where the answers differ."""
 import argparse
 import collections
+import pathlib
 import random
 import re
 import subprocess
@@ -9,7 +10,7 @@ import sys
 
 import postgres
 import schema
-from statements import Statements
+from statements import Case, Statements
 from stories import Stories
 
 SKIPPED = 77
@@ -116,6 +117,14 @@ def compare_stories(colonnade, stories, judged, seed, tally):
             tally["agreed on a story"] += 1
 
 
+def run_cases(back_ends, psql, path, tally):
+    """A file of statements, one to a line, which print the same in the same order, or fail on both."""
+    cases = [Case(line, is_ordered=True) for line in path.read_text().splitlines() if line and line[0] != "-"]
+    judged = answers(psql, FRESH, [in_dialect(case.sql, 1) for case in cases])
+    for colonnade in back_ends:
+        compare_batch(colonnade, "", list(zip(cases, judged)), path.name, tally)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("colonnade", help="the program to test")
@@ -133,6 +142,8 @@ def main():
     tally = collections.Counter()
     back_ends = [["env", f"COLONNADE_COMPILE={way}", options.colonnade, "sql", "--bare"] for way in ("off", "at-once")]
     with postgres.running(programs) as psql:
+        for path in sorted(pathlib.Path(__file__).parent.glob("cases/*.sql")):
+            run_cases(back_ends, psql, path, tally)
         for number, start in enumerate(range(0, options.count, BATCH)):
             count = min(BATCH, options.count - start)
             run_batch(back_ends, psql, options.seed + number, count, tally)

@@ -9,7 +9,7 @@ import tempfile
 import time
 
 SETTINGS = ["listen_addresses=", "fsync=off", "jit=off", "max_parallel_workers_per_gather=0", "autovacuum=off",
-            "statement_timeout=3s", "work_mem=64MB", "log_min_messages=panic"]
+            "statement_timeout=3s", "work_mem=64MB", "log_min_messages=panic", "timezone=UTC"]
 
 
 def find_programs():

@@ -81,13 +81,18 @@ class Drivers(SharedServer):
         self.assertIn("NOTICE:  hello", done.stderr)
 
     def test_values_come_back_in_both_formats(self):
-        values = [True, -32768, 2**31 - 1, -2**63, 0.1, float("inf"), "żółw'; --", b"\0\xff", None]
+        values = [True, -32768, 2**31 - 1, -2**63, 0.1, float("inf"), "żółw'; --", b"\0\xff", None,
+                  decimal.Decimal("-12345.678"), datetime.datetime(1999, 1, 2, 3, 4, 5, 6, datetime.timezone.utc),
+                  [1, None, -70000], [0.5], [b"\0", b""], [decimal.Decimal("0.00001"), decimal.Decimal("1e30")]]
         for binary, mark in [(False, "%t"), (True, "%b")]:
             row = self.owner.execute("SELECT " + ", ".join([mark] * len(values)), values, binary=binary).fetchone()
             self.assertEqual(list(row), values)
-            row = self.owner.execute(f"SELECT {mark}, 0.5::REAL, 'dead'::life", [decimal.Decimal("-12345.678")],
+            row = self.owner.execute(f"SELECT {mark}, 0.5::REAL, 'dead'::life", [decimal.Decimal("1.50")],
                                      binary=binary)
-            self.assertEqual(row.fetchone(), (-12345.678, 0.5, "dead"))
+            self.assertEqual(list(map(str, row.fetchone())), ["1.50", "0.5", "dead"])
+            sql = f"SELECT 2 = ANY ({mark}), 'a' <> ALL ({mark}), ARRAY['dead'::life], ARRAY[]::INT[]"
+            row = self.owner.execute(sql, [[1, 2], ["a", 'b"']], binary=binary)
+            self.assertEqual(row.fetchone(), (True, False, ["dead"], []))
         with self.assertRaises(psycopg.errors.InvalidTextRepresentation):
             self.owner.execute("SELECT 1 + %s", ["one"])
 

@@ -175,7 +175,7 @@ static void texts_are_collected_unless_they_can_be_seen(void **state) {
     enum { LENGTH = 100000, BALLAST = 400 };
     Fixture *f = *state;
     const Table *table = create_single(f, TYPE_TEXT, false);
-    Text *text = calloc(1, sizeof *text + LENGTH);
+    Text *text = calloc(1, sizeof *text + LENGTH + TEXT_TAIL);
     const Snapshot *first = NULL;
     text->length = LENGTH;
     const Table *ballast =

@@ -125,7 +125,7 @@ CREATE PROCEDURE art.list_patches() LANGUAGE plpgsql AS $$
 DECLARE
     lost_count INTEGER := (SELECT count(DISTINCT name) FROM art.named_patches WHERE picture IS NULL);
 BEGIN
-    IF (SELECT sum(width::BIGINT * greatest(height, art.doom_period())) FROM wad.textures) > 1 << 30 THEN
+    IF (SELECT sum(width::BIGINT * greatest(height, art.doom_period()))::BIGINT FROM wad.textures) > 1 << 30 THEN
         RAISE EXCEPTION 'the textures are too large: the limit is 1,073,741,824 texels in all';
     END IF;
     IF lost_count > 0 THEN

@@ -49,7 +49,7 @@ SET tics = 0, total_kills = 0, total_items = 0, total_secrets = 0,
 
 CREATE SYSTEM shuffle_dice IN level_reset AS
 UPDATE level
-SET luck = (SELECT wrap(coalesce(sum(scramble(scramble(wrap(x::BIGINT * 65536 + y)) # id)), 0)) FROM wad.things);
+SET luck = (SELECT wrap(coalesce(sum(scramble(scramble(wrap(x::BIGINT * 65536 + y)) # id))::BIGINT, 0)) FROM wad.things);
 
 CREATE SYSTEM reset_players IN level_reset AS
 UPDATE players

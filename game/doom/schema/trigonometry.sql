@@ -6,7 +6,7 @@ CREATE FUNCTION deg(degrees BIGINT) RETURNS BIGINT RETURN degrees * 4294967296 /
 CREATE FUNCTION table_pi() RETURNS DOUBLE PRECISION RETURN 3.141592657;
 CREATE FUNCTION single(v DOUBLE PRECISION) RETURNS DOUBLE PRECISION RETURN v::REAL::DOUBLE PRECISION;
 CREATE FUNCTION slot_radians(slot INTEGER) RETURNS DOUBLE PRECISION
-RETURN single((slot + 0.5) * 2 * table_pi() / 8192);
+RETURN single((slot + 0.5::DOUBLE PRECISION) * 2 * table_pi() / 8192);
 
 -- A turn and a quarter, so that it holds the cosines too.
 CREATE TABLE sines (slot INTEGER PRIMARY KEY, entry INTEGER NOT NULL);
@@ -25,7 +25,7 @@ FROM generate_series(0, 4095) AS slots (slot);
 CREATE TABLE octant_angles (slot INTEGER PRIMARY KEY, entry BIGINT NOT NULL);
 INSERT INTO octant_angles
 SELECT octant * 2049 + slope,
-       wrap(base + sense * trunc(4294967296 * single(atan(slope / 2048.0) / table_pi() / 2))::BIGINT)
+       wrap(base + sense * trunc(4294967296 * single(atan(slope::DOUBLE PRECISION / 2048) / table_pi() / 2))::BIGINT)
 FROM (VALUES (0, deg(0), 1), (1, deg(90) - 1, -1), (2, deg(0), -1), (3, deg(270), 1),
              (4, deg(180) - 1, -1), (5, deg(90), 1), (6, deg(180), 1), (7, deg(270) - 1, -1))
          AS octants (octant, base, sense),

@@ -40,7 +40,7 @@ RETURN screen.is_in_level() AND EXISTS (SELECT FROM screen.automap WHERE is_show
 CREATE FUNCTION screen.shows_any_automap() RETURNS BOOLEAN
 RETURN screen.is_in_level() AND EXISTS (SELECT FROM screen.automap WHERE is_shown);
 
-CREATE FUNCTION screen.units(length BIGINT) RETURNS DOUBLE PRECISION RETURN length / 65536.0;
+CREATE FUNCTION screen.units(length BIGINT) RETURNS DOUBLE PRECISION RETURN length::DOUBLE PRECISION / 65536;
 
 CREATE VIEW screen.level_box WITH (shared) AS
 SELECT screen.units(min(x)) AS west, screen.units(max(x)) AS east,
@@ -88,13 +88,13 @@ JOIN wad.linedefs AS raw ON raw.id = l.id;
 
 -- The blockmap's cells.
 CREATE VIEW screen.grid_strokes AS
-SELECT g.x + 128.0 * n AS x1, v.y - v.y_reach AS y1, x1 AS x2, v.y + v.y_reach AS y2
+SELECT g.x + 128::DOUBLE PRECISION * n AS x1, v.y - v.y_reach AS y1, x1 AS x2, v.y + v.y_reach AS y2
 FROM screen.map_view AS v, grid AS g,
      generate_series(((v.x - v.x_reach - g.x) / 128)::INTEGER,
                      ((v.x + v.x_reach - g.x) / 128)::INTEGER) AS cells (n)
 WHERE v.has_grid
 UNION ALL
-SELECT v.x - v.x_reach, g.y + 128.0 * n, v.x + v.x_reach, g.y + 128.0 * n
+SELECT v.x - v.x_reach, g.y + 128::DOUBLE PRECISION * n, v.x + v.x_reach, g.y + 128::DOUBLE PRECISION * n
 FROM screen.map_view AS v, grid AS g,
      generate_series(((v.y - v.y_reach - g.y) / 128)::INTEGER,
                      ((v.y + v.y_reach - g.y) / 128)::INTEGER) AS cells (n)

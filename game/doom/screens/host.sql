@@ -84,7 +84,7 @@ END $$;
 
 -- What the host shows for each level of a colour channel.
 CREATE VIEW screen.gamma AS
-SELECT level, round(255 * power(level / 255.0, 1 - 0.125 * screen.setting('gamma')))::INTEGER AS shown
+SELECT level, round(255 * power(level::DOUBLE PRECISION / 255, 1 - 0.125::DOUBLE PRECISION * screen.setting('gamma')))::INTEGER AS shown
 FROM generate_series(0, 255) AS levels (level);
 
 -- Whether the person at the keys is in a game, and whether in one of its levels.

@@ -51,7 +51,7 @@ CALL note_overrun('a move touches more than 8 special lines');
 -- the ray's cells is quicker, and mostly settles it. Doom: MAXINTERCEPTS.
 CREATE FUNCTION crosses_too_much(shooter INTEGER, direction BIGINT, reach INTEGER) RETURNS BOOLEAN
 RETURN (SELECT CASE WHEN (SELECT sum((SELECT count(*) FROM cell_lines WHERE cell = c.cell)
-                                     + (SELECT count(*) FROM position WHERE cell = c.cell))
+                                     + (SELECT count(*) FROM position WHERE cell = c.cell))::BIGINT
                           FROM cells_along(r.x, r.y, r.dx, r.dy, 0) AS c) > 128
                     THEN (SELECT count(DISTINCT line) FROM line_crossings(r.x, r.y, r.dx, r.dy))
                          + (SELECT count(*) FROM things_on_ray(r.x, r.y, r.dx, r.dy, TRUE)) > 128 END

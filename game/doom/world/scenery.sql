@@ -47,8 +47,8 @@ JOIN wad.sectors AS s ON s.tag = c.tag
 WHERE c.carries
 UNION ALL
 SELECT c.drive, c.front_sector, 'side', l.front_side,
-       minus(0, ((c.dx / 32.0 * l.dx + c.dy / 32.0 * l.dy) / length)::BIGINT),
-       minus(0, ((c.dx / 32.0 * l.dy - c.dy / 32.0 * l.dx) / length)::BIGINT)
+       minus(0, ((c.dx::DOUBLE PRECISION / 32 * l.dx + c.dy::DOUBLE PRECISION / 32 * l.dy) / length)::BIGINT),
+       minus(0, ((c.dx::DOUBLE PRECISION / 32 * l.dy - c.dy::DOUBLE PRECISION / 32 * l.dx) / length)::BIGINT)
 FROM scenery_lines AS c
 JOIN lines AS l ON l.tag = c.tag AND l.id <> c.id,
      LATERAL (SELECT greatest(sqrt(power(l.dx, 2) + power(l.dy, 2)), 1) AS length) AS lengths
