@@ -29,6 +29,7 @@ BEGIN
            || ' item=' || coalesce((SELECT place FROM screen.items WHERE is_chosen), -1)
            || ' said=' || translate(coalesce(s.question, ''), E' \\n=', '___')
            || ' wads=' || (SELECT string_agg(name, ',' ORDER BY id) FROM wad.files)
+           || ' monsters=' || (SELECT total_kills FROM level)
            || ' volume=' || (SELECT value FROM screen.settings WHERE name = 'sound_volume')
     INTO line FROM screen.state AS s, screen.status AS u, game AS g;
     RAISE NOTICE 'state %', line;
@@ -62,8 +63,8 @@ class Desk(unittest.TestCase):
     def start(self, *flags):
         self.launch("--mod", "report.sql", "-nomouse", *flags)
 
-    def launch(self, *words):
-        command = [PROGRAM, *words, *["-iwad", "freedoom1.wad"] * {"--game", "-iwad"}.isdisjoint(words)]
+    def launch(self, *words, program=PROGRAM):
+        command = [program, *words, *["-iwad", "freedoom1.wad"] * {"--game", "-iwad"}.isdisjoint(words)]
         self.game = game = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE,
                                             stderr=subprocess.STDOUT, text=True)
         self.addCleanup(game.stdout.close)

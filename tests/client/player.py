@@ -1,9 +1,11 @@
 """What a player does around the game, in the real window: files, saves, options and finding the console."""
 import ctypes
+import shutil
 import struct
 import subprocess
 import unittest
 import zipfile
+from pathlib import Path
 
 from desk import PATIENCE, PROGRAM, Desk
 
@@ -119,6 +121,21 @@ class Player(Desk):
         self.until(lambda state: self.shows_box(), tic=paused["tic"])
         self.press("Pause")
         self.until(lambda state: state["tic"] > paused["tic"] and not self.shows_box())
+
+    def test_the_horde_needs_no_other_step(self):
+        """A copy of ./run finds all installed and built, so that it changes nothing outside the folder."""
+        build = self.folder / "build"
+        build.mkdir()
+        (build / "build.ninja").touch()
+        for name in ("colonnade", "colonnade-bench"):
+            (build / name).symlink_to(PROGRAM.with_name(name))
+        for tool, answer in (("ninja", "no work to do"), ("dpkg-query", "all installed")):
+            (build / tool).write_text(f"#!/bin/sh\necho {answer}\n")
+            (build / tool).chmod(0o755)
+        self.env["PATH"] = f"{build}:{self.env['PATH']}"
+        run = shutil.copy(Path(__file__).parents[2] / "run", self.folder)
+        self.launch("--horde", "500", "-iwad", "freedoom2", "--mod", "report.sql", "-nosound", program=run)
+        self.until(monsters=500, runs="true")
 
     def drop(self, path):
         """The last steps of XDND: the offer of a list of URIs, and its delivery."""
