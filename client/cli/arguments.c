@@ -182,7 +182,7 @@ static bool check_operands(const Arguments *arguments) {
 
 bool arguments_choose_level(const Arguments *a) {
     return a->warp.count || a->episode || a->skill || a->no_monsters || a->fast || a->respawn ||
-           a->deathmatch || a->altdeath || a->players;
+           a->deathmatch || a->altdeath || a->solo_net || a->players;
 }
 
 bool arguments_choose_doom(const Arguments *arguments) {
@@ -199,8 +199,7 @@ static bool check_conflicts(const Arguments *a) {
     Arguments alone = *a;
     alone.players = 0;
     bool needs_doom = arguments_choose_level(&alone) || names_files || a->order || a->complevel ||
-                      a->pistol_start || a->solo_net || a->long_tics || a->statdump || a->frag_limit ||
-                      a->minutes;
+                      a->pistol_start || a->long_tics || a->statdump || a->frag_limit || a->minutes;
     /* A word that names no file is more likely a wrong name than a missing path. */
     if (!arguments_choose_doom(a) && !game_bundled(a->game) && !strpbrk(a->game, "./") &&
         access(a->game, F_OK))

@@ -41,7 +41,13 @@ bool request_new_game(TicThread *tics, const GameOptions *options) {
 static bool play_demo(TicThread *tics, const char *name, bool may_be_file) {
     HostDemo demo;
     if (!demos_read(&demo, tics->host, name, may_be_file, &tics->error)) return false;
-    if (!demos_start(&demo, tics->arguments, &tics->error) || !request_end_of_demo(tics)) {
+    /* The flags are for the demo that was named, and would put those of the title out of sync. */
+    Arguments arguments = *tics->arguments;
+    if (!may_be_file) {
+        arguments.pistol_start = arguments.solo_net = false;
+        arguments.order = 0;
+    }
+    if (!demos_start(&demo, &arguments, &tics->error) || !request_end_of_demo(tics)) {
         demos_close(&demo, &tics->error);
         return false;
     }

@@ -30,6 +30,7 @@ BEGIN
            || ' said=' || translate(coalesce(s.question, ''), E' \\n=', '___')
            || ' wads=' || (SELECT string_agg(name, ',' ORDER BY id) FROM wad.files)
            || ' monsters=' || (SELECT total_kills FROM level)
+           || ' order=' || (SELECT scheduler FROM ruleset)
            || ' volume=' || (SELECT value FROM screen.settings WHERE name = 'sound_volume')
     INTO line FROM screen.state AS s, screen.status AS u, game AS g;
     RAISE NOTICE 'state %', line;

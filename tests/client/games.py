@@ -113,7 +113,7 @@ class Games(unittest.TestCase):
                                "".join(path.read_text() for path in (ROOT / "game/doom").rglob("*.sql"))))
         self.assertIn("screen.requests", dooms)
         for path in (ROOT / "client").rglob("*.[ch]"):
-            if path.parent.name in ("play", "remote", "window", "input", "own") or path.name in ("host.c", "replay.c"):
+            if path.parent.name != "cli":
                 named = set(re.findall(r"(?:FROM|INTO|UPDATE|JOIN) ([\w.]+)", path.read_text())) & dooms
                 self.assertEqual({name for name in named if not name.startswith("api.")} - {"frame"}, set(), path)
 

@@ -122,6 +122,14 @@ class Player(Desk):
         self.press("Pause")
         self.until(lambda state: state["tic"] > paused["tic"] and not self.shows_box())
 
+    def test_the_title_plays_its_demos_in_dooms_order_and_a_new_game_is_in_waves(self):
+        (self.folder / "hurry.sql").write_text("CREATE SYSTEM hurry IN screen_tic AS UPDATE screen.state "
+                                               "SET title_tics = title_tics + 50;")
+        self.start("--mod", "hurry.sql", "-nosound")
+        self.until(scene="demo", order="doom", tic=20)
+        self.press("Return", "Return", "Return", "Return")
+        self.until(scene="game", order="waves")
+
     def test_the_horde_needs_no_other_step(self):
         """A copy of ./run finds all installed and built, so that it changes nothing outside the folder."""
         build = self.folder / "build"

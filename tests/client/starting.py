@@ -73,8 +73,10 @@ class Starting(unittest.TestCase):
                                   "SELECT file FROM wad.lumps WHERE name = 'E1M1'",
                                   "SELECT health, bullets FROM player_state", "SAVE TO 's.save'"), ["f", "1", "42,3"])
         self.assertEqual(self.ask(["sql", "--open", "s.save"], "SELECT health FROM player_state"), ["42"])
-        said = self.call("sql", "-iwad", "freedoom2", "-file", archive).stderr
-        self.assertIn('E1M1 of "e.zip" cannot be played', said)
+        done = self.call("sql", "-iwad", "freedoom2", "-file", archive, "-c", "CALL screen.show_game()", "-c",
+                         "\\step 35", "-c", "CALL host.idle()", "-c", "SELECT question FROM screen.state")
+        self.assertIn('E1M1 of "e.zip" cannot be played', done.stderr)
+        self.assertIn("The maps of e.zip", done.stdout)
 
     def test_a_bad_zip_is_refused_with_its_cause(self):
         good = (self.folder / self.pack("good.zip", **{"a.wad": first_map("MAP01")})).read_bytes()
