@@ -41,7 +41,8 @@ END $$;
 
 CREATE OR REPLACE PROCEDURE host.idle() LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE screen.settings AS s SET value = h.value FROM host.settings AS h WHERE h.name = s.name AND h.value <> s.value;
+    UPDATE screen.settings AS s SET value = h.value
+    FROM host.settings AS h WHERE h.name = s.name AND h.value <> s.value;
     CALL screen.tic();
     CALL screen.pass_requests();
 END $$;

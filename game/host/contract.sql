@@ -42,7 +42,12 @@ CREATE TABLE host.sticks (
 );
 CREATE TABLE host.settings (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
 -- The buttons of each control, parted by spaces, by the characters on them or else by their names.
-CREATE TABLE host.bindings (id INTEGER PRIMARY KEY, player INTEGER NOT NULL, control TEXT NOT NULL, buttons TEXT NOT NULL);
+CREATE TABLE host.bindings (
+    id INTEGER PRIMARY KEY,
+    player INTEGER NOT NULL,
+    control TEXT NOT NULL,
+    buttons TEXT NOT NULL
+);
 CREATE TABLE host.slots (slot INTEGER PRIMARY KEY, description TEXT NOT NULL);
 
 -- A player's devices as they arrive from the window, the network or a recording. Names are parted by spaces, and a
@@ -122,12 +127,15 @@ END $$;
 
 -- The first button of one of the first player's controls, as one would say it. NULL if it has none.
 CREATE FUNCTION host.button_for(wanted TEXT) RETURNS TEXT
-RETURN (SELECT CASE WHEN name = '`' THEN 'The key under Esc' ELSE upper(left(name, 1)) || replace(substr(name, 2), '_', ' ') END
-        FROM (SELECT split_part(buttons, ' ', 1) AS name FROM host.bindings WHERE player = 0 AND control = wanted) AS first
+RETURN (SELECT CASE WHEN name = '`' THEN 'The key under Esc'
+                    ELSE upper(left(name, 1)) || replace(substr(name, 2), '_', ' ') END
+        FROM (SELECT split_part(buttons, ' ', 1) AS name
+              FROM host.bindings WHERE player = 0 AND control = wanted) AS first
         WHERE name <> '');
 
 CREATE FUNCTION host.hint() RETURNS TEXT
-RETURN concat_ws(E'\n', host.button_for('console') || ' opens a SQL console', 'Hold ' || host.button_for('rewind') || ' to rewind');
+RETURN concat_ws(E'\n', host.button_for('console') || ' opens a SQL console',
+                 'Hold ' || host.button_for('rewind') || ' to rewind');
 
 -- While `time_systems` is on: the systems of the last tic and the stages of the last frame, in the order of their runs.
 CREATE VIEW host.waterfall AS

@@ -52,6 +52,12 @@ class Games(unittest.TestCase):
         self.assertEqual(answers[:3], ["t", "1", "t"])
         self.assertEqual(self.ask(replay, *questions), answers)
 
+    def test_a_snake_turns_and_eats_the_apple_that_a_click_has_dropped(self):
+        tics = ["mouse_left\t\t25\t29", "down\t\t\t", "down\t\t\t"]
+        self.write("r.lmp", "Colonnade input 1 1 7 0\n" + "".join(tic + "\t0" * 6 + "\n" for tic in tics))
+        self.assertEqual(self.ask(["replay", "r.lmp", "--game", ROOT / "docs/examples/snakes.sql"],
+                                  "SELECT x, y, size FROM snakes"), ["6,7,4"])
+
     def test_the_swarm_moves_100000_entities(self):
         self.assertEqual(self.ask(["sql", "--game", ROOT / "docs/examples/swarm.sql"], "\\step 1",
                                   "CREATE TABLE was AS SELECT * FROM mote", "\\step 3",

@@ -30,7 +30,8 @@ CREATE FUNCTION screen.name_picture(episode INTEGER, map INTEGER) RETURNS TEXT
 RETURN CASE WHEN is_commercial() THEN 'CWILV' || screen.two_digits(map - 1)
             ELSE 'WILV' || (episode - 1)::TEXT || (map - 1)::TEXT END;
 
--- id's IWADs have their maps' names only as pictures. NULL if a text names the map, or the picture is of another file's.
+-- id's IWADs have their maps' names only as pictures. NULL if a text names the map, or if the picture is that of
+-- a map which a later file has replaced.
 CREATE FUNCTION screen.map_title_picture() RETURNS TEXT
 RETURN (SELECT picture.name
         FROM game AS g, wad.lumps AS picture, wad.lumps AS map

@@ -214,7 +214,8 @@ DECLARE
     across INTEGER := (SELECT s.pointer_x - i.x FROM screen.state AS s, screen.items AS i WHERE i.is_chosen);
 BEGIN
     IF command = 'slide' THEN
-        CALL screen.adjust(subject, coalesce((SELECT across / 8 - 1 - b.notch FROM screen.sliders AS b, screen.state AS s
+        CALL screen.adjust(subject, coalesce((SELECT across / 8 - 1 - b.notch
+                                              FROM screen.sliders AS b, screen.state AS s
                                               WHERE s.pointer_y - b.y BETWEEN 0 AND 15), 0), FALSE);
     ELSIF command = 'turn page' AND across < 16 THEN
         CALL screen.turn_page(-1);

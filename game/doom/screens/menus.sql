@@ -101,7 +101,7 @@ QUALIFY row_number() OVER (ORDER BY rank) <= 8;
 CREATE VIEW screen.key_items AS
 SELECT id, 2 * player + nth / 12 AS page, nth % 12 AS place, replace(control, '_', ' ') AS words,
        replace(replace(replace(buttons, ' ', ' or '), '_', ' '), '`', 'under Esc') AS buttons
-FROM (SELECT *, (row_number() OVER (PARTITION BY player ORDER BY id) - 1)::INTEGER AS nth FROM host.bindings) AS numbered;
+FROM (SELECT *, (row_number() OVER (PARTITION BY player ORDER BY id) - 1)::INTEGER AS nth FROM host.bindings) AS b;
 
 -- The items of the open menu. Doom II's main menu has no help, and stands half a line lower.
 CREATE VIEW screen.items WITH (shared) AS
@@ -121,7 +121,7 @@ JOIN (SELECT * FROM screen.item_defs WHERE menu <> 'episodes'
 WHERE s.question IS NULL
   AND NOT (i.picture IS NOT DISTINCT FROM 'M_RDTHIS' AND is_commercial());
 
--- Ten pages have six slots each, and the one after them, which every page of the load menu shows, is the quicksave's.
+-- Ten pages have six slots each. The quicksave has the next one, which every page of the load menu shows.
 CREATE FUNCTION screen.quick_slot() RETURNS INTEGER RETURN 60;
 CREATE FUNCTION screen.slot_at(page INTEGER, place INTEGER) RETURNS INTEGER
 RETURN CASE WHEN place = 6 THEN screen.quick_slot() ELSE 6 * page + place END;
@@ -183,14 +183,17 @@ SELECT screen.label_layer() AS layer, host.hint() AS words, 2 AS y, 21 AS height
 FROM screen.state
 WHERE question IS NULL AND menu IS NULL AND scene = 'title' AND host.hint() <> ''
 UNION ALL
-SELECT screen.menu_layer(), replace(game_text('ABOUT'), '%s', host.hint()), 24, 200 FROM screen.items WHERE menu = 'about';
+SELECT screen.menu_layer(), replace(game_text('ABOUT'), '%s', host.hint()), 24, 200
+FROM screen.items
+WHERE menu = 'about';
 
 CREATE VIEW screen.menu_texts AS
 SELECT screen.menu_layer() + 2 AS layer, words, x, y + spacing / 2 - 4 AS y, 0 AS spacing FROM screen.items
 WHERE words IS NOT NULL
 UNION ALL
 SELECT screen.menu_layer() + 2,
-       concat('< Page ', page + 1, ' of ', pages, CASE WHEN menu = 'keys' THEN concat(': player ', page / 2 + 1) END, ' >'),
+       concat('< Page ', page + 1, ' of ', pages,
+              CASE WHEN menu = 'keys' THEN concat(': player ', page / 2 + 1) END, ' >'),
        x, y + spacing / 2 - 4, 0
 FROM screen.items
 WHERE command = 'turn page'

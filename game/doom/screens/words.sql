@@ -54,7 +54,7 @@ INSERT INTO text_defs VALUES
             || E'It is over. You begin the long walk\nhome.'),
     ('C5TEXT', E'You have found a way that was meant\nto stay hidden.\n\nSee where it leads.'),
     ('C6TEXT', E'A secret within a secret.\n\nFew have come this far.'),
-    ('P1TEXT', E'The first gate is shut, and its keepers\nlie around it.\n\nThe machine that you came for is deeper in.'),
+    ('P1TEXT', E'The first gate is shut, and its keepers\nlie around it.\n\nWhat you came for is deeper in.'),
     ('P2TEXT', E'They know by now who is coming.\n\nThe vines close over the way back.'),
     ('P3TEXT', E'One gate is left, and it stands on\ntheir side.\n\nYou go to meet whoever holds it.'),
     ('P4TEXT', E'The last gate falls in on its master.\n\nNobody will open it again.'),
