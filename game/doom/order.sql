@@ -229,7 +229,7 @@ ALTER SCHEDULE launching ORDER (
 ALTER SCHEDULE spawning ORDER (
     find_free_numbers, number_spawns, draw_for_spawns, create_entities, give_positions, give_momenta, give_bodies,
     give_animations, give_health, give_minds, give_shooters, give_placements, announce_spawns, count_spawns,
-    embody_players, make_arrivals, send_fires, forget_spawns);
+    note_last_spawn, embody_players, make_arrivals, send_fires, forget_spawns);
 
 -- From embody_players. An entrance notes whether the player was reborn before take_bodies makes the player alive.
 ALTER SCHEDULE embodying ORDER (give_avatars, note_entrances, take_bodies);

@@ -147,6 +147,7 @@ CREATE PROCEDURE take_line_effects() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO line_triggers (line, entity, kind, special, tag)
     SELECT 0, entity, 'use', special, tag FROM line_effects ORDER BY entity;
+    CALL define_generalized_lines();
 
     INSERT INTO spent_states
     SELECT DISTINCT e.state FROM line_effects AS e JOIN line_rules AS d ON d.id = e.special WHERE NOT d.repeats;

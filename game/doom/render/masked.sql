@@ -20,7 +20,7 @@ CREATE FUNCTION render.sprite_posts(
 $$;
 
 CREATE VIEW render.thing_posts AS
-SELECT s.x, s.clip_top, s.clip_bottom, s.scale, s.v_origin, s.v_step, s.uniform, s.is_shadow, -1 AS blend,
+SELECT s.x, s.clip_top, s.clip_bottom, s.scale, s.v_origin, s.v_step, s.uniform, s.is_shadow, s.blend,
        render.ink(render.layer_behind(s.sprite, 0), s.shade) AS ink, post.*
 FROM render.sprite_columns AS s,
      render.sprite_posts(s.first_column, s.width, s.is_mirrored, s.x - s.first_x, s.u_step) AS post

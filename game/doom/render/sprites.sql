@@ -44,7 +44,8 @@ SELECT row_number() OVER (ORDER BY t.scale DESC, t.entity)::INTEGER AS sprite,
        fixed_div(fixed(1), t.x_scale) AS u_step, fixed_div(fixed(1), t.scale) AS v_step,
        render.lent(render.first_clear_row(water, roof, v_origin, t.scale), 0) AS first_row,
        render.lent(render.last_clear_row(water, roof, t.foot, t.scale), render.last_row()) AS last_row,
-       render.uniform((SELECT player FROM avatar WHERE entity = t.entity)) AS uniform,
+       render.uniform(coalesce((SELECT player FROM avatar WHERE entity = t.entity), def.uniform)) AS uniform,
+       CASE WHEN def.is_translucent AND NOT b.is_shadow THEN 0 ELSE -1 END AS blend,
        render.lit(t.fixed_shade,
                   CASE WHEN f.is_bright THEN 0
                        ELSE render.shade_at_scale((render.thing_light(t.sector) >> 4) + t.extra_light, t.scale) END) AS shade

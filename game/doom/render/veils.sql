@@ -53,8 +53,11 @@ JOIN render.veils AS veil USING (x),
 WHERE is_shadow
 GROUP BY spot;
 
+CREATE FUNCTION render.may_have_glass() RETURNS BOOLEAN
+RETURN EXISTS (SELECT FROM render.panes) OR EXISTS (SELECT FROM thing_defs WHERE is_translucent);
+
 CREATE FUNCTION render.has_glass() RETURNS BOOLEAN
-RETURN EXISTS (SELECT FROM render.panes) AND EXISTS (SELECT FROM render.masked_strips WHERE blend >= 0);
+RETURN render.may_have_glass() AND EXISTS (SELECT FROM render.masked_strips WHERE blend >= 0);
 
 -- The nearest and the farthest pane in front of the backdrop, each as its ink and its blend. Any between them are left
 -- out, as they would make at most a fifth of the colour.
@@ -95,5 +98,5 @@ CROSS JOIN LATERAL (SELECT (scramble(scramble(wrap(render.pixel(veil.x, y) + lev
                                AS noise, (noise >> 2) * 2 - 1 AS shift) AS flicker
 JOIN render.backdrop AS own ON own.spot = plus(veil.origin, y)
 LEFT JOIN render.backdrop AS seen ON seen.spot = plus(veil.origin, y + shift)
-LEFT JOIN render.glazed AS pane ON pane.spot = own.spot AND EXISTS (SELECT FROM render.panes)
+LEFT JOIN render.glazed AS pane ON pane.spot = own.spot AND render.may_have_glass()
 LEFT JOIN render.shadows AS shadow ON shadow.spot = plus(veil.origin, y);

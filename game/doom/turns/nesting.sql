@@ -48,6 +48,10 @@ END $$;
 CREATE SYSTEM note_last_try IN stepping WHEN (EXISTS (SELECT FROM last_try)) AS
 UPDATE last_try SET entity = s.entity, has_room = s.has_room, floor_z = s.floor_z FROM steps AS s;
 
+-- Boom notes which sectors a new thing touches, and that counts as a try.
+CREATE SYSTEM note_last_spawn IN spawning WHEN (in_boom() AND NOT in_mbf() AND EXISTS (SELECT FROM last_try)) AS
+UPDATE last_try SET entity = (SELECT last_entity FROM level);
+
 CREATE SYSTEM forget_last_try IN tic_end AS TRUNCATE last_try;
 
 CREATE PROCEDURE hurt_one_by_one() LANGUAGE plpgsql AS $$
