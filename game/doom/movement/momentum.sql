@@ -53,7 +53,7 @@ CREATE SYSTEM limit_speed IN movement AS
 UPDATE momentum AS m
 SET x = g.dx, y = g.dy
 FROM gliders AS g
-WHERE m.entity = g.entity AND (m.x <> g.dx OR m.y <> g.dy);
+WHERE greatest(abs(g.dx), abs(g.dy)) = top_speed() AND m.entity = g.entity;
 
 -- A player who is refused slides along the wall, and anything else stops.
 CREATE PROCEDURE glide_round() LANGUAGE plpgsql AS $$
