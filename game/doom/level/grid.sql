@@ -90,7 +90,7 @@ RETURN (SELECT is_left(minus(at_x, x), minus(at_y, y), dx >> 16, dy >> 16) FROM 
 -- Doom: P_BlockLinesIterator and P_BoxOnLineSide.
 CREATE FUNCTION lines_touching(at_x INTEGER, at_y INTEGER, reach INTEGER) RETURNS TABLE (line INTEGER, rank BIGINT)
 LANGUAGE sql AS $$
-    SELECT l.id, (c.cell::BIGINT << 32) + CASE WHEN in_doom_order() THEN k.place ELSE l.id END
+    SELECT l.id, (c.cell::BIGINT << 32) + CASE WHEN in_doom_order() OR in_boom() THEN k.place ELSE l.id END
     FROM cells_around(at_x, at_y, reach) AS c
     JOIN cell_lines AS k ON k.cell = c.cell
     JOIN lines AS l ON l.id = k.line,

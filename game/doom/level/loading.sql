@@ -114,15 +114,22 @@ BEGIN
     ORDER BY k.cell, w.id;
 END $$;
 
--- The BLOCKMAP lump's origin is used unless it leaves part of the map out.
+-- For a map whose BLOCKMAP lump is missing or too large, Boom makes a grid that starts at the map's very corner, and
+-- lists each cell's lines from the last to the first. Boom: P_CreateBlockMap.
+CREATE FUNCTION has_booms_grid() RETURNS BOOLEAN
+RETURN in_boom() AND NOT EXISTS (SELECT FROM wad.blockmap WHERE id = 3);
+
+-- Otherwise the lump's origin is used unless it leaves part of the map out.
 CREATE SYSTEM derive_grid IN level_loading AS
 INSERT INTO grid (x, y, width, height, root_branch, only_row)
 WITH extent AS (
     SELECT min(west) >> 16 AS west, max(east) >> 16 AS east, min(south) >> 16 AS south, max(north) >> 16 AS north
     FROM lines
 ), corner AS (
-    SELECT CASE WHEN m.grid_x <= e.west THEN m.grid_x ELSE greatest(e.west - 8, -32768) END AS x,
-           CASE WHEN m.grid_y <= e.south THEN m.grid_y ELSE greatest(e.south - 8, -32768) END AS y,
+    SELECT CASE WHEN has_booms_grid() THEN e.west
+                WHEN m.grid_x <= e.west THEN m.grid_x ELSE greatest(e.west - 8, -32768) END AS x,
+           CASE WHEN has_booms_grid() THEN e.south
+                WHEN m.grid_y <= e.south THEN m.grid_y ELSE greatest(e.south - 8, -32768) END AS y,
            e.east, e.north
     FROM extent AS e, wad.map AS m
 )
@@ -136,7 +143,9 @@ BEGIN
         CALL read_blockmap_lump();
     ELSE
         INSERT INTO cell_lines (cell, line, place)
-        SELECT c.cell, l.id, l.id FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, 0) AS c ORDER BY c.cell, l.id;
+        SELECT c.cell, l.id, CASE WHEN has_booms_grid() THEN (SELECT max(id) FROM lines) - l.id ELSE l.id END AS place
+        FROM lines AS l, cells_along(l.x, l.y, l.dx, l.dy, 0) AS c
+        ORDER BY c.cell, place;
     END IF;
 END $$;
 
