@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { GUARD_SEARCHES = 4, LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
+enum { GUARD_SEARCHES = 8, LARGE_BUFFERS = 1 << 20, LATELY = 100 /* statements */ };
 
 static Action action_of(const CommandSpec *spec) {
     if (spec->form == FORM_LOAD || spec->form == FORM_RULES) return ACTION_WRITE;
@@ -322,12 +322,18 @@ static void note_verdict(const Session *session, Command *command) {
 }
 
 /* Looks for a table that is empty now and that the query cannot do without. It is likely to be empty again.
+ * Failing that, it looks for a sieve.
  */
 static void choose_guard(const Session *session, Command *command) {
     command->guard_searches++;
     if (!may_be_skipped(command)) return;
-    command->guard = prepared_query_empty_table(command->prepared, session->snapshot);
-    command->has_guard = command->guard >= 0;
+    int empty = prepared_query_empty_table(command->prepared, session->snapshot);
+    if (empty < 0) {
+        command->sieve = sieve_find(command->query, session->snapshot);
+    } else if (!command->has_guard) {
+        command->guard = empty;
+        command->has_guard = true;
+    }
 }
 
 bool command_run(Session *session, Command *command, const Value *variables, Outcome *outcome) {
@@ -343,7 +349,7 @@ bool command_run(Session *session, Command *command, const Value *variables, Out
         const Rows *rows = ok ? prepared_query_run(command->prepared, &context, &session->error) : NULL;
         ok = rows && command_apply(session, command, rows, outcome);
         command_close_run(command);
-        if (ok && command->guard_searches < GUARD_SEARCHES && !command->has_guard && !outcome->count)
+        if (ok && command->guard_searches < GUARD_SEARCHES && !command->sieve.is_set && !outcome->count)
             choose_guard(session, command);
         if (ok && command->judged_at != snapshot_constant_version(session->snapshot))
             note_verdict(session, command);

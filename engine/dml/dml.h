@@ -4,6 +4,7 @@
 #include "engine/rows/rows.h"
 #include "engine/session/session.h"
 #include "query/bind/bind.h"
+#include "query/sieve.h"
 
 /* A command is one statement or expression made ready to run in one session. It is bound when it first runs,
  * and again when an object that it depends on has been replaced. */
@@ -61,6 +62,7 @@ typedef struct Command {
     int guard;          /* the id of a table; while that is empty, the command gives and changes nothing */
     uint64_t judged_at; /* the constant version for which `verdict` holds */
     Verdict verdict;
+    Sieve sieve;
     PreparedQuery *prepared;
     Action action;
     bool writes;
@@ -116,7 +118,8 @@ static inline bool command_is_idle(const Session *session, const Command *comman
     if (command->catalog_version != session->catalog_version || !session->is_writing) return false;
     return (command->has_guard && !session->snapshot->tables[command->guard]->rows.count) ||
            (command->verdict.kind == VERDICT_NO_ROWS &&
-            command->judged_at == snapshot_constant_version(session->snapshot));
+            command->judged_at == snapshot_constant_version(session->snapshot)) ||
+           (command->sieve.is_set && sieve_stops_all(&command->sieve, session->snapshot));
 }
 /* Runs a FORM_LOAD, or a FORM_RULES with NULL rows, once. */
 bool command_load(Session *session, const CommandSpec *spec, const Rows *rows);

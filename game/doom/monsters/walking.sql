@@ -231,7 +231,7 @@ WHERE s.stride = 'forward';
 
 CREATE SYSTEM make_steps IN walking AS RUN SCHEDULE moving;
 
-CREATE SYSTEM retry_clashes IN walking AS
+CREATE SYSTEM retry_clashes IN walking WHEN (NOT in_doom_order()) AS
 INSERT INTO walkers (entity, old_heading, steps_left, keeps_course)
 SELECT s.entity, s.old_heading, s.steps_left, s.keeps_course
 FROM steps AS s

@@ -66,7 +66,7 @@ WHERE o.entity = pl.entity AND NOT o.is_allowed AND o.obstacle IS NULL
 
 -- Moves are judged against the old positions, so two solid things may be bound for one place. The lower entity gets it.
 -- To find each pair once, only the thing in the lower cell looks for the other.
-CREATE SYSTEM refuse_clashes IN moving WHEN ((SELECT count(*) > 1 FROM outcomes)) AS
+CREATE SYSTEM refuse_clashes IN moving WHEN (NOT in_doom_order() AND (SELECT count(*) > 1 FROM outcomes)) AS
 WITH solid_moves AS MATERIALIZED (
     SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
     FROM outcomes AS o
@@ -101,7 +101,8 @@ RETURN CASE WHEN old_cell = no_cell() THEN old_cell ELSE cell_at(at_x, at_y) END
 CREATE SYSTEM move_horizontally IN moving AS
 UPDATE position AS p
 SET x = o.x, y = o.y, known_x = o.x, known_y = o.y,
-    z = CASE WHEN o.is_step AND NOT (in_doom_order() AND EXISTS (SELECT FROM line_triggers)) THEN o.floor_z ELSE p.z END,
+    z = CASE WHEN o.is_step AND NOT (in_doom_order() AND EXISTS (SELECT FROM line_triggers)) THEN o.floor_z
+             ELSE p.z END,
     floor_z = o.floor_z, ceiling_z = o.ceiling_z, sector = o.sector, cell = new_cell(p.cell, o.x, o.y)
 FROM outcomes AS o
 WHERE p.entity = o.entity AND o.is_allowed;

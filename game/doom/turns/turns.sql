@@ -122,9 +122,10 @@ DECLARE
 BEGIN
     TRUNCATE turns;
     LOOP
-        SELECT min(thinker), arg_min(kind, thinker) INTO next_up, work
-        FROM turns WHERE thinker > done AND kind > 'looking';
-        IF next_up IS NULL THEN
+        IF EXISTS (SELECT FROM turns) THEN
+            SELECT min(thinker), arg_min(kind, thinker) INTO next_up, work
+            FROM turns WHERE thinker > done AND kind > 'looking';
+        ELSE
             IF done >= newest THEN
                 newest := (SELECT last_entity FROM level);
                 EXIT WHEN done >= newest;
@@ -138,7 +139,6 @@ BEGIN
             -- where Boom's conveyors and pushers have their turn, after all that the map placed.
             horizon := least(newest, (SELECT min(entity) FROM players WHERE entity > done),
                              (SELECT last_placed FROM level WHERE in_boom() AND last_placed > done));
-            TRUNCATE turns;
             CALL plan_turns(done, horizon);
             CONTINUE;
         END IF;
