@@ -140,6 +140,7 @@ static inline bool run_system(Session *session, PreparedSystem *prepared) {
     if (is_wanted && prepared->has_condition &&
         !command_test(session, &prepared->condition, NULL, &is_wanted))
         return false;
+    if (is_wanted && prepared->has_condition) is_wanted = !command_is_idle(session, &prepared->body);
     if (is_wanted && !command_run(session, &prepared->body, NULL, &outcome)) return false;
     if (prepared->rows != outcome.count)
         atomic_store_explicit(&prepared->system->system.statistics->rows, outcome.count,

@@ -146,7 +146,7 @@ static bool prepare(PreparedQuery *prepared, const RunContext *context, Error *e
 
 /* A plan that has not run lately has left the cache, and its run would wait for one piece after another. */
 static void fetch_if_cold(PreparedQuery *prepared) {
-    enum { LATELY = 300 /* runs */, SMALLEST_PART = 1024 /* bytes */ };
+    enum { LATELY = 1500 /* runs */, SMALLEST_PART = 1024 /* bytes */ };
     const Plan *plan = prepared->plan;
     int64_t now = ++prepared->workspace->run_count;
     bool is_cold = plan && now > prepared->warm_until;
