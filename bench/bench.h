@@ -55,6 +55,7 @@ bool horde_run(Bench *bench);
 bool crowd_run(Bench *bench);
 bool server_run(Bench *bench);
 bool gym_run(Bench *bench);
+bool internet_run(Bench *bench);
 bool micro_run(Bench *bench);
 bool tpch_run(Bench *bench);
 bool frontier_run(Bench *bench);

@@ -1,5 +1,6 @@
 bench_sources = files('bench.c', 'crowd.c', 'draft.c', 'frontier.c', 'growth.c', 'headlines.c', 'horde.c', 'play.c', 'main.c', 'micro.c', 'motion.c', 'peers.c',
-  'process.c', 'profile.c', 'scene.c', 'server.c', 'soak.c', 'start.c', 'suite.c', 'tpch.c', 'walk.c')
+  'process.c', 'profile.c', 'proxy.c', 'scene.c', 'server.c', 'soak.c', 'start.c', 'suite.c', 'tpch.c', 'visitor.c',
+  'walk.c')
 first_frame = shared_module('first-frame', 'first_frame.c', name_prefix: '', include_directories: root,
   override_options: ['b_sanitize=none'])
 no_present = shared_module('no-present', 'no_present.c', name_prefix: '', override_options: ['b_sanitize=none'],

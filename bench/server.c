@@ -1,26 +1,27 @@
-/* A real server with players that ask for all that `colonnade connect` does, in every tic. */
+/* A real server, whose players come by its link and ask for all that a browser does. */
 #include "bench/process.h"
+#include "bench/proxy.h"
+#include "bench/visitor.h"
 #include "client/chars.h"
 #include "client/report.h"
+#include "client/web/links.h"
 #include "storage/base/clock.h"
 
-#include <libpq-fe.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_PLAYERS = 16, USUAL_SECONDS = 15, PATIENCE_SECONDS = 30, LONGEST_LOG = 1 << 20 };
+enum { MOST_PLAYERS = 16, USUAL_SECONDS = 15, PATIENCE_SECONDS = 30, LONGEST_LOG = 1 << 20, LINK_SIZE = 128 };
 
 typedef struct Match {
     pid_t server;
-    int port;
-    unsigned long long password;
+    int port; /* of its site */
+    char play_secret[LINK_SIZE], watch_secret[LINK_SIZE];
+    Secret password;
     atomic_bool is_over, has_failed;
     atomic_long frames, frame_bytes;
 } Match;
@@ -31,39 +32,30 @@ typedef struct Client {
     pthread_t thread;
 } Client;
 
-static bool succeeded(Match *match, PGresult *result) {
-    bool ok = PQresultStatus(result) == PGRES_TUPLES_OK || PQresultStatus(result) == PGRES_COMMAND_OK;
-    if (!ok && !atomic_exchange(&match->has_failed, true))
-        report_error(stderr, "a client failed: %s", PQresultErrorMessage(result));
-    PQclear(result);
-    return ok;
+static bool enter(Visitor *visitor, int port, const char *path, const char *secret, int number) {
+    char link[2 * LINK_SIZE], name[16];
+    snprintf(link, sizeof link, "http://127.0.0.1:%d/%s#%s", port, path, secret);
+    snprintf(name, sizeof name, "p%d", number);
+    return visitor_open(visitor, link, name);
 }
 
-static void play(Match *match, PGconn *connection, unsigned seed) {
-    static const char *const queries[] = {
-        "SELECT api.steer(50, 0, $1::INTEGER, $2::INTEGER)",
-        "CALL api.next_tic()",
-        "SELECT player, clock, music, is_over FROM api.status",
-        "SELECT sound, tic, origin, volume, pan FROM api.sounds WHERE tic = (SELECT clock FROM api.status)",
-        "SELECT x, y, rgb FROM api.frame",
-    };
-    enum { COUNT = sizeof queries / sizeof *queries, FRAME = COUNT - 1 };
-    bool ok = succeeded(match, PQexec(connection, "SELECT api.join(); SET server.results = packed"));
-    for (int i = 0; ok && i < COUNT; i++)
-        ok = succeeded(match, PQprepare(connection, (char[]){(char)('a' + i), 0}, queries[i], 0, NULL));
-    char turn[16] = "0";
-    for (int tic = 0; ok && !atomic_load(&match->is_over); tic++) {
-        if (tic % 20 == 0) snprintf(turn, sizeof turn, "%d", rand_r(&seed) % 2001 - 1000);
-        const char *command[] = {turn, tic % 16 < 4 ? "1" : tic % 16 == 8 ? "2" : "0"};
-        for (int i = 0; ok && i < COUNT; i++) {
-            PGresult *result = PQexecPrepared(connection, (char[]){(char)('a' + i), 0}, i ? 0 : 2, command,
-                                              NULL, NULL, i == FRAME);
-            for (int k = 0; i == FRAME && k < PQnfields(result); k++)
-                atomic_fetch_add(&match->frame_bytes, PQgetlength(result, 0, k));
-            ok = succeeded(match, result);
-        }
+/* Runs about with a hand on the mouse, shoots, and opens doors. */
+static bool run_a_tic(Visitor *visitor, int tic, unsigned *seed, int *motion) {
+    if (tic % 20 == 0) *motion = rand_r(seed) % 251 - 125;
+    const char *controls = tic % 16 < 4    ? "forward run fire"
+                           : tic % 16 == 8 ? "forward run use"
+                                           : "forward run";
+    return visitor_hold(visitor, controls, *motion) && visitor_await_round(visitor);
+}
+
+static bool play(Match *match, Visitor *visitor, unsigned seed) {
+    bool ok = visitor_sit(visitor, false);
+    for (int tic = 0, motion = 0; ok && !atomic_load(&match->is_over); tic++) {
+        ok = run_a_tic(visitor, tic, &seed, &motion);
         atomic_fetch_add(&match->frames, 1);
+        atomic_fetch_add(&match->frame_bytes, (long)visitor->delta_size);
     }
+    return ok;
 }
 
 static void *run_client(void *argument) {
@@ -72,47 +64,55 @@ static void *run_client(void *argument) {
         "FROM thing_state AS a, thing_state AS b, generate_series(1, 100) AS g (n) GROUP BY 1";
     const Client *client = argument;
     Match *match = client->match;
-    char url[128];
-    snprintf(url, sizeof url, "postgresql://p%d:%llu@127.0.0.1:%d/doom", client->number, match->password,
-             match->port);
-    PGconn *connection = PQconnectdb(url);
-    if (client->number < MOST_PLAYERS) play(match, connection, (unsigned)client->number);
-    while (client->number == MOST_PLAYERS && !atomic_load(&match->is_over) &&
-           succeeded(match, PQexec(connection, heavy)))
-        continue;
-    PQfinish(connection);
+    bool plays = client->number < MOST_PLAYERS;
+    Visitor visitor;
+    bool ok = enter(&visitor, match->port, plays ? "play" : "watch",
+                    plays ? match->play_secret : match->watch_secret, client->number) &&
+              (!plays || play(match, &visitor, (unsigned)client->number));
+    while (ok && !plays && !atomic_load(&match->is_over)) {
+        PGresult *result = link_query(&visitor.link, heavy, 0, NULL, PATIENCE_SECONDS);
+        ok = result;
+        PQclear(result);
+    }
+    if (!ok && !atomic_exchange(&match->has_failed, true)) report_lines(stderr, visitor.link.error.text);
+    visitor_close(&visitor);
     return NULL;
 }
 
-/* The number that follows `words` in the server's log, or -1. */
-static long logged_number(const Bench *bench, const char *words) {
+/* What follows `words` on a line of the server's log, or nothing. */
+static Path logged(const Bench *bench, const char *words) {
     Chars log = {0};
+    Path rest = {""};
     chars_read_file(&log, bench_scratch_path(bench, "output").text, LONGEST_LOG);
     const char *found = strstr(chars_text(&log), words);
-    long number = found && strchr(found, '\n') ? strtol(found + strlen(words), NULL, 10) : -1;
+    if (found && strchr(found, '\n')) sscanf(found + strlen(words), "%127[^\n]", rest.text);
     chars_fini(&log);
-    return number;
+    return rest;
 }
 
-/* `flag` may be NULL. */
+/* `flag` may be NULL. The login `bot` is for a client that takes no link. */
 static bool start_server(const Bench *bench, Match *match, const char *flag) {
     Path program, init = bench_scratch_path(bench, "accounts.sql");
-    FILE *file = getrandom(&match->password, sizeof match->password, 0) > 0 ? fopen(init.text, "w") : NULL;
-    for (int i = 0; file && i <= MOST_PLAYERS; i++)
-        fprintf(file, "CREATE USER p%d PASSWORD '%llu' IN ROLE %s;\n", i, match->password,
-                i < MOST_PLAYERS ? "player" : "spectator");
+    FILE *file = secret_make(&match->password) ? fopen(init.text, "w") : NULL;
+    if (file) fprintf(file, "CREATE USER bot PASSWORD '%s' IN ROLE player;\n", match->password.digits);
     if (!file || fclose(file) != 0 || !process_find_built("colonnade", &program))
         return report_error(stderr, "cannot set up a server: %m");
-    const char *words[] = {program.text, "serve", "-iwad",  bench->iwad, "-altdeath", "--seats", "16",
-                           "--port",     "0",     "--init", init.text,   flag,        NULL};
+    const char *words[] = {program.text, "serve",  "-iwad",   bench->iwad, "-altdeath",
+                           "--seats",    "16",     "--port",  "0",         "--http",
+                           "0",          "--init", init.text, flag,        NULL};
     unlink(bench_scratch_path(bench, "output").text);
-    match->server = process_start(bench, words, bench->seconds + 2 * PATIENCE_SECONDS + USUAL_SECONDS);
-    for (double began = clock_seconds();
-         match->server > 0 && match->port <= 0 && clock_seconds() < began + PATIENCE_SECONDS;) {
+    match->server = process_start(bench, words, 2 * (bench->seconds + PATIENCE_SECONDS + USUAL_SECONDS));
+    for (double began = clock_seconds(); match->server > 0 && !*logged(bench, "listening").text &&
+                                         clock_seconds() < began + PATIENCE_SECONDS;)
         clock_sleep(0.02);
-        match->port = (int)logged_number(bench, "listening on 127.0.0.1 port ");
-    }
+    match->port = (int)strtol(logged(bench, "play: http://127.0.0.1:").text, NULL, 10);
+    memcpy(match->play_secret, logged(bench, "/play#").text, LINK_SIZE);
+    memcpy(match->watch_secret, logged(bench, "/watch#").text, LINK_SIZE);
     return match->port > 0 || report_error(stderr, "the server did not start");
+}
+
+static void stop_server(const Match *match) {
+    if (match->server > 0 && kill(match->server, SIGTERM) == 0) waitpid(match->server, NULL, 0);
 }
 
 typedef struct Reading {
@@ -134,8 +134,8 @@ static Reading read_after(Match *match, double seconds) {
 
 static void report_match(Bench *bench, int players, Reading first, Reading last) {
     double seconds = last.seconds - first.seconds, frames = last.frames - first.frames;
-    double tics = (double)logged_number(bench, "tics played: "),
-           late = (double)logged_number(bench, "more than a tic late: ");
+    double tics = strtod(logged(bench, "tics played: ").text, NULL),
+           late = strtod(logged(bench, "more than a tic late: ").text, NULL);
     bench_add(bench, "server's load", (last.cpu_seconds - first.cpu_seconds) / seconds, "cores");
     bench_add(bench, "frames for each player", frames / players / seconds, "a second");
     bench_add(bench, "size of a frame",
@@ -162,14 +162,84 @@ static bool run_match(Bench *bench, int players, bool has_spectator) {
     Reading last = read_after(&match, fifth);
     atomic_store(&match.is_over, true);
     while (count > 0) pthread_join(clients[--count].thread, NULL);
-    if (match.server > 0 && kill(match.server, SIGTERM) == 0) waitpid(match.server, NULL, 0);
+    stop_server(&match);
     if (!ok || atomic_load(&match.has_failed)) return false;
     report_match(bench, players, first, last);
     return true;
 }
 
+/* One player, far away */
+
+static bool measure_traffic(Bench *bench, Visitor *visitor, Proxy *proxy, double seconds, bool runs) {
+    double began = clock_seconds();
+    long bytes = proxy_bytes_to_client(proxy);
+    unsigned seed = 1;
+    int tics = 0;
+    for (int motion = 0; clock_seconds() < began + seconds; tics++)
+        if (!(runs ? run_a_tic(visitor, tics, &seed, &motion) : visitor_await_round(visitor))) return false;
+    double elapsed = clock_seconds() - began;
+    bench_add(bench, runs ? "running" : "standing still",
+              (double)(proxy_bytes_to_client(proxy) - bytes) / elapsed / 1000, "kB a second");
+    if (runs) bench_add(bench, "frames while running", tics / elapsed, "a second");
+    return true;
+}
+
+/* Each trial is a quarter turn at any moment of a tic, until most of the picture has changed. */
+static bool measure_input(Bench *bench, Visitor *visitor, int trials) {
+    enum { QUARTER_TURN = 2048, RESTING_TICS = 6 };
+    double sum = 0, worst = 0;
+    for (int trial = 0; trial < trials; trial++) {
+        for (int tic = 0; tic < RESTING_TICS; tic++)
+            if (!visitor_await_round(visitor)) return false;
+        clock_sleep(1.0 * trial / trials / GAME_TIC_RATE);
+        double began = clock_seconds();
+        bool ok = visitor_hold(visitor, "", QUARTER_TURN);
+        do ok = ok && visitor_await_round(visitor);
+        while (ok && visitor->changed_share < 0.5 && clock_seconds() < began + PATIENCE_SECONDS);
+        if (!ok) return false;
+        sum += clock_seconds() - began;
+        worst = fmax(worst, clock_seconds() - began);
+    }
+    bench_add(bench, "from input to picture", 1000 * sum / trials, "ms");
+    bench_add(bench, "the same at worst", 1000 * worst, "ms");
+    return true;
+}
+
+static bool run_far_away(Bench *bench, Line line) {
+    enum { SETTLING_TICS = 35, TRIALS = 20 };
+    double seconds = bench->is_quick ? 0.2 : 5;
+    Match match = {0};
+    Visitor visitor = {0};
+    bench_section(bench, "a player %.0f ms away, at %.0f kB a second", 1000 * line.round_trip,
+                  line.bytes_per_second / 1000);
+    Proxy *proxy = start_server(bench, &match, "-nomonsters") ? proxy_open(match.port, line) : NULL;
+    bool ok = proxy && enter(&visitor, proxy_port(proxy), "play", match.play_secret, 0) &&
+              visitor_sit(&visitor, true);
+    for (int tic = 0; ok && tic < SETTLING_TICS && !bench->is_quick; tic++)
+        ok = visitor_await_round(&visitor);
+    ok = ok && measure_traffic(bench, &visitor, proxy, seconds, false) &&
+         measure_input(bench, &visitor, bench->is_quick ? 1 : TRIALS) &&
+         measure_traffic(bench, &visitor, proxy, seconds, true);
+    if (!ok && *visitor.link.error.text) report_lines(stderr, visitor.link.error.text);
+    visitor_close(&visitor);
+    proxy_close(proxy);
+    stop_server(&match);
+    return ok;
+}
+
+/* A visitor keeps a key in the user's folder, which must not be the real one. */
+static void leave_home(const Bench *bench) { setenv("XDG_DATA_HOME", bench->scratch.text, true); }
+
 bool server_run(Bench *bench) {
-    return run_match(bench, 4, false) && run_match(bench, bench->is_quick ? 2 : MOST_PLAYERS, true);
+    leave_home(bench);
+    return (bench->is_quick || run_match(bench, MOST_PLAYERS, false)) &&
+           run_match(bench, bench->is_quick ? 2 : MOST_PLAYERS, true);
+}
+
+bool internet_run(Bench *bench) {
+    leave_home(bench);
+    return run_far_away(bench, (Line){0.1, 2500000}) &&
+           (bench->is_quick || run_far_away(bench, (Line){0.1, 200000}));
 }
 
 /* The example in the manual, as its reader would run it. */
@@ -180,7 +250,8 @@ bool gym_run(Bench *bench) {
     bench_section(bench, "a bot in lockstep, through psycopg");
     bool ok = process_find_built("gym.py", &example) && start_server(bench, &match, "--lockstep");
     char url[128];
-    snprintf(url, sizeof url, "postgresql://p0:%llu@127.0.0.1:%d/doom", match.password, match.port);
+    snprintf(url, sizeof url, "postgresql://bot:%s@127.0.0.1:%.5s/doom", match.password.digits,
+             logged(bench, "listening on 127.0.0.1 port ").text);
     for (size_t i = 0; ok && i < (bench->is_quick ? 1 : sizeof sizes / sizeof *sizes); i++) {
         const char *words[] = {"/usr/bin/python3", example.text, url, bench->is_quick ? "20" : "1000",
                                sizes[i][0],        sizes[i][1],  NULL};
@@ -188,8 +259,8 @@ bool gym_run(Bench *bench) {
         ok = process_run(bench, words, &(Usage){0}) == 0 || report_error(stderr, "the bot failed");
         char name[32];
         snprintf(name, sizeof name, "steps with %s x %s pixels", sizes[i][0], sizes[i][1]);
-        if (ok) bench_add(bench, name, (double)logged_number(bench, "steps a second: "), "a second");
+        if (ok) bench_add(bench, name, strtod(logged(bench, "steps a second: ").text, NULL), "a second");
     }
-    if (match.server > 0 && kill(match.server, SIGTERM) == 0) waitpid(match.server, NULL, 0);
+    stop_server(&match);
     return ok;
 }

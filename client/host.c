@@ -65,7 +65,7 @@ static bool choose_seed(Host *host, const Arguments *arguments, GameError *error
 static bool open_own(Host *host, const ColonnadeLabel *label, const Arguments *arguments) {
     if (choose_seed(host, arguments, &host->failure)) {
         OwnSetup setup = {arguments->game, label, arguments->save, host->seed,
-                          arguments->command == COMMAND_SERVE};
+                          arguments->command == COMMAND_SERVE || arguments->http >= 0};
         host->own = own_open(host->session, &setup, &host->failure);
     }
     if (!host->own) return report_lines(stderr, host->failure.text);

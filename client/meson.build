@@ -1,5 +1,5 @@
 client_dependencies = [game_dependency, server_dependency, sdl]
-foreach library : ['SDL2_mixer', 'SDL2_ttf', 'fontconfig', 'libedit', 'libpng', 'libpq']
+foreach library : ['SDL2_mixer', 'SDL2_ttf', 'fontconfig', 'libedit', 'libpng', 'libpq', 'libwebsockets']
   client_dependencies += dependency(library, include_type: 'system')
 endforeach
 
@@ -17,9 +17,11 @@ client_sources += files('overlay/console_thread.c', 'overlay/editor.c', 'overlay
 client_sources += files('play/drops.c', 'play/layout.c')
 client_sources += files('play/keys.c', 'play/play.c', 'play/render_thread.c', 'play/requests.c', 'play/saves.c',
   'play/statements.c', 'play/tic_thread.c')
-client_sources += files('remote/connect.c', 'remote/link.c', 'remote/remote_player.c', 'remote/remote_sounds.c')
+client_sources += files('remote/connect.c', 'remote/feed.c', 'remote/link.c', 'remote/remote_input.c',
+  'remote/remote_player.c', 'remote/remote_sounds.c', 'remote/sound_files.c', 'remote/tunnel.c')
 client_sources += files('window/display.c', 'window/event_loop.c', 'window/governor.c', 'window/settings.c',
   'window/shared_state.c', 'window/window.c')
+subdir('web')
 
 libclient = static_library('client', client_sources, dependencies: client_dependencies)
 client_dependency = declare_dependency(link_with: libclient, dependencies: client_dependencies)

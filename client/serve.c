@@ -2,7 +2,9 @@
 
 #include "client/cli/serve_flags.h"
 #include "client/host.h"
+#include "client/remote/sound_files.h"
 #include "client/report.h"
+#include "client/web/site.h"
 #include "engine/server/server.h"
 #include "game/wad/file.h"
 #include "storage/base/clock.h"
@@ -24,6 +26,7 @@ typedef struct Service {
     const Arguments *arguments;
     Host host;
     ColonnadeServer *server;
+    Site *site;
     ColonnadeStatement *tic;
     sigset_t stop_signals;
     bool is_resumed;
@@ -83,9 +86,10 @@ static void greet(Service *service) {
     const Arguments *arguments = service->arguments;
     const ColonnadeResult *logins = colonnade_execute(
         service->host.session, "SELECT FROM catalog.roles WHERE can_log_in AND has_password");
-    if (logins && !colonnade_row_count(logins))
-        report_warning("nobody can log in\nhint: Give --init a file with a line such as:\n"
-                       "  CREATE USER ann PASSWORD 'secret' IN ROLE player;");
+    if (logins && !colonnade_row_count(logins) && !service->site)
+        report_warning(
+            "nobody can log in\nhint: Add --http 8080, or give --init a file with a line such as:\n"
+            "  CREATE USER ann PASSWORD 'secret' IN ROLE player;");
     fprintf(stderr, "listening on %s port %d\n", arguments->listen ? arguments->listen : "127.0.0.1",
             colonnade_server_port(service->server));
 }
@@ -117,6 +121,9 @@ static int open_service(Service *service) {
     if (!service->server) return report_error(stderr, "%s", message), STATUS_FAILURE;
     int status = start_match(service);
     if (status != STATUS_SUCCESS) return status;
+    if (!sound_files_share(&service->host) ||
+        (arguments->http >= 0 && !(service->site = site_open(&service->host, service->server, arguments))))
+        return STATUS_FAILURE;
     if (arguments->init && service->is_resumed)
         fprintf(stderr, "\"%s\" exists, so \"%s\" is not run again\n", arguments->data, arguments->init);
     else if (arguments->init && !run_init(service, arguments->init))
@@ -124,6 +131,7 @@ static int open_service(Service *service) {
     if ((arguments->data && !colonnade_keep_data(session)) ||
         (host_has_tics(&service->host) && !colonnade_deliver(session)))
         return report_session(session), STATUS_FAILURE;
+    if (service->site && !site_start(service->site)) return STATUS_FAILURE;
     greet(service);
     return colonnade_server_start(service->server) || report_error(stderr, "cannot start a thread")
                ? STATUS_SUCCESS
@@ -171,6 +179,7 @@ static void keep_time(Service *service) {
         played++;
         late += clock_seconds() - due > 1.0 / game.tic_rate;
         bool ok = !host_has_tics(host) || try_tic(service, is_stuck);
+        if (ok && host_has_tics(host)) colonnade_server_announce_tic(service->server);
         is_stuck = !ok;
         due += ok && host_has_tics(host) ? 1.0 / game.tic_rate : 1;
         long behind = (long)((clock_seconds() - due) * game.tic_rate),
@@ -204,6 +213,7 @@ int serve_main(const Arguments *arguments) {
     signal(SIGXFSZ, SIG_IGN); /* a file that may grow no more is a full disk */
     int status = open_service(&service);
     if (status == STATUS_SUCCESS) (arguments->lockstep ? keep_step : keep_time)(&service);
+    site_close(service.site);
     colonnade_server_close(service.server);
     if (service.host.session && !colonnade_close_data(service.host.session) &&
         !report_session(service.host.session))

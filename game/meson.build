@@ -11,8 +11,9 @@ doom_scripts = custom_target('doom_scripts', input: doom_sql, output: 'doom_scri
 frontier_scripts = custom_target('frontier_scripts', input: frontier_sql, output: 'frontier_scripts.c',
   command: [embed, '@OUTPUT@', 'frontier_scripts', '@INPUT@'])
 
-own_game_scripts = custom_target('own_game_scripts', input: [contract_sql, 'host/own.sql', 'host/network.sql',
-  'host/lockstep.sql'], output: 'own_game_scripts.c', command: [embed, '@OUTPUT@', 'own_game_scripts', '@INPUT@'])
+own_game_scripts = custom_target('own_game_scripts', input: [contract_sql, 'host/own.sql', 'host/lobby.sql',
+  'host/network.sql', 'host/beside.sql', 'host/lockstep.sql'],
+  output: 'own_game_scripts.c', command: [embed, '@OUTPUT@', 'own_game_scripts', '@INPUT@'])
 
 game_sources = files('scripts.c')
 subdir('wad')

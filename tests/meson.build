@@ -6,7 +6,8 @@ endif
 
 areas = ['storage', 'grammar', 'functions', 'binder', 'operators', 'kernels', 'engine', 'saves']
 if sdl.found()
-  areas += ['runner', 'query', 'wad', 'released', 'fidelity', 'game', 'client', 'bench', 'server', 'layout', 'fuzz']
+  areas += ['runner', 'query', 'wad', 'released', 'fidelity', 'game', 'client', 'bench', 'server', 'web', 'layout',
+    'fuzz']
 endif
 foreach area : areas
   if import('fs').is_file(area / 'meson.build')

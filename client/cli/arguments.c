@@ -116,6 +116,16 @@ static const Flag flags[] = {
     {"--tls-cert", "FILE", FLAG_TEXT, AT(certificate), SERVE, "requires TLS, with this PEM certificate"},
     {"--tls-key", "FILE", FLAG_TEXT, AT(key), SERVE, "its key, unless that is in the same file"},
 
+    {.commands = PLAY | SERVE | CONNECT, .help = "Links for browsers"},
+    {"--http", "PORT", FLAG_NUMBER, AT(http), PLAY | SERVE,
+     "prints links to play, to watch and for the owner; 0 is any free port", 0, 65535},
+    {"--http-host", "NAME", FLAG_TEXT, AT(http_host), PLAY | SERVE,
+     "the name by which visitors reach this machine"},
+    {"--listen", "ADDRESS", FLAG_TEXT, AT(listen), PLAY, "by default 127.0.0.1; 0.0.0.0 is every network"},
+    {"--tls-cert", "FILE", FLAG_TEXT, AT(certificate), PLAY, "serves HTTPS, with this PEM certificate"},
+    {"--tls-key", "FILE", FLAG_TEXT, AT(key), PLAY, "its key, unless that is in the same file"},
+    {"--name", "NAME", FLAG_TEXT, AT(name), CONNECT, "your name, with a play link; by default your login's"},
+
     {.commands = REPLAY, .help = "After each tic (colonnade replay)"},
     {"--query", "SQL", FLAG_REPEAT, AT(queries), REPLAY,
      "prints this query's rows as CSV, with no header; may repeat"},
@@ -235,7 +245,8 @@ static void complete_geometry(Size *size) {
 }
 
 bool arguments_parse(Arguments *arguments, int argc, char **argv) {
-    *arguments = (Arguments){.has_command = argc > 1 && is_command(argv[1]), .save_slot = -1, .port = -1};
+    *arguments =
+        (Arguments){.has_command = argc > 1 && is_command(argv[1]), .save_slot = -1, .port = -1, .http = -1};
     if (arguments->has_command && !find_command(arguments, argv[1])) return false;
     int first = 1 + arguments->has_command;
     FlagTable table = flag_table(arguments);

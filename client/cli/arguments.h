@@ -42,7 +42,8 @@ typedef struct Arguments {
     int threads;
 
     const char *listen, *data, *init, *certificate, *key;
-    int port; /* -1 when not given */
+    const char *http_host, *name;
+    int port, http; /* -1 when not given */
     int seats, frag_limit, minutes;
 } Arguments;
 

@@ -84,6 +84,9 @@ static int handle(Devices *devices, const SDL_Event *event) {
     switch (event->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP: return set_button(shared, 0, event->key.keysym.scancode, event->key.state);
+    case SDL_TEXTINPUT:
+        if (shared->wants_typing) chars_append(&shared->typed, event->text.text, strlen(event->text.text));
+        break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (event->button.button > SDL_BUTTON_X2 || (event->button.state && !has_mouse)) break;

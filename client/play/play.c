@@ -4,6 +4,7 @@
 #include "client/play/tic_thread.h"
 #include "client/replay.h"
 #include "client/report.h"
+#include "client/web/visitors.h"
 #include "client/window/window.h"
 
 static void close_channel(Channel *channel) {
@@ -28,6 +29,7 @@ static bool run_threads(Window *window, TicThread *tics, RenderThread *render) {
     shared_quit(shared, !has_started);
     /* The console goes first: a transaction left open in it holds up the tic thread. */
     overlay_close(window->loop.overlay);
+    visitors_dismiss(tics->visitors);
     close_channel(&typing);
     close_channel(&watching);
     if (has_render_thread) shared_join(render_id, &(Channel){render->session});
@@ -40,7 +42,9 @@ static int play_in(Window *window, Host *host, const Arguments *arguments, Drops
     if (!host_require_tics(host)) return STATUS_FAILURE;
     if (!host_choose_level(host, arguments, &tics.options)) return STATUS_WRONG_CALL;
     RenderThread render = {&window->shared, NULL, .interpolates = !arguments->timedemo};
-    bool has_played = tic_thread_init(&tics) && (render.session = host_open_session(host));
+    bool has_played = tic_thread_init(&tics) &&
+                      (arguments->http < 0 || (tics.visitors = visitors_open(host, arguments))) &&
+                      (render.session = host_open_session(host));
     if (has_played) {
         /* Only Doom's frames differ between two tics. */
         if (!host->game) render.interpolates = false;
@@ -52,6 +56,7 @@ static int play_in(Window *window, Host *host, const Arguments *arguments, Drops
         audio_close(tics.audio);
         colonnade_session_close(render.session);
     }
+    visitors_close(tics.visitors);
     return tic_thread_fini(&tics) && has_played ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 

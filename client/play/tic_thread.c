@@ -1,6 +1,7 @@
 #include "client/play/tic_thread.h"
 
 #include "client/report.h"
+#include "client/web/visitors.h"
 #include "storage/base/clock.h"
 
 #include <assert.h>
@@ -123,6 +124,14 @@ static void take_tic_back(TicThread *tics, Iteration *iteration) {
     if (tics->demo_use == DEMO_RECORDING) demos_drop_last_tic(&tics->demo);
 }
 
+static bool receive_visitors(TicThread *tics, Iteration *iteration) {
+    bool may_run = true;
+    int hosts = tics->demo_use == DEMO_UNUSED ? tic_thread_player_count(tics) : 0;
+    if (!visitors_receive(tics->visitors, hosts, &may_run, &tics->error)) return false;
+    iteration->runs_game &= may_run;
+    return true;
+}
+
 /* Runs one tic, takes one back, or does neither while the game is paused. */
 static bool move_time(TicThread *tics, Iteration *iteration) {
     SharedState *shared = tics->shared;
@@ -220,9 +229,11 @@ static void run_iteration(TicThread *tics, double time) {
     Iteration iteration = begin_iteration(tics);
     follow_files(tics, &iteration);
     bool ok = keys_deliver(tics, iteration.was_steering) && offer_drop(tics) && requests_serve(tics) &&
-              follow_status(tics, &iteration) && move_time(tics, &iteration) && keep_recording(tics) &&
-              host_follow(tics->host, &tics->error) && settings_mirror(tics) && idle(tics) &&
-              requests_serve(tics) && describe(tics) && follow_status(tics, &iteration) &&
+              follow_status(tics, &iteration) && receive_visitors(tics, &iteration) &&
+              move_time(tics, &iteration) &&
+              visitors_follow_up(tics->visitors, iteration.direction > 0, &tics->error) &&
+              keep_recording(tics) && host_follow(tics->host, &tics->error) && settings_mirror(tics) &&
+              idle(tics) && requests_serve(tics) && describe(tics) && follow_status(tics, &iteration) &&
               give_hint(tics, &iteration);
     /* A rewind or a LOAD in the console brings back old lists of saves and keys, so each menu opens on new
      * ones. */

@@ -39,7 +39,8 @@ typedef struct TicThread {
     Host *host;
     const Arguments *arguments;
     Drops *drops;
-    GameOptions options; /* for a new game */
+    struct Visitors *visitors; /* NULL without --http */
+    GameOptions options;       /* for a new game */
     Audio *audio;
     ColonnadeStatement *statements[STATEMENT_COUNT];
     GameError error;

@@ -1,6 +1,7 @@
 #include "client/remote/connect.h"
 
 #include "client/remote/remote_player.h"
+#include "client/remote/tunnel.h"
 #include "client/report.h"
 #include "client/window/window.h"
 
@@ -22,13 +23,14 @@ static bool run_threads(Window *window, RemotePlayer *remote) {
     return has_started || report_error(stderr, "cannot start the game's threads");
 }
 
-int connect_main(const Arguments *arguments) {
-    Link link = {.address.url = arguments->operands.words[0]};
+static int play_at(Address address, const Arguments *arguments) {
+    Link link = {address};
     if (!link_open(&link) && link.needs_password && isatty(STDIN_FILENO) &&
         (link.address.password = getpass("Password: ")))
         link_open(&link);
     if (!link.connection) {
         report_lines(stderr, link.error.text);
+        if (strstr(link.error.text, " name ")) report_lines(stderr, "hint: Choose another with --name.");
         return STATUS_FAILURE;
     }
     Window window;
@@ -39,4 +41,14 @@ int connect_main(const Arguments *arguments) {
     window_close(&window);
     link_close(&link);
     return has_played ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+int connect_main(const Arguments *arguments) {
+    Address address = {arguments->operands.words[0]};
+    Tunnel *tunnel = NULL;
+    if (tunnel_is_needed(address.url) && !(tunnel = tunnel_open(address.url, arguments->name, &address)))
+        return STATUS_FAILURE;
+    int status = play_at(address, arguments);
+    tunnel_close(tunnel);
+    return status;
 }

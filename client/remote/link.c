@@ -9,6 +9,7 @@
 enum { POLL_MS = 50 };
 
 #define CANCEL_TIMEOUT 2.0
+#define FATAL "FATAL:  "
 
 static bool fail(Link *link, const char *message, const char *hint) {
     size_t length = strlen(message);
@@ -18,7 +19,7 @@ static bool fail(Link *link, const char *message, const char *hint) {
     return false;
 }
 
-static bool drop(Link *link, const char *message) {
+bool link_drop(Link *link, const char *message) {
     fail(link, message, NULL);
     link_close(link);
     return false;
@@ -30,7 +31,9 @@ bool link_open(Link *link) {
     const char *values[] = {"5", "colonnade", link->address.url, link->address.password, NULL};
     link->connection = PQconnectdbParams(names, values, true);
     link->needs_password = PQconnectionNeedsPassword(link->connection);
-    return PQstatus(link->connection) == CONNECTION_OK || drop(link, PQerrorMessage(link->connection));
+    const char *message = PQerrorMessage(link->connection), *reason = strstr(message, FATAL);
+    return PQstatus(link->connection) == CONNECTION_OK ||
+           link_drop(link, link->address.is_tunnel && reason ? reason + strlen(FATAL) : message);
 }
 
 void link_close(Link *link) {
@@ -53,9 +56,9 @@ PGresult *link_receive(Link *link, double timeout) {
         }
         poll(&(struct pollfd){PQsocket(link->connection), POLLIN}, 1, POLL_MS);
         if (!PQconsumeInput(link->connection))
-            drop(link, "the connection to the server was lost");
+            link_drop(link, LINK_LOST);
         else if (clock_seconds() > deadline)
-            drop(link, "the server does not answer");
+            link_drop(link, "the server does not answer");
     }
     return link->connection ? PQgetResult(link->connection) : NULL;
 }
@@ -65,17 +68,17 @@ bool link_check(Link *link, const PGresult *result) {
     ExecStatusType status = PQresultStatus(result);
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY) return true;
     if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT)
-        return drop(link, "COPY cannot be used here, so the connection starts again");
+        return link_drop(link, "COPY cannot be used here, so the connection starts again");
     const char *message = result ? PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY) : NULL;
     return message ? fail(link, message, PQresultErrorField(result, PG_DIAG_MESSAGE_HINT))
-                   : drop(link, "the connection to the server was lost");
+                   : link_drop(link, LINK_LOST);
 }
 
 PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double timeout) {
     link->wants_cancel = false;
     if (!link_open(link)) return NULL;
     if (!PQsendQueryParams(link->connection, sql, count, NULL, parameters, NULL, NULL, false))
-        drop(link, PQerrorMessage(link->connection));
+        link_drop(link, PQerrorMessage(link->connection));
     PGresult *result = link_receive(link, timeout);
     bool has_run = link_check(link, result);
     for (PGresult *rest; (rest = link_receive(link, timeout)); PQclear(rest))

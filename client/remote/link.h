@@ -9,6 +9,7 @@
 typedef struct Address {
     const char *url;
     const char *password; /* NULL leaves it to the URL, PGPASSWORD or ~/.pgpass */
+    bool is_tunnel;       /* so errors do not name its port */
 } Address;
 
 /* Set the address, and zero the rest. */
@@ -21,10 +22,13 @@ typedef struct Link {
 } Link;
 
 #define LINK_FOREVER 1e9
+#define LINK_LOST "the connection to the server was lost"
 
 /* Does nothing if it is open already. */
 bool link_open(Link *link);
 void link_close(Link *link);
+/* Closes it for this reason, and returns false. */
+bool link_drop(Link *link, const char *message);
 /* The next result, for PQclear; NULL at the end of a query. A connection that is lost, is silent for
  * `timeout` seconds or ignores a cancellation is closed. */
 PGresult *link_receive(Link *link, double timeout);

@@ -3,335 +3,292 @@
 #include "client/report.h"
 #include "engine/server/server.h"
 #include "storage/base/clock.h"
+#include "storage/base/utf8.h"
 
-enum {
-    MOST_SEATS = 16,
-    NUMBER_SIZE = 16,
-    COMMAND_FIELD_COUNT = 4,
-    BANNER_SIZE = 2048,
-    LONGEST_LINE = 80,
-    MOST_PIXELS = 1 << 24
-};
+enum { LINE_SIZE = 512, MOST_LINES = 17, NAME_WIDTH = 22, NUMBER_WIDTH = 8, LINE_WIDTH = 60 };
 
 #define REPLY_TIMEOUT 5.0
 #define RETRY_PERIOD 1.0
-#define HELP "F10 leaves the game, Tab shows the scores, and Escape goes back.\n"
-#define GAME_QUERY "SELECT " GAME_INFO_COLUMNS ", takes_commands FROM api.game"
+/* How long input may wait while nothing comes from the server. */
+#define INPUT_PERIOD 0.004
+#define DENIED "42501"
+#define GAME_QUERY "SELECT " GAME_INFO_COLUMNS ", chat_key FROM api.game"
 
-/* What is asked each tic, all in one round trip. */
-typedef enum RemoteQuery {
-    QUERY_STEER,
-    QUERY_HOLD,
-    QUERY_WAIT,
-    QUERY_GAME,
-    QUERY_STATUS,
-    QUERY_SOUNDS,
-    QUERY_SCORES,
-    QUERY_FRAME,
-    QUERY_COUNT
-} RemoteQuery;
-
-static void show_banner(RemotePlayer *remote, const char *text) {
-    shared_lock(remote->shared);
-    chars_set(&remote->shared->banner, text);
-    remote->shared->is_steering = remote->is_seated && !remote->shows_help;
-    shared_unlock(remote->shared);
+static int number_at(const FeedRow *row, int column) {
+    return row->values[column] ? (int)strtol(row->values[column], NULL, 10) : 0;
 }
 
-static void read_keys(RemotePlayer *remote) {
-    SharedState *shared = remote->shared;
-    shared_lock(shared);
-    for (const KeyEvent *event = shared->key_events; event < shared->key_events + shared->key_event_count;
-         event++) {
-        if (event->button == SDL_SCANCODE_TAB || event->button == BUTTON_PAD + SDL_CONTROLLER_BUTTON_BACK)
-            remote->shows_scores = event->is_down;
-        remote->shows_help ^= event->button == SDL_SCANCODE_ESCAPE && event->is_down;
-        shared->wants_screenshot |= event->button == SDL_SCANCODE_F12 && event->is_down;
-        shared->is_over |= event->button == SDL_SCANCODE_F10;
+static const char *text_at(const FeedRow *row, int column) {
+    return row->values[column] ? row->values[column] : "";
+}
+static bool is_true_at(const FeedRow *row, int column) { return *text_at(row, column) == 't'; }
+
+__attribute__((format(printf, 2, 3))) static void add_text(Chars *text, const char *format, ...) {
+    char line[LINE_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    chars_append(text, line, strlen(line));
+}
+
+/* What the server sends */
+
+/* A spectator has no seat to see from, and reads the game's own view. */
+static void watch_screen(RemotePlayer *remote) {
+    const int sides[] = {remote->picture.width, remote->picture.height};
+    for (int i = 0; i < 2; i++) {
+        char sql[64];
+        snprintf(sql, sizeof sql, "SET render.%s = %d", i ? "height" : "width", sides[i]);
+        feed_run(remote->link, SLOT_OTHER, true, sql, 0, NULL);
     }
-    shared->key_event_count = 0;
-    shared_unlock_and_notify(shared);
+    remote->visit.stale_screens++;
+    feed_watch(remote->link, SLOT_SCREEN, remote->visit.is_spectator ? FRAME_QUERY : SCREEN_QUERY, 1,
+               &remote->picture);
 }
 
-static bool run(RemotePlayer *remote, const char *sql) {
-    PGresult *result = link_query(remote->link, sql, 0, NULL, REPLY_TIMEOUT);
-    PQclear(result);
-    return result;
-}
-
-static bool set_number(RemotePlayer *remote, const char *name, int value) {
-    char sql[64];
-    snprintf(sql, sizeof sql, "SET %s = %d", name, value);
-    return run(remote, sql);
-}
-
-static int number_at(const PGresult *rows, int row, int column) {
-    return (int)strtol(PQgetvalue(rows, row, column), NULL, 10);
-}
-
-static bool is_true_at(const PGresult *rows, int column) { return *PQgetvalue(rows, 0, column) == 't'; }
-
-/* Takes the answer to GAME_QUERY, and makes the picture suit it. */
-static void take_game(RemotePlayer *remote, const PGresult *row) {
-    if (PQntuples(row) != 1 || PQnfields(row) != 8) return;
+static void take_game(RemotePlayer *remote, const FeedRow *row) {
     GameInfo *game = &remote->game;
     *game = (GameInfo){"",
-                       number_at(row, 0, 1),
-                       number_at(row, 0, 2),
-                       number_at(row, 0, 3),
-                       strtod(PQgetvalue(row, 0, 4), NULL),
+                       number_at(row, 1),
+                       number_at(row, 2),
+                       number_at(row, 3),
+                       strtod(text_at(row, 4), NULL),
                        is_true_at(row, 5),
                        is_true_at(row, 6)};
-    game_info_complete(game, PQgetvalue(row, 0, 0));
-    remote->takes_commands = is_true_at(row, 7);
+    game_info_complete(game, text_at(row, 0));
+    snprintf(remote->chat_key.text, sizeof remote->chat_key.text, "%s", text_at(row, 7));
     shared_lock(remote->shared);
     int scale = game->is_scalable ? SDL_max(remote->shared->settings.options[OPTION_RESOLUTION], 1) : 1;
     remote->shared->timestep.game = *game;
     shared_unlock(remote->shared);
-    if (picture_resize(&remote->picture, game->width * scale, game->height * scale))
-        picture_clear(&remote->picture);
-}
-
-static bool ask_for_game(RemotePlayer *remote) {
-    PGresult *row = link_query(remote->link, GAME_QUERY, 0, NULL, REPLY_TIMEOUT);
-    take_game(remote, row);
-    PQclear(row);
-    return row;
-}
-
-/* A spectator of Doom has no seat to see from, and reads the game's own view. */
-static const char *frame_query(const RemotePlayer *remote) {
-    return remote->is_spectator && remote->takes_commands ? FRAME_QUERY : "SELECT x, y, rgb FROM api.frame";
-}
-
-/* One who may not join but may read any view is a spectator. */
-static bool join(RemotePlayer *remote) {
-    if (!run(remote, "RESET server.results") || !ask_for_game(remote)) return false;
-    PGresult *seat = link_query(remote->link, "SELECT api.join()", 0, NULL, REPLY_TIMEOUT);
-    GameError refusal = remote->link->error;
-    remote->is_spectator = !seat && remote->link->connection && run(remote, "SELECT FROM frame WHERE false");
-    remote->is_seated = remote->is_spectator || (seat && !PQgetisnull(seat, 0, 0));
-    remote->link->error = refusal;
-    PQclear(seat);
-    PGresult *status =
-        seat || remote->is_spectator
-            ? link_query(remote->link, "SELECT clock, place_in_queue FROM api.status", 0, NULL, REPLY_TIMEOUT)
-            : NULL;
-    if (!status) return false;
-    char banner[BANNER_SIZE];
-    snprintf(banner, sizeof banner, "All seats are taken. You are number %d in the queue.\n",
-             number_at(status, 0, 1));
-    show_banner(remote, remote->is_seated ? "" : banner);
-    remote->clock = number_at(status, 0, 0);
-    PQclear(status);
-    return run(remote, "SET server.results = packed") &&
-           set_number(remote, "render.width", remote->picture.width) &&
-           set_number(remote, "render.height", remote->picture.height);
-}
-
-static bool is_needed(const RemotePlayer *remote, RemoteQuery query) {
-    if (query == QUERY_SCORES) return remote->shows_scores || remote->is_over;
-    if (query == QUERY_GAME) return !remote->takes_commands;
-    if (query == QUERY_STEER || query == QUERY_HOLD)
-        return !remote->is_spectator && remote->takes_commands == (query == QUERY_STEER);
-    return !remote->is_spectator || query != QUERY_SOUNDS;
-}
-
-static bool send_query(RemotePlayer *remote, RemoteQuery query, const PlayerInput *input) {
-    static const char *const texts[QUERY_COUNT] = {
-        [QUERY_STEER] = "SELECT api.steer($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER)",
-        [QUERY_HOLD] = "SELECT api.hold($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-        [QUERY_GAME] = (GAME_QUERY),
-        [QUERY_WAIT] = "CALL api.next_tic()",
-        [QUERY_STATUS] = "SELECT player, clock, music, is_over FROM api.status",
-        [QUERY_SOUNDS] =
-            "SELECT sound, tic, origin, volume, pan FROM api.sounds WHERE tic > $1::INTEGER ORDER BY tic",
-        [QUERY_SCORES] = "SELECT line FROM api.scores ORDER BY place",
-    };
-    GameCommand command = input->command;
-    const int numbers[COMMAND_FIELD_COUNT] = {query == QUERY_SOUNDS ? remote->clock : command.forward,
-                                              command.side, command.turn, command.buttons};
-    char digits[COMMAND_FIELD_COUNT][NUMBER_SIZE];
-    const char *parameters[HELD_FIELD_COUNT];
-    for (int i = 0; i < COMMAND_FIELD_COUNT; i++)
-        snprintf((char *)(parameters[i] = digits[i]), NUMBER_SIZE, "%d", numbers[i]);
-    Held held = input->held;
-    if (query == QUERY_HOLD) held_split(&held, parameters);
-    /* A prepared statement keeps its plan on the server. */
-    char name[NUMBER_SIZE];
-    snprintf(name, sizeof name, "q%d", query);
-    PGconn *connection = remote->link->connection;
-    if (!(remote->prepared & 1u << query) &&
-        !PQsendPrepare(connection, name, query == QUERY_FRAME ? frame_query(remote) : texts[query], 0, NULL))
-        return false;
-    remote->prepared |= 1u << query;
-    int count = query == QUERY_STEER  ? COMMAND_FIELD_COUNT
-                : query == QUERY_HOLD ? HELD_FIELD_COUNT
-                                      : query == QUERY_SOUNDS;
-    return PQsendQueryPrepared(connection, name, count, parameters, NULL, NULL, query == QUERY_FRAME) &&
-           PQpipelineSync(connection);
-}
-
-/* The last result before the next synchronization point; NULL on failure. */
-static PGresult *receive_answer(RemotePlayer *remote) {
-    PGresult *answer = NULL;
-    while (remote->link->connection) {
-        PGresult *result = link_receive(remote->link, REPLY_TIMEOUT);
-        if (PQresultStatus(result) == PGRES_PIPELINE_SYNC) {
-            PQclear(result);
-            return answer;
-        }
-        if (!result && PQstatus(remote->link->connection) == CONNECTION_OK) continue;
-        PQclear(answer);
-        answer = result;
-        if (!link_check(remote->link, result)) link_close(remote->link);
+    if (!picture_resize(&remote->picture, game->width * scale, game->height * scale)) {
+        link_drop(remote->link, "out of memory");
+        return;
     }
-    PQclear(answer);
-    return NULL;
+    picture_clear(&remote->picture);
+    watch_screen(remote);
 }
 
-/* The number of rows, or -1 if there is no room for them or they are malformed. */
-static int unpack_columns(const RemotePlayer *remote, const PGresult *rows) {
-    int count = remote->capacity ? remote->capacity : -1;
-    for (int column = 0; column < 3 && count > 0; column++) {
-        int unpacked =
-            colonnade_unpack(PQgetvalue(rows, 0, column), PQgetlength(rows, 0, column),
-                             remote->columns + (size_t)column * remote->capacity, remote->capacity);
-        count = SDL_min(count, unpacked);
+static void take_status(RemotePlayer *remote, const FeedRow *row) {
+    remote->visit.is_seated = row->values[0];
+    remote->visit.place_in_queue = number_at(row, 1);
+    remote->visit.is_paused = is_true_at(row, 3);
+    remote_sounds_set_music(&remote->sounds, row->values[2]);
+}
+
+static void add_standing(Chars *scores, const char *const *values, int count) {
+    for (int i = 0; i < count; i++) {
+        const char *value = values[i] ? values[i] : "";
+        int halves = (int)(strlen(value) - utf8_count(value, strlen(value)));
+        add_text(scores, "%*s", i ? NUMBER_WIDTH : -NAME_WIDTH - halves, value);
     }
-    return count;
+    add_text(scores, "\n");
 }
 
-/* A packed result is one row, with a whole column in each field. A malformed one draws nothing. A frame may
- * have more rows than pixels, so the room grows. */
-static void unpack_frame(RemotePlayer *remote, const PGresult *rows) {
-    if (PQntuples(rows) != 1 || PQnfields(rows) != 3) return;
-    int count;
-    while ((count = unpack_columns(remote, rows)) < 0) {
-        int capacity = SDL_max(2 * remote->capacity, remote->picture.width * remote->picture.height);
-        int32_t *columns =
-            capacity <= MOST_PIXELS ? realloc(remote->columns, 3 * sizeof *columns * capacity) : NULL;
-        if (!columns) return;
-        remote->columns = columns, remote->capacity = capacity;
+static void take_scores(RemotePlayer *remote, Parcel *rows) {
+    chars_clear(&remote->scores);
+    add_standing(&remote->scores, rows->names, rows->column_count);
+    FeedRow row;
+    for (int i = 1; i < MOST_LINES && parcel_next_row(rows, &row); i++)
+        add_standing(&remote->scores, row.values, rows->column_count);
+}
+
+static void add_wrapped(Chars *text, const char *line) {
+    for (size_t length; (length = utf8_skip(line, strlen(line), LINE_WIDTH)); line += length)
+        add_text(text, "%.*s\n", (int)length, line);
+}
+
+static void take_news(RemotePlayer *remote, Parcel *rows) {
+    chars_clear(&remote->news);
+    FeedRow row;
+    for (int i = 0; i < MOST_LINES && parcel_next_row(rows, &row); i++)
+        add_wrapped(&remote->news, text_at(&row, 0));
+}
+
+static void take_screen(RemotePlayer *remote, const Parcel *parcel) {
+    Picture *picture = &remote->picture;
+    if (parcel->is_empty && picture->bytes) {
+        remote->visit.stale_screens--;
+        picture_clear(picture);
     }
-    int32_t *x = remote->columns, *y = x + remote->capacity, *rgb = y + remote->capacity;
-    picture_put_arrays(&remote->picture, x, y, rgb, count);
+    if (remote->visit.stale_screens || parcel->is_empty) return;
+    chars_clear(&remote->fault);
+    if (parcel->error) add_wrapped(&remote->fault, parcel->error);
+    if (!parcel->delta) return;
+    remote->has_new_picture = colonnade_apply_delta(parcel->delta, parcel->delta_size, picture->bytes,
+                                                    picture->width, picture->height) ||
+                              link_drop(remote->link, "the server sent a malformed picture");
 }
 
-static void play_sounds(RemotePlayer *remote, const PGresult *rows) {
-    for (int row = 0; row < PQntuples(rows) && PQnfields(rows) == 5; row++) {
-        audio_play(remote->audio, PQgetvalue(rows, row, 0),
-                   (Voice){0, PQgetisnull(rows, row, 2) ? AUDIO_NO_ORIGIN : number_at(rows, row, 2)},
-                   number_at(rows, row, 3), number_at(rows, row, 4));
-        remote->clock = number_at(rows, row, 1);
+/* One who may not join is a spectator. */
+static void take_join(RemotePlayer *remote, const Parcel *answer) {
+    remote->visit.is_joining = false;
+    remote->visit.asked_at = clock_seconds();
+    if (!answer->error || strcmp(answer->state, DENIED) != 0) return;
+    remote->visit.is_spectator = true;
+    remote_look(remote);
+    if (remote->picture.bytes) watch_screen(remote);
+}
+
+static void take_parcel(RemotePlayer *remote, Parcel *parcel) {
+    FeedRow row;
+    if (parcel->slot == SLOT_SCREEN) take_screen(remote, parcel);
+    if (parcel->is_empty) return;
+    switch (parcel->slot) {
+    case SLOT_GAME:
+    case SLOT_STATUS:
+        if (parcel_next_row(parcel, &row))
+            (parcel->slot == SLOT_GAME ? take_game : take_status)(remote, &row);
+        break;
+    case SLOT_SOUNDS: remote_sounds_hear(&remote->sounds, parcel); break;
+    case SLOT_SCORES: take_scores(remote, parcel); break;
+    case SLOT_NEWS: take_news(remote, parcel); break;
+    case SLOT_JOIN: take_join(remote, parcel); break;
+    case SLOT_FILE: remote_sounds_take_file(&remote->sounds, parcel); break;
+    default: break;
     }
 }
 
-static void show_scores(RemotePlayer *remote, const PGresult *rows) {
-    char banner[BANNER_SIZE], *end = stpcpy(banner, remote->shows_help ? HELP : "");
-    if (remote->is_spectator)
-        end += sprintf(end, "Watching seat %d. ] and [ change seats.\n", remote->watched);
-    for (int row = 0; row < SDL_min(PQntuples(rows), MOST_SEATS + 1) && PQnfields(rows) == 1; row++)
-        end += sprintf(end, "%.*s\n", LONGEST_LINE, PQgetvalue(rows, row, 0));
-    show_banner(remote, banner);
+/* What the player sees */
+
+static void compose_banner(const RemotePlayer *remote, Chars *banner) {
+    const Visit *visit = &remote->visit;
+    chars_clear(banner);
+    if (!remote->link->connection) {
+        add_text(banner, "%s\nTrying again. F10 quits.\n", remote->link->error.text);
+        return;
+    }
+    if (remote->shows_help)
+        add_text(banner, "F10 leaves the game, Tab shows the scores, %c%s chats,\nand Escape goes back.\n",
+                 ascii_upper(*remote->chat_key.text),
+                 remote->chat_key.text + (*remote->chat_key.text != '\0'));
+    if (visit->is_spectator) add_text(banner, "Watching seat %d. ] and [ change seats.\n", remote->watched);
+    if (visit->place_in_queue)
+        add_text(banner, "All seats are taken. You are number %d in the queue.\n", visit->place_in_queue);
+    if (visit->is_paused) add_text(banner, "The match is paused.\n");
+    const Chars *parts[] = {&remote->fault,
+                            remote->shows_scores || visit->place_in_queue ? &remote->scores : NULL,
+                            &remote->news};
+    for (size_t i = 0; i < SDL_arraysize(parts); i++)
+        if (parts[i]) chars_append(banner, chars_text(parts[i]), parts[i]->length);
+    char line[LINE_SIZE];
+    snprintf(line, sizeof line, "Say: %s_", remote->words);
+    if (remote->is_chatting) add_wrapped(banner, line);
 }
 
-static void take_answers(RemotePlayer *remote, PGresult *const answers[QUERY_COUNT]) {
-    const PGresult *status = answers[QUERY_STATUS];
-    remote->is_seated = PQntuples(status) == 1 && PQnfields(status) == 4 &&
-                        (remote->is_spectator || !PQgetisnull(status, 0, 0));
-    if (!remote->is_seated) return;
-    audio_set_music(remote->audio, PQgetvalue(status, 0, 2), true, false);
-    remote->is_over = *PQgetvalue(status, 0, 3) == 't';
-    play_sounds(remote, answers[QUERY_SOUNDS]);
-    show_scores(remote, answers[QUERY_SCORES]);
-    take_game(remote, answers[QUERY_GAME]);
-    unpack_frame(remote, answers[QUERY_FRAME]);
-}
-
-/* Gives the picture to the main thread, or drops it if that does not ask for one within a tic. */
-static void hand_over_picture(RemotePlayer *remote) {
+/* A picture waits until the main thread asks for one, unless a newer takes its place. Returns false once the
+ * program quits. */
+static bool show(RemotePlayer *remote) {
     SharedState *shared = remote->shared;
     shared_lock(shared);
-    for (double deadline = clock_seconds() + 1.0 / remote->game.tic_rate;
-         shared->frame_state != FRAME_WANTED && shared_wait(shared, deadline);) {
-    }
-    if (shared->frame_state == FRAME_WANTED && picture_copy(&shared->frame.picture, &remote->picture))
+    compose_banner(remote, &shared->banner);
+    shared->is_steering = (remote->visit.is_seated || remote->visit.is_spectator) && !remote->shows_help;
+    bool goes_on = !shared->is_over;
+    bool hands_over = (remote->has_new_picture || shared->wants_screenshot) && remote->picture.bytes &&
+                      shared->frame_state == FRAME_WANTED &&
+                      picture_copy(&shared->frame.picture, &remote->picture);
+    if (hands_over) {
         shared->frame_state = FRAME_READY;
-    shared->timestep.serial++;
-    shared_unlock_and_notify(shared);
-}
-
-/* Sends all of a tic's queries in libpq's pipeline mode, and then reads their answers. */
-static bool play_tic(RemotePlayer *remote) {
-    SharedState *shared = remote->shared;
-    PlayerInput inputs[GAME_MAX_PLAYERS];
-    shared_lock(shared);
-    input_take(&shared->input, &shared->settings, inputs);
-    shared_unlock(shared);
-    if (remote->is_spectator && inputs->weapon_step) {
-        remote->watched = (remote->watched + MOST_SEATS + inputs->weapon_step) % MOST_SEATS;
-        if (!set_number(remote, "render.player", remote->watched)) return false;
+        shared->timestep.serial++;
+        remote->has_new_picture = false;
     }
-    bool ok = PQenterPipelineMode(remote->link->connection);
-    for (RemoteQuery query = 0; query < QUERY_COUNT && ok; query++)
-        ok = !is_needed(remote, query) || send_query(remote, query, inputs);
-    if (!ok) return link_check(remote->link, NULL);
-    hand_over_picture(remote); /* The last one, while the answers are on their way. */
-    PGresult *answers[QUERY_COUNT] = {0};
-    for (RemoteQuery query = 0; query < QUERY_COUNT && ok; query++)
-        ok = !is_needed(remote, query) || (answers[query] = receive_answer(remote));
-    ok = ok && PQexitPipelineMode(remote->link->connection);
-    if (ok) take_answers(remote, answers);
-    for (RemoteQuery query = 0; query < QUERY_COUNT; query++) PQclear(answers[query]);
-    return ok && remote->link->connection;
+    (hands_over ? shared_unlock_and_notify : shared_unlock)(shared);
+    return goes_on;
 }
 
-static void start_again(RemotePlayer *remote, bool is_news) {
-    link_close(remote->link);
-    remote->is_seated = false;
-    remote->prepared = 0;
-    char banner[BANNER_SIZE];
-    snprintf(banner, sizeof banner, "%.1000s\nTrying again. F10 quits.\n", remote->link->error.text);
-    show_banner(remote, banner);
-    if (is_news) report_lines(stderr, banner);
+/* The connection */
+
+bool remote_start_watching(Link *link) {
+    static const struct {
+        const char *sql;
+        int period;
+    } watches[SLOT_SCREEN] = {
+        [SLOT_GAME] = {GAME_QUERY, 10},
+        [SLOT_STATUS] = {"SELECT player, place_in_queue, music, is_paused FROM api.status", 2},
+        [SLOT_SOUNDS] = {SOUNDS_QUERY, 1},
+        [SLOT_SCORES] = {"SELECT * EXCLUDE (place) FROM api.standings ORDER BY place", 5},
+        [SLOT_NEWS] = {"SELECT concat(speaker || ': ', line) FROM api.news ORDER BY id", 2},
+    };
+    bool ok = feed_start(link);
+    for (Slot slot = SLOT_GAME; ok && slot < SLOT_SCREEN; slot++)
+        ok = feed_watch(link, slot, watches[slot].sql, watches[slot].period, NULL);
+    return ok;
+}
+
+static bool begin_visit(RemotePlayer *remote) {
+    remote_sounds_lose_link(&remote->sounds);
+    bool has_begun = remote_start_watching(remote->link);
+    remote->visit = (Visit){.heard_at = clock_seconds()};
+    return has_begun;
+}
+
+/* One who waits must ask again to keep the place. */
+static void keep_visiting(RemotePlayer *remote) {
+    Visit *visit = &remote->visit;
+    if (!visit->is_seated && !visit->is_spectator && !visit->is_joining &&
+        clock_seconds() > visit->asked_at + RETRY_PERIOD)
+        visit->is_joining = feed_run(remote->link, SLOT_JOIN, false, "SELECT api.join()", 0, NULL);
+    remote_send_input(remote);
+    Parcel parcel;
+    if (feed_receive(remote->link, INPUT_PERIOD, &parcel)) {
+        visit->heard_at = clock_seconds();
+        take_parcel(remote, &parcel);
+        parcel_fini(&parcel);
+    } else if (remote->link->connection && clock_seconds() > visit->heard_at + REPLY_TIMEOUT) {
+        link_drop(remote->link, "the server does not answer");
+    }
+}
+
+static void leave(RemotePlayer *remote) {
+    bool is_answered = remote->visit.is_spectator ||
+                       !feed_run(remote->link, SLOT_LEAVE, false, "SELECT api.leave()", 0, NULL);
+    Parcel parcel;
+    for (double until = clock_seconds() + REPLY_TIMEOUT;
+         !is_answered && remote->link->connection && clock_seconds() < until;) {
+        if (!feed_receive(remote->link, RETRY_PERIOD, &parcel)) continue;
+        is_answered = parcel.slot == SLOT_LEAVE;
+        parcel_fini(&parcel);
+    }
 }
 
 bool remote_player_init(RemotePlayer *remote) {
-    if (!ask_for_game(remote)) {
+    PGresult *row = link_query(remote->link, GAME_QUERY, 0, NULL, REPLY_TIMEOUT);
+    PQclear(row);
+    if (!row) {
         report_lines(stderr, remote->link->error.text);
         return report_lines(
             stderr,
             "hint: The server must have a game with a frame, and the login the role player or spectator.");
     }
-    if (!remote->picture.bytes) return report_error(stderr, "the server does not describe its game");
-    remote_sounds_open(remote);
+    remote_sounds_open(&remote->sounds, remote->link, SLOT_FILE, remote->arguments,
+                       &remote->shared->settings);
     return true;
 }
 
 void remote_player_fini(RemotePlayer *remote) {
-    remote_sounds_close(remote);
-    free(remote->columns);
+    remote_sounds_close(&remote->sounds);
     picture_fini(&remote->picture);
+    chars_fini(&remote->scores);
+    chars_fini(&remote->news);
+    chars_fini(&remote->fault);
 }
 
 void *remote_player_run(void *argument) {
     RemotePlayer *remote = argument;
-    SharedState *shared = remote->shared;
-    for (bool was_ok = true, goes_on = true; goes_on;) {
-        bool ok = remote->is_seated ? play_tic(remote) : join(remote);
-        if (!ok) start_again(remote, was_ok);
-        was_ok = ok;
-        shared_lock(shared);
-        for (double until = clock_seconds() + RETRY_PERIOD;
-             !remote->is_seated && shared_wait(shared, until);) {
+    double retry_at = 0;
+    for (bool is_visiting = false; remote_read_keys(remote), show(remote);) {
+        if (is_visiting) {
+            keep_visiting(remote);
+            is_visiting = remote->link->connection;
+            if (!is_visiting) fprintf(stderr, "%s\nTrying again. F10 quits.\n", remote->link->error.text);
+        } else if (clock_seconds() > retry_at) {
+            is_visiting = begin_visit(remote);
+            retry_at = clock_seconds() + RETRY_PERIOD;
+        } else {
+            clock_sleep(5 * INPUT_PERIOD);
         }
-        shared_unlock(shared);
-        read_keys(remote);
-        shared_lock(shared);
-        goes_on = !shared->is_over;
-        shared_unlock(shared);
     }
-    if (remote->link->connection && !remote->is_spectator) run(remote, "SELECT api.leave()");
+    leave(remote);
     return NULL;
 }

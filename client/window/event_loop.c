@@ -175,11 +175,13 @@ void event_loop_run(EventLoop *loop) {
         bool is_over = shared->is_over, is_steering = shared->is_steering,
              wants_console = shared->wants_console;
         GameInfo game = shared->timestep.game;
-        bool has_banner = shared->banner.length || shared->pause_notice;
+        bool has_banner = shared->banner.length || shared->pause_notice, wants_typing = shared->wants_typing;
         shared->wants_console = false;
         shared_unlock(shared);
         if (is_over) return;
 
+        if (!is_console_open(loop) && wants_typing != SDL_IsTextInputActive())
+            (wants_typing ? SDL_StartTextInput : SDL_StopTextInput)();
         if (wants_console) set_console(loop, true, false);
         if (loop->overlay) SDL_AddEventWatch(start_typing_early, &settings);
         for (SDL_Event event; SDL_PollEvent(&event);) {

@@ -31,6 +31,7 @@ void shared_fini(SharedState *shared) {
     chars_fini(&shared->transcript);
     chars_fini(&shared->banner);
     chars_fini(&shared->dropped);
+    chars_fini(&shared->typed);
     pthread_cond_destroy(&shared->changed);
 }
 

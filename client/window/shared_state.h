@@ -64,6 +64,8 @@ typedef struct SharedState {
                                page */
     Chars dropped;          /* the paths of files, each with its NUL */
     bool has_drop;          /* they are all there */
+    bool wants_typing;      /* so characters are gathered, as well as keys */
+    Chars typed;
 
     Timestep timestep;
     bool is_stepping;         /* the tic thread is between two timesteps */

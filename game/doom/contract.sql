@@ -97,17 +97,4 @@ CREATE OR REPLACE VIEW host.heard AS SELECT player, sound::TEXT AS sound, origin
 CREATE OR REPLACE FUNCTION host.hearing(who INTEGER, origin INTEGER) RETURNS TABLE (volume INTEGER, pan INTEGER)
 LANGUAGE sql AS $$ SELECT volume, pan FROM public.hearing(who, origin) $$;
 
--- On a server, Doom's players send commands, and have its sounds in their own WADs.
-CREATE VIEW api.game AS
-SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, TRUE AS takes_commands
-FROM host.game;
-
-CREATE VIEW api.scores AS
-SELECT 0::BIGINT AS place, rpad('name', 24) || ' frags kills' AS line
-UNION ALL
-SELECT row_number() OVER (ORDER BY frags DESC, kills DESC, player),
-       rpad(name, 24) || lpad(frags::TEXT, 6) || lpad(kills::TEXT, 6)
-FROM api.scoreboard;
-
-GRANT SELECT ON api.game, api.scores TO player, spectator;
 REVOKE EXECUTE ON PROCEDURE screen.pass_requests FROM PUBLIC;

@@ -205,7 +205,8 @@ ALTER SCHEDULE hurting ORDER (
 
 -- From bury(), for the things that have just been killed.
 ALTER SCHEDULE dying ORDER (
-    become_corpses, start_dying, drop_items, count_kills, count_frags, kill_players, disarm_players, tally_frags);
+    become_corpses, start_dying, drop_items, count_kills, count_frags, kill_players, disarm_players, tally_frags,
+    report_deaths);
 
 -- For `stops`. A missile that meets the sky is removed before it can explode. The flags that tell missiles and charging
 -- souls from other things are cleared last.
@@ -331,7 +332,8 @@ ALTER SCHEDULE screen_tic ORDER (
 -- read.
 ALTER SCHEDULE reception ORDER (
     advance_match_clock, enrol_members, note_activity, see_off_leavers, seat_the_queue, finish_turns, take_commands,
-    empty_inbox, forget_echoes);
+    take_grips, steer_by_grips, cycle_weapons, switch_maps, remember_grips, empty_inbox, forget_echoes,
+    chalk_results, wipe_results);
 
 -- On a server, after each tic.
 ALTER SCHEDULE refereeing ORDER (keep_echoes, call_the_limit);

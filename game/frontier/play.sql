@@ -194,3 +194,17 @@ ALTER ROLE player SET autocommit = on; -- a move that could be rolled back would
 GRANT USAGE ON SCHEMA play TO player;
 GRANT SELECT ON ALL TABLES IN SCHEMA play TO player;
 GRANT EXECUTE ON PROCEDURE play.begin, play.go, play.fight, play.flee, play.take TO player;
+
+-- The buttons of the console in a browser. The first runs at once.
+CREATE SCHEMA api;
+CREATE VIEW api.examples AS
+SELECT 1 AS place, 'Help' AS title, 'SELECT * FROM play.help' AS query
+UNION ALL SELECT 2, 'Begin', E'CALL play.begin(session_user);\nSELECT * FROM play.map'
+UNION ALL SELECT 2 + place, title, 'CALL play.' || move || E';\nSELECT * FROM play.map'
+FROM (VALUES (1, 'North', 'go(''north'')'), (2, 'East', 'go(''east'')'), (3, 'South', 'go(''south'')'),
+             (4, 'West', 'go(''west'')'), (5, 'Fight', 'fight()'), (6, 'Flee', 'flee()'), (7, 'Take', 'take()'))
+    AS moves (place, title, move)
+UNION ALL SELECT 10, 'Me', E'SELECT * FROM play.me;\nSELECT * FROM play.pack;\nSELECT * FROM play.quests'
+UNION ALL SELECT 11, 'Legend', 'SELECT * FROM play.legend';
+GRANT USAGE ON SCHEMA api TO player;
+GRANT SELECT ON api.examples TO player;

@@ -1,8 +1,5 @@
 -- A game of one's own on a server. The names in `api` are those that Doom has, so one client plays both.
 
-CREATE SCHEMA match;
-CREATE SCHEMA api;
-
 SET origin = 'state';
 
 -- Those who have joined. Without a seat, they are in the queue.
@@ -21,24 +18,10 @@ CREATE TABLE match.played (sound TEXT PRIMARY KEY);
 
 -- What clients have asked for since the last tic. Only the latest row of each role arrives.
 CREATE TABLE inbox.wishes (role TEXT PRIMARY KEY, wants_seat BOOLEAN NOT NULL);
-CREATE TABLE inbox.input (
-    role TEXT PRIMARY KEY,
-    buttons TEXT NOT NULL,
-    controls TEXT NOT NULL,
-    x INTEGER,
-    y INTEGER,
-    dx INTEGER NOT NULL,
-    dy INTEGER NOT NULL,
-    left_x INTEGER NOT NULL,
-    left_y INTEGER NOT NULL,
-    right_x INTEGER NOT NULL,
-    right_y INTEGER NOT NULL
-);
 
 SET origin = 'built_in';
 
 CREATE FUNCTION match.own_seat() RETURNS INTEGER RETURN (SELECT player FROM match.members WHERE role = session_user);
-CREATE FUNCTION match.seconds(amount INTEGER) RETURNS INTEGER RETURN (SELECT amount * tics_per_second FROM host.game);
 
 -- The player for whom `frame` is being drawn.
 CREATE FUNCTION host.viewer() RETURNS INTEGER
@@ -60,7 +43,7 @@ CREATE VIEW match.heard_from AS SELECT role FROM inbox.input;
 CREATE PROCEDURE match.restart(new_seed INTEGER) LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE host.clock SET seed = new_seed;
-    TRUNCATE inbox.input;
+    TRUNCATE inbox.input, inbox.taps, inbox.motions, match.devices;
     CALL host.seed_dice();
     CALL host.notify('reset', new_seed::TEXT);
 END $$;
@@ -82,25 +65,38 @@ END $$;
 CREATE PROCEDURE match.receive() LANGUAGE plpgsql AS $$
 BEGIN
     CALL match.admit();
-    TRUNCATE host.input;
+    CALL match.take_devices();
+    TRUNCATE host.input, inbox.wishes;
     INSERT INTO host.input
-    SELECT m.player, buttons, controls, x, y, dx, dy, left_x, left_y, right_x, right_y
-    FROM inbox.input JOIN match.members AS m USING (role)
-    WHERE m.player IS NOT NULL;
-    TRUNCATE inbox.wishes, inbox.input;
+    SELECT player, concat_ws(' ', buttons, tapped_buttons), concat_ws(' ', controls, tapped_controls), x, y,
+           coalesce(dx, 0), coalesce(dy, 0), coalesce(left_x, 0), coalesce(left_y, 0), coalesce(right_x, 0),
+           coalesce(right_y, 0)
+    FROM match.members LEFT JOIN match.devices USING (role)
+    WHERE player IS NOT NULL;
+    CALL match.spread_news();
 END $$;
 
--- A server has no screen and no saves of its own, so it drops requests.
-CREATE PROCEDURE match.tic() LANGUAGE plpgsql AS $$
+CREATE PROCEDURE match.follow_up() LANGUAGE plpgsql AS $$
 BEGIN
-    CALL match.receive();
-    CALL host.step();
     DELETE FROM match.echoes WHERE tic < host.now() - match.seconds(1);
     INSERT INTO match.echoes SELECT host.now(), player, sound, origin, volume, pan FROM host.heard;
     INSERT INTO match.played
     SELECT sound FROM host.sounds UNION SELECT music FROM host.game WHERE music IS NOT NULL
     ON CONFLICT DO NOTHING;
-    TRUNCATE host.requests;
+END $$;
+
+-- A server has no screen and no saves of its own, so it drops requests.
+CREATE PROCEDURE match.tic() LANGUAGE plpgsql AS $$
+DECLARE
+    runs BOOLEAN;
+BEGIN
+    CALL match.receive();
+    runs := match.may_run();
+    IF runs THEN
+        CALL host.step();
+        CALL match.follow_up();
+        TRUNCATE host.requests;
+    END IF;
 END $$;
 
 -- Gives the caller's seat, or NULL if they are in the queue. Asking again keeps the place.
@@ -117,23 +113,6 @@ BEGIN
     CALL inbox.wait();
 END $$;
 
-CREATE FUNCTION match.within(amount INTEGER, most INTEGER) RETURNS INTEGER
-RETURN greatest(-most, least(coalesce(amount, 0), most));
-
--- The columns of host.input, held until the next call. They are cut to size, so that no player can stop the game.
-CREATE FUNCTION api.hold(buttons TEXT, controls TEXT DEFAULT '', x INTEGER DEFAULT NULL, y INTEGER DEFAULT NULL,
-                         dx INTEGER DEFAULT 0, dy INTEGER DEFAULT 0, left_x INTEGER DEFAULT 0, left_y INTEGER DEFAULT 0,
-                         right_x INTEGER DEFAULT 0, right_y INTEGER DEFAULT 0)
-RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    INSERT INTO inbox.input
-    SELECT session_user, left(coalesce(buttons, ''), 400), left(coalesce(controls, ''), 400),
-           CASE WHEN is_inside THEN x END, CASE WHEN is_inside THEN y END,
-           match.within(dx, 10000), match.within(dy, 10000), match.within(left_x, 1000), match.within(left_y, 1000),
-           match.within(right_x, 1000), match.within(right_y, 1000)
-    FROM (SELECT x BETWEEN 0 AND width - 1 AND y BETWEEN 0 AND height - 1 AS is_inside FROM host.game) AS pointer;
-END $$;
-
 -- The host makes this show `frame`, once the game has defined that.
 CREATE VIEW api.frame AS SELECT 0 AS x, 0 AS y, 0 AS rgb WHERE FALSE;
 
@@ -147,17 +126,19 @@ LEFT JOIN (SELECT x, y, any_value(rgb)::INTEGER AS rgb FROM api.frame GROUP BY x
 GROUP BY width, height;
 
 CREATE VIEW api.game AS
-SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, FALSE AS takes_commands
+SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, 'f1' AS chat_key, '' AS keys
 FROM host.game;
 
 CREATE VIEW api.status AS
 SELECT match.own_seat() AS player, (SELECT place FROM match.queue WHERE role = session_user) AS place_in_queue,
-       host.now() AS clock, music, FALSE AS is_over
+       host.now() AS clock, music, FALSE AS is_over, match.is_paused() AS is_paused
 FROM host.game;
 
 CREATE VIEW api.sounds AS SELECT tic, sound, origin, volume, pan FROM match.echoes WHERE player = match.own_seat();
 CREATE VIEW api.sound_files AS SELECT sound, bytes FROM host.sound_files JOIN match.played USING (sound);
-CREATE VIEW api.scores AS SELECT player AS place, name AS line FROM host.players;
+CREATE VIEW api.screen AS SELECT x, y, rgb FROM api.frame;
+CREATE VIEW api.scoreboard AS SELECT player, name FROM host.players;
+CREATE VIEW api.standings AS SELECT player + 1 AS place, name FROM host.players;
 
 CREATE ROLE player;
 CREATE ROLE spectator;

@@ -11,7 +11,6 @@ CREATE TABLE host.pixels (
     rgb INTEGER NOT NULL,
     alpha INTEGER NOT NULL
 );
-CREATE TABLE host.sound_files (sound TEXT PRIMARY KEY, bytes BYTEA NOT NULL);
 
 SET origin = 'state';
 

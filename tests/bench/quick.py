@@ -35,6 +35,8 @@ class Benchmarks(unittest.TestCase):
             for section, count in (("TPC-H's shapes with keys", 22), ("TPC-H's shapes without keys", 22),
                                    ("title demos at 320x200", 1), ("fights at 1920x1080", 1)):
                 self.assertEqual(sum(f["section"] == section and f["value"] > 0 for f in figures), count, section)
+            far = {f["name"]: f["value"] for f in figures if f["section"].startswith("a player 100 ms away")}
+            self.assertGreaterEqual(far["from input to picture"], 100, "the proxy does not delay")
             for scene in ("walk", "horde", "crowd"):
                 for whole in ("tic", "frame"):
                     self.assertGreater(len(ElementTree.parse(f"{folder}/{scene}-{whole}.svg").getroot()), 20)

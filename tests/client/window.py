@@ -15,7 +15,8 @@ SERVER_REPORTER = """
 CREATE USER ann PASSWORD 'secret' IN ROLE player;
 CREATE PROCEDURE report() LANGUAGE plpgsql AS $$
 BEGIN
-    RAISE NOTICE 'state seated=% bullets=%', (SELECT count(*) FROM api.scoreboard), ammo_left(0, 'bullets');
+    RAISE NOTICE 'state seated=% bullets=% said=%', (SELECT count(*) FROM api.scoreboard), ammo_left(0, 'bullets'),
+                 (SELECT max(line) FROM api.news);
 END $$;
 CREATE SYSTEM report IN refereeing AS CALL report();
 """
@@ -145,6 +146,13 @@ class Window(Desk):
         self.addCleanup(guest.kill)
         self.until(seated=1)
         self.hold("ctrl", bullets=48)
+        for _ in range(PATIENCE):  # The window takes a frame to start reading text.
+            self.press("t")
+            self.until(lambda state, tics=iter(range(9)): next(tics) == 8)
+            self.enter("Hi!")
+            if self.until(lambda state, tics=iter(range(9)): next(tics) == 8)["said"] == "Hi!":
+                break
+        self.until(said="Hi!")
         self.press("F12", "grave")
         self.enter("\\png mine.png SELECT x, y, rgb FROM api.frame WHERE x < 8")
         self.until(lambda state: all((self.folder / name).exists()
@@ -222,13 +230,18 @@ class Window(Desk):
         replayed = subprocess.check_output(command, cwd=self.folder, text=True, stderr=subprocess.DEVNULL)
         self.assertIn("{tic},{x},{luck}".format(**last), replayed.split())
 
-    def test_a_guest_plays_such_a_game_with_its_sounds(self):
+    def test_a_guest_with_a_link_plays_such_a_game_with_its_sounds(self):
         self.write_own_game()
-        (self.folder / "init.sql").write_text("CREATE USER ann PASSWORD 'secret' IN ROLE player;")
-        self.launch("serve", "--game", "dot.sql", "--port", "0", "--init", "init.sql")
+        self.launch("serve", "--game", "dot.sql", "--port", "0", "--http", "0")
         self.until(lambda state: any("listening" in line for line in self.said))
-        port = re.search(r"port (\d+)", "".join(self.said))[1]
-        guest = subprocess.Popen([PROGRAM, "connect", f"postgresql://ann:secret@127.0.0.1:{port}/dot"], env=self.env)
+        link = re.search(r"play: (.*)", "".join(self.said))[1]
+        for words, reason in (([link + "0"], "this link is not valid"), ([link, "--name", "owner"], "is taken"),
+                              ([link.split("#")[0]], "not a whole link"),
+                              ([link.replace("http:", "https:")], "cannot reach")):
+            refused = subprocess.run([PROGRAM, "connect", *words], env=self.env, capture_output=True, text=True)
+            self.assertEqual(refused.returncode, 1)
+            self.assertIn(reason, refused.stderr)
+        guest = subprocess.Popen([PROGRAM, "connect", link], env=self.env)
         self.addCleanup(guest.kill)
         self.until(seated=1)
         self.hold("Right", lambda state: state["x"] > 25)

@@ -1,7 +1,5 @@
 -- All that a player can reach. The views and routines here run with the owner's rights.
 
-CREATE SCHEMA api;
-
 -- Gives the caller's seat, or NULL if they are in the queue. Asking again keeps the place.
 CREATE FUNCTION api.join() RETURNS INTEGER LANGUAGE plpgsql SECURITY DEFINER AS $$
 BEGIN
@@ -33,6 +31,12 @@ BEGIN
     VALUES (session_user, forward, strafe, turn, FALSE, presses_fire(buttons), presses_use(buttons), pressed_slot(buttons));
 END $$;
 
+-- `keys` are hints for a client to show.
+CREATE VIEW api.game AS
+SELECT title, width, height, tics_per_second, pixel_height, captures_mouse, is_scalable, 't' AS chat_key,
+       'WASD move, Click fire, E use, Wheel weapons, M map' AS keys
+FROM host.game;
+
 CREATE VIEW api.me AS SELECT * FROM player_state WHERE player = match.own_seat();
 
 CREATE VIEW api.frame AS SELECT x, y, rgb FROM frame WHERE match.own_seat() IS NOT NULL;
@@ -54,6 +58,10 @@ JOIN players AS pl ON pl.player = m.player;
 CREATE VIEW api.status AS
 SELECT match.own_seat() AS player,
        (SELECT place FROM match.queue WHERE role = session_user) AS place_in_queue,
-       match.now() AS clock, current_map() AS map, screen.music_of(current_map()) AS music, level_time() AS level_time,
-       EXISTS (SELECT FROM level_exit) AS is_over, g.deathmatch, r.seats, r.frag_limit, r.minutes
+       match.now() AS clock, current_map() AS map,
+       CASE WHEN EXISTS (SELECT FROM level_exit) THEN screen.intermission_music()
+            ELSE screen.music_of(current_map()) END AS music,
+       level_time() AS level_time,
+       EXISTS (SELECT FROM level_exit) AS is_over, g.deathmatch, r.seats, r.frag_limit, r.minutes,
+       match.is_paused() AS is_paused
 FROM game AS g, match.rules AS r;

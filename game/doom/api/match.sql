@@ -1,7 +1,5 @@
 -- A match on a server. docs/server.md is the guide to this folder.
 
-CREATE SCHEMA match;
-
 SET origin = 'state';
 
 -- One row. A limit of 0 is none.
@@ -38,6 +36,14 @@ CREATE TABLE match.members (
     player INTEGER UNIQUE REFERENCES players ON DELETE SET NULL,
     last_seen INTEGER NOT NULL,
     keeps_turning BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+-- What each player holds who uses api.hold. Buttons and controls are words in one list.
+CREATE TABLE match.grips (
+    role TEXT PRIMARY KEY REFERENCES match.members ON DELETE CASCADE,
+    held TEXT NOT NULL,
+    held_before TEXT NOT NULL DEFAULT '',
+    turning_tics INTEGER NOT NULL DEFAULT 0
 );
 
 -- What each player has heard lately, so that a client which misses a tic misses no sound.

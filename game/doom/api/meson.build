@@ -1,1 +1,2 @@
-doom_sql += files('match.sql', 'seats.sql', 'referee.sql', 'api.sql', 'rights.sql')
+doom_sql += files('../../host/lobby.sql', 'match.sql', 'seats.sql', 'controls.sql', 'referee.sql', '../../host/beside.sql',
+  'api.sql', 'screen.sql', 'explorer.sql', 'rights.sql')

@@ -29,13 +29,26 @@ BEGIN
     END IF;
 END $$;
 
+CREATE PROCEDURE match.receive() LANGUAGE plpgsql AS $$
+BEGIN
+    CALL match.spread_news();
+    RUN SCHEDULE reception;
+END $$;
+
+CREATE PROCEDURE match.follow_up() LANGUAGE plpgsql AS $$ BEGIN RUN SCHEDULE refereeing; END $$;
+
 -- The final scores stand for a while before the next map.
 CREATE PROCEDURE match.tic() LANGUAGE plpgsql AS $$
+DECLARE
+    runs BOOLEAN;
 BEGIN
-    RUN SCHEDULE reception;
-    IF NOT EXISTS (SELECT FROM level_exit) THEN
+    CALL match.receive();
+    runs := match.may_run();
+    IF NOT runs THEN
+        RETURN;
+    ELSIF NOT EXISTS (SELECT FROM level_exit) THEN
         CALL tic();
-        RUN SCHEDULE refereeing;
+        CALL match.follow_up();
     ELSIF (SELECT c.rested < r.rest_seconds * match.tics_per_second() FROM match.clock AS c, match.rules AS r) THEN
         UPDATE match.clock SET rested = rested + 1;
     ELSE

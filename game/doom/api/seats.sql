@@ -27,6 +27,7 @@ WHERE NOT w.wants_seat OR match.now() - m.last_seen > r.idle_seconds * match.tic
 CREATE PROCEDURE match.see_off() LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM entities WHERE entity IN (SELECT entity FROM avatar WHERE player IN (SELECT player FROM match.leavers));
+    UPDATE screen.automap SET is_shown = FALSE WHERE player IN (SELECT player FROM match.leavers);
     DELETE FROM players WHERE player IN (SELECT player FROM match.leavers);
     DELETE FROM match.members WHERE role IN (SELECT role FROM match.leavers);
 END $$;
@@ -80,7 +81,7 @@ CREATE SYSTEM empty_inbox IN reception AS TRUNCATE inbox.wishes, inbox.commands;
 
 -- For game/host/lockstep.sql, which seats players and starts episodes between tics.
 
-CREATE VIEW match.heard_from AS SELECT role FROM inbox.commands;
+CREATE VIEW match.heard_from AS SELECT role FROM inbox.commands UNION SELECT role FROM inbox.input;
 
 CREATE PROCEDURE match.admit() LANGUAGE plpgsql AS $$
 BEGIN
@@ -95,6 +96,7 @@ BEGIN
     UPDATE level SET game_tics = 0, past_draws = 0;
     UPDATE match.clock SET rested = 0;
     UPDATE players SET life = 'reborn';
-    TRUNCATE inbox.commands, draws, faces, moods RESTART IDENTITY;
+    TRUNCATE inbox.commands, inbox.input, inbox.taps, inbox.motions, match.devices, match.grips,
+             draws, faces, moods RESTART IDENTITY;
     CALL go_to_map((SELECT episode FROM game), (SELECT map FROM game));
 END $$;

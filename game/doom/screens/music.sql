@@ -27,10 +27,13 @@ RETURN coalesce((SELECT music FROM map_defs WHERE map = wanted),
                      THEN renamed(coalesce((SELECT lump FROM screen.map_music WHERE map = screen.listed_map(wanted)),
                                            'D_' || screen.listed_map(wanted))) END);
 
+CREATE FUNCTION screen.intermission_music() RETURNS TEXT
+RETURN renamed(CASE WHEN is_commercial() THEN 'D_DM2INT' ELSE 'D_INTER' END);
+
 CREATE VIEW screen.music AS
 SELECT CASE WHEN s.scene = 'title' THEN renamed(CASE WHEN is_commercial() THEN 'D_DM2TTL' ELSE 'D_INTRO' END)
             WHEN i.stage IS NULL THEN coalesce(s.chosen_music, screen.music_of(current_map()))
-            WHEN i.stage <= 'leaving' THEN renamed(CASE WHEN is_commercial() THEN 'D_DM2INT' ELSE 'D_INTER' END)
+            WHEN i.stage <= 'leaving' THEN screen.intermission_music()
             WHEN i.stage = 'cast' THEN renamed('D_EVIL')
             WHEN EXISTS (SELECT FROM screen.panorama) THEN renamed('D_BUNNY')
             ELSE coalesce((SELECT story_music FROM map_defs WHERE map = current_map()),

@@ -1,0 +1,3 @@
+foreach name : ['doors', 'pages']
+  test('web-' + name, driver_python, args: ['-B', files(name + '.py'), colonnade], timeout: 240)
+endforeach
