@@ -131,9 +131,9 @@ ALTER SCHEDULE homing ORDER (draw_for_smoke, trail_smoke, steer_missiles, turn_m
 
 -- From raise_dead, for arch-viles.
 ALTER SCHEDULE raising ORDER (
-    find_corpses, share_corpses, heal_as_told, interrupt_chases, draw_for_corpses, face_corpses, start_rising,
-    sound_rising, restore_bodies, restore_flags, heal_corpses, restore_minds, halt_corpses, upset_turns_by_raising,
-    forget_raisings);
+    find_corpses, halt_tried_corpses, share_corpses, heal_as_told, interrupt_chases, draw_for_corpses, face_corpses,
+    start_rising, sound_rising, restore_bodies, restore_flags, heal_corpses, restore_minds, halt_corpses,
+    upset_turns_by_raising, forget_raisings);
 
 -- From attack. Bullets, charges and the arch-vile's fire all use the angle that face_targets sets.
 ALTER SCHEDULE attacking ORDER (
@@ -305,8 +305,9 @@ ALTER SCHEDULE level_reset ORDER (
 
 -- Second: forgets what the last level left, and counts and lists what this one has.
 ALTER SCHEDULE level_start ORDER (
-    forget_movers, forget_overruns, forget_teleport_exits, forget_lights, count_secrets, find_surfaces, forget_absences,
-    forget_messages, forget_exit, forget_frags, renew_line_effects, find_scrolls, list_look_rounds);
+    forget_movers, forget_overruns, forget_old_bodies, forget_teleport_exits, forget_lights, count_secrets,
+    find_surfaces, forget_absences, forget_messages, forget_exit, forget_frags, renew_line_effects, find_scrolls,
+    list_look_rounds);
 
 -- Third: asks for the map's things (P_LoadThings). They are counted before the players' bodies join them in `spawns`.
 ALTER SCHEDULE populating ORDER (place_things, place_dogs, count_placed, place_players, require_start);

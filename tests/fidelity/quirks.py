@@ -1,6 +1,6 @@
 """Scenes for the faults of Doom's that its order keeps. Each plays differently without its fault."""
-from scenes import (FIRE, IDLE, INVULNERABILITY, LANDING, MONSTERS, PLAYER, SHOOT, WALK, Scene, corridor, scene_of,
-                    using)
+from scenes import (FIRE, IDLE, INVULNERABILITY, LANDING, MONSTERS, PLAYER, SHOOT, USE, WALK, Scene, corridor,
+                    scene_of, using)
 from wads import Line, Plan
 
 CANDLE, CLIP = 34, 2007
@@ -84,6 +84,16 @@ def stray_secret_exit():
     return Scene(maps, ([WALK] * 12 + [SHOOT, IDLE] * 12) * 3)
 
 
+def queue_of_corpses():
+    """Of more than 32 corpses, the one whose player came back first goes. The first player waits long to come back."""
+    plan = Plan(64)
+    plan.lay(0, 0, 4, 1, special=16)
+    for seat in range(4):
+        plan.put(seat, 0, PLAYER + seat)
+    return scene_of(plan, [(0, 0, 0, USE * (seat > 0 or tic > 900)) for tic in range(1700) for seat in range(4)],
+                    players=4)
+
+
 QUIRKS = {f"quirk-{make.__name__.replace('_', '-')}": make
           for make in [crushing_stairs, double_door, double_lights, fog_below_a_step, soul_by_a_crusher,
-                       volley_at_nothing, short_reject, stray_secret_exit]}
+                       volley_at_nothing, short_reject, stray_secret_exit, queue_of_corpses]}

@@ -75,7 +75,8 @@ BEGIN
     END LOOP;
 
     DELETE FROM entities
-    WHERE entity IN (SELECT a.entity
+    WHERE NOT in_doom_order()
+      AND entity IN (SELECT a.entity
                      FROM avatar AS a
                      JOIN health AS h ON h.entity = a.entity
                      WHERE h.points <= 0 AND a.entity NOT IN (SELECT entity FROM players)

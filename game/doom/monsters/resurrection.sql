@@ -36,11 +36,9 @@ RETURN CASE WHEN keeps_fault((SELECT comp_vile FROM ruleset))
 CREATE SYSTEM raise_dead IN special_acting WHEN (EXISTS (SELECT FROM actions WHERE is_healing(action))) AS
 RUN SCHEDULE raising;
 
--- The first corpse that its next step would touch, if that lies still and has room to stand. Doom: A_VileChase and
--- PIT_VileCheck.
-CREATE SYSTEM find_corpses IN raising AS
-INSERT INTO raisings (healer, corpse)
-SELECT a.entity, arg_min(c.entity, near.rank)
+-- The corpses that each healer's next step would touch, if they have finished dying. Doom: PIT_VileCheck.
+CREATE VIEW corpses_in_reach AS
+SELECT a.entity AS healer, c.entity AS corpse, near.rank, c.x, c.y, was.radius
 FROM actions AS a
 JOIN things AS t ON t.entity = a.entity
 JOIN thing_defs AS d ON d.id = t.type
@@ -56,9 +54,21 @@ JOIN thing_defs AS was ON was.id = c.type
 JOIN animation AS rest ON rest.entity = c.entity
 WHERE is_healing(a.action) AND k.heading <> no_heading()
   AND c.is_corpse AND rest.last_tic = never() AND was.raise_state <> 0
-  AND square_distance(c.x, c.y, step.x, step.y) <= d.radius + was.radius
-  AND has_room_to_rise(c.entity, c.x, c.y, was.radius)
-GROUP BY a.entity;
+  AND square_distance(c.x, c.y, step.x, step.y) <= d.radius + was.radius;
+
+-- The first of them that has room to stand. Doom: A_VileChase.
+CREATE SYSTEM find_corpses IN raising AS
+INSERT INTO raisings (healer, corpse)
+SELECT healer, arg_min(corpse, rank) FROM corpses_in_reach WHERE has_room_to_rise(corpse, x, y, radius) GROUP BY healer;
+
+-- A fault kept in Doom's order: a corpse that was tried before that one stops sliding too.
+CREATE SYSTEM halt_tried_corpses IN raising WHEN (in_doom_order()) AS
+UPDATE momentum AS m
+SET x = 0, y = 0
+FROM corpses_in_reach AS c
+WHERE m.entity = c.corpse AND (m.x | m.y) <> 0
+  AND NOT EXISTS (SELECT FROM raisings AS r JOIN position AS p ON p.entity = r.corpse
+                  WHERE thing_rank(p.cell, p.link, FALSE, p.entity) < c.rank);
 
 -- Of two corpses that would stand in one place, or one with two healers, the lower healer's rises.
 CREATE SYSTEM share_corpses IN raising AS
