@@ -1,6 +1,5 @@
 /* Serves the rows of host.requests, and starts and ends games and demos. */
 #include "client/play/tic_thread.h"
-#include "client/report.h"
 #include "storage/base/clock.h"
 
 #include <assert.h>
@@ -96,7 +95,6 @@ static void show_message(TicThread *tics, const char *words, int seconds) {
 
 bool request_apology(TicThread *tics) {
     GameError error = tics->error;
-    report_lines(stderr, error.text);
     char *news = error.text + strlen("error: ");
     *news = (char)toupper((unsigned char)*news);
     return statement_notify(tics, "failure", news);

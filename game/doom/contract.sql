@@ -75,6 +75,7 @@ BEGIN
     ELSIF event = 'message' THEN
         CALL screen.say(news);
     ELSIF event = 'failure' THEN
+        news := screen.wrapped(news);
         CALL screen.ask(news || E'\n\nPress a key.', NULL);
     END IF;
     CALL screen.pass_requests();

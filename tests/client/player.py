@@ -171,7 +171,7 @@ class Player(Desk):
         self.start("-warp", "1", "1", "-nosound")
         self.until(runs="true")
         self.drop("cut.wad")
-        self.until(lambda state: "cut_short" in state["said"])
+        self.until(lambda state: "damaged" in state["said"])
         self.press("x")
         self.drop("my maps.zip")
         self.until(lambda state: "dropped" in state["said"])

@@ -100,7 +100,8 @@ UNION ALL
 -- A ship is a triangle, and your own is green.
 SELECT 3, x + along * sin(angle) + across * cos(angle), y - along * cos(angle) + across * sin(angle),
        CASE WHEN player = host.viewer() THEN 0x60FF90 ELSE 0xFF7060 END
-FROM (SELECT a / 2.0 AS along, b / 2.0 AS across FROM generate_series(-8, 12) AS a, generate_series(-8, 8) AS b) AS grid,
+FROM (SELECT a::FLOAT / 2 AS along, b::FLOAT / 2 AS across
+      FROM generate_series(-8, 12) AS a, generate_series(-8, 8) AS b) AS grid,
      ship JOIN body USING (entity)
 WHERE abs(across) <= (6 - along) * 0.4
 UNION ALL
@@ -109,5 +110,5 @@ FROM ship JOIN host.players USING (player), host.text(name || ': ' || score::TEX
 
 CREATE VIEW frame AS
 SELECT x, y, arg_max(rgb, layer) AS rgb
-FROM (SELECT layer, wrap(x, 320)::INTEGER AS x, wrap(y, 200)::INTEGER AS y, rgb FROM dots) AS pixels
+FROM (SELECT layer, wrap(round(x), 320)::INTEGER AS x, wrap(round(y), 200)::INTEGER AS y, rgb FROM dots) AS pixels
 GROUP BY x, y;

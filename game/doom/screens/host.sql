@@ -96,12 +96,32 @@ BEGIN
     UPDATE screen.state SET question = game_text(mnemonic), on_yes = command;
 END $$;
 
+-- Breaks lines at spaces, so that each fits the page. A word that is too long, such as a path, is cut.
+CREATE FUNCTION screen.wrapped(words TEXT) RETURNS TEXT LANGUAGE plpgsql AS $$
+DECLARE
+    longest INTEGER := 38;
+    rest TEXT := left(words, 20 * longest);
+    done TEXT := '';
+    cut INTEGER;
+BEGIN
+    WHILE length(rest) > longest LOOP
+        cut := coalesce(nullif(strpos(left(rest, longest), E'\n'), 0),
+                        (SELECT max(place) FROM generate_series(1, longest + 1) AS places (place)
+                         WHERE substr(rest, place, 1) IN (' ', '/', E'\n')),
+                        longest);
+        done := done || rtrim(left(rest, cut), E' \n') || E'\n';
+        rest := substr(rest, cut + 1);
+    END LOOP;
+    RETURN done || rest;
+END $$;
+
 -- Shows a mnemonic's text, or any words, in the corner of a level. Long words, or no level, call for the middle.
 CREATE PROCEDURE screen.say(mnemonic TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     IF screen.is_in_level() AND length(mnemonic) <= 44 THEN
         INSERT INTO announcements (player, name) VALUES (0, mnemonic);
     ELSE
+        mnemonic := screen.wrapped(game_text(mnemonic));
         CALL screen.ask(mnemonic, NULL);
     END IF;
 END $$;

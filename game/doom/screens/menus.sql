@@ -179,11 +179,11 @@ RETURN CASE WHEN name = 'resolution' THEN split_part('Window,Classic,640 x 400,9
 
 -- The title and the first page of help say how to reach the database.
 CREATE VIEW screen.hint AS
-SELECT screen.label_layer() AS layer, host.hint() AS words, 2 AS y, 21 AS height
+SELECT screen.label_layer() AS layer, host.hint() AS words, 181 AS y, 179 AS top
 FROM screen.state
 WHERE question IS NULL AND menu IS NULL AND scene = 'title' AND host.hint() <> ''
 UNION ALL
-SELECT screen.menu_layer(), replace(game_text('ABOUT'), '%s', host.hint()), 24, 200
+SELECT screen.menu_layer(), replace(game_text('ABOUT'), '%s', host.hint()), 24, 0
 FROM screen.items
 WHERE menu = 'about';
 
@@ -220,7 +220,7 @@ SELECT screen.menu_layer() + 2,
        i.x, i.y, 0
 FROM screen.items AS i, screen.state AS s
 WHERE i.command IN ('load', 'name save')
-UNION ALL SELECT screen.menu_layer(), question, NULL, NULL, 8 FROM screen.state WHERE question IS NOT NULL;
+UNION ALL SELECT screen.menu_layer() + 2, question, NULL, NULL, 8 FROM screen.state WHERE question IS NOT NULL;
 
 -- Small letters are hard to read on a picture, so they get a black ground.
 CREATE VIEW screen.menu_dots AS
@@ -229,7 +229,11 @@ FROM screen.items AS i, generate_series(0, 15) AS lines (down), generate_series(
 WHERE (i.words IS NOT NULL OR i.command = 'turn page') AND i.menu <> 'keys'
 UNION ALL
 SELECT layer, x, y, 0
-FROM (SELECT layer, height FROM screen.hint
+FROM (SELECT layer, top, 199 AS bottom FROM screen.hint
       UNION ALL
-      SELECT screen.menu_layer(), 200 FROM screen.items WHERE is_chosen AND menu = 'keys') AS bands,
-     generate_series(0, height - 1) AS lines (y), generate_series(0, 319) AS places (x);
+      SELECT screen.menu_layer(), 0, 199 FROM screen.items WHERE is_chosen AND menu = 'keys'
+      UNION ALL
+      SELECT screen.menu_layer(), 92 - 4 * breaks, 106 + 4 * breaks
+      FROM (SELECT least(length(question) - length(replace(question, E'\n', '')), 24) AS breaks
+            FROM screen.state WHERE question IS NOT NULL) AS questions) AS bands,
+     generate_series(top, bottom) AS lines (y), generate_series(0, 319) AS places (x);
