@@ -63,7 +63,7 @@ static Words shift_right_wide(Loop *loop, Words a, Lanes count, StepKind shift) 
 
 /* An addition overflows if the sum's sign differs from those of both its terms. */
 static void check_sum(Loop *loop, Lanes sum, Lanes a, Lanes b) {
-    loop_check(loop, DO(LT, DO(AND, DO(XOR, sum, a), DO(XOR, sum, b)), NUMBER(0)));
+    loop_check(loop, DO(LT, loop_step(loop, STEP_DIFFERS_FROM_BOTH, sum, a, b), NUMBER(0)));
 }
 
 static Lanes multiply_shift(Loop *loop, Lanes a, Lanes b, Lanes count, bool is_checked) {

@@ -14,8 +14,13 @@
 #define RAISED_16(m) RAISED_4(m), RAISED_4((m) + 4), RAISED_4((m) + 8), RAISED_4((m) + 12)
 #define RAISED_64(m) RAISED_16(m), RAISED_16((m) + 16), RAISED_16((m) + 32), RAISED_16((m) + 48)
 
+#define FROM_4(n) n, (n) + 1, (n) + 2, (n) + 3
+#define FROM_16(n) FROM_4(n), FROM_4((n) + 4), FROM_4((n) + 8), FROM_4((n) + 12)
+#define FROM_64(n) FROM_16(n), FROM_16((n) + 16), FROM_16((n) + 32), FROM_16((n) + 48)
+#define FROM_256(n) FROM_64(n), FROM_64((n) + 64), FROM_64((n) + 128), FROM_64((n) + 192)
+
 static const Tables tables = {
-    .counting = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+    .counting = {FROM_256(0), FROM_256(256), FROM_256(512), FROM_256(768), FROM_16(1024)},
     .halves = {{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30},
                {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31}},
     .interleaved = {{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23},
@@ -122,6 +127,21 @@ static void divide(Generator *g, const Step *step, Operand result) {
     emit4(g, g->has_masks ? VINSERTI32X8 : VINSERTI128, result, vector(g, 0), x86_register(half, 2), 1);
 }
 
+static void differ_from_both(Generator *g, const Step *step, Operand result) {
+    enum { A_ALONE_IS_SET_OR_CLEAR = 0x18 };
+    Operand a = in_register(g, step->in[0], 0), spare = vector(g, 0);
+    if (!g->has_masks) {
+        emit3(g, VPXOR, vector(g, 1), a, in_any_place(g, step->in[1], 1));
+        emit3(g, VPXOR, spare, a, in_any_place(g, step->in[2], 2));
+        emit3(g, VPAND, result, spare, vector(g, 1));
+        return;
+    }
+    emit(g, VMOVUPS, spare, a);
+    Operand b = in_register(g, step->in[1], 1);
+    emit4(g, VPTERNLOGD, spare, b, in_any_place(g, step->in[2], 2), A_ALONE_IS_SET_OR_CLEAR);
+    emit(g, VMOVUPS, result, spare);
+}
+
 static void compare(Generator *g, const Step *step, Operand result) {
     StepKind kind = step->kind;
     if (g->has_masks) {
@@ -172,21 +192,23 @@ static void combine(Generator *g, const Step *step, Operand result) {
 }
 
 static void compute(Generator *g, const Step *step, Operand result) {
+    Operand rows = x86_indexed(TABLE(counting), FIRST_ROW, sizeof(int32_t));
     switch (step->kind) {
-    case STEP_ROW:
+    case STEP_ROW: emit(g, VMOVUPS, result, rows); break;
     case STEP_PLACE:
-        generate_broadcast(g, result, step->kind == STEP_ROW ? FIRST_ROW : FIRST_PLACE);
+        generate_broadcast(g, result, FIRST_PLACE);
         emit3(g, VPADDD, result, result, TABLE(counting));
         break;
     case STEP_LIVE:
-        generate_broadcast(g, vector(g, 0), ROWS_LEFT);
-        emit3(g, VPCMPGTD, result, vector(g, 0), TABLE(counting));
+        emit(g, VPBROADCASTD, vector(g, 0), word(END_OF_ROWS));
+        emit3(g, VPCMPGTD, result, vector(g, 0), rows);
         break;
     case STEP_LOAD: emit(g, VMOVUPS, result, rows_in(g, step, sizeof(int32_t))); break;
     case STEP_LOAD_HALF: load_half(g, step, result); break;
     case STEP_ABS: emit(g, VPABSD, result, in_any_place(g, step->in[0], 0)); break;
     case STEP_MUL_HIGH:
     case STEP_MUL_HIGH_UNSIGNED: multiply_high(g, step, result); break;
+    case STEP_DIFFERS_FROM_BOTH: differ_from_both(g, step, result); break;
     case STEP_DIV: divide(g, step, result); break;
     case STEP_SELECT: select_lanes(g, step, result); break;
     case STEP_FLAG:
@@ -280,7 +302,7 @@ static void generate_rows(Generator *g) {
 
 /* Each run writes over what the one before has stored past its end. */
 static void generate_runs(Generator *g, const Runs *runs) {
-    Operand next_run = x86_at(RSP, SLOT_SIZE), listed = x86_indexed(x86_at(R10, 0), R11, sizeof(int32_t));
+    Operand listed = x86_indexed(x86_at(R10, 0), R11, sizeof(int32_t));
     emit(g, XOR, r32(R11), r32(R11));
     emit(g, MOV, r32(FIRST_PLACE), home_of_path(g, path_at(&runs->skipped)));
     int32_t top = g->assembler->size;
@@ -290,11 +312,12 @@ static void generate_runs(Generator *g, const Runs *runs) {
     emit(g, MOV, r32(FIRST_ROW), listed);
     emit_byte(g, ADD_BYTE, r32(R11), 1);
     emit(g, MOV, r32(ROWS_LEFT), listed);
+    emit(g, MOV_TO, r32(ROWS_LEFT), END_OF_ROWS);
     emit(g, SUB, r32(ROWS_LEFT), r32(FIRST_ROW));
-    emit(g, MOV_TO, r32(R11), next_run);
+    emit(g, MOV_TO, r32(R11), NEXT_RUN);
     generate_rows(g);
     emit(g, XOR, r32(FIRST_PLACE), r32(FIRST_PLACE));
-    emit(g, MOV, r32(R11), next_run);
+    emit(g, MOV, r32(R11), NEXT_RUN);
     emit(g, CMP, r32(R11), home_of_path(g, path_at(&runs->count)));
     x86_jump(g->assembler, JL, top);
 }
@@ -321,6 +344,7 @@ int32_t loop_generate(const Loop *loop, Module *module) {
     emit(g, XOR, r32(FIRST_ROW), r32(FIRST_ROW));
     emit(g, XOR, r32(ROWS_KEPT), r32(ROWS_KEPT));
     emit(g, XOR, r32(FAILED), r32(FAILED));
+    if (!loop->runs && g->homes[loop->live].last_reader) emit(g, MOV_TO, r32(ROWS_LEFT), END_OF_ROWS);
     if (loop->runs)
         generate_runs(g, loop->runs);
     else

@@ -20,19 +20,19 @@
 /* So are the first four vector registers, and the first two mask registers. */
 enum { SCRATCH_VECTORS = 4, SCRATCH_MASKS = 2 };
 /* The stack has slots of a vector each. The first holds the indexes of a gather, and the second the
- * number of the next run. */
+ * words below. */
 enum { SLOT_SIZE = 64, SLOT_COUNT = 56, RESERVED_SLOTS = 2 };
 enum { NOWHERE = -1 };
 
 /* Constants of the generator's own. */
 typedef struct Tables {
-    _Alignas(64) int32_t counting[16];
-    int32_t halves[2][16];      /* of two vectors of 64-bit values, the low words or the high ones */
-    int32_t interleaved[2][16]; /* the reverse */
-    int32_t high_words[16];     /* of the products of even lanes and those of odd ones */
+    _Alignas(64) int32_t halves[2][16]; /* of two vectors of 64-bit values, the low words or the high ones */
+    int32_t interleaved[2][16];         /* the reverse */
+    int32_t high_words[16];             /* of the products of even lanes and those of odd ones */
     int32_t all_ones[8], nibbles[8];
     int32_t one;
-    int32_t outside[4];   /* the bits that no place has in a window of 16, 32, 64 or 128 */
+    int32_t outside[4]; /* the bits that no place has in a window of 16, 32, 64 or 128 */
+    _Alignas(64) int32_t counting[VECTOR_SIZE + 16];
     uint32_t raised[256]; /* for each mask of eight lanes, the numbers of those lanes, a nibble each */
 } Tables;
 
@@ -78,6 +78,8 @@ static inline Operand broadcast(Operand memory) {
     memory.broadcasts = true;
     return memory;
 }
+#define END_OF_ROWS x86_at(RSP, SLOT_SIZE) /* of the vector, or of the run */
+#define NEXT_RUN x86_at(RSP, SLOT_SIZE + 4)
 #define TABLE(member) x86_at(TABLES, offsetof(Tables, member))
 
 /* homes.c: where values are. What finds an operand in memory may use RAX for that. */

@@ -40,6 +40,7 @@ Lanes loop_step(Loop *loop, StepKind kind, Lanes a, Lanes b, Lanes c) {
     if (x->kind == STEP_CONSTANT && y->kind == STEP_CONSTANT && (kind == STEP_AND || kind == STEP_SUB))
         return loop_constant(loop, kind == STEP_AND ? x->number & y->number
                                                     : (int32_t)((uint32_t)x->number - (uint32_t)y->number));
+    if (kind == STEP_ADD && y->kind == STEP_CONSTANT && !y->number) return convert(loop, a, false);
     bool takes_masks = kind >= STEP_BOTH && kind <= STEP_NOT;
     a = convert(loop, a, takes_masks || kind == STEP_SELECT);
     b = convert(loop, b, takes_masks);

@@ -42,9 +42,10 @@ typedef enum StepKind {
     STEP_ABS,
     STEP_MUL_HIGH,
     STEP_MUL_HIGH_UNSIGNED,
-    STEP_DIV,    /* it never traps */
-    STEP_SELECT, /* b where the mask a holds, and c elsewhere */
-    STEP_FLAG,   /* a mask as 1 or 0 */
+    STEP_DIFFERS_FROM_BOTH, /* the bits in which a differs from b and from c */
+    STEP_DIV,               /* it never traps */
+    STEP_SELECT,            /* b where the mask a holds, and c elsewhere */
+    STEP_FLAG,              /* a mask as 1 or 0 */
     /* These give masks. */
     STEP_LIVE, /* the lanes that hold rows; the others hold anything */
     STEP_EQ,   /* this and the next four hold only where the mask c does, if there is one */

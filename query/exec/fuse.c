@@ -292,6 +292,17 @@ static int choose(Fuser *fuser, int most) {
 
 /* The whole loop */
 
+static void add_output(Fuser *fuser, const InstructionState *state, Words words) {
+    loop_store(fuser->loop, path_at(state->space), words, state->is_scalar);
+    fuser->outputs[fuser->output_count++] = state;
+}
+
+/* The next operator, if it is a filter whose rows this stretch could list. */
+static const OperatorState *next_filter(const Fuser *fuser) {
+    const OperatorState *next = fuser->op->next;
+    return !fuser->end && next && next->kind == OPERATOR_FILTER && !next->input->is_scalar ? next : NULL;
+}
+
 static void add_instruction(Fuser *fuser, const Instruction *plan, InstructionState *state) {
     Note *note = note_of(fuser, plan);
     if (note->is_view) fuser->views[fuser->view_count++] = state;
@@ -302,8 +313,10 @@ static void add_instruction(Fuser *fuser, const Instruction *plan, InstructionSt
     }
     note->words = describe(fuser, plan, state);
     if (!plan->is_pinned && note->last_reader && note_of(fuser, note->last_reader)->is_inside) return;
-    loop_store(fuser->loop, path_at(state->space), note->words, state->is_scalar);
-    fuser->outputs[fuser->output_count++] = state;
+    if (next_filter(fuser) && fuser->op->next->input == state && !state->seen.is_shared)
+        fuser->owes_flags = true;
+    else
+        add_output(fuser, state, note->words);
 }
 
 static bool overlaps(const InstructionState *input, const InstructionState *output) {
@@ -312,14 +325,18 @@ static bool overlaps(const InstructionState *input, const InstructionState *outp
 }
 
 /* The selection is written at or behind the row that is being read, so it may share a register, but not the
- * second half of one. */
+ * second half of one. With the selection made, the filter needs no flags. */
 static void add_filter(Fuser *fuser) {
-    const OperatorState *next = fuser->op->next;
-    if (fuser->end || !next || next->kind != OPERATOR_FILTER || next->input->is_scalar) return;
+    const OperatorState *next = next_filter(fuser);
+    if (!next) return;
     const InstructionState *selection = next->selection;
-    for (int i = 0; i < fuser->input_count; i++)
-        if (overlaps(fuser->inputs[i], selection) && fuser->inputs[i]->space != selection->space) return;
-    loop_filter(fuser->loop, path_at(selection->space), words_of(fuser, next->plan->input, next->input).low);
+    Words flags = words_of(fuser, next->plan->input, next->input);
+    for (int i = 0; i < fuser->input_count; i++) {
+        if (!overlaps(fuser->inputs[i], selection) || fuser->inputs[i]->space == selection->space) continue;
+        if (fuser->owes_flags) add_output(fuser, next->input, flags);
+        return;
+    }
+    loop_filter(fuser->loop, path_at(selection->space), flags.low);
     fuser->outputs[fuser->output_count++] = selection;
     fuser->filters = true;
 }
@@ -346,7 +363,7 @@ static bool save_inputs(Fuser *fuser) {
 static bool describe_loop(Fuser *fuser, Loop *loop, const Runs *runs) {
     loop_begin(fuser->loop = loop, fuser->op->is_scalar);
     loop->runs = runs;
-    fuser->reads_runs = fuser->filters = false;
+    fuser->reads_runs = fuser->filters = fuser->owes_flags = false;
     fuser->view_count = fuser->input_count = fuser->saved_count = fuser->output_count = 0;
     fuser->parents = fuser->places = 0;
     InstructionState *state = fuser->first_state;
@@ -395,9 +412,8 @@ void fuse_begin(Fuser *fuser, OperatorState *op) {
 
 /* One instruction alone is as fast in the interpreter, unless it saves a filter its pass. */
 static bool is_worth_it(const Fuser *fuser, int count) {
-    const OperatorState *next = fuser->op->next;
     if (fuser->workspace->compiling == COMPILE_AT_ONCE) return count > 0;
-    return count > 1 || (count && !fuser->end && next && next->kind == OPERATOR_FILTER);
+    return count > 1 || (count && next_filter(fuser));
 }
 
 bool fuse_next(Fuser *fuser) {

@@ -31,7 +31,7 @@ typedef struct Fuser {
     int32_t stretch;
     const Instruction *first, *end;
     InstructionState *first_state, *end_state;
-    bool reads_runs, filters;
+    bool reads_runs, filters, owes_flags;
     int view_count, input_count, saved_count, output_count;
     InstructionState *views[LONGEST_FRAGMENT], *inputs[MOST_INPUTS];
     const InstructionState *outputs[LONGEST_FRAGMENT + 1];

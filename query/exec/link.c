@@ -98,6 +98,12 @@ static inline InstructionState *operand_state(Linker *linker, const Instruction 
     return linked;
 }
 
+static InstructionState *shared_state(Linker *linker, const Instruction *value) {
+    InstructionState *linked = operand_state(linker, value);
+    if (!value->is_scalar) linked->seen.is_shared = true;
+    return linked;
+}
+
 static const RelationState *relation_state(const Linker *linker, Relation relation) {
     PlanState *state = linker->state;
     if (relation.kind == RELATION_TABLE) return &state->tables[relation.number];
@@ -154,8 +160,8 @@ static void link_pipeline(Linker *linker, const Pipeline *plan, const Operator *
     pipeline->nulls = pipeline->values + count;
     pipeline->vectors = NEW_ARRAY(&linker->attempt, Vector, count);
     for (int i = 0; i < count; i++) {
-        pipeline->values[i] = operand_state(linker, plan->values[i]);
-        if (plan->nulls[i]) pipeline->nulls[i] = operand_state(linker, plan->nulls[i]);
+        pipeline->values[i] = shared_state(linker, plan->values[i]);
+        if (plan->nulls[i]) pipeline->nulls[i] = shared_state(linker, plan->nulls[i]);
     }
 }
 
@@ -172,7 +178,9 @@ static SinkState *link_sink(Linker *linker, const Sink *plan) {
 static InstructionState *link_instruction(Linker *linker, const Instruction *instruction, OperatorState *op) {
     InstructionState *in[INDEX_MAX_COLUMNS + FUNCTION_MAX_ARGUMENTS];
     int count = instruction->operand_count;
-    for (int i = 0; i < count; i++) in[i] = operand_state(linker, instruction->operands[i]);
+    for (int i = 0; i < count; i++)
+        in[i] = (instruction->operands[i]->op == instruction->op ? operand_state : shared_state)(
+            linker, instruction->operands[i]);
     InstructionState *linked = link_value(linker, instruction, op);
     for (int i = 0, slots = operand_slots(instruction); i < slots; i++)
         linked->operands[i] = in[i < count ? i : 0];
@@ -222,7 +230,8 @@ static OperatorState *link_operator(Linker *linker, const Operator *plan) {
     op->is_scalar = plan->is_scalar;
     op->selected = -1;
     if (plan->instructions && linker->workspace->compiling != COMPILE_NEVER) start_warming(linker, op);
-    if (plan->input) op->input = operand_state(linker, plan->input);
+    bool follows = plan->input && plan->input->op && plan->input->op->next == plan;
+    if (plan->input) op->input = (follows ? operand_state : shared_state)(linker, plan->input);
     if (plan->selection) op->selection = link_value(linker, plan->selection, op);
     if (plan->row_numbers) {
         InstructionState *numbers = link_value(linker, plan->row_numbers, op);

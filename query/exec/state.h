@@ -33,11 +33,12 @@ typedef struct SubplanRead {
     uint64_t seen; /* the stamp of its result when the reader last ran; 0 if it was not needed */
 } SubplanRead;
 
-/* What the interpreter has seen of an instruction. */
+/* What the linker and the interpreter have seen of an instruction. */
 typedef struct Sightings {
     uint8_t was_copied : 1; /* its rows did not count up */
     uint8_t had_faults : 1;
     uint8_t near_misses : 6, wide_misses : 6; /* a score for each Reach that its indexes exceed */
+    uint8_t is_shared : 1; /* read outside its operator, other than as the input of the next */
 } Sightings;
 
 /* An instruction in linked form: numbers have become addresses, and the kernel has been chosen for this
