@@ -7,13 +7,14 @@
 #include "query/exec/thread_pool.h"
 
 enum {
-    WORTH_WAKING = 300000, /* nanoseconds */
-    WORTH_SHARING = 60000,
+    WORTH_WAKING = 200000, /* nanoseconds */
+    WORTH_SHARING = 40000,
     SMALLEST_MORSEL = 128,
     FEW_MORSELS = 12,
     MOST_MORSELS = 64,
-    MOST_HELD = 1 << 22, /* rows, at which a helper gives up */
-    LONGEST_REST = 256,  /* runs */
+    MOST_HELD = 1 << 22,             /* rows, at which a helper gives up */
+    LONGEST_REST = 256,              /* runs */
+    WORTH_FORKING = 32 * BATCH_SIZE, /* rows */
     FORKED_RUNS_A_TRIAL = 32,
     MOST_BORROWED = 4 << 20, /* bytes of a helper's vectors, which no session's limit counts */
 };
@@ -203,7 +204,7 @@ static Flow scan_as_pays(Run *run, OperatorState *scan, int32_t total) {
 /* Each whole vector must reach the result sink at once, and hold the same rows as it does in the scan. */
 static bool may_fork(const Run *run, const OperatorState *scan, int32_t total) {
     const PipelineState *pipeline = scan->pipeline;
-    return run->result_sink->fork && total >= LONG_SCAN && pipeline && pipeline->sink == run->result &&
+    return run->result_sink->fork && total >= WORTH_FORKING && pipeline && pipeline->sink == run->result &&
            pipeline->sink->pipelines.count == 1 &&
            pipeline->values[run->result_sink->row_column]->kind == INSTRUCTION_RAMP;
 }

@@ -6,8 +6,10 @@
 #include <sched.h>
 #include <signal.h>
 
-/* Waking a thread takes longer than many jobs do, so a helper stays awake this long after each. */
-enum { WAKEFUL_NANOSECONDS = 300000, IS_OPEN = 1 << 16 };
+/* Waking a thread takes longer than many jobs do, so a helper stays awake for a while after each. These are
+ * nanoseconds. */
+enum { LEAST_PATIENCE = 300000, MOST_PATIENCE = 3000000 };
+enum { IS_OPEN = 1 << 16 };
 
 typedef struct Helper {
     ThreadPool *pool;
@@ -29,22 +31,26 @@ struct ThreadPool {
     atomic_uint door; /* IS_OPEN, plus the number of helpers at work */
 };
 
-static void await_offer(ThreadPool *pool, unsigned seen) {
-    for (int64_t until = clock_nanoseconds() + WAKEFUL_NANOSECONDS; clock_nanoseconds() < until;
-         sched_yield())
-        if (pool->offers != seen) return;
+/* Returns the patience for next time: more if that would have spared this sleep, and otherwise less. */
+static int64_t await_offer(ThreadPool *pool, unsigned seen, int64_t patience) {
+    int64_t began = clock_nanoseconds();
+    for (; clock_nanoseconds() < began + patience; sched_yield())
+        if (pool->offers != seen) return patience;
     pthread_mutex_lock(&pool->mutex);
     pool->sleepers++;
     while (pool->offers == seen) pthread_cond_wait(&pool->offered, &pool->mutex);
     pool->sleepers--;
     pthread_mutex_unlock(&pool->mutex);
+    if (clock_nanoseconds() - began < MOST_PATIENCE) return MOST_PATIENCE;
+    return patience / 2 > LEAST_PATIENCE ? patience / 2 : LEAST_PATIENCE;
 }
 
 static void *help(void *user) {
     Helper *helper = user;
     ThreadPool *pool = helper->pool;
+    int64_t patience = LEAST_PATIENCE;
     for (unsigned seen = 0;;) {
-        await_offer(pool, seen);
+        patience = await_offer(pool, seen, patience);
         seen = pool->offers;
         if (pool->is_closing) return NULL;
         unsigned door = pool->door;

@@ -31,7 +31,8 @@ typedef struct Statistics {
 /* A run over this many rows takes longer than its planning did. */
 enum { ROWS_WORTH_A_PLAN = 4096 };
 
-/* Whether two 32-bit columns, of the tables with these ids, hold the same values in the same order. */
+/* Whether two 32-bit columns, of the tables with these ids, hold the same values in the same order. Each
+ * has a unique index of its own. */
 bool statistics_are_aligned(Statistics *statistics, const Snapshot *snapshot, const int table_ids[2],
                             const int columns[2]);
 
