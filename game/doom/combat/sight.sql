@@ -7,13 +7,14 @@ CREATE TABLE stray_rejects (pair INTEGER PRIMARY KEY);
 
 SET origin = 'built_in';
 
--- The map's REJECT table has a bit for each pair of sectors that can never see each other.
+-- The map's REJECT table has a bit for each pair of sectors that can never see each other. An empty one is read
+-- as a zero byte for all pairs.
 CREATE FUNCTION is_rejected(from_sector INTEGER, to_sector INTEGER) RETURNS BOOLEAN
-RETURN (SELECT CASE WHEN length(m.reject) = 0 THEN FALSE
-                    ELSE ((get_byte(m.reject, pair >> 3) >> (pair & 7)) & 1) = 1 END
+RETURN (SELECT ((get_byte(m.reject, least(pair >> 3, length(m.reject) - 1)) >> (pair & 7)) & 1) = 1
                OR (in_doom_order() AND EXISTS (SELECT FROM stray_rejects AS s WHERE s.pair = pairs.pair))
-        FROM (SELECT coalesce((SELECT reject FROM wad.map LIMIT 1), '') AS reject) AS m,
-             (SELECT wrap_signed(from_sector * (SELECT count(*) FROM wad.sectors) + to_sector) AS pair) AS pairs);
+        FROM (SELECT coalesce((SELECT reject FROM wad.map WHERE length(reject) > 0 LIMIT 1), '\x00') AS reject) AS m,
+             (SELECT plus(from_sector::BIGINT * (SELECT count(*)::INTEGER FROM wad.sectors), to_sector) AS pair)
+                 AS pairs);
 
 -- On which side of a ray from the origin the point (dx, dy) lies, in whole units: 1 left, -1 right, 0 on it.
 -- Doom: P_DivlineSide.

@@ -44,22 +44,23 @@ CREATE FUNCTION walkers_feel_friction() RETURNS BOOLEAN
 RETURN in_mbf() AND has_variable_friction() AND (SELECT monster_friction FROM ruleset);
 
 -- Under MBF21, mud slows a walker by half as much as it weakens a player's thrust.
-CREATE FUNCTION pace_of(walker INTEGER, its_type INTEGER) RETURNS INTEGER
-RETURN (SELECT CASE WHEN NOT walkers_feel_friction() THEN pace
-                    ELSE (SELECT CASE WHEN friction >= friction() THEN pace
-                                      ELSE coalesce(nullif(wrap_signed((usual_thrust() - (usual_thrust() - thrust) / 2)
-                                                                       * pace::BIGINT) / usual_thrust(), 0), 1) END
-                          FROM grip_of(walker)) END
-        FROM (SELECT walking_speed(speed, fast_speed) AS pace FROM thing_defs WHERE id = its_type) AS own);
+CREATE FUNCTION pace_of(walker INTEGER, pace INTEGER) RETURNS INTEGER
+RETURN CASE WHEN NOT walkers_feel_friction() THEN pace
+            ELSE (SELECT CASE WHEN friction >= friction() THEN pace
+                              ELSE coalesce(nullif(wrap_signed((usual_thrust() - (usual_thrust() - thrust) / 2)
+                                                               * pace::BIGINT) / usual_thrust(), 0), 1) END
+                  FROM grip_of(walker)) END;
 
 -- The headings in which no solid thing stands in the way, from one look at the neighbours. Doom's order
 -- leaves wide neighbours, and all those of a charging soul, to blocker_at().
 CREATE FUNCTION free_headings(walker INTEGER) RETURNS INTEGER
-RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus(t.radius, other.radius), speed)
+RETURN (SELECT 255 & ~coalesce(bit_or(headings_abreast(minus(other.x, t.x), plus(t.radius, other.radius), pace)
                                       & turned_left(headings_abreast(minus(other.y, t.y),
-                                                                     plus(t.radius, other.radius), speed))), 0)
-        FROM things AS t, LATERAL (SELECT pace_of(walker, t.type) AS speed) AS pace,
-        things_touching(walker, t.x, t.y, plus(t.radius, straight_step(speed))) AS near
+                                                                     plus(t.radius, other.radius), pace))), 0)
+        FROM things AS t
+        JOIN thing_defs AS d ON d.id = t.type,
+        LATERAL (SELECT walking_speed(d.speed, d.fast_speed) AS fastest, pace_of(walker, fastest) AS pace) AS paces,
+        things_touching(walker, t.x, t.y, plus(t.radius, straight_step(greatest(fastest, 1)))) AS near
         JOIN things AS other ON other.entity = near.entity
         WHERE t.entity = walker AND NOT t.is_ghost AND other.is_solid
           AND (NOT in_boom() OR (t.is_solid AND NOT other.is_ghost))
@@ -156,7 +157,7 @@ $$;
 CREATE SYSTEM survey_neighbours IN walking AS UPDATE walkers SET free = free_headings(entity);
 
 CREATE VIEW courses AS
-SELECT w.*, t.x, t.y, t.floats, t.is_charging, pace_of(w.entity, t.type) AS speed,
+SELECT w.*, t.x, t.y, t.floats, t.is_charging, pace_of(w.entity, walking_speed(d.speed, d.fast_speed)) AS speed,
        coalesce(CASE WHEN in_mbf() THEN (SELECT dx FROM detours WHERE entity = w.entity) END, minus(goal.x, t.x)) AS dx,
        coalesce(CASE WHEN in_mbf() THEN (SELECT dy FROM detours WHERE entity = w.entity) END, minus(goal.y, t.y)) AS dy,
        w.keeps_course AND includes(w.free, w.old_heading) AS stays_on_course,
@@ -164,6 +165,7 @@ SELECT w.*, t.x, t.y, t.floats, t.is_charging, pace_of(w.entity, t.type) AS spee
             ELSE heading_draws(w.free, w.old_heading, dx, dy) END AS draws_needed
 FROM walkers AS w
 JOIN things AS t ON t.entity = w.entity
+JOIN thing_defs AS d ON d.id = t.type
 JOIN mind AS k ON k.entity = w.entity
 JOIN position AS goal ON goal.entity = k.target;
 
