@@ -126,7 +126,6 @@ static bool start(HostDemo *demo, Host *host, const Arguments *arguments) {
     if (!demos_read(demo, host, arguments->operands.words[0], true, &error) ||
         !demos_start(demo, arguments, &error))
         return report_lines(stderr, error.text);
-    if (host->game) game_warm(host->game);
     return true;
 }
 

@@ -18,7 +18,8 @@ own_game_scripts = custom_target('own_game_scripts', input: [contract_sql, 'host
 game_sources = files('scripts.c')
 subdir('wad')
 
-game_dependencies = [colonnade_dependency, dependency('zlib'), dependency('libpng'), dependency('libzip')]
+game_dependencies = [colonnade_dependency, dependency('zlib'), dependency('libpng'), dependency('libzip'),
+  dependency('libdeflate')]
 libgame = static_library('game', game_sources, doom_scripts, frontier_scripts, own_game_scripts,
   dependencies: game_dependencies)
 game_dependency = declare_dependency(link_with: libgame, dependencies: game_dependencies)

@@ -343,7 +343,7 @@ int64_t colonnade_scatter(ColonnadeStatement *statement, const ColonnadeArray *a
     if (!statement->ast) return 0;
     Scatter scatter = {*array, .memory = &session->memory};
     bool succeeded = session_enter(session) && bind_query(statement) && suits_array(statement, &scatter) &&
-                     execute_into(statement, scatter_open(&scatter));
+                     execute_into(statement, scatter_open(&scatter, session->workspace));
     scatter_close(&scatter);
     return session_leave(session, succeeded) ? scatter.lanes[0].sink.taken : -1;
 }

@@ -72,11 +72,13 @@ void ddl_grant(Ddl *ddl) {
         } else if (!grant->is_all_in_schema) {
             grant_on(ddl, object);
         } else {
-            ObjectList all = catalog_list(ddl->catalog, &ddl->attempt);
-            for (int j = 0; j < all.count; j++)
-                if (is_covered(all.items[j], grant->kind) &&
-                    strcmp(all.items[j]->named.schema, object->named.name) == 0)
-                    grant_on(ddl, all.items[j]);
+            ObjectList covered = {0};
+            for (CatalogCursor at = {0}; catalog_next(ddl->catalog, &at);)
+                if (is_covered(at.object, grant->kind) &&
+                    strcmp(at.object->named.schema, object->named.name) == 0)
+                    APPEND(&ddl->attempt, covered, at.object);
+            objects_sort(covered);
+            for (int j = 0; j < covered.count; j++) grant_on(ddl, covered.items[j]);
         }
     }
 }

@@ -5,11 +5,11 @@
 #include "storage/base/utf8.h"
 
 #include <assert.h>
+#include <libdeflate.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { HEADER_SIZE = 12, ENTRY_SIZE = 16, LUMP_LIMIT = 1 << 20 };
 
@@ -193,7 +193,8 @@ bool archive_index(Archive *archive, GameError *error) {
 
 void archive_hash(Archive *archive) {
     for (WadFile *file = archive->files; file < archive->files + archive->file_count; file++)
-        snprintf(file->hash, sizeof file->hash, "%08lx-%zu", crc32_z(0, file->data, file->size), file->size);
+        snprintf(file->hash, sizeof file->hash, "%08x-%zu", libdeflate_crc32(0, file->data, file->size),
+                 file->size);
 }
 
 void archive_fini(Archive *archive) {

@@ -281,13 +281,15 @@ static bool import_pictures(Art *art, const Import *import) {
                     "%d, such as %s in \"%s\"",
                     PICTURE_SIDE_LIMIT, art->unread_count, art->unread->name.text,
                     archive_path(art->archive, art->unread));
-    if (!batch_finish(&art->pictures, import) || !batch_finish(&art->columns, import) ||
-        !batch_finish(&art->posts, import) || !batch_finish(&art->flats, import) ||
-        !batch_finish(&art->flat_lumps, import))
-        return false;
+    /* The texels are copied twice on their way, so they go first, and then make room for the rest. */
     Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
     batch_add(&texels, (Cell[]){{.bytes = {art->texels, art->texel_count}}});
-    return batch_finish(&texels, import);
+    bool has_texels = batch_finish(&texels, import);
+    free(art->texels);
+    art->texels = NULL;
+    return has_texels && batch_finish(&art->pictures, import) && batch_finish(&art->columns, import) &&
+           batch_finish(&art->posts, import) && batch_finish(&art->flats, import) &&
+           batch_finish(&art->flat_lumps, import);
 }
 
 typedef struct Textures {

@@ -60,6 +60,33 @@ static bool has_all_group_keys(const Binding *item, Mask joined) {
     return true;
 }
 
+/* Whether a column numbers all the rows of a query, perhaps from another start or in another integer type. */
+static bool numbers_rows(const Query *query, int column) {
+    if (query->kind == QUERY_WINDOW && column >= query->outputs.count) {
+        const Window *window = &query->windows.items[column - query->outputs.count];
+        return window->kind == WINDOW_ROW_NUMBER && !window->partition.count;
+    }
+    if ((query->kind != QUERY_SELECT && query->kind != QUERY_WINDOW) || query->sources.count != 1)
+        return false;
+    const Source *source = query->sources.items[0];
+    const Expr *expr = query->outputs.items[column];
+    while (expr->kind == EXPR_CALL && (expr->type.kind == TYPE_INTEGER || expr->type.kind == TYPE_BIGINT) &&
+           (expr->op == OP_CAST || ((expr->op == OP_ADD || expr->op == OP_SUBTRACT) &&
+                                    expr->arguments.items[1]->kind == EXPR_CONSTANT)))
+        expr = expr->arguments.items[0];
+    return expr->kind == EXPR_COLUMN && expr->source == source && source->kind == SOURCE_QUERY &&
+           numbers_rows(source->query, expr->number);
+}
+
+static bool has_numbering_key(const Binding *item, Mask joined) {
+    if (item->kind != BINDING_SINK || item->keys.count > INDEX_MAX_COLUMNS / 2) return false;
+    for (const Key *key = item->keys.items; key < item->keys.items + item->keys.count; key++)
+        if (key->column >= 0 && !key->matches_nulls && is_usable(key, joined) &&
+            numbers_rows(item->query, key->column))
+            return true;
+    return false;
+}
+
 /* A join table holds only the rows that pass the item's own conditions, and tests each of those once. So it
  * beats an index that would lead to the same rows many times. The fanout is from before those conditions. */
 static Access choose_by_sample(const Binding *item, Mask joined, double rows) {
@@ -90,7 +117,7 @@ Access access_choose(const Binding *item, Mask joined, double rows, bool is_scal
     for (int i = 0; i < item->conditions.count; i++)
         is_filtered |= access_filters(item, item->conditions.items[i]);
     bool is_constant = item->kind == BINDING_TABLE && table_is_constant(item->relation);
-    bool is_unique = has_all_group_keys(item, joined);
+    bool is_unique = has_all_group_keys(item, joined) || has_numbering_key(item, joined);
     bool pays =
         is_scalar ? key_count && is_constant && item->rows >= WORTH_HASHING : key_count || is_filtered;
     if (!pays && !is_unique) return access;

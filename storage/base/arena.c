@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, FIRST_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4 };
+enum { ALIGNMENT = 16, FIRST_CHUNK = 256, SECOND_CHUNK = 2048, LARGEST_CHUNK = 16 << 20, FIRST_LIST = 4 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -43,8 +43,10 @@ void arena_reset(Arena *arena) {
     arena->next = newest->bytes;
 }
 
+/* The first chunk is small, since thousands of arenas hold only a name or a short list. */
 static bool add_chunk(Arena *arena, size_t needed) {
     size_t size = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK;
+    if (size < SECOND_CHUNK && (arena->chunks || needed > FIRST_CHUNK)) size = SECOND_CHUNK;
     if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
     if (size < needed) size = needed;
     ArenaChunk *chunk = memory_alloc(arena->memory, sizeof *chunk + size);

@@ -10,9 +10,6 @@ FROM (SELECT x, greatest(min(y1) - 1, 0) AS y1, least(max(y2) + 1, render.last_r
       WHERE NOT render.is_opaque(is_shadow, blend)
       GROUP BY x) AS extents;
 
--- A pixel as one number that sorts by its column, or by its row if they are given the other way round.
-CREATE FUNCTION render.pair(major INTEGER, minor INTEGER) RETURNS INTEGER RETURN plus(major::BIGINT * 4096, minor);
-
 -- Each column is cut at its top, and wherever a masked strip or the veil starts or ends. A piece runs from one cut to
 -- the next, and may be empty. `depth` counts the strips on it.
 CREATE VIEW render.pieces WITH (shared) AS

@@ -10,10 +10,11 @@ CREATE FUNCTION render.row_below(edge INTEGER) RETURNS INTEGER RETURN plus(edge,
 
 -- The rows that a wall stands on, and the gap that it leaves to look through.
 CREATE VIEW render.wall_edges AS
-SELECT *, plus(first_x, steps) AS x,
-       wrap_signed(first_scale + steps::BIGINT * scale_step) AS scale,
+SELECT wall, plus(first_x, steps) AS x,
        render.row_below(render.edge(top, first_scale, scale_step, steps)) AS top_row,
        render.row_above(render.edge(front_floor, first_scale, scale_step, steps)) AS bottom_row,
+       CASE WHEN shows_ceiling THEN top_row ELSE 0 END AS ceiling_end,
+       CASE WHEN shows_floor THEN bottom_row + 1 ELSE render.view_height() END AS floor_row,
        CASE WHEN upper_texture <> 0
             THEN greatest(top_row, render.row_above(render.edge(back_ceiling, first_scale, scale_step, steps)) + 1)
             WHEN shows_ceiling THEN top_row
@@ -31,19 +32,25 @@ FROM render.wall_edges
 WINDOW nearer AS (PARTITION BY x ORDER BY wall ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING);
 
 -- The rows that nearer walls leave open are shared out, from the top, to the ceiling, the upper texture, the gap, the
--- lower texture and the floor. Each part starts at the row that is named after it, and may be empty. `u` is the texel
--- along the wall. Doom: R_RenderSegLoop.
-CREATE VIEW render.wall_columns WITH (shared) AS
-SELECT *,
+-- lower texture and the floor. Each part starts at the row that is named after it, and may be empty.
+-- Doom: R_RenderSegLoop.
+CREATE VIEW render.column_parts WITH (shared) AS
+SELECT wall, x,
        greatest(nearer_top, 0) AS ceiling_start,
        greatest(least(nearer_bottom, render.last_row()) + 1, ceiling_start) AS floor_end,
-       CASE WHEN shows_floor THEN clamp(bottom_row + 1, ceiling_start, floor_end) ELSE floor_end END AS floor_start,
-       CASE WHEN shows_ceiling THEN clamp(top_row, ceiling_start, floor_start) ELSE ceiling_start END AS upper_start,
+       clamp(floor_row, ceiling_start, floor_end) AS floor_start,
+       clamp(ceiling_end, ceiling_start, floor_start) AS upper_start,
        clamp(gap_top, upper_start, floor_start) AS gap_start,
-       clamp(gap_bottom + 1, gap_start, floor_start) AS lower_start,
+       clamp(gap_bottom + 1, gap_start, floor_start) AS lower_start
+FROM render.stacked_edges;
+
+-- `u` is the texel along the wall.
+CREATE VIEW render.wall_columns AS
+SELECT *, wrap_signed(first_scale + minus(x, first_x)::BIGINT * scale_step) AS scale,
        minus(x_offset, fixed_mul(tangent(twist::BIGINT + render.ray(x)), distance)) >> 16 AS u,
        render.lit(fixed_shade, render.shade_at_scale(brightness, scale)) AS shade
-FROM render.stacked_edges;
+FROM render.column_parts
+JOIN render.walls USING (wall);
 
 -- Texels for each row: one over the scale, in fixed point, with 2^32 - 1 standing in for 2^32. Doom: `dc_iscale`.
 CREATE FUNCTION render.wall_step(scale INTEGER) RETURNS INTEGER RETURN wrap_signed(4294967295 / greatest(scale, 1));

@@ -3,7 +3,7 @@
 
 -- The layers go down from the weapon's. After each sprite there is room for every see-through wall.
 CREATE VIEW render.layer_room WITH (shared) AS
-SELECT coalesce(max(masked_rank), 0) + 1 AS count FROM render.wall_columns;
+SELECT coalesce(max(masked_rank), 0) + 1 AS count FROM render.walls;
 
 CREATE FUNCTION render.layer_behind(sprite INTEGER, wall_rank INTEGER) RETURNS INTEGER
 RETURN greatest(render.weapon_layer() - 1 - sprite::BIGINT * (SELECT count FROM render.layer_room) - wall_rank, 1);

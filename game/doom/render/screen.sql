@@ -53,6 +53,9 @@ RETURN plus(latest, fixed_mul(minus(previous, latest), (SELECT lag FROM render.m
 -- The pixels of the view are numbered row by row.
 CREATE FUNCTION render.pixel(x INTEGER, y INTEGER) RETURNS INTEGER RETURN plus(y::BIGINT * render.width(), x);
 
+-- A pixel as one number that sorts by its column, or by its row if they are given the other way round.
+CREATE FUNCTION render.pair(major INTEGER, minor INTEGER) RETURNS INTEGER RETURN plus(major::BIGINT * 4096, minor);
+
 -- The first column to the right of a direction, which is measured to the left of the view's axis. Doom: `viewangletox`
 -- in R_InitTextureMapping.
 CREATE FUNCTION render.column_at(direction BIGINT) RETURNS INTEGER

@@ -117,10 +117,16 @@ LEFT JOIN (SELECT render.page_place(dot.x, dot.y) AS place, max(dot.colour) AS c
            GROUP BY place) AS face ON face.place = b.place
 WHERE b.page_x BETWEEN 140 AND 181;
 
+-- All lines have this many rows, and some have one more.
+CREATE FUNCTION render.bar_repeats() RETURNS INTEGER RETURN (render.bar_row(32) - render.view_height()) / 32;
+
+CREATE VIEW render.bar_remainder WITH (shared) AS
+SELECT x, end_y - 1 AS y, rgb FROM render.bar_sides WHERE end_y - y > render.bar_repeats();
+
 CREATE VIEW render.status_bar AS
-SELECT x, y + down AS y, rgb
-FROM generate_series(0, render.bar_row(1) - render.bar_row(0) - 1) AS repeats (down), render.bar_sides
-WHERE y + down < end_y
+SELECT x, y + down AS y, rgb FROM generate_series(0, render.bar_repeats() - 1) AS repeats (down), render.bar_sides
+UNION ALL
+SELECT x, y, rgb FROM render.bar_remainder WHERE render.bar_row(32) > render.view_height()
 UNION ALL
 SELECT x, y + down, rgb
 FROM generate_series(0, render.bar_row(1) - render.bar_row(0) - 1) AS repeats (down), render.bar_middle

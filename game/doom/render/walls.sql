@@ -72,9 +72,10 @@ JOIN sides AS d ON d.id = w.side,
                           ELSE front_ceiling END AS top) AS tops;
 
 -- Floors that look the same get the same number, and so do ceilings. See-through walls are counted from 1.
-CREATE VIEW render.walls AS
-SELECT *,
-       2 * min(wall) OVER (PARTITION BY front_floor, floor_flat, floor_light, floor_plane) AS floor_surface,
-       2 * min(wall) OVER (PARTITION BY front_ceiling, ceiling_flat, ceiling_light, ceiling_plane) + 1 AS ceiling_surface,
-       sum((masked_texture <> 0)::INTEGER) OVER (ORDER BY wall)::INTEGER AS masked_rank
-FROM render.wall_faces;
+-- Later stages have a row for each column or span, and fetch the rest from here by `wall`.
+CREATE VIEW render.walls WITH (shared) AS
+SELECT (row_number() OVER (ORDER BY f.wall) - 1)::INTEGER AS wall, f.* EXCLUDE (wall),
+       2 * min(f.wall) OVER (PARTITION BY front_floor, floor_flat, floor_light, floor_plane) AS floor_surface,
+       2 * min(f.wall) OVER (PARTITION BY front_ceiling, ceiling_flat, ceiling_light, ceiling_plane) + 1 AS ceiling_surface,
+       sum((masked_texture <> 0)::INTEGER) OVER (ORDER BY f.wall)::INTEGER AS masked_rank
+FROM render.wall_faces AS f;

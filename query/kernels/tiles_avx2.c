@@ -1,0 +1,116 @@
+#include "query/kernels/tiles.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+enum { LANES = 8 };
+
+#define WAITING 0x80000000U
+
+static inline __m256i load(const void *from) { return _mm256_loadu_si256(from); }
+static inline unsigned top_bits(__m256i lanes) { return _mm256_movemask_ps(_mm256_castsi256_ps(lanes)); }
+
+static inline void store_triple(uint8_t *cell, uint32_t value) {
+    value = __builtin_bswap32(value << 8);
+    memcpy(cell, &value, TRIPLE);
+}
+
+static inline void store_triples(uint8_t *cells, __m256i values) {
+    __m128i order = _mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1);
+    __m256i bytes = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(values, _mm256_set_m128i(order, order)),
+                                                _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 6, 6));
+    _mm_storeu_si128((void *)cells, _mm256_castsi256_si128(bytes));
+    _mm_storel_epi64((void *)(cells + 16), _mm256_extracti128_si256(bytes, 1));
+}
+
+static inline void transpose(__m256i lines[LANES]) {
+    __m256i pairs[LANES], quads[LANES];
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i += 2) {
+        pairs[i] = _mm256_unpacklo_epi32(lines[i], lines[i + 1]);
+        pairs[i + 1] = _mm256_unpackhi_epi32(lines[i], lines[i + 1]);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES; i += 2) {
+        int from = (i & 4) + (i >> 1 & 1);
+        quads[i] = _mm256_unpacklo_epi64(pairs[from], pairs[from + 2]);
+        quads[i + 1] = _mm256_unpackhi_epi64(pairs[from], pairs[from + 2]);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < LANES / 2; i++) {
+        lines[i] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x20);
+        lines[i + 4] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x31);
+    }
+}
+
+/* Moves the waiting values of a square of LANES by LANES. */
+static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells, size_t pitch) {
+    __m256i lines[LANES], any = _mm256_setzero_si256(), all = ~any;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES; i++) {
+        lines[i] = load(waiting + i * stride);
+        any |= lines[i];
+        all &= lines[i];
+    }
+    if (!top_bits(any)) return;
+    transpose(lines);
+    if (top_bits(all) == 0xFF) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LANES; i++) {
+            __builtin_prefetch(cells + (i + (size_t)2 * LANES) * pitch, 1, 2);
+            store_triples(cells + i * pitch, lines[i]);
+        }
+    } else {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LANES; i++) {
+            unsigned present = top_bits(lines[i]);
+            if (present == 0xFF) store_triples(cells + i * pitch, lines[i]);
+            for (present = present == 0xFF ? 0 : present; present; present &= present - 1) {
+                size_t x = (size_t)__builtin_ctz(present);
+                store_triple(cells + i * pitch + x * TRIPLE, waiting[x * stride + i]);
+            }
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES; i++)
+        _mm256_storeu_si256((void *)(waiting + i * stride), _mm256_setzero_si256());
+}
+
+/* Stores the rows at the start whose `still` stays the same while `moving` counts up, and returns how many:
+ * from 1 to `most`. They go to the tile or to the array. */
+__attribute__((always_inline)) static inline int store_run(const int32_t *still, const int32_t *moving,
+                                                           const int32_t *values, int most, void *to,
+                                                           bool is_tile) {
+    __m256i same = _mm256_set1_epi32(*still), marks = _mm256_set1_epi32((int)WAITING),
+            next = _mm256_add_epi32(_mm256_set1_epi32(*moving), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    uint32_t *waiting = to;
+    uint8_t *cells = to;
+    size_t done = 0, end;
+    unsigned fits;
+    /* Vectors are padded, so the last load may pass `most`. */
+    for (;; done += LANES, next = _mm256_add_epi32(next, _mm256_set1_epi32(LANES))) {
+        fits = top_bits(_mm256_cmpeq_epi32(load(still + done), same) &
+                        _mm256_cmpeq_epi32(load(moving + done), next));
+        if (fits != 0xFF || done + LANES >= (size_t)most) break;
+        if (is_tile)
+            _mm256_storeu_si256((void *)(waiting + done), load(values + done) | marks);
+        else
+            store_triples(cells + done * TRIPLE, load(values + done));
+    }
+    end = done + (size_t)__builtin_ctz(~fits);
+    if (end > (size_t)most) end = (size_t)most;
+    if (is_tile) {
+        __m256i kept = _mm256_cmpgt_epi32(_mm256_set1_epi32(*moving + (int)end), next);
+        _mm256_storeu_si256((void *)(waiting + done),
+                            _mm256_blendv_epi8(load(waiting + done), load(values + done) | marks, kept));
+    } else if (end >= LANES) {
+        store_triples(cells + (end - LANES) * TRIPLE, load(values + end - LANES));
+    } else {
+        for (; done < end; done++) store_triple(cells + done * TRIPLE, (uint32_t)values[done]);
+    }
+    return (int)end;
+}
+
+#include "query/kernels/tile_loops.h"
+
+const TileKernels *tiles_avx2(void) { return &tile_kernels; }
