@@ -197,6 +197,32 @@ void archive_hash(Archive *archive) {
                  file->size);
 }
 
+static size_t kept_size(const Lump *lump) {
+    return lump->is_picture || lump->section == SECTION_FLATS ? 0 : lump->bytes.size;
+}
+
+/* Lumps may overlap, so those that stay may need more room than the file has. It is then left as it is. */
+static void shrink_file(WadFile *file, Lump *first, const Lump *end) {
+    size_t size = 0;
+    for (const Lump *lump = first; lump < end; lump++) size += kept_size(lump);
+    uint8_t *data = size < file->size && !file->unpacked.count ? malloc(size + 1) : NULL, *at = data;
+    if (!data) return;
+    for (Lump *lump = first; lump < end; at += lump++->bytes.size)
+        lump->bytes =
+            (Bytes){kept_size(lump) ? memcpy(at, lump->bytes.data, kept_size(lump)) : at, kept_size(lump)};
+    free(file->data);
+    file->data = data;
+}
+
+void archive_drop_pictures(Archive *archive) {
+    for (int first = 0, end = 0; first < archive->lump_count; first = end) {
+        int file = archive->lumps[first].file;
+        while (end < archive->lump_count && archive->lumps[end].file == file) end++;
+        assert(end == archive->lump_count || archive->lumps[end].file > file);
+        shrink_file(&archive->files[file], archive->lumps + first, archive->lumps + end);
+    }
+}
+
 void archive_fini(Archive *archive) {
     for (int i = 0; i < archive->file_count; i++) {
         free(archive->files[i].path);

@@ -24,6 +24,7 @@ typedef struct Lump {
     int file;
     Section section;     /* none for markers and for the parts of maps */
     bool is_among_flats; /* markers inside a range are too */
+    bool is_picture;     /* it has been decoded as one */
     int part_count;      /* of a map: its parts are the lumps that follow it */
 } Lump;
 
@@ -49,6 +50,8 @@ bool archive_add(Archive *archive, const char *path, GameError *error);
 bool archive_index(Archive *archive, GameError *error);
 /* Gives each file its `hash`. */
 void archive_hash(Archive *archive);
+/* Gives back the memory of the pictures and flats, whose lumps are empty from then on. */
+void archive_drop_pictures(Archive *archive);
 void archive_fini(Archive *archive);
 
 /* The lump in force, or NULL. */

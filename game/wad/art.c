@@ -22,7 +22,7 @@ enum {
 };
 
 struct Art {
-    const Archive *archive;
+    Archive *archive;
     Batch pictures, columns, posts, flats, flat_lumps;
     ColourMatcher matcher;
     uint8_t *texels;
@@ -149,13 +149,15 @@ static void add_png_picture(Art *art, const Lump *lump) {
 
 static bool add_pictures(Art *art) {
     const Archive *archive = art->archive;
-    for (const Lump *lump = archive->lumps; lump < archive->lumps + archive->lump_count; lump++) {
+    for (Lump *lump = archive->lumps; lump < archive->lumps + archive->lump_count; lump++) {
         if ((lump->section != SECTION_GLOBAL && lump->section != SECTION_SPRITES) ||
             !archive_uses(archive, lump))
             continue;
         if (is_png(lump->bytes))
             add_png_picture(art, lump);
-        else if (!add_picture(art, lump) && lump->section == SECTION_SPRITES)
+        else if (add_picture(art, lump))
+            lump->is_picture = true;
+        else if (lump->section == SECTION_SPRITES)
             note_unread(art, lump);
         if (art->posts.count > ROW_LIMIT || art->columns.count > ROW_LIMIT)
             return game_fail(&art->error, "\"%s\" has too many pictures: the limit is %d columns or posts",
@@ -236,7 +238,7 @@ static bool allocate_texels(Art *art) {
     return true;
 }
 
-Art *art_decode(const Archive *archive) {
+Art *art_decode(Archive *archive) {
     Art *art = malloc(sizeof *art);
     if (!art) return NULL;
     *art = (Art){
@@ -366,6 +368,9 @@ static bool import_textures(const Archive *archive, const Import *import) {
 
 bool art_import(Art *art, const Import *import) {
     if (!art) return game_fail_memory(import->error);
-    return import_colours(art->archive, import) && import_pictures(art, import) &&
-           import_textures(art->archive, import) && tables_import(art->archive, import);
+    if (!import_colours(art->archive, import) || !import_textures(art->archive, import) ||
+        !tables_import(art->archive, import))
+        return false;
+    archive_drop_pictures(art->archive);
+    return import_pictures(art, import);
 }

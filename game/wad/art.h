@@ -6,6 +6,7 @@
 typedef struct Art Art;
 
 /* Needs no database, so any thread can do it. art_import reports what went wrong, and takes NULL too. */
-Art *art_decode(const Archive *archive);
+Art *art_decode(Archive *archive);
+/* Afterwards the archive's pictures are empty. */
 bool art_import(Art *art, const Import *import);
 void art_free(Art *art);

@@ -2,7 +2,7 @@
 
 CREATE TABLE render.stages (stage INTEGER PRIMARY KEY, name TEXT NOT NULL, description TEXT NOT NULL);
 INSERT INTO render.stages VALUES
-    (1, 'render.wall_columns', 'Each colour is a wall that is in view.'),
+    (1, 'render.walls', 'Each colour is a wall that is in view.'),
     (2, 'render.spans', 'Floors and ceilings are cut into spans.'),
     (3, 'render.solid_strips', 'Strips and spans fetch their texels.'),
     (4, 'art.tones', 'Light and distance pick a shade.'),
