@@ -94,6 +94,14 @@ def queue_of_corpses():
                     players=4)
 
 
+def original_par():
+    """Freedoom's patch gives MAP10 another par time than Doom's, and nobody hurries the count."""
+    plan, halls = corridor(3)
+    plan.lines[halls[0], halls[1]] = Line(52)
+    return Scene({"MAP10": plan.level(), "MAP11": corridor(1)[0].level()},
+                 [WALK] * 12 + [IDLE] * 211 + [SHOOT, IDLE] * 15)
+
+
 QUIRKS = {f"quirk-{make.__name__.replace('_', '-')}": make
           for make in [crushing_stairs, double_door, double_lights, fog_below_a_step, soul_by_a_crusher,
-                       volley_at_nothing, short_reject, stray_secret_exit, queue_of_corpses]}
+                       volley_at_nothing, short_reject, stray_secret_exit, queue_of_corpses, original_par]}

@@ -1,9 +1,17 @@
 -- The record of each finished level.
 
+-- Doom itself cannot read a patch's par times, and an intermission lasts until it has counted up to the par.
+CREATE FUNCTION has_original_pars() RETURNS BOOLEAN RETURN in_doom_order() AND NOT in_boom();
+
+CREATE VIEW pars_in_force AS
+SELECT * FROM original_par_times WHERE has_original_pars()
+UNION ALL
+SELECT * FROM par_times WHERE NOT has_original_pars();
+
 -- Doom has no par times for a fourth episode, and reads on into those of Doom II. Doom: G_DoCompleted.
 CREATE FUNCTION par_seconds() RETURNS INTEGER
-RETURN coalesce((SELECT seconds FROM par_times WHERE map = current_map()),
-                (SELECT p.seconds FROM game AS g, par_times AS p
+RETURN coalesce((SELECT seconds FROM pars_in_force WHERE map = current_map()),
+                (SELECT p.seconds FROM game AS g, pars_in_force AS p
                  WHERE g.episode = 4 AND p.map = 'MAP' || lpad((g.map + 1)::TEXT, 2, '0')), 0);
 
 -- It runs before the clock counts the level's last tic.

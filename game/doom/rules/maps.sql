@@ -64,6 +64,9 @@ FROM (VALUES
 ) AS episodes (prefix, map_count, times),
 generate_series(1, map_count) AS maps (map);
 
+-- The same, but out of the reach of patches.
+CREATE TABLE original_par_times AS SELECT * FROM par_times;
+
 -- The editor number of the places where players appear in deathmatch.
 CREATE FUNCTION deathmatch_start_number() RETURNS INTEGER RETURN 11;
 

@@ -38,9 +38,10 @@ WHERE deathmatch > 0 OR (is_multiplayer AND (NOT in_doom_order() OR EXISTS (SELE
 UNION ALL SELECT 3, 'time'::screen.score, 0, 0, 3, level_time() / 35 FROM game
 WHERE NOT is_multiplayer AND deathmatch = 0
 UNION ALL
-SELECT 3, 'par'::screen.score, 0, 0, 3, p.seconds
-FROM game, par_times AS p
-WHERE NOT is_multiplayer AND deathmatch = 0 AND p.map = current_map();
+SELECT 3, 'par'::screen.score, 0, 0, 3, par_seconds()
+FROM game
+WHERE NOT is_multiplayer AND deathmatch = 0
+  AND (has_original_pars() OR EXISTS (SELECT FROM par_times AS p WHERE p.map = current_map()));
 
 -- Doom starts a lone player's counts from -1, which may take a tic longer.
 CREATE PROCEDURE screen.begin_tally() LANGUAGE plpgsql AS $$
