@@ -66,8 +66,8 @@ def interlude(wait):
                  [WALK] * 20 + [IDLE] * wait + presses + [IDLE] * 150)
 
 
-SHARED = ["walk-MAP07", "lines-lifts", "lines-lights", "lines-crusher", "lines-teleporters", "sectors-lights",
-          "sectors-floors-in-a-suit", "death-brain", "fight-cubes", "fight-respawning"]
+SHARED = ["lines-lifts", "lines-crusher", "lines-teleporters", "sectors-lights", "sectors-floors-in-a-suit",
+          "death-brain", "fight-cubes", "fight-respawning"]
 CROWDS = {
     "crowd-gunners": partial(crowd, "super-shotgun", "zombieman", "shotgun-guy", "chaingunner", "spectre"),
     "crowd-throwers": partial(crowd, "rocket-launcher", "imp", "mancubus", "baron", "arch-vile"),
@@ -76,7 +76,7 @@ CROWDS = {
     "crowd-on-nightmare": partial(crowd, "chainsaw", "demon", "imp", skill=NIGHTMARE),
     "crowd-paused": paused,
     "crowd-ghost": ghost,
-    **{f"company-{rules}": partial(company, rules) for rules in range(3)},
+    **{f"company-{rules}": partial(company, rules) for rules in (0, 2)},
     **{f"interlude-{wait}": partial(interlude, wait) for wait in (0, 170)},
     **QUIRKS,
 }

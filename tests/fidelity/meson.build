@@ -1,7 +1,7 @@
 foreach part : ['0', '1']
   test('fidelity-' + part, find_program('fidelity.py'),
     args: ['check', '--program', colonnade, '--parts', '2', '--part', part], timeout: 180)
+  test('fidelity-doom-' + part, find_program('fidelity.py'),
+    args: ['check', '--program', colonnade, '--order', 'doom', '--parts', '2', '--part', part], timeout: 180)
 endforeach
-test('fidelity-doom', find_program('fidelity.py'),
-  args: ['check', '--program', colonnade, '--order', 'doom'], timeout: 180)
 test('order', find_program('order.py'), args: [colonnade])
