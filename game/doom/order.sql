@@ -171,7 +171,7 @@ ALTER SCHEDULE walking ORDER (
 -- From find_steps(), until each walker has a heading or none is left. The barred become the next round's walkers.
 ALTER SCHEDULE stepping ORDER (
     draw_for_headings, try_headings, try_luck_at_doors, forget_walkers, watch_steps, note_last_try, retry_barred,
-    forget_barred, collide_in_turn);
+    forget_barred, retry_balked, collide_in_turn);
 
 -- For `state_changes`.
 ALTER SCHEDULE changing ORDER (

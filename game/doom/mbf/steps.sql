@@ -22,6 +22,9 @@ CREATE TABLE skaters (
 
 SET origin = 'built_in';
 
+CREATE FUNCTION nth_luck(walker INTEGER) RETURNS INTEGER
+RETURN coalesce((SELECT place + 1 FROM balks WHERE entity = walker), 0);
+
 -- So that it does not stick to a door's frame, a monster that has used a line sometimes tries another heading all the
 -- same: in Boom one time in four. In MBF it is one in ten if that line is what barred its way, and otherwise nine.
 -- Boom: P_Move.
@@ -29,26 +32,49 @@ CREATE VIEW balking_steps AS
 SELECT s.entity, s.x, s.y
 FROM steps AS s
 WHERE s.stride = 'to_door'
-  AND CASE WHEN NOT in_mbf() THEN roll(s.entity, 'door_luck', s.heading) & 3 = 0
-           ELSE (roll(s.entity, 'door_luck', s.heading) >= 230)
+  AND CASE WHEN NOT in_mbf() THEN roll(s.entity, 'door_luck', nth_luck(s.entity)) & 3 = 0
+           ELSE (roll(s.entity, 'door_luck', nth_luck(s.entity)) >= 230)
                 = EXISTS (SELECT FROM limiting_lines(s.entity, s.x, s.y) AS l, doors_met(s.entity, s.x, s.y) AS d
                           WHERE d.line = l.block_line) END;
 
 CREATE PROCEDURE try_luck_at_doors() LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO draws SELECT entity, 'door_luck', heading FROM steps WHERE stride = 'to_door' AND in_doom_order();
+    INSERT INTO draws
+    SELECT entity, 'door_luck', nth_luck(entity) FROM steps WHERE stride = 'to_door' AND in_doom_order();
 
     INSERT INTO line_triggers (line, entity, kind)
     SELECT DISTINCT d.line, s.entity, 'use'::trigger_kind
     FROM balking_steps AS s, doors_met(s.entity, s.x, s.y) AS d
     ORDER BY 2, 1;
 
-    UPDATE steps SET stride = 'barred' WHERE entity IN (SELECT entity FROM balking_steps);
+    UPDATE steps SET stride = 'balked' WHERE entity IN (SELECT entity FROM balking_steps);
+
+    INSERT INTO balks
+    SELECT s.entity,
+           CASE WHEN s.keeps_course THEN 0
+                ELSE (SELECT min(o.place) FROM heading_order(c.entity, c.old_heading, c.dx, c.dy) AS o
+                      WHERE o.heading = s.heading AND o.place >= nth_luck(s.entity)) END
+    FROM steps AS s
+    JOIN courses AS c ON c.entity = s.entity
+    WHERE s.stride = 'balked'
+    ON CONFLICT (entity) DO UPDATE SET place = excluded.place;
 END $$;
 
 CREATE SYSTEM try_luck_at_doors IN stepping
 WHEN (NOT keeps_fault((SELECT comp_doorstuck FROM ruleset)) AND EXISTS (SELECT FROM steps WHERE stride = 'to_door')) AS
 CALL try_luck_at_doors();
+
+CREATE PROCEDURE retry_balked() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO walkers (entity, old_heading, steps_left, keeps_course, free, draws_made)
+    SELECT entity, CASE WHEN keeps_course THEN no_heading() ELSE old_heading END, steps_left, FALSE, free, draws_made
+    FROM steps
+    WHERE stride = 'balked';
+    DELETE FROM steps WHERE stride = 'balked';
+    DELETE FROM balks WHERE entity NOT IN (SELECT entity FROM walkers);
+END $$;
+
+CREATE SYSTEM retry_balked IN stepping WHEN (in_boom() AND EXISTS (SELECT FROM balks)) AS CALL retry_balked();
 
 CREATE PROCEDURE list_lift_lines() LANGUAGE plpgsql AS $$
 BEGIN

@@ -89,6 +89,9 @@ RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN 0
                     ELSE 2 END
         FROM heading_options(free, old, dx, dy));
 
+CREATE FUNCTION prefers_north_south(walker INTEGER, dx INTEGER, dy INTEGER) RETURNS BOOLEAN
+RETURN roll(walker, 'axis_order') > 200 OR abs(dy::BIGINT) > abs(dx::BIGINT);
+
 -- Doom's order of choice among the headings in `free`, for a target at (dx, dy): straight at it, along either axis
 -- toward it, as before, any other way, and last of all back. Doom: P_NewChaseDir.
 CREATE FUNCTION new_heading(walker INTEGER, free INTEGER, old INTEGER, dx INTEGER, dy INTEGER) RETURNS INTEGER
@@ -101,15 +104,32 @@ RETURN (SELECT CASE WHEN includes(onward, diagonal) THEN diagonal
                     WHEN onward <> 0 THEN s.highest
                     WHEN free <> 0 THEN old # 4
                     ELSE no_heading() END
-        FROM (SELECT *, roll(walker, 'axis_order') > 200 OR abs(dy::BIGINT) > abs(dx::BIGINT) AS prefers_north_south
+        FROM (SELECT *, prefers_north_south(walker, dx, dy) AS prefers_north_south
               FROM heading_options(free, old, dx, dy)) AS options
         LEFT JOIN heading_sets AS s ON s.members = onward);
+
+-- The same order as a list, in which a heading comes up to three times, with the draws that are made before each.
+CREATE FUNCTION heading_order(walker INTEGER, old INTEGER, dx INTEGER, dy INTEGER)
+RETURNS TABLE (place INTEGER, heading INTEGER, draws INTEGER) LANGUAGE sql AS $$
+    SELECT place,
+           CASE WHEN place = 1 THEN diagonal
+                WHEN place <= 3 AND (place = 2) = prefers_north_south(walker, dx, dy) THEN north_south
+                WHEN place <= 3 THEN east_west
+                WHEN place = 4 THEN old
+                WHEN place = 13 THEN old # 4
+                WHEN (roll(walker, 'search_order') & 1) = 1 THEN place - 5
+                ELSE 12 - place END AS way,
+           (place > 1)::INTEGER + (place > 4)::INTEGER
+    FROM heading_options(255, old, dx, dy), generate_series(1, 13) AS places (place)
+    WHERE includes(CASE WHEN place = 13 THEN 255 ELSE onward END, way)
+$$;
 
 CREATE TYPE stride AS ENUM (
     'forward',
     'vertical', -- a floater rises or sinks toward an opening
     'to_door',
     'barred',   -- it tries another heading
+    'balked',   -- from Boom on it may do so at a door too, and come back to this one
     'none',     -- there is none left
     'collision' -- in Doom's order, a soul that walks as it charges has run into something
 );
@@ -148,6 +168,9 @@ CREATE TABLE steps (
 -- Under MBF21, the walkers that would head by (dx, dy) and not for their target: see mbf/steps.sql.
 CREATE TABLE detours (entity INTEGER PRIMARY KEY, dx INTEGER NOT NULL, dy INTEGER NOT NULL, is_brief BOOLEAN NOT NULL);
 
+-- The walkers that have balked in this step, and at which place of heading_order(). Their old course is 0.
+CREATE TABLE balks (entity INTEGER PRIMARY KEY, place INTEGER NOT NULL);
+
 SET origin = 'built_in';
 
 CREATE FUNCTION doors_met(walker INTEGER, at_x INTEGER, at_y INTEGER) RETURNS TABLE (line INTEGER) LANGUAGE sql AS $$
@@ -156,12 +179,24 @@ $$;
 
 CREATE SYSTEM survey_neighbours IN walking AS UPDATE walkers SET free = free_headings(entity);
 
+CREATE FUNCTION has_balked(walker INTEGER) RETURNS BOOLEAN
+RETURN in_boom() AND EXISTS (SELECT FROM balks WHERE entity = walker);
+
+-- One row: what a walker tries next if it has balked.
+CREATE FUNCTION next_try(walker INTEGER, free INTEGER, old INTEGER, dx INTEGER, dy INTEGER)
+RETURNS TABLE (heading INTEGER, draws INTEGER) LANGUAGE sql AS $$
+    SELECT coalesce(arg_min(o.heading, o.place), no_heading()), coalesce(min(o.draws), 2)
+    FROM balks AS b, heading_order(walker, old, dx, dy) AS o
+    WHERE b.entity = walker AND o.place > b.place AND includes(free, o.heading)
+$$;
+
 CREATE VIEW courses AS
 SELECT w.*, t.x, t.y, t.floats, t.is_charging, pace_of(w.entity, walking_speed(d.speed, d.fast_speed)) AS speed,
        coalesce(CASE WHEN in_mbf() THEN (SELECT dx FROM detours WHERE entity = w.entity) END, minus(goal.x, t.x)) AS dx,
        coalesce(CASE WHEN in_mbf() THEN (SELECT dy FROM detours WHERE entity = w.entity) END, minus(goal.y, t.y)) AS dy,
        w.keeps_course AND includes(w.free, w.old_heading) AS stays_on_course,
        CASE WHEN stays_on_course OR NOT in_doom_order() THEN 0
+            WHEN has_balked(w.entity) THEN (SELECT draws FROM next_try(w.entity, w.free, w.old_heading, dx, dy))
             ELSE heading_draws(w.free, w.old_heading, dx, dy) END AS draws_needed
 FROM walkers AS w
 JOIN things AS t ON t.entity = w.entity
@@ -180,6 +215,7 @@ INSERT INTO steps (entity, old_heading, steps_left, keeps_course, free, heading,
                    ceiling_z, meets_special, draws_made, has_room, dropoff_z)
 WITH choices AS (
     SELECT *, CASE WHEN stays_on_course THEN old_heading
+                   WHEN has_balked(entity) THEN (SELECT n.heading FROM next_try(entity, free, old_heading, dx, dy) AS n)
                    ELSE new_heading(entity, free, old_heading, dx, dy) END AS heading
     FROM courses
 ), aims AS (

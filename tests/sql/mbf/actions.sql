@@ -140,7 +140,7 @@ BEGIN
 
     CALL lab.afresh(21);
     CALL lab.put('imp', 500, 228, 0, 0);
-    CALL lab.put('zombieman', 380, 128, 0, 0);
+    CALL lab.put('zombieman', 388, 136, 0, 0);
     CALL lab.start();
     CALL lab.launch('rocket', lab.hero(), 400, 32, 20, 0);
     CALL lab.tell('rocket', 'find_tracer', '60. 2');

@@ -11,9 +11,10 @@ END $$;
 CREATE VIEW lab.faults AS SELECT * FROM lab.findings WHERE got IS DISTINCT FROM wanted;
 
 -- Every throw gives the same, except one that Doom's order has not listed, which spoils the case.
-CREATE TABLE lab.die AS SELECT 2 AS face;
+CREATE TABLE lab.die AS SELECT 2 AS face, NULL::INTEGER AS odd_salt; -- the throw with that salt is one higher
 CREATE OR REPLACE FUNCTION random_byte(entity INTEGER, salt INTEGER) RETURNS INTEGER
-RETURN CASE WHEN in_doom_order() AND drawn_byte(entity, salt) IS NULL THEN 253 ELSE (SELECT face FROM lab.die) END;
+RETURN CASE WHEN in_doom_order() AND drawn_byte(entity, salt) IS NULL THEN 253
+            ELSE (SELECT face + (salt IS NOT DISTINCT FROM odd_salt)::INTEGER FROM lab.die) END;
 
 -- The empty corridor, under the usual options of a complevel.
 CREATE PROCEDURE lab.afresh(rules INTEGER) LANGUAGE plpgsql AS $$
@@ -22,7 +23,7 @@ DECLARE
 BEGIN
     DELETE FROM ruleset;
     INSERT INTO ruleset (scheduler, complevel) VALUES (kept, rules);
-    UPDATE lab.die SET face = 2;
+    UPDATE lab.die SET face = 2, odd_salt = NULL;
     UPDATE game SET fast_monsters = FALSE;
     CALL give_command(0, 0, 0, 0, 0);
     CALL lab.plan();

@@ -51,6 +51,17 @@ END $$;
 
 CREATE PROCEDURE lab.careful_monsters() LANGUAGE plpgsql AS $$
 BEGIN
+    -- The imp balks at a door, tries it again since the player is behind it, and this time waits for it.
+    CALL lab.afresh(9);
+    CALL lab.room(1, 0, 0, 0);
+    UPDATE wad.linedefs SET special = 1, tag = 0 WHERE id = 0;
+    CALL lab.put('imp', 232);
+    CALL lab.start();
+    UPDATE position SET x = fixed(600) WHERE entity = lab.hero();
+    UPDATE lab.die SET face = 240, odd_salt = salt_of('door_luck', 1);
+    CALL lab.step(0);
+    CALL lab.expect('a second try at a door', lab.heading() || (SELECT count(*)::TEXT FROM balks), '80');
+
     -- Room 0 is a lift, and the imp would leave the player on it.
     CALL lab.afresh(21);
     CALL lab.room(0, 0, 128, 1);

@@ -18,7 +18,7 @@ BEGIN
     CALL lab.expect('weapon_melee_attack', lab.points('imp') || lab.heard('slop'), '30here');
     CALL lab.wield('weapon_projectile', '35 90. 0 10. -8.');
     CALL lab.expect('weapon_projectile', lab.place('plasma bolt') || ', ' || lab.speed('plasma bolt'),
-                    '140 118 22, 0 25 -2');
+                    '140 118 23, 0 25 -2');
     CALL lab.expect('it follows what was aimed at', (SELECT quarry::TEXT FROM projectile), lab.first('imp')::TEXT);
     CALL lab.expect('none of those spends or alerts', concat(ammo_left(0, 'bullets'), (SELECT max(noise_maker) FROM sectors)),
                     '50');
