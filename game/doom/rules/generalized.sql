@@ -34,7 +34,9 @@ SELECT DISTINCT n.special # (turn * stairs_up_bit()) AS number, c.name AS class,
        c.name || ' 0x' || upper(to_hex(number & ~7)) AS motion, field(number, 0x18) AS pace
 FROM (SELECT special FROM wad.linedefs
       UNION SELECT special FROM special_lines
-      UNION SELECT special FROM line_triggers) AS n
+      UNION SELECT special FROM line_triggers
+      UNION SELECT a.unknown1 & 0xFFFF FROM state_arguments AS a JOIN state_defs AS s ON s.id = a.state
+            WHERE s.action = 'line_effect') AS n
 JOIN generalized_classes AS c ON n.special BETWEEN c.first_number AND c.last_number,
 generate_series(0, (c.name = 'stairs')::INTEGER) AS turns (turn)
 WHERE number NOT IN (SELECT id FROM line_special_defs);
