@@ -165,12 +165,13 @@ Matches index_ranges(const TableData *data, int index_number, const Vector *keys
     assert(!index->is_unique && count <= VECTOR_SIZE);
     const Group *groups = index->groups;
     if (takes_offsets(index)) {
-        const int32_t *values = keys->values;
+        const int32_t *values = keys->values, *pool = index->pool;
         uint32_t base = (uint32_t)index->base, size = index->size;
         for (int i = 0; i < count; i++) {
             Group group = groups[offset_of(values[i], base, size)];
             starts[i] = group.start;
             lengths[i] = group.length;
+            __builtin_prefetch(pool + group.start, 0, 2); /* the caller is about to read the group */
         }
         return (Matches){index->pool, index->pool_end};
     }

@@ -68,9 +68,9 @@ static Words operand(Fuser *fuser, const Instruction *plan, const InstructionSta
 }
 
 static Reach reach_of(const InstructionState *gather) {
-    return gather->seen.near_misses < OFTEN_MISSED   ? REACH_NEAR
-           : gather->seen.wide_misses < OFTEN_MISSED ? REACH_WIDE
-                                                     : REACH_FAR;
+    return gather->seen.near_misses < OFTEN_MISSED    ? REACH_NEAR
+           : gather->seen.wide_misses < MOSTLY_MISSED ? REACH_WIDE
+                                                      : REACH_FAR;
 }
 
 /* A vector of an earlier operator, at some of its rows. */

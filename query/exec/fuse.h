@@ -9,7 +9,7 @@ enum { LONGEST_FRAGMENT = 160, MOST_INPUTS = 3 * LONGEST_FRAGMENT + 1 };
 /* A gather's scores rise by the first for each sample that a window would miss, and fall by one for any
  * other.
  */
-enum { COST_OF_A_MISS = 5, OFTEN_MISSED = 12, MOST_MISSES = 63 };
+enum { COST_OF_A_MISS = 5, OFTEN_MISSED = 12, MOSTLY_MISSED = 56, MOST_MISSES = 63 };
 
 /* What is known of one value of the plan while an operator is fused. */
 typedef struct Note {
