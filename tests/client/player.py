@@ -70,7 +70,7 @@ class Player(Desk):
 
     def test_the_mouse_works_the_menus_and_keys_are_bound_there(self):
         self.launch("--mod", "report.sql", "-nosound", "-width", "640", "-height", "480", "-config", "mine.cfg")
-        self.until(scene="title")
+        self.until(lambda state: len(set(self.screen_row(200))) > 10)  # the pointer means nothing without a picture
         self.click(160, 20)
         self.until(menu="main")
         self.click(160, 88)
