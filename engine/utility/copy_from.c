@@ -23,6 +23,7 @@ typedef struct Load {
     int count;
     CsvReader reader;
     CsvField *fields; /* room for one more than the table has columns */
+    int64_t blank_count; /* of the rows of separators alone */
 } Load;
 
 static bool choose_columns(Load *load) {
@@ -140,7 +141,7 @@ static bool blame(const Load *load, int field) {
 }
 
 /* The number of fields of the next record, 0 at the end, or -1 for an error. An empty line is a record only
- * where there is one column. */
+ * where there is one column. Spreadsheets write separators for the empty cells below a table and to its right. */
 static int64_t next_record(Load *load) {
     while (!csv_at_end(&load->reader)) {
         const char *at = load->reader.at, *end = load->reader.end;
@@ -149,7 +150,12 @@ static int64_t next_record(Load *load) {
         int capacity = load->table->table.table->column_count + 1;
         int64_t count = csv_read(&load->reader, load->fields, capacity, &load->session->error);
         if (count < 0) blame(load, -1);
-        if (!is_empty || load->count == 1) return count;
+        const CsvReader *reader = &load->reader;
+        bool is_padded = reader->dialect.is_csv && count > 1 && reader->filled <= load->count;
+        if (is_padded && !reader->filled && !*reader->dialect.null)
+            load->blank_count++;
+        else if (!is_empty || load->count == 1)
+            return is_padded && count > load->count ? load->count : count;
     }
     return 0;
 }
@@ -185,6 +191,41 @@ static int column_named(const Table *table, CsvField field) {
     return found;
 }
 
+/* Whether the record that `reader` has just read holds names of the table's columns, and nothing else. */
+static bool names_columns(const Load *load, const CsvReader *reader) {
+    const Table *table = load->table->table.table;
+    for (int i = 0; i < reader->filled; i++)
+        if (i == table->column_count || column_named(table, load->fields[i]) < 0) return false;
+    return reader->filled > 0;
+}
+
+/* Reads a copy of the first lines with this delimiter. Returns the line of the header if only shorter records
+ * that are none stand before it; else 1 if the first has a single value, which may be a title; else 0. */
+static int64_t look_for_title(Load *load, char delimiter) {
+    enum { MOST_LINES = 10 };
+    char start[4096];
+    size_t length = (size_t)(load->reader.end - load->reader.at);
+    if (length > sizeof start) length = sizeof start;
+    CsvReader reader = csv_reader(load->reader.dialect, memcpy(start, load->reader.at, length), length);
+    reader.dialect.delimiter = delimiter;
+    int capacity = load->table->table.table->column_count + 1;
+    int64_t first = 0, widest = 0;
+    while (reader.line < MOST_LINES && !csv_at_end(&reader) && csv_read(&reader, load->fields, capacity, &(Error){0}) > 0) {
+        if (names_columns(load, &reader)) return widest && widest < reader.filled ? reader.line : 0;
+        if (!first) first = reader.filled;
+        if (reader.filled > widest) widest = reader.filled;
+    }
+    return first == 1 && widest > 1;
+}
+
+static void refuse_title(Load *load, int64_t header_line) {
+    Error *error = &load->session->error;
+    error_set(error, STATE_BAD_COPY_FILE_FORMAT, "the file starts with a title row; its header is on line %" PRId64, header_line);
+    error_hint(error, "Delete the lines above the header%s.", load->options->header ? "" : ", and add HEADER");
+    load->reader.line = 1;
+    blame(load, -1);
+}
+
 /* The first mark after the header's first name is the delimiter, if that name is a column's. */
 static void choose_delimiter(Load *load) {
     CsvReader *reader = &load->reader;
@@ -205,10 +246,8 @@ static bool read_header(Load *load) {
     if (load->options->may_choose_delimiter) choose_delimiter(load);
     int64_t count = next_record(load);
     if (count <= 0) return count == 0;
-    bool chooses =
-        !load->ast->columns.count && load->options->header != HEADER_MATCH && count <= table->column_count;
-    for (int i = 0; chooses && i < count; i++) chooses = column_named(table, load->fields[i]) >= 0;
-    if (chooses) load->count = (int)count;
+    bool chooses = !load->ast->columns.count && load->options->header != HEADER_MATCH && names_columns(load, &load->reader);
+    if (chooses) count = load->count = (int)load->reader.filled;
     if (count != load->count) {
         refuse_field_count(load, count);
         for (int i = 0; i < count && i <= table->column_count && !error->hint[0]; i++)
@@ -269,13 +308,37 @@ static const Rows *read_rows(Load *load) {
     return ok ? builder.rows : NULL;
 }
 
+static const Rows *read_records(Load *load) {
+    enum { NEAR_THE_TOP = 4 }; /* lines */
+    Error *error = &load->session->error;
+    const char *delimiters = load->options->may_choose_delimiter ? ",;\t|" : (char[]){load->reader.dialect.delimiter, 0};
+    bool may_have_title = false;
+    for (; load->reader.dialect.is_csv && load->length && *delimiters; delimiters++) {
+        int64_t line = look_for_title(load, *delimiters);
+        if (line > 1) {
+            refuse_title(load, line);
+            return NULL;
+        }
+        may_have_title |= line == 1;
+    }
+    const Rows *rows = !load->options->header || read_header(load) ? read_rows(load) : NULL;
+    if (!rows && may_have_title && load->reader.line <= NEAR_THE_TOP)
+        error_hint(error, "The first line looks like a title row. Delete it, so that the file starts with its table.");
+    if (rows && load->blank_count) {
+        Error notice;
+        error_set(&notice, STATE_SUCCESSFUL_COMPLETION, "rows of separators alone were passed over: %" PRId64, load->blank_count);
+        report_notice(load->session, "notice", &notice);
+    }
+    return rows;
+}
+
 static bool run(Load *load, Outcome *outcome) {
     Session *session = load->session;
     if (!choose_columns(load) || !read_input(load) || !decode(load)) return false;
     if (!session_write(session) || !choose_columns(load)) return false;
     size_t mark = starts_with(load, "\xEF\xBB\xBF") ? 3 : 0;
     load->reader = csv_reader(load->options->dialect, load->text + mark, load->length - mark);
-    const Rows *rows = !load->options->header || read_header(load) ? read_rows(load) : NULL;
+    const Rows *rows = read_records(load);
     if (!rows) return false;
     outcome->count = rows->count;
     CommandSpec spec = {FORM_LOAD,

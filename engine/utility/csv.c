@@ -82,8 +82,10 @@ static void read_plain(CsvReader *reader, CsvField *field) {
 
 int64_t csv_read(CsvReader *reader, CsvField *fields, int capacity, Error *error) {
     reader->line = reader->next_line++;
+    reader->filled = 0;
     for (int64_t count = 0;;) {
         CsvField field;
+        if (!ends_field(reader, reader->at)) reader->filled = count + 1;
         if (!reader->dialect.is_csv || reader->at == reader->end || *reader->at != reader->dialect.quote)
             read_plain(reader, &field);
         else if (!read_quoted(reader, &field, error))

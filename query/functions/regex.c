@@ -1,4 +1,4 @@
-/* ~, ~* and substring: POSIX extended expressions with \d, \s and \w, and no back references.
+/* ~, ~*, substring and regexp_replace: POSIX extended expressions with \d, \s and \w, and no back references.
  * A pattern becomes a small automaton whose paths are all followed at once, so time is linear in the text. */
 #include "query/functions/family.h"
 
@@ -13,8 +13,7 @@ typedef enum StateKind {
     STATE_JUMP,
     STATE_START,
     STATE_END,
-    STATE_OPEN, /* this and the next mark the first group, where that is captured */
-    STATE_CLOSE
+    STATE_MARK, /* notes the place in the text as the mark `first` */
 } StateKind;
 
 /* A set is the ranges from `first` up to `last`. A fork goes to the next state and, like a jump, `first`
@@ -24,6 +23,14 @@ typedef struct State {
     int first, last;
 } State;
 
+/* A path through the states has a mark for where it began, and these for each group that is captured: where the
+ * group was reached, even if it was then skipped, and where it was last entered and left. -1 is not yet. */
+enum { MARK_REACHED, MARK_OPEN, MARK_CLOSE, MARKS_PER_GROUP };
+enum { MAX_GROUPS = 9, MAX_MARKS = 1 + MARKS_PER_GROUP * MAX_GROUPS };
+
+/* Groups count from 1. */
+static int mark_of(int group, int mark) { return 1 + MARKS_PER_GROUP * (group - 1) + mark; }
+
 typedef struct Range {
     uint32_t low, high;
 } Range;
@@ -31,8 +38,9 @@ typedef struct Range {
 typedef struct Regex {
     Slice pattern; /* what is left to read */
     const char *fault;
-    bool ignores_case, captures;
-    bool has_group, is_lazy;
+    bool ignores_case;
+    bool has_greedy, has_lazy;
+    int wanted_groups, group_count; /* how many to capture, and how many of those there are */
     int state_count, range_count;
     State states[MAX_STATES];
     Range ranges[MAX_RANGES];
@@ -145,11 +153,10 @@ static bool read_atom(Regex *regex, int depth) {
     bool is_group = !accept(regex, "(?:");
     if (is_group && !accept(regex, "(")) return read_set(regex);
     if (depth == MAX_DEPTH) return fail(regex, "it is nested too deeply");
-    bool is_captured = is_group && regex->captures && !regex->has_group;
-    regex->has_group |= is_group;
-    return (!is_captured || add_state(regex, (State){STATE_OPEN})) && read_choices(regex, depth + 1) &&
+    int group = is_group && regex->group_count < regex->wanted_groups ? ++regex->group_count : 0;
+    return (!group || add_state(regex, (State){STATE_MARK, mark_of(group, MARK_OPEN)})) && read_choices(regex, depth + 1) &&
            (accept(regex, ")") || fail(regex, "parentheses () not balanced")) &&
-           (!is_captured || add_state(regex, (State){STATE_CLOSE}));
+           (!group || add_state(regex, (State){STATE_MARK, mark_of(group, MARK_CLOSE)}));
 }
 
 static int read_count(Regex *regex) {
@@ -177,7 +184,7 @@ static bool repeat(Regex *regex, int start, int least, int most) {
 }
 
 static bool read_piece(Regex *regex, int depth) {
-    int start = regex->state_count, least = 0, most = UNBOUNDED;
+    int start = regex->state_count, least = 0, most = UNBOUNDED, group = regex->group_count + 1;
     if (!read_atom(regex, depth)) return false;
     if (accept(regex, "+")) {
         least = 1;
@@ -192,8 +199,10 @@ static bool read_piece(Regex *regex, int depth) {
     } else if (!accept(regex, "*")) {
         return true;
     }
-    regex->is_lazy |= accept(regex, "?"); /* Greed does not change whether there is a match. */
-    return repeat(regex, start, least, most);
+    bool is_lazy = accept(regex, "?");
+    if (least != most) *(is_lazy ? &regex->has_lazy : &regex->has_greedy) = true;
+    return repeat(regex, start, least, most) &&
+           (regex->group_count < group || insert_state(regex, start, (State){STATE_MARK, mark_of(group, MARK_REACHED)}));
 }
 
 static bool read_sequence(Regex *regex, int depth) {
@@ -206,6 +215,7 @@ static bool read_choices(Regex *regex, int depth) {
     int start = regex->state_count;
     if (!read_sequence(regex, depth)) return false;
     while (accept(regex, "|")) {
+        regex->has_greedy = true;
         if (!insert_state(regex, start, (State){STATE_FORK, regex->state_count - start + 2})) return false;
         int jump = regex->state_count;
         if (!add_state(regex, (State){STATE_JUMP}) || !read_sequence(regex, depth)) return false;
@@ -256,11 +266,11 @@ static bool search(const Regex *regex, Slice text) {
 }
 
 /* Reads the pattern of a call whose text is its first argument. */
-static bool compile(Regex *regex, const FunctionCall *call, bool ignores_case, bool captures) {
+static bool compile(Regex *regex, const FunctionCall *call, bool ignores_case, int groups) {
     memset(regex, 0, offsetof(Regex, states)); /* The rest is too large to clear for every row. */
     regex->pattern = call_slice(call, 1);
     regex->ignores_case = ignores_case;
-    regex->captures = captures;
+    regex->wanted_groups = groups;
     if (read_choices(regex, 0) && regex->pattern.length) fail(regex, "parentheses () not balanced");
     if (regex->fault)
         return error_set(call->error, STATE_INVALID_REGULAR_EXPRESSION, "invalid regular expression: %s",
@@ -275,71 +285,157 @@ static bool compile(Regex *regex, const FunctionCall *call, bool ignores_case, b
 
 static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
     Regex regex;
-    return compile(&regex, call, ignores_case, false) &&
+    return compile(&regex, call, ignores_case, 0) &&
            give_integer(result, search(&regex, call_slice(call, 0)));
 }
 
-/* Where a path to a state began, and where it entered and left the group; -1 for what it has not done. */
-typedef struct Path {
-    int32_t start, open, close;
-} Path;
+/* A search that keeps the best path to each state. */
+typedef struct Finder {
+    Regex regex;
+    Slice text;
+    int width; /* how many marks a path has */
+    int32_t end, best[MAX_MARKS]; /* of the match */
+    int32_t generations[2][4 * (MAX_STATES + 1)];
+} Finder;
 
-/* POSIX prefers the earliest match, in which the earlier parts are the longest. */
-static bool is_better(Path a, Path b) {
-    if (a.start != b.start) return b.start < 0 || a.start < b.start;
-    return a.open != b.open ? a.open > b.open : a.close > b.close;
+/* PostgreSQL lets the first quantifier decide whether the whole match is long or short, whatever the others say.
+ * That surprises, so a pattern must be all of one kind. */
+static bool open_finder(Finder *finder, const FunctionCall *call, bool ignores_case, int groups) {
+    const Regex *regex = &finder->regex;
+    if (!compile(&finder->regex, call, ignores_case, groups)) return false;
+    finder->text = call_slice(call, 0);
+    finder->width = mark_of(regex->group_count + 1, 0);
+    if (regex->has_lazy && regex->has_greedy)
+        return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED,
+                         "non-greedy quantifiers are not supported beside greedy ones or |");
+    return sizeof(int32_t) * (size_t)(finder->width * (regex->state_count + 1)) <= sizeof *finder->generations ||
+           error_set(call->error, STATE_INVALID_REGULAR_EXPRESSION, "invalid regular expression: it is too large");
 }
 
-/* As `reach`, but it keeps the best path to each state. `at` is the offset in the text. */
-static void extend(const Regex *regex, Path *paths, int number, Path path, int32_t at, Slice text) {
-    while (is_better(path, paths[number]) && slice_is_wanted(text)) {
-        paths[number] = path;
-        if (number == regex->state_count) return;
-        State state = regex->states[number];
+/* POSIX prefers the earliest match, in which the earlier parts are the longest, or if they are lazy the shortest. */
+static bool is_better(const Finder *finder, const int32_t *a, const int32_t *b) {
+    for (int i = 0; i < finder->width; i++)
+        if (a[i] != b[i]) return i == 0 || finder->regex.has_lazy ? (uint32_t)a[i] < (uint32_t)b[i] : a[i] > b[i];
+    return false;
+}
+
+/* As `reach`. `at` is the offset in the text. */
+static void extend(const Finder *finder, int32_t *paths, int number, const int32_t *so_far, int32_t at) {
+    size_t size = sizeof *so_far * (size_t)finder->width;
+    int32_t path[finder->width];
+    memcpy(path, so_far, size);
+    while (is_better(finder, path, paths + number * finder->width) && slice_is_wanted(finder->text)) {
+        memcpy(paths + number * finder->width, path, size);
+        if (number == finder->regex.state_count) return;
+        State state = finder->regex.states[number];
         if (state.kind <= STATE_OUTSIDE_SET || (state.kind == STATE_START && at > 0) ||
-            (state.kind == STATE_END && at < text.length))
+            (state.kind == STATE_END && at < finder->text.length))
             return;
-        if (state.kind == STATE_FORK) extend(regex, paths, number + state.first, path, at, text);
-        if (state.kind == STATE_OPEN) path.open = at, path.close = -1;
-        if (state.kind == STATE_CLOSE) path.close = at;
+        if (state.kind == STATE_FORK) extend(finder, paths, number + state.first, path, at);
+        if (state.kind == STATE_MARK) path[state.first] = at;
+        if (state.kind == STATE_MARK && (state.first - 1) % MARKS_PER_GROUP == MARK_OPEN) path[state.first + 1] = -1;
         number += state.kind == STATE_JUMP ? state.first : 1;
     }
 }
 
-/* The first group of the leftmost and longest match, or without a group all of that match. */
-static Path find_part(const Regex *regex, Slice text) {
-    Path generations[2][MAX_STATES + 1], best = {-1, -1, -1};
-    size_t size = sizeof(Path) * ((size_t)regex->state_count + 1);
-    Path *now = memset(generations[0], -1, size);
-    for (Slice rest = text; slice_is_wanted(text);) {
-        int32_t at = (int32_t)(text.length - rest.length);
-        if (best.start < 0) extend(regex, now, 0, (Path){at, -1, -1}, at, text);
-        Path found = now[regex->state_count];
-        if (found.start >= 0 && (best.start < 0 || found.start <= best.start))
-            best = regex->has_group ? found : (Path){found.start, found.start, at};
+/* Whether there is a match that starts at the offset `from` or later. */
+static bool find(Finder *finder, int64_t from) {
+    const Regex *regex = &finder->regex;
+    int width = finder->width;
+    size_t size = sizeof(int32_t) * (size_t)(width * (regex->state_count + 1));
+    int32_t *now = memset(finder->generations[0], -1, size), *best = memset(finder->best, -1, sizeof finder->best);
+    int32_t fresh[MAX_MARKS];
+    memset(fresh, -1, sizeof fresh);
+    bool is_alive = true;
+    for (Slice rest = slice_from(finder->text, from); (is_alive || *best < 0) && slice_is_wanted(rest);) {
+        int32_t at = *fresh = (int32_t)(finder->text.length - rest.length);
+        if (*best < 0) extend(finder, now, 0, fresh, at);
+        const int32_t *found = now + regex->state_count * width;
+        if ((uint32_t)*found < (uint32_t)*best || (*found >= 0 && *found == *best && !regex->has_lazy)) {
+            memcpy(best, found, sizeof *found * (size_t)width);
+            finder->end = at;
+        }
         if (!rest.length) break;
-        Path *next = memset(generations[now == generations[0]], -1, size);
+        int32_t *next = memset(finder->generations[now == finder->generations[0]], -1, size);
         uint32_t code = slice_take(&rest);
-        for (int i = 0; i < regex->state_count; i++)
-            if (now[i].start >= 0 && regex->states[i].kind <= STATE_OUTSIDE_SET &&
-                admits(regex, regex->states[i], code))
-                extend(regex, next, i + 1, now[i], (int32_t)(text.length - rest.length), text);
+        is_alive = false;
+        for (int i = 0; i < regex->state_count; i++) {
+            const int32_t *path = now + i * width;
+            bool may_win = *path >= 0 && (*best < 0 || *path < *best + !regex->has_lazy);
+            if (!may_win || regex->states[i].kind > STATE_OUTSIDE_SET || !admits(regex, regex->states[i], code)) continue;
+            extend(finder, next, i + 1, path, (int32_t)(finder->text.length - rest.length));
+            is_alive = true;
+        }
         now = next;
     }
-    return best;
+    return *best >= 0;
+}
+
+/* Group 0 is the whole match. One that took no part in it has no bytes. */
+static Slice found_group(const Finder *finder, int group) {
+    int32_t start = finder->best[group ? mark_of(group, MARK_OPEN) : 0];
+    int32_t end = group ? finder->best[mark_of(group, MARK_CLOSE)] : finder->end;
+    return end < 0 ? (Slice){0} : (Slice){finder->text.bytes + start, end - start, finder->text.interrupt};
 }
 
 static bool call_substring(const FunctionCall *call, Value *result) {
-    Regex regex;
-    if (!compile(&regex, call, false, true)) return false;
-    if (regex.is_lazy)
-        return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED,
-                         "non-greedy quantifiers are not supported in substring");
-    Slice text = call_slice(call, 0);
-    Path part = find_part(&regex, text);
+    Finder finder;
+    if (!open_finder(&finder, call, false, 1)) return false;
+    Slice part = find(&finder, 0) ? found_group(&finder, finder.regex.group_count) : (Slice){0};
     *result = (Value){.is_null = true};
-    return part.close < 0 ||
-           give_slice(call, result, (Slice){text.bytes + part.open, part.close - part.open, call->interrupt});
+    return !part.bytes || give_slice(call, result, part);
+}
+
+/* What the start of a replacement stands for: \1 to \9 for a group, \& for group 0, and -1 for anything else. */
+static int group_named(Slice text) {
+    if (text.length < 2 || text.bytes[0] != '\\') return -1;
+    return text.bytes[1] == '&' ? 0 : text.bytes[1] >= '1' && text.bytes[1] <= '9' ? text.bytes[1] - '0' : -1;
+}
+
+/* Returns where the part ends if it is put at byte `at`, and puts it there if that is within `room`. */
+static int64_t put_part(char *out, int64_t room, int64_t at, Slice part) {
+    if (part.length && at + part.length <= room) slice_copy(out + at, part);
+    return at + part.length;
+}
+
+/* Returns the length of the result, of which it writes what there is room for. */
+static int64_t write_replaced(Finder *finder, Slice replacement, bool is_global, char *out, int64_t room) {
+    Slice text = finder->text;
+    int64_t length = 0, copied = 0;
+    for (int64_t from = 0; from <= text.length && length <= FUNCTION_MAX_RESULT_BYTES && find(finder, from);) {
+        length = put_part(out, room, length, (Slice){text.bytes + copied, *finder->best - copied});
+        for (Slice rest = replacement; rest.length && slice_is_wanted(rest);) {
+            int group = group_named(rest);
+            length = put_part(out, room, length, group < 0 ? (Slice){rest.bytes, 1} : found_group(finder, group));
+            rest = slice_from(rest, group >= 0 || (rest.length > 1 && !memcmp(rest.bytes, "\\\\", 2)) ? 2 : 1);
+        }
+        from = copied = finder->end;
+        if (!is_global) break;
+        if (*finder->best == from) from += from < text.length ? slice_offset(slice_from(text, from), 1) : 1;
+    }
+    return put_part(out, room, length, slice_from(text, copied));
+}
+
+static bool replace(const FunctionCall *call, Value *result, bool ignores_case, bool is_global) {
+    Slice replacement = call_slice(call, 2);
+    bool has_groups = false;
+    for (int64_t i = 0; i < replacement.length; i++) has_groups |= group_named(slice_from(replacement, i)) > 0;
+    Finder finder;
+    if (!open_finder(&finder, call, ignores_case, has_groups ? MAX_GROUPS : 0)) return false;
+    char small[1024];
+    int64_t length = write_replaced(&finder, replacement, is_global, small, sizeof small);
+    if (length <= (int64_t)sizeof small) return give_slice(call, result, (Slice){small, length});
+    char *out = give_blank(call, result, length);
+    return out && write_replaced(&finder, replacement, is_global, out, length);
+}
+
+static bool call_replace(const FunctionCall *call, Value *result) { return replace(call, result, false, false); }
+
+static bool call_replace_with_flags(const FunctionCall *call, Value *result) {
+    Slice flags = call_slice(call, 3);
+    if (strspn(flags.bytes, "gi") < (size_t)flags.length)
+        return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED, "flags other than g and i are not supported");
+    return replace(call, result, strchr(flags.bytes, 'i'), strchr(flags.bytes, 'g'));
 }
 
 /* Without this overload, the pattern and its escape would be read as numbers. */
@@ -356,6 +452,8 @@ static const Function functions[] = {
     {"~", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_BOOLEAN, call_match},
     {"~*", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_BOOLEAN, call_match_any_case},
     {"substring", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_TEXT, call_substring, .may_return_null = true},
+    {"regexp_replace", 3, {TYPE_TEXT, TYPE_TEXT, TYPE_TEXT}, TYPE_TEXT, call_replace},
+    {"regexp_replace", 4, {TYPE_TEXT, TYPE_TEXT, TYPE_TEXT, TYPE_TEXT}, TYPE_TEXT, call_replace_with_flags},
     {"substring", 3, {TYPE_TEXT, TYPE_TEXT, TYPE_TEXT}, TYPE_TEXT, refuse_similar},
 };
 
