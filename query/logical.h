@@ -91,6 +91,7 @@ struct Source {
     Query *query;
     Expr *start, *stop, *step; /* SERIES, all of one type; no step means 1 */
     int input;                 /* INPUT: its place among the run's inputs */
+    bool is_call;              /* LET: it stands for one call of a function, and has no other use */
     bool is_optional;          /* the right side of a LEFT JOIN with everything before it */
     ExprList on;               /* that join's conditions */
 };
@@ -184,6 +185,7 @@ struct Query {
     OrderingList order;
     Expr *limit, *offset; /* BIGINT, or absent */
     LIST(Query *) arms;
+    Source *call;         /* SELECT: the body of a table function, whose every run binds this LET to true */
     bool is_distinct;     /* RECURSIVE: UNION, not UNION ALL */
     bool is_materialized; /* computed once and never merged into its user; required if two sources share it */
 };

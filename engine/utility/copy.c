@@ -57,17 +57,20 @@ static bool set_option(CopyOptions *options, AstOption option, Error *error) {
     return true;
 }
 
-/* A name that promises another format is refused. One that promises other text may be had by naming a FORMAT. */
+/* A name that promises another format is refused. One that promises other text may be had by naming a FORMAT.
+ */
 static bool check_suffix(const AstCopy *ast, const char *suffix, Error *error) {
-    static const char binary[] = " .parquet .pq .arrow .feather .orc .avro .xls .xlsx .xlsm .ods .db .sqlite .sqlite3 .duckdb"
-                                 " .gz .bz2 .xz .zst .lz4 .zip .7z .tar .pkl .pickle .npy .h5 .pdf .png ";
+    static const char binary[] =
+        " .parquet .pq .arrow .feather .orc .avro .xls .xlsx .xlsm .ods .db .sqlite .sqlite3 .duckdb"
+        " .gz .bz2 .xz .zst .lz4 .zip .7z .tar .pkl .pickle .npy .h5 .pdf .png ";
     static const char text[] = " .json .jsonl .ndjson .xml .html .yaml .yml ";
     char spaced[16];
     if (!suffix || snprintf(spaced, sizeof spaced, " %s ", suffix) >= (int)sizeof spaced) return true;
     bool has_format = false;
     for (int i = 0; i < ast->options.count; i++) has_format |= is(ast->options.items[i].name.text, "format");
     if (!strcasestr(binary, spaced) && (has_format || !strcasestr(text, spaced))) return true;
-    error_set(error, STATE_FEATURE_NOT_SUPPORTED, "COPY cannot %s %s files", ast->is_from ? "read" : "write", suffix);
+    error_set(error, STATE_FEATURE_NOT_SUPPORTED, "COPY cannot %s %s files", ast->is_from ? "read" : "write",
+              suffix);
     error_hint(error, "That format is not supported. Use CSV, and a name that ends in .csv.");
     return false;
 }

@@ -22,7 +22,7 @@ typedef struct Load {
     int *columns; /* the table's, for each field */
     int count;
     CsvReader reader;
-    CsvField *fields; /* room for one more than the table has columns */
+    CsvField *fields;    /* room for one more than the table has columns */
     int64_t blank_count; /* of the rows of separators alone */
 } Load;
 
@@ -141,7 +141,8 @@ static bool blame(const Load *load, int field) {
 }
 
 /* The number of fields of the next record, 0 at the end, or -1 for an error. An empty line is a record only
- * where there is one column. Spreadsheets write separators for the empty cells below a table and to its right. */
+ * where there is one column. Spreadsheets write separators for the empty cells below a table and to its
+ * right. */
 static int64_t next_record(Load *load) {
     while (!csv_at_end(&load->reader)) {
         const char *at = load->reader.at, *end = load->reader.end;
@@ -200,7 +201,8 @@ static bool names_columns(const Load *load, const CsvReader *reader) {
 }
 
 /* Reads a copy of the first lines with this delimiter. Returns the line of the header if only shorter records
- * that are none stand before it; else 1 if the first has a single value, which may be a title; else 0. */
+ * stand before it, or -1 if the table starts at once. Otherwise it is 1 if a later record has several values,
+ * or 0. */
 static int64_t look_for_title(Load *load, char delimiter) {
     enum { MOST_LINES = 10 };
     char start[4096];
@@ -210,18 +212,21 @@ static int64_t look_for_title(Load *load, char delimiter) {
     reader.dialect.delimiter = delimiter;
     int capacity = load->table->table.table->column_count + 1;
     int64_t first = 0, widest = 0;
-    while (reader.line < MOST_LINES && !csv_at_end(&reader) && csv_read(&reader, load->fields, capacity, &(Error){0}) > 0) {
-        if (names_columns(load, &reader)) return widest && widest < reader.filled ? reader.line : 0;
+    while (reader.line < MOST_LINES && !csv_at_end(&reader) &&
+           csv_read(&reader, load->fields, capacity, &(Error){0}) > 0) {
+        if (names_columns(load, &reader)) return widest && widest < reader.filled ? reader.line : -1;
         if (!first) first = reader.filled;
         if (reader.filled > widest) widest = reader.filled;
     }
-    return first == 1 && widest > 1;
+    return first > 1 ? -1 : widest > 1;
 }
 
 static void refuse_title(Load *load, int64_t header_line) {
     Error *error = &load->session->error;
-    error_set(error, STATE_BAD_COPY_FILE_FORMAT, "the file starts with a title row; its header is on line %" PRId64, header_line);
-    error_hint(error, "Delete the lines above the header%s.", load->options->header ? "" : ", and add HEADER");
+    error_set(error, STATE_BAD_COPY_FILE_FORMAT,
+              "the file starts with a title row; its header is on line %" PRId64, header_line);
+    error_hint(error, "Delete the lines above the header%s.",
+               load->options->header ? "" : ", and add HEADER");
     load->reader.line = 1;
     blame(load, -1);
 }
@@ -246,7 +251,8 @@ static bool read_header(Load *load) {
     if (load->options->may_choose_delimiter) choose_delimiter(load);
     int64_t count = next_record(load);
     if (count <= 0) return count == 0;
-    bool chooses = !load->ast->columns.count && load->options->header != HEADER_MATCH && names_columns(load, &load->reader);
+    bool chooses = !load->ast->columns.count && load->options->header != HEADER_MATCH &&
+                   names_columns(load, &load->reader);
     if (chooses) count = load->count = (int)load->reader.filled;
     if (count != load->count) {
         refuse_field_count(load, count);
@@ -311,8 +317,9 @@ static const Rows *read_rows(Load *load) {
 static const Rows *read_records(Load *load) {
     enum { NEAR_THE_TOP = 4 }; /* lines */
     Error *error = &load->session->error;
-    const char *delimiters = load->options->may_choose_delimiter ? ",;\t|" : (char[]){load->reader.dialect.delimiter, 0};
-    bool may_have_title = false;
+    const char *delimiters =
+        load->options->may_choose_delimiter ? ",;\t|" : (char[]){load->reader.dialect.delimiter, 0};
+    bool may_have_title = false, starts_with_table = false;
     for (; load->reader.dialect.is_csv && load->length && *delimiters; delimiters++) {
         int64_t line = look_for_title(load, *delimiters);
         if (line > 1) {
@@ -320,13 +327,17 @@ static const Rows *read_records(Load *load) {
             return NULL;
         }
         may_have_title |= line == 1;
+        starts_with_table |= line < 0;
     }
     const Rows *rows = !load->options->header || read_header(load) ? read_rows(load) : NULL;
-    if (!rows && may_have_title && load->reader.line <= NEAR_THE_TOP)
-        error_hint(error, "The first line looks like a title row. Delete it, so that the file starts with its table.");
+    if (!rows && may_have_title && !starts_with_table && load->reader.line <= NEAR_THE_TOP)
+        error_hint(
+            error,
+            "The first line looks like a title row. Delete it, so that the file starts with its table.");
     if (rows && load->blank_count) {
         Error notice;
-        error_set(&notice, STATE_SUCCESSFUL_COMPLETION, "rows of separators alone were passed over: %" PRId64, load->blank_count);
+        error_set(&notice, STATE_SUCCESSFUL_COMPLETION, "rows of separators alone were passed over: %" PRId64,
+                  load->blank_count);
         report_notice(load->session, "notice", &notice);
     }
     return rows;

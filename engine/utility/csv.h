@@ -22,7 +22,7 @@ typedef struct CsvReader {
     CsvDialect dialect;
     char *at, *end;
     int64_t line, next_line; /* where the last record began, and where the next does */
-    int64_t filled;          /* how many of the last record's fields there are up to the last that is not blank */
+    int64_t filled; /* how many of the last record's fields there are up to the last that is not blank */
 } CsvReader;
 
 CsvReader csv_reader(CsvDialect dialect, char *text, size_t length);

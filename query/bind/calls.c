@@ -37,6 +37,7 @@ void call_missing(Binder *b, const Call *call, const char *what) {
     offer_aggregates(&suggestion);
     suggestion_add_objects(b, &suggestion, CATALOG_ROUTINE);
     const CatalogObject *namesake = binder_find(b, CATALOG_ROUTINE, path);
+    if (!namesake) refuse_lacking_function(b, path);
     if (namesake) {
         binder_use(b, namesake, AST_MAY_EXECUTE, path.position);
         hint_overloads(b, (const CatalogRoutine *)namesake);

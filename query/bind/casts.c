@@ -1,4 +1,4 @@
-#include "query/bind/casts.h"
+#include "query/bind/clauses.h"
 
 #include "query/functions/convert.h"
 
@@ -193,13 +193,6 @@ bool cast_operands(Binder *b, Expr **left, Expr **right) {
     return true;
 }
 
-static bool is_builtin_time(const char *name) {
-    static const char *const names[] = {"date", "time", "timetz", "timestamp", "interval"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (!strcmp(name, names[i])) return true;
-    return false;
-}
-
 static Type resolve_element(Binder *b, const AstType *ast) {
     switch (ast->kind) {
     case AST_TYPE_BOOLEAN: return TYPE(BOOLEAN);
@@ -216,11 +209,7 @@ static Type resolve_element(Binder *b, const AstType *ast) {
     default: binder_fail(b, ast->path.position, STATE_DATATYPE_MISMATCH, "a value cannot have type void");
     }
     const CatalogObject *object = binder_find(b, CATALOG_ENUM, ast->path);
-    if (!object && is_builtin_time(ast->path.name)) {
-        binder_hint(b, "The one type for times is TIMESTAMPTZ.");
-        binder_fail(b, ast->path.position, STATE_FEATURE_NOT_SUPPORTED, "type %s is not supported",
-                    ast->path.name);
-    }
+    if (!object) refuse_lacking_type(b, ast->path);
     if (!object) binder_missing(b, CATALOG_ENUM, ast->path);
     binder_depend(b, object);
     return (Type){TYPE_ENUM, .labels = &((const CatalogEnum *)object)->first->type};

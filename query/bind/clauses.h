@@ -86,6 +86,14 @@ Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **values, int
 NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **arguments, int position);
 NamedQuery expand_view(Binder *b, const CatalogView *view, int position);
 
+/* volatility.c: these make the volatile subqueries of a function's body run once for each call. */
+Expr *value_for_each_call(Binder *b, Expr *value);
+Query *rows_for_each_call(Binder *b, Query *rows, Expr **arguments, int count);
+
+/* unsupported.c: these fail if PostgreSQL has a type or a function of this name. */
+void refuse_lacking_type(Binder *b, AstPath path);
+void refuse_lacking_function(Binder *b, AstPath path);
+
 /* aggregates.c and windows.c */
 bool is_aggregate_call(const AstExpr *ast);
 /* The scope of the query whose rows the aggregate folds. */

@@ -279,6 +279,8 @@ Query *finish_query(Binder *b, Query *query) {
 
 bool query_is_volatile(const Query *query) { return ((const BoundQuery *)query)->is_volatile; }
 
+void query_set_stable(Query *query) { ((BoundQuery *)query)->is_volatile = false; }
+
 Source *make_source(Binder *b, Source model) {
     Source *source = NEW(&b->attempt, Source);
     *source = model;

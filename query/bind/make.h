@@ -63,6 +63,8 @@ Query *make_query(Binder *b, QueryKind kind);
 /* Sets the types of a query that is complete. Those of VALUES and RECURSIVE are set beforehand. */
 Query *finish_query(Binder *b, Query *query);
 bool query_is_volatile(const Query *query);
+/* For a finished query that runs once for the whole statement, whoever reads it. */
+void query_set_stable(Query *query);
 Source *make_source(Binder *b, Source model);
 /* A new SELECT without outputs, whose only source is `inner`. */
 Query *make_query_over(Binder *b, Query *inner);

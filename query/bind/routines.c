@@ -151,42 +151,6 @@ Expr *within_lets(Binder *b, Expr **stand_ins, Expr **values, int count, Expr *b
     return body;
 }
 
-static void tie_query(Binder *b, Query *query, Expr *call);
-
-static void tie_subqueries(Binder *b, const Expr *expr, Expr *call) {
-    if (!is_volatile(expr)) return;
-    binder_charge(b, -1, 1);
-    if (expr->query) tie_query(b, expr->query, call);
-    for (int i = 0; i < expr->arguments.count; i++) tie_subqueries(b, expr->arguments.items[i], call);
-}
-
-/* Makes a volatile query read `call`, and so the parts of it that run just once with it. Parts that are
- * joined or shared are left alone: once correlated, they would run again for each row or each use. */
-static void tie_query(Binder *b, Query *query, Expr *call) {
-    if (!query_is_volatile(query) || query->is_materialized) return;
-    binder_charge(b, -1, 1);
-    if (query->kind <= QUERY_SORT) APPEND(&b->attempt, query->conditions, call);
-    int arm_count = query->kind == QUERY_RECURSIVE ? 1 : query->arms.count;
-    for (int i = 0; i < arm_count; i++) tie_query(b, query->arms.items[i], call);
-    if (query->sources.count == 1 && query->sources.items[0]->kind == SOURCE_QUERY)
-        tie_query(b, query->sources.items[0]->query, call);
-    for (int i = 0; !query->sources.count && i < query->outputs.count; i++) {
-        Expr **output = &query->outputs.items[i];
-        tie_subqueries(b, *output, call);
-        if (query->kind == QUERY_VALUES && is_volatile(*output))
-            *output = make_if(b, call, *output, make_null(b, (*output)->type));
-    }
-}
-
-/* A subquery that reads nothing from outside would run once for all calls of the function. So the volatile
- * ones are given something to read: a value that is always true, but is computed for each call. */
-static Expr *for_each_call(Binder *b, Expr *value) {
-    if (!is_volatile(value)) return value;
-    Expr *truth = make_boolean(b, true), *call = make_stand_in(b, truth);
-    tie_subqueries(b, value, call);
-    return make_let(b, call, truth, value);
-}
-
 static bool give_true(const FunctionCall *call, Value *result) {
     (void)call;
     *result = (Value){.integer = true};
@@ -220,7 +184,7 @@ Expr *expand_scalar(Binder *b, const CatalogRoutine *routine, Expr **values, int
         Expr *value = routine->query ? first_value(b, bind_result(b, routine).query)
                                      : cast_assigned(b, bind_expr(b, NULL, routine->expr), type,
                                                      routine->object.name, routine->expr->position);
-        value = for_each_call(b, value);
+        value = value_for_each_call(b, value);
         ExprList tests = preconditions(b, routine, arguments);
         expansion->expr =
             tests.count ? make_if(b, make_junction(b, OP_AND, tests), value, make_null(b, type)) : value;
@@ -249,6 +213,7 @@ NamedQuery expand_table(Binder *b, const CatalogRoutine *routine, Expr **argumen
     enter_routine(b, &body, routine, arguments, position);
     NamedQuery named = bind_result(b, routine);
     named.query->name = routine->object.name;
+    named.query = rows_for_each_call(b, named.query, arguments, routine->argument_count);
     ExprList tests = preconditions(b, routine, arguments);
     if (tests.count || pinned) {
         named.query->is_materialized = pinned; /* merged, its tables could be joined before the arguments */
@@ -271,6 +236,7 @@ NamedQuery expand_view(Binder *b, const CatalogView *view, int position) {
                                 view->object.name);
         named->query->name = view->object.name;
         named->query->is_materialized = view->is_shared || body_changes_rights(&body);
+        if (view->is_shared) query_set_stable(named->query);
     }
     binder_leave(b);
     return *named;

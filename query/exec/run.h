@@ -14,6 +14,15 @@ typedef struct FailedCall {
     Value arguments[];
 } FailedCall;
 
+/* A recursion under a LIMIT may have no end, so it is cut short, and the plan is run again if that was too
+ * soon. */
+typedef struct Cuts {
+    int64_t after;        /* so many rows; 0 is never */
+    uint64_t made;        /* the Sink.limit_bit of each recursion that has been cut */
+    int64_t wanted;       /* the rows that a LIMIT was short of, which failed the run; or 0 */
+    int64_t failed_after; /* the rows that a recursion had when its next round failed the run; or 0 */
+} Cuts;
+
 typedef struct Run {
     PlanState *state;
     Workspace *workspace;
@@ -26,6 +35,7 @@ typedef struct Run {
     bool has_faults;      /* some instruction may hold faulty rows, so instructions take the careful path */
     bool failed_eagerly;  /* the error came from an eager sink */
     int64_t subplan_time; /* spent so far in finished subplans */
+    Cuts cuts;
     const FailedCall *failed_calls; /* the latest first */
 } Run;
 

@@ -346,7 +346,10 @@ static bool run_recursion(Run *run, SinkState *sink, int count) {
         fresh->rows.count = 0;
         for (int i = round ? sink->plan->recursion.seed_count : 0;
              i < (round ? sink->pipelines.count : sink->plan->recursion.seed_count); i++)
-            if (operator_push(run, sink->pipelines.items[i].first, count) == FLOW_FAILED) return false;
+            if (operator_push(run, sink->pipelines.items[i].first, count) == FLOW_FAILED) {
+                if (sink->plan->limit_bit) run->cuts.failed_after = sink->buffer.rows.count;
+                return false;
+            }
         if (sink->recursion.seen && !row_set_keep_new(sink->recursion.seen, fresh, &run->operators))
             return false;
         if (fresh->rows.count == 0) return true;
@@ -354,7 +357,29 @@ static bool run_recursion(Run *run, SinkState *sink, int count) {
             !buffer_append(&sink->buffer, fresh->rows.columns, fresh->rows.count, &run->operators))
             return false;
         sink->extra.rows = &fresh->rows;
+        if (sink->plan->limit_bit && run->cuts.after && sink->buffer.rows.count >= run->cuts.after) {
+            run->cuts.made |= sink->plan->limit_bit;
+            return true;
+        }
     }
+}
+
+/* Fails if a LIMIT lacks rows that a recursion might yet have given. */
+static bool check_cuts(Run *run, const InstructionState *instruction, int count) {
+    const SinkState *sink = instruction->sink;
+    if (!(run->cuts.made & sink->plan->limit_bit)) return true;
+    run->cuts.made &= ~sink->plan->limit_bit;
+    int64_t wanted = 0, got = sink->picks.rows.count;
+    for (int i = 0; i < count; i++) {
+        int64_t limit = bound_at(instruction->operands[0], i);
+        wanted += limit < INT32_MAX ? limit : INT32_MAX;
+        if (sink->plan->sort.is_single)
+            got -= ((const int32_t *)sink->picks.rows.columns[PICK_ROW].values)[i] < 0;
+    }
+    if (got == wanted) return true;
+    int64_t offset = bound_at(instruction->operands[1], 0);
+    run->cuts.wanted = wanted + (offset < INT32_MAX ? offset : INT32_MAX);
+    return error_set(run->operators.error, STATE_PROGRAM_LIMIT_EXCEEDED, "a recursion was cut short");
 }
 
 static inline bool run_sink(Run *run, const InstructionState *instruction, int count) {
@@ -367,8 +392,9 @@ static inline bool run_sink(Run *run, const InstructionState *instruction, int c
         return feed(run, sink, count) && (!sink->plan->has_origin || list_unmatched(run, sink, count));
     case SINK_EXISTS: return run_exists(run, sink, count);
     case SINK_SORT:
-
-        return sink->plan->sort.is_single ? run_first(run, sink, count) : run_sort(run, instruction, count);
+        return (sink->plan->sort.is_single ? run_first(run, sink, count)
+                                           : run_sort(run, instruction, count)) &&
+               check_cuts(run, instruction, count);
     case SINK_RECURSIVE: return run_recursion(run, sink, count);
     case SINK_JOIN_TABLE:
         return feed(run, sink, count) &&

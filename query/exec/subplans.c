@@ -142,6 +142,38 @@ static ResultSink *choose_taker(const Plan *plan, const RunContext *context) {
     return context->is_timed ? NULL : taker;
 }
 
+static bool run_afresh(Run *run, SubplanState *last) {
+    if (run->result_sink) run->result_sink->taken = 0;
+    run->state->run_number++;
+    bool succeeded = run_subplan(run, last);
+    if (run->has_faults) faults_forget(run);
+    return succeeded;
+}
+
+/* Each try lets the recursions go at least twice as far. One that goes too far may meet an error that no
+ * LIMIT needed, as Fibonacci's numbers overflow, so a last try stops just before that round. */
+static bool run_until_limits_are_met(Run *run, SubplanState *last) {
+    const Run fresh = *run;
+    Error *error = run->operators.error, failure;
+    bool is_last_try = false;
+    for (int64_t after = 1;;) {
+        *run = fresh;
+        run->cuts.after = after;
+        if (run_afresh(run, last)) return true;
+        if (is_last_try) {
+            if (run->cuts.wanted) *error = failure;
+            return false;
+        }
+        is_last_try = run->cuts.failed_after &&
+                      (sql_state_blames_data(error->state) || error->state == STATE_PROGRAM_LIMIT_EXCEEDED);
+        if (!is_last_try && !run->cuts.wanted) return false;
+        failure = *error;
+        after = is_last_try                    ? run->cuts.failed_after
+                : 2 * after > run->cuts.wanted ? 2 * after
+                                               : run->cuts.wanted;
+    }
+}
+
 const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, const RunContext *context,
                      Arena *texts, Error *error, bool *failed_eagerly) {
     static const atomic_int never;
@@ -158,14 +190,11 @@ const Rows *plan_run(const Plan *plan, PlanState *state, Workspace *workspace, c
         .random_state = context->random_state,
         .is_timed = context->is_timed,
     };
-    if (run.result_sink) run.result_sink->taken = 0;
-    state->run_number++;
     state->parameters = context->parameters;
     state->was_timed = run.is_timed;
     if (run.is_timed)
         memset(state->profile.operators, 0, sizeof(OperatorProfile) * (size_t)plan->operator_count);
-    bool succeeded = run_subplan(&run, last);
-    if (run.has_faults) faults_forget(&run);
+    bool succeeded = plan->limit_count ? run_until_limits_are_met(&run, last) : run_afresh(&run, last);
     /* Instructions borrow these two vectors, and must never write through what they have borrowed. */
     assert(!workspace->zeros[0] && !workspace->ascending[0] && workspace->ascending[1] == 1);
     *failed_eagerly = run.failed_eagerly;

@@ -23,8 +23,9 @@ typedef struct State {
     int first, last;
 } State;
 
-/* A path through the states has a mark for where it began, and these for each group that is captured: where the
- * group was reached, even if it was then skipped, and where it was last entered and left. -1 is not yet. */
+/* A path through the states has a mark for where it began, and these for each group that is captured: where
+ * the group was reached, even if it was then skipped, and where it was last entered and left. -1 is not yet.
+ */
 enum { MARK_REACHED, MARK_OPEN, MARK_CLOSE, MARKS_PER_GROUP };
 enum { MAX_GROUPS = 9, MAX_MARKS = 1 + MARKS_PER_GROUP * MAX_GROUPS };
 
@@ -154,7 +155,8 @@ static bool read_atom(Regex *regex, int depth) {
     if (is_group && !accept(regex, "(")) return read_set(regex);
     if (depth == MAX_DEPTH) return fail(regex, "it is nested too deeply");
     int group = is_group && regex->group_count < regex->wanted_groups ? ++regex->group_count : 0;
-    return (!group || add_state(regex, (State){STATE_MARK, mark_of(group, MARK_OPEN)})) && read_choices(regex, depth + 1) &&
+    return (!group || add_state(regex, (State){STATE_MARK, mark_of(group, MARK_OPEN)})) &&
+           read_choices(regex, depth + 1) &&
            (accept(regex, ")") || fail(regex, "parentheses () not balanced")) &&
            (!group || add_state(regex, (State){STATE_MARK, mark_of(group, MARK_CLOSE)}));
 }
@@ -202,7 +204,8 @@ static bool read_piece(Regex *regex, int depth) {
     bool is_lazy = accept(regex, "?");
     if (least != most) *(is_lazy ? &regex->has_lazy : &regex->has_greedy) = true;
     return repeat(regex, start, least, most) &&
-           (regex->group_count < group || insert_state(regex, start, (State){STATE_MARK, mark_of(group, MARK_REACHED)}));
+           (regex->group_count < group ||
+            insert_state(regex, start, (State){STATE_MARK, mark_of(group, MARK_REACHED)}));
 }
 
 static bool read_sequence(Regex *regex, int depth) {
@@ -293,13 +296,13 @@ static bool match(const FunctionCall *call, Value *result, bool ignores_case) {
 typedef struct Finder {
     Regex regex;
     Slice text;
-    int width; /* how many marks a path has */
+    int width;                    /* how many marks a path has */
     int32_t end, best[MAX_MARKS]; /* of the match */
     int32_t generations[2][4 * (MAX_STATES + 1)];
 } Finder;
 
-/* PostgreSQL lets the first quantifier decide whether the whole match is long or short, whatever the others say.
- * That surprises, so a pattern must be all of one kind. */
+/* PostgreSQL lets the first quantifier decide whether the whole match is long or short, whatever the others
+ * say. That surprises, so a pattern must be all of one kind. */
 static bool open_finder(Finder *finder, const FunctionCall *call, bool ignores_case, int groups) {
     const Regex *regex = &finder->regex;
     if (!compile(&finder->regex, call, ignores_case, groups)) return false;
@@ -308,14 +311,18 @@ static bool open_finder(Finder *finder, const FunctionCall *call, bool ignores_c
     if (regex->has_lazy && regex->has_greedy)
         return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED,
                          "non-greedy quantifiers are not supported beside greedy ones or |");
-    return sizeof(int32_t) * (size_t)(finder->width * (regex->state_count + 1)) <= sizeof *finder->generations ||
-           error_set(call->error, STATE_INVALID_REGULAR_EXPRESSION, "invalid regular expression: it is too large");
+    return sizeof(int32_t) * (size_t)(finder->width * (regex->state_count + 1)) <=
+               sizeof *finder->generations ||
+           error_set(call->error, STATE_INVALID_REGULAR_EXPRESSION,
+                     "invalid regular expression: it is too large");
 }
 
-/* POSIX prefers the earliest match, in which the earlier parts are the longest, or if they are lazy the shortest. */
+/* POSIX prefers the earliest match, in which the earlier parts are the longest, or if they are lazy the
+ * shortest. */
 static bool is_better(const Finder *finder, const int32_t *a, const int32_t *b) {
     for (int i = 0; i < finder->width; i++)
-        if (a[i] != b[i]) return i == 0 || finder->regex.has_lazy ? (uint32_t)a[i] < (uint32_t)b[i] : a[i] > b[i];
+        if (a[i] != b[i])
+            return i == 0 || finder->regex.has_lazy ? (uint32_t)a[i] < (uint32_t)b[i] : a[i] > b[i];
     return false;
 }
 
@@ -333,7 +340,8 @@ static void extend(const Finder *finder, int32_t *paths, int number, const int32
             return;
         if (state.kind == STATE_FORK) extend(finder, paths, number + state.first, path, at);
         if (state.kind == STATE_MARK) path[state.first] = at;
-        if (state.kind == STATE_MARK && (state.first - 1) % MARKS_PER_GROUP == MARK_OPEN) path[state.first + 1] = -1;
+        if (state.kind == STATE_MARK && (state.first - 1) % MARKS_PER_GROUP == MARK_OPEN)
+            path[state.first + 1] = -1;
         number += state.kind == STATE_JUMP ? state.first : 1;
     }
 }
@@ -343,7 +351,8 @@ static bool find(Finder *finder, int64_t from) {
     const Regex *regex = &finder->regex;
     int width = finder->width;
     size_t size = sizeof(int32_t) * (size_t)(width * (regex->state_count + 1));
-    int32_t *now = memset(finder->generations[0], -1, size), *best = memset(finder->best, -1, sizeof finder->best);
+    int32_t *now = memset(finder->generations[0], -1, size),
+            *best = memset(finder->best, -1, sizeof finder->best);
     int32_t fresh[MAX_MARKS];
     memset(fresh, -1, sizeof fresh);
     bool is_alive = true;
@@ -362,7 +371,9 @@ static bool find(Finder *finder, int64_t from) {
         for (int i = 0; i < regex->state_count; i++) {
             const int32_t *path = now + i * width;
             bool may_win = *path >= 0 && (*best < 0 || *path < *best + !regex->has_lazy);
-            if (!may_win || regex->states[i].kind > STATE_OUTSIDE_SET || !admits(regex, regex->states[i], code)) continue;
+            if (!may_win || regex->states[i].kind > STATE_OUTSIDE_SET ||
+                !admits(regex, regex->states[i], code))
+                continue;
             extend(finder, next, i + 1, path, (int32_t)(finder->text.length - rest.length));
             is_alive = true;
         }
@@ -386,7 +397,8 @@ static bool call_substring(const FunctionCall *call, Value *result) {
     return !part.bytes || give_slice(call, result, part);
 }
 
-/* What the start of a replacement stands for: \1 to \9 for a group, \& for group 0, and -1 for anything else. */
+/* What the start of a replacement stands for: \1 to \9 for a group, \& for group 0, and -1 for anything else.
+ */
 static int group_named(Slice text) {
     if (text.length < 2 || text.bytes[0] != '\\') return -1;
     return text.bytes[1] == '&' ? 0 : text.bytes[1] >= '1' && text.bytes[1] <= '9' ? text.bytes[1] - '0' : -1;
@@ -402,12 +414,15 @@ static int64_t put_part(char *out, int64_t room, int64_t at, Slice part) {
 static int64_t write_replaced(Finder *finder, Slice replacement, bool is_global, char *out, int64_t room) {
     Slice text = finder->text;
     int64_t length = 0, copied = 0;
-    for (int64_t from = 0; from <= text.length && length <= FUNCTION_MAX_RESULT_BYTES && find(finder, from);) {
+    for (int64_t from = 0;
+         from <= text.length && length <= FUNCTION_MAX_RESULT_BYTES && find(finder, from);) {
         length = put_part(out, room, length, (Slice){text.bytes + copied, *finder->best - copied});
         for (Slice rest = replacement; rest.length && slice_is_wanted(rest);) {
             int group = group_named(rest);
-            length = put_part(out, room, length, group < 0 ? (Slice){rest.bytes, 1} : found_group(finder, group));
-            rest = slice_from(rest, group >= 0 || (rest.length > 1 && !memcmp(rest.bytes, "\\\\", 2)) ? 2 : 1);
+            length =
+                put_part(out, room, length, group < 0 ? (Slice){rest.bytes, 1} : found_group(finder, group));
+            rest =
+                slice_from(rest, group >= 0 || (rest.length > 1 && !memcmp(rest.bytes, "\\\\", 2)) ? 2 : 1);
         }
         from = copied = finder->end;
         if (!is_global) break;
@@ -419,7 +434,8 @@ static int64_t write_replaced(Finder *finder, Slice replacement, bool is_global,
 static bool replace(const FunctionCall *call, Value *result, bool ignores_case, bool is_global) {
     Slice replacement = call_slice(call, 2);
     bool has_groups = false;
-    for (int64_t i = 0; i < replacement.length; i++) has_groups |= group_named(slice_from(replacement, i)) > 0;
+    for (int64_t i = 0; i < replacement.length; i++)
+        has_groups |= group_named(slice_from(replacement, i)) > 0;
     Finder finder;
     if (!open_finder(&finder, call, ignores_case, has_groups ? MAX_GROUPS : 0)) return false;
     char small[1024];
@@ -429,12 +445,15 @@ static bool replace(const FunctionCall *call, Value *result, bool ignores_case, 
     return out && write_replaced(&finder, replacement, is_global, out, length);
 }
 
-static bool call_replace(const FunctionCall *call, Value *result) { return replace(call, result, false, false); }
+static bool call_replace(const FunctionCall *call, Value *result) {
+    return replace(call, result, false, false);
+}
 
 static bool call_replace_with_flags(const FunctionCall *call, Value *result) {
     Slice flags = call_slice(call, 3);
     if (strspn(flags.bytes, "gi") < (size_t)flags.length)
-        return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED, "flags other than g and i are not supported");
+        return error_set(call->error, STATE_FEATURE_NOT_SUPPORTED,
+                         "flags other than g and i are not supported");
     return replace(call, result, strchr(flags.bytes, 'i'), strchr(flags.bytes, 'g'));
 }
 

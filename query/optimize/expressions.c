@@ -189,15 +189,19 @@ static Term compile_operator(Planner *planner, Place at, const Expr *expr) {
     }
 }
 
-static Term compile_let(Planner *planner, Place at, const Expr *expr) {
+Scope *scope_with_let(Planner *planner, Place at, const Source *source, Term value) {
     Binding *binding = SCRATCH_NEW(planner, Binding);
-    *binding = (Binding){.kind = BINDING_LET,
-                         .owner = expr->source,
-                         .row = compile_shared(planner, at, expr->arguments.items[0])};
+    *binding =
+        (Binding){.kind = BINDING_LET, .owner = source, .source = source, .anchor = at.op, .row = value};
     Scope *scope = SCRATCH_NEW(planner, Scope);
     scope->outer = at.scope;
     SCRATCH_ADD(planner, scope->bindings, binding);
-    at.scope = scope;
+    return scope;
+}
+
+static Term compile_let(Planner *planner, Place at, const Expr *expr) {
+    at.scope =
+        scope_with_let(planner, at, expr->source, compile_shared(planner, at, expr->arguments.items[0]));
     return compile(planner, at, expr->arguments.items[1]);
 }
 

@@ -168,6 +168,7 @@ Facts facts_of_query(Planner *planner, const Query *query) {
     add_expr(planner, &facts, query->offset);
     for (int i = 0; i < query->arms.count; i++)
         merge(planner, &facts, facts_of_query(planner, query->arms.items[i]));
+    if (query->call) drop_own_references(planner, &facts, query->call, NULL, 0);
     if (facts.count) drop_own_references(planner, &facts, query, query->sources.items, query->sources.count);
     planner_ascend(planner);
     return *remember(planner, query, facts);

@@ -156,9 +156,38 @@ static void open_sort(Planner *planner, SinkDraft *sink, Place at) {
         sink->rows = (double)sink->bounds[0]->number;
 }
 
+/* Whether it found any. */
+static bool tie_recursions(Planner *planner, const Query *query, uint64_t *bit) {
+    bool has_found = query->kind == QUERY_RECURSIVE;
+    if (has_found) memo_set(planner, query, &planner->plan->limit_count, bit);
+    planner_descend(planner);
+    for (int i = 0; query->kind != QUERY_RECURSIVE && i < query->sources.count + query->arms.count; i++) {
+        const Source *source = query->arms.count ? NULL : query->sources.items[i];
+        const Query *part = !source                                                ? query->arms.items[i]
+                            : source->kind == SOURCE_QUERY && !source->is_optional ? source->query
+                                                                                   : NULL;
+        if (part && !part->is_materialized && (part->kind == QUERY_SELECT || part->kind >= QUERY_UNION))
+            has_found |= tie_recursions(planner, part, bit);
+    }
+    planner_ascend(planner);
+    return has_found;
+}
+
+uint64_t query_limit_bit(Planner *planner, const Query *query) {
+    int *count = &planner->plan->limit_count;
+    uint64_t *bit = memo_find(planner, query, count);
+    if (!bit && query->limit && !query->order.count && *count < 64) {
+        memo_set(planner, query, count, bit = SCRATCH_NEW(planner, uint64_t));
+        if (tie_recursions(planner, query, bit)) *bit = (uint64_t)1 << (*count)++;
+    }
+    return bit ? *bit : 0;
+}
+
 static SinkDraft *start(Planner *planner, SinkKind kind, OperatorDraft *base, const Query *query) {
     SinkDraft *sink = sink_new(planner, kind, base, query->name);
     sink->query = sink->body = query;
+    if (kind == SINK_SORT || kind == SINK_RECURSIVE) sink->built->limit_bit = query_limit_bit(planner, query);
+    if (sink->built->limit_bit && sink->subplan) sink->subplan->is_volatile = true;
     sink->outputs = SCRATCH_ARRAY(planner, Output, query->types.count);
     return sink;
 }
@@ -223,11 +252,30 @@ static SinkDraft *open_query(Planner *planner, Place at, OperatorDraft *base, co
     return sink;
 }
 
+/* Rows can be joined only to the operator that they were made for. So a query that must run once for each
+ * call of a function has to come before whatever else gives that call more rows. */
+static void check_runs_once(Planner *planner, Place at, const Query *query, const OperatorDraft *call) {
+    bool repeats = query->is_materialized && memo_find(planner, query, call);
+    memo_set(planner, query, call, planner);
+    for (const OperatorDraft *op = at.op; op != call; op = op->parent)
+        repeats |= op->kind == OPERATOR_EXPAND || op->kind == OPERATOR_MAPPED;
+    if (!repeats) return;
+    error_set(planner->attempt.error, STATE_FEATURE_NOT_SUPPORTED,
+              "in a function that is called for many rows, a subquery of several rows that calls random() "
+              "cannot be "
+              "joined or used twice");
+    error_hint(planner->attempt.error, "Call random() outside of that subquery.");
+    attempt_stop(&planner->attempt);
+}
+
 SinkDraft *sink_of_query(Planner *planner, Place at, const Query *query) {
     OperatorDraft *base =
         query_is_inline(planner, query) ? sink_base(planner, at, query, !query_is_single(query)) : NULL;
     const Scope *owner = base ? scope_of_references(at.scope, facts_of_query(planner, query)) : NULL;
-    bool is_reusable = !base || (query->is_materialized && base->is_scalar);
+    const OperatorDraft *call = base ? sink_call(planner, at, query) : NULL;
+    bool is_reusable =
+        !base || (query->is_materialized && (base->is_scalar || (call && query_is_single(query))));
+    if (call && base != call) check_runs_once(planner, at, query, call);
     SinkDraft *sink = is_reusable ? memo_find(planner, query, owner) : NULL;
     if (sink && (sink->subplan || operator_is_within(at.op, sink->base))) return sink;
     if (is_reusable) at.guard = NULL;

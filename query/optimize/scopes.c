@@ -161,6 +161,7 @@ static const Query *choose_arm(Opener *opener, const Query *query) {
 /* LIMIT 1 means nothing for a join that can give only one row. */
 static bool has_idle_limit(Planner *planner, const Query *query) {
     if (query->kind != QUERY_SORT || !query_is_single(query)) return false;
+    query_limit_bit(planner, query);
     const Scope *trial = memo_find(planner, query, query);
     if (!trial) memo_set(planner, query, query, (void *)(trial = scope_open(planner, NULL, query, NULL)));
     return scope_is_single(trial);

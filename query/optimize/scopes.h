@@ -59,7 +59,7 @@ typedef enum BindingKind {
     BINDING_SINK,
     BINDING_WORKING,
     BINDING_OPTIONAL, /* an outer join with the scope `inner` */
-    BINDING_LET,      /* not joined: `row` is the value */
+    BINDING_LET,      /* not joined: `row` is the value, in the operator `anchor` */
     BINDING_ROUND,    /* not a source: the recursion whose rows are being read, from `anchor` on */
 } BindingKind;
 
@@ -117,6 +117,9 @@ const Expr *scope_resolve_alias(const Scope *scope, const Expr *expr);
 Reach reach_of_expr(Planner *planner, const Scope *scope, const Expr *expr);
 /* Whether the query has at most one row by its form. */
 bool query_is_single(const Query *query);
+/* Ties a LIMIT without an order to the recursions whose further rows could only add to its input. Returns
+ * their Sink.limit_bit. It must be called before those are planned. */
+uint64_t query_limit_bit(Planner *planner, const Query *query);
 /* Whether the query cannot be a subplan, but is run for the rows of an operator. */
 bool query_is_inline(Planner *planner, const Query *query);
 
@@ -139,6 +142,8 @@ const Query *query_only_arm(Planner *planner, const Query *query);
 Term compile(Planner *planner, Place at, const Expr *expr);
 /* Compiles it once for all its users. */
 Term compile_shared(Planner *planner, Place at, const Expr *expr);
+/* A scope inside `at.scope` in which the LET `source` has the value. */
+Scope *scope_with_let(Planner *planner, Place at, const Source *source, Term value);
 /* columns.c */
 Term compile_column(Planner *planner, Place at, const Expr *expr);
 /* The first operator where all the references are known. */

@@ -24,10 +24,18 @@ SinkDraft *sink_new(Planner *planner, SinkKind kind, OperatorDraft *base, const 
     return sink;
 }
 
+OperatorDraft *sink_call(Planner *planner, Place at, const Query *query) {
+    Facts facts = facts_of_query(planner, query);
+    const Scope *scope = facts.is_volatile ? scope_of_references(at.scope, facts) : NULL;
+    const Binding *let = scope ? scope->bindings.items[0] : NULL;
+    return let && let->kind == BINDING_LET && let->source->is_call ? let->anchor : NULL;
+}
+
 OperatorDraft *sink_base(Planner *planner, Place at, const Query *query, bool needs_place) {
     Facts facts = facts_of_query(planner, query);
-    if (facts.is_volatile || planner->feedback->is_cautious) return at.op;
-    OperatorDraft *base = operator_cheapest(at.op, references_home(planner, at, facts));
+    OperatorDraft *base = sink_call(planner, at, query);
+    if (!base && (facts.is_volatile || planner->feedback->is_cautious)) return at.op;
+    if (!base) base = operator_cheapest(at.op, references_home(planner, at, facts));
     return needs_place && !base->is_scalar ? at.op : base;
 }
 
@@ -63,6 +71,9 @@ void sink_feed(Planner *planner, SinkDraft *sink, Place at, const Query *body, S
         PipelineDraft *pipeline = sink_pipeline(planner, sink, NULL, at.guard);
         Scope *outer = sink->subplan ? NULL : at.scope;
         if (recursion) outer = round_scope(planner, outer, recursion, pipeline->first);
+        if (body->call)
+            outer = scope_with_let(planner, (Place){outer, pipeline->end.op}, body->call,
+                                   term_of_flag(planner, planner->yes));
         bool used_guard = planner->used_guard;
         pipeline->end.scope = scope_open(planner, outer, body, &choices);
         pipeline->end.op = join_scope(planner, pipeline->end);

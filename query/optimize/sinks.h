@@ -48,6 +48,9 @@ typedef enum Use {
 SinkDraft *sink_new(Planner *planner, SinkKind kind, OperatorDraft *base, const char *name);
 /* The operator to run a correlated query for; `needs_place` says that its rows will be joined to `at.op`. */
 OperatorDraft *sink_base(Planner *planner, Place at, const Query *query, bool needs_place);
+/* If the query is volatile, is in a function's body and reads no rows of that: the operator with a row for
+ * each call. */
+OperatorDraft *sink_call(Planner *planner, Place at, const Query *query);
 /* Starts a pipeline, for the rows of the base that pass the guards. The caller moves its end on. */
 PipelineDraft *sink_pipeline(Planner *planner, SinkDraft *sink, Scope *scope, const Guard *guard);
 /* Adds pipelines that give the rows of `body`. If `recursion` is set, they read that sink's last round. */

@@ -182,6 +182,8 @@ struct Sink {
     const char *name; /* for EXPLAIN; may be NULL */
     bool has_origin;  /* input 0 is the row of that operator from which each row comes */
     bool is_eager;    /* a subquery that may be run for rows that do not need it */
+    /* One bit, or none, that a LIMIT shares with the recursions that may stop when it is met. */
+    uint64_t limit_bit;
     LIST(Shape) shapes;
     LIST(ProvenRange) ranges; /* one for each shape */
     LIST(Pipeline) pipelines;
@@ -247,6 +249,7 @@ typedef struct Plan {
     LIST(const Subplan *) subplans; /* each after those that it reads; the last gives the result */
     LIST(const Rows *) literals;    /* the constant columns of VALUES lists */
     int instruction_count, constant_count, operator_count, sink_count, probe_count, register_count;
+    int limit_count; /* of the bits that sinks have */
     Verdict verdict;
     /* The assumptions, which must hold before each run. */
     LIST(TableRead) tables;

@@ -1,13 +1,14 @@
 """Random typed expressions that cannot fail, whatever the order of evaluation.
 
-Floats stay multiples of a quarter, so that sums are exact. «ours¦theirs» marks where the dialects differ.
+Floats stay multiples of a quarter, so that sums are exact. Decimals keep two digits after the point, since of 1.5 and
+1.50 either may stand for a group. «ours¦theirs» marks where the dialects differ.
 """
 from dataclasses import dataclass, field, replace
 
 import schema
 from schema import LIMITS, Value
 
-FAMILIES = ["integer"] * 6 + ["boolean", "text", "float8", "mood"]
+FAMILIES = ["integer"] * 7 + ["boolean", "text", "float8", "mood", "numeric", "timestamptz", "integer[]"]
 COMPARISONS = ["=", "=", "<>", "<", "<=", ">", ">="]
 
 
@@ -93,6 +94,9 @@ class Expressions:
             return Value(f"({self.predicate(part)})", family)
         if family == "text":
             return Value(f"({self.text(part)})", family)
+        if family in ("numeric", "timestamptz", "integer[]"):
+            make = {"numeric": self.decimal, "timestamptz": self.time, "integer[]": self.array}[family]
+            return Value(f"({make(part)})", family)
         return self.real(part) if family == "float8" else part()
 
     def condition(self, scope):
@@ -159,7 +163,29 @@ class Expressions:
             Value(f"length({part('text').sql})", "integer", 10**6),
             Value(f"{real.sql}::integer", "integer", real.bound + 1),
             Value(f"clamp({x.sql}, -3, {small.sql})", "bigint", max(x.bound, 3)),
+            Value(f"({part('numeric').sql} % 1000)::{type}", type, 1000),
+            Value(f"({part('integer[]').sql})[{reduced(x, 4).sql}]", "integer", 30000),
+            Value(f"cardinality({part('integer[]').sql})", "integer", 10**7),
             *calls)
+
+    def decimal(self, part):
+        x, y = part().sql, part(self.pick("numeric", "integer")).sql
+        field = self.pick("year", "month", "day", "hour", "second", "week", "dow", "doy", "epoch")
+        return "round(%s, 2)" % self.pick(
+            f"{x} {self.pick(*'+-*')} {y}", f"{y} {self.pick(*'+-*')} {x}", f"{x} {self.pick(*'/%')} nullif({y}, 0)",
+            f"{self.pick('abs', 'floor', 'ceil', 'round', 'trunc', 'sign', '-')}({x})", f"sqrt(abs({x}))",
+            f"{part('float8').sql}::numeric", f"extract({field} FROM {part('timestamptz').sql})")
+
+    def time(self, part):
+        unit = self.pick("second", "hour", "day", "week", "month", "quarter", "year")
+        return self.pick(f"date_trunc('{unit}', {part().sql})", f"to_timestamp({reduced(part('integer'), 2**31).sql})",
+                         f"{part().sql}::text::timestamptz")
+
+    def array(self, part):
+        x, n = part().sql, f"{reduced(part('integer'), 30000).sql}::integer"
+        return self.pick(
+            f"ARRAY[{n}]", f"ARRAY[1, {n}, NULL]", f"{x} || {part().sql}", f"{x} || {n}", f"array_remove({x}, {n})",
+            f"({x})[{n} % 3:2]", f"string_to_array(array_to_string({x}, '/'), '/')::integer[]")
 
     def real(self, part):
         x, y, n = reduced(part(), 10**6), reduced(part(), 10**6), reduced(part("integer"), 100)
@@ -179,13 +205,15 @@ class Expressions:
             lambda: f"concat_ws('-', {x}, {part().sql})",
             lambda: f"replace({x}, 'a', {part().sql})",
             lambda: f"reverse({x})",
+            lambda: f"{part(self.pick('numeric', 'timestamptz', 'integer[]')).sql}::text",
+            lambda: f"regexp_replace({x}, '{self.pick('a', '[a-c]+', '(.)(b|$)', 'b*')}', '<\\1>', 'gi')",
         )()
 
     def predicate(self, part):
         family = self.family()
 
         def operand():
-            return part("integer" if family == "float8" and self.chance(0.3) else family)
+            return part("integer" if family in ("float8", "numeric") and self.chance(0.3) else family)
 
         x, op, no = operand().sql, self.pick(*COMPARISONS), self.pick("", "NOT ")
 
@@ -206,6 +234,8 @@ class Expressions:
             lambda: f"{x} {no}IN ({several(lambda: operand().sql, self.pick(1, 2, 4))})",
             lambda: f"{x} {no}IN ({several(lambda: self.constant(family).sql, self.pick(3, 3, 34))})",
             lambda: f"({x}, {part('integer').sql}) {op} ({operand().sql}, {part('integer').sql})",
+            lambda: f"{part('integer').sql} {op} {self.pick('ANY', 'ALL')} (({part('integer[]').sql})::integer[])",
+            lambda: f"{part('integer[]').sql} {self.pick('@>', '<@', '&&')} {part('integer[]').sql}",
             lambda: f"{part('text').sql} {no}LIKE '{self.pick('a%', '_', '%b%', 'a_c')}'",
         )()
 
@@ -221,6 +251,18 @@ class Expressions:
             f"({x}::bigint + 2147483648)", f"(({x} & 4294967295) - 2147483648)::integer",
             f"{self.pick('abs', '-', '~')}({x})".join("()"), f"{x}::{self.pick(*LIMITS)}", f"{x}::float8::bigint",
             f"{self.pick('least', 'greatest')}({x}, {y})", f"({x} {self.pick(*COMPARISONS)} {y})::integer"))
+        return parts[-1]
+
+    def unrounded(self, size, parts):
+        """Decimals of any size and scale, whose every digit must agree. It lists its parts."""
+        if size <= 0:
+            digits = "".join(self.random.choices(self.pick("0123456789", "09", "05"), k=self.pick(1, 2, 4, 9, 30)))
+            return f"({self.pick('', '-')}{digits}e{self.random.randint(-len(digits) - 6, 3)})"
+        x, y = self.unrounded(size - 1, parts), self.unrounded(size - self.pick(1, 2), parts)
+        parts.append(self.pick(
+            *[f"({x} {op} {y})" for op in "+-**///%"], f"div({x}, {y})", f"sqrt(abs({x}))", f"({x} ^ 2)",
+            f"{self.pick('round', 'trunc')}({x}, {self.random.randint(-9, 9)})", f"{self.pick('floor', 'ceil')}({x})",
+            f"{x}::numeric(12, 3)", f"{x}::bigint::numeric", f"{x}::float8::numeric", f"({x} < {y})::integer::numeric"))
         return parts[-1]
 
     def direction(self):
@@ -240,7 +282,17 @@ class Expressions:
             return Value(f"({self.pick('bool_and', 'bool_or')}({x.sql}){tail})", family)
         if family == "text" and not over and self.chance(0.4):
             return Value(f"md5(string_agg({distinct}{x.sql}, ',' ORDER BY {x.sql}{self.direction()}){tail})", family)
-        if not tail and "«" not in x.sql and self.chance(0.1):
+        if family == "integer[]" and not over and self.chance(0.6):
+            x = f"{reduced(argument('integer'), 30000).sql}::integer"
+            return Value(f"((array_agg({distinct}{x} ORDER BY {x}{self.direction()}){tail})[:5])", family)
+        if family == "numeric" and self.chance(0.7):
+            name = self.pick("sum", "sum", "avg", "avg", "variance", "stddev_pop")
+            x = self.pick(x, argument("integer"))
+            return Value(f"round(({name}({distinct}{x.sql}){tail}), 2)", family)
+        if family == "float8" and not over and self.chance(0.2):
+            order = f"WITHIN GROUP (ORDER BY {x.sql}{self.direction()})"
+            return merged(f"floor(percentile_cont({self.pick(0, 0.25, 0.5, 1)}) {order}{tail})", x)
+        if not tail and family != "integer[]" and "«" not in x.sql and self.chance(0.1):
             name, order = self.pick(("arg_min", ""), ("arg_max", " DESC"))
             theirs = f"(array_agg({x.sql} ORDER BY {x.sql}{order} NULLS LAST))[1]"
             return merged(f"«{name}({x.sql}, {x.sql})¦{theirs}»", x)

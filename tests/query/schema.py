@@ -3,6 +3,8 @@ from dataclasses import dataclass
 
 LIMITS = {"smallint": 2**15 - 1, "integer": 2**31 - 1, "bigint": 2**62}
 WORDS = ["", "a", "ab", "abc", "B", "b%", "é", "z z", "10", "a_c"]
+TIMES = ["1969-12-31 23:59:59.5", "2000-01-01", "2000-01-01 01:00+01", "2021-01-03 04:05:06.789", "2024-02-29 12:00",
+         "2024-12-30 23:59:59-08"]
 MOODS = ["sad", "ok", "glad"]
 
 
@@ -24,6 +26,7 @@ COLUMNS = [
     Value("id", "integer", 10**7), Value("k", "integer", 12), Value("a", "integer", 20),
     Value("b", "integer", 2**31 - 1), Value("s", "smallint", 300), Value("g", "bigint", 2**40),
     Value("d", "float8", 50), Value("t", "text"), Value("f", "boolean"), Value("m", "mood"),
+    Value("x", "numeric"), Value("z", "timestamptz"), Value("v", "integer[]"),
 ]
 
 # Name: rows, the step between ids, and whether id is a key and k has an index.
@@ -33,7 +36,7 @@ TABLES = {
     "over": (1025, 3, True), "many": (2500, 1, True),
 }
 
-INDEXES = ["a", "b", "g", "t", "m", "d", "k, a", "a, s", "t, f"]
+INDEXES = ["a", "b", "g", "t", "m", "d", "k, a", "a, s", "t, f", "x", "z", "v"]
 WRITTEN = ["none", "one", "few", "sparse", "tens", "over"]
 
 EDGES = [0, 1, -1, 2, 255, 32767, -32768, 46341, 65535, 65536, -65536, 2**31 - 1, -2**31, 2**31, 2**32 - 1, 2**32,
@@ -60,6 +63,13 @@ def literal(random, column):
         return str(edge if random.random() < 0.1 else random.randint(-span, span))
     if column.type == "float8":
         return str(random.randint(-4 * column.bound, 4 * column.bound) / 4)
+    if column.type == "numeric":
+        return "%.2f" % (random.choice([random.randint(-8, 8) * 25, random.randint(-2 * 10**6, 2 * 10**6)]) / 100)
+    if column.type == "timestamptz":
+        return f"'{random.choice(TIMES)}'"
+    if column.type == "integer[]":
+        elements = random.choices(["0", "1", "2", "-1", "256", "NULL"], k=random.choice([0, 1, 1, 2, 3]))
+        return "'{%s}'" % ",".join(elements)
     if column.type == "boolean":
         return random.choice(["true", "false"])
     return "'%s'" % random.choice(WORDS if column.type == "text" else MOODS)

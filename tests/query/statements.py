@@ -55,12 +55,15 @@ class Statements(Expressions):
 
     def item(self, scope, left):
         """An item of FROM, which may be lateral to the columns `left`."""
-        kind = self.pick(*["table"] * 9, *["query", "lateral", "cte"] * 2, "series", "function", "view")
+        kind = self.pick(*["table"] * 9, *["query", "lateral", "cte"] * 2, "series", "array", "function", "view")
         beside = replace(scope, values=scope.values + left)
         if kind == "series":
             start, stop = (reduced(self.expression(replace(beside, depth=3), "integer", 1), 6) for _ in "ab")
             sql = f"generate_series({start.sql}::integer, {stop.sql}{self.pick('', '', ', 2', ', -1')})"
             return self.aliased(sql, [Value("", "bigint" if stop.type == "bigint" else "integer", 6)], 5, None, True)
+        if kind == "array":
+            sql = f"unnest(({self.expression(replace(beside, depth=3), 'integer[]', 1).sql})[:5]) WITH ORDINALITY"
+            return self.aliased(sql, [Value("", "integer", 30000), Value("", "bigint", 5)], 5, None, True)
         if kind == "function":
             return self.aliased(f"near({self.leaf(beside, 'integer').sql})", schema.COLUMNS[:2], 5, None, True)
         if kind == "view":
@@ -265,6 +268,9 @@ class Statements(Expressions):
             quantified = f"{self.pick(*COMPARISONS)} {self.pick('ANY', 'ALL')}"
             test = self.pick(f"{no}EXISTS", f"{no}EXISTS", f"{left} {no}IN", f"{left} {no}IN", f"{left} {quantified}")
             return Value(f"({test} ({query.sql}))", family)
+        if family == "integer[]" and self.chance(0.5):
+            rows = f"SELECT (e % 30000)::integer FROM ({self.query(scope, ['integer']).sql}) AS elements (e)"
+            return Value(f"(ARRAY({rows} ORDER BY 1{self.direction()} LIMIT 5))", family)
         if self.chance(0.3):
             table = self.table(scope.budget * 50)
             value = self.expression(replace(scope, values=table.columns + scope.values), family, 1)
@@ -340,6 +346,11 @@ class Statements(Expressions):
         rows = self.pick("", f" WHERE id = {self.random.randrange(12)}", f" WHERE id % 6 = {self.random.randrange(6)}")
         return f"SELECT {', '.join(parts)} FROM {self.pick('edges', 'fixed_edges')}{rows}"
 
+    def decimals(self):
+        parts = []
+        self.unrounded(self.pick(1, 2, 3), parts)
+        return f"SELECT {', '.join(parts)}"
+
     def case(self):
         self.names = 0
         if self.chance(0.08):
@@ -348,5 +359,7 @@ class Statements(Expressions):
             return Case(self.repetition())
         if self.chance(0.12):
             return Case(self.arithmetic_at_edges(), may_fail=True)
+        if self.chance(0.06):
+            return Case(self.decimals(), may_fail=True)
         query = self.query(Scope(), self.families())
         return Case(self.ordered(query, "").sql, is_ordered=True) if self.chance(0.15) else Case(query.sql)

@@ -100,6 +100,32 @@ class Released(unittest.TestCase):
                     self.assertEqual(got[0], wanted[0], f"the world differs in second {second}")
                     self.assertEqual(got[1], wanted[1], f"the picture differs in second {second}")
 
+    def test_saved_sql_keeps_the_numbers_that_it_had(self):
+        """The save is written now and marked as of format 1, which holds the same text as was typed."""
+        definitions = """
+            CREATE TABLE t (g BIGINT, half INTEGER DEFAULT 2.5 CHECK (half = round(2.5) OR half = 3));
+            INSERT INTO t (g) VALUES (1), (2), (4);
+            CREATE FUNCTION f(x NUMERIC) RETURNS TEXT LANGUAGE sql AS 'SELECT x / 8 || '' 1.50 '' || -1.50';
+            CREATE FUNCTION p() RETURNS TEXT LANGUAGE plpgsql AS $$
+            DECLARE v DECIMAL := 0.29; BEGIN SET my.value = 1.50; RETURN floor(v * 100); END $$;
+            CREATE FUNCTION now() RETURNS BIGINT RETURN -9223372036854775808;
+            CREATE VIEW v AS SELECT sum(g), pg_catalog.sum(g) / 2 AS halved, avg(g), var_pop(g), round(7, 1) / 2 AS r,
+                div(7, 2) / 2 AS d, 2.5::INTEGER AS i, f(1), now()::TEXT FROM t"""
+        with tempfile.TemporaryDirectory() as folder:
+            def run(*flags):
+                return subprocess.run([COLONNADE, "sql", *flags, "--csv", "-t"], cwd=folder, check=True, text=True,
+                                      stdout=subprocess.PIPE).stdout.splitlines()
+
+            run("--bare", "-c", definitions, "-c", "SAVE TO 'old'")
+            with open(f"{folder}/old", "r+b") as file:
+                file.seek(8)
+                file.write(b"\1")
+            run("--open", "old", "-c", "SAVE TO 'new'")
+            for name in ("old", "new"):
+                lines = run("--open", name, "-c", "TABLE v; SELECT p(); INSERT INTO t VALUES (0) RETURNING half")
+                self.assertEqual(lines, ["7,3,2.3333333333333335,1.5555555555555556,3.5,1,2,0.125 1.50 -1.5,"
+                                         "-9223372036854775808", "28", "2"])
+
 
 if sys.argv[1:] == ["--print"]:
     for played, its_seconds in play_all().items():
