@@ -69,6 +69,8 @@ assignments(A) ::= assigned(C) EQ expr(E).                       { A = build_ass
 assignments(A) ::= assignments(L) COMMA assigned(C) EQ expr(E).  { A = build_assignments(b, L, C, E); }
 assigned(A) ::= name(N).  { START(A, N); }
 assigned(A) ::= columns(A).
+assigned(A) ::= name LB(T).
+  { CLEAR(A), build_fail(b, STATE_FEATURE_NOT_SUPPORTED, T.start, "assigning to a part of an array is not supported"); }
 
 %type conflict {AstConflict *}
 %type arbiter {AstConflict *}

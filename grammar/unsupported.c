@@ -21,7 +21,7 @@ static const char *const phrases[] = {
     "GROUPING SETS", "INDEX CONCURRENTLY", "INHERITS", "ON COMMIT", "OVERRIDING", "OWNER TO", "PARTITION OF",
     "PARTITION BY RANGE", "PARTITION BY LIST", "PARTITION BY HASH", "RENAME VALUE", "RETURN NEXT", "RETURN QUERY",
     "ROW LEVEL SECURITY", "SET SCHEMA", "SIMILAR TO", "TABLESAMPLE", "WITH GRANT OPTION", "WITH NO DATA",
-    "WITH TIES", "IN EXECUTE"};
+    "WITH TIES", "IN EXECUTE", "LIKE ANY", "LIKE ALL", "ILIKE ANY", "ILIKE ALL"};
 // clang-format on
 
 /* Where the phrase ends if it starts with this token, or -1. */
@@ -37,6 +37,10 @@ static int match(const char *text, Token token, const char *phrase) {
 }
 
 void build_refuse_by_name(Builder *b, Token stop) {
+    if (b->previous.kind == TK_EQ && stop.kind == TK_GT && b->previous.end == stop.start)
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, b->previous.start, "named arguments are not supported");
+    if (b->previous.kind == TK_DOT && stop.kind == TK_STAR)
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, stop.start, "a whole row is not supported as a value");
     enum { LONGEST = 80 }; /* bytes; this keeps the search short in a long statement */
     bool is_first = true;
     for (Token token = token_scan(b->text, b->start); token.start <= stop.start && token.kind > TOKEN_END;

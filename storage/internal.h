@@ -5,6 +5,7 @@
 #include "storage/index.h"
 #include "storage/log.h"
 #include "storage/texts.h"
+#include "storage/violation.h"
 #include "storage/write.h"
 
 #include <assert.h>
@@ -87,7 +88,8 @@ struct Store {
     int table_limit;
     Links *links;
     bool suspends_links;
-    RowRules *rules; /* may be NULL */
+    RowRules *rules; /* may be NULL, like the next */
+    ValueFormatter *format;
     /* Those of committed transactions, which wait for snapshots to be released, come first. */
     Action *actions;
     int action_count, committed_action_count;

@@ -1,7 +1,6 @@
 /* The errors for broken constraints, in PostgreSQL's words. */
 #include "storage/internal.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,29 +13,14 @@ static void add(Phrase *phrase, const char *text) {
     snprintf(phrase->text + length, sizeof phrase->text - length, "%s", text);
 }
 
-static void add_value(Phrase *phrase, Type type, Value value) {
-    char number[32];
-    if (type.kind == TYPE_ENUM) {
-        add(phrase, text_bytes(type.labels->labels[value.integer]));
-    } else if (type.kind == TYPE_TEXT) {
-        add(phrase, text_bytes(value.text));
-    } else if (type.kind == TYPE_BOOLEAN) {
-        add(phrase, value.integer ? "t" : "f");
-    } else if (type.kind > TYPE_ENUM) {
-        add(phrase, "...");
-    } else if (type.kind == TYPE_BYTEA) {
-        add(phrase, "\\x");
-        for (int32_t i = 0; i < text_length(value.text) && i < ERROR_HINT_SIZE; i++) {
-            snprintf(number, sizeof number, "%02x", (uint8_t)value.text->bytes[i]);
-            add(phrase, number);
-        }
-    } else {
-        if (type_physical(type) == PHYSICAL_F64)
-            snprintf(number, sizeof number, "%.*g", type.kind == TYPE_REAL ? 6 : 15, value.real);
-        else
-            snprintf(number, sizeof number, "%" PRId64, value.integer);
-        add(phrase, number);
-    }
+void store_set_formatter(Store *store, ValueFormatter *format) { store->format = format; }
+
+static void add_value(Phrase *phrase, const Store *store, Type type, Value value) {
+    Arena arena;
+    arena_init(&arena, store->memory);
+    const Text *text = store->format ? store->format(value, type, &arena) : NULL;
+    add(phrase, text ? text->bytes : "...");
+    arena_fini(&arena);
 }
 
 /* "Key (a, b)=(1, 2)", under the names of `named_columns` in `named`. */
@@ -49,7 +33,8 @@ static Phrase describe_key(const TableStore *table, const int *columns, int32_t 
     }
     for (int k = 0; k < count; k++) {
         Type type = table->table.columns[columns[k]].type;
-        add_value(&phrase, type, vector_get(table->data.rows.columns[columns[k]], type_physical(type), row));
+        add_value(&phrase, table->store, type,
+                  vector_get(table->data.rows.columns[columns[k]], type_physical(type), row));
         add(&phrase, k + 1 < count ? ", " : ")");
     }
     return phrase;

@@ -6,6 +6,7 @@
 #include "engine/system_views/system_views.h"
 #include "engine/utility/utility.h"
 #include "storage/base/machine.h"
+#include "storage/violation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,7 @@ Colonnade *colonnade_open(const ColonnadeOptions *options) {
     if (chosen.thread_count <= 0) chosen.thread_count = machine_core_count();
     database->thread_pool = thread_pool_new(&database->memory, chosen.thread_count, database->uses_simd);
     database->store = store_new(&database->memory);
+    if (database->store) store_set_formatter(database->store, value_format);
     definitions_init(&database->definitions, &database->memory, database->store);
     if (database->thread_pool && database->store && sessions_start(database) && inbox_new(database) &&
         install_built_ins(database))

@@ -1,5 +1,6 @@
 /* The body of a save as bytes. One description serves for both writing and reading. */
 #include "engine/persist/save.h"
+#include "query/functions/timestamp.h"
 
 #include <endian.h>
 #include <string.h>
@@ -147,7 +148,11 @@ static void code_values(Codec *codec, Type type, Vector vector, int32_t count) {
         if (vector.nulls && vector.nulls[row]) continue;
         switch (physical) {
         case PHYSICAL_I32: NUMBER(codec, ((int32_t *)vector.values)[row], least, most); break;
-        case PHYSICAL_I64: NUMBER(codec, ((int64_t *)vector.values)[row], INT64_MIN, INT64_MAX); break;
+        case PHYSICAL_I64:
+            NUMBER(codec, ((int64_t *)vector.values)[row], INT64_MIN, INT64_MAX);
+            codec->is_bad |= type.kind == TYPE_TIMESTAMPTZ &&
+                             !timestamp_check(((int64_t *)vector.values)[row], &(Error){0});
+            break;
         case PHYSICAL_F64: code_double(codec, (double *)vector.values + row); break;
         case PHYSICAL_TEXT:
             if (type.kind == TYPE_TEXT || type.kind == TYPE_BYTEA)

@@ -210,6 +210,9 @@ static Expr *find_alias(Binder *b, const Scope *scope, const char *name) {
 }
 
 static _Noreturn void name_missing(Binder *b, const Scope *scope, const AstExpr *ast) {
+    if (!strncmp(ast->text, "current_", strlen("current_")) ||
+        !strncmp(ast->text, "localtime", strlen("localtime")))
+        refuse_lacking_function(b, (AstPath){NULL, ast->text, ast->position}); /* these have no parentheses */
     Suggestion suggestion = {.name.wanted = ast->text};
     const Range *only = NULL;
     int range_count = 0;

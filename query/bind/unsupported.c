@@ -21,7 +21,7 @@ static const Lack types[] = {
 static const Lack functions[] = {
     {"age clock_timestamp statement_timestamp transaction_timestamp timeofday timezone date date_bin "
      "make_date "
-     "make_time* make_interval justify_* to_date",
+     "current_date current_time localtime* make_time* make_interval justify_* to_date",
      "For times there are now, extract, date_part, date_trunc and to_timestamp."},
     {"to_char to_number", "Use a cast, with round or lpad."},
     {"nextval currval lastval setval", "There are no sequences. Use an identity column, and RETURNING."},

@@ -37,6 +37,21 @@ static void bytes_come_with_their_length(void **state) {
     assert_null(colonnade_bytes(result, 0, 2, &length));
 }
 
+static void numerics_times_and_arrays_cross_the_interface(void **state) {
+    ColonnadeStatement *statement =
+        prepare(session_of(state), "SELECT $1 * -1.50, $2::TIMESTAMPTZ, $3::NUMERIC[] || $4::NUMERIC");
+    assert_true(colonnade_bind_integer(statement, 1, 3) &&
+                colonnade_bind_text(statement, 2, "2000-01-01 00:00:01") &&
+                colonnade_bind_text(statement, 3, "{1.0}") && colonnade_bind_double(statement, 4, 0.1));
+    const ColonnadeResult *result = colonnade_run(statement);
+    assert_int_equal(colonnade_column_type(result, 0), COLONNADE_NUMERIC);
+    assert_string_equal(colonnade_text(result, 0, 0), "-4.50");
+    assert_true(colonnade_double(result, 0, 0) == -4.5 && colonnade_integer(result, 0, 0) == -4);
+    assert_int_equal(colonnade_integer(result, 0, 1), 1000000);
+    assert_string_equal(colonnade_text(result, 0, 2), "{1.0,0.1}");
+    assert_null(colonnade_bytes(result, 0, 2, &(size_t){0}));
+}
+
 static void simd_can_be_declined(void **state) {
     (void)state;
     Colonnade *database = colonnade_open(&(ColonnadeOptions){.disable_simd = true});
@@ -268,6 +283,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(results_come_by_column),
         TEST(bytes_come_with_their_length),
+        TEST(numerics_times_and_arrays_cross_the_interface),
         cmocka_unit_test(simd_can_be_declined),
         TEST(queries_can_be_streamed),
         TEST(parameters_are_converted_and_stay_data),

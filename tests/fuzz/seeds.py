@@ -136,6 +136,7 @@ def save(colonnade):
         CREATE SYSTEM s IN step AS DELETE FROM mind; GRANT SELECT ON v TO guest; CREATE INDEX ON things (up);
         INSERT INTO entities VALUES (1), (7); INSERT INTO mind VALUES (7, 'glad');
         INSERT INTO things (t, d, b, g, up) VALUES ('a', 0.5, '\\x00', -1, NULL), (NULL, NULL, NULL, NULL, 1);
+        CREATE TABLE more AS SELECT 1.50 AS n, to_timestamp(0) AS at, ARRAY['sad'::mood, NULL] AS moods;
         SAVE TO 'seed'"""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([colonnade, "sql", "--bare", "--csv", "-c", script], cwd=folder, check=True)
@@ -146,6 +147,13 @@ def csv(colonnade):
     return [b'\0' b'1,"a ""b""\r\nc",0.5,\\x00\r\n,,,\n', b"\1" b"1\ta\\tb\\101\t\\N\t\\\\x01\n\\.\n",
             b"\2\xef\xbb\xbf" b"n,t,d,b\n-7,\xc3\xa9,1e9,ab",
             b"\3" b"nil;'a\\'b';NaN;''\n", b"\4" b"head\n1,a\\,b,2,\n"]
+
+
+def value(colonnade):
+    """The first byte is a TypeKind, plus 16 for an array and 32 for the binary form."""
+    return [b"\x09-012.50e-3", b"\x0a2024-02-29T12:00:01.5+05:45", b'\x16{a b, "\\"" ,NULL}', b"\x19{1.50,-1e9}",
+            b"\x15{-0,NaN}", b'\x17{"\\\\x0001"}', b"\x29" + struct.pack(">6h", 2, 0, 0x4000, 2, 12, 5000),
+            b"\x2a" + bytes(8), b"\x32" + struct.pack(">8i", 1, 1, 23, 2, 1, 4, -7, -1)]
 
 
 def demo(colonnade):

@@ -5,6 +5,7 @@
 #include "storage/history.h"
 #include "storage/internal.h"
 #include "storage/snapshot.h"
+#include "storage/violation.h"
 #include "storage/write.h"
 #include "tests/unit.h"
 
@@ -12,6 +13,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -242,8 +244,15 @@ static void expect_error(Fixture *f, bool is_done, const char *state, const char
     store_rollback(f->store);
 }
 
+static const Text *format_integer(Value value, Type type, Arena *arena) {
+    char digits[24];
+    assert_true(physical_is_integer(type_physical(type)));
+    return text_new(arena, digits, (size_t)sprintf(digits, "%lld", (long long)value.integer));
+}
+
 static void refusals_name_their_cause(void **state) {
     Fixture *f = *state;
+    store_set_formatter(f->store, format_integer);
     assert_true(insert_pairs(f, f->numbers, (int32_t[]){5, 5, 6}, 3));
     const Table *child = create_single(f, TYPE_BIGINT, false);
     ForeignKey key = {"single_fkey", child->id, f->pairs->id, 1, {0}, {0}};
