@@ -24,9 +24,14 @@ core_sources += files(
   'persist/redo_log.c', 'persist/save.c', 'persist/save_codec.c', 'persist/save_file.c',
   'persist/saved_rows.c')
 core_sources += files(
-  'system_views/catalog_tables.c', 'system_views/pg_catalog.c', 'system_views/virtual.c')
+  'system_views/catalog_tables.c', 'system_views/objects.c', 'system_views/virtual.c')
 core_sources += files(
-  'utility/copy.c', 'utility/copy_from.c', 'utility/csv.c', 'utility/explain.c', 'utility/utility.c')
+  'utility/copy.c', 'utility/copy_binary.c', 'utility/copy_from.c', 'utility/csv.c', 'utility/explain.c',
+  'utility/utility.c')
 core_sources += files(
   'api/append.c', 'api/database.c', 'api/result.c', 'api/scatter.c', 'api/script.c', 'api/statement.c',
-  'api/upcalls.c')
+  'api/upcalls.c', 'api/postgres_views.c')
+core_sources += custom_target(input: ['system_views/pg_catalog.sql', 'system_views/information_schema.sql'],
+  output: 'postgres_script.c', capture: true,
+  command: ['sh', '-c', 'echo "const char postgres_script[] = {"; od -An -v -td1 "$@" | sed "s/[0-9] /&,/g; s/$/,/"; echo "0};"',
+    'embed', '@INPUT@'])

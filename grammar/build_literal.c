@@ -188,6 +188,7 @@ static AstType find_type(AstPath path) {
         {"integer", AST_TYPE_INTEGER},
         {"int", AST_TYPE_INTEGER},
         {"int4", AST_TYPE_INTEGER},
+        {"oid", AST_TYPE_INTEGER},
         {"bigint", AST_TYPE_BIGINT},
         {"int8", AST_TYPE_BIGINT},
         {"smallint", AST_TYPE_SMALLINT},

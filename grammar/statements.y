@@ -437,6 +437,9 @@ statement(A) ::= LOAD FROM STRING(T).                 { A = STATEMENT(AST_LOAD, 
 statement(A) ::= REWIND TO expr(E).                   { A = STATEMENT(AST_REWIND, .expr = E); }
 statement(A) ::= DEALLOCATE prepare_opt simple_path(P). { A = STATEMENT(AST_DEALLOCATE, .path = P); }
 statement(A) ::= DEALLOCATE prepare_opt ALL.          { A = STATEMENT(AST_DEALLOCATE); }
+// Pools send these. There are no cursors or listeners to end.
+statement(A) ::= CLOSE(T) ALL.                        { A = STATEMENT(AST_DISCARD, .path = {NULL, "CLOSE CURSOR ALL", T.start}); }
+statement(A) ::= UNLISTEN(T) STAR|NAME.               { A = STATEMENT(AST_DISCARD, .path = {NULL, "UNLISTEN", T.start}); }
 statement(A) ::= DISCARD NAME|ALL|TEMPORARY(T).               { A = STATEMENT(AST_DISCARD, .path = {NULL, build_name(b, T).text, T.start}); }
 prepare_opt ::= .
 prepare_opt ::= PREPARE.

@@ -17,16 +17,19 @@ static size_t default_memory_limit(void) {
 }
 
 static bool install_built_ins(Colonnade *database) {
-    static const char script[] = "SET origin = 'built_in';"
-                                 "CREATE ROLE " OWNER_NAME " SUPERUSER LOGIN;"
-                                 "CREATE SCHEMA " PUBLIC_NAME ";"
-                                 "GRANT USAGE ON SCHEMA " PUBLIC_NAME " TO PUBLIC;"
-                                 "CREATE SCHEMA " CATALOG_SCHEMA ";"
-                                 "CREATE SCHEMA " INBOX_SCHEMA ";"
-                                 "CREATE PROCEDURE " INBOX_SCHEMA ".wait() LANGUAGE sql AS '';"
-                                 "SET origin = 'state';"
-                                 "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY);"
-                                 "SET origin = 'built_in'";
+    static const char script[] =
+        "SET origin = 'built_in';"
+        "CREATE ROLE " OWNER_NAME " SUPERUSER LOGIN;"
+        "CREATE SCHEMA " PUBLIC_NAME ";"
+        "CREATE SCHEMA " PG_CATALOG_NAME ";"
+        "CREATE SCHEMA " INFORMATION_SCHEMA_NAME ";"
+        "GRANT USAGE ON SCHEMA " PUBLIC_NAME ", " PG_CATALOG_NAME ", " INFORMATION_SCHEMA_NAME " TO PUBLIC;"
+        "CREATE SCHEMA " CATALOG_SCHEMA ";"
+        "CREATE SCHEMA " INBOX_SCHEMA ";"
+        "CREATE PROCEDURE " INBOX_SCHEMA ".wait() LANGUAGE sql AS '';"
+        "SET origin = 'state';"
+        "CREATE TABLE " ENTITIES_NAME " (entity SERIAL PRIMARY KEY);"
+        "SET origin = 'built_in'";
     Session *session = colonnade_session_open(database);
     bool ok = session && colonnade_execute(session, script) && catalog_tables_install(session);
     ok = ok && colonnade_mark_installed(session, &(ColonnadeApplication){0});
@@ -49,8 +52,8 @@ Colonnade *colonnade_open(const ColonnadeOptions *options) {
     database->store = store_new(&database->memory);
     if (database->store) store_set_formatter(database->store, value_format);
     definitions_init(&database->definitions, &database->memory, database->store);
-    if (database->thread_pool && database->store && sessions_start(database) && inbox_new(database) &&
-        install_built_ins(database))
+    if (database->thread_pool && database->store && postgres_views_open(database) &&
+        sessions_start(database) && inbox_new(database) && install_built_ins(database))
         return database;
     colonnade_close(database);
     return NULL;
@@ -64,6 +67,7 @@ void colonnade_close(Colonnade *database) {
     baselines_free(database);
     inbox_free(database);
 
+    postgres_views_close(database);
     definitions_fini(&database->definitions);
     sessions_stop(database);
 
@@ -115,6 +119,7 @@ void colonnade_session_close(Session *session) {
     colonnade_unpin(session);
     while (session->statements->first) colonnade_statement_free(session->statements->first);
     routines_close_session(session);
+    virtual_tables_close_session(session);
     session_free(session);
     if (has_temporaries) sweep_temporaries(database);
 }

@@ -14,3 +14,7 @@ extern const Upcalls engine_upcalls;
 bool statement_refuse(Session *session);
 /* Runs statements inside the running one, as the session's role, until one fails. Does not report. */
 bool statement_run_nested(Session *session, const char *sql);
+
+/* False when memory fails. */
+bool postgres_views_open(Colonnade *database);
+void postgres_views_close(Colonnade *database);

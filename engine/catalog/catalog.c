@@ -233,7 +233,11 @@ void definitions_fini(Definitions *definitions) {
 
 static const CatalogObject *reader_find(void *user, SearchPath path, CatalogKind kind, const char *schema,
                                         const char *name) {
+    Annex *annex = ((const Catalog *)user)->annex;
     const Object *object = catalog_search(user, path, (ObjectKind)kind, schema, name);
+    if (!object && annex &&
+        (!schema || !strcmp(schema, PG_CATALOG_NAME) || !strcmp(schema, INFORMATION_SCHEMA_NAME)))
+        object = annex->find(annex, (ObjectKind)kind, schema ? schema : PG_CATALOG_NAME, name);
     return object ? &object->named : NULL;
 }
 

@@ -104,6 +104,7 @@ typedef struct Object {
 
 #define PUBLIC_NAME "public" /* both the default schema and the group of all roles */
 #define PG_CATALOG_NAME "pg_catalog"
+#define INFORMATION_SCHEMA_NAME "information_schema"
 #define TEMPORARY_NAME "pg_temp" /* stands for the session's own schema */
 #define OWNER_NAME "owner"
 #define ENTITIES_NAME "entities"
@@ -144,7 +145,13 @@ bool table_is_entity_key(const Object *table, const ForeignKey *key, const Objec
 /* All objects by name. The writer changes its catalog in place, tied to the store's transaction; readers
  * on other threads get a frozen copy with each snapshot. */
 
+/* Objects of PostgreSQL's two schemas that are kept elsewhere, and never change. */
+typedef struct Annex {
+    const Object *(*find)(struct Annex *annex, ObjectKind kind, const char *schema, const char *name);
+} Annex;
+
 typedef struct Catalog {
+    Annex *annex; /* only the binder looks there */
     Memory *memory;
     int count, capacity, system_count;
     const Object **slots;

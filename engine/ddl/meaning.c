@@ -342,7 +342,7 @@ MeaningList meanings_note(Ddl *ddl, ObjectKind kind, const char *name) {
     MeaningList meanings = {0};
     /* A function can be built in, or be one of several. Anything else can only hide what a search path would
      * find later. */
-    bool concerns_all = kind == OBJECT_ROUTINE || catalog_find(ddl->catalog, kind, PG_CATALOG_NAME, name);
+    bool concerns_all = kind == OBJECT_ROUTINE || strncmp(name, "pg_", strlen("pg_")) == 0;
     if (ddl->statement->is_temporary ||
         !(concerns_all || ddl->session->database->definitions.has_search_paths))
         return meanings;

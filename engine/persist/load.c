@@ -71,7 +71,7 @@ static bool define(Session *session, SharedArena *syntax, const char *sql, bool 
         return error_set(&session->error, STATE_DATA_CORRUPTED,
                          "the save holds a statement that is not a definition");
     ast->or_replace = true;
-    ast->if_not_exists |= ast->kind == AST_CREATE_ROLE;
+    ast->if_not_exists |= ast->kind == AST_CREATE_ROLE || ast->kind == AST_CREATE_SCHEMA;
     return (!restores_roles && keep_role_as_it_is(ast)) ||
            ddl_run(session, &(CommandSpec){FORM_STATEMENT, {session->role, syntax}, ast->source, ast}, NULL,
                    &count);

@@ -8,7 +8,7 @@
 #include "query/functions/binary.h"
 #include "storage/base/listen.h"
 
-enum { MAX_CONNECTIONS = 100, REPORTED_COUNT = 9 };
+enum { MAX_CONNECTIONS = 100, REPORTED_COUNT = 11, OID_OF_OIDS = 1028 };
 
 struct ColonnadeServer {
     Colonnade *database;

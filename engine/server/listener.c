@@ -14,7 +14,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { MAX_STRANGERS = 64, SWEEP_MILLISECONDS = 250 };
+enum { MAX_STRANGERS = 64, SWEEP_MILLISECONDS = 250, GOODBYE_ROUNDS = 200 };
 
 void server_log(const Connection *connection, const char *format, ...) {
     const ColonnadeServerOptions *options = &connection->server->options;
@@ -174,7 +174,8 @@ static bool load_certificate(ColonnadeServer *server, char *message, size_t size
         return false;
     }
     SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
-    SSL_CTX_set_options(tls, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET);
+    /* Messages say how long they are, so an early end harms nothing, and a goodbye can still follow it. */
+    SSL_CTX_set_options(tls, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET | SSL_OP_IGNORE_UNEXPECTED_EOF);
     SSL_CTX_set_mode(tls, SSL_MODE_ENABLE_PARTIAL_WRITE);
     return true;
 }
@@ -215,10 +216,12 @@ void colonnade_server_close(ColonnadeServer *server) {
     atomic_store(&server->is_closing, true);
     if (server->socket >= 0) shutdown(server->socket, SHUT_RDWR);
     if (server->is_started) pthread_join(server->listener, NULL);
-    while (sweep(server)) {
+    /* A connection whose read fails says goodbye. One that waits for its client to read is cut off in the
+     * end. */
+    for (int round = 0; sweep(server); round++) {
         pthread_mutex_lock(&server->mutex);
         for (Connection *connection = server->connections; connection; connection = connection->next) {
-            shutdown(connection->wire.socket, SHUT_RDWR);
+            shutdown(connection->wire.socket, round < GOODBYE_ROUNDS ? SHUT_RD : SHUT_RDWR);
             if (connection->session) colonnade_cancel(connection->session);
         }
         pthread_mutex_unlock(&server->mutex);

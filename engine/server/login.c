@@ -130,13 +130,18 @@ static bool receive_answer(Connection *connection, Message *answer) {
 
 static bool authenticate(Connection *connection, const Account *account) {
     enum { OK = 0, SASL = 10, SASL_CONTINUE = 11, SASL_FINAL = 12 };
-    static const char mechanisms[] = "SCRAM-SHA-256\0";
+    static const char mechanisms[] = "SCRAM-SHA-256-PLUS\0SCRAM-SHA-256\0";
+    const char *plain = mechanisms + strlen(mechanisms) + 1;
     Wire *wire = &connection->wire;
     Message answer;
     Scram scram;
-    send_authentication(wire, SASL, mechanisms, sizeof mechanisms);
+    scram_start(&scram, wire->tls ? SSL_get_certificate(wire->tls) : NULL);
+    const char *offered = scram.channel_size ? mechanisms : plain;
+    send_authentication(wire, SASL, offered, (size_t)(mechanisms + sizeof mechanisms - offered));
     if (!receive_answer(connection, &answer)) return false;
-    bool is_scram = strcmp(message_string(&answer), mechanisms) == 0;
+    const char *chosen = message_string(&answer);
+    scram.is_bound = offered != plain && strcmp(chosen, mechanisms) == 0;
+    bool is_scram = scram.is_bound || strcmp(chosen, plain) == 0;
     size_t length = (size_t)message_int32(&answer);
     const char *first = message_bytes(&answer, length);
     if (!is_scram || !message_is_whole(&answer) ||
@@ -218,7 +223,9 @@ static bool apply_options(Session *session, char *options) {
 static bool apply_parameters(Connection *connection, Message parameters) {
     for (const char *name; *(name = message_string(&parameters));) {
         char *value = (char *)message_string(&parameters);
-        if (strcmp(name, "user") == 0 || strcmp(name, "database") == 0 || is_extension(name)) continue;
+        if (strcmp(name, "user") == 0 || is_extension(name)) continue;
+        if (strcmp(name, "database") == 0 && !settings_set_initial(connection->session, name, value))
+            return false;
         if (!(strcmp(name, "options") == 0 ? apply_options(connection->session, value)
                                            : colonnade_set(connection->session, name, value)))
             return false;
@@ -227,10 +234,17 @@ static bool apply_parameters(Connection *connection, Message parameters) {
 }
 
 static void welcome(Connection *connection, const Account *account) {
-    static const char *const reported[REPORTED_COUNT] = {
-        "application_name", "client_encoding", "DateStyle",      "integer_datetimes",
-        "IntervalStyle",    "server_encoding", "server_version", "standard_conforming_strings",
-        "TimeZone"};
+    static const char *const reported[REPORTED_COUNT] = {"application_name",
+                                                         "client_encoding",
+                                                         "DateStyle",
+                                                         "integer_datetimes",
+                                                         "IntervalStyle",
+                                                         "server_encoding",
+                                                         "server_version",
+                                                         "standard_conforming_strings",
+                                                         "TimeZone",
+                                                         "in_hot_standby",
+                                                         "default_transaction_read_only"};
     Wire *wire = &connection->wire;
     for (size_t i = 0; i < REPORTED_COUNT; i++)
         connection->reported[i] = (Reported){reported[i], settings_find(connection->session, reported[i])};

@@ -1,6 +1,7 @@
 /* The extended protocol's named statements and portals. */
 #include "engine/server/connection.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_PREPARED = 1000, MAX_PORTALS = 100, MESSAGES_KEPT = 8, OID_UNKNOWN = 705 };
@@ -121,6 +122,11 @@ static int32_t parameter_oid(const Prepared *prepared, int parameter) {
     Type type;
     int32_t oid = given_oid(prepared, parameter);
     bool is_given = parameter >= prepared->statement->parameter_count || type_of_oid(oid, &type);
+    /* An OID is an INTEGER here. But asyncpg looks up the types that it does not know by an array of OIDs,
+     * and an array of INTEGER is among those. */
+    char cast[32];
+    snprintf(cast, sizeof cast, "$%d::oid[]", parameter + 1);
+    if (!is_given && strstr(prepared->sql, cast)) return OID_OF_OIDS;
     return is_given ? oid : type_oid(statement_parameter_type(prepared->statement, parameter));
 }
 

@@ -1,5 +1,6 @@
 /* The life of a session: simple queries, Execute and Sync, implicit transactions, and COPY. */
 #include "engine/server/connection.h"
+#include "engine/utility/utility.h"
 #include "storage/base/clock.h"
 
 #include <string.h>
@@ -17,8 +18,12 @@ void queries_pace(Connection *connection) {
 
 bool queries_receive(Connection *connection, Message *message) {
     Arrival arrival = wire_receive(&connection->wire, true, connection->longest_message, message);
-    if (atomic_load(&connection->is_dismissed)) {
+    bool is_closing = atomic_load(&connection->server->is_closing);
+    if (is_closing || atomic_load(&connection->is_dismissed)) {
         connection->wire.is_broken = false;
+        if (is_closing)
+            return reply_fatal(connection, STATE_ADMIN_SHUTDOWN,
+                               "terminating connection because the server is stopping");
         if (connection->is_adopted)
             return reply_fatal(connection, STATE_INVALID_AUTHORIZATION_SPECIFICATION,
                                "this link or name has been revoked");
@@ -37,9 +42,10 @@ static void start_copy(void *user, bool is_from, int column_count) {
     Connection *connection = user;
     Wire *wire = &connection->wire;
     wire_begin(wire, is_from ? 'G' : 'H');
-    wire_bytes(wire, "", 1);
+    char format = copy_is_binary(connection->session);
+    wire_bytes(wire, &format, 1);
     wire_int16(wire, column_count);
-    for (int i = 0; i < column_count; i++) wire_int16(wire, 0);
+    for (int i = 0; i < column_count; i++) wire_int16(wire, format);
     wire_end(wire);
     if (is_from) wire_flush(wire);
     connection->is_copying_out = !is_from;

@@ -103,6 +103,14 @@ bool format_is_binary(Message formats, int column) {
     return message_count(&formats) == 1;
 }
 
+/* ODBC and asyncpg can read these columns of the catalog only as types for which others stand in here. */
+static int32_t column_oid(const char *name, Type type) {
+    enum { INT2VECTOR = 22 };
+    if (type.kind == TYPE_TEXT && (!strcmp(name, "indkey") || !strcmp(name, "indoption"))) return INT2VECTOR;
+    bool holds_oids = type_equals(type, type_array_of((Type){TYPE_INTEGER})) && !strcmp(name, "attrtypoids");
+    return holds_oids ? OID_OF_OIDS : type_oid(type);
+}
+
 void reply_shape(Connection *connection, Shape shape, Message formats) {
     Wire *wire = &connection->wire;
     bool is_packed = packs(connection, shape);
@@ -113,7 +121,7 @@ void reply_shape(Connection *connection, Shape shape, Message formats) {
         wire_string(wire, shape.names[i]);
         wire_int32(wire, 0); /* its table and column */
         wire_int16(wire, 0);
-        wire_int32(wire, type_oid(type));
+        wire_int32(wire, column_oid(shape.names[i], type));
         wire_int16(wire, type_binary_size(type));
         wire_int32(wire, -1); /* no modifier */
         wire_int16(wire, format_is_binary(formats, i));

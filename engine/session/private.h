@@ -112,8 +112,6 @@ void budgets_free(Colonnade *database);
 bool database_set_deadline(Session *session, int64_t deadline);
 void settings_init(Settings *settings);
 void settings_fini(Session *session);
-/* Sets a value outside any transaction, and makes RESET return to it. */
-bool settings_set_initial(Session *session, const char *name, const char *value);
 /* SET LOCAL, for any setting and without a check. */
 bool settings_set_local(Session *session, const char *name, const char *value);
 /* Takes back a SET ROLE or SET SESSION AUTHORIZATION that would no longer be allowed. */

@@ -79,6 +79,8 @@ Setting *settings_find(Session *session, const char *name);
 const Text *settings_value(Session *session, const Setting *setting);
 /* SET and RESET, as `role`. */
 bool settings_run(Session *session, const char *role, const AstSetting *statement);
+/* Sets a value outside any transaction, and makes RESET return to it. */
+bool settings_set_initial(Session *session, const char *name, const char *value);
 /* Whether a role could start with this setting. */
 bool settings_check(Session *session, const char *name, const char *value);
 
@@ -130,6 +132,7 @@ struct ColonnadeSession {
     struct SessionLinks *links;       /* session/ */
     struct InboxSender *sender;       /* dml/ */
     struct RoutineCache *routines;    /* routine/ */
+    struct KeptColumns *columns;      /* system_views/ */
     struct CopyStream *copy;          /* utility/ */
     struct StatementList *statements; /* api/ */
 };

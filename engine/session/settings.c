@@ -60,12 +60,16 @@ static const KnownSetting known_settings[] = {
     {"bytea_output", "hex", MEANS_FIXED},
     {"client_encoding", "UTF8", MEANS_ENCODING},
     {"client_min_messages", "notice", MEANS_NOTHING},
+    {"database", "colonnade", MEANS_NOTHING},
     {"datestyle", "ISO, MDY", MEANS_DATE_STYLE},
     {"default_transaction_isolation", "read committed", MEANS_FIXED},
     {"extra_float_digits", "1", MEANS_NOTHING},
+    {"in_hot_standby", "off", MEANS_FIXED},
     {"integer_datetimes", "on", MEANS_FIXED},
     {"intervalstyle", "postgres", MEANS_NOTHING},
     {"max_identifier_length", "63", MEANS_FIXED},
+    {"max_index_keys", "32", MEANS_FIXED},
+    {"password_encryption", "scram-sha-256", MEANS_FIXED},
     {"server_encoding", "UTF8", MEANS_FIXED},
     {"server_version", "15.0 (Colonnade " COLONNADE_VERSION ")", MEANS_FIXED},
     {"server_version_num", "150000", MEANS_FIXED},
@@ -119,7 +123,7 @@ static int64_t read_choice(const char *text, const char *const *choices) {
 
 static int64_t read_meaning(const KnownSetting *known, const char *text) {
     static const char *const switches[] = {"off", "on", "false", "true", "0", "1", "no", "yes", NULL};
-    static const char *const encodings[] = {"utf8", "utf-8", "unicode", "sql_ascii", NULL};
+    static const char *const encodings[] = {"utf8", "utf-8", "'utf-8'", "unicode", "sql_ascii", NULL};
     switch (known->meaning) {
     case MEANS_NOTHING:
     case MEANS_TIME_ZONE:
@@ -340,8 +344,10 @@ bool settings_run(Session *session, const char *role, const AstSetting *statemen
         report_notice(session, "warning", &warning);
         return true;
     }
-    Text *text = statement->value ? copy_text(session, statement->value) : setting->initial;
-    if (statement->value && !text) return false;
+    /* Drivers read the encoding back, and know it by one name. */
+    bool has_own = statement->value && !(setting->known && setting->known->meaning == MEANS_ENCODING);
+    Text *text = has_own ? copy_text(session, statement->value) : setting->initial;
+    if (has_own && !text) return false;
     change(session, setting, text, statement->is_local);
     return true;
 }

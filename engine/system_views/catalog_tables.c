@@ -64,10 +64,13 @@ static void add_view_columns(VirtualRows *rows, const Object *view) {
     for (int i = 0; i < count; i++)
         ADD_ROW(rows, TEXT(view->named.schema), TEXT(view->named.name), TEXT(columns[i].name),
                 virtual_integer(i + 1), type_text(rows, columns[i].type), virtual_integer(false), null, null,
-                TEXT(object_comment(view, columns[i].name)));
+                TEXT(object_comment(view, columns[i].name)), catalog_id(view), virtual_integer(-1), TEXT(""));
 }
 
+/* Modifiers and identities are written as PostgreSQL's catalog has them. */
 static void fill_columns(VirtualRows *rows) {
+    static const char *const identities[] = {
+        "", [AST_IDENTITY_BY_DEFAULT] = "d", [AST_IDENTITY_ALWAYS] = "a"};
     FOR_EACH_OBJECT(object) {
         if (object->kind == OBJECT_VIEW) add_view_columns(rows, object);
         for (int i = 0; object->kind == OBJECT_TABLE && i < object->table.table->column_count; i++) {
@@ -76,7 +79,9 @@ static void fill_columns(VirtualRows *rows) {
             ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(column->name),
                     virtual_integer(i + 1), type_text(rows, column->type), virtual_integer(column->not_null),
                     TEXT(rule.identity ? "identity" : rule.default_value.source.text),
-                    TEXT(rule.generated.source.text), TEXT(object_comment(object, column->name)));
+                    TEXT(rule.generated.source.text), TEXT(object_comment(object, column->name)),
+                    catalog_id(object), virtual_integer(rule.modifier ? rule.modifier + 4 : -1),
+                    TEXT(identities[rule.identity]));
         }
     }
 }
@@ -95,13 +100,13 @@ static void fill_indexes(VirtualRows *rows) {
     }
 }
 
-Value catalog_arguments(VirtualRows *rows, const Object *object) {
+static Value catalog_arguments(VirtualRows *rows, const Object *object) {
     Sql sql = {&rows->attempt, ""};
     sql_add_fields(&sql, object->routine.arguments, object->routine.argument_count);
     return TEXT(sql.text);
 }
 
-Value catalog_result(VirtualRows *rows, const Object *object) {
+static Value catalog_result(VirtualRows *rows, const Object *object) {
     const CatalogRoutine *routine = &object->routine;
     if (!routine->result_count) return null;
     if (object->declaration->result.kind == AST_TYPE_VOID) return TEXT("void");
@@ -116,11 +121,19 @@ Value catalog_result(VirtualRows *rows, const Object *object) {
 static void fill_routines(VirtualRows *rows) {
     FOR_EACH_OBJECT(object) {
         if (object->kind != OBJECT_ROUTINE) continue;
-
+        Sql names = {&rows->attempt, ""}, types = {&rows->attempt, ""};
+        for (int i = 0; i < object->routine.argument_count; i++) {
+            const CatalogField *argument = &object->routine.arguments[i];
+            sql_add(&names, "%s%s", i ? "\n" : "", argument->name ? argument->name : "");
+            sql_add(&types, "%s", i ? "\n" : "");
+            sql_add_type(&types, argument->type);
+        }
         ADD_ROW(rows, TEXT(object->named.schema), TEXT(object->named.name), TEXT(object_kind_name(object)),
                 catalog_arguments(rows, object), catalog_result(rows, object),
                 TEXT(origin_name(object->origin)), TEXT(object->named.owner), definition(rows, object),
-                TEXT(object_comment(object, "")));
+                TEXT(object_comment(object, "")), catalog_id(object),
+                TEXT(object->declaration->language == AST_LANGUAGE_PLPGSQL ? "plpgsql" : "sql"),
+                virtual_integer(object->routine.is_security_definer), TEXT(names.text), TEXT(types.text));
     }
 }
 
@@ -280,14 +293,15 @@ static const VirtualTable tables[] = {
     {"columns", fill_columns, {
         {"schema", TYPE_TEXT}, {"table_name", TYPE_TEXT}, {"name", TYPE_TEXT}, {"position", TYPE_INTEGER},
         {"type", TYPE_TEXT}, {"not_null", TYPE_BOOLEAN}, {"default_value", TYPE_TEXT}, {"generated", TYPE_TEXT},
-        {"description", TYPE_TEXT}}},
+        {"description", TYPE_TEXT}, {"table_id", TYPE_INTEGER}, {"modifier", TYPE_INTEGER}, {"identity", TYPE_TEXT}}},
     {"indexes", fill_indexes, {
         {"schema", TYPE_TEXT}, {"table_name", TYPE_TEXT}, {"name", TYPE_TEXT}, {"columns", TYPE_TEXT},
         {"is_unique", TYPE_BOOLEAN}}},
     {"routines", fill_routines, {
         {"schema", TYPE_TEXT}, {"name", TYPE_TEXT}, {"kind", TYPE_TEXT}, {"arguments", TYPE_TEXT},
         {"result", TYPE_TEXT}, {"origin", TYPE_TEXT}, {"owner", TYPE_TEXT}, {"definition", TYPE_TEXT},
-        {"description", TYPE_TEXT}}},
+        {"description", TYPE_TEXT}, {"id", TYPE_INTEGER}, {"language", TYPE_TEXT},
+        {"is_security_definer", TYPE_BOOLEAN}, {"argument_names", TYPE_TEXT}, {"argument_types", TYPE_TEXT}}},
     {"enums", fill_enums, {
         {"schema", TYPE_TEXT}, {"name", TYPE_TEXT}, {"number", TYPE_INTEGER}, {"label", TYPE_TEXT}}},
     {"systems", fill_systems, {
@@ -317,5 +331,5 @@ bool catalog_tables_install(Session *session) {
     bool ok = session_enter(session);
     for (size_t i = 0; ok && i < sizeof tables / sizeof *tables; i++)
         ok = virtual_table_define(session, CATALOG_SCHEMA, &tables[i]);
-    return session_leave(session, ok && pg_catalog_install(session));
+    return session_leave(session, ok && object_tables_install(session));
 }

@@ -18,7 +18,7 @@ typedef struct VirtualTable {
     struct {
         const char *name;
         TypeKind kind;
-    } columns[14];
+    } columns[15];
 } VirtualTable;
 
 /* Defines one in a running statement. `table` and `schema` must outlive the database. */
@@ -36,8 +36,6 @@ static inline Value virtual_integer(int64_t number) { return (Value){.integer = 
     ObjectList all_ = catalog_list(rows->session->catalog, &rows->attempt);                                  \
     for (const Object **at_ = all_.items, *object; at_ < all_.items + all_.count && (object = *at_); at_++)
 
-/* A routine's, as text. */
-Value catalog_arguments(VirtualRows *rows, const Object *object);
-Value catalog_result(VirtualRows *rows, const Object *object);
-
-bool pg_catalog_install(Session *session);
+/* What stands for an OID. */
+Value catalog_id(const Object *object);
+bool object_tables_install(Session *session);

@@ -49,8 +49,37 @@ static void fill(Attempt *attempt) {
     rows->table->fill(rows);
 }
 
+static const Rows *make_rows(Session *session, const Object *table, Arena *arena, Shape *shape) {
+    VirtualRows rows = {{arena, &session->error}, session, table};
+    if (!attempt_run(&rows.attempt, fill)) return NULL;
+    *shape = (Shape){rows.builder.column_count, .types = rows.builder.types};
+    return rows.builder.rows;
+}
+
+/* To list the columns of views is to bind them all, and tools ask for the list once for each table. */
+typedef struct KeptColumns {
+    Arena arena;
+    uint64_t catalog_version;
+    const Rows *rows;
+    Shape shape;
+} KeptColumns;
+
 const Rows *virtual_table_rows(Session *session, const Object *table, Arena *arena) {
     assert(table->kind == OBJECT_TABLE && table->fill);
-    VirtualRows rows = {{arena, &session->error}, session, table};
-    return attempt_run(&rows.attempt, fill) ? rows.builder.rows : NULL;
+    if (strcmp(table->named.name, "columns") != 0) return make_rows(session, table, arena, &(Shape){0});
+    if (!session->columns && (session->columns = session_alloc(session, sizeof *session->columns)))
+        arena_init(&session->columns->arena, &session->memory);
+    KeptColumns *kept = session->columns;
+    if (kept && (!kept->rows || kept->catalog_version != session->catalog_version)) {
+        arena_reset(&kept->arena);
+        kept->catalog_version = session->catalog_version;
+        if (!(kept->rows = make_rows(session, table, &kept->arena, &kept->shape))) return NULL;
+    }
+    const Rows *copy = kept ? rows_copy(arena, kept->rows, kept->shape) : NULL;
+    if (!copy) session_out_of_memory(session);
+    return copy;
+}
+
+void virtual_tables_close_session(Session *session) {
+    if (session->columns) arena_fini(&session->columns->arena);
 }

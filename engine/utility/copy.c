@@ -1,5 +1,6 @@
 /* COPY's options, and COPY TO. */
 #include "engine/utility/private.h"
+#include "query/functions/binary.h"
 #include "storage/base/files.h"
 
 #include <string.h>
@@ -12,6 +13,8 @@ bool copy_open_session(Session *session) {
 void colonnade_on_copy(Session *session, const ColonnadeCopy *copy) {
     session->copy->callbacks = copy ? *copy : (ColonnadeCopy){0};
 }
+
+bool copy_is_binary(const Session *session) { return session->copy->is_binary; }
 
 bool copy_start_stream(Session *session, bool is_from, int column_count) {
     const ColonnadeCopy *stream = &session->copy->callbacks;
@@ -44,9 +47,10 @@ static bool set_option(CopyOptions *options, AstOption option, Error *error) {
     if (is(name, "encoding")) return (options->encoding = is(value, "win1252") ? "CP1252" : value);
     if (is(name, "format")) {
         options->dialect.is_csv = is(value, "csv");
-        return is(value, "csv") || is(value, "text") ||
+        options->is_binary = is(value, "binary");
+        return is(value, "csv") || is(value, "text") || options->is_binary ||
                error_set(error, STATE_FEATURE_NOT_SUPPORTED,
-                         "COPY format \"%s\" is not supported; use csv or text", value);
+                         "COPY format \"%s\" is not supported; use csv, text or binary", value);
     }
     if (!is(name, "header"))
         return error_set(error, STATE_SYNTAX_ERROR, "option \"%s\" not recognized", name);
@@ -84,6 +88,8 @@ static bool read_options(const CommandSpec *spec, CopyOptions *options, Error *e
     for (int i = 0; i < ast->options.count; i++)
         if (!set_option(options, ast->options.items[i], error))
             return error_point(error, spec->source, ast->options.items[i].name.position);
+    if (options->is_binary && ast->options.count > 1)
+        return error_set(error, STATE_SYNTAX_ERROR, "COPY in the binary format takes no other option");
     options->may_choose_delimiter = dialect->is_csv && !dialect->delimiter;
     if (!dialect->delimiter) dialect->delimiter = dialect->is_csv ? ',' : '\t';
     if (!dialect->escape) dialect->escape = dialect->quote;
@@ -152,18 +158,10 @@ typedef struct Output {
     Arena line;
 } Output;
 
-static bool write_record(Output *output, const CsvField *fields, int count) {
+static bool write_bytes(Output *output, CsvField piece) {
     Session *session = output->session;
-    size_t bound = 1;
-    for (int i = 0; i < count; i++) bound += csv_field_bound(output->dialect, fields[i].length) + 1;
-    char *line = arena_alloc_raw(&output->line, bound), *end = line;
-    if (!line) return session_out_of_memory(session);
-    for (int i = 0; i < count; i++) {
-        if (i > 0) *end++ = output->dialect->delimiter;
-        end = csv_write(output->dialect, fields[i], end);
-    }
-    *end++ = '\n';
-    size_t length = (size_t)(end - line);
+    const char *line = piece.bytes;
+    size_t length = piece.length;
     if (output->file)
         return fwrite(line, 1, length, output->file) == length ||
                file_fail(&session->error, "write", output->path);
@@ -171,6 +169,22 @@ static bool write_record(Output *output, const CsvField *fields, int count) {
     bool is_sent = session->copy->callbacks.write(session->copy->callbacks.user, line, length);
     return session_resume(session) && (is_sent || error_set(&session->error, STATE_CONNECTION_FAILURE,
                                                             "could not send the data of COPY"));
+}
+
+static bool write_record(Output *output, const CsvField *fields, int count) {
+    size_t bound = 2;
+    for (int i = 0; i < count; i++) bound += csv_field_bound(output->dialect, fields[i].length) + 4;
+    char *line = arena_alloc_raw(&output->line, bound), *end = line;
+    if (!line) return session_out_of_memory(output->session);
+    if (copy_is_binary(output->session))
+        return write_bytes(output,
+                           (CsvField){line, (size_t)(copy_binary_record(fields, count, line) - line)});
+    for (int i = 0; i < count; i++) {
+        if (i > 0) *end++ = output->dialect->delimiter;
+        end = csv_write(output->dialect, fields[i], end);
+    }
+    *end++ = '\n';
+    return write_bytes(output, (CsvField){line, (size_t)(end - line)});
 }
 
 /* Row -1 is the header. */
@@ -186,7 +200,9 @@ static bool write_row(Output *output, Shape shape, const Rows *rows, int32_t row
         Value value = vector_get(rows->columns[i], type_physical(shape.types[i]), row);
         if (value.is_null) continue;
         bool is_text = shape.types[i].kind == TYPE_TEXT;
-        const Text *text = is_text ? value.text : value_format(value, shape.types[i], &output->line);
+        const Text *text = is_text ? value.text
+                                   : (copy_is_binary(output->session) ? binary_format : value_format)(
+                                         value, shape.types[i], &output->line);
         if (!text && !is_text) return session_out_of_memory(output->session);
         fields[i] = (CsvField){text_bytes(text), (size_t)text_length(text)};
     }
@@ -194,18 +210,19 @@ static bool write_row(Output *output, Shape shape, const Rows *rows, int32_t row
 }
 
 static bool write_rows(Output *output, bool has_header, Shape shape, const Rows *rows) {
-    bool ok = true;
+    bool is_binary = copy_is_binary(output->session);
+    bool ok = !is_binary || write_bytes(output, copy_binary_header());
     arena_init(&output->line, &output->session->memory);
     for (int32_t row = -has_header; ok && row < rows->count; row++) ok = write_row(output, shape, rows, row);
     arena_fini(&output->line);
-    return ok;
+    return ok && (!is_binary || write_bytes(output, copy_binary_trailer()));
 }
 
 /* A slip of the keys must not cost a save or a game's data. Only UTF-16 has zero bytes and is still text. */
 static bool require_text_file(const char *path, Error *error) {
     char start[512];
     size_t count = file_read_start(path, start, sizeof start);
-    if (!memchr(start, 0, count) ||
+    if (!memchr(start, 0, count) || (count >= 6 && memcmp(start, copy_binary_header().bytes, 6) == 0) ||
         (count >= 2 && (memcmp(start, "\xFF\xFE", 2) == 0 || memcmp(start, "\xFE\xFF", 2) == 0)))
         return true;
     error_set(error, STATE_WRONG_OBJECT_TYPE, "\"%s\" exists, and is not a text file", path);
@@ -232,6 +249,7 @@ bool copy_run(Session *session, Command *command, const Value *variables, Outcom
                                     : session_may_write_files(session, spec->scope.role, "copy to a file")))
         return false;
     if (!read_options(spec, &options, &session->error)) return false;
+    session->copy->is_binary = options.is_binary;
     if (ast->is_from) return copy_from(session, command, &options, outcome);
 
     Outcome read;

@@ -1,5 +1,6 @@
 /* COPY FROM. All input is read before the writer is taken, so that a slow sender delays nobody. */
 #include "engine/utility/private.h"
+#include "query/functions/binary.h"
 #include "storage/base/files.h"
 
 #include <fcntl.h>
@@ -87,7 +88,7 @@ static bool read_input(Load *load) {
     const char *path = load->ast->file;
     if (!path) {
         bool ok = copy_start_stream(session, true, load->count) && read_all(load, -1);
-        drop_end_mark(load);
+        if (!load->options->is_binary) drop_end_mark(load);
         return ok;
     }
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -144,6 +145,8 @@ static bool blame(const Load *load, int field) {
  * where there is one column. Spreadsheets write separators for the empty cells below a table and to its
  * right. */
 static int64_t next_record(Load *load) {
+    if (load->options->is_binary)
+        return copy_binary_read(&load->reader, load->fields, load->count, &load->session->error);
     while (!csv_at_end(&load->reader)) {
         const char *at = load->reader.at, *end = load->reader.end;
         while (at < end && *at == ' ' && load->reader.dialect.delimiter != ' ') at++;
@@ -301,8 +304,8 @@ static const Rows *read_rows(Load *load) {
             CsvField field = load->fields[i];
             values[i] = (Value){.is_null = true};
             if (field.bytes)
-                ok = value_parse(field.bytes, field.length, types[i], &load->arena, &values[i],
-                                 &session->error);
+                ok = (load->options->is_binary ? binary_parse : value_parse)(
+                    field.bytes, field.length, types[i], &load->arena, &values[i], &session->error);
             else if (column_of(load, i)->not_null)
                 ok = error_set(&session->error, STATE_NOT_NULL_VIOLATION,
                                "null value in column \"%s\" violates not-null constraint",
@@ -349,6 +352,7 @@ static bool run(Load *load, Outcome *outcome) {
     if (!session_write(session) || !choose_columns(load)) return false;
     size_t mark = starts_with(load, "\xEF\xBB\xBF") ? 3 : 0;
     load->reader = csv_reader(load->options->dialect, load->text + mark, load->length - mark);
+    if (load->options->is_binary && !copy_binary_open(&load->reader, &session->error)) return false;
     const Rows *rows = read_records(load);
     if (!rows) return false;
     outcome->count = rows->count;

@@ -14,6 +14,7 @@ bool explain_run(Session *session, Command *command, const Value *variables, Out
 /* A session's STDIN and STDOUT. */
 typedef struct CopyStream {
     ColonnadeCopy callbacks;
+    bool is_binary;
 } CopyStream;
 
 typedef enum CopyHeader { HEADER_NONE, HEADER_PRESENT, HEADER_MATCH } CopyHeader;
@@ -21,7 +22,7 @@ typedef enum CopyHeader { HEADER_NONE, HEADER_PRESENT, HEADER_MATCH } CopyHeader
 typedef struct CopyOptions {
     CsvDialect dialect;
     CopyHeader header;
-    bool may_choose_delimiter;
+    bool may_choose_delimiter, is_binary;
     const char *encoding; /* for iconv; NULL unless one is named */
 } CopyOptions;
 
@@ -31,3 +32,13 @@ bool copy_from(Session *session, Command *command, const CopyOptions *options, O
 
 /* Tells the caller's stream that a COPY begins. */
 bool copy_start_stream(Session *session, bool is_from, int column_count);
+
+/* copy_binary.c */
+CsvField copy_binary_header(void);
+CsvField copy_binary_trailer(void);
+/* Takes 2 bytes, and 4 more than its length for each field. Returns the end of what it wrote. */
+char *copy_binary_record(const CsvField *fields, int count, char *out);
+/* Passes the header. */
+bool copy_binary_open(CsvReader *reader, Error *error);
+/* `count`, or 0 at the end, or -1 with an error. */
+int64_t copy_binary_read(CsvReader *reader, CsvField *fields, int count, Error *error);

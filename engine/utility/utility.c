@@ -153,6 +153,8 @@ const char *statement_tag(const AstStatement *statement, char buffer[32]) {
         [AST_DEALLOCATE] = "DEALLOCATE",
         [AST_DISCARD] = "DISCARD ALL",
     };
+    /* CLOSE and UNLISTEN, which discard what is never there, bring their own. */
+    if (statement->kind == AST_DISCARD && strpbrk(statement->path.name, "CU")) return statement->path.name;
     if (statement->kind != AST_DROP) return tags[statement->kind];
     snprintf(buffer, 32, "DROP %s", objects[statement->drop.kind]);
     return buffer;

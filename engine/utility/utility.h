@@ -13,3 +13,5 @@ const char *statement_tag(const AstStatement *statement, char buffer[32]);
 
 /* False when memory fails. */
 bool copy_open_session(Session *session);
+/* Whether the COPY that runs, or ran last, has the binary format. */
+bool copy_is_binary(const Session *session);

@@ -158,6 +158,8 @@ Expr *call_array_function(Binder *b, const Call *call) {
         Expr *result = strcmp(signatures[i].name, name) ? NULL : call_with(b, &signatures[i], call);
         if (result) return result;
     }
+    Expr *item = vector_item(b, call);
+    if (item) return item;
     if (name[0] == '[' && call->count)
         binder_fail(b, call->path.position, STATE_DATATYPE_MISMATCH,
                     call->arguments[0]->type.kind == TYPE_ARRAY

@@ -51,6 +51,7 @@ typedef struct Binder {
     ExprList untyped_parameters;
     Memo exprs, expansions;
     int nesting, expansion_depth, expansion_size;
+    bool reads_pg_catalog;
     char hint[ERROR_HINT_SIZE]; /* for the error that is about to be raised */
 } Binder;
 

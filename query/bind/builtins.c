@@ -200,6 +200,20 @@ static Expr *build_now(Binder *b, const Call *call) {
     return binder_parameter(b, (Parameter){PARAMETER_NOW, TYPE(TIMESTAMPTZ)});
 }
 
+static bool raise_error(const FunctionCall *call, Value *result) {
+    (void)result;
+    SqlState state = STATE_RAISE_EXCEPTION;
+    sql_state_read(text_bytes(call->arguments[0].text), &state);
+    return error_set(call->error, state, "%s", text_bytes(call->arguments[1].text));
+}
+
+static Expr *build_raise(Binder *b, const Call *call) {
+    static const Function raising = {"raise_error", 2, {TYPE_TEXT, TYPE_TEXT}, TYPE_INTEGER, raise_error};
+    Expr *texts[] = {cast_try(b, call->arguments[0], TYPE(TEXT), CAST_ARGUMENT),
+                     cast_try(b, call->arguments[1], TYPE(TEXT), CAST_ARGUMENT)};
+    return texts[0] && texts[1] ? make_function(b, &raising, TYPE(INTEGER), texts) : NULL;
+}
+
 enum { MANY = BIND_MAX_ITEMS };
 
 typedef struct Builder {
@@ -221,6 +235,7 @@ static const Builder builders[] = {
     {"concat_ws", 2, MANY, build_concat_ws},
     {"format", 1, MANY, build_format},
     {"quote_literal", 1, 1, build_quote},
+    {"raise_error", 2, 2, build_raise},
     {"pg_typeof", 1, 1, build_typeof},
     {"current_setting", 1, 2, build_setting},
     {"now", 0, 0, build_now},

@@ -82,13 +82,14 @@ static Expr *call_scalar(Binder *b, const Call *call, const CatalogRoutine *rout
 static Expr *series_item(Binder *b, const Scope *scope, const Call *call) {
     Select *select = scope ? scope->select : NULL;
     Source *known = select ? select->series : NULL;
-    SeriesCall rows = call_series(b, call, known);
+    SeriesCall rows = call_series(b, call, known, known && !select->has_counter);
     if (!select || select->clause || (known && known != rows.series) || rows.columns.count > 1) {
         binder_hint(b, "Call it in FROM.");
         binder_fail(b, call->path.position, STATE_FEATURE_NOT_SUPPORTED, "%s is not allowed here",
                     call->path.name);
     }
     select->series = rows.series;
+    select->has_counter |= strcmp(call->path.name, "unnest") != 0;
     return rows.columns.items[0];
 }
 
@@ -97,6 +98,7 @@ Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast) {
     if (is_aggregate_call(ast)) return bind_aggregate(b, scope, ast);
     const char *name = ast->function.name;
     Call call = {ast->function, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
+    respell_as_unnest(b, &call);
     const CatalogRoutine *routine = routine_choose(b, &call);
     if (!routine && is_window_function(name))
         binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE, "window function %s requires an OVER clause",
@@ -112,12 +114,13 @@ Expr *bind_call(Binder *b, const Scope *scope, const AstExpr *ast) {
 
 Relation *bind_call_relation(Binder *b, const Scope *scope, const AstFrom *ast) {
     Call call = {ast->path, bind_exprs(b, scope, ast->arguments), ast->arguments.count};
+    respell_as_unnest(b, &call);
     const CatalogRoutine *routine = routine_choose(b, &call);
     const char *name = ast->alias.text ? ast->alias.text : ast->path.name;
     NamedQuery named = {.names = &name, .count = 1};
     bool lacks_numbers = ast->has_ordinality;
     if (!routine && is_series_function(call.path)) {
-        SeriesCall rows = call_series(b, &call, NULL);
+        SeriesCall rows = call_series(b, &call, NULL, false);
         if (rows.columns.items[0]->kind == EXPR_COLUMN && !ast->has_ordinality)
             return relation_of_source(b, rows.series, name, &name);
         named = (NamedQuery){series_query(b, rows, ast->has_ordinality), &name, rows.columns.count};

@@ -69,10 +69,23 @@ typedef struct SeriesCall {
 } SeriesCall;
 
 bool is_series_function(AstPath path);
-/* It uses the series `known` if that is the same as its own. */
-SeriesCall call_series(Binder *b, const Call *call, Source *known);
+/* It uses the series `known` if that is the same as its own, or if that may be lengthened for unnest. */
+SeriesCall call_series(Binder *b, const Call *call, Source *known, bool may_lengthen);
 /* A finished query. */
 Query *series_query(Binder *b, SeriesCall call, bool has_ordinality);
+
+/* postgres_forms.c */
+bool is_identifier_cast(const AstExpr *ast);
+/* The OID. */
+Expr *bind_identifier_cast(Binder *b, const Scope *scope, const AstExpr *ast);
+/* The name for the OID if `ast` is such a cast, and otherwise `bound`. */
+Expr *identifier_shown(Binder *b, const AstExpr *ast, Expr *bound);
+/* `expr` itself unless it may be a vector. */
+Expr *vector_as_array(Binder *b, Expr *expr, int position);
+/* NULL unless the call is a subscript of what may be a vector. */
+Expr *vector_item(Binder *b, const Call *call);
+/* Changes the call if it is of one of pg_catalog's functions that give rows. */
+void respell_as_unnest(Binder *b, Call *call);
 
 /* routines.c */
 /* A copy of `values` with a stand-in for each that is volatile, and then `body` inside the lets of those. */

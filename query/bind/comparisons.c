@@ -190,7 +190,7 @@ typedef struct Candidates {
 static Query *candidate_rows(Binder *b, const Candidates *candidates, int width) {
     if (!candidates->array) return bind_columns(b, candidates->scope, candidates->ast, width).query;
     Call call = {{.name = "unnest"}, (Expr *[]){candidates->array}, 1};
-    Query *rows = series_query(b, call_series(b, &call, NULL), false);
+    Query *rows = series_query(b, call_series(b, &call, NULL, false), false);
     /* Then the elements are searched as a table, and not one by one for each row. */
     rows->is_materialized = is_same_for_all_rows(candidates->array);
     return rows;
@@ -237,7 +237,7 @@ static AstOperator opposite(AstOperator op) {
 }
 
 static Expr *bind_searched_array(Binder *b, const Scope *scope, const AstExpr *ast, ExprList left) {
-    Expr *array = bind_expr(b, scope, ast->arguments.items[1]);
+    Expr *array = vector_as_array(b, bind_expr(b, scope, ast->arguments.items[1]), ast->position);
     Type sought = left.items[0]->type;
     if (is_untyped(array) && sought.kind != TYPE_ARRAY)
         array = cast_explicit(b, array, type_array_of(sought), ast->position);

@@ -100,9 +100,11 @@ static Expr *bind_case(Binder *b, const Scope *scope, const AstExpr *ast) {
 
 static Expr *bind_cast(Binder *b, const Scope *scope, const AstExpr *ast) {
     const AstExpr *inner = ast->arguments.items[0];
+    if (is_identifier_cast(ast)) return bind_identifier_cast(b, scope, ast);
     Type type = resolve_type(b, &ast->type);
     bool gives_type = inner->kind == AST_ARRAY && type.kind == TYPE_ARRAY;
     Expr *operand = gives_type ? bind_array(b, scope, inner, &type) : bind_expr(b, scope, inner);
+    if (type.kind == TYPE_TEXT) operand = identifier_shown(b, inner, operand);
     Expr *cast = cast_explicit(b, operand, type, ast->position);
     return cast_modified(b, cast, ast->type.modifier, CAST_EXPLICIT);
 }

@@ -58,7 +58,10 @@ static Query *bind_moment(Binder *b, const AstExpr *ast) {
 
 void read_as_input(Binder *b, Source *source, BoundInput input, int position) {
     source->kind = SOURCE_INPUT;
-    source->input = b->bound->inputs.count;
+    for (source->input = 0; source->input < b->bound->inputs.count; source->input++) {
+        BoundInput known = b->bound->inputs.items[source->input];
+        if (input.table && known.table == input.table && !known.as_of && !input.as_of) return;
+    }
     APPEND(&b->attempt, b->bound->inputs, input);
     binder_limit(b, position, b->bound->inputs.count, BIND_MAX_SOURCES, "catalog tables and uses of AS OF");
 }
@@ -98,6 +101,7 @@ static Relation *named_relation(Binder *b, const Scope *outer, const AstFrom *as
     const CatalogObject *object = relation ? NULL : binder_find(b, CATALOG_TABLE, ast->path);
     if (!relation && !object) binder_missing(b, CATALOG_TABLE, ast->path);
     if (object) binder_use(b, object, AST_MAY_SELECT, ast->position);
+    b->reads_pg_catalog |= object && !strcmp(object->schema, "pg_catalog");
     const CatalogTable *table = object && object->kind == CATALOG_TABLE ? (const CatalogTable *)object : NULL;
     if (ast->as_of && !(table && table->table->store))
         binder_fail(b, ast->position, STATE_WRONG_OBJECT_TYPE,

@@ -54,6 +54,7 @@ typedef struct Select {
     Source *groups;                      /* the aggregate query, if there is one */
     Source *windows;                     /* the window query, if there is one */
     Query *top;                          /* the query of the last phase */
+    bool has_counter;                    /* `series` is used by more than unnest */
     Source *series;                      /* of generate_series in the select list */
     LIST(const AstExpr *) computed_keys; /* for each group key: its syntax, or NULL for a column */
     ExprList window_columns;

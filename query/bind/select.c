@@ -163,7 +163,10 @@ static NamedQuery bind_phases(Binder *b, const Scope *outer, const AstQuery *ast
                         .count = select.items.count};
     for (int i = 0; i < named.count; i++) {
         named.names[i] = select.items.items[i].name;
-        APPEND(&b->attempt, select.top->outputs, select_item(b, &scope, &select.items.items[i]));
+        const AstExpr *written = select.items.items[i].ast;
+        Expr *item = select_item(b, &scope, &select.items.items[i]);
+        bool is_outermost = written && (!outer || !outer->select);
+        APPEND(&b->attempt, select.top->outputs, is_outermost ? identifier_shown(b, written, item) : item);
     }
     Arrangement arrangement = bind_arrangement(b, &scope);
     finish_phases(b, &select);

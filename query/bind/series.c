@@ -30,7 +30,7 @@ static Source subscripts(Binder *b, const Call *call, bool is_unnest) {
     if (is_unnest ? !call->count : call->count != 2) call_missing(b, call, "function");
     binder_limit(b, call->path.position, call->count, BIND_MAX_ITEMS, "arrays in unnest");
     for (int i = 0; i < (is_unnest ? call->count : 1); i++) {
-        Expr *array = call->arguments[i];
+        Expr *array = call->arguments[i] = vector_as_array(b, call->arguments[i], call->path.position);
         Expr *length = call_named(b, "array_length", array, is_unnest ? series.start : call->arguments[1]);
         if (!length || is_untyped(array)) call_missing(b, call, "function");
         series.stop = i ? make_binary(b, OP_GREATEST, series.stop, length) : length;
@@ -38,10 +38,12 @@ static Source subscripts(Binder *b, const Call *call, bool is_unnest) {
     return series;
 }
 
-SeriesCall call_series(Binder *b, const Call *call, Source *known) {
+SeriesCall call_series(Binder *b, const Call *call, Source *known, bool may_lengthen) {
     bool is_unnest = !strcmp(call->path.name, "unnest");
     Source model =
         strcmp(call->path.name, "generate_series") ? subscripts(b, call, is_unnest) : counting(b, call);
+    if (known && is_unnest && may_lengthen && known->stop != model.stop)
+        model.stop = known->stop = make_binary(b, OP_GREATEST, known->stop, model.stop);
     bool is_known =
         known && known->start == model.start && known->stop == model.stop && known->step == model.step;
     SeriesCall result = {is_known ? known : make_source(b, model)};

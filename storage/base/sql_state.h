@@ -100,6 +100,7 @@
     X(CANT_CHANGE_RUNTIME_PARAM, '5', '5', 'P', '0', '2') \
     X(LOCK_NOT_AVAILABLE, '5', '5', 'P', '0', '3') \
     X(QUERY_CANCELED, '5', '7', '0', '1', '4') \
+    X(ADMIN_SHUTDOWN, '5', '7', 'P', '0', '1') \
     X(SYSTEM_ERROR, '5', '8', '0', '0', '0') \
     X(IO_ERROR, '5', '8', '0', '3', '0') \
     X(UNDEFINED_FILE, '5', '8', 'P', '0', '1') \

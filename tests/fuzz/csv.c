@@ -18,9 +18,12 @@ static bool keep_bytes(void *user, const char *bytes, size_t length) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const options[] = {"FORMAT csv", "FORMAT text", "FORMAT csv, HEADER match",
+    static const char *const options[] = {"FORMAT csv",
+                                          "FORMAT text",
+                                          "FORMAT csv, HEADER match",
                                           "FORMAT csv, DELIMITER ';', QUOTE '''', ESCAPE '\\', NULL 'nil'",
-                                          "FORMAT text, DELIMITER ',', HEADER"};
+                                          "FORMAT text, DELIMITER ',', HEADER",
+                                          "FORMAT binary"};
     if (size == 0) return 0;
     const char *chosen = options[data[0] % (sizeof options / sizeof *options)];
     ColonnadeSession *session = fuzz_open();

@@ -146,7 +146,8 @@ def save(colonnade):
 def csv(colonnade):
     return [b'\0' b'1,"a ""b""\r\nc",0.5,\\x00\r\n,,,\n', b"\1" b"1\ta\\tb\\101\t\\N\t\\\\x01\n\\.\n",
             b"\2\xef\xbb\xbf" b"n,t,d,b\n-7,\xc3\xa9,1e9,ab",
-            b"\3" b"nil;'a\\'b';NaN;''\n", b"\4" b"head\n1,a\\,b,2,\n"]
+            b"\3" b"nil;'a\\'b';NaN;''\n", b"\4" b"head\n1,a\\,b,2,\n",
+            b"\5" b"PGCOPY\n\xff\r\n\0" + struct.pack(">iihiii2sidih", 0, 0, 4, 4, 7, 2, b"ab", 8, 0.5, -1, -1)]
 
 
 def value(colonnade):
