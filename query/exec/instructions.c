@@ -137,52 +137,6 @@ static bool compare_texts(Run *run, InstructionState *instruction, int count) {
     return true;
 }
 
-/* Unlike other instructions, this one sees to its own faults, since it must not call a function on a faulty
- * row. */
-static bool call_function(Run *run, InstructionState *instruction, int count) {
-    const Call *call = instruction->call;
-    int argument_count = instruction->operand_count - 1;
-    const int32_t *skipped = instruction->operands[argument_count]->data;
-    Value arguments[FUNCTION_MAX_ARGUMENTS];
-    Error error;
-    FunctionCall request = {
-        arguments,        call->types, call->result, run->operators.texts, &error, run->operators.interrupt,
-        run->random_state};
-    Vector out = {instruction->data, instruction->second->data};
-    PhysicalType result_type = type_physical(call->result);
-    /* Scalar arguments are loaded once, and only the others for each row. */
-    struct {
-        void *values;
-        PhysicalType physical;
-        Value *argument;
-    } varying[FUNCTION_MAX_ARGUMENTS];
-    int varying_count = 0;
-    for (int i = 0; i < argument_count; i++) {
-        const InstructionState *operand = instruction->operands[i];
-        arguments[i] = vector_get((Vector){operand->data}, operand->physical, 0);
-        if (operand->is_scalar) continue;
-        varying[varying_count].values = operand->data;
-        varying[varying_count].physical = operand->physical;
-        varying[varying_count++].argument = &arguments[i];
-    }
-    if (run->has_faults && !faults_update(run, instruction, count, false)) return false;
-    for (int row = 0; row < count; row++) {
-        Value result = {0};
-        if (!skipped[row] && !fault_at(instruction, row)) {
-            for (int i = 0; i < varying_count; i++)
-                *varying[i].argument = vector_get((Vector){varying[i].values}, varying[i].physical, row);
-            if (!function_call(call->function, &request, &result)) {
-                if (run_is_interrupted(run) || !faults_add_call(run, instruction, row, count, arguments))
-                    return false;
-                result = (Value){0};
-            }
-        }
-        vector_set(out, result_type, row, result);
-    }
-    instruction->second->faults = instruction->faults;
-    return true;
-}
-
 static void load_parameter(const Run *run, InstructionState *instruction) {
     Value value = run->state->parameters[instruction->number];
     if (instruction->kind == INSTRUCTION_PARAMETER_IS_NULL)
@@ -226,7 +180,7 @@ static inline bool run_other(Run *run, InstructionState *instruction, int count)
         break;
     case INSTRUCTION_PARAMETER:
     case INSTRUCTION_PARAMETER_IS_NULL: load_parameter(run, instruction); break;
-    case INSTRUCTION_FUNCTION: return call_function(run, instruction, count);
+    case INSTRUCTION_FUNCTION: return instruction_call(run, instruction, count);
     case INSTRUCTION_SINK: return sink_state_run(run, instruction, count);
     case INSTRUCTION_SUBPLAN: return subplan_read(run, instruction->read);
     case INSTRUCTION_POLL: return !run_is_interrupted(run);

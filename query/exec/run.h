@@ -50,6 +50,10 @@ bool instructions_run(Run *run, OperatorState *op);
 /* Runs a look-up. With no rows, it only readies its index, after which threads may share that. */
 void instruction_probe(const Run *run, InstructionState *instruction, int first, int count);
 
+/* calls.c: unlike other instructions, this one sees to its own faults, since it must not call a function on a
+ * faulty row. */
+bool instruction_call(Run *run, InstructionState *instruction, int count);
+
 /* compile.c: counts a run of an operator that is warming, and compiles it if the time has come. */
 void operator_warm(const Run *run, OperatorState *op);
 /* Notes how near each other the rows lie that a gather is about to read. */

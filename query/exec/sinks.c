@@ -57,6 +57,7 @@ bool sink_state_open(SinkState *sink, Memory *memory) {
     case SINK_JOIN_TABLE:
         sink->join_table.table =
             join_table_new(memory, shapes, plan->join_table.keys.items, plan->join_table.keys.count);
+        if (sink->join_table.table) join_table_expect(sink->join_table.table, plan->join_table.lookups);
         return sink->join_table.table != NULL;
     default: return true;
     }

@@ -6,7 +6,7 @@
 #include "query/operators/sweeps.h"
 #include "storage/array.h"
 
-enum { SLOTS_PER_ROW = 16, SPARE_SLOTS = 256, MOST_SLOTS = 1 << 30 };
+enum { SLOTS_PER_ROW = 16, SPARE_SLOTS = 256, MOST_SPARE_SLOTS = 1 << 17, MOST_SLOTS = 1 << 30 };
 
 struct JoinTable {
     Memory *memory;
@@ -18,7 +18,7 @@ struct JoinTable {
     bool is_direct, has_firsts, has_lists, use_simd;
     bool is_one_to_one; /* each slot has one row, so that its list starts at its own number */
     int64_t base;
-    int32_t slot_count, row_count;
+    int32_t slot_count, row_count, lookups;
     Scratch row_slots, firsts, offsets, lists;
 };
 
@@ -43,13 +43,19 @@ void join_table_free(JoinTable *table) {
     memory_free(table->memory, table);
 }
 
+void join_table_expect(JoinTable *table, int32_t lookups) {
+    table->lookups = lookups < MOST_SPARE_SLOTS ? lookups : MOST_SPARE_SLOTS;
+}
+
 static bool place_directly(JoinTable *table, const Rows *rows, const Sweeps *sweeps) {
     if (table->key_count != 1 || !physical_is_integer(table->shapes[0].type) || rows->count == 0)
         return false;
     const void *values = rows->columns[table->keys[0]].values;
     Extent extent = sweeps->extent(values, table->shapes[0].type, rows->count);
     uint64_t span = (uint64_t)extent.high - (uint64_t)extent.low;
-    if (span > (uint64_t)rows->count * SLOTS_PER_ROW + SPARE_SLOTS || span > MOST_SLOTS) return false;
+    if (span > (uint64_t)rows->count * SLOTS_PER_ROW + SPARE_SLOTS + (uint64_t)table->lookups ||
+        span > MOST_SLOTS)
+        return false;
     table->base = extent.low;
     table->slot_count = (int32_t)span + 1;
     sweeps->slots(table->row_slots.data, values, table->shapes[0].type, table->base, table->slot_count,

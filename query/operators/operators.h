@@ -63,6 +63,8 @@ bool buffer_append(Buffer *buffer, const Vector *columns, int count, const Opera
 typedef struct JoinTable JoinTable;
 JoinTable *join_table_new(Memory *memory, const Shape *shapes, const int *keys, int key_count);
 void join_table_free(JoinTable *table);
+/* A hint of how many keys will be looked up after each build, which pays for as many empty slots. */
+void join_table_expect(JoinTable *table, int32_t lookups);
 /* It keeps no pointer into `rows`, other than to Texts. */
 bool join_table_build(JoinTable *table, const Rows *rows, const OperatorContext *context);
 /* The first match of each key, or -1. */

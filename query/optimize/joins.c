@@ -309,6 +309,9 @@ static void join_hash(Join *join, Binding *item, Access access) {
     Node *rows = relation_probe(planner, access.is_unique ? NODE_FIND : NODE_RANGES, &lookup->sink->result, 0,
                                 nodes, built->join_table.keys.count);
     built->join_table.has_ranges |= !access.is_unique;
+    if (item->share && lookup->sink->subplan)
+        built->join_table.lookups =
+            join->at.op->estimate < INT32_MAX ? (int32_t)join->at.op->estimate : INT32_MAX;
     if (access.is_unique)
         require(join, node_unless(planner, node_binary(planner, KERNEL_LE32, planner->no, rows), missing));
     else

@@ -167,6 +167,7 @@ typedef struct RecursiveSink {
 typedef struct JoinTableSink {
     LIST(int) keys;
     bool has_ranges; /* some look-up wants all the matches of a key */
+    int32_t lookups; /* a guess, for each time that it is built; or 0 */
 } JoinTableSink;
 
 /* What the planner has proved of an integer where it is not NULL. In 32 bits, the value is unsigned if `high`
