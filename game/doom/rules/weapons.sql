@@ -31,7 +31,7 @@ CREATE TABLE weapon_defs (
     ammo_per_shot INTEGER NOT NULL DEFAULT 1 CHECK (ammo_per_shot >= 0),
 
     -- Choosing it.
-    slot INTEGER UNIQUE,                           -- its key
+    slot INTEGER,                                  -- its key, which it may share
     upgrade INTEGER,                               -- the weapon that its key gives first
     preference INTEGER NOT NULL DEFAULT 0,         -- the highest is drawn when another runs dry
     least_ammo INTEGER NOT NULL DEFAULT 1,         -- for that
@@ -48,7 +48,7 @@ CREATE TABLE weapon_defs (
     idle_sound sound NOT NULL DEFAULT 'none',
 
     -- What happens in a state that has `fire_action`. A pellet does `damage` times a throw of a die.
-    fire_action action UNIQUE,
+    fire_action action,
     flash flash_choice NOT NULL DEFAULT 'none',
     missile_type INTEGER REFERENCES thing_defs,
     pellet_count INTEGER NOT NULL DEFAULT 0 CHECK (pellet_count BETWEEN 0 AND 10000),
@@ -73,6 +73,8 @@ CREATE TABLE weapon_defs (
     gives_way BOOLEAN NOT NULL DEFAULT FALSE,      -- to a later weapon for which ammunition is found,
     takes_over BOOLEAN NOT NULL DEFAULT TRUE       -- if that has this
 );
+
+CREATE INDEX weapons_by_action ON weapon_defs (fire_action);
 
 INSERT INTO weapon_defs (id, name, slot, ammo, ammo_per_shot, preference, least_ammo, replaces_up_to,
                          ready_state, lower_state, raise_state, attack_state, flash_state) VALUES

@@ -1,14 +1,18 @@
 -- Shots. The action of the state says what is fired, and the weapon in hand supplies the ammunition and the flash.
--- The two differ only when a patch has moved the actions about.
+-- The two differ only when a patch has moved the actions about. Then the first weapon that has the action says it.
 
 CREATE FUNCTION bullet_reach() RETURNS INTEGER RETURN fixed(2048);
+
+CREATE VIEW first_firers AS SELECT fire_action, min(id) AS id FROM weapon_defs GROUP BY fire_action;
 
 CREATE VIEW attempted_shots AS
 SELECT h.player, h.entity, h.state, h.is_repeating, h.ammo, h.flash_state, h.attack_state, h.kick,
        shot_cost(CASE WHEN d.melee_reach IS NULL THEN h.own_cost END, d.ammo_per_shot) AS cost,
        d.* EXCLUDE (ammo, flash_state, attack_state, kick)
 FROM handlings AS h
-JOIN weapon_defs AS d ON d.fire_action = h.action;
+JOIN weapon_defs AS d ON d.fire_action = h.action
+WHERE d.id = CASE WHEN h.fire_action = h.action THEN h.weapon
+                  ELSE (SELECT id FROM first_firers WHERE fire_action = h.action) END;
 
 -- A weapon that fires several times for one pull of the trigger may run out on the way.
 CREATE VIEW shots AS

@@ -107,13 +107,28 @@ SELECT a.player, w.* FROM arsenals AS a JOIN weapon_defs AS w ON w.id = a.weapon
 
 -- A weapon key gives the better of its two weapons first, such as the chainsaw for the fist, and then swaps between
 -- them. It goes back to bare fists only for a player who is berserk. Doom: P_PlayerThink.
-CREATE FUNCTION weapon_for_key(who INTEGER, key INTEGER) RETURNS INTEGER
+CREATE FUNCTION usual_weapon_for_key(who INTEGER, key INTEGER) RETURNS INTEGER
 RETURN (SELECT CASE WHEN better.id IS NULL THEN w.id
                     WHEN pl.weapon = better.id AND (w.berserk_factor = 1 OR has_power(who, 'strength')) THEN w.id
                     ELSE better.id END
         FROM players AS pl, weapon_defs AS w
         LEFT JOIN usable_weapons AS better ON better.player = who AND better.id = w.upgrade
-        WHERE pl.player = who AND w.slot = key);
+        WHERE pl.player = who AND w.id = (SELECT min(id) FROM weapon_defs WHERE slot = key));
+
+-- Further weapons on the same key take their turns after those.
+CREATE FUNCTION weapon_for_key(who INTEGER, key INTEGER) RETURNS INTEGER
+RETURN (SELECT coalesce((
+            SELECT u.id
+            FROM usable_weapons AS u
+            WHERE u.player = who AND u.slot = key AND u.id > (SELECT min(id) FROM weapon_defs WHERE slot = key)
+              AND ((held.slot = key AND u.id > held.id) OR usual = held.id
+                   OR NOT EXISTS (SELECT FROM arsenals WHERE player = who AND weapon = usual))
+            ORDER BY (held.slot = key AND u.id <= held.id) IS TRUE, u.id
+            LIMIT 1), usual)
+        FROM players AS pl
+        JOIN weapon_defs AS held ON held.id = pl.weapon,
+        LATERAL (SELECT usual_weapon_for_key(who, key)) AS first (usual)
+        WHERE pl.player = who);
 
 CREATE SYSTEM choose_weapons IN player_actions
 WHEN (EXISTS (SELECT FROM commands WHERE coalesce(slot, weapon) IS NOT NULL)) AS
