@@ -1,4 +1,4 @@
--- What a match has whatever its game: the players' devices, chat, and a brake for the owner.
+-- What a match has whatever its game: joining, the players' devices, chat, and a brake for the owner.
 
 CREATE SCHEMA match;
 CREATE SCHEMA api;
@@ -20,6 +20,7 @@ CREATE TABLE inbox.input (
 );
 CREATE TABLE inbox.motions (role TEXT NOT NULL, dx INTEGER NOT NULL, dy INTEGER NOT NULL);
 CREATE TABLE inbox.taps (role TEXT, buttons TEXT, controls TEXT, PRIMARY KEY (role, buttons, controls));
+CREATE TABLE inbox.wishes (role TEXT PRIMARY KEY, wants_seat BOOLEAN NOT NULL);
 CREATE TABLE inbox.chat (role TEXT PRIMARY KEY, line TEXT NOT NULL);
 
 -- The latest input of each role, and what else it has pressed in this tic.
@@ -170,3 +171,19 @@ BEGIN
 END $$;
 
 CREATE VIEW api.clock AS SELECT host.now() AS tics, match.is_paused() AS is_paused;
+
+CREATE FUNCTION match.own_seat() RETURNS INTEGER RETURN (SELECT player FROM match.members WHERE role = session_user);
+
+-- Gives the caller's seat, or NULL if they are in the queue. Asking again keeps the place.
+CREATE FUNCTION api.join() RETURNS INTEGER LANGUAGE plpgsql SECURITY DEFINER AS $$
+BEGIN
+    INSERT INTO inbox.wishes VALUES (session_user, TRUE);
+    CALL inbox.wait();
+    RETURN match.own_seat();
+END $$;
+
+CREATE FUNCTION api.leave() RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$
+BEGIN
+    INSERT INTO inbox.wishes VALUES (session_user, FALSE);
+    CALL inbox.wait();
+END $$;

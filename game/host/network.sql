@@ -16,12 +16,7 @@ CREATE TABLE match.echoes (tic INTEGER, player INTEGER, sound TEXT, origin INTEG
 -- A client may fetch only these of the files beside the game.
 CREATE TABLE match.played (sound TEXT PRIMARY KEY);
 
--- What clients have asked for since the last tic. Only the latest row of each role arrives.
-CREATE TABLE inbox.wishes (role TEXT PRIMARY KEY, wants_seat BOOLEAN NOT NULL);
-
 SET origin = 'built_in';
-
-CREATE FUNCTION match.own_seat() RETURNS INTEGER RETURN (SELECT player FROM match.members WHERE role = session_user);
 
 -- The player for whom `frame` is being drawn.
 CREATE FUNCTION host.viewer() RETURNS INTEGER
@@ -97,20 +92,6 @@ BEGIN
         CALL match.follow_up();
         TRUNCATE host.requests;
     END IF;
-END $$;
-
--- Gives the caller's seat, or NULL if they are in the queue. Asking again keeps the place.
-CREATE FUNCTION api.join() RETURNS INTEGER LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    INSERT INTO inbox.wishes VALUES (session_user, TRUE);
-    CALL inbox.wait();
-    RETURN match.own_seat();
-END $$;
-
-CREATE FUNCTION api.leave() RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    INSERT INTO inbox.wishes VALUES (session_user, FALSE);
-    CALL inbox.wait();
 END $$;
 
 -- The host makes this show `frame`, once the game has defined that.

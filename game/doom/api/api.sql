@@ -1,19 +1,5 @@
 -- All that a player can reach. The views and routines here run with the owner's rights.
 
--- Gives the caller's seat, or NULL if they are in the queue. Asking again keeps the place.
-CREATE FUNCTION api.join() RETURNS INTEGER LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    INSERT INTO inbox.wishes VALUES (session_user, TRUE);
-    CALL inbox.wait();
-    RETURN match.own_seat();
-END $$;
-
-CREATE FUNCTION api.leave() RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$
-BEGIN
-    INSERT INTO inbox.wishes VALUES (session_user, FALSE);
-    CALL inbox.wait();
-END $$;
-
 -- In the units of a demo, where a full turn is 256. It holds until the next input.
 CREATE FUNCTION api.input(forward INTEGER, strafe INTEGER, turn INTEGER, fire BOOLEAN, use BOOLEAN, weapon INTEGER)
 RETURNS void LANGUAGE plpgsql SECURITY DEFINER AS $$

@@ -57,7 +57,6 @@ CREATE TABLE match.echoes (
 );
 
 -- What clients have asked for since the last tic. Only the latest row of each role arrives.
-CREATE TABLE inbox.wishes (role TEXT PRIMARY KEY, wants_seat BOOLEAN NOT NULL);
 CREATE TABLE inbox.commands (
     role TEXT PRIMARY KEY,
     forward INTEGER NOT NULL,
@@ -73,7 +72,6 @@ SET origin = 'built_in';
 
 CREATE FUNCTION match.tics_per_second() RETURNS INTEGER RETURN 35;
 CREATE FUNCTION match.now() RETURNS INTEGER RETURN (SELECT tics FROM match.clock);
-CREATE FUNCTION match.own_seat() RETURNS INTEGER RETURN (SELECT player FROM match.members WHERE role = session_user);
 
 -- Whoever has a seat sees from it, whatever they set.
 CREATE OR REPLACE FUNCTION render.viewer() RETURNS INTEGER
