@@ -201,12 +201,13 @@ ALTER SCHEDULE hearing ORDER (spread_noises, forget_noises);
 -- `wounds` for each victim, and deaths come last, when everything else about the wound has been applied.
 ALTER SCHEDULE hurting ORDER (
     follow_health_before_hits, draw_for_hits, add_up_hits, forget_hits, push_victims, lose_health, hurt_players,
-    note_lost_health, remember_enemies, provoke, flinch, find_deaths, forget_wounds, apply_deaths, upset_turns_by_hits);
+    note_lost_health, queue_players, remember_enemies, provoke, flinch, find_deaths, forget_wounds, apply_deaths,
+    upset_turns_by_hits);
 
 -- From bury(), for the things that have just been killed.
 ALTER SCHEDULE dying ORDER (
-    become_corpses, start_dying, drop_items, count_kills, count_frags, kill_players, disarm_players, tally_frags,
-    report_deaths);
+    become_corpses, start_dying, drop_items, count_kills, share_kills, count_frags, kill_players, disarm_players,
+    tally_frags, report_deaths);
 
 -- For `stops`. A missile that meets the sky is removed before it can explode. The flags that tell missiles and charging
 -- souls from other things are cleared last.
@@ -306,8 +307,8 @@ ALTER SCHEDULE level_reset ORDER (
 -- Second: forgets what the last level left, and counts and lists what this one has.
 ALTER SCHEDULE level_start ORDER (
     forget_movers, forget_overruns, forget_old_bodies, forget_teleport_exits, forget_lights, count_secrets,
-    find_surfaces, forget_absences, forget_messages, forget_exit, forget_frags, renew_line_effects, find_scrolls,
-    list_look_rounds);
+    find_surfaces, forget_absences, forget_messages, forget_exit, forget_frags, renew_line_effects,
+    forget_queued_players, find_scrolls, list_look_rounds);
 
 -- Third: asks for the map's things (P_LoadThings). They are counted before the players' bodies join them in `spawns`.
 ALTER SCHEDULE populating ORDER (place_things, place_dogs, count_placed, place_players, require_start);

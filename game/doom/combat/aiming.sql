@@ -91,14 +91,21 @@ RETURNS TABLE (target INTEGER, slope INTEGER) LANGUAGE sql AS $$
     HAVING count(*) > 0
 $$;
 
--- One row: a player's aim, which tries straight ahead, a little to the left, and a little to the right.
--- Doom: P_BulletSlope.
-CREATE FUNCTION auto_aim(shooter INTEGER) RETURNS TABLE (angle BIGINT, slope INTEGER, target INTEGER) LANGUAGE sql AS $$
+CREATE FUNCTION aim_turn() RETURNS INTEGER RETURN deg(90) / 16;
+
+-- One row: a player's aim, which tries straight ahead, a little to the left, and a little to the right. A fault
+-- kept: for bullets, MBF's second pass starts where the first ended, so it lies further right. Doom: P_BulletSlope.
+CREATE FUNCTION auto_aim(shooter INTEGER, is_for_missile BOOLEAN DEFAULT FALSE)
+RETURNS TABLE (angle BIGINT, slope INTEGER, target INTEGER) LANGUAGE sql AS $$
     SELECT coalesce(best.angle, p.angle), coalesce(best.slope, 0), best.target
     FROM position AS p,
     LATERAL (SELECT arg_min(wrap(p.angle + tries.turn), 3 * pass + nth) AS angle,
                     arg_min(a.slope, 3 * pass + nth) AS slope, arg_min(a.target, 3 * pass + nth) AS target
-             FROM aiming_passes, (VALUES (1, 0), (2, deg(90) / 16), (3, -deg(90) / 16)) AS tries (nth, turn),
+             FROM (SELECT pass, spares_friends, nth,
+                          turn - (any_friends() AND pass = 1 AND NOT is_for_missile)::INTEGER * aim_turn() AS turn
+                   FROM aiming_passes, (VALUES (1, 0), (2, aim_turn()), (3, -aim_turn())) AS ways (nth, turn)
+                   UNION ALL
+                   SELECT 2, FALSE, 1, -2 * aim_turn() WHERE in_mbf() AND NOT is_for_missile) AS tries,
                   aim(shooter, wrap(p.angle + tries.turn), auto_aim_range(), spares_friends) AS a) AS best
     WHERE p.entity = shooter
 $$;

@@ -55,6 +55,35 @@ FROM (SELECT coalesce(killing_player, (SELECT 0 FROM game WHERE NOT is_multiplay
       GROUP BY 1) AS n
 WHERE pl.player = n.player;
 
+-- From Boom on, a kill in co-operation that no player made goes to the victim's last enemy, if that is a living player.
+CREATE VIEW stray_kills AS
+SELECT c.entity,
+       (SELECT a.player FROM mind AS k JOIN avatar AS a ON a.entity = k.last_enemy
+        JOIN health AS h ON h.entity = a.entity WHERE k.entity = c.entity AND h.points > 0) AS player
+FROM casualties AS c
+WHERE c.killing_player IS NULL AND has_flag(c.entity, 'countkill', c.counts_as_kill);
+
+-- Otherwise it goes to the first player, or under MBF21 to any.
+CREATE PROCEDURE share_kills() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO draws
+    SELECT entity, 'kill_credit' FROM stray_kills WHERE player IS NULL AND in_mbf() AND in_doom_order();
+
+    UPDATE players AS pl
+    SET kills = pl.kills + n.kills
+    FROM (SELECT coalesce(k.player, seat.player) AS player, count(*) AS kills
+          FROM stray_kills AS k
+          JOIN (SELECT player, row_number() OVER (ORDER BY player) - 1 AS place FROM players) AS seat
+            ON seat.place = CASE WHEN in_mbf() AND k.player IS NULL
+                                 THEN roll(k.entity, 'kill_credit') % greatest((SELECT count(*) FROM players), 1)
+                                 ELSE 0 END
+          GROUP BY 1) AS n
+    WHERE pl.player = n.player;
+END $$;
+
+CREATE SYSTEM share_kills IN dying WHEN (in_boom() AND (SELECT is_multiplayer AND deathmatch = 0 FROM game)) AS
+CALL share_kills();
+
 -- Dying by one's own hand, or by the map's, costs a frag.
 CREATE SYSTEM count_frags IN dying AS
 UPDATE players AS pl

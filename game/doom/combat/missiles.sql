@@ -63,7 +63,7 @@ SELECT m.shooter, m.shooter, m.type, 'launched', p.x, p.y, plus(p.z, muzzle_heig
 FROM player_missiles AS m
 JOIN position AS p ON p.entity = m.shooter
 JOIN thing_defs AS d ON d.id = m.type,
-auto_aim(m.shooter) AS a;
+auto_aim(m.shooter, TRUE) AS a;
 
 CREATE SYSTEM forget_player_missiles IN launching AS TRUNCATE player_missiles;
 

@@ -65,6 +65,24 @@ BEGIN
     TRUNCATE sightings;
 END $$;
 
+CREATE PROCEDURE queue_players() LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO queued_players
+    SELECT w.victim
+    FROM wounds AS w
+    JOIN health AS h ON h.entity = w.victim
+    WHERE w.player IS NOT NULL AND w.is_felt
+      AND 2::BIGINT * h.points < (SELECT health FROM thing_defs WHERE id = player_type())
+    ON CONFLICT DO NOTHING;
+    DELETE FROM queued_players WHERE entity IN (SELECT victim FROM wounds WHERE is_fatal);
+END $$;
+
+CREATE SYSTEM queue_players IN hurting
+WHEN (in_mbf() AND in_doom_order() AND EXISTS (SELECT FROM wounds WHERE player IS NOT NULL)) AS
+CALL queue_players();
+
+CREATE SYSTEM forget_queued_players IN level_start AS TRUNCATE queued_players;
+
 -- Four rings of cells, each along its south and north rows and then its west and east columns, and after that 15 to 46
 -- foes wherever they are. MBF keeps those in a queue, and here the clock says where to start in a longer list.
 -- MBF: P_LookForMonsters.
@@ -88,7 +106,8 @@ BEGIN
     SELECT s.entity, 'far_search'
     FROM searches AS s
     WHERE in_doom_order() AND s.target IS NULL
-      AND EXISTS (SELECT FROM combatants WHERE is_friend <> is_friendly(s.entity));
+      AND ((any_queued_players() AND NOT is_friendly(s.entity))
+           OR EXISTS (SELECT FROM combatants WHERE is_friend <> is_friendly(s.entity)));
 
     INSERT INTO sightings (entity, foe, rank)
     WITH queues AS MATERIALIZED (
@@ -140,6 +159,8 @@ BEGIN
     IF any_friends() THEN
         CALL search_for_monsters();
         CALL return_to_players();
+    ELSIF any_queued_players() THEN
+        INSERT INTO draws SELECT entity, 'far_search' FROM searches WHERE target IS NULL AND in_doom_order();
     END IF;
 END $$;
 

@@ -107,7 +107,7 @@ RETURN (SELECT h.entity
           AND (SELECT monsters_remember FROM ruleset));
 
 CREATE FUNCTION searches_further(looker INTEGER) RETURNS BOOLEAN
-RETURN in_boom() AND (any_friends() OR old_enemy(looker) IS NOT NULL);
+RETURN in_boom() AND (any_friends() OR any_queued_players() OR old_enemy(looker) IS NOT NULL);
 
 -- Under MBF21 a monster thinks of another target once in a hundred steps. That is counted only where it can matter.
 CREATE FUNCTION pursues_briefly() RETURNS BOOLEAN RETURN in_mbf() AND (SELECT NOT comp_pursuit FROM ruleset);

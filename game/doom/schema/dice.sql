@@ -9,7 +9,7 @@ CREATE TYPE draw AS ENUM (
     'pellet_damage', 'pellet_spread', 'pellet_slope', 'splat_height', 'spray_damage', 'respawn',
     'brain_blast_place', 'brain_blast_height', 'brain_blast_rise', 'summoned_type', 'crush_spray_x', 'crush_spray_y',
     'light_phase', 'light_level', 'lift_direction', 'suit_leak', 'face_glance', 'start_spot', 'muzzle_flash',
-    'door_luck', 'lift_caution', 'crusher_caution', 'defection', 'duel', 'far_search', 'jump');
+    'door_luck', 'lift_caution', 'crusher_caution', 'defection', 'duel', 'far_search', 'jump', 'kill_credit');
 
 SET origin = 'state';
 

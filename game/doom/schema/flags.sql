@@ -20,7 +20,13 @@ SET origin = 'state';
 -- For a thing whose flags an action has changed: those that no other component has a column for.
 CREATE COMPONENT own_flags (bits BIGINT NOT NULL);
 
+-- MBF moves whatever is hurt below half its health to the head of its side's queue, even a player. No monster finds a
+-- foe in that entry, but each search now costs a draw. So this is kept in Doom's order alone.
+CREATE TABLE queued_players (entity INTEGER PRIMARY KEY);
+
 SET origin = 'built_in';
+
+CREATE FUNCTION any_queued_players() RETURNS BOOLEAN RETURN in_mbf() AND EXISTS (SELECT FROM queued_players);
 
 -- `usual` is the flag as the thing's type has it.
 CREATE FUNCTION has_flag(thing INTEGER, flag thing_flag, usual BOOLEAN) RETURNS BOOLEAN

@@ -119,6 +119,30 @@ BEGIN
     CALL lab.expect('just out of it', can_see(lab.hero(), lab.first('imp'))::TEXT, 'true');
 END $$;
 
+CREATE PROCEDURE lab.oddities() LANGUAGE plpgsql AS $$
+BEGIN
+    -- The imp stands two turns of the aim to the right, with its back to the player.
+    CALL lab.afresh(21);
+    CALL lab.put('imp', 618, 31, 0, 0);
+    CALL lab.start();
+    CALL lab.expect('bullets are aimed further right than missiles',
+                    concat_ws(' ', (SELECT count(target) FROM auto_aim(lab.hero())),
+                              (SELECT count(target) FROM auto_aim(lab.hero(), TRUE))), '1 0');
+
+    CALL lab.hit(lab.hero(), 51, NULL);
+    TRUNCATE draws;
+    CALL lab.tell('imp', 'look', '');
+    CALL lab.expect('a wounded player makes a search draw',
+                    (SELECT count(*)::TEXT FROM draws WHERE reason = 'far_search'), in_doom_order()::INTEGER::TEXT);
+    CALL lab.hit(lab.hero(), 51, NULL);
+    CALL lab.expect('a dead one does not', any_queued_players()::TEXT, 'false');
+
+    UPDATE game SET is_multiplayer = TRUE;
+    CALL lab.hit(lab.first('imp'), 100, NULL);
+    CALL lab.expect('a stray kill in co-operation', (SELECT sum(kills)::TEXT FROM players), '1');
+    UPDATE game SET is_multiplayer = FALSE;
+END $$;
+
 CREATE PROCEDURE lab.try_everything(chosen TEXT) LANGUAGE plpgsql AS $$
 BEGIN
     TRUNCATE lab.findings;
@@ -132,6 +156,7 @@ BEGIN
     CALL lab.groups();
     CALL lab.friends();
     CALL lab.careful_monsters();
+    CALL lab.oddities();
     CALL lab.boom_monsters(21, 'player 2 t 100 4 1');
     CALL lab.boom_monsters(9, 'player 2 t 100 4 1');
     CALL lab.boom_monsters(2, 'zombieman 3 f -9900 8 1');
