@@ -219,8 +219,9 @@ ALTER SCHEDULE blasting ORDER (apply_blasts, forget_blasts);
 -- For `hitscans`. A pellet that would hit an already dead victim is held back, and stays in `hitscans` for another
 -- pass.
 ALTER SCHEDULE shooting ORDER (
-    watch_shots, trace_bullets, trace_bfg_rays, watch_impacts, hold_back_pellets, shoot_lines, wound_victims,
-    draw_for_marks, mark_impacts, note_reach, mark_bfg_rays, keep_late_pellets, renumber_hitscans, forget_impacts);
+    watch_shots, trace_bullets, trace_bfg_rays, watch_impacts, hold_back_pellets, shoot_lines, trigger_in_turn,
+    wound_victims, draw_for_marks, mark_impacts, note_reach, mark_bfg_rays, keep_late_pellets, renumber_hitscans,
+    forget_impacts);
 
 -- For `player_missiles`.
 ALTER SCHEDULE launching ORDER (

@@ -119,6 +119,7 @@ DECLARE
     work turn_kind;
     newest INTEGER := 0;
     generations INTEGER := 0;
+    has_drifted BOOLEAN := FALSE;
 BEGIN
     TRUNCATE turns;
     LOOP
@@ -126,6 +127,10 @@ BEGIN
             SELECT min(thinker), arg_min(kind, thinker) INTO next_up, work
             FROM turns WHERE thinker > done AND kind > 'looking';
         ELSE
+            IF in_boom() AND NOT has_drifted AND done >= (SELECT last_placed FROM level) THEN
+                RUN SCHEDULE drifting;
+                has_drifted := TRUE;
+            END IF;
             IF done >= newest THEN
                 newest := (SELECT last_entity FROM level);
                 EXIT WHEN done >= newest;
@@ -161,9 +166,6 @@ BEGIN
         ELSIF work = 'end' THEN
             done := horizon;
             TRUNCATE turns;
-            IF in_boom() AND done = (SELECT last_placed FROM level) THEN
-                RUN SCHEDULE drifting;
-            END IF;
         ELSE
             -- Lights that follow each other share a wave.
             IF work = 'light' THEN

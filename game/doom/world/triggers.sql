@@ -90,6 +90,16 @@ RUN SCHEDULE activating;
 
 CREATE SYSTEM forget_activations IN triggering AS TRUNCATE activations;
 
+-- Boom has endless lifts that are shot, and those draw their direction before the bullet lands.
+CREATE PROCEDURE trigger_all_lines() LANGUAGE plpgsql AS $$
+BEGIN
+    WHILE EXISTS (SELECT FROM line_triggers) LOOP
+        CALL trigger_lines();
+    END LOOP;
+END $$;
+
+CREATE SYSTEM trigger_in_turn IN shooting WHEN (in_boom() AND in_doom_order()) AS CALL trigger_all_lines();
+
 -- The sectors that each activation acts on: those with its tag, or the one behind a line that is worked by hand.
 CREATE VIEW activated_sectors AS
 SELECT a.id, a.line, a.effect, a.tag, l.front_sector, d.kind, d.motion, d.second_motion, d.light_level,
