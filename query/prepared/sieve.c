@@ -28,10 +28,11 @@ static bool is_simple(Search *search, const Expr *expr) {
     if (expr->kind == EXPR_CONSTANT)
         return expr->value.is_null || (uint64_t)expr->value.integer < SIEVE_VALUES;
     if (expr->kind != EXPR_CALL) {
-        const Expr *column = stored_column(expr), *subject = search->subject;
-        search->subject = column;
-        return column &&
-               (!subject || (subject->source == column->source && subject->number == column->number));
+        /* Two readers of a shared view lead to one stored column, but not to one row. */
+        const Expr *other = search->subject;
+        search->subject = expr;
+        return stored_column(expr) &&
+               (!other || (other->source == expr->source && other->number == expr->number));
     }
     Op op = expr->op;
     bool is_known = op == OP_EQUAL || op == OP_NOT_EQUAL || op == OP_AND || op == OP_OR || op == OP_NOT ||
@@ -76,10 +77,11 @@ static bool search_condition(Search *search, const Expr *condition) {
             if (search_condition(search, condition->arguments.items[i])) return true;
         return false;
     }
+    const Expr *column = stored_column(search->subject);
     Sieve *sieve = &search->found;
     *sieve = (Sieve){true, passes(condition, (Value){.is_null = true}),
-                     passes(condition, (Value){.integer = SIEVE_VALUES}), search->subject->source->table->id,
-                     search->subject->number};
+                     passes(condition, (Value){.integer = SIEVE_VALUES}), column->source->table->id,
+                     column->number};
     int32_t rows = search->snapshot->tables[sieve->table_id]->rows.count;
     if (!rows || rows > SIEVE_MOST_ROWS) return false;
     for (int value = 0; value < SIEVE_VALUES; value++)
