@@ -17,9 +17,9 @@ from scenes import SCENES
 # What goes wrong, the scenes to try first, the text that marks the place, the part that changes, and what it becomes.
 MUTANTS = [
     ("wall textures at double scale", "walk", "4294967295 / greatest(scale, 1)", "4294967295", "2147483647"),
-    ("transposed flats", "walk", "((uv >> 4) & (63 * 64)) + ((uv >> 26) & 63)",
-     "4) & (63 * 64)) + ((uv >> 26)", "20) & 4032) + ((uv >> 10)"),
-    ("a sky that turns at half speed", "walk-ledges", "render.ray(p.x)) >> 22", "22", "23"),
+    ("transposed flats", "walk", "((v >> 20) & (63 * 64)) + ((u >> 26) & 63)",
+     "v >> 20) & (63 * 64)) + ((u", "u >> 20) & (63 * 64)) + ((v"),
+    ("a sky that turns at half speed", "walk-ledges", "is_sky_flipped::INTEGER, 0)) >> 22", "22", "23"),
     ("walls lit alike in all directions", "walk", "WHEN w.x1 = w.x2 THEN 1 ELSE 0 END", "THEN 1", "THEN 0"),
     ("flats that darken too soon", "walk", "80 / (clamp(distance >> 20", "80", "72"),
     ("a wall's edge rounded down", "walk", "plus(edge, 4095) >> 12", "4095", "2048"),
