@@ -12,7 +12,7 @@ enum { LINE_SIZE = 512, MOST_LINES = 17, NAME_WIDTH = 22, NUMBER_WIDTH = 8, LINE
 /* How long input may wait while nothing comes from the server. */
 #define INPUT_PERIOD 0.004
 #define DENIED "42501"
-#define GAME_QUERY "SELECT " GAME_INFO_COLUMNS ", chat_key FROM api.game"
+#define GAME_QUERY "SELECT " GAME_INFO_COLUMNS ", chat_key, keys FROM api.game"
 
 static int number_at(const FeedRow *row, int column) {
     return row->values[column] ? (int)strtol(row->values[column], NULL, 10) : 0;
@@ -58,6 +58,7 @@ static void take_game(RemotePlayer *remote, const FeedRow *row) {
                        is_true_at(row, 6)};
     game_info_complete(game, text_at(row, 0));
     snprintf(remote->chat_key.text, sizeof remote->chat_key.text, "%s", text_at(row, 7));
+    snprintf(remote->hints, sizeof remote->hints, "%s", text_at(row, 8));
     shared_lock(remote->shared);
     int scale = game->is_scalable ? SDL_max(remote->shared->settings.options[OPTION_RESOLUTION], 1) : 1;
     remote->shared->timestep.game = *game;
@@ -163,6 +164,7 @@ static void compose_banner(const RemotePlayer *remote, Chars *banner) {
         add_text(banner, "F10 leaves the game, Tab shows the scores, %c%s chats,\nand Escape goes back.\n",
                  ascii_upper(*remote->chat_key.text),
                  remote->chat_key.text + (*remote->chat_key.text != '\0'));
+    if (remote->shows_help) add_wrapped(banner, remote->hints);
     if (visit->is_spectator) add_text(banner, "Watching seat %d. ] and [ change seats.\n", remote->watched);
     if (visit->place_in_queue)
         add_text(banner, "All seats are taken. You are number %d in the queue.\n", visit->place_in_queue);

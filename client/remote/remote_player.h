@@ -48,6 +48,7 @@ typedef struct RemotePlayer {
 
     /* remote_input.c */
     ButtonName chat_key;
+    char hints[128]; /* the game's own keys */
     bool shows_scores, shows_help, is_chatting;
     char words[LONGEST_CHAT + 1];
     int watched;       /* the player whose view a spectator has */

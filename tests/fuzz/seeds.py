@@ -166,11 +166,20 @@ def audio(colonnade):
     return [b"MUS\x1a" + words(len(score), 16, 1, 0, 0, 0) + score, words(3, 11025) + longs(64) + bytes(range(64))]
 
 
-def wire(colonnade):
-    def message(kind, *parts):
-        body = b"".join(parts)
-        return kind + struct.pack(">I", len(body) + 4) + body
+def message(kind, *parts):
+    body = b"".join(parts)
+    return kind + struct.pack(">I", len(body) + 4) + body
 
+
+def feed(colonnade):
+    return [b"\1" + message(b"T", b"\0\2", *(title + bytes(19) for title in (b"a", b"b")))
+            + message(b"D", b"\0\2\0\0\0\2hi\xff\xff\xff\xff") + message(b"C", b"SELECT 1\0"),
+            b"\2" + message(b"E", b"C42501\0Mno\0\0"),
+            b"\3" + message(b"P", b"\0\5\0\4\0\1", zlib.compress(b"\2" + bytes(16) + b"rgb")),
+            b"\3" + message(b"P", b"\0\5\0\4\0\0", zlib.compress(b"\3" + bytes(96)))]
+
+
+def wire(colonnade):
     start = message(b"", b"\0\3\0\0user\0visitor\0options\0-c a.b=1\0\0")
     login = message(b"p", b"SCRAM-SHA-256\0\0\0\0\x0cn,,n=,r=abcd") + message(b"p", b"c=biws,r=abcd,p=AAAA")
     parse = message(b"P", b"s\0SELECT n, s, $2::FLOAT8 FROM t WHERE n >= $1\0\0\1\0\0\0\x17")
@@ -185,6 +194,8 @@ def wire(colonnade):
         b"\1" + parse + bind + fetch + message(b"Q", b"DEALLOCATE ALL; DISCARD ALL\0") + fetch + message(b"S"),
         b"\1" + message(b"Q", b"COPY t FROM STDIN\0") + message(b"d", b"3\tc\n") + message(b"c")
         + message(b"Q", b"COPY t TO STDOUT\0"),
+        b"\1" + message(b"Q", b"START FEED\0") + message(b"d", b"W\1SELECT n, n, n FROM t\0\0\1\0\4\0\4")
+        + message(b"d", b"R\2SELECT $1::TEXT\0\0\1\1a\0") + message(b"d", b"A") + message(b"c"),
     ]
 
 

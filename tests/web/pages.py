@@ -94,6 +94,9 @@ class Playing(PageTest):
         site.owner.execute("CALL match.pause()")
         browser.await_text(".banner", "paused")
         eventually(lambda: browser.pixels("#screen") == digest_of(site, "frame"))
+        self.type("m")
+        eventually(lambda: 2 < browser.pixels("#screen")[0] and browser.pixels("#screen") != digest_of(site, "frame"))
+        self.assertEqual(site.one("SELECT is_shown, shows_company FROM screen.automap"), (True, False))
         site.owner.execute("CALL match.resume(); INSERT INTO hits (victim, amount) SELECT entity, 500 FROM players")
         browser.await_text(".news", MARKUP + " died")
 

@@ -51,8 +51,8 @@ function askName(secret) {
         event.preventDefault();
         join.disabled = true;
         fault.textContent = "";
-        const feed = await settled(new Feed({role: "play_link", password: `${secret} ${key} ${name.value.trim()}`},
-            PLAYER_PATIENCE_MS));
+        const login = {role: "play_link", password: `${secret} ${key} ${name.value.trim()}`, settings: {}};
+        const feed = await settled(new Feed(login, PLAYER_PATIENCE_MS));
         join.disabled = false;
         if (feed.state === "live") remember("name", name.value.trim());
         if (feed.state === "live" || BAD_LINK.test(feed.wire.lastError?.code ?? "")) {
@@ -70,7 +70,7 @@ function askName(secret) {
  */
 export async function enter(link, secret) {
     if (link === "play") return askName(secret);
-    const feed = new Feed({role: `${link}_link`, password: secret}, EXPLORER_PATIENCE_MS);
+    const feed = new Feed({role: `${link}_link`, password: secret, settings: {}}, EXPLORER_PATIENCE_MS);
     while ((await settled(feed)).state === "lost")
         showCard("Connecting…", make("p", {}, sentence(feed.reason || "the server does not answer"), " Trying again."));
     return feed;

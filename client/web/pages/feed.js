@@ -138,6 +138,15 @@ export class Feed extends EventTarget {
     }
 
     /**
+     * For this connection, and for all that the login makes from now on.
+     * @param {string} name @param {number} value
+     */
+    set(name, value) {
+        this.login.settings[name] = value;
+        this.run(`SET ${name} = ${value}`);
+    }
+
+    /**
      * For the one statement that is sent often, and needs no answer.
      * @param {string} sql @param {(string | number | null)[]} values
      */

@@ -28,7 +28,7 @@ export class FramePanel {
         // The waterfall is that of the last frame that anyone drew, so one is drawn now and then.
         const stopDrawing = this.feed.watch("SELECT x, y, rgb FROM frame", () => {}, 12,
             new Picture(make("canvas"), 1, 1));
-        return together(stopDrawing, this.waterfall.show(), this.feed.on("state", () => this.go(this.stage)),
+        return together(stopDrawing, this.waterfall.show(),
             watchScreen(this.feed, view, this.canvas,
                 error => setText(this.words, error || (this.stage?.description ?? "")), 2));
     }
@@ -39,7 +39,7 @@ export class FramePanel {
         this.stage = stage;
         choose(this.steps, this.steps.children[this.stages.indexOf(stage)]);
         setText(this.words, stage.description);
-        this.feed.run(`SET render.stage = ${Number(stage.stage)}`);
+        this.feed.set("render.stage", Number(stage.stage));
     }
 
     /** @param {string} name */

@@ -14,9 +14,10 @@ export function livePanel(feed) {
     const look = seat => {
         watched = seat ?? "0";
         choose(eyes, eyes.children[seats.indexOf(watched)] ?? null);
-        feed.run(`SET render.player = ${Number(watched)}`);
+        feed.set("render.player", Number(watched));
     };
-    const watchSeats = () => feed.watch("SELECT player, name FROM api.scoreboard ORDER BY player", result => {
+    // Every panel draws through these eyes, so this goes on while the match is hidden.
+    feed.watch("SELECT player, name FROM api.scoreboard ORDER BY player", result => {
         const players = result.records();
         seats = players.map(({player}) => player);
         eyes.replaceChildren(...players.map(({player, name}) => button(name, () => look(player))));
@@ -26,7 +27,7 @@ export function livePanel(feed) {
     }, 10);
     return {
         element: make("aside", {className: "live"}, canvas, box("beside", eyes, note, scores.element, news.element)),
-        show: () => together(watchSeats(), scores.show(), news.show(), watchScreen(feed, "frame", canvas, error => {
+        show: () => together(scores.show(), news.show(), watchScreen(feed, "frame", canvas, error => {
             canvas.title = error;
         })),
     };

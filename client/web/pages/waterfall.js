@@ -25,6 +25,8 @@ export class Waterfall {
                     end = Math.max(0, ...steps.map(step => Number(step.start_ms) + Number(step.ms)));
                 setText(this.total, result.error?.message ?? `${steps.length} steps in ${end.toFixed(2)} ms`);
                 this.draw(steps, end);
+                const [dearest] = steps.sort((a, b) => Number(b.ms) - Number(a.ms));
+                if (dearest && !this.chosen) this.choose(dearest.name);
             }, PERIOD);
     }
 
@@ -36,8 +38,9 @@ export class Waterfall {
             const line = lines[i] ?? this.element.appendChild(this.makeLine());
             const [label, track, count, time] = line.children, bar = /** @type {HTMLElement} */ (track.firstChild);
             setText(label, name);
-            setText(count, `${Number(rows).toLocaleString("en")} rows` + (Number(runs) > 1 ? ` in ${runs} runs` : ""));
-            setText(time, `${Math.round(1000 * Number(ms))} µs`);
+            setText(count, `${Number(rows).toLocaleString("en")} row${rows === "1" ? "" : "s"}`);
+            setText(time, Number(ms) < 1 ? `${Math.round(1000 * Number(ms))} µs` : `${Number(ms).toFixed(1)} ms`);
+            line.setAttribute("title", `${name} ran ${runs === "1" ? "once" : runs + " times"}`);
             Object.assign(bar.style, {marginLeft: `${100 * Number(start) / end}%`,
                 width: `${100 * Number(ms) / end}%`});
             line.setAttribute("aria-current", String(name === this.chosen));

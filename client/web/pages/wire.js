@@ -1,6 +1,6 @@
 // PostgreSQL's protocol, in a WebSocket.
 
-/** @typedef {{role: string, password: string}} Login */
+/** @typedef {{role: string, password: string, settings: Record<string, number>}} Login Its connections share it. */
 /** @typedef {{code: string, message: string, hint: string, position: number}} Report */
 /** @typedef {{name: string, isNumber: boolean, isBinary: boolean}} Column */
 /** @typedef {(string | null)[]} Row */
@@ -155,7 +155,8 @@ export class Wire {
         this.unread = new Uint8Array();
         this.socket = openSocket();
         this.socket.onopen = () => {
-            this.send("", [...int32(PROTOCOL_3), ...string("user"), ...string(login.role), 0]);
+            const parameters = [["user", login.role], ...Object.entries(login.settings)];
+            this.send("", [...int32(PROTOCOL_3), ...parameters.flat().flatMap(word => string(String(word))), 0]);
             this.send("p", string(login.password));
         };
         this.socket.onmessage = event => this.receive(new Uint8Array(event.data));
@@ -205,13 +206,23 @@ export class Session {
         /** @type {Wire | null} */
         this.wire = null;
         this.isInTransaction = false;
+        this.settings = {...login.settings};
     }
 
     /**
      * A result for each statement, up to the first that fails.
      * @param {string} sql @returns {Promise<Result[]>}
      */
-    run(sql) {
+    async run(sql) {
+        for (const [name, value] of Object.entries(this.login.settings)) {
+            if (this.settings[name] === value || this.isInTransaction) continue;
+            await this.ask(`SET ${name} = ${this.settings[name] = value}`);
+        }
+        return this.ask(sql);
+    }
+
+    /** @param {string} sql @returns {Promise<Result[]>} */
+    ask(sql) {
         return new Promise(resolve => {
             const results = [new Result()];
             let isSent = false;

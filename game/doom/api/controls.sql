@@ -62,11 +62,11 @@ SELECT player
 FROM match.grips JOIN match.members USING (role)
 WHERE match.presses(held, held_before, 'm') + match.presses(held, held_before, 'pad_x') > 0 AND player IS NOT NULL;
 
--- A server does not keep track of what each player has seen, so the map has every line.
+-- A server does not keep track of what each player has seen, so the map has every line. It shows nobody else.
 CREATE PROCEDURE match.switch_maps() LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO screen.automap (player) SELECT player FROM match.map_switchers EXCEPT SELECT player FROM screen.automap;
-    UPDATE screen.automap SET is_shown = NOT is_shown, revealed = 1, zoom = 2.5
+    UPDATE screen.automap SET is_shown = NOT is_shown, revealed = 1, zoom = 2.5, shows_company = FALSE
     WHERE player IN (SELECT player FROM match.map_switchers);
 END $$;
 

@@ -12,7 +12,8 @@ CREATE TABLE screen.automap (
     revealed INTEGER NOT NULL DEFAULT 0,         -- by a cheat: 1 for all lines, and 2 for things too
     x DOUBLE PRECISION NOT NULL DEFAULT 0,       -- its middle, unless it follows
     y DOUBLE PRECISION NOT NULL DEFAULT 0,
-    zoom DOUBLE PRECISION NOT NULL DEFAULT 1.43  -- 1 fits the whole level
+    zoom DOUBLE PRECISION NOT NULL DEFAULT 1.43, -- 1 fits the whole level
+    shows_company BOOLEAN NOT NULL DEFAULT TRUE
 );
 INSERT INTO screen.automap DEFAULT VALUES;
 
@@ -57,7 +58,8 @@ SELECT m.player,
        CASE WHEN m.shows_whole THEN (b.south + b.north) / 2
             WHEN m.follows THEN screen.units(render.tween(p.previous_y, p.y))
             ELSE m.y END AS y,
-       b.scale * CASE WHEN m.shows_whole THEN 1 ELSE m.zoom END AS scale, m.has_grid, m.revealed
+       b.scale * CASE WHEN m.shows_whole THEN 1 ELSE m.zoom END AS scale, m.has_grid, m.revealed,
+       m.shows_company
 FROM screen.level_box AS b, screen.automap AS m
 JOIN players AS pl ON pl.player = m.player
 JOIN position AS p ON p.entity = pl.entity
@@ -118,7 +120,7 @@ CREATE VIEW screen.map_figures AS
 SELECT 'arrow' AS symbol, pl.entity,
        CASE WHEN g.is_multiplayer THEN get_byte('\x706040b0'::BYTEA, pl.player & 3) ELSE 209 END AS colour
 FROM screen.map_view AS v, players AS pl, game AS g
-WHERE pl.player = v.player OR g.deathmatch = 0
+WHERE pl.player = v.player OR (g.deathmatch = 0 AND v.shows_company)
 UNION ALL
 SELECT 'wedge', entity, 112 FROM screen.map_view, position WHERE revealed = 2;
 
