@@ -17,6 +17,9 @@ BEGIN
         ON CONFLICT (role) DO UPDATE SET player = excluded.player, last_seen = excluded.last_seen;
         CALL match.receive();
     END IF;
+    IF EXISTS (SELECT FROM match.news WHERE age = 1) AND (SELECT count(*) FROM match.members) > hosts THEN
+        CALL host.notify('message', (SELECT arg_max(concat(speaker || ': ', line), id) FROM match.news WHERE age = 1));
+    END IF;
     runs := match.may_run();
     RETURN runs;
 END $$;

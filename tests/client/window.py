@@ -170,6 +170,19 @@ class Window(Desk):
         self.assertGreater(self.loudest_sample(), 1000, "the pistol is silent")
         self.assertGreater((self.folder / "colonnade/screenshots/0001.png").stat().st_size, 10000, "the frame is blank")
 
+    def test_a_visitor_joins_the_game_in_the_window(self):
+        self.start("-warp", "1", "1", "-nosound", "--http", "0")
+        self.until(runs="true", second=0)
+        link = re.search(r"play: (.*)", "".join(self.said))[1]
+        guest = subprocess.Popen([PROGRAM, "connect", link, "-nosound"], env=self.env | {"SDL_VIDEODRIVER": "dummy"})
+        self.addCleanup(guest.kill)
+        self.until(lambda state: state["second"])
+        self.hold("ctrl", bullets=49)
+        guest.terminate()
+        self.assertEqual(guest.wait(PATIENCE), 0)
+        self.until(second=0)
+        self.quit()
+
     def write_own_game(self):
         shutil.copy(Path(__file__).parents[2] / "docs/examples/rocks/bang.wav", self.folder)
         (self.folder / "dot.sql").write_text(OWN_GAME)
