@@ -236,13 +236,20 @@ void command_warm(Session *session, Command *command, PlanQueue *queue) {
 
 /* Running */
 
+/* Timing each stage of a query is dear, so it is left out for a role that could never see the times. */
+static bool may_see_timings(const Session *session) {
+    const Object *schema = catalog_find(session->catalog, OBJECT_SCHEMA, NULL, "catalog");
+    return schema && rights_allow(session->catalog, session->role, schema, AST_MAY_USE);
+}
+
 /* Every system that has rows comes this way, so command_run has it inlined. */
 __attribute__((always_inline)) static inline bool open_run(Session *session, Command *command,
                                                            const Value *variables, RunContext *context) {
     *context = (RunContext){session->snapshot, variables, NULL, &session->interrupt};
     context->random_state = &session->random_state;
     context->result_sink = command->sink;
-    context->is_timed = session->is_timed && command->sink && command->action == ACTION_READ;
+    context->is_timed =
+        session->is_timed && command->sink && command->action == ACTION_READ && may_see_timings(session);
     command->streamed = 0;
     if (command->writes_derived && session->is_writing &&
         !UPCALL(session, derived_note_write)(session, object_of(command->bound->write.target), false))

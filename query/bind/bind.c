@@ -119,11 +119,25 @@ static bool bind_lone_call(Binder *b, const AstQuery *ast) {
     return bind_procedural_call(b, &call, from->alias.text);
 }
 
+/* Another role's view is computed apart, so that no expression of the reader's meets a row that it hides. A
+ * statement that only picks its columns has no such expression, and is spared the copy of all its rows. */
+static NamedQuery unfence(Binder *b, NamedQuery named) {
+    const Query *query = named.query;
+    bool only_picks = b->fenced && query->kind == QUERY_SELECT && query->sources.count == 1 &&
+                      query->sources.items[0]->query == b->fenced && !query->conditions.count &&
+                      !query->order.count && !query->limit && !query->offset;
+    for (int i = 0; only_picks && i < query->outputs.count; i++)
+        only_picks = query->outputs.items[i]->kind == EXPR_COLUMN;
+    if (only_picks) b->fenced->is_materialized = false;
+    return named;
+}
+
 static void run_statement(Binder *b, const Job *job) {
     const AstStatement *statement = job->statement;
     switch (statement->kind) {
     case AST_QUERY:
-        if (!bind_lone_call(b, statement->query)) set_result(b, bind_subquery(b, NULL, statement->query));
+        if (!bind_lone_call(b, statement->query))
+            set_result(b, unfence(b, bind_subquery(b, NULL, statement->query)));
         break;
     case AST_INSERT: bind_insert(b, &statement->write); break;
     case AST_UPDATE:

@@ -52,6 +52,7 @@ typedef struct Binder {
     Memo exprs, expansions;
     int nesting, expansion_depth, expansion_size;
     bool reads_pg_catalog;
+    Query *fenced; /* the last view that is materialized only because it has another role's rights */
     char hint[ERROR_HINT_SIZE]; /* for the error that is about to be raised */
 } Binder;
 

@@ -237,6 +237,7 @@ NamedQuery expand_view(Binder *b, const CatalogView *view, int position) {
         named->query->name = view->object.name;
         named->query->is_materialized = view->is_shared || body_changes_rights(&body);
         if (view->is_shared) query_set_stable(named->query);
+        if (named->query->is_materialized && !view->is_shared) b->fenced = named->query;
     }
     binder_leave(b);
     return *named;
