@@ -206,8 +206,8 @@ static bool measure_input(Bench *bench, Visitor *visitor, int trials) {
 }
 
 static bool run_far_away(Bench *bench, Line line) {
-    enum { SETTLING_TICS = 35, TRIALS = 20 };
-    double seconds = bench->is_quick ? 0.2 : 5;
+    enum { SETTLING_TICS = 35, TRIALS_A_SECOND = 4 };
+    double seconds = bench->seconds ? bench->seconds : bench->is_quick ? 0.25 : 5;
     Match match = {0};
     Visitor visitor = {0};
     bench_section(bench, "a player %.0f ms away, at %.0f kB a second", 1000 * line.round_trip,
@@ -218,7 +218,7 @@ static bool run_far_away(Bench *bench, Line line) {
     for (int tic = 0; ok && tic < SETTLING_TICS && !bench->is_quick; tic++)
         ok = visitor_await_round(&visitor);
     ok = ok && measure_traffic(bench, &visitor, proxy, seconds, false) &&
-         measure_input(bench, &visitor, bench->is_quick ? 1 : TRIALS) &&
+         measure_input(bench, &visitor, (int)(TRIALS_A_SECOND * seconds)) &&
          measure_traffic(bench, &visitor, proxy, seconds, true);
     if (!ok && *visitor.link.error.text) report_lines(stderr, visitor.link.error.text);
     visitor_close(&visitor);

@@ -1,7 +1,6 @@
 #include "bench/visitor.h"
 
 #include "client/remote/remote_player.h"
-#include "engine/server/server.h"
 
 #define PATIENCE 30.0
 
@@ -14,6 +13,7 @@ void visitor_close(Visitor *visitor) {
     link_close(&visitor->link);
     tunnel_close(visitor->tunnel);
     picture_fini(&visitor->picture);
+    picture_fini(&visitor->versions);
     picture_fini(&visitor->before);
 }
 
@@ -36,9 +36,7 @@ bool visitor_hold(Visitor *visitor, const char *controls, int motion) {
 
 static bool look(Visitor *visitor, const Parcel *parcel) {
     Picture *picture = &visitor->picture;
-    if (!picture_copy(&visitor->before, picture) ||
-        !colonnade_apply_delta(parcel->delta, parcel->delta_size, picture->bytes, picture->width,
-                               picture->height))
+    if (!picture_copy(&visitor->before, picture) || !parcel_draw(parcel, picture, &visitor->versions))
         return link_drop(&visitor->link, "a picture cannot be read");
     for (size_t at = 0; at < picture_size(picture); at += 3)
         visitor->changed_share += (memcmp(picture->bytes + at, visitor->before.bytes + at, 3) != 0) /

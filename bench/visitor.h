@@ -9,7 +9,7 @@ typedef struct Visitor {
     Tunnel *tunnel;
     Link link;
     bool looks; /* it applies the changes to its picture, which takes time from a server on the same cores */
-    Picture picture, before;
+    Picture picture, versions, before;
     size_t delta_size;    /* of the last round */
     double changed_share; /* of its pixels, if it looks */
 } Visitor;

@@ -155,4 +155,14 @@ bool parcel_next_row(Parcel *parcel, FeedRow *row) {
     return false;
 }
 
+bool parcel_draw(const Parcel *parcel, Picture *picture, Picture *versions) {
+    int width = picture->width, height = picture->height;
+    if (versions->width != width || versions->height != height * COLONNADE_DELTA_VERSIONS) {
+        if (!picture_resize(versions, width, height * COLONNADE_DELTA_VERSIONS)) return false;
+        picture_clear(versions);
+    }
+    return colonnade_apply_delta(parcel->delta, parcel->delta_size, picture->bytes, versions->bytes, width,
+                                 height);
+}
+
 void parcel_fini(Parcel *parcel) { PQfreemem(parcel->bytes); }

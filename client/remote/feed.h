@@ -40,6 +40,8 @@ bool feed_receive(Link *link, double seconds, Parcel *parcel);
 
 /* Takes apart a CopyData. False if it is malformed. */
 bool parcel_open(Parcel *parcel, char *bytes, size_t size);
+/* Brings a picture up to date by a parcel that has a delta. `versions` goes with it, and starts empty. */
+bool parcel_draw(const Parcel *parcel, Picture *picture, Picture *versions);
 /* False after the last. */
 bool parcel_next_row(Parcel *parcel, FeedRow *row);
 void parcel_fini(Parcel *parcel);

@@ -1,7 +1,6 @@
 #include "client/remote/remote_player.h"
 
 #include "client/report.h"
-#include "engine/server/server.h"
 #include "storage/base/clock.h"
 #include "storage/base/utf8.h"
 
@@ -109,16 +108,12 @@ static void take_news(RemotePlayer *remote, Parcel *rows) {
 
 static void take_screen(RemotePlayer *remote, const Parcel *parcel) {
     Picture *picture = &remote->picture;
-    if (parcel->is_empty && picture->bytes) {
-        remote->visit.stale_screens--;
-        picture_clear(picture);
-    }
+    remote->visit.stale_screens -= parcel->is_empty;
     if (remote->visit.stale_screens || parcel->is_empty) return;
     chars_clear(&remote->fault);
     if (parcel->error) add_wrapped(&remote->fault, parcel->error);
-    if (!parcel->delta) return;
-    remote->has_new_picture = colonnade_apply_delta(parcel->delta, parcel->delta_size, picture->bytes,
-                                                    picture->width, picture->height) ||
+    if (!parcel->delta || !picture->bytes) return;
+    remote->has_new_picture = parcel_draw(parcel, picture, &remote->versions) ||
                               link_drop(remote->link, "the server sent a malformed picture");
 }
 
@@ -271,6 +266,7 @@ bool remote_player_init(RemotePlayer *remote) {
 void remote_player_fini(RemotePlayer *remote) {
     remote_sounds_close(&remote->sounds);
     picture_fini(&remote->picture);
+    picture_fini(&remote->versions);
     chars_fini(&remote->scores);
     chars_fini(&remote->news);
     chars_fini(&remote->fault);

@@ -42,7 +42,7 @@ typedef struct RemotePlayer {
     Visit visit;
     RemoteSounds sounds;
     GameInfo game;
-    Picture picture;
+    Picture picture, versions;
     bool has_new_picture;
     Chars scores, news, fault; /* in lines, for the banner */
 

@@ -39,6 +39,9 @@ int colonnade_unpack(const void *bytes, size_t length, int32_t *values, int capa
 
 /* For clients. This query starts a feed; docs/feeds.md has its messages. */
 #define FEED_COMMAND "START FEED"
-/* Applies the contents of a feed's message 'P' to a picture of red, green and blue bytes. False if it is
- * malformed, or for another size. */
-bool colonnade_apply_delta(const void *bytes, size_t length, uint8_t *rgb, int width, int height);
+enum { COLONNADE_DELTA_VERSIONS = 8 };
+/* Applies the contents of a feed's message 'P' to a picture of red, green and blue bytes. `versions` has room
+ * for so many such pictures, and is kept from call to call. False if the message is malformed, or for another
+ * size. */
+bool colonnade_apply_delta(const void *bytes, size_t length, uint8_t *rgb, uint8_t *versions, int width,
+                           int height);

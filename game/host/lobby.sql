@@ -84,11 +84,13 @@ RETURN (strpos(' ' || held || ' ', ' ' || word || ' ') > 0)::INTEGER;
 CREATE FUNCTION match.new_words(words TEXT, held TEXT) RETURNS TEXT
 RETURN (SELECT coalesce(string_agg(word, ' '), '') FROM host.words(left(words, 800)) WHERE match.holds(held, word) = 0);
 
+-- What each role held for a moment, before its latest input.
 CREATE VIEW match.flurries AS
-SELECT role, string_agg(buttons, ' ') AS buttons, string_agg(controls, ' ') AS controls
-FROM inbox.taps
-GROUP BY role
-HAVING count(*) > 1;
+SELECT role, string_agg(t.buttons, ' ') AS buttons, string_agg(t.controls, ' ') AS controls
+FROM inbox.taps AS t
+JOIN inbox.input AS latest USING (role)
+WHERE t.buttons <> latest.buttons OR t.controls <> latest.controls
+GROUP BY role;
 
 -- A player whose link is down must not run on for ever, so what is held lapses unless it is repeated.
 CREATE PROCEDURE match.take_devices() LANGUAGE plpgsql AS $$

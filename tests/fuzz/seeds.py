@@ -175,8 +175,8 @@ def feed(colonnade):
     return [b"\1" + message(b"T", b"\0\2", *(title + bytes(19) for title in (b"a", b"b")))
             + message(b"D", b"\0\2\0\0\0\2hi\xff\xff\xff\xff") + message(b"C", b"SELECT 1\0"),
             b"\2" + message(b"E", b"C42501\0Mno\0\0"),
-            b"\3" + message(b"P", b"\0\5\0\4\0\1", zlib.compress(b"\2" + bytes(16) + b"rgb")),
-            b"\3" + message(b"P", b"\0\5\0\4\0\0", zlib.compress(b"\3" + bytes(96)))]
+            b"\3" + message(b"P", b"\0\5\0\4\0\1", zlib.compress(b"\1\x09" + bytes(16) + b"rgb")),
+            b"\3" + message(b"P", b"\0\5\0\4\0\0", zlib.compress(b"\x09\x10" + bytes(96)))]
 
 
 def wire(colonnade):

@@ -74,9 +74,9 @@ class Rights(SharedServer):
         place = one(other, "SELECT x FROM api.me")
         self.assertEqual(state_of(self.player, f"SELECT FROM api.me WHERE 1 / (x - {place}) = 9"), None)
 
-        for sql in [f"SELECT 1 / (x - {place}) FROM api.me", f"SELECT x FROM api.me ORDER BY 1 / (x - {place})",
-                    f"SELECT x FROM (SELECT x FROM api.me) AS mine WHERE 1 / (x - {place}) = 9"]:
-            self.assertEqual(state_of(self.player, sql), None, sql)
+        for sql in ["SELECT {} FROM api.me", "SELECT player FROM api.me ORDER BY {}",
+                    "SELECT player FROM (SELECT player FROM api.me) AS mine WHERE {} = 9"]:
+            self.assertEqual(state_of(self.player, sql.format(f"1 / (player - {seats[0]})")), None, sql)
 
         # A pause keeps the picture still.
         self.owner.execute("UPDATE match.rules SET rest_seconds = 1000; INSERT INTO level_exit VALUES (FALSE)")

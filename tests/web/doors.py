@@ -219,10 +219,17 @@ class Doors(unittest.TestCase):
                          {3: "42703", 4: "0A000", 5: "54000"})
         self.assertIn("E", seen[6])
         self.assertEqual(seen[7]["P"][:6], struct.pack("!3H", 20, 2, 2))
-        self.assertEqual(zlib.decompress(seen[7]["P"][6:]), b"\2" + bytes(5) + b"\1" + bytes(13) + b"\xab\xcd\xef")
+        plain = zlib.decompress(seen[7]["P"][6:])
+        self.assertEqual((min(plain[:3]) > 8, plain[3:]), (True, bytes(21) + b"\1" + bytes(29) + b"\xab\xcd\xef"))
         self.assertEqual({slot for _ in range(5) for slot in feed.round()}, {1})
         self.site.owner.execute("UPDATE dots SET x = 19")
         eventually(lambda: {2, 7} <= set(feed.round()))
+        for x in [1, 19] * 20:  # Sooner or later the client has both pictures, and gets no more pixels.
+            self.site.owner.execute(f"UPDATE dots SET x = {x}")
+            if len(zlib.decompress(eventually(lambda: feed.round().get(7))["P"][6:])) == 3:
+                break
+        else:
+            self.fail("no version was used again")
         feed.send("c", b"")
         self.assertEqual((feed.outcome(), feed.run("SELECT 1")), (None, None))
         feed.start_feed()

@@ -90,7 +90,6 @@ export class Feed extends EventTarget {
             this.dispatchEvent(new Event("round"));
         } else if (parcel.bytes.length === 1) {
             this.unconfirmed[slot]--;
-            watch?.picture?.clear();
         } else if (!this.unconfirmed[slot]) {
             for (const [type, message] of parcel.messages()) {
                 if (type === "P") await watch?.picture?.apply(message);
