@@ -8,7 +8,7 @@
 
 enum {
     WORTH_WAKING = 200000, /* nanoseconds */
-    WORTH_SHARING = 40000,
+    WORTH_SHARING = 60000,
     SMALLEST_MORSEL = 128,
     FEW_MORSELS = 12,
     MOST_MORSELS = 64,

@@ -123,9 +123,10 @@ static bool keeps_rows(Run *run, OperatorState *op, int count) {
 }
 
 static Flow expand(Run *run, OperatorState *op, int count) {
-    enum { FEWEST_SHARED = 256 };
+    enum { FEWEST_SHARED = 256, ROWS_LIKE_A_RUN = 16 };
     if (op->parallel) {
         int32_t total = *(const int32_t *)op->input->data;
+        run->workspace->run_count += total / ROWS_LIKE_A_RUN; /* in what they push out of the cache */
         bool may_share =
             total >= FEWEST_SHARED && run->workspace->pool && (!run->is_timed || run->result_sink);
         return may_share ? scan_in_parallel(run, op, total) : operator_scan(run, op, 0, total);
