@@ -10,6 +10,7 @@ enum {
     WORTH_WAKING = 200000, /* nanoseconds */
     WORTH_SHARING = 60000,
     SMALLEST_MORSEL = 128,
+    MORSELS_A_THREAD = 3, /* of a short scan; more would make its vectors small */
     FEW_MORSELS = 12,
     MOST_MORSELS = 64,
     MOST_HELD = 1 << 22,             /* rows, at which a helper gives up */
@@ -119,9 +120,9 @@ static ResultSink *taker_of(const Run *run, const OperatorState *scan) {
 static bool takes_any_rows(const ResultSink *taker) { return taker && taker->row_column == ANY_ROWS; }
 
 /* Rows that need not be handed over in vectors are cut finely, since each may expand to very many. */
-static int32_t morsel_size(const ResultSink *taker, int32_t rows) {
+static int32_t morsel_size(const ResultSink *taker, int32_t rows, int threads) {
     if (takes_any_rows(taker) && rows < FEW_MORSELS * BATCH_SIZE) return rows / MOST_MORSELS + 1;
-    int32_t size = rows / FEW_MORSELS;
+    int32_t size = rows / (MORSELS_A_THREAD * threads);
     if (size < BATCH_SIZE) return size < SMALLEST_MORSEL ? SMALLEST_MORSEL : (size + 63) & ~63;
     return (rows / MOST_MORSELS + BATCH_SIZE) & ~(BATCH_SIZE - 1);
 }
@@ -151,7 +152,7 @@ static Flow share(Run *run, OperatorState *scan, ThreadPool *pool, int32_t start
                scan->parallel->workers,
                start,
                total,
-               morsel_size(taker_of(run, scan), total - start),
+               morsel_size(taker_of(run, scan), total - start, thread_pool_size(pool) + 1),
                .errors = errors};
     ResultSink *result_sink = job.run.result_sink = taker_of(run, scan);
     for (int i = 0; result_sink && i < thread_pool_size(pool); i++)
