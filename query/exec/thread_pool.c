@@ -31,16 +31,23 @@ struct ThreadPool {
     atomic_uint door; /* IS_OPEN, plus the number of helpers at work */
 };
 
-/* Returns the patience for next time: more if that would have spared this sleep, and otherwise less. */
+/* Returns the patience for next time: more if that would have spared this sleep, and otherwise less. A yield
+ * that takes long shows that another thread wants the core, perhaps the very one that this is to help. */
 static int64_t await_offer(ThreadPool *pool, unsigned seen, int64_t patience) {
     int64_t began = clock_nanoseconds();
-    for (; clock_nanoseconds() < began + patience; sched_yield())
+    bool is_crowded = false;
+    for (int64_t now = began, before; now < began + patience && !is_crowded;) {
         if (pool->offers != seen) return patience;
+        sched_yield();
+        before = now, now = clock_nanoseconds();
+        is_crowded = now - before > LEAST_PATIENCE;
+    }
     pthread_mutex_lock(&pool->mutex);
     pool->sleepers++;
     while (pool->offers == seen) pthread_cond_wait(&pool->offered, &pool->mutex);
     pool->sleepers--;
     pthread_mutex_unlock(&pool->mutex);
+    if (is_crowded) return LEAST_PATIENCE;
     if (clock_nanoseconds() - began < MOST_PATIENCE) return MOST_PATIENCE;
     return patience / 2 > LEAST_PATIENCE ? patience / 2 : LEAST_PATIENCE;
 }
