@@ -64,19 +64,33 @@ WHERE o.entity = pl.entity AND NOT o.is_allowed AND o.obstacle IS NULL
                 AND (l.ceiling_line IS NULL OR is_touching(o.entity, l.ceiling_line))
                 AND (l.floor_line IS NULL OR is_touching(o.entity, l.floor_line)));
 
+-- The way that the first conveyor runs, as -1, 0 or 1 on each axis, while things glide. NULLs if none runs along
+-- an axis.
+CREATE VIEW traffic WITH (shared) AS
+SELECT arg_min(clamp(x, -1, 1), sector) AS x, arg_min(clamp(y, -1, 1), sector) AS y
+FROM conveyors
+WHERE (x = 0 OR y = 0) AND EXISTS (SELECT FROM gliders);
+
 -- Moves are judged against the old positions, so two solid things may be bound for one place. The lower entity gets it.
--- To find each pair once, only the thing in the lower cell looks for the other.
+-- To find each pair once, only the thing in the lower cell looks for the other. Two that go the same way along an axis
+-- cannot meet, since the one behind has kept clear of where the other was. So those in a conveyor's traffic do not
+-- look at all, and the rest look all round.
 CREATE SYSTEM refuse_clashes IN moving WHEN (NOT in_doom_order() AND (SELECT count(*) > 1 FROM outcomes)) AS
 WITH solid_moves AS MATERIALIZED (
-    SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell
+    SELECT o.entity, o.x, o.y, b.radius, cell_at(o.x, o.y) AS cell,
+           in_boom() AND coalesce(clamp(minus(o.x, p.x), -1, 1) = (SELECT x FROM traffic)
+                                  AND clamp(minus(o.y, p.y), -1, 1) = (SELECT y FROM traffic)
+                                  AND square_distance(p.x, p.y, o.x, o.y) <= b.radius, FALSE) AS is_in_traffic
     FROM outcomes AS o
     JOIN body AS b ON b.entity = o.entity
+    LEFT JOIN position AS p ON p.entity = o.entity
     WHERE o.is_allowed AND b.is_solid AND NOT b.is_ghost
 ), losers AS MATERIALIZED (
     SELECT greatest(mover.entity, rival.entity) AS entity
     FROM solid_moves AS mover, cells_around(mover.x, mover.y, plus(mover.radius, widest_radius())) AS c
     JOIN solid_moves AS rival ON rival.cell = c.cell
-    WHERE c.cell >= mover.cell AND rival.entity <> mover.entity
+    WHERE NOT (in_boom() AND mover.is_in_traffic) AND rival.entity <> mover.entity
+      AND (c.cell >= mover.cell OR (in_boom() AND (SELECT x IS NOT NULL FROM traffic)))
       AND square_distance(rival.x, rival.y, mover.x, mover.y) < plus(rival.radius, mover.radius)
 )
 UPDATE outcomes SET is_allowed = FALSE WHERE entity IN (SELECT entity FROM losers);
