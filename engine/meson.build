@@ -20,9 +20,9 @@ core_sources += files(
 core_sources += files(
   'persist/baseline.c', 'persist/capture.c', 'persist/checkpoint.c', 'persist/data_file.c', 'persist/derived.c',
   'persist/dump.c', 'persist/dump_diff.c', 'persist/history.c', 'persist/load.c', 'persist/load_rows.c',
-  'persist/migrate.c', 'persist/mod_undo.c', 'persist/mods.c',
+  'persist/migrate.c', 'persist/misfits.c', 'persist/mod_undo.c', 'persist/mods.c',
   'persist/redo_log.c', 'persist/save.c', 'persist/save_codec.c', 'persist/save_file.c',
-  'persist/saved_rows.c')
+  'persist/saved_rows.c', 'persist/taken_names.c')
 core_sources += files(
   'system_views/catalog_tables.c', 'system_views/objects.c', 'system_views/virtual.c')
 core_sources += files(

@@ -12,7 +12,7 @@ typedef struct Into {
     bool is_strict;
 } Into;
 
-/* For each byte of the text: whether a decimal literal, a call or the type numeric starts there. */
+/* For each byte of the text: whether a decimal literal, a call or a type starts there. */
 typedef bool *Marks;
 
 typedef struct Builder {

@@ -242,7 +242,7 @@ static int read_precision(Builder *b, AstExprList modifiers) {
 static AstType modify_type(Builder *b, AstPath path, AstExprList modifiers) {
     enum { REAL_BITS = 24, DOUBLE_BITS = 53 };
     AstType type = find_type(path);
-    if (type.kind == AST_TYPE_NUMERIC) upgrade_mark(b, path.position);
+    if (type.kind == AST_TYPE_NUMERIC || !path.schema) upgrade_mark(b, path.position);
     if (modifiers.count == 0 || type.kind == AST_TYPE_NAMED) return type;
     if (type.kind == AST_TYPE_TIMESTAMPTZ && modifiers.items[0]->kind == AST_INTEGER &&
         modifiers.items[0]->integer == 6)

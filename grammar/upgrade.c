@@ -1,7 +1,7 @@
 /* Version 0.1.0 had no NUMERIC, and its saves hold SQL as text. That text keeps its meaning by being
  * rewritten as it is loaded: 1.5 becomes 1.5::float8, the type numeric becomes float8, and sum(x) becomes
- * v0_1.sum(x), which the binder gives the old type. A function whose name has since become a built-in's gets
- * its schema. */
+ * v0_1.sum(x), which the binder gives the old type. A function or type whose name has since become a
+ * built-in's gets its schema. */
 #include "grammar/build.h"
 #include "grammar/lemon.h"
 
@@ -32,6 +32,7 @@ static char *put_marked(char *out, const char *text, Token previous, Token token
          is_in_catalog = is_among(" pg_catalog ", text, token);
     if (is_call && is_in_catalog && is_among(retyped, text, name)) return stpcpy(out, UPGRADE_SCHEMA);
     if (!is_call && is_among(" numeric decimal ", text, token)) return stpcpy(out, "float8");
+    if (!is_call && is_among(" oid timestamptz ", text, token)) out = stpcpy(out, "public.");
     if (is_call && next.kind == TK_LP)
         out = stpcpy(out, is_among(retyped, text, token) ? UPGRADE_SCHEMA "."
                           : is_among(taken, text, token) ? "public."

@@ -62,10 +62,18 @@ void sql_add_path(Sql *sql, const Object *object) {
     sql_add_name(sql, object->named.name);
 }
 
+/* These two were free names in version 0.1.0, and alone they would now be read as SQL's own types. */
+static void add_enum(Sql *sql, const Object *type) {
+    bool names_public = sql->names_public;
+    sql->names_public |= !strcmp(type->named.name, "oid") || !strcmp(type->named.name, "timestamptz");
+    sql_add_path(sql, type);
+    sql->names_public = names_public;
+}
+
 static void add_modified_type(Sql *sql, Type type, int modifier) {
     Type element = type_element(type);
     if (type.labels)
-        sql_add_path(sql, object_of((const char *)type.labels - offsetof(CatalogEnum, type)));
+        add_enum(sql, object_of((const char *)type.labels - offsetof(CatalogEnum, type)));
     else if (modifier && element.kind == TYPE_TEXT)
         sql_add(sql, "varchar(%d)", modifier);
     else if (modifier)

@@ -15,6 +15,7 @@ static void baseline_capture(Attempt *attempt) {
     application->sources = attempt_string(attempt, application->sources ? application->sources : "");
     baseline->dump = dump_of(session->catalog, attempt);
     ObjectList objects = catalog_list(session->catalog, attempt);
+    baseline->names = built_in_names(objects, attempt);
     for (int i = 0; i < objects.count; i++) {
         const Object *object = objects.items[i];
         if (!table_is_saved(object)) continue;

@@ -121,6 +121,7 @@ Save save_capture(const Snapshot *snapshot, const Catalog *catalog, const Baseli
         {baseline->application.name, baseline->application.sources, COLONNADE_VERSION}, snapshot, attempt};
     Dump dump = dump_of(catalog, attempt);
     dumps_compare(baseline->dump, dump, &capture.save, attempt);
+    save_note_built_ins(&capture.save, baseline, attempt);
     ObjectList objects = catalog_list(catalog, attempt);
     for (int i = 0; i < objects.count; i++) {
         const Object *object = objects.items[i];
@@ -181,6 +182,7 @@ Save save_capture_changes(const Session *session, const Snapshot *before, uint64
     Dump was, is;
     dump_differences(old, catalog, &was, &is, attempt);
     dumps_compare(was, is, &capture.save, attempt);
+    save_note_built_ins(&capture.save, database->baseline, attempt);
     for (CatalogCursor cursor = {0}; catalog_next(catalog, &cursor);) {
         const Object *object = cursor.object, *earlier = object;
         if (!table_is_saved(object)) continue;

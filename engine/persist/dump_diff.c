@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const DumpEntry *find_entry(Dump dump, int64_t order) {
+const DumpEntry *dump_find(Dump dump, int64_t order) {
     for (int low = 0, high = dump.count; low < high;) {
         int middle = (low + high) / 2;
         if (dump.items[middle].order == order) return &dump.items[middle];
@@ -21,7 +21,7 @@ static bool is_same_text(const DumpEntry *a, const DumpEntry *b) {
 
 /* Views, routines and systems can be replaced where they stand. */
 bool dumps_share(Dump old, Dump new, int64_t order) {
-    const DumpEntry *before = find_entry(old, order), *after = find_entry(new, order);
+    const DumpEntry *before = dump_find(old, order), *after = dump_find(new, order);
     if (!before && !after) return true; /* it was left out of both, as it has not changed */
     return before && after && (before->kind != OBJECT_TABLE || is_same_text(before, after));
 }
@@ -46,7 +46,7 @@ static void unmake_rules(Dump old, Dump new, bool are_keys, Save *save, const At
         if (!entry->rules.count || !dumps_share(old, new, entry->order)) continue;
         for (const DumpRule *rule = entry->rules.items; rule < entry->rules.items + entry->rules.count;
              rule++)
-            if (!rule->parent != are_keys && !keeps_rule(old, new, find_entry(new, entry->order), rule))
+            if (!rule->parent != are_keys && !keeps_rule(old, new, dump_find(new, entry->order), rule))
                 add_statement(&save->definitions, entry, rule->unmake, attempt);
     }
 }
@@ -54,7 +54,7 @@ static void unmake_rules(Dump old, Dump new, bool are_keys, Save *save, const At
 static void make_rules(Dump old, Dump new, bool are_keys, Save *save, const Attempt *attempt) {
     for (const DumpEntry *entry = new.items; entry < new.items + new.count; entry++) {
         if (!entry->rules.count) continue;
-        const DumpEntry *before = find_entry(old, entry->order);
+        const DumpEntry *before = dump_find(old, entry->order);
         bool is_fresh = !before || !is_same_text(before, entry);
         for (const DumpRule *rule = entry->rules.items; rule < entry->rules.items + entry->rules.count;
              rule++)
@@ -77,7 +77,7 @@ void dumps_compare(Dump old, Dump new, Save *save, const Attempt *attempt) {
     for (int k = 0; k < KIND_COUNT; k++) {
         for (const DumpEntry *entry = new.items; entry < new.items + new.count; entry++) {
             if (entry->kind != kinds[k]) continue;
-            const DumpEntry *before = find_entry(old, entry->order);
+            const DumpEntry *before = dump_find(old, entry->order);
             if (!before || !is_same_text(before, entry))
                 add_statement(&save->definitions, entry, entry->create.sql, attempt);
             for (int i = before ? before->additions.count : 0; i < entry->additions.count; i++)

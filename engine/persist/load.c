@@ -20,6 +20,8 @@ typedef struct Load {
     const Baseline *baseline;
     bool restores_roles;
     SaveFile file;
+    bool is_of_another_version;
+    Moves moves;
     LIST(SavedRows) derived_edits; /* these wait for their tables to be derived */
     LIST(Kept) kept;
     Arena record;             /* for the record of the log that is being applied */
@@ -86,13 +88,14 @@ static SearchPath swap_search_path(Session *session, SearchPath path) {
     return old;
 }
 
-static bool names_missing_object(const Error *error) {
+static bool names_changed_object(const Error *error) {
     return error->state == STATE_UNDEFINED_TABLE || error->state == STATE_UNDEFINED_FUNCTION ||
-           error->state == STATE_UNDEFINED_COLUMN || error->state == STATE_UNDEFINED_OBJECT;
+           error->state == STATE_UNDEFINED_COLUMN || error->state == STATE_UNDEFINED_OBJECT ||
+           error->state == STATE_DUPLICATE_TABLE || error->state == STATE_INVALID_FUNCTION_DEFINITION;
 }
 
-/* A rule may be about an object that this version no longer has. */
-bool save_run_statement(Session *session, const SavedStatement *statement, bool is_rule,
+/* An optional statement may be about an object that this version no longer has, or has in another form. */
+bool save_run_statement(Session *session, const SavedStatement *statement, bool is_optional,
                         bool restores_roles) {
     SharedArena *syntax = shared_arena_new(&session->database->memory, NULL);
     Origin origin = session->settings.origin;
@@ -107,7 +110,7 @@ bool save_run_statement(Session *session, const SavedStatement *statement, bool 
     shared_arena_release(syntax);
     if (ok) return true;
     session->error.position = -1;
-    if (is_rule && names_missing_object(&session->error)) {
+    if (is_optional && names_changed_object(&session->error)) {
         error_hint(&session->error, "Left out of the save: %s", statement->sql);
         report_notice(session, "warning", &session->error);
         return true;
@@ -116,9 +119,11 @@ bool save_run_statement(Session *session, const SavedStatement *statement, bool 
 }
 
 static void run_statements(Load *load, SavedStatements statements, bool are_rules) {
-    for (int i = 0; i < statements.count; i++)
-        attempt_require(&load->attempt, save_run_statement(load->session, &statements.items[i], are_rules,
+    for (int i = 0; i < statements.count; i++) {
+        bool is_optional = are_rules || (statements.items[i].is_code && load->is_of_another_version);
+        attempt_require(&load->attempt, save_run_statement(load->session, &statements.items[i], is_optional,
                                                            load->restores_roles));
+    }
 }
 
 /* Rows */
@@ -165,6 +170,8 @@ static void apply_rows(Load *load, const SavedRows *rows) {
 
 /* `home` allocates from the arena that holds the save. */
 static void apply(Load *load, Save *save, const Attempt *home) {
+    save_find_moves(&load->moves, save, home);
+    save_apply_moves(&load->moves, save, home);
     run_statements(load, save->definitions, false);
     save_migrate(load->session, save, home);
     for (int i = 0; i < save->rows.count; i++) apply_rows(load, &save->rows.items[i]);
@@ -246,8 +253,12 @@ static void start_load(Attempt *attempt) {
     session->is_restoring = true;
     store_suspend_foreign_keys(session->database->store);
     return_to_baseline(load);
-    apply(load, &load->file.save, attempt);
+    Save *save = &load->file.save;
+    load->is_of_another_version = !save->built_ins || strcmp(save->writer_version, COLONNADE_VERSION) != 0;
+    load->moves = (Moves){attempt, session, load->baseline};
+    apply(load, save, attempt);
     for (int i = 0; i < load->file.records.count; i++) apply_record(load, load->file.records.items[i]);
+    if (load->is_of_another_version) save_check_code(session, load->baseline, attempt);
     if (load->baseline->application.derive) keep_rows(load);
 }
 

@@ -12,6 +12,7 @@ typedef struct SavedStatement {
     const char *owner;
     const char *role; /* the one that it defines, or empty */
     const char *sql;
+    bool is_code; /* it makes a view, routine or system; known only while loading */
 } SavedStatement;
 
 typedef LIST(SavedStatement) SavedStatements;
@@ -50,6 +51,7 @@ typedef struct Save {
     SavedStatements definitions;
     LIST(SavedRows) rows;
     SavedStatements rules;
+    const char *built_ins; /* those of the writer's names that the definitions use; NULL in version 1 */
 } Save;
 
 /* dump.c and dump_diff.c: all definitions as text, and the statements that lead from one dump to another. */
@@ -72,6 +74,8 @@ typedef struct DumpEntry {
 typedef LIST(DumpEntry) Dump;
 
 Dump dump_of(const Catalog *catalog, const Attempt *attempt);
+/* The entry of the object with this order, or NULL. */
+const DumpEntry *dump_find(Dump dump, int64_t order);
 /* Two dumps of just the objects in which the catalogs differ. */
 void dump_differences(const Catalog *old, const Catalog *new, Dump *before, Dump *after,
                       const Attempt *attempt);
@@ -96,6 +100,7 @@ typedef struct Baseline {
     Arena arena;
     ColonnadeApplication application;
     Dump dump;
+    const char *names;          /* see built_in_names; NULL if no application is installed */
     LIST(BaselineTable) tables; /* by order; derived ones without their rows */
     struct Baseline *previous;  /* kept for sessions that may be reading it */
 } Baseline;
@@ -164,11 +169,36 @@ void save_migrate(Session *session, Save *save, const Attempt *attempt);
 /* Passes over rows whose table is gone. The session must be writing. */
 bool save_apply_rows(Session *session, const SavedRows *rows);
 
+/* taken_names.c and misfits.c: the definitions in a save of an older version. */
+
+typedef struct Name {
+    ObjectKind kind;
+    const char *schema, *name;
+} Name;
+
+/* The objects of a save, and of its log so far, that step aside for built-ins. */
+typedef struct Moves {
+    const Attempt *attempt;
+    Session *session;
+    const Baseline *baseline;
+    LIST(Name) names;
+} Moves;
+
+/* A word for each object, with a space on either side. */
+const char *built_in_names(ObjectList objects, const Attempt *attempt);
+void save_note_built_ins(Save *save, const Baseline *baseline, const Attempt *attempt);
+/* Adds to the moves, with notices, and leaves out replacements of what is gone, with warnings. */
+void save_find_moves(Moves *moves, Save *save, const Attempt *attempt);
+void save_apply_moves(const Moves *moves, Save *save, const Attempt *attempt);
+/* Once all of a save has been applied. */
+void save_check_code(Session *session, const Baseline *baseline, const Attempt *attempt);
+
 /* load.c */
 
 /* A whole load, outside any statement. Reports. */
 bool save_load(Session *session, const char *path, bool restores_roles);
-bool save_run_statement(Session *session, const SavedStatement *statement, bool is_rule, bool restores_roles);
+bool save_run_statement(Session *session, const SavedStatement *statement, bool is_optional,
+                        bool restores_roles);
 
 /* save.c */
 

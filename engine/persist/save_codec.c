@@ -202,6 +202,7 @@ static void code_save(Codec *codec, Save *save) {
     ITEMS(codec, save->definitions, code_statement);
     ITEMS(codec, save->rows, code_rows);
     ITEMS(codec, save->rules, code_statement);
+    if (!codec->is_reading || codec->position < codec->size) code_string(codec, &save->built_ins);
 }
 
 SaveBytes save_encode(const Save *save, const Attempt *attempt) {

@@ -24,4 +24,5 @@ foreach folder : [
     subdir(folder)
   endif
 endforeach
-doom_sql += files('contract.sql', '../host/lockstep.sql', 'single_rows.sql', 'descriptions.sql', 'order.sql')
+doom_sql += files('contract.sql', '../host/lockstep.sql', 'single_rows.sql', 'saves.sql',
+  'descriptions.sql', 'order.sql')

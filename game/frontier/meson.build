@@ -1,1 +1,2 @@
-frontier_sql += files('metadata.sql', 'land.sql', 'beings.sql', 'growth.sql', 'turn.sql', 'play.sql', 'order.sql')
+frontier_sql += files('metadata.sql', 'land.sql', 'beings.sql', 'growth.sql', 'turn.sql', 'play.sql', 'saves.sql',
+  'order.sql')

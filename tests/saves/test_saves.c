@@ -171,6 +171,48 @@ static void an_old_save_gets_new_code_and_keeps_its_edits(void **state) {
         "1,11,19,1 3,39,30,3 4,44,44,5 5,50,50,5");
 }
 
+/* `edits` go to the body of a data file, or to its log. */
+static void open_with_taken_names(void **state, bool is_logged) {
+    static const char edits[] = "CREATE OR REPLACE FUNCTION kept() RETURNS INTEGER RETURN 7;"
+                                "CREATE OR REPLACE SYSTEM retired IN tic AS DELETE FROM dice;"
+                                "CREATE SYSTEM grow IN season AS UPDATE public.dice SET n = n + roll()";
+    ColonnadeSession *session = reopen(state)->session;
+    install(session, "CREATE FUNCTION kept() RETURNS INTEGER RETURN 1; CREATE TABLE t (n INTEGER);"
+                     "CREATE SYSTEM retired IN tic AS DELETE FROM t");
+    unlink("data");
+    assert_true(colonnade_lock_data(session, "data") && (!is_logged || colonnade_keep_data(session)));
+    assert_true(colonnade_load_mod(session, "mod",
+                                   "CREATE FUNCTION roll() RETURNS INTEGER RETURN kept();"
+                                   "CREATE TABLE dice AS SELECT 10 AS n"));
+    run(session, edits);
+    assert_true(is_logged || colonnade_keep_data(session));
+    run(session, "UPDATE dice SET n = 20");
+    assert_int_equal(system("cp data save"), 0);
+    assert_true(colonnade_close_data(session));
+
+    session = reopen(state)->session;
+    install(session, "CREATE FUNCTION kept() RETURNS INTEGER RETURN 2; CREATE TABLE dice AS SELECT 0 AS n;"
+                     "CREATE FUNCTION roll() RETURNS INTEGER RETURN 3;"
+                     "CREATE SYSTEM grow IN season AS UPDATE dice SET n = n + roll()");
+    int warnings = 0;
+    colonnade_on_notice(session, count_warning, &warnings);
+    run(session, "LOAD FROM 'save'; SAVE TO 'save'; LOAD FROM 'save'");
+    assert_int_equal(warnings, 1); /* retired */
+    colonnade_on_notice(session, NULL, NULL);
+    run(session, "RUN SCHEDULE season; RUN SCHEDULE saved_season");
+    assert_int_equal(integer_of(session, "TABLE dice"), 3);
+    assert_int_equal(integer_of(session, "TABLE saved_public.dice"), 27);
+    run(session, "DROP SYSTEM saved_grow");
+    assert_true(colonnade_unload_mod(session, "mod"));
+    refused(session, "TABLE saved_public.dice", "42P01");
+    assert_int_equal(integer_of(session, "SELECT n + roll() FROM dice"), 6);
+}
+
+static void objects_step_aside_when_a_later_version_takes_their_names(void **state) {
+    open_with_taken_names(state, false);
+    open_with_taken_names(state, true);
+}
+
 static void rules_without_a_key_are_saved_whole_only_if_they_differ(void **state) {
     ColonnadeSession *session = ((Fixture *)*state)->session;
     install(session, "CREATE TABLE edited AS SELECT 1 AS n; CREATE TABLE restored AS SELECT 1 AS n");
@@ -336,6 +378,7 @@ int main(void) {
         TEST(a_key_keeps_its_rules_and_a_row_that_a_check_has_come_to_refuse),
         TEST(a_load_is_part_of_its_transaction_and_keeps_newer_roles),
         TEST(an_old_save_gets_new_code_and_keeps_its_edits),
+        TEST(objects_step_aside_when_a_later_version_takes_their_names),
         TEST(rules_without_a_key_are_saved_whole_only_if_they_differ),
         TEST(a_bad_file_changes_nothing),
         TEST(a_logged_edit_of_a_derived_table_outlives_its_record),
