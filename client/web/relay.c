@@ -9,7 +9,11 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { PIECE_SIZE = 1 << 15, MOST_DESCRIPTORS = 768, PATIENCE_SECONDS = 10 };
+enum {
+    PIECE_SIZE = 1 << 15,
+    MOST_DESCRIPTORS = 448, /* With those that the server has for each connection, under the usual 1,024. */
+    PATIENCE_SECONDS = 10
+};
 
 #define PROTOCOL "relay"
 

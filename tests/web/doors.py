@@ -1,4 +1,5 @@
 """What the site lets in and what it refuses, and feeds, over plain sockets."""
+import contextlib
 import http.client
 import os
 import socket
@@ -11,7 +12,7 @@ import zlib
 
 import psycopg
 
-from site_harness import Site, eventually
+from site_harness import COLONNADE, Site, eventually
 
 KEY = "0" * 32
 UPGRADE = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Key": "A" * 22 + "==",
@@ -276,16 +277,35 @@ class Links(unittest.TestCase):
         self.assertEqual(visitor.refusal, "53300")
         self.assertGreaterEqual(number, 32)
 
+    def test_more_connections_than_there_is_room_for_leave_nothing_behind(self):
+        site = Site(self, "--bare")
+
+        def count_files():
+            return len(os.listdir(f"/proc/{site.process.pid}/fd"))
+
+        before = count_files()
+        with contextlib.ExitStack() as crowd:
+            for _ in range(500):
+                last = crowd.enter_context(socket.create_connection(("127.0.0.1", site.port), timeout=60))
+            self.assertEqual(last.recv(1), b"")
+        eventually(lambda: count_files() <= before)
+        self.assertIsNone(Visitor(self, site, "owner_link", site.secret("owner")).refusal)
+
     def test_the_servers_certificate(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         certificate, key = os.path.join(folder, "certificate.pem"), os.path.join(folder, "key.pem")
         subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
-                        "-nodes", "-subj", "/CN=game.test", "-keyout", key, "-out", certificate],
-                       check=True, capture_output=True)
+                        "-nodes", "-subj", "/CN=game.test", "-keyout", key, "-out", certificate,
+                        "-addext", "subjectAltName=DNS:game.test,DNS:localhost"], check=True, capture_output=True)
         site = Site(self, "--bare", "--tls-cert", certificate, "--tls-key", key)
         self.assertTrue(site.links["owner"].startswith("https://127.0.0.1:"))
         owner = Visitor(self, site, "owner_link", site.secret("owner"), ssl.create_default_context(cafile=certificate))
         self.assertEqual((owner.refusal, owner.run("SELECT repeat('x', 1000000)")), (None, None))
+        link = site.links["play"].replace("127.0.0.1", "localhost")
+        for trust, reason in (({}, "cannot reach"), ({"SSL_CERT_FILE": certificate}, "must have a game")):
+            refused = subprocess.run([COLONNADE, "connect", link], capture_output=True, text=True,
+                                     env=os.environ | trust | {"XDG_DATA_HOME": folder, "SDL_VIDEODRIVER": "dummy"})
+            self.assertIn(reason, refused.stderr)
         with self.assertRaises((AssertionError, OSError)):
             Visitor(self, site, "owner_link", site.secret("owner"))
 

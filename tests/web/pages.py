@@ -261,6 +261,8 @@ class OtherGames(PageTest):
         browser.visit(site.links["watch"])
         browser.press("Map")
         browser.await_text(".map .tally", "1 ")
+        browser.press("Frame")
+        browser.await_text(".split .tally", "steps in")
 
     def test_frontier_through_its_console(self):
         site = Site(self, "--game", "frontier")
