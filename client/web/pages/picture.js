@@ -8,7 +8,15 @@ async function inflate(packed) {
     const stream = new DecompressionStream("deflate"), writer = stream.writable.getWriter();
     writer.write(packed);
     writer.close();
-    return new Uint8Array(await new Response(stream.readable).arrayBuffer());
+    const reader = stream.readable.getReader(), pieces = [];
+    for (let piece; (piece = (await reader.read()).value);) pieces.push(piece);
+    const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+    let at = 0;
+    for (const piece of pieces) {
+        whole.set(piece, at);
+        at += piece.length;
+    }
+    return whole;
 }
 
 export class Picture {

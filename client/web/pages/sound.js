@@ -33,8 +33,8 @@ export class Sound {
      * @param {boolean} isOn
      */
     switch(isOn) {
-        if (isOn) this.context.resume();
-        else this.context.suspend();
+        // It fails if the page is left first.
+        (isOn ? this.context.resume() : this.context.suspend()).catch(() => {});
     }
 
     /** @param {string} name */
