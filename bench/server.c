@@ -248,7 +248,8 @@ bool gym_run(Bench *bench) {
     Match match = {0};
     Path example;
     bench_section(bench, "a bot in lockstep, through psycopg");
-    bool ok = process_find_built("gym.py", &example) && start_server(bench, &match, "--lockstep");
+    bool ok = (process_find_built("bench/gym.py", &example) || report_error(stderr, "gym.py is missing")) &&
+              start_server(bench, &match, "--lockstep");
     char url[128];
     snprintf(url, sizeof url, "postgresql://bot:%s@127.0.0.1:%.5s/doom", match.password.digits,
              logged(bench, "listening on 127.0.0.1 port ").text);

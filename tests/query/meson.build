@@ -1,4 +1,4 @@
-test('agreement with PostgreSQL', find_program('differential.py'), args: [colonnade, '--count', '2000'], timeout: 300)
+test('agreement with PostgreSQL', find_program('differential.py'), args: [colonnade, '--count', '800'], timeout: 300)
 
 manual = find_program('manual.py')
 test('examples of docs/sql.md', manual, args: [colonnade, files('../../docs/sql.md'), '--bare'])

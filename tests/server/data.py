@@ -62,7 +62,7 @@ class Data(unittest.TestCase):
         server.stop()
         (self.folder / "mod.sql").write_text("SELECT 1")
         for other in (["-warp", "3"], ["-skill", "4"], ["-deathmatch"], ["-fast"], ["--mod", "mod.sql"], FRONTIER):
-            refused = self.start("--frags", "7", *other)
+            refused = self.start(*["--frags", "7"] * (other != FRONTIER), *other)
             self.assertEqual((refused.port, refused.process.wait(60)), (None, 1), other)
         rules = "SELECT map, seats, frag_limit FROM game, match.rules"
         for given, wanted in ((flags, (5, 9, 0)), (["--seats", "2", "--frags", "7"], (5, 2, 7))):

@@ -18,7 +18,8 @@ TYPES = {
 TABLES, COLUMNS = ["t", "u", '"V w"', "s.t"], ["a", "b", '"select"', "c"]
 CATALOG = ["SELECT schema, name, kind, origin, owner, definition FROM catalog.tables WHERE origin = 'user'",
            "SELECT schema, name, definition FROM catalog.routines",
-           "SELECT name, schedule, enabled FROM catalog.systems", "TABLE catalog.columns", "TABLE catalog.grants",
+           "SELECT name, schedule, enabled FROM catalog.systems", "TABLE catalog.grants",
+           "SELECT * EXCLUDE (table_id) FROM catalog.columns",
            "TABLE catalog.roles",
            "SELECT schema, table_name, name, is_unique, columns FROM catalog.indexes WHERE columns <> 'entity'",
            "TABLE catalog.enums"]
