@@ -96,6 +96,7 @@ AstName build_negative_word(Builder *b, Token number);
 AstExpr *build_literal(Builder *b, Token token);
 AstExpr *build_parameter(Builder *b, Token token);
 AstExpr *build_negation(Builder *b, Token minus, AstExpr *operand);
+AstExpr *build_typed_literal(Builder *b, AstNameList type, Token string);
 AstType build_type(Builder *b, AstNameList parts, AstExprList modifiers);
 AstType build_two_word_type(Builder *b, AstName first, Token second, AstExprList modifiers);
 /* `with` is WITH or WITHOUT, before TIME ZONE. */

@@ -263,6 +263,16 @@ AstType build_type(Builder *b, AstNameList parts, AstExprList modifiers) {
     return modify_type(b, build_path(b, parts), modifiers);
 }
 
+/* As in PostgreSQL, an x or b right before the quote is not a type's name. */
+AstExpr *build_typed_literal(Builder *b, AstNameList type, Token string) {
+    AstName first = type.items[0];
+    if (first.position + 1 == string.start && (*first.text == 'x' || *first.text == 'b'))
+        build_fail(b, STATE_FEATURE_NOT_SUPPORTED, first.position,
+                   "bit strings are not supported: write an integer as 0xFF or 0b01, and bytes as '\\xFF'");
+    return EXPR(AST_CAST, string.start, .arguments = ONE(build_literal(b, string)),
+                .type = build_type(b, type, (AstExprList){0}));
+}
+
 AstType build_two_word_type(Builder *b, AstName first, Token second, AstExprList modifiers) {
     bool is_text = strcmp(first.text, "character") == 0 || strcmp(first.text, "char") == 0;
     if (second.kind == TK_VARYING ? !is_text : strcmp(first.text, "double") != 0)

@@ -201,7 +201,7 @@ primary(A) ::= primary(E) LB(T) expr_opt(F) COLON expr_opt(L) RB. { A = build_sl
 primary(A) ::= primary(E) COLONS(T) type(Y).     { A = EXPR(AST_CAST, T.start, .arguments = ONE(E), .type = Y); }
 primary(A) ::= CAST(T) LP expr(E) AS type(Y) RP. { A = EXPR(AST_CAST, T.start, .arguments = ONE(E), .type = Y); }
 primary(A) ::= dotted(D) STRING(T).
-  { A = EXPR(AST_CAST, T.start, .arguments = ONE(build_literal(b, T)), .type = build_type(b, D, (AstExprList){0})); }
+  { A = build_typed_literal(b, D, T); }
 primary(A) ::= dotted(D) ZONED(W) TIME ZONE STRING(T).
   { A = EXPR(AST_CAST, T.start, .arguments = ONE(build_literal(b, T)), .type = build_zoned_type(b, D, (AstExprList){0}, W)); }
 primary(A) ::= CASE(T) expr_opt(E) cases(L) else_opt(O) END.

@@ -157,7 +157,7 @@ static void dump_comment(Dumper *dumper, Comment comment) {
              sql_text(attempt, "%s IS NULL", on), 0);
 }
 
-static DumpEntry entry_of(const Catalog *catalog, const Object *object, const Attempt *attempt) {
+DumpEntry dump_entry_of(const Catalog *catalog, const Object *object, const Attempt *attempt) {
     Dumper dumper = {
         attempt,
         catalog,
@@ -193,7 +193,7 @@ Dump dump_of(const Catalog *catalog, const Attempt *attempt) {
     Dump dump = {NEW_ARRAY(attempt, DumpEntry, objects.count)};
     for (int i = 0; i < objects.count; i++)
         if (!objects.items[i]->is_temporary)
-            dump.items[dump.count++] = entry_of(catalog, objects.items[i], attempt);
+            dump.items[dump.count++] = dump_entry_of(catalog, objects.items[i], attempt);
     return dump;
 }
 
@@ -230,7 +230,7 @@ static Dump dump_beside(const Catalog *catalog, const Catalog *other, bool is_ol
         const Object *object = cursor.object, *twin = object_like(other, object);
         if (object->is_temporary) continue;
         if (twin == object && !(has_other_tables && differs(catalog, other, object))) continue;
-        DumpEntry entry = entry_of(catalog, object, attempt);
+        DumpEntry entry = dump_entry_of(catalog, object, attempt);
         if (is_old && twin && object->kind == OBJECT_TABLE && object->origin == ORIGIN_USER &&
             object->table.table != twin->table.table)
             entry.create.sql = "";

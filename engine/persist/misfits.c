@@ -44,13 +44,13 @@ static bool works(Session *session, const Object *object, const DumpEntry *saved
     return fits;
 }
 
-static void check(Session *session, const Object *object, const DumpEntry *saved, const DumpEntry *installed,
+static bool check(Session *session, const Object *object, const DumpEntry *saved, const DumpEntry *installed,
                   const Attempt *attempt) {
     bool is_system = object->kind == OBJECT_SYSTEM;
     if (works(session, object, saved, installed, attempt)) {
         if (is_system) warn_of_lost_neighbours(session, object, object->system.definition->after);
         if (is_system) warn_of_lost_neighbours(session, object, object->system.definition->before);
-        return;
+        return true;
     }
     attempt_require(attempt, session->error.state != STATE_OUT_OF_MEMORY && session_may_go_on(session));
     Error warning;
@@ -64,26 +64,34 @@ static void check(Session *session, const Object *object, const DumpEntry *saved
     report_notice(session, "warning", &warning);
     if (installed) run(session, installed->create, attempt);
     if (is_system && !(installed && object->system.is_enabled)) disable(session, object, attempt);
+    return false;
 }
 
-void save_check_code(Session *session, const Baseline *baseline, const Attempt *attempt) {
-    /* Replacements come first, as one that does not fit would spoil the checks of all that use it. */
-    static const struct {
-        ObjectKind kind;
-        bool replaces;
-    } rounds[] = {{OBJECT_ROUTINE, true}, {OBJECT_VIEW, true},    {OBJECT_SYSTEM, true}, {OBJECT_ROUTINE},
-                  {OBJECT_VIEW},          {OBJECT_SYSTEM, false}, {OBJECT_TABLE}};
-    Dump dump = dump_of(session->catalog, attempt);
-    for (size_t round = 0; round < sizeof rounds / sizeof *rounds; round++) {
-        ObjectList objects = catalog_list(session->catalog, attempt);
-        for (int i = 0; i < objects.count; i++) {
-            const Object *object = objects.items[i];
-            if (object->kind != rounds[round].kind || object->is_temporary) continue;
-            const DumpEntry *saved = dump_find(dump, object->order),
-                            *installed = dump_find(baseline->dump, object->order);
-            if (installed ? rounds[round].replaces && strcmp(saved->create.sql, installed->create.sql) != 0
-                          : !rounds[round].replaces)
-                check(session, object, saved, installed, attempt);
-        }
+/* Checks the save's replacements of one kind, or else its own objects. */
+static bool check_all(Session *session, const Baseline *baseline, ObjectKind kind, bool are_replacements,
+                      const Attempt *attempt) {
+    bool all_work = true;
+    ObjectList objects = catalog_list(session->catalog, attempt);
+    for (int i = 0; i < objects.count; i++) {
+        const Object *object = objects.items[i];
+        const DumpEntry *installed = dump_find(baseline->dump, object->order);
+        if (object->kind != kind || object->is_temporary || !installed == are_replacements) continue;
+        DumpEntry saved = dump_entry_of(session->catalog, object, attempt);
+        if (!installed || strcmp(saved.create.sql, installed->create.sql) != 0)
+            all_work &= check(session, object, &saved, installed, attempt);
     }
+    return all_work;
+}
+
+/* Replacements come first. One that gives way may take with it another that has passed already. */
+void save_check_code(Session *session, const Baseline *baseline, const Attempt *attempt) {
+    enum { MOST_PASSES = 32 };
+    bool all_work = false;
+    for (int pass = 0; pass < MOST_PASSES && !all_work; pass++) {
+        all_work = check_all(session, baseline, OBJECT_ROUTINE, true, attempt);
+        all_work &= check_all(session, baseline, OBJECT_VIEW, true, attempt);
+    }
+    check_all(session, baseline, OBJECT_SYSTEM, true, attempt);
+    for (ObjectKind kind = OBJECT_TABLE; kind <= OBJECT_SYSTEM; kind++)
+        check_all(session, baseline, kind, false, attempt);
 }

@@ -73,6 +73,7 @@ typedef struct DumpEntry {
 
 typedef LIST(DumpEntry) Dump;
 
+DumpEntry dump_entry_of(const Catalog *catalog, const Object *object, const Attempt *attempt);
 Dump dump_of(const Catalog *catalog, const Attempt *attempt);
 /* The entry of the object with this order, or NULL. */
 const DumpEntry *dump_find(Dump dump, int64_t order);

@@ -289,6 +289,23 @@ static void forge(Fixture *f, const Save *save, const Save *record) {
     assert_true(attempt_run_scratch(&forgery.attempt, &f->database->memory, write_forgery));
 }
 
+/* The save's f() works until its v has given way, and its g() throughout. */
+static void replacements_that_no_longer_fit_give_way(void **state) {
+    Fixture *f = *state;
+    install(f->session,
+            "CREATE VIEW v AS SELECT 1 AS b; CREATE FUNCTION f() RETURNS INTEGER RETURN (TABLE v);"
+            "CREATE FUNCTION g() RETURNS INTEGER RETURN 1");
+    SavedStatement replacements[] = {
+        {.owner = "owner", .sql = "CREATE FUNCTION f() RETURNS INTEGER RETURN (SELECT -a FROM v)"},
+        {.owner = "owner", .sql = "CREATE FUNCTION g() RETURNS INTEGER RETURN f() * 10"},
+        {.owner = "owner", .sql = "CREATE VIEW v AS SELECT 2 AS a"}};
+    forge(f, &(Save){"toy", "", "0.0.1", {replacements, 3}, .built_ins = " v f/0 g/0 "}, NULL);
+    int warnings = 0;
+    colonnade_on_notice(f->session, count_warning, &warnings);
+    assert_int_equal(integer_of(f->session, "LOAD FROM 'bad'; SELECT g()"), 10);
+    assert_int_equal(warnings, 2);
+}
+
 static void a_logged_edit_of_a_derived_table_outlives_its_record(void **state) {
     Fixture *f = *state;
     run(f->session, "SET origin = 'derived'; CREATE TABLE d (n INTEGER PRIMARY KEY); RESET origin");
@@ -379,6 +396,7 @@ int main(void) {
         TEST(a_load_is_part_of_its_transaction_and_keeps_newer_roles),
         TEST(an_old_save_gets_new_code_and_keeps_its_edits),
         TEST(objects_step_aside_when_a_later_version_takes_their_names),
+        TEST(replacements_that_no_longer_fit_give_way),
         TEST(rules_without_a_key_are_saved_whole_only_if_they_differ),
         TEST(a_bad_file_changes_nothing),
         TEST(a_logged_edit_of_a_derived_table_outlives_its_record),
