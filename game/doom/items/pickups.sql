@@ -48,6 +48,11 @@ BEGIN
         QUALIFY row_number() OVER (PARTITION BY item ORDER BY player) = 1;
         EXIT WHEN NOT FOUND;
 
+        -- Doom does not go back to an item that it has passed over, even if a backpack then makes room for it.
+        DELETE FROM touches AS t
+        USING gifts AS g, touches AS taken
+        WHERE in_doom_order() AND taken.item = g.item AND t.toucher = taken.toucher AND t.rank < taken.rank;
+
         DELETE FROM touches AS t
         USING gifts AS g, avatar AS a
         WHERE t.item = g.item AND a.entity = t.toucher AND a.player = g.player;
