@@ -82,6 +82,15 @@ static bool take_root(const FunctionCall *call, Decimal *x, int scale) {
         decimal_add(&root, &root, &other);
         decimal_divide(&root, &root, &two, scale + GUARD_DIGITS, ROUND_HALF_AWAY);
     }
+    /* A root of 2.4999... must not be rounded twice, so it is made exact to one more digit, cut off there. */
+    decimal_round(&root, scale + 1, ROUND_HALF_AWAY);
+    decimal_multiply(&other, &root, &root);
+    decimal_subtract(&other, x, &other);
+    if (other.is_negative) {
+        decimal_from_integer(&other, decimal_unit_of(-scale - 1));
+        other.weight = decimal_weight_of(-scale - 1);
+        decimal_subtract(&root, &root, &other);
+    }
     decimal_copy(x, &root);
     return round_to(x, scale, ROUND_HALF_AWAY);
 }

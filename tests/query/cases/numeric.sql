@@ -27,6 +27,7 @@ SELECT 7.5 % 2, -7.5 % 2, 7 % -2.25, mod(1e25, 7), div(-7.5, 2), div(7, 2) / 2, 
 SELECT round(1234.5678, n), trunc(-1234.5678, n), round(-0.05, n), round(9999.9999, n) FROM generate_series(-5, 6) AS n
 SELECT ceil(x), floor(x), sign(x), abs(x), trunc(x) FROM unnest('{-1.5,-1.0,-0.00001,0,0.00001,1.0,9999.5}'::NUMERIC[]) AS x
 SELECT sqrt(2.0), sqrt(0.0), sqrt(1e-30), sqrt(1e41), sqrt(144.0), sqrt(2 / 3.0), sqrt(2.00000000000000000000000000000000000000001)
+SELECT stddev_pop(x), sqrt(25825050648::NUMERIC * 25825050649) FROM (VALUES (0), (51650101297)) AS v (x)
 SELECT ln(2.0), ln(1.0), ln(1.0001), log(1000.0), log(2, 8), log(2.0), exp(1.0), exp(-3.5), exp(10.0), exp(0.0), log10(0.001)
 SELECT 2.0 ^ 10, 1.5 ^ -2, (-2.0) ^ 3, 0.0 ^ 0, 0.0 ^ 2, 0.0 ^ 2.5, 2 ^ 0.5, 10.0 ^ 40, 1.05 ^ 30, 9.0 ^ 1.5, round(1.0001 ^ 10000, 14)
 SELECT width_bucket(x, 0, 0.9, 3), width_bucket(x, 0.9, 0, 3) FROM unnest('{-1,0,0.3,0.6,0.89,0.9,2}'::NUMERIC[]) AS x
