@@ -56,6 +56,8 @@ static Expr *bind_array_query(Binder *b, const Scope *scope, const AstExpr *ast)
 }
 
 Expr *bind_array(Binder *b, const Scope *scope, const AstExpr *ast, const Type *type) {
+    Expr *key = type && scope && scope->select ? select_computed_key(b, scope, ast) : NULL;
+    if (key) return key;
     if (ast->query) return bind_array_query(b, scope, ast);
     int count = ast->arguments.count, position = ast->position;
     if (!count && !type) {

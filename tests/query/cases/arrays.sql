@@ -24,6 +24,7 @@ SELECT * FROM t ORDER BY a, id
 SELECT id FROM t ORDER BY s DESC, id
 SELECT id, m[1] FROM t ORDER BY m, id
 SELECT a, count(*), min(s), max(s) FROM t GROUP BY a ORDER BY 1
+SELECT ARRAY[id % 2]::INTEGER[], count(*) FROM t GROUP BY ARRAY[id % 2] ORDER BY 1
 SELECT x.id, y.id FROM t AS x JOIN t AS y USING (a) ORDER BY 1, 2
 CREATE UNIQUE INDEX ON t (s)
 UPDATE t SET s = '{ab}' WHERE id = 1
