@@ -120,9 +120,13 @@ bool save_run_statement(Session *session, const SavedStatement *statement, bool 
 
 static void run_statements(Load *load, SavedStatements statements, bool are_rules) {
     for (int i = 0; i < statements.count; i++) {
-        bool is_optional = are_rules || (statements.items[i].is_code && load->is_of_another_version);
-        attempt_require(&load->attempt, save_run_statement(load->session, &statements.items[i], is_optional,
+        const SavedStatement *statement = &statements.items[i];
+        bool may_not_fit = statement->is_code && load->is_of_another_version;
+        uint64_t generation = load->session->catalog->generation;
+        attempt_require(&load->attempt, save_run_statement(load->session, statement, are_rules || may_not_fit,
                                                            load->restores_roles));
+        if (may_not_fit && load->session->catalog->generation == generation)
+            save_leave_out(&load->moves, statement->sql);
     }
 }
 
@@ -258,7 +262,8 @@ static void start_load(Attempt *attempt) {
     load->moves = (Moves){attempt, session, load->baseline};
     apply(load, save, attempt);
     for (int i = 0; i < load->file.records.count; i++) apply_record(load, load->file.records.items[i]);
-    if (load->is_of_another_version) save_check_code(session, load->baseline, attempt);
+    if (load->is_of_another_version) save_check_code(&load->moves);
+    save_list_left_out(&load->moves);
     if (load->baseline->application.derive) keep_rows(load);
 }
 

@@ -44,8 +44,9 @@ static bool works(Session *session, const Object *object, const DumpEntry *saved
     return fits;
 }
 
-static bool check(Session *session, const Object *object, const DumpEntry *saved, const DumpEntry *installed,
-                  const Attempt *attempt) {
+static bool check(Moves *moves, const Object *object, const DumpEntry *saved, const DumpEntry *installed) {
+    Session *session = moves->session;
+    const Attempt *attempt = moves->attempt;
     bool is_system = object->kind == OBJECT_SYSTEM;
     if (works(session, object, saved, installed, attempt)) {
         if (is_system) warn_of_lost_neighbours(session, object, object->system.definition->after);
@@ -60,38 +61,61 @@ static bool check(Session *session, const Object *object, const DumpEntry *saved
               : is_system ? ", and is disabled"
                           : "",
               session->error.message);
-    if (installed) error_hint(&warning, "Left out of the save: %s", saved->create.sql);
+    if (installed) error_hint(&warning, LEFT_OUT_HINT);
     report_notice(session, "warning", &warning);
+    if (installed) save_leave_out(moves, saved->create.sql);
     if (installed) run(session, installed->create, attempt);
     if (is_system && !(installed && object->system.is_enabled)) disable(session, object, attempt);
     return false;
 }
 
 /* Checks the save's replacements of one kind, or else its own objects. */
-static bool check_all(Session *session, const Baseline *baseline, ObjectKind kind, bool are_replacements,
-                      const Attempt *attempt) {
+static bool check_all(Moves *moves, ObjectKind kind, bool are_replacements) {
+    const Session *session = moves->session;
+    const Attempt *attempt = moves->attempt;
     bool all_work = true;
     ObjectList objects = catalog_list(session->catalog, attempt);
     for (int i = 0; i < objects.count; i++) {
         const Object *object = objects.items[i];
-        const DumpEntry *installed = dump_find(baseline->dump, object->order);
+        const DumpEntry *installed = dump_find(moves->baseline->dump, object->order);
         if (object->kind != kind || object->is_temporary || !installed == are_replacements) continue;
         DumpEntry saved = dump_entry_of(session->catalog, object, attempt);
         if (!installed || strcmp(saved.create.sql, installed->create.sql) != 0)
-            all_work &= check(session, object, &saved, installed, attempt);
+            all_work &= check(moves, object, &saved, installed);
     }
     return all_work;
 }
 
 /* Replacements come first. One that gives way may take with it another that has passed already. */
-void save_check_code(Session *session, const Baseline *baseline, const Attempt *attempt) {
+void save_check_code(Moves *moves) {
     enum { MOST_PASSES = 32 };
     bool all_work = false;
     for (int pass = 0; pass < MOST_PASSES && !all_work; pass++) {
-        all_work = check_all(session, baseline, OBJECT_ROUTINE, true, attempt);
-        all_work &= check_all(session, baseline, OBJECT_VIEW, true, attempt);
+        all_work = check_all(moves, OBJECT_ROUTINE, true);
+        all_work &= check_all(moves, OBJECT_VIEW, true);
     }
-    check_all(session, baseline, OBJECT_SYSTEM, true, attempt);
-    for (ObjectKind kind = OBJECT_TABLE; kind <= OBJECT_SYSTEM; kind++)
-        check_all(session, baseline, kind, false, attempt);
+    check_all(moves, OBJECT_SYSTEM, true);
+    for (ObjectKind kind = OBJECT_TABLE; kind <= OBJECT_SYSTEM; kind++) check_all(moves, kind, false);
+}
+
+void save_leave_out(Moves *moves, const char *sql) {
+    APPEND(moves->attempt, moves->left_out, attempt_string(moves->attempt, sql));
+}
+
+/* A data file is written again once it is open, so this table may be the only copy of their texts. */
+void save_list_left_out(const Moves *moves) {
+    static const char create[] = "CREATE TABLE IF NOT EXISTS catalog.left_out (definition TEXT NOT NULL)";
+    const Attempt *attempt = moves->attempt;
+    int count = moves->left_out.count;
+    if (!count) return;
+    run(moves->session, (SavedStatement){ORIGIN_USER, OWNER_NAME, "", create}, attempt);
+    SavedColumn column = {"definition", {TYPE_TEXT}};
+    column.vector = attempt_rows(attempt, &column.type, 1, count)->columns[0];
+    for (int row = 0; row < count; row++) {
+        const char *sql = moves->left_out.items[row];
+        vector_set(column.vector, PHYSICAL_TEXT, row,
+                   (Value){.text = attempt_text(attempt, sql, strlen(sql))});
+    }
+    SavedRows rows = {"catalog", "left_out", ROWS_APPENDED, 0, count, {&column, 1}};
+    attempt_require(attempt, save_apply_rows(moves->session, &rows));
 }

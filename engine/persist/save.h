@@ -183,7 +183,10 @@ typedef struct Moves {
     Session *session;
     const Baseline *baseline;
     LIST(Name) names;
+    LIST(const char *) left_out; /* definitions that have no place in this version */
 } Moves;
+
+#define LEFT_OUT_HINT "The table catalog.left_out has its text."
 
 /* A word for each object, with a space on either side. */
 const char *built_in_names(ObjectList objects, const Attempt *attempt);
@@ -191,8 +194,10 @@ void save_note_built_ins(Save *save, const Baseline *baseline, const Attempt *at
 /* Adds to the moves, with notices, and leaves out replacements of what is gone, with warnings. */
 void save_find_moves(Moves *moves, Save *save, const Attempt *attempt);
 void save_apply_moves(const Moves *moves, Save *save, const Attempt *attempt);
-/* Once all of a save has been applied. */
-void save_check_code(Session *session, const Baseline *baseline, const Attempt *attempt);
+void save_leave_out(Moves *moves, const char *sql);
+/* These two come once all of a save has been applied. The second fills catalog.left_out. */
+void save_check_code(Moves *moves);
+void save_list_left_out(const Moves *moves);
 
 /* load.c */
 

@@ -306,7 +306,7 @@ void save_apply_moves(const Moves *moves, Save *save, const Attempt *attempt) {
 
 /* A system follows the built-in to its new schedule. False for a replacement of what is gone, or has other
  * arguments: beside its successor, a routine would make calls ambiguous, and a system do the work twice. */
-static bool keeps_its_place(const Moves *moves, const char *built_ins, const Definition *read,
+static bool keeps_its_place(Moves *moves, const char *built_ins, const Definition *read,
                             SavedStatement *statement, const Attempt *attempt) {
     const char *names = moves->baseline->names;
     if (!has_word(built_ins, read->whole_word) || has_word(names, read->whole_word)) return true;
@@ -323,7 +323,8 @@ static bool keeps_its_place(const Moves *moves, const char *built_ins, const Def
     Error warning;
     error_set(&warning, STATE_WARNING, "the save replaces \"%s\", which is gone or has other arguments now",
               read->name.name);
-    error_hint(&warning, "Left out of the save: %s", statement->sql);
+    error_hint(&warning, LEFT_OUT_HINT);
+    save_leave_out(moves, statement->sql);
     report_notice(moves->session, "warning", &warning);
     return false;
 }

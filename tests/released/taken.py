@@ -25,6 +25,8 @@ ANSWERS = {
     "SET ROLE spectator; SELECT nine FROM saved_public.draws; RESET ROLE": "9",
     "DELETE FROM saved_public.dice WHERE id = 1; TABLE bets": "2,two,dusk",
     "INSERT INTO saved_public.dice (water) VALUES ('brook'), ('river') ON CONFLICT DO NOTHING RETURNING *": "3,6,brook",
+    "SELECT substring(definition FROM '(\\w+)(\\(| AS| IN)') FROM catalog.left_out ORDER BY 1":
+        "bfg_flash_type has_shadows may_stomp plan_strokes sky stomped_by",
     "SELECT eye_height() = fixed(30), fixed('four'::TEXT)": "t,4",
     "SELECT name, schedule, enabled FROM catalog.systems WHERE origin = 'user' ORDER BY name":
         "clear_batch,tic_end,f count_waits,sector_motion,t double_tics,saved_drifting,t greet_guests,tic_end,t "
