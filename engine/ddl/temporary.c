@@ -17,7 +17,8 @@ const char *ddl_temporary_schema(Ddl *ddl) {
     if (!session->temporary_schema) {
         char name[NAME_SIZE];
         snprintf(name, sizeof name, TEMPORARY_NAME "_%" PRId64, ++definitions->last_order);
-        ddl_require(ddl, session->temporary_schema = session_intern(session, name));
+        session->temporary_schema = session_intern(session, name);
+        ddl_require(ddl, session->temporary_schema != NULL);
     }
     const Object *known = catalog_find(ddl->catalog, OBJECT_SCHEMA, NULL, session->temporary_schema);
     if (known && !known->is_temporary)

@@ -46,8 +46,7 @@ static ColonnadeStatement *prepared(Game *game, Call which) {
     static const char *const texts[CALL_COUNT] = {
         [CALL_RULES] = "CALL choose_rules($1, $2, $3, $4, $5)",
         [CALL_NEW_GAME] = "CALL new_game($1, $2, $3, $4, $5, $6, $7, $8)",
-        [CALL_COMMAND] = "CALL give_command($1::INTEGER, $2::INTEGER, $3::INTEGER, $4::INTEGER, $5::INTEGER, "
-                         "$6::INTEGER <> 0)",
+        [CALL_COMMAND] = "CALL give_command($1::INT, $2::INT, $3::INT, $4::INT, $5::INT, $6::INT <> 0)",
         [CALL_DEMO_BUTTONS] = "SELECT demo_buttons($1::INTEGER, $2::INTEGER)",
         [CALL_NEXT_SLOT] = "SELECT next_slot($1::INTEGER, $2::INTEGER)",
         [CALL_TIC] = "CALL tic()",
