@@ -1,4 +1,4 @@
-project('colonnade', 'c', version: '0.1.0', license: 'GPL-2.0-or-later', meson_version: '>=1.0',
+project('colonnade', 'c', version: '0.2.0', license: 'GPL-2.0-or-later', meson_version: '>=1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_ndebug=true', 'libdir=lib'])
 
 add_project_arguments('-D_GNU_SOURCE', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wshadow',

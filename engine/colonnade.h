@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define COLONNADE_VERSION "0.1.0"
+#define COLONNADE_VERSION "0.2.0"
 
 typedef struct Colonnade Colonnade;
 typedef struct ColonnadeSession ColonnadeSession;

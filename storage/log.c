@@ -2,10 +2,10 @@
 
 #include "storage/base/poison.h"
 
+#include <assert.h>
 #include <string.h>
 
 #ifdef __x86_64__
-#include <assert.h>
 #include <immintrin.h>
 #endif
 

@@ -16,8 +16,8 @@ static const char *const texts[STATEMENT_COUNT] = {
         ("INSERT INTO host.bindings VALUES ($1::INTEGER, $2::INTEGER, $3::TEXT, $4::TEXT) "
          "ON CONFLICT (id) DO UPDATE SET buttons = excluded.buttons"),
     [STATEMENT_IDLE] = "CALL host.idle()",
-    [STATEMENT_STATUS] = "SELECT runs_game, takes_input, shows_frame, music, music_loops, is_paused, "
-                         "has_page FROM host.status",
+    [STATEMENT_STATUS] = ("SELECT runs_game, takes_input, shows_frame, music, music_loops, is_paused, "
+                          "has_page FROM host.status"),
     [STATEMENT_WIPE] = "CALL host.wipe($1::BYTEA, $2::INTEGER)",
     [STATEMENT_IDLE_VIEW] = "CALL host.idle_view()",
     [STATEMENT_REQUEST] = ("DELETE FROM host.requests WHERE id = (SELECT min(id) FROM host.requests) "

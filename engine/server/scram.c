@@ -55,7 +55,7 @@ static const char *read_binding(Scram *scram, const char *first) {
                                                                  : "n,,";
     size_t length = strlen(header);
     unsigned char binding[LONGEST_HEADER + EVP_MAX_MD_SIZE];
-    memcpy(binding, header, length);
+    memcpy(binding, header, length + 1);
     memcpy(binding + length, scram->channel, scram->channel_size);
     encode(scram->binding, binding, (int)(length + (scram->is_bound ? scram->channel_size : 0)));
     return strncmp(first, header, length) == 0 && strncmp(first + length, "n=", 2) == 0 ? first + length
