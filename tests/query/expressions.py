@@ -234,7 +234,9 @@ class Expressions:
             lambda: f"{x} {no}IN ({several(lambda: operand().sql, self.pick(1, 2, 4))})",
             lambda: f"{x} {no}IN ({several(lambda: self.constant(family).sql, self.pick(3, 3, 34))})",
             lambda: f"({x}, {part('integer').sql}) {op} ({operand().sql}, {part('integer').sql})",
-            lambda: f"{part('integer').sql} {op} {self.pick('ANY', 'ALL')} (({part('integer[]').sql})::integer[])",
+            # Without coalesce, PostgreSQL 15 takes NULL = ANY ('{}') for NULL when it simplifies outer joins.
+            lambda: f"coalesce({part('integer').sql} {op} {self.pick('ANY', 'ALL')} "
+                    f"(({part('integer[]').sql})::integer[]), NULL)",
             lambda: f"{part('integer[]').sql} {self.pick('@>', '<@', '&&')} {part('integer[]').sql}",
             lambda: f"{part('text').sql} {no}LIKE '{self.pick('a%', '_', '%b%', 'a_c')}'",
         )()
