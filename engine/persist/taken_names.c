@@ -257,8 +257,8 @@ static void move_mentions(const Moves *moves, SavedStatements statements, const 
         const char *text = rewrite(moves, attempt, read.text, &read, &searches);
         Sql path = {attempt, ""}, sql = {attempt};
         for (const char *at = read.path; *(at += strspn(at, ", ")); at += strcspn(at, ",")) {
-            int length = (int)strcspn(at, ",");
-            sql_add(&path, "%s" PREFIX "%.*s, %.*s", path.length ? ", " : "", length, at, length, at);
+            const char *name = attempt_text(attempt, at, strcspn(at, ","))->bytes;
+            sql_add(&path, "%s" PREFIX "%s, %s", path.length ? ", " : "", name, name);
         }
         if (searches) {
             sql_add(&sql, "SET search_path = ");
