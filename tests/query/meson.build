@@ -3,5 +3,5 @@ test('agreement with PostgreSQL', find_program('differential.py'), args: [colonn
 manual = find_program('manual.py')
 test('examples of docs/sql.md', manual, args: [colonnade, files('../../docs/sql.md'), '--bare'])
 
-test('sqllogictest', find_program('sqllogictest.sh'), args: [sql_runner], timeout: 300)
+test('sqllogictest', find_program('sqllogictest.sh'), args: [sql_runner], timeout: 300, suite: 'long')
 test('limits of size and depth', find_program('limits.py'), args: [colonnade], timeout: 300)
