@@ -193,14 +193,18 @@ class Doors(unittest.TestCase):
 
     def test_inputs_that_arrive_together_all_count_and_then_lapse(self):
         ida = self.guest("ida")
+        # Some starts of a deathmatch lie on a weapon.
+        self.site.owner.execute("DELETE FROM entities WHERE entity IN (SELECT entity FROM body WHERE is_pickup)")
         ida.run("SELECT api.join(); CALL api.next_tic()")
         mine = "SELECT {} FROM player_state JOIN commands AS c USING (player) JOIN match.members USING (player) " \
                "WHERE role = 'ida'"
         angle = self.site.one(mine.format("angle"))
         self.assertIsNone(ida.run("SELECT api.hold('', 'next_weapon', NULL, NULL, 3); SELECT api.hold('');"
-                                  "SELECT api.hold('', 'back', NULL, NULL, 4)"))
+                                  "SELECT api.hold('', '', NULL, NULL, 4)"))
         turned = (angle - (7 * 8 << 16)) % 2 ** 32
         eventually(lambda: self.site.one(mine.format("player_state.weapon, angle")) == (0, turned))
+        ida.run("SELECT api.hold('', 'back'); CALL api.next_tic()")
+        eventually(lambda: self.site.one(mine.format("forward")) < 0)
         self.site.owner.execute("UPDATE match.devices SET silent_tics = 100")
         eventually(lambda: self.site.one(mine.format("forward")) == 0)
         ida.run("SELECT api.leave()")
