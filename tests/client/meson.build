@@ -2,5 +2,5 @@ test('client parts', executable('test_parts', 'test_parts.c', dependencies: [cli
 
 foreach name : ['commands', 'games', 'picture', 'player', 'starting', 'window']
   test(name, find_program('python3'), args: [files(name + '.py'), colonnade], timeout: 300,
-    is_parallel: name not in ['picture', 'player', 'window'], suite: name == 'player' ? 'long' : [])
+    suite: name in ['commands', 'player', 'window'] ? 'long' : [])
 endforeach
