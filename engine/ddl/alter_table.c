@@ -171,7 +171,7 @@ static void change_type(TableDefinition *definition, int column, const AstAlter 
     definition->sources.items[column] = last;
     definition->columns.count = definition->rules.count = definition->sources.count = last;
     const Object *changed = table_definition_finish(definition);
-    for (const ForeignKey *key = keys.items; key < keys.items + keys.count; key++) {
+    for (const ForeignKey *key = keys.items; keys.count && key < keys.items + keys.count; key++) {
         table_require_key_types(ddl, store_table(ddl->store, key->table),
                                 store_table(ddl->store, key->parent), key, -1);
         ddl_require(ddl, store_add_foreign_key(ddl->store, key, ddl->error));

@@ -113,7 +113,7 @@ static Object *copy_role(Ddl *ddl, const Object *old) {
     for (int i = 0; i < role->groups.count; i++)
         APPEND(lasting, object->role.groups, attempt_string(lasting, role->groups.items[i]));
     for (const RoleSetting *setting = role->settings.items;
-         setting < role->settings.items + role->settings.count; setting++)
+         role->settings.count && setting < role->settings.items + role->settings.count; setting++)
         APPEND(
             lasting, object->role.settings,
             (RoleSetting){attempt_string(lasting, setting->name), attempt_string(lasting, setting->value)});

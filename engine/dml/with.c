@@ -207,8 +207,8 @@ void with_free(With *with) {
 
 bool with_run(Session *session, With *with, const Value *variables) {
     arena_reset(&with->rows);
-    for (Changed *changed = with->changed.items; changed < with->changed.items + with->changed.count;
-         changed++) {
+    for (Changed *changed = with->changed.items;
+         with->changed.count && changed < with->changed.items + with->changed.count; changed++) {
         const Table *table = changed->table->table.table;
         if (!changed->is_read) continue;
         Type types[table->column_count + 1];

@@ -31,7 +31,7 @@ static void baseline_capture(Attempt *attempt) {
 
 const BaselineTable *baseline_find(const Baseline *baseline, const Object *table) {
     for (const BaselineTable *known = baseline->tables.items;
-         known < baseline->tables.items + baseline->tables.count; known++)
+         baseline->tables.count && known < baseline->tables.items + baseline->tables.count; known++)
         if (known->order == table->order) return known;
     return NULL;
 }

@@ -42,22 +42,22 @@ static void add_statement(SavedStatements *statements, const DumpEntry *entry, c
 }
 
 static void unmake_rules(Dump old, Dump new, bool are_keys, Save *save, const Attempt *attempt) {
-    for (const DumpEntry *entry = old.items; entry < old.items + old.count; entry++) {
+    for (const DumpEntry *entry = old.items; old.count && entry < old.items + old.count; entry++) {
         if (!entry->rules.count || !dumps_share(old, new, entry->order)) continue;
-        for (const DumpRule *rule = entry->rules.items; rule < entry->rules.items + entry->rules.count;
-             rule++)
+        for (const DumpRule *rule = entry->rules.items;
+             entry->rules.count && rule < entry->rules.items + entry->rules.count; rule++)
             if (!rule->parent != are_keys && !keeps_rule(old, new, dump_find(new, entry->order), rule))
                 add_statement(&save->definitions, entry, rule->unmake, attempt);
     }
 }
 
 static void make_rules(Dump old, Dump new, bool are_keys, Save *save, const Attempt *attempt) {
-    for (const DumpEntry *entry = new.items; entry < new.items + new.count; entry++) {
+    for (const DumpEntry *entry = new.items; new.count &&entry < new.items + new.count; entry++) {
         if (!entry->rules.count) continue;
         const DumpEntry *before = dump_find(old, entry->order);
         bool is_fresh = !before || !is_same_text(before, entry);
-        for (const DumpRule *rule = entry->rules.items; rule < entry->rules.items + entry->rules.count;
-             rule++)
+        for (const DumpRule *rule = entry->rules.items;
+             entry->rules.count && rule < entry->rules.items + entry->rules.count; rule++)
             if (!rule->parent != are_keys && (is_fresh || !keeps_rule(old, new, before, rule)))
                 add_statement(&save->rules, entry, rule->make, attempt);
     }
@@ -71,11 +71,11 @@ void dumps_compare(Dump old, Dump new, Save *save, const Attempt *attempt) {
     unmake_rules(old, new, true, save, attempt);
     unmake_rules(old, new, false, save, attempt);
     for (int k = KIND_COUNT; k-- > 0;)
-        for (const DumpEntry *entry = old.items; entry < old.items + old.count; entry++)
+        for (const DumpEntry *entry = old.items; old.count && entry < old.items + old.count; entry++)
             if (entry->kind == kinds[k] && !dumps_share(old, new, entry->order))
                 add_statement(&save->definitions, entry, entry->drop, attempt);
     for (int k = 0; k < KIND_COUNT; k++) {
-        for (const DumpEntry *entry = new.items; entry < new.items + new.count; entry++) {
+        for (const DumpEntry *entry = new.items; new.count &&entry < new.items + new.count; entry++) {
             if (entry->kind != kinds[k]) continue;
             const DumpEntry *before = dump_find(old, entry->order);
             if (!before || !is_same_text(before, entry))

@@ -37,8 +37,8 @@ static void rename_one(SavedRows *rows, const Rows *renames, int32_t row, const 
     if (strcmp(fields[RENAME_SCHEMA], rows->schema) != 0 || strcmp(fields[RENAME_TABLE], rows->table) != 0)
         return;
     if (!*fields[RENAME_COLUMN]) rows->table = attempt_string(attempt, fields[RENAME_NEW_NAME]);
-    for (SavedColumn *column = rows->columns.items; column < rows->columns.items + rows->columns.count;
-         column++)
+    for (SavedColumn *column = rows->columns.items;
+         rows->columns.count && column < rows->columns.items + rows->columns.count; column++)
         if (strcmp(column->name, fields[RENAME_COLUMN]) == 0)
             column->name = attempt_string(attempt, fields[RENAME_NEW_NAME]);
 }

@@ -155,8 +155,8 @@ static bool read_file(const char *path, Arena *arena, Header *header, SaveBytes 
 }
 
 static void upgrade(SavedStatements statements, const Attempt *attempt) {
-    for (SavedStatement *statement = statements.items; statement < statements.items + statements.count;
-         statement++)
+    for (SavedStatement *statement = statements.items;
+         statements.count && statement < statements.items + statements.count; statement++)
         attempt_require(attempt,
                         (statement->sql = parse_upgrade(attempt->arena, statement->sql, attempt->error)));
 }

@@ -134,7 +134,8 @@ void save_note_built_ins(Save *save, const Baseline *baseline, const Attempt *at
 /* Finding what must step aside */
 
 static bool is_moved(const Moves *moves, Name name) {
-    for (const Name *moved = moves->names.items; moved < moves->names.items + moves->names.count; moved++)
+    for (const Name *moved = moves->names.items;
+         moves->names.count && moved < moves->names.items + moves->names.count; moved++)
         if ((moved->kind == name.kind || (moved->kind <= OBJECT_VIEW && name.kind <= OBJECT_VIEW)) &&
             strcmp(moved->name, name.name) == 0 && strcmp(moved->schema, name.schema) == 0)
             return true;
@@ -191,7 +192,8 @@ static bool spells(const char *text, Token token, const char *name) {
  */
 static const char *renamed_at(const Moves *moves, const char *text, Token token, ObjectKind expected) {
     Token dot = token_scan(text, token.end), member = dot.kind == TK_DOT ? token_scan(text, dot.end) : dot;
-    for (const Name *moved = moves->names.items; moved < moves->names.items + moves->names.count; moved++) {
+    for (const Name *moved = moves->names.items;
+         moves->names.count && moved < moves->names.items + moves->names.count; moved++) {
         if (!*moved->schema && moved->kind == expected && spells(text, token, moved->name))
             return moved->name;
         if (*moved->schema && dot.kind == TK_DOT && spells(text, token, moved->schema) &&
@@ -250,8 +252,8 @@ static const char *rewrite(const Moves *moves, const Attempt *attempt, const cha
 }
 
 static void move_mentions(const Moves *moves, SavedStatements statements, const Attempt *attempt) {
-    for (SavedStatement *statement = statements.items; statement < statements.items + statements.count;
-         statement++) {
+    for (SavedStatement *statement = statements.items;
+         statements.count && statement < statements.items + statements.count; statement++) {
         Definition read = read_definition(attempt, statement->sql);
         bool searches = strcmp(read.path, PUBLIC_NAME) != 0;
         const char *text = rewrite(moves, attempt, read.text, &read, &searches);
@@ -273,7 +275,8 @@ static void move_mentions(const Moves *moves, SavedStatements statements, const 
 static void move_in_save(const Moves *moves, Save *save, const Attempt *attempt) {
     move_mentions(moves, save->definitions, attempt);
     move_mentions(moves, save->rules, attempt);
-    for (SavedRows *rows = save->rows.items; rows < save->rows.items + save->rows.count; rows++)
+    for (SavedRows *rows = save->rows.items; save->rows.count && rows < save->rows.items + save->rows.count;
+         rows++)
         if (is_moved(moves, (Name){OBJECT_TABLE, rows->schema, rows->table}))
             rows->schema = sql_text(attempt, PREFIX "%s", rows->schema);
 }
@@ -297,7 +300,8 @@ static void move_in_mods(const Moves *moves, const SavedRows *rows, const Attemp
 void save_apply_moves(const Moves *moves, Save *save, const Attempt *attempt) {
     if (!moves->names.count) return;
     move_in_save(moves, save, attempt);
-    for (const SavedRows *rows = save->rows.items; rows < save->rows.items + save->rows.count; rows++)
+    for (const SavedRows *rows = save->rows.items;
+         save->rows.count && rows < save->rows.items + save->rows.count; rows++)
         if (strcmp(rows->schema, "catalog") == 0 && strcmp(rows->table, "mods") == 0)
             move_in_mods(moves, rows, attempt);
 }

@@ -80,7 +80,8 @@ static bool numbers_rows(const Query *query, int column) {
 
 static bool has_numbering_key(const Binding *item, Mask joined) {
     if (item->kind != BINDING_SINK || item->keys.count > INDEX_MAX_COLUMNS / 2) return false;
-    for (const Key *key = item->keys.items; key < item->keys.items + item->keys.count; key++)
+    for (const Key *key = item->keys.items; item->keys.count && key < item->keys.items + item->keys.count;
+         key++)
         if (key->column >= 0 && !key->matches_nulls && is_usable(key, joined) &&
             numbers_rows(item->query, key->column))
             return true;
