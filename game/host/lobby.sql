@@ -189,3 +189,13 @@ BEGIN
     INSERT INTO inbox.wishes VALUES (session_user, FALSE);
     CALL inbox.wait();
 END $$;
+
+-- The groups of a match. Each game grants them their rights.
+CREATE ROLE player;
+CREATE ROLE spectator;
+
+ALTER ROLE player SET statement_timeout = '2s';
+ALTER ROLE player SET memory_limit = '128MB';
+ALTER ROLE spectator SET statement_timeout = '10s';
+ALTER ROLE spectator SET memory_limit = '256MB';
+ALTER ROLE spectator SET server.niceness = 15;

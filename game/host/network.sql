@@ -121,14 +121,6 @@ CREATE VIEW api.screen AS SELECT x, y, rgb FROM api.frame;
 CREATE VIEW api.scoreboard AS SELECT player, name FROM host.players;
 CREATE VIEW api.standings AS SELECT player + 1 AS place, name FROM host.players;
 
-CREATE ROLE player;
-CREATE ROLE spectator;
-ALTER ROLE player SET statement_timeout = '2s';
-ALTER ROLE player SET memory_limit = '128MB';
-ALTER ROLE spectator SET statement_timeout = '10s';
-ALTER ROLE spectator SET memory_limit = '256MB';
-ALTER ROLE spectator SET server.niceness = 15;
-
 REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA match, api FROM PUBLIC;
 GRANT USAGE ON SCHEMA api TO player, spectator;
 GRANT EXECUTE ON ALL ROUTINES IN SCHEMA api TO player;

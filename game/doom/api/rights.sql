@@ -1,14 +1,5 @@
 -- A player reaches `api` and nothing else. A spectator reads the whole match, and changes nothing.
 
-CREATE ROLE player;
-CREATE ROLE spectator;
-
-ALTER ROLE player SET statement_timeout = '2s';
-ALTER ROLE player SET memory_limit = '128MB';
-ALTER ROLE spectator SET statement_timeout = '10s';
-ALTER ROLE spectator SET memory_limit = '256MB';
-ALTER ROLE spectator SET server.niceness = 15;
-
 REVOKE EXECUTE ON ALL ROUTINES IN SCHEMA public, match, api FROM PUBLIC;
 REVOKE EXECUTE ON ALL PROCEDURES IN SCHEMA host, wad, patch, art, render, screen FROM PUBLIC;
 
