@@ -241,7 +241,7 @@ static void form_group(Generator *g, Lanes first, Group *group) {
     group->count = 0;
     group->size = steps[first].number;
     group->is_within = steps[first].in[1] == g->loop->live;
-    int most = g->has_masks ? MOST_TOGETHER : 6, last = g->homes[steps[first].in[2]].last_reader;
+    int most = g->vector_count < 32 ? 6 : MOST_TOGETHER, last = g->homes[steps[first].in[2]].last_reader;
     for (int i = first; i <= last && group->count < most; i++) {
         if (steps[i].kind != STEP_GATHER || steps[i].in[2] != steps[first].in[2] ||
             steps[i].number != group->size || !g->homes[i].last_reader)

@@ -263,22 +263,29 @@ static void generate_steps(Generator *g) {
         const Step *step = &g->loop->steps[i];
         if (!g->homes[i].last_reader || step->kind <= STEP_UNIFORM || step->kind == STEP_REQUIRE) continue;
         if (step->kind == STEP_GATHER) gathers_generate(g, (Lanes)i);
+        if (step->kind == STEP_PICK) picks_generate(g, (Lanes)i);
         homes_release(g, (Lanes)i);
         if (step->kind >= STEP_STORE)
             take_effect(g, step);
-        else if (step->kind != STEP_GATHER)
+        else if (step->kind != STEP_GATHER && step->kind != STEP_PICK)
             compute(g, step, home_take(g, (Lanes)i));
         homes_release_slots(g, (Lanes)i);
     }
 }
 
+/* Returns where the code starts. */
+static int32_t generate_refusal(Generator *g, Fixed ending) {
+    int32_t start = g->assembler->size;
+    emit(g, XOR, r32(RAX), r32(RAX));
+    emit_byte(g, OR_BYTE, r32(RAX), LOOP_REFUSED);
+    x86_fixed(g->assembler, ending);
+    return start;
+}
+
 /* They come before the frame is entered, and fail by a jump to just before the start, which is returned. */
 static int32_t generate_requirements(Generator *g) {
     Assembler *assembler = g->assembler;
-    int32_t refusal = assembler->size;
-    emit(g, XOR, r32(RAX), r32(RAX));
-    emit_byte(g, OR_BYTE, r32(RAX), LOOP_REFUSED);
-    x86_fixed(assembler, RETURN);
+    int32_t refusal = generate_refusal(g, RETURN);
     int32_t start = assembler->size;
     for (const Step *step = g->loop->steps; step < g->loop->steps + g->loop->count; step++) {
         if (step->kind != STEP_REQUIRE) continue;
@@ -301,7 +308,7 @@ static void generate_rows(Generator *g) {
 }
 
 /* Each run writes over what the one before has stored past its end. */
-static void generate_runs(Generator *g, const Runs *runs) {
+static void generate_runs(Generator *g, const Runs *runs, int32_t refusal) {
     Operand listed = x86_indexed(x86_at(R10, 0), R11, sizeof(int32_t));
     emit(g, XOR, r32(R11), r32(R11));
     emit(g, MOV, r32(FIRST_PLACE), home_of_path(g, path_at(&runs->skipped)));
@@ -315,6 +322,7 @@ static void generate_runs(Generator *g, const Runs *runs) {
     emit(g, MOV_TO, r32(ROWS_LEFT), END_OF_ROWS);
     emit(g, SUB, r32(ROWS_LEFT), r32(FIRST_ROW));
     emit(g, MOV_TO, r32(R11), NEXT_RUN);
+    picks_hold(g, refusal);
     generate_rows(g);
     emit(g, XOR, r32(FIRST_PLACE), r32(FIRST_PLACE));
     emit(g, MOV, r32(R11), NEXT_RUN);
@@ -335,6 +343,7 @@ int32_t loop_generate(const Loop *loop, Module *module) {
     if (!module->pool_count) module->pool_count = sizeof(void *) / sizeof *module->pool;
     homes_init(g);
     gathers_prepare(g);
+    int32_t refusal = loop->runs ? generate_refusal(g, LEAVE_FRAME) : 0;
     int32_t start = generate_requirements(g);
 
     x86_fixed(assembler, ENTER_FRAME);
@@ -346,7 +355,7 @@ int32_t loop_generate(const Loop *loop, Module *module) {
     emit(g, XOR, r32(FAILED), r32(FAILED));
     if (!loop->runs && g->homes[loop->live].last_reader) emit(g, MOV_TO, r32(ROWS_LEFT), END_OF_ROWS);
     if (loop->runs)
-        generate_runs(g, loop->runs);
+        generate_runs(g, loop->runs, refusal);
     else
         generate_rows(g);
     emit(g, MOV, r32(RAX), r32(ROWS_KEPT));

@@ -40,6 +40,7 @@ typedef struct Home {
     Lanes last_reader; /* 0 for a step that is not needed */
     int8_t number;     /* of its register */
     int8_t slot;       /* where it went when registers ran out */
+    int8_t held;       /* the first of the registers that a pick holds */
 } Home;
 
 typedef struct Generator {
@@ -49,6 +50,7 @@ typedef struct Generator {
     bool has_masks; /* AVX-512 */
     OperandKind width;
     int lane_count;
+    int vector_count; /* of the registers that picks do not hold */
     bool is_too_large;
     uint32_t free[2], reserved; /* bits of vector and of mask registers; and vectors that must stay */
     uint64_t free_slots;
@@ -105,6 +107,12 @@ Operand in_any_place(Generator *g, Lanes value, int scratch);
 void gathers_prepare(Generator *g);
 /* Makes this gather, and later ones that have the same operands. */
 void gathers_generate(Generator *g, Lanes first);
+
+/* picks.c */
+
+/* At the start of a run: loads the picks' registers, or jumps to `refusal`. */
+void picks_hold(Generator *g, int32_t refusal);
+void picks_generate(Generator *g, Lanes pick);
 
 /* generate.c: puts a general register's low word in all lanes of a scratch register. */
 void generate_broadcast(Generator *g, Operand destination, Gpr source);

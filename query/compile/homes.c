@@ -23,6 +23,7 @@ void homes_init(Generator *g) {
     g->free[1] = 0xFFU >> SCRATCH_MASKS << SCRATCH_MASKS;
     g->free_slots = ((uint64_t)1 << SLOT_COUNT) - (1U << RESERVED_SLOTS);
     g->reserved = 0;
+    g->vector_count = g->has_masks ? 32 : 16;
     for (int i = 0; i < loop->count; i++) g->homes[i] = (Home){0, NOWHERE, NOWHERE};
     for (int i = loop->count - 1; i > 0; i--) {
         const Step *step = &loop->steps[i];
@@ -38,7 +39,7 @@ void homes_init(Generator *g) {
 /* Frees the register whose value is needed for longest. */
 static void spill(Generator *g, bool is_mask) {
     Lanes victim = 0;
-    int end = is_mask ? 8 : g->has_masks ? 32 : 16;
+    int end = is_mask ? 8 : g->vector_count;
     for (int number = is_mask ? SCRATCH_MASKS : SCRATCH_VECTORS; number < end; number++) {
         Lanes held = g->holders[is_mask][number];
         if (!is_mask && g->reserved >> number & 1) continue;

@@ -7,6 +7,7 @@ void loop_begin(Loop *loop, bool is_scalar) {
     loop->is_scalar = is_scalar;
     loop->can_fail = false;
     loop->runs = NULL;
+    loop->spare_registers = 0;
     loop->row = loop->live = 0;
     loop->steps[0] = (Step){STEP_CONSTANT};
     loop->count = 1;
@@ -107,6 +108,30 @@ Words loop_gather(Loop *loop, Gather gather) {
     if (gather.size == 1) return (Words){loop_step(loop, STEP_AND, low, loop_constant(loop, UINT8_MAX), 0)};
     step.path = high_word(step.path);
     return (Words){low, gather.size == 8 ? add(loop, step) : 0};
+}
+
+/* Whether the value lies between 0 and its step's second operand, if that is not negative. */
+static bool is_capped(const Loop *loop, Lanes value, int size) {
+    const Step *step = &loop->steps[value], *inner = &loop->steps[step->in[0]];
+    const Step *cap = &loop->steps[step->in[1]], *floor = &loop->steps[inner->in[1]];
+    bool is_clamp = step->kind == STEP_MIN && inner->kind == STEP_MAX && floor->kind == STEP_CONSTANT &&
+                    floor->number >= 0;
+    if (step->kind != STEP_AND && !is_clamp) return false;
+    /* A cap that is not known yet is hoped to be low only for bytes, which take few registers. */
+    return cap->kind == STEP_CONSTANT ? (uint32_t)cap->number < PICK_LENGTH
+                                      : cap->kind == STEP_UNIFORM && size == 1;
+}
+
+Lanes loop_pick(Loop *loop, Gather gather) {
+    const Step *sum = &loop->steps[gather.index];
+    if (sum->kind != STEP_ADD || pick_registers(gather.size) > loop->spare_registers) return 0;
+    int side = loop->steps[sum->in[1]].kind <= STEP_UNIFORM;
+    Lanes origin = sum->in[side], place = sum->in[!side];
+    if (loop->steps[origin].kind > STEP_UNIFORM || !is_capped(loop, place, gather.size)) return 0;
+    loop->spare_registers -= pick_registers(gather.size);
+    Lanes picked = add(loop, (Step){STEP_PICK, .in = {place, origin, loop_uniform(loop, gather.limit)},
+                                    .number = gather.size, .path = gather.array});
+    return gather.size == 1 ? loop_step(loop, STEP_AND, picked, loop_constant(loop, UINT8_MAX), 0) : picked;
 }
 
 void loop_check(Loop *loop, Lanes mask) {

@@ -28,6 +28,7 @@ typedef enum StepKind {
     STEP_LOAD,      /* from the array at `path` */
     STEP_LOAD_HALF, /* the low or high word, by `number`, from an array of 64-bit values */
     STEP_GATHER,    /* see loop_gather */
+    STEP_PICK,      /* see loop_pick */
     STEP_ADD,
     STEP_SUB,
     STEP_MUL,
@@ -93,9 +94,10 @@ typedef struct Step {
 enum { MOST_STEPS = 768, MOST_STEPS_OF_A_KERNEL = 48, POOL_SIZE = 256 };
 
 typedef struct Loop {
-    bool is_scalar;   /* it runs for one row */
-    bool can_fail;    /* after it has begun to store */
-    const Runs *runs; /* if it goes through these one by one, so that a register never holds rows of two */
+    bool is_scalar;      /* it runs for one row */
+    bool can_fail;       /* after it has begun to store */
+    const Runs *runs;    /* if it goes through these one by one, so that a register never holds rows of two */
+    int spare_registers; /* that picks may hold */
     Lanes row, live;
     int count;
     Step steps[MOST_STEPS];
@@ -125,6 +127,11 @@ typedef struct Gather {
 
 /* The elements at the indexes; zero unless the index is below the word at `limit`. */
 Words loop_gather(Loop *loop, Gather gather);
+/* The same for an index that is a place below PICK_LENGTH plus something that is fixed in each run. The loop
+ * refuses a run for which that much of the array is not there. Gives 0 if the gather is of another kind. */
+Lanes loop_pick(Loop *loop, Gather gather);
+enum { PICK_LENGTH = 256 };
+static inline int pick_registers(int size) { return PICK_LENGTH * size / 64; }
 /* The mask of the rows for which a gather read its array. */
 static inline Lanes loop_gathered(const Loop *loop, Words gather) {
     const Step *step = &loop->steps[gather.low];
@@ -148,7 +155,7 @@ bool loop_would_reach(Reach reach, bool has_avx512, const int32_t *indexes, int 
 
 /* generate.c */
 
-/* A requirement was not met, and nothing was done; or a check failed, and all was done. */
+/* A requirement was not met, and no input was changed; or a check failed, and all was done. */
 enum { LOOP_REFUSED = -2, LOOP_FAILED = -1 };
 /* Returns one of those, or the number of rows that passed its filter. `count` is 1 to VECTOR_SIZE. */
 typedef int (*LoopCode)(const uint32_t *pool, const void *state, const void *vectors, int count);

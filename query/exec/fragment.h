@@ -77,12 +77,13 @@ static inline bool fragment_run(const Run *run, OperatorState *op, Fragment *fra
     if (__builtin_expect(run->has_faults | fragment->is_stale, 0) && !fragment_ready(fragment)) return false;
     int kept = LOOP_REFUSED, view = 0;
     while (view < fragment->view_count && update_view(fragment->listed[view], op)) view++;
-    LoopCode code = fragment->code;
-    if (fragment->code_by_runs && op->runs.count * LONG_RUN <= op->count)
-        code = fragment->code_by_runs;
-    else if (fragment->reads_runs && !op->has_places)
-        spread_runs(run, op);
-    if (view == fragment->view_count) kept = code(fragment->pool, op, fragment->vectors, op->count);
+    bool has_views = view == fragment->view_count;
+    if (has_views && fragment->code_by_runs && op->runs.count * LONG_RUN <= op->count)
+        kept = fragment->code_by_runs(fragment->pool, op, fragment->vectors, op->count);
+    if (has_views && kept == LOOP_REFUSED) {
+        if (fragment->reads_runs && !op->has_places) spread_runs(run, op);
+        kept = fragment->code(fragment->pool, op, fragment->vectors, op->count);
+    }
     if (__builtin_expect(kept < 0, 0))
         fragment_fail(run, op, fragment, kept == LOOP_FAILED);
     else if (fragment->filters)

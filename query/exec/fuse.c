@@ -127,8 +127,10 @@ static Words describe_gather(Fuser *fuser, const InstructionState *state, Lanes 
     Path column = path_follow(FOLLOW(path_at((const void *)&state->relation->rows), Rows, columns),
                               (size_t)state->number * sizeof(Vector) + member);
     if (reads_nulls) loop_require(fuser->loop, column, sizeof(void *));
-    return loop_gather(fuser->loop, (Gather){path_follow(column, 0), count_of(state->relation),
-                                             4 << state->is_wide, rows, reach_of(state)});
+    Gather gather = {path_follow(column, 0), count_of(state->relation), 4 << state->is_wide, rows,
+                     reach_of(state)};
+    Lanes picked = loop_pick(fuser->loop, gather);
+    return picked ? (Words){picked} : loop_gather(fuser->loop, gather);
 }
 
 /* A look-up in an array that has a slot for each key, which holds its row plus one. */
@@ -168,8 +170,10 @@ static Words describe_get_byte(Fuser *fuser, const InstructionState *state, Lane
     Path text = data_of(state->operands[0]);
     add_input(fuser, state->operands[0]);
     loop_require(loop, text, sizeof(Text *));
-    Words bytes = loop_gather(
-        loop, (Gather){FOLLOW(text, Text, bytes), FOLLOW(text, Text, length), 1, places, reach_of(state)});
+    Gather gather = {FOLLOW(text, Text, bytes), FOLLOW(text, Text, length), 1, places, reach_of(state)};
+    Lanes picked = loop_pick(loop, gather);
+    if (picked) return (Words){picked};
+    Words bytes = loop_gather(loop, gather);
     loop_check(loop, DO(NOT, loop_gathered(loop, bytes), 0));
     return bytes;
 }
@@ -363,6 +367,7 @@ static bool save_inputs(Fuser *fuser) {
 static bool describe_loop(Fuser *fuser, Loop *loop, const Runs *runs) {
     loop_begin(fuser->loop = loop, fuser->op->is_scalar);
     loop->runs = runs;
+    if (runs && fuser->module.has_avx512) loop->spare_registers = pick_registers(1) + pick_registers(4);
     fuser->reads_runs = fuser->filters = fuser->owes_flags = false;
     fuser->view_count = fuser->input_count = fuser->saved_count = fuser->output_count = 0;
     fuser->parents = fuser->places = 0;

@@ -173,11 +173,8 @@ static void both_back_ends_give_the_same_rows_and_errors(void **state) {
     free(writer);
 }
 
-static const char sum[] = "SELECT sum(a * 1234567 # 7654321) FROM t WHERE f % 77 <> 66";
-static const char other_sum[] = "SELECT sum(a * 7777777 # 1010101) FROM t WHERE f % 91 <> 55";
-
 static char *explained(Engine engine, const char *options, const char *query) {
-    char *text = NULL, sql[200];
+    char *text = NULL, sql[500];
     size_t size;
     FILE *stream = open_memstream(&text, &size);
     snprintf(sql, sizeof sql, "EXPLAIN %s %s", options, query);
@@ -187,6 +184,41 @@ static char *explained(Engine engine, const char *options, const char *query) {
     fclose(stream);
     return text;
 }
+
+/* Some runs read past the end of their array, or further than the registers hold. */
+static void rows_of_an_array_that_are_held_for_a_run_give_the_same(void **state) {
+    (void)state;
+    static const char *const values[] = {
+        "get_byte(bytes, u.k + (n * 5 & u.f))",
+        "get_byte(bytes, u.k * 2 + least(greatest(n - 9, 0), u.f - 1))",
+        "get_byte(bytes, u.k * 3 + (n & 255))",
+        "(SELECT v FROM ranked WHERE id = u.k * 2 + (n * 7 & 255))",
+        "(SELECT v FROM ranked WHERE id = u.k + get_byte(bytes, u.a + (n & u.k & 127)))",
+    };
+    Engine engines[] = {engine_open("off", "on"), engine_open("at-once", "on")};
+    for (size_t i = 0; i < COUNT_OF(engines); i++)
+        run(engines[i],
+            "UPDATE blob SET bytes = (SELECT string_agg(md5(k::TEXT), '') FROM u WHERE k < 60)::BYTEA;"
+            "SET origin = 'derived'; CREATE TABLE ranked (id INTEGER PRIMARY KEY, v INTEGER NOT NULL);"
+            "INSERT INTO ranked SELECT k, a FROM t WHERE k < 1700");
+    for (size_t query = 0; query < 3 * COUNT_OF(values); query++) {
+        char sql[400];
+        snprintf(sql, sizeof sql,
+                 "SELECT %s FROM (SELECT (SELECT bytes FROM blob)) AS b (bytes), u, "
+                 "generate_series(0, u.a * 4 + 30) AS s (n) WHERE %s",
+                 values[query / 3],
+                 (const char *[]){"u.f BETWEEN 1 AND 255 AND u.k < 400", "u.f > 0", "true"}[query % 3]);
+        uint64_t expected = digest(engines[0], colonnade_execute(engines[0].session, sql));
+        if (digest(engines[1], colonnade_execute(engines[1].session, sql)) != expected) fail_msg("%s", sql);
+        char *code = explained(engines[1], "(CODE)", sql);
+        if (kernels_at(2) && !strstr(code, "vmovups zmm31, [")) fail_msg("nothing is held in %s", sql);
+        free(code);
+    }
+    for (size_t i = 0; i < COUNT_OF(engines); i++) engine_close(engines[i]);
+}
+
+static const char sum[] = "SELECT sum(a * 1234567 # 7654321) FROM t WHERE f % 77 <> 66";
+static const char other_sum[] = "SELECT sum(a * 7777777 # 1010101) FROM t WHERE f % 91 <> 55";
 
 static bool says(Engine engine, const char *options, const char *words) {
     char *text = explained(engine, options, sum);
@@ -298,6 +330,7 @@ static void the_interpreter_runs_where_code_is_forbidden(void **state) {
 int main(void) {
     const struct CMUnitTest anywhere[] = {cmocka_unit_test(both_back_ends_give_the_same_rows_and_errors)};
     const struct CMUnitTest with_avx2[] = {
+        cmocka_unit_test(rows_of_an_array_that_are_held_for_a_run_give_the_same),
         cmocka_unit_test(explain_says_what_is_fused),
         cmocka_unit_test(code_is_shown_and_holds_no_constant),
         cmocka_unit_test(no_page_is_writable_and_executable),

@@ -12,7 +12,8 @@ UNION ALL
 SELECT x, y, render.span_tone(shade, first_texel, u, u_step, v, v_step, x)
 FROM render.clipped_spans, generate_series(x1, x2) AS places (x)
 UNION ALL
-SELECT x, y, render.tone_of(ink) + render.mask_colour(first_texel, last_v, uniform, render.v(v_origin, v_step, y))
+SELECT x, y, least(render.tone_of(ink), art.tone(art.unlit(), 0))
+                 + render.mask_colour(first_texel, last_v, uniform, render.v(v_origin, v_step, y))
 FROM render.clipped_masks, generate_series(y1, y2) AS lines (y)
 UNION ALL
 SELECT x, y, tone FROM render.veiled_pixels WHERE EXISTS (SELECT FROM render.veils);
