@@ -77,7 +77,7 @@ void sink_state_close(SinkState *sink, Memory *memory) {
         break;
     case SINK_JOIN_TABLE:
         join_table_free(sink->join_table.table);
-        memory_free(memory, sink->join_table.slots.rows);
+        memory_free(memory, sink->join_table.own_slots);
         break;
     default: break;
     }

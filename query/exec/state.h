@@ -119,13 +119,6 @@ struct PipelineState {
     Vector *vectors; /* the same, as the sink takes them */
 };
 
-/* A join table as an array: see slots.c. */
-typedef struct Slots {
-    int32_t *rows;
-    int32_t first_key, capacity;
-    int32_t count; /* 0 while they are not in use */
-} Slots;
-
 typedef struct AggregateState {
     AggregatorSpec spec;
     Aggregator *aggregator;
@@ -143,7 +136,8 @@ typedef struct RecursiveState {
 
 typedef struct JoinTableState {
     JoinTable *table;
-    Slots slots;
+    Slots slots; /* which stand in for the table unless their count is 0: see slots.c */
+    int32_t *own_slots, capacity;
 } JoinTableState;
 
 struct SinkState {

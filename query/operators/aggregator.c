@@ -106,3 +106,9 @@ const Rows *aggregator_finish(Aggregator *aggregator, const OperatorContext *con
     aggregator->result.count = states->count;
     return &aggregator->result;
 }
+
+Slots aggregator_slots(const Aggregator *aggregator) {
+    const KeyGrid *grid = &aggregator->grouper.grid;
+    if (!aggregator->grouper.uses_grid || grid->key_count != 1) return (Slots){0};
+    return (Slots){grid->cells.data, (int32_t)grid->ranges[0].low, grid->ranges[0].size};
+}

@@ -19,9 +19,9 @@ void key_grid_clear(KeyGrid *grid, int32_t group_count) {
     int32_t *cells = grid->cells.data;
     const int32_t *used = grid->group_cells.data;
     if (group_count > grid->cell_count / 8)
-        memset(cells, -1, (size_t)grid->cell_count * sizeof *cells);
+        memset(cells, 0, (size_t)grid->cell_count * sizeof *cells);
     else
-        for (int32_t i = 0; i < group_count; i++) cells[used[i]] = -1;
+        for (int32_t i = 0; i < group_count; i++) cells[used[i]] = 0;
 }
 
 static void widen(Extent *extent, int64_t low, int64_t high) {
@@ -70,13 +70,13 @@ bool key_grid_plan(KeyGrid *grid, const Buffer *known, const Vector *keys, int c
 bool key_grid_fill(KeyGrid *grid, const Buffer *known, const OperatorContext *context) {
     size_t old_size = grid->cells.size;
     if (!scratch_reserve(&grid->cells, grid->cell_count, sizeof(int32_t), context)) return false;
-    if (grid->cells.size != old_size) memset(grid->cells.data, -1, grid->cells.size);
+    if (grid->cells.size != old_size) memset(grid->cells.data, 0, grid->cells.size);
     if (!scratch_reserve(&grid->group_cells, known->rows.count, sizeof(int32_t), context)) return false;
     int32_t *cells = grid->cells.data, *used = grid->group_cells.data;
     key_grid_locate(grid, known->shapes, known->rows.columns, known->rows.count, used, context->use_simd);
     for (int32_t group = 0; group < known->rows.count; group++) {
-        assert(used[group] < grid->cell_count && cells[used[group]] < 0);
-        cells[used[group]] = group;
+        assert(used[group] < grid->cell_count && !cells[used[group]]);
+        cells[used[group]] = group + 1;
     }
     return true;
 }
@@ -107,19 +107,17 @@ bool key_grid_add(KeyGrid *grid, Buffer *known, const Vector *keys, int count, i
     int32_t *used = grid->group_cells.data;
     for (int i = 0; i < count; i++) {
         int32_t cell = cells[i];
-        if (groups[cell] < 0) {
+        if (!groups[cell]) {
             founders[next - first] = i;
             used[next] = cell;
-            groups[cell] = next++;
+            groups[cell] = ++next;
         }
-        cells[i] = groups[cell];
+        cells[i] = groups[cell] - 1;
     }
     return next == first || buffer_append_rows(known, keys, founders, next - first, context);
 }
 
-/* Read as unsigned, the -1 of an empty cell is above every group. */
 void key_grid_find(const KeyGrid *grid, int count, int32_t *cells, int32_t missing) {
-    const uint32_t *groups = grid->cells.data;
-    for (int i = 0; i < count; i++)
-        cells[i] = groups[cells[i]] < (uint32_t)missing ? (int32_t)groups[cells[i]] : missing;
+    const int32_t *groups = grid->cells.data;
+    for (int i = 0; i < count; i++) cells[i] = groups[cells[i]] ? groups[cells[i]] - 1 : missing;
 }

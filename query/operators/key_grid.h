@@ -17,7 +17,7 @@ typedef struct KeyGrid {
     int key_count;
     KeyRange ranges[GRID_MOST_KEYS];
     int32_t cell_count;
-    Scratch cells;       /* -1 where empty */
+    Scratch cells;       /* the group plus one, or 0 */
     Scratch group_cells; /* the cell of each group */
 } KeyGrid;
 

@@ -111,6 +111,15 @@ bool aggregator_add(Aggregator *aggregator, const Vector *inputs, int count, con
  * rows added since `aggregator_begin`. Valid until the next begin; NULL on error. */
 const Rows *aggregator_finish(Aggregator *aggregator, const OperatorContext *context);
 
+/* An array with a slot for each 32-bit key from `first_key` on, which holds its row plus one, or 0. */
+typedef struct Slots {
+    int32_t *rows;
+    int32_t first_key, count;
+} Slots;
+
+/* Those of the result, valid as long. Their count is 0 if the groups were found in another way. */
+Slots aggregator_slots(const Aggregator *aggregator);
+
 typedef struct Sorter Sorter;
 Sorter *sorter_new(Memory *memory, const Shape *shapes, const SortKey *keys, int key_count);
 void sorter_free(Sorter *sorter);

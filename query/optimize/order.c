@@ -60,8 +60,14 @@ static bool has_all_group_keys(const Binding *item, Mask joined) {
     return true;
 }
 
-/* Whether a column numbers all the rows of a query, perhaps from another start or in another integer type. */
-static bool numbers_rows(const Query *query, int column) {
+static bool is_integer(const Expr *expr) {
+    return expr->type.kind == TYPE_INTEGER || expr->type.kind == TYPE_BIGINT;
+}
+
+/* Whether no two rows of a query have the same value in a column. It then comes from a row number, a series
+ * or the one key of a grouping, perhaps from another start or in another integer type. */
+static bool is_key(const Query *query, int column) {
+    if (query->kind == QUERY_AGGREGATE) return query->outputs.count == 1 && column == 0;
     if (query->kind == QUERY_WINDOW && column >= query->outputs.count) {
         const Window *window = &query->windows.items[column - query->outputs.count];
         return window->kind == WINDOW_ROW_NUMBER && !window->partition.count;
@@ -70,20 +76,22 @@ static bool numbers_rows(const Query *query, int column) {
         return false;
     const Source *source = query->sources.items[0];
     const Expr *expr = query->outputs.items[column];
-    while (expr->kind == EXPR_CALL && (expr->type.kind == TYPE_INTEGER || expr->type.kind == TYPE_BIGINT) &&
+    while (expr->kind == EXPR_CALL && is_integer(expr) &&
            (expr->op == OP_CAST || ((expr->op == OP_ADD || expr->op == OP_SUBTRACT) &&
-                                    expr->arguments.items[1]->kind == EXPR_CONSTANT)))
+                                    expr->arguments.items[1]->kind == EXPR_CONSTANT)) &&
+           is_integer(expr->arguments.items[0]))
         expr = expr->arguments.items[0];
-    return expr->kind == EXPR_COLUMN && expr->source == source && source->kind == SOURCE_QUERY &&
-           numbers_rows(source->query, expr->number);
+    return expr->kind == EXPR_COLUMN && expr->source == source &&
+           (source->kind == SOURCE_SERIES ||
+            (source->kind == SOURCE_QUERY && is_key(source->query, expr->number)));
 }
 
-static bool has_numbering_key(const Binding *item, Mask joined) {
+static bool has_unique_key(const Binding *item, Mask joined) {
     if (item->kind != BINDING_SINK || item->keys.count > INDEX_MAX_COLUMNS / 2) return false;
     for (const Key *key = item->keys.items; item->keys.count && key < item->keys.items + item->keys.count;
          key++)
         if (key->column >= 0 && !key->matches_nulls && is_usable(key, joined) &&
-            numbers_rows(item->query, key->column))
+            is_key(item->query, key->column))
             return true;
     return false;
 }
@@ -118,7 +126,7 @@ Access access_choose(const Binding *item, Mask joined, double rows, bool is_scal
     for (int i = 0; i < item->conditions.count; i++)
         is_filtered |= access_filters(item, item->conditions.items[i]);
     bool is_constant = item->kind == BINDING_TABLE && table_is_constant(item->relation);
-    bool is_unique = has_all_group_keys(item, joined) || has_numbering_key(item, joined);
+    bool is_unique = has_all_group_keys(item, joined) || has_unique_key(item, joined);
     bool pays =
         is_scalar ? key_count && is_constant && item->rows >= WORTH_HASHING : key_count || is_filtered;
     if (!pays && !is_unique) return access;

@@ -7,9 +7,9 @@ FROM render.veils, generate_series(y1 >> 3, y2 >> 3) AS bands (band)
 GROUP BY band;
 
 CREATE VIEW render.tinted_shades WITH (shared) AS
-SELECT tone, art.shaded(m.shades, tone >> 8, tone & 255) AS colour
-FROM art.colormaps AS m, generate_series(0, art.tone_count() - 1) AS tones (tone)
-WHERE m.id = (SELECT colormap FROM render.tint);
+SELECT tone, art.shaded((SELECT shades FROM art.colormaps WHERE id = (SELECT colormap FROM render.tint)), tone >> 8, tone & 255)
+           AS colour
+FROM generate_series(0, art.tone_count() - 1) AS tones (tone);
 
 CREATE FUNCTION render.colour_of(ink INTEGER) RETURNS INTEGER
 RETURN coalesce((SELECT colour FROM render.tinted_shades WHERE tone = render.tone_of(ink)), 0);
@@ -78,13 +78,14 @@ RETURN art.blended((pane & 65535)::INTEGER, behind, render.colour_of(wrap_signed
 -- The backdrop as it is seen through the panes. Boom: R_DrawTLColumn.
 CREATE VIEW render.glazed WITH (shared) AS
 SELECT g.spot,
-       art.tone(art.unlit(), CASE WHEN g.near = g.far THEN inner_colour ELSE render.seen_through(g.near, inner_colour) END)
+       max(art.tone(art.unlit(), CASE WHEN g.near = g.far THEN inner_colour ELSE render.seen_through(g.near, inner_colour) END))
            AS tone,
-       wrap_signed(g.near >> 16) AS ink
+       max(wrap_signed(g.near >> 16)) AS ink
 FROM render.glass AS g
 JOIN render.backdrop AS own ON own.spot = g.spot,
      LATERAL (SELECT render.seen_through(g.far, render.colour_of(own.ink)) AS inner_colour) AS inner_pane
-WHERE render.has_glass();
+WHERE render.has_glass()
+GROUP BY g.spot;
 
 -- A spectre shows what lies a row above or below, darkened by an amount that flickers. Doom: R_DrawFuzzColumn.
 CREATE VIEW render.veiled_pixels AS
