@@ -155,24 +155,20 @@ static bool write_run(const Change *change, Array *array, const char *values, bo
     return true;
 }
 
-/* Writes rows in any order. A block is logged at the first row in it whose value really changes. */
+/* Writes rows in any order. A block is logged at the first row in it whose value really changes. The rows
+ * that follow in the same block need no look at what they replace. */
 #define DEFINE_SCATTER(name, Word)                                                                           \
     static inline bool name(const Change *change, Array *array, const Word *values, bool *differs) {         \
-        const int32_t *rows = change->update.rows;                                                           \
-        const Epoch *stamps = array->stamps, epoch = change->table->epoch;                                   \
-        Word *words = (Word *)array->data, difference = 0;                                                   \
-        for (int32_t i = 0, count = change->update.count; i < count; i++) {                                  \
-            int32_t row = rows[i];                                                                           \
-            Word value = values[i], flipped = words[row] ^ value;                                            \
-            if (__builtin_expect(stamps[row >> BLOCK_SHIFT] != epoch, 0)) {                                  \
-                if (!flipped) continue;                                                                      \
-                *differs = true;                                                                             \
-                if (!table_log_blocks(change->table, array, row, row + 1, change->error)) return false;      \
-            }                                                                                                \
-            difference |= flipped;                                                                           \
-            words[row] = value;                                                                              \
+        const int32_t *rows = change->update.rows, count = change->update.count;                             \
+        Word *words = (Word *)array->data;                                                                   \
+        for (int32_t i = 0; i < count;) {                                                                    \
+            while (i < count && words[rows[i]] == values[i]) i++;                                            \
+            if (i == count) break;                                                                           \
+            *differs = true;                                                                                 \
+            if (!table_touch(change->table, array, rows[i], rows[i] + 1, change->error)) return false;       \
+            for (int32_t block = rows[i] >> BLOCK_SHIFT; i < count && rows[i] >> BLOCK_SHIFT == block; i++)  \
+                words[rows[i]] = values[i];                                                                  \
         }                                                                                                    \
-        *differs |= difference != 0;                                                                         \
         return true;                                                                                         \
     }
 DEFINE_SCATTER(scatter_narrow, Narrow)
