@@ -18,7 +18,8 @@ static int run(const Arguments *arguments) {
         printf("colonnade %s\n", colonnade_version());
         return STATUS_SUCCESS;
     }
-    if (arguments->command == COMMAND_PLAY) machine_prefer_huge_heap();
+    if (arguments->command == COMMAND_PLAY || arguments->command == COMMAND_REPLAY)
+        machine_prefer_huge_heap();
     switch (arguments->command) {
     case COMMAND_SQL: return terminal_main(arguments);
     case COMMAND_CONNECT: return connect_main(arguments);

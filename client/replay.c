@@ -127,8 +127,6 @@ static bool start(HostDemo *demo, Host *host, const Arguments *arguments) {
     if (!demos_read(demo, host, arguments->operands.words[0], true, &error) ||
         !demos_start(demo, arguments, &error))
         return report_lines(stderr, error.text);
-    /* Any sooner, and the large blocks that loading has done with would stay resident. */
-    machine_prefer_huge_heap();
     return true;
 }
 

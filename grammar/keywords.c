@@ -90,13 +90,16 @@ static uint64_t initials(const char text[KEYWORD_SIZE]) {
 int keyword_kind(const char *word, size_t length) {
     if (length >= KEYWORD_SIZE) return TK_NAME;
     char folded[KEYWORD_SIZE] = {0};
-    for (size_t i = 0; i < length; i++) folded[i] = ascii_lower(word[i]);
-    uint64_t wanted = initials(folded);
+    uint64_t wanted = 0; /* as from initials(), whose load would wait for the stores */
+    for (size_t i = 0; i < length; i++) {
+        folded[i] = ascii_lower(word[i]);
+        if (i < sizeof wanted) wanted |= (uint64_t)(uint8_t)folded[i] << (56 - 8 * i);
+    }
     const Keyword *found = keywords;
     for (int count = KEYWORD_COUNT; count > 1; count -= count / 2)
         found += initials(found[count / 2].text) <= wanted ? count / 2 : 0;
     for (; initials(found->text) == wanted; found--) {
-        if (memcmp(found->text, folded, KEYWORD_SIZE) == 0) return found->kind;
+        if (length < sizeof wanted || memcmp(found->text, folded, KEYWORD_SIZE) == 0) return found->kind;
         if (found == keywords) break;
     }
     return TK_NAME;

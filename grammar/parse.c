@@ -92,10 +92,11 @@ bool parse_statement(Arena *arena, const char *text, int *offset, AstStatement *
     *statement = NULL;
     *offset = token.end;
     if (token.kind == TOKEN_END) return true;
-    /* The end is found first, so that the script goes on after a statement that fails. */
-    for (Token last = token; last.kind != TK_SEMICOLON && last.kind != TOKEN_END; *offset = last.end)
-        last = token_scan(text, last.end);
     *statement = parse_goal(arena, text, TK_GOAL_STATEMENT, token, NULL, error);
+    /* A script may go on after a statement that fails, so the end of that is found too. */
+    if (*statement) token.end = (*statement)->source.end;
+    for (; token.kind != TK_SEMICOLON && token.kind != TOKEN_END; *offset = token.end)
+        token = token_scan(text, token.end);
     return *statement != NULL;
 }
 

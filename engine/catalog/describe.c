@@ -9,16 +9,20 @@
 
 __attribute__((format(printf, 2, 0))) static void add_formatted(Sql *sql, const char *format,
                                                                 va_list arguments) {
+    char usual[256];
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    size_t length = (size_t)vsnprintf(usual, sizeof usual, format, again);
     va_end(again);
     if (sql->length + length >= sql->capacity) {
         sql->capacity = 2 * sql->length + length + 32;
         char *larger = attempt_allocated(sql->attempt, arena_alloc_raw(sql->attempt->arena, sql->capacity));
         sql->text = sql->length ? memcpy(larger, sql->text, sql->length) : larger;
     }
-    vsnprintf(sql->text + sql->length, length + 1, format, arguments);
+    if (length < sizeof usual)
+        memcpy(sql->text + sql->length, usual, length + 1);
+    else
+        vsnprintf(sql->text + sql->length, length + 1, format, arguments);
     sql->length += length;
 }
 

@@ -201,17 +201,23 @@ static size_t kept_size(const Lump *lump) {
     return lump->is_picture || lump->section == SECTION_FLATS ? 0 : lump->bytes.size;
 }
 
-/* Lumps may overlap, so those that stay may need more room than the file has. It is then left as it is. */
+/* The lumps that stay move to the front. A file in which they overlap or are out of order is left as it is.
+ */
 static void shrink_file(WadFile *file, Lump *first, const Lump *end) {
+    if (file->unpacked.count) return;
+    const uint8_t *reached = file->data;
+    for (const Lump *lump = first; lump < end; lump++) {
+        if (!kept_size(lump)) continue;
+        if (lump->bytes.data < reached) return;
+        reached = lump->bytes.data + lump->bytes.size;
+    }
     size_t size = 0;
-    for (const Lump *lump = first; lump < end; lump++) size += kept_size(lump);
-    uint8_t *data = size < file->size && !file->unpacked.count ? malloc(size + 1) : NULL, *at = data;
-    if (!data) return;
-    for (Lump *lump = first; lump < end; at += lump++->bytes.size)
-        lump->bytes =
-            (Bytes){kept_size(lump) ? memcpy(at, lump->bytes.data, kept_size(lump)) : at, kept_size(lump)};
-    free(file->data);
-    file->data = data;
+    for (const Lump *lump = first; lump < end; size += kept_size(lump++))
+        memmove(file->data + size, lump->bytes.data, kept_size(lump));
+    uint8_t *data = realloc(file->data, size + 1);
+    if (data) file->data = data;
+    for (uint8_t *at = file->data; first < end; at += first++->bytes.size)
+        first->bytes = (Bytes){at, kept_size(first)};
 }
 
 void archive_drop_pictures(Archive *archive) {

@@ -272,6 +272,17 @@ void art_free(Art *art) {
     free(art);
 }
 
+/* They are copied twice on their way, and the second copy takes the place of the original. */
+static bool import_texels(Art *art, const Import *import) {
+    ColonnadeStatement *insert = colonnade_prepare(import->session, "INSERT INTO wad.texels VALUES ($1)");
+    bool ok = insert && colonnade_bind_bytes(insert, 1, art->texels, art->texel_count);
+    free(art->texels);
+    art->texels = NULL;
+    ok = (ok && colonnade_run(insert)) || game_fail_sql(import->error, import->session);
+    colonnade_statement_free(insert);
+    return ok;
+}
+
 static bool import_pictures(Art *art, const Import *import) {
     if (!art->is_decoded) {
         *import->error = art->error;
@@ -283,15 +294,9 @@ static bool import_pictures(Art *art, const Import *import) {
                     "%d, such as %s in \"%s\"",
                     PICTURE_SIDE_LIMIT, art->unread_count, art->unread->name.text,
                     archive_path(art->archive, art->unread));
-    /* The texels are copied twice on their way, so they go first, and then make room for the rest. */
-    Batch texels = {"wad.texels", {{"bytes", FIELD_BYTES}}};
-    batch_add(&texels, (Cell[]){{.bytes = {art->texels, art->texel_count}}});
-    bool has_texels = batch_finish(&texels, import);
-    free(art->texels);
-    art->texels = NULL;
-    return has_texels && batch_finish(&art->pictures, import) && batch_finish(&art->columns, import) &&
-           batch_finish(&art->posts, import) && batch_finish(&art->flats, import) &&
-           batch_finish(&art->flat_lumps, import);
+    return import_texels(art, import) && batch_finish(&art->pictures, import) &&
+           batch_finish(&art->columns, import) && batch_finish(&art->posts, import) &&
+           batch_finish(&art->flats, import) && batch_finish(&art->flat_lumps, import);
 }
 
 typedef struct Textures {

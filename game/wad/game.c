@@ -77,14 +77,11 @@ bool game_run_mod(ColonnadeSession *session, const char *path, GameError *error)
 
 /* Saves */
 
-static bool open_saved_files(Archive *archive, const GameSetup *setup, const Import *import) {
-    ColonnadeLabel label;
-    if (!colonnade_read_label(import->session, setup->save, &label))
+static bool read_label(ColonnadeLabel *label, const char *save, const Import *import) {
+    if (!colonnade_read_label(import->session, save, label))
         return game_fail_sql(import->error, import->session);
-    if (strcmp(label.application, GAME_NAME) != 0)
-        return game_fail(import->error, "\"%s\" is not a save of Doom", setup->save);
-    return sources_open(archive, label.sources, setup, import->error) &&
-           archive_index(archive, import->error);
+    return !strcmp(label->application, GAME_NAME) ||
+           game_fail(import->error, "\"%s\" is not a save of Doom", save);
 }
 
 /* Imports the map in the last row of `names`, and derives what depends on it alone. */
@@ -123,19 +120,38 @@ static bool mark_installed(Game *game, const Import *import) {
 
 /* Opening */
 
-static void *digest_files(void *archive) {
+typedef struct Reading {
+    Archive *archive;
+    const GameSetup *setup;
+    ColonnadeLabel label; /* of the save, if there is one */
+    bool is_read;
+    GameError error;
+} Reading;
+
+/* Gives the files' art. */
+static void *read_files(void *user) {
+    Reading *reading = user;
+    Archive *archive = reading->archive;
+    reading->is_read = reading->setup->save
+                           ? sources_open(archive, reading->label.sources, reading->setup, &reading->error) &&
+                                 archive_index(archive, &reading->error)
+                           : sources_choose(archive, reading->setup, &reading->error);
+    if (!reading->is_read) return NULL;
     archive_hash(archive);
     return art_decode(archive);
 }
 
-/* The files are digested on another core while the game's SQL is installed. */
-static bool install_with_art(Game *game, const Import *import) {
+/* The files are read on another core while the game's SQL is installed. */
+static bool install_with_art(Game *game, const GameSetup *setup, const Import *import) {
+    Reading reading = {&game->archive, setup};
+    if (setup->save && !read_label(&reading.label, setup->save, import)) return false;
     pthread_t thread;
-    bool is_parallel = pthread_create(&thread, NULL, digest_files, &game->archive) == 0;
+    bool is_parallel = pthread_create(&thread, NULL, read_files, &reading) == 0;
     bool ok = game_install(import->session, &doom_scripts) || game_fail_sql(import->error, import->session);
-    void *art = is_parallel ? NULL : digest_files(&game->archive);
+    void *art = is_parallel ? NULL : read_files(&reading);
     if (is_parallel) pthread_join(thread, &art);
-    ok = ok && mark_installed(game, import) && import_execute(import, DERIVE) &&
+    if (!reading.is_read) *import->error = reading.error;
+    ok = ok && reading.is_read && mark_installed(game, import) && import_execute(import, DERIVE) &&
          archive_import(&game->archive, import) && features_import(&game->archive, import) &&
          art_import(art, import);
     art_free(art);
@@ -143,10 +159,7 @@ static bool install_with_art(Game *game, const Import *import) {
 }
 
 static bool set_up(Game *game, const GameSetup *setup, const Import *import) {
-    if (!(setup->save ? open_saved_files(&game->archive, setup, import)
-                      : sources_choose(&game->archive, setup, import->error)))
-        return false;
-    if (!install_with_art(game, import) || !dehacked_import(&game->archive, setup->patches, import) ||
+    if (!install_with_art(game, setup, import) || !dehacked_import(&game->archive, setup->patches, import) ||
         !umapinfo_import(&game->archive, import) ||
         !import_execute(import, "RUN SCHEDULE files_loaded; " STOP_DERIVING))
         return false;

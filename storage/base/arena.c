@@ -29,7 +29,7 @@ void arena_fini(Arena *arena) {
     arena->next = arena->end = NULL;
 }
 
-/* Chunks double, so the one that is kept soon holds all that a repeated job needs. */
+/* Chunks grow, so the one that is kept soon holds all that a repeated job needs. */
 void arena_reset(Arena *arena) {
     ArenaChunk *newest = arena->chunks;
     if (!newest) return;
@@ -43,9 +43,11 @@ void arena_reset(Arena *arena) {
     arena->next = newest->bytes;
 }
 
-/* The first chunk is small, since thousands of arenas hold only a name or a short list. */
+/* The first chunk is small, since thousands of arenas hold only a name or a short list. Each later one is
+ * larger by only half, since the end of the last is wasted. */
 static bool add_chunk(Arena *arena, size_t needed) {
-    size_t size = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK;
+    size_t size =
+        arena->chunks ? (arena->chunks->size + arena->chunks->size / 2) & -(size_t)ALIGNMENT : FIRST_CHUNK;
     if (size < SECOND_CHUNK && (arena->chunks || needed > FIRST_CHUNK)) size = SECOND_CHUNK;
     if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
     if (size < needed) size = needed;
