@@ -1,12 +1,29 @@
-/* The loops of tiles.h, over a build's own LANES, flush_square and store_run. */
+/* The loops of tiles.h, over a build's own LANES, is_full, flush_square, stream_line and store_run. */
 #pragma once
 
+enum { LINE = 64, BAND_PITCH = TILE_WIDTH * TRIPLE, LARGE_ARRAY = 2 << 20 };
+
+/* Moves LANES rows of the tile. */
+static inline void flush_band(const Tile *tile, size_t y, uint8_t *cells, size_t pitch) {
+    for (size_t x = 0; x < TILE_WIDTH; x += LANES)
+        flush_square(tile->cells + x * tile->stride + y, tile->stride, cells + x * TRIPLE, pitch);
+}
+
+/* A store first reads its line, which a large array does not have in the cache. A band that is full covers
+ * whole lines, and those can be written past the cache without that. */
 static void flush(Tile *tile) {
-    size_t stride = tile->stride, pitch = tile->pitch;
+    size_t pitch = tile->pitch;
     uint8_t *corner = tile->array + (size_t)tile->left * TRIPLE;
-    for (size_t y = (size_t)tile->top & -(size_t)LANES; y < (size_t)tile->bottom; y += LANES)
-        for (size_t x = 0; x < TILE_WIDTH; x += LANES)
-            flush_square(tile->cells + x * stride + y, stride, corner + y * pitch + x * TRIPLE, pitch);
+    bool may_stream = pitch * (size_t)tile->height >= LARGE_ARRAY && ((uintptr_t)corner | pitch) % LINE == 0;
+    for (size_t y = (size_t)tile->top & -(size_t)LANES; y < (size_t)tile->bottom; y += LANES) {
+        _Alignas(LINE) uint8_t band[LANES * BAND_PITCH];
+        bool streams = may_stream && is_full(tile->cells + y, tile->stride);
+        flush_band(tile, y, streams ? band : corner + y * pitch, streams ? BAND_PITCH : pitch);
+        for (size_t row = 0; streams && row < LANES; row++)
+            for (size_t at = 0; at < BAND_PITCH; at += LINE)
+                stream_line(corner + (y + row) * pitch + at, band + row * BAND_PITCH + at);
+    }
+    if (may_stream) _mm_sfence();
     tile->top = tile->height;
     tile->bottom = 0;
 }

@@ -43,6 +43,17 @@ static inline void transpose(__m256i lines[LANES]) {
     }
 }
 
+/* Whether all of the tile's columns have values waiting in LANES rows. */
+static inline bool is_full(const uint32_t *waiting, size_t stride) {
+    __m256i all = load(waiting);
+    for (size_t x = 1; x < TILE_WIDTH; x++) all &= load(waiting + x * stride);
+    return top_bits(all) == 0xFF;
+}
+
+static inline void stream_line(void *to, const void *from) {
+    for (int i = 0; i < 2; i++) _mm256_stream_si256((__m256i *)to + i, load((const __m256i *)from + i));
+}
+
 /* Moves the waiting values of a square of LANES by LANES. */
 static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells, size_t pitch) {
     __m256i lines[LANES], any = _mm256_setzero_si256(), all = ~any;

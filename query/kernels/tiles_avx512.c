@@ -34,6 +34,14 @@ static inline void transpose(__m512i lines[LANES]) {
     }
 }
 
+static inline bool is_full(const uint32_t *waiting, size_t stride) {
+    __m512i all = load(waiting);
+    for (size_t x = 1; x < TILE_WIDTH; x++) all &= load(waiting + x * stride);
+    return _mm512_movepi32_mask(all) == 0xFFFF;
+}
+
+static inline void stream_line(void *to, const void *from) { _mm512_stream_si512(to, load(from)); }
+
 static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells, size_t pitch) {
     __m512i lines[LANES], any = _mm512_setzero_si512();
 #pragma GCC unroll 16

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARGIN = 5, UNTOUCHED = 0xA5 };
+enum { MARGIN = 5, LINE = 64, UNTOUCHED = 0xA5 };
 
 /* Each column is cut in three, at rows that change from column to column. The top is a run down, the bottom
  * is made of runs across, and the middle has gaps and NULLs. Some rows lie outside on every side. */
@@ -22,8 +22,9 @@ enum { MARGIN = 5, UNTOUCHED = 0xA5 };
 static void check(ColonnadeSession *session, int width, int height, int cell_size, const char *ending) {
     char sql[1024];
     snprintf(sql, sizeof sql, PICTURE, width, height, ending);
-    size_t pitch = (size_t)width * cell_size + MARGIN, size = pitch * (height + 1);
-    uint8_t *wanted = memset(malloc(size), UNTOUCHED, size), *cells = malloc(size);
+    size_t pitch = (size_t)width * cell_size + (width % LINE ? MARGIN : LINE), size = pitch * (height + 1);
+    uint8_t *wanted = memset(malloc(size), UNTOUCHED, size),
+            *cells = aligned_alloc(LINE, (size | (LINE - 1)) + 1);
     ColonnadeStatement *query = prepare(session, sql);
     const ColonnadeResult *rows = colonnade_run(query);
     assert_non_null(rows);
@@ -49,7 +50,8 @@ static void check(ColonnadeSession *session, int width, int height, int cell_siz
 
 static void rows_reach_their_cells_and_no_others(void **state) {
     ColonnadeSession *session = ((Fixture *)*state)->session;
-    static const int sizes[][2] = {{1, 1}, {7, 40}, {33, 17}, {64, 64}, {100, 3}, {701, 533}};
+    /* The last is large and aligned, and so is written past the cache. */
+    static const int sizes[][2] = {{1, 1}, {7, 40}, {33, 17}, {64, 64}, {100, 3}, {701, 533}, {1024, 700}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) check(session, sizes[i][0], sizes[i][1], 3, "");
     for (int cell_size = 1; cell_size <= 4; cell_size++) check(session, 45, 70, cell_size, "");
     check(session, 90, 75, 3, "ORDER BY x DESC, y");
