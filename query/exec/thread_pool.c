@@ -20,7 +20,7 @@ typedef struct Helper {
 struct ThreadPool {
     Memory *memory;
     bool use_simd;
-    int wanted, size;
+    int most, wanted, size; /* `wanted` falls to `size` when a thread cannot be started */
     atomic_bool is_claimed, is_closing;
     Helper helpers[MAX_THREADS - 1];
     pthread_mutex_t mutex;
@@ -83,7 +83,7 @@ ThreadPool *thread_pool_new(Memory *memory, int thread_count, bool use_simd) {
     if (thread_count <= 0) thread_count = machine_core_count();
     pool->memory = memory;
     pool->use_simd = use_simd;
-    pool->wanted = (thread_count < MAX_THREADS ? thread_count : MAX_THREADS) - 1;
+    pool->most = pool->wanted = (thread_count < MAX_THREADS ? thread_count : MAX_THREADS) - 1;
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->offered, NULL);
     return pool;
@@ -126,6 +126,7 @@ bool thread_pool_claim(ThreadPool *pool) {
     return false;
 }
 
+bool thread_pool_may_help(const ThreadPool *pool) { return pool->most; }
 void thread_pool_release(ThreadPool *pool) { pool->is_claimed = false; }
 bool thread_pool_is_awake(const ThreadPool *pool) { return pool->offers && !pool->sleepers; }
 int thread_pool_size(const ThreadPool *pool) { return pool->size; }

@@ -4,6 +4,8 @@
 
 #include "query/exec/workspace.h"
 
+/* False if it will never have a thread. */
+bool thread_pool_may_help(const ThreadPool *pool);
 /* False if the thread pool is busy or has no threads. Otherwise the caller must release it. */
 bool thread_pool_claim(ThreadPool *pool);
 void thread_pool_release(ThreadPool *pool);

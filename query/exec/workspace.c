@@ -1,4 +1,4 @@
-#include "query/exec/workspace.h"
+#include "query/exec/thread_pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +31,7 @@ Workspace *workspace_new(Memory *memory, bool use_simd, ThreadPool *pool) {
     Workspace *workspace = memory_zeroed(memory, sizeof *workspace);
     if (!workspace) return NULL;
     workspace->memory = memory;
-    workspace->pool = pool;
+    workspace->pool = pool && thread_pool_may_help(pool) ? pool : NULL;
     pthread_mutex_init(&workspace->mutex, NULL);
     workspace->use_simd = use_simd && simd_is_available();
     workspace->kernels = workspace->use_simd ? best_kernels() : kernels_portable();
