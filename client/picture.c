@@ -88,13 +88,6 @@ void picture_stretch(Picture *picture, const ColonnadeResult *rows, int width, i
     }
 }
 
-void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count) {
-    ColonnadeArray array = array_of(picture, (Area){0, 0, picture->width, picture->height});
-    for (int i = 0; i < count; i++)
-        if ((uint32_t)x[i] < (uint32_t)array.width && (uint32_t)y[i] < (uint32_t)array.height)
-            put(cell_at(array, x[i], y[i]), rgb[i]);
-}
-
 int64_t picture_overlay(Picture *picture, ColonnadeStatement *query, Area area) {
     ColonnadeArray array = array_of(picture, area);
     return colonnade_scatter(query, &array);

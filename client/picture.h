@@ -42,8 +42,6 @@ int64_t picture_overlay(Picture *picture, ColonnadeStatement *query, Area area);
 /* The same, but unless there is a row for each pixel, the rest are black. `has_gaps` is kept with the query,
  * and starts false. False if it fails. */
 bool picture_draw(Picture *picture, ColonnadeStatement *query, Area area, bool *has_gaps);
-/* Three arrays, over the whole picture. */
-void picture_put_arrays(Picture *picture, const int32_t *x, const int32_t *y, const int32_t *rgb, int count);
 /* Makes the picture just large enough for `rows`, and fills it. These two report failures on `errors`. */
 bool picture_from_rows(Picture *picture, const ColonnadeResult *rows, FILE *errors);
 bool picture_write_png(const Picture *picture, const char *path, FILE *errors);

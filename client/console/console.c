@@ -174,7 +174,8 @@ static bool run_finished_statements(Console *console) {
     return split == SPLIT_COMMAND;
 }
 
-void console_flush(Console *console) {
+/* Runs what is pending, though it lacks its semicolon. */
+static void console_flush(Console *console) {
     if (!has_stopped(console) && !colonnade_is_blank(chars_text(&console->pending))) {
         run_piece(console, console->pending.bytes, console->pending.length);
         chars_clear(&console->pending);

@@ -46,8 +46,6 @@ void console_fini(Console *console);
 
 /* One line, without its end. What it completes is run. */
 void console_feed(Console *console, const char *line);
-/* Runs what is pending, though it lacks its semicolon. */
-void console_flush(Console *console);
 /* These feed many lines and flush. They go on after errors, and stop for \q or an interrupt. */
 void console_run_text(Console *console, const char *text);
 void console_run_stream(Console *console, FILE *stream, const char *name);

@@ -63,7 +63,8 @@ PGresult *link_receive(Link *link, double timeout) {
     return link->connection ? PQgetResult(link->connection) : NULL;
 }
 
-bool link_check(Link *link, const PGresult *result) {
+/* Whether the result is no error. Accepts NULL, which is one. */
+static bool link_check(Link *link, const PGresult *result) {
     if (!link->connection) return false;
     ExecStatusType status = PQresultStatus(result);
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY) return true;

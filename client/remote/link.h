@@ -32,7 +32,5 @@ bool link_drop(Link *link, const char *message);
 /* The next result, for PQclear; NULL at the end of a query. A connection that is lost, is silent for
  * `timeout` seconds or ignores a cancellation is closed. */
 PGresult *link_receive(Link *link, double timeout);
-/* Whether the result is no error. Accepts NULL, which is one. */
-bool link_check(Link *link, const PGresult *result);
 /* Runs one statement, opening the link if need be. The result is for PQclear; NULL on failure. */
 PGresult *link_query(Link *link, const char *sql, int count, const char *const *parameters, double timeout);

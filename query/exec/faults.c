@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-bool faults_attach(Run *run, InstructionState *instruction, int count) {
+/* Gives the instruction a cleared array of faults. */
+static bool faults_attach(Run *run, InstructionState *instruction, int count) {
     Workspace *workspace = run->workspace;
     FaultBuffer *buffer = workspace->used_faults;
     while (buffer && buffer->owner != instruction) buffer = buffer->next;

@@ -66,8 +66,6 @@ void compiled_code_fini(CompiledCode *compiled);
 
 /* Brings an instruction's faults up to date after it ran; `own` says that its kernel reported some. */
 bool faults_update(Run *run, InstructionState *instruction, int count, bool own);
-/* Gives the instruction a cleared array of faults. */
-bool faults_attach(Run *run, InstructionState *instruction, int count);
 /* Raises the first fault among the rows that `nulls`, which may be absent, does not flag. */
 bool faults_check(Run *run, const InstructionState *instruction, const InstructionState *nulls, int count);
 bool faults_check_row(Run *run, const InstructionState *instruction, const InstructionState *nulls, int row);

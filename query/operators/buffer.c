@@ -115,6 +115,17 @@ bool buffer_append(Buffer *buffer, const Vector *columns, int count, const Opera
     return true;
 }
 
+/* out[i] = values[rows[i]], which may be done in place if the rows ascend. */
+static void values_gather(void *out, const void *values, PhysicalType type, const int32_t *rows,
+                          int32_t count) {
+    if (type == PHYSICAL_I32)
+        for (int32_t i = 0; i < count; i++)
+            word_put(out, PHYSICAL_I32, i, word_at(values, PHYSICAL_I32, rows[i]));
+    else
+        for (int32_t i = 0; i < count; i++)
+            word_put(out, PHYSICAL_I64, i, word_at(values, PHYSICAL_I64, rows[i]));
+}
+
 bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *rows, int count,
                         const OperatorContext *context) {
     int32_t first = buffer->rows.count;
@@ -131,15 +142,6 @@ bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *ro
     }
     buffer->rows.count = first + count;
     return true;
-}
-
-void values_gather(void *out, const void *values, PhysicalType type, const int32_t *rows, int32_t count) {
-    if (type == PHYSICAL_I32)
-        for (int32_t i = 0; i < count; i++)
-            word_put(out, PHYSICAL_I32, i, word_at(values, PHYSICAL_I32, rows[i]));
-    else
-        for (int32_t i = 0; i < count; i++)
-            word_put(out, PHYSICAL_I64, i, word_at(values, PHYSICAL_I64, rows[i]));
 }
 
 bool scratch_grow(Scratch *scratch, size_t size, const OperatorContext *context) {

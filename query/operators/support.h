@@ -31,9 +31,6 @@ static inline bool buffer_make_room(Buffer *buffer, int64_t count, const Operato
 bool buffer_append_rows(Buffer *buffer, const Vector *columns, const int32_t *rows, int count,
                         const OperatorContext *context);
 
-/* out[i] = values[rows[i]], which may be done in place if the rows ascend. */
-void values_gather(void *out, const void *values, PhysicalType type, const int32_t *rows, int32_t count);
-
 /* False, with the error set, once the run has been cancelled. */
 bool operator_may_go_on(const OperatorContext *context);
 bool operator_overflow(PhysicalType type, const OperatorContext *context);

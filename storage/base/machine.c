@@ -104,8 +104,6 @@ void machine_prefer_huge_heap(void) {
     free(room);
 }
 
-int machine_thread_id(void) { return (int)gettid(); }
-
 /* POSIX gives a process one priority, but Linux keeps one for each thread. */
 void machine_lower_thread_priority(int niceness) {
     setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + niceness);

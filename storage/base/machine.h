@@ -29,8 +29,6 @@ void machine_prefer_huge_pages(void *block, size_t size);
  */
 void machine_prefer_huge_heap(void);
 
-/* No other living thread of any process has this number. */
-int machine_thread_id(void);
 /* Makes the calling thread alone nicer by `niceness`, so that it gives way to the others. */
 void machine_lower_thread_priority(int niceness);
 /* Joins the thread if it ends within `seconds`, and returns whether it did. */
