@@ -40,7 +40,7 @@ typedef struct Home {
     Lanes last_reader; /* 0 for a step that is not needed */
     int8_t number;     /* of its register */
     int8_t slot;       /* where it went when registers ran out */
-    int8_t held;       /* the first of the registers that a pick holds */
+    int8_t held;       /* the first of the registers that a pick holds, or the number of its PICKED_ROW */
 } Home;
 
 typedef struct Generator {
@@ -82,6 +82,7 @@ static inline Operand broadcast(Operand memory) {
 }
 #define END_OF_ROWS x86_at(RSP, SLOT_SIZE) /* of the vector, or of the run */
 #define NEXT_RUN x86_at(RSP, SLOT_SIZE + 4)
+#define PICKED_ROW(number) x86_at(RSP, SLOT_SIZE + 8 + 8 * (number)) /* its address */
 #define TABLE(member) x86_at(TABLES, offsetof(Tables, member))
 
 /* homes.c: where values are. What finds an operand in memory may use RAX for that. */
@@ -110,7 +111,7 @@ void gathers_generate(Generator *g, Lanes first);
 
 /* picks.c */
 
-/* At the start of a run: loads the picks' registers, or jumps to `refusal`. */
+/* At the start of a run: finds the picks' rows, or jumps to `refusal`. */
 void picks_hold(Generator *g, int32_t refusal);
 void picks_generate(Generator *g, Lanes pick);
 

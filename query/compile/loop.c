@@ -7,10 +7,17 @@ void loop_begin(Loop *loop, bool is_scalar) {
     loop->is_scalar = is_scalar;
     loop->can_fail = false;
     loop->runs = NULL;
-    loop->spare_registers = 0;
+    loop->picks_left[0] = loop->picks_left[1] = 0;
     loop->row = loop->live = 0;
     loop->steps[0] = (Step){STEP_CONSTANT};
     loop->count = 1;
+}
+
+/* With AVX-512 there are registers for one pick of each size. */
+void loop_follow_runs(Loop *loop, const Runs *runs, bool has_avx512) {
+    loop->runs = runs;
+    loop->has_avx512 = has_avx512;
+    loop->picks_left[0] = loop->picks_left[1] = has_avx512 ? 1 : MOST_PICKS / 2;
 }
 
 static Lanes add(Loop *loop, Step step) {
@@ -110,27 +117,49 @@ Words loop_gather(Loop *loop, Gather gather) {
     return (Words){low, gather.size == 8 ? add(loop, step) : 0};
 }
 
-/* Whether the value lies between 0 and its step's second operand, if that is not negative. */
-static bool is_capped(const Loop *loop, Lanes value, int size) {
+/* The step's second operand, if the value lies between 0 and that, unless it is negative. */
+static const Step *cap_of(const Loop *loop, Lanes value) {
     const Step *step = &loop->steps[value], *inner = &loop->steps[step->in[0]];
     const Step *cap = &loop->steps[step->in[1]], *floor = &loop->steps[inner->in[1]];
     bool is_clamp = step->kind == STEP_MIN && inner->kind == STEP_MAX && floor->kind == STEP_CONSTANT &&
                     floor->number >= 0;
-    if (step->kind != STEP_AND && !is_clamp) return false;
+    return (step->kind == STEP_AND || is_clamp) && cap->kind <= STEP_UNIFORM ? cap : NULL;
+}
+
+static bool is_below(const Step *cap, uint32_t limit) {
+    return cap && cap->kind == STEP_CONSTANT && (uint32_t)cap->number < limit;
+}
+
+/* The same value from a step that has a cap, or 0. */
+static Lanes capped(Loop *loop, Lanes value, int size) {
+    enum { FAR_FROM_OVERFLOW = 1 << 24 };
+    const Step *step = &loop->steps[value], *cap = cap_of(loop, value);
     /* A cap that is not known yet is hoped to be low only for bytes, which take few registers. */
-    return cap->kind == STEP_CONSTANT ? (uint32_t)cap->number < PICK_LENGTH
-                                      : cap->kind == STEP_UNIFORM && size == 1;
+    if (loop->has_avx512)
+        return is_below(cap, PICK_LENGTH) || (cap && cap->kind == STEP_UNIFORM && size == 1) ? value : 0;
+    if (step->kind != STEP_ADD) return cap ? value : 0;
+    const Step *a = cap_of(loop, step->in[0]), *b = cap_of(loop, step->in[1]);
+    if (!is_below(a, FAR_FROM_OVERFLOW) || !is_below(b, FAR_FROM_OVERFLOW)) return 0;
+    return loop_step(loop, STEP_MIN, value, loop_constant(loop, a->number + b->number), 0);
+}
+
+static bool is_picked_byte(const Loop *loop, Lanes value) {
+    const Step *step = &loop->steps[value], *pick = &loop->steps[step->in[0]];
+    return step->kind == STEP_AND && pick->kind == STEP_PICK && pick->number == 1;
 }
 
 Lanes loop_pick(Loop *loop, Gather gather) {
     const Step *sum = &loop->steps[gather.index];
-    if (sum->kind != STEP_ADD || pick_registers(gather.size) > loop->spare_registers) return 0;
+    if (sum->kind != STEP_ADD || gather.size > 4 || !loop->picks_left[gather.size / 4]) return 0;
     int side = loop->steps[sum->in[1]].kind <= STEP_UNIFORM;
-    Lanes origin = sum->in[side], place = sum->in[!side];
-    if (loop->steps[origin].kind > STEP_UNIFORM || !is_capped(loop, place, gather.size)) return 0;
-    loop->spare_registers -= pick_registers(gather.size);
+    Lanes origin = sum->in[side];
+    Lanes place = loop->steps[origin].kind <= STEP_UNIFORM ? capped(loop, sum->in[!side], gather.size) : 0;
+    if (!place) return 0;
+    loop->picks_left[gather.size / 4]--;
+    Lanes through = !loop->has_avx512 && gather.size > 1 && is_picked_byte(loop, place) ? place : 0;
+    if (through) place = loop->steps[loop->steps[through].in[0]].in[0];
     Lanes picked = add(loop, (Step){STEP_PICK, .in = {place, origin, loop_uniform(loop, gather.limit)},
-                                    .number = gather.size, .path = gather.array});
+                                    .through = through, .number = gather.size, .path = gather.array});
     return gather.size == 1 ? loop_step(loop, STEP_AND, picked, loop_constant(loop, UINT8_MAX), 0) : picked;
 }
 

@@ -87,6 +87,7 @@ typedef struct Step {
     uint8_t kind, reach;
     Lanes in[3];
     Lanes converted; /* the same value as a mask if this is a number, and the other way round */
+    Lanes through;   /* of a pick: a picked byte that is its place. Its operand is then the place of that */
     int32_t number;  /* a constant, a half, the size of a gather's elements, or of a requirement */
     Path path;
 } Step;
@@ -94,10 +95,11 @@ typedef struct Step {
 enum { MOST_STEPS = 768, MOST_STEPS_OF_A_KERNEL = 48, POOL_SIZE = 256 };
 
 typedef struct Loop {
-    bool is_scalar;      /* it runs for one row */
-    bool can_fail;       /* after it has begun to store */
-    const Runs *runs;    /* if it goes through these one by one, so that a register never holds rows of two */
-    int spare_registers; /* that picks may hold */
+    bool is_scalar;   /* it runs for one row */
+    bool can_fail;    /* after it has begun to store */
+    const Runs *runs; /* if it goes through these one by one, so that a register never holds rows of two */
+    bool has_avx512;
+    int picks_left[2]; /* that it may have, of bytes and of words */
     Lanes row, live;
     int count;
     Step steps[MOST_STEPS];
@@ -108,6 +110,8 @@ static inline bool step_gives_mask(StepKind kind) { return kind >= STEP_LIVE && 
 /* loop.c: numbers and masks are converted to each other as needed. The caller leaves room for the steps. */
 
 void loop_begin(Loop *loop, bool is_scalar);
+/* Makes it a loop by runs. */
+void loop_follow_runs(Loop *loop, const Runs *runs, bool has_avx512);
 Lanes loop_step(Loop *loop, StepKind kind, Lanes a, Lanes b, Lanes c);
 Lanes loop_constant(Loop *loop, int32_t value);
 Lanes loop_uniform(Loop *loop, Path word);
@@ -127,11 +131,11 @@ typedef struct Gather {
 
 /* The elements at the indexes; zero unless the index is below the word at `limit`. */
 Words loop_gather(Loop *loop, Gather gather);
-/* The same for an index that is a place below PICK_LENGTH plus something that is fixed in each run. The loop
- * refuses a run for which that much of the array is not there. Gives 0 if the gather is of another kind. */
+/* The same in a loop by runs, for an index that is a place from 0 to some cap, plus something that is fixed
+ * in each run. The loop refuses a run for which that much of the array is not there. With AVX-512 that is
+ * PICK_LENGTH, and the cap must be lower. Gives 0 if the gather is of another kind. */
 Lanes loop_pick(Loop *loop, Gather gather);
-enum { PICK_LENGTH = 256 };
-static inline int pick_registers(int size) { return PICK_LENGTH * size / 64; }
+enum { PICK_LENGTH = 256, MOST_PICKS = 6 };
 /* The mask of the rows for which a gather read its array. */
 static inline Lanes loop_gathered(const Loop *loop, Words gather) {
     const Step *step = &loop->steps[gather.low];

@@ -1,27 +1,72 @@
-/* Code for picks. An index such as `row * 256 + byte` stays in one row of its array for a whole run. So that
- * row is loaded into registers when the run starts, its bounds are checked once, and each lane's value is
- * then a few permutations away. */
+/* Code for picks. An index such as `row * 256 + byte` stays in one row of its array for a whole run, so the
+ * bounds are checked once, when the run starts. With AVX-512 the row is then loaded into registers, and each
+ * lane's value is a few permutations away. With AVX2 the lanes are loaded one by one. */
 #include "query/compile/generator.h"
 
+/* The row starts at R11, and the cap is in R10. */
+static void hold_in_registers(Generator *g, Lanes pick, int32_t refusal) {
+    const Step *step = &g->loop->steps[pick];
+    int count = PICK_LENGTH * step->number / SLOT_SIZE;
+    g->vector_count -= count;
+    g->free[0] &= (1U << g->vector_count) - 1;
+    g->homes[pick].held = (int8_t)g->vector_count;
+    emit_byte(g, SHR_BYTE, r32(R10), __builtin_ctz(PICK_LENGTH));
+    x86_jump(g->assembler, JNE, refusal);
+    emit(g, MOV, r32(R10), home_of_word(g, step->in[2]));
+    emit(g, LEA, r64(R10), x86_at(R10, -PICK_LENGTH));
+    emit(g, CMP, r64(R10), r64(R11));
+    x86_jump(g->assembler, JL, refusal);
+    Operand row = x86_indexed(home_of_path(g, step->path), R11, step->number);
+    for (int k = 0; k < count; k++, row.displacement += SLOT_SIZE)
+        emit(g, VMOVUPS, vector(g, g->vector_count + k), row);
+}
+
+/* The same. Both are unsigned, so a negative one is too large. */
+static void hold_address(Generator *g, Lanes pick, int number, int32_t refusal) {
+    const Step *step = &g->loop->steps[pick];
+    g->homes[pick].held = (int8_t)number;
+    emit(g, ADD, r64(R10), r64(R11));
+    emit(g, MOV, r32(R12), home_of_word(g, step->in[2]));
+    emit(g, CMP, r64(R10), r64(R12));
+    x86_jump(g->assembler, JAE, refusal);
+    emit(g, LEA, r64(RAX), x86_indexed(home_of_path(g, step->path), R11, step->number));
+    emit(g, MOV_TO, r64(RAX), PICKED_ROW(number));
+}
+
 void picks_hold(Generator *g, int32_t refusal) {
-    for (int i = 1; i < g->loop->count; i++) {
+    for (int i = 1, count = 0; i < g->loop->count; i++) {
         const Step *step = &g->loop->steps[i];
-        if (step->kind != STEP_PICK || !g->homes[i].last_reader) continue;
-        int count = pick_registers(step->number);
-        g->vector_count -= count;
-        g->free[0] &= (1U << g->vector_count) - 1;
-        g->homes[i].held = (int8_t)g->vector_count;
-        emit(g, MOV, r32(R10), home_of_word(g, g->loop->steps[step->in[0]].in[1]));
-        emit_byte(g, SHR_BYTE, r32(R10), __builtin_ctz(PICK_LENGTH));
-        x86_jump(g->assembler, JNE, refusal);
+        if (step->kind != STEP_PICK || (g->has_masks && !g->homes[i].last_reader)) continue;
+        Lanes cap = g->loop->steps[step->through ? step->through : step->in[0]].in[1];
+        emit(g, MOV, r32(R10), home_of_word(g, cap));
         emit(g, MOV, r32(R11), home_of_word(g, step->in[1]));
-        emit(g, MOV, r32(R10), home_of_word(g, step->in[2]));
-        emit(g, LEA, r64(R10), x86_at(R10, -PICK_LENGTH));
-        emit(g, CMP, r64(R10), r64(R11));
-        x86_jump(g->assembler, JL, refusal);
-        Operand row = x86_indexed(home_of_path(g, step->path), R11, step->number);
-        for (int k = 0; k < count; k++, row.displacement += SLOT_SIZE)
-            emit(g, VMOVUPS, vector(g, g->vector_count + k), row);
+        if (g->has_masks)
+            hold_in_registers(g, (Lanes)i, refusal);
+        else
+            hold_address(g, (Lanes)i, count++, refusal);
+    }
+}
+
+/* Moving lanes to general registers is faster than storing and loading them. A byte that is only the place
+ * in another row never has to come back to a vector. */
+static void load_lanes(Generator *g, Lanes pick, Operand result, Operand places) {
+    const Step *step = &g->loop->steps[pick];
+    Operand halves[2] = {x86_register(XMM, 0), x86_register(XMM, 1)}, loaded = vector(g, 2);
+    emit(g, VMOVUPS, halves[0], resized(places, XMM));
+    x86_encode(g->assembler, VEXTRACTI128, places, NO_OPERAND, halves[1], 1);
+    emit(g, MOV, r64(RAX), PICKED_ROW(g->homes[pick].held));
+    if (step->through) emit(g, MOV, r64(R12), PICKED_ROW(g->homes[g->loop->steps[step->through].in[0]].held));
+    for (int lane = 0; lane < 8; lane++) {
+        Gpr place = lane % 2 ? R11 : R10;
+        if (lane % 2 == 0) {
+            x86_encode(g->assembler, lane % 4 ? VPEXTRQ : VMOVQ_TO, halves[lane / 4], NO_OPERAND, r64(R11),
+                       lane % 4 ? 1 : NO_IMMEDIATE);
+            emit(g, MOV, r32(R10), r32(R11));
+            emit_byte(g, SHR_BYTE, r64(R11), 32);
+        }
+        if (step->through) emit(g, MOVZX, r32(place), x86_indexed(x86_at(R12, 0), place, 1));
+        emit(g, VPBROADCASTD, lane ? loaded : result, x86_indexed(x86_at(RAX, 0), place, step->number));
+        if (lane) x86_encode(g->assembler, VPBLENDD, result, result, loaded, 1 << lane);
     }
 }
 
@@ -68,5 +113,8 @@ void picks_generate(Generator *g, Lanes pick) {
     Operand result = home_take(g, pick);
     /* Places that have gone to the stack come back to the result's register, which is written last. */
     Operand places = in_register(g, step->in[0], result.number);
-    (step->number == 1 ? pick_bytes : pick_words)(g, result, places, g->homes[pick].held);
+    if (g->has_masks)
+        (step->number == 1 ? pick_bytes : pick_words)(g, result, places, g->homes[pick].held);
+    else
+        load_lanes(g, pick, result, places);
 }

@@ -118,7 +118,8 @@ void x86_encode(Assembler *assembler, Opcode opcode, Operand reg, Operand second
         unit_shift = rm.is_word ? 2 : 4 + (int)length;
     } else {
         assert(!mask && !rm.broadcasts);
-        unsigned w = encoding->form == ALWAYS_QUADS, last = (~v & 15) << 3 | length << 2 | prefix;
+        unsigned w = encoding->form == ALWAYS_QUADS || rm.kind == GPR64;
+        unsigned last = (~v & 15) << 3 | length << 2 | prefix;
         bool is_short = map == 1 && !x && !b && !w;
         *at++ = is_short ? 0xC5 : 0xC4;
         if (!is_short) *at++ = (uint8_t)((~rxb & 7) << 5 | map);

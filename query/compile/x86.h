@@ -49,7 +49,8 @@
     X(KANDW, MASKS, 0, 1, 0x41, PLAIN)           X(KANDNW, MASKS, 0, 1, 0x42, PLAIN) \
     X(KORW, MASKS, 0, 1, 0x45, PLAIN)            X(KORTESTW, MASKS, 0, 1, 0x98, PLAIN) \
     X(KMOVW, MASKS, 0, 1, 0x90, PLAIN)           X(KMOVW_TO, MASKS, 0, 1, 0x91, STORES) \
-    X(KMOVW_GPR, MASKS, 0, 1, 0x93, PLAIN)       X(VPRORVD, EVEX, 0x66, 2, 0x14, PLAIN)
+    X(KMOVW_GPR, MASKS, 0, 1, 0x93, PLAIN)       X(VPRORVD, EVEX, 0x66, 2, 0x14, PLAIN) \
+    X(VMOVQ_TO, VEX, 0x66, 1, 0x7E, STORES)      X(VPEXTRQ, VEX, 0x66, 3, 0x16, STORES)
 // clang-format on
 
 typedef enum Opcode {

@@ -366,8 +366,7 @@ static bool save_inputs(Fuser *fuser) {
 /* False if the stretch is too long for one loop. */
 static bool describe_loop(Fuser *fuser, Loop *loop, const Runs *runs) {
     loop_begin(fuser->loop = loop, fuser->op->is_scalar);
-    loop->runs = runs;
-    if (runs && fuser->module.has_avx512) loop->spare_registers = pick_registers(1) + pick_registers(4);
+    if (runs) loop_follow_runs(loop, runs, fuser->module.has_avx512);
     fuser->reads_runs = fuser->filters = fuser->owes_flags = false;
     fuser->view_count = fuser->input_count = fuser->saved_count = fuser->output_count = 0;
     fuser->parents = fuser->places = 0;

@@ -192,8 +192,10 @@ static void rows_of_an_array_that_are_held_for_a_run_give_the_same(void **state)
         "get_byte(bytes, u.k + (n * 5 & u.f))",
         "get_byte(bytes, u.k * 2 + least(greatest(n - 9, 0), u.f - 1))",
         "get_byte(bytes, u.k * 3 + (n & 255))",
+        "get_byte(bytes, u.k + ((n * 9 & 960) + (n >> 1 & 63)))",
         "(SELECT v FROM ranked WHERE id = u.k * 2 + (n * 7 & 255))",
         "(SELECT v FROM ranked WHERE id = u.k + get_byte(bytes, u.a + (n & u.k & 127)))",
+        "(SELECT v + byte FROM get_byte(bytes, u.k + (n & u.f)) AS byte, ranked WHERE id = u.k * 3 + byte)",
     };
     Engine engines[] = {engine_open("off", "on"), engine_open("at-once", "on")};
     for (size_t i = 0; i < COUNT_OF(engines); i++)
@@ -211,7 +213,8 @@ static void rows_of_an_array_that_are_held_for_a_run_give_the_same(void **state)
         uint64_t expected = digest(engines[0], colonnade_execute(engines[0].session, sql));
         if (digest(engines[1], colonnade_execute(engines[1].session, sql)) != expected) fail_msg("%s", sql);
         char *code = explained(engines[1], "(CODE)", sql);
-        if (kernels_at(2) && !strstr(code, "vmovups zmm31, [")) fail_msg("nothing is held in %s", sql);
+        bool is_held = strstr(code, kernels_at(2) ? "vmovups zmm31, [" : "vpextrq") != NULL;
+        if (!is_held && !(kernels_at(2) && strstr(sql, "960"))) fail_msg("nothing is held in %s", sql);
         free(code);
     }
     for (size_t i = 0; i < COUNT_OF(engines); i++) engine_close(engines[i]);
