@@ -153,7 +153,8 @@ Lanes loop_pick(Loop *loop, Gather gather) {
     if (sum->kind != STEP_ADD || gather.size > 4 || !loop->picks_left[gather.size / 4]) return 0;
     int side = loop->steps[sum->in[1]].kind <= STEP_UNIFORM;
     Lanes origin = sum->in[side];
-    Lanes place = loop->steps[origin].kind <= STEP_UNIFORM ? capped(loop, sum->in[!side], gather.size) : 0;
+    if (loop->steps[origin].kind > STEP_UNIFORM) return 0;
+    Lanes place = capped(loop, sum->in[!side], gather.size);
     if (!place) return 0;
     loop->picks_left[gather.size / 4]--;
     Lanes through = !loop->has_avx512 && gather.size > 1 && is_picked_byte(loop, place) ? place : 0;

@@ -1,12 +1,15 @@
-/* The loops of tiles.h, over a build's own LANES, is_full, flush_square, stream_line and store_run. */
+/* The loops of tiles.h, over a build's own LANES, is_band_full, flush_square, stream_line and store_run. */
 #pragma once
 
 enum { LINE = 64, BAND_PITCH = TILE_WIDTH * TRIPLE, LARGE_ARRAY = 2 << 20 };
 
 /* Moves LANES rows of the tile. */
-static inline void flush_band(const Tile *tile, size_t y, uint8_t *cells, size_t pitch) {
+__attribute__((always_inline)) static inline void flush_band(const Tile *tile, size_t y, uint8_t *cells,
+                                                             size_t pitch, bool is_full) {
+    uint32_t *waiting = tile->cells + y;
+    size_t stride = tile->stride;
     for (size_t x = 0; x < TILE_WIDTH; x += LANES)
-        flush_square(tile->cells + x * tile->stride + y, tile->stride, cells + x * TRIPLE, pitch);
+        flush_square(waiting + x * stride, stride, cells + x * TRIPLE, pitch, is_full);
 }
 
 /* A store first reads its line, which a large array does not have in the cache. A band that is full covers
@@ -16,10 +19,13 @@ static void flush(Tile *tile) {
     uint8_t *corner = tile->array + (size_t)tile->left * TRIPLE;
     bool may_stream = pitch * (size_t)tile->height >= LARGE_ARRAY && ((uintptr_t)corner | pitch) % LINE == 0;
     for (size_t y = (size_t)tile->top & -(size_t)LANES; y < (size_t)tile->bottom; y += LANES) {
+        if (!may_stream || !is_band_full(tile->cells + y, tile->stride)) {
+            flush_band(tile, y, corner + y * pitch, pitch, false);
+            continue;
+        }
         _Alignas(LINE) uint8_t band[LANES * BAND_PITCH];
-        bool streams = may_stream && is_full(tile->cells + y, tile->stride);
-        flush_band(tile, y, streams ? band : corner + y * pitch, streams ? BAND_PITCH : pitch);
-        for (size_t row = 0; streams && row < LANES; row++)
+        flush_band(tile, y, band, BAND_PITCH, true);
+        for (size_t row = 0; row < LANES; row++)
             for (size_t at = 0; at < BAND_PITCH; at += LINE)
                 stream_line(corner + (y + row) * pitch + at, band + row * BAND_PITCH + at);
     }

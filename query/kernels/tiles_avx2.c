@@ -23,30 +23,56 @@ static inline void store_triples(uint8_t *cells, __m256i values) {
     _mm_storel_epi64((void *)(cells + 16), _mm256_extracti128_si256(bytes, 1));
 }
 
-static inline void transpose(__m256i lines[LANES]) {
-    __m256i pairs[LANES], quads[LANES];
-#pragma GCC unroll 4
-    for (int i = 0; i < LANES; i += 2) {
-        pairs[i] = _mm256_unpacklo_epi32(lines[i], lines[i + 1]);
-        pairs[i + 1] = _mm256_unpackhi_epi32(lines[i], lines[i + 1]);
+/* Turns four columns of eight rows. The nth result has row n in its low half, and row n + 4 in its high one.
+ */
+static inline void turn(__m256i lines[4]) {
+    __m256i low[2] = {_mm256_unpacklo_epi32(lines[0], lines[1]), _mm256_unpacklo_epi32(lines[2], lines[3])},
+            high[2] = {_mm256_unpackhi_epi32(lines[0], lines[1]), _mm256_unpackhi_epi32(lines[2], lines[3])};
+    lines[0] = _mm256_unpacklo_epi64(low[0], low[1]);
+    lines[1] = _mm256_unpackhi_epi64(low[0], low[1]);
+    lines[2] = _mm256_unpacklo_epi64(high[0], high[1]);
+    lines[3] = _mm256_unpackhi_epi64(high[0], high[1]);
+}
+
+/* Stores a row from the low halves and another from the high ones, without a shuffle across them. */
+static inline void store_two_rows(uint8_t *first, uint8_t *second, __m256i left, __m256i right) {
+    __m128i front = _mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1),
+            back = _mm_setr_epi8(5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1, 2, 1, 0, 6);
+    right = _mm256_shuffle_epi8(right, _mm256_set_m128i(back, back));
+    left = _mm256_blend_epi32(_mm256_shuffle_epi8(left, _mm256_set_m128i(front, front)), right, 0x88);
+    _mm256_storeu2_m128i((void *)second, (void *)first, left);
+    _mm_storel_epi64((void *)(first + 16), _mm256_castsi256_si128(right));
+    _mm_storel_epi64((void *)(second + 16), _mm256_extracti128_si256(right, 1));
+}
+
+/* Of a square that has been turned: first the whole rows, then the other values. Each is one loop, since a
+ * loop for each row would be mispredicted eight times. */
+static inline void store_some(const __m256i lines[LANES], uint8_t *cells, size_t pitch) {
+    _Alignas(32) uint32_t values[LANES * LANES];
+    uint64_t present = 0;
+#pragma GCC unroll 8
+    for (size_t y = 0; y < LANES; y++) {
+        __m256i row = y < 4 ? _mm256_permute2x128_si256(lines[y], lines[y + 4], 0x20)
+                            : _mm256_permute2x128_si256(lines[y - 4], lines[y], 0x31);
+        _mm256_store_si256((void *)(values + y * LANES), row);
+        present |= (uint64_t)top_bits(row) << y * LANES;
     }
-#pragma GCC unroll 4
-    for (int i = 0; i < LANES; i += 2) {
-        int from = (i & 4) + (i >> 1 & 1);
-        quads[i] = _mm256_unpacklo_epi64(pairs[from], pairs[from + 2]);
-        quads[i + 1] = _mm256_unpackhi_epi64(pairs[from], pairs[from + 2]);
+    __m128i whole = _mm_cmpeq_epi8(_mm_cvtsi64_si128((int64_t)present), _mm_set1_epi8(-1));
+    for (unsigned rows = (unsigned)_mm_movemask_epi8(whole); rows; rows &= rows - 1) {
+        size_t y = (size_t)__builtin_ctz(rows);
+        store_triples(cells + y * pitch, load(values + y * LANES));
     }
-#pragma GCC unroll 4
-    for (int i = 0; i < LANES / 2; i++) {
-        lines[i] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x20);
-        lines[i + 4] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x31);
+    for (present &= ~(uint64_t)_mm_cvtsi128_si64(whole); present; present &= present - 1) {
+        size_t at = (size_t)__builtin_ctzll(present);
+        store_triple(cells + at / LANES * pitch + at % LANES * TRIPLE, values[at]);
     }
 }
 
 /* Whether all of the tile's columns have values waiting in LANES rows. */
-static inline bool is_full(const uint32_t *waiting, size_t stride) {
+static inline bool is_band_full(const uint32_t *waiting, size_t stride) {
     __m256i all = load(waiting);
-    for (size_t x = 1; x < TILE_WIDTH; x++) all &= load(waiting + x * stride);
+#pragma GCC unroll 8
+    for (size_t x = 0; x < TILE_WIDTH; x++) all &= load(waiting + x * stride);
     return top_bits(all) == 0xFF;
 }
 
@@ -55,7 +81,8 @@ static inline void stream_line(void *to, const void *from) {
 }
 
 /* Moves the waiting values of a square of LANES by LANES. */
-static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells, size_t pitch) {
+__attribute__((always_inline)) static inline void flush_square(uint32_t *waiting, size_t stride,
+                                                               uint8_t *cells, size_t pitch, bool is_full) {
     __m256i lines[LANES], any = _mm256_setzero_si256(), all = ~any;
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANES; i++) {
@@ -63,24 +90,17 @@ static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells
         any |= lines[i];
         all &= lines[i];
     }
-    if (!top_bits(any)) return;
-    transpose(lines);
-    if (top_bits(all) == 0xFF) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < LANES; i++) {
-            __builtin_prefetch(cells + (i + (size_t)2 * LANES) * pitch, 1, 2);
-            store_triples(cells + i * pitch, lines[i]);
-        }
+    if (!is_full && !top_bits(any)) return;
+    for (size_t y = 0; !is_full && y < LANES; y++)
+        __builtin_prefetch(cells + (y + (size_t)2 * LANES) * pitch, 1, 2);
+    turn(lines);
+    turn(lines + 4);
+    if (is_full || top_bits(all) == 0xFF) {
+#pragma GCC unroll 4
+        for (size_t y = 0; y < 4; y++)
+            store_two_rows(cells + y * pitch, cells + (y + 4) * pitch, lines[y], lines[y + 4]);
     } else {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < LANES; i++) {
-            unsigned present = top_bits(lines[i]);
-            if (present == 0xFF) store_triples(cells + i * pitch, lines[i]);
-            for (present = present == 0xFF ? 0 : present; present; present &= present - 1) {
-                size_t x = (size_t)__builtin_ctz(present);
-                store_triple(cells + i * pitch + x * TRIPLE, waiting[x * stride + i]);
-            }
-        }
+        store_some(lines, cells, pitch);
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANES; i++)

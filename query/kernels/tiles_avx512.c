@@ -34,7 +34,7 @@ static inline void transpose(__m512i lines[LANES]) {
     }
 }
 
-static inline bool is_full(const uint32_t *waiting, size_t stride) {
+static inline bool is_band_full(const uint32_t *waiting, size_t stride) {
     __m512i all = load(waiting);
     for (size_t x = 1; x < TILE_WIDTH; x++) all &= load(waiting + x * stride);
     return _mm512_movepi32_mask(all) == 0xFFFF;
@@ -42,11 +42,12 @@ static inline bool is_full(const uint32_t *waiting, size_t stride) {
 
 static inline void stream_line(void *to, const void *from) { _mm512_stream_si512(to, load(from)); }
 
-static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells, size_t pitch) {
+static inline void flush_square(uint32_t *waiting, size_t stride, uint8_t *cells, size_t pitch,
+                                bool is_full) {
     __m512i lines[LANES], any = _mm512_setzero_si512();
 #pragma GCC unroll 16
     for (size_t i = 0; i < LANES; i++) any |= lines[i] = load(waiting + i * stride);
-    if (!_mm512_movepi32_mask(any)) return;
+    if (!is_full && !_mm512_movepi32_mask(any)) return;
 #pragma GCC unroll 16
     for (size_t i = 0; i < LANES; i++) _mm512_storeu_si512(waiting + i * stride, _mm512_setzero_si512());
     transpose(lines);
