@@ -7,17 +7,18 @@ void loop_begin(Loop *loop, bool is_scalar) {
     loop->is_scalar = is_scalar;
     loop->can_fail = false;
     loop->runs = NULL;
-    loop->picks_left[0] = loop->picks_left[1] = 0;
+    memset(loop->picks_left, 0, sizeof loop->picks_left);
     loop->row = loop->live = 0;
     loop->steps[0] = (Step){STEP_CONSTANT};
     loop->count = 1;
 }
 
-/* With AVX-512 there are registers for one pick of each size. */
+/* With AVX-512 there are registers for one row of each size. The frame has room for seven addresses. */
 void loop_follow_runs(Loop *loop, const Runs *runs, bool has_avx512) {
     loop->runs = runs;
     loop->has_avx512 = has_avx512;
-    loop->picks_left[0] = loop->picks_left[1] = has_avx512 ? 1 : MOST_PICKS / 2;
+    loop->picks_left[PICK_BYTES] = loop->picks_left[PICK_WORDS] = has_avx512 ? 1 : 2;
+    loop->picks_left[PICK_IN_ORDER] = 3;
 }
 
 static Lanes add(Loop *loop, Step step) {
@@ -150,13 +151,16 @@ static bool is_picked_byte(const Loop *loop, Lanes value) {
 
 Lanes loop_pick(Loop *loop, Gather gather) {
     const Step *sum = &loop->steps[gather.index];
-    if (sum->kind != STEP_ADD || gather.size > 4 || !loop->picks_left[gather.size / 4]) return 0;
+    if (!loop->runs || (sum->kind != STEP_ADD && sum->kind != STEP_PLACE) || gather.size > 4) return 0;
     int side = loop->steps[sum->in[1]].kind <= STEP_UNIFORM;
-    Lanes origin = sum->in[side];
-    if (loop->steps[origin].kind > STEP_UNIFORM) return 0;
-    Lanes place = capped(loop, sum->in[!side], gather.size);
-    if (!place) return 0;
-    loop->picks_left[gather.size / 4]--;
+    Lanes origin = sum->kind == STEP_ADD ? sum->in[side] : loop_constant(loop, 0);
+    Lanes place = sum->kind == STEP_ADD ? sum->in[!side] : gather.index;
+    PickKind kind = gather.size == 1                        ? PICK_BYTES
+                    : loop->steps[place].kind == STEP_PLACE ? PICK_IN_ORDER
+                                                            : PICK_WORDS;
+    if (loop->steps[origin].kind > STEP_UNIFORM || !loop->picks_left[kind]) return 0;
+    if (kind != PICK_IN_ORDER && !(place = capped(loop, place, gather.size))) return 0;
+    loop->picks_left[kind]--;
     Lanes through = !loop->has_avx512 && gather.size > 1 && is_picked_byte(loop, place) ? place : 0;
     if (through) place = loop->steps[loop->steps[through].in[0]].in[0];
     Lanes picked = add(loop, (Step){STEP_PICK, .in = {place, origin, loop_uniform(loop, gather.limit)},

@@ -94,12 +94,14 @@ typedef struct Step {
 
 enum { MOST_STEPS = 768, MOST_STEPS_OF_A_KERNEL = 48, POOL_SIZE = 256 };
 
+typedef enum PickKind { PICK_BYTES, PICK_WORDS, PICK_IN_ORDER, PICK_KINDS } PickKind;
+
 typedef struct Loop {
     bool is_scalar;   /* it runs for one row */
     bool can_fail;    /* after it has begun to store */
     const Runs *runs; /* if it goes through these one by one, so that a register never holds rows of two */
     bool has_avx512;
-    int picks_left[2]; /* that it may have, of bytes and of words */
+    int picks_left[PICK_KINDS];
     Lanes row, live;
     int count;
     Step steps[MOST_STEPS];
@@ -133,9 +135,10 @@ typedef struct Gather {
 Words loop_gather(Loop *loop, Gather gather);
 /* The same in a loop by runs, for an index that is a place from 0 to some cap, plus something that is fixed
  * in each run. The loop refuses a run for which that much of the array is not there. With AVX-512 that is
- * PICK_LENGTH, and the cap must be lower. Gives 0 if the gather is of another kind. */
+ * PICK_LENGTH, and the cap must be lower. Words may also be picked in order, by the row's place in its run.
+ * Gives 0 if the gather is of another kind. */
 Lanes loop_pick(Loop *loop, Gather gather);
-enum { PICK_LENGTH = 256, MOST_PICKS = 6 };
+enum { PICK_LENGTH = 256 };
 /* The mask of the rows for which a gather read its array. */
 static inline Lanes loop_gathered(const Loop *loop, Words gather) {
     const Step *step = &loop->steps[gather.low];

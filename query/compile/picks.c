@@ -3,6 +3,10 @@
  * lane's value is a few permutations away. With AVX2 the lanes are loaded one by one. */
 #include "query/compile/generator.h"
 
+static bool is_in_order(const Generator *g, const Step *pick) {
+    return g->loop->steps[pick->in[0]].kind == STEP_PLACE;
+}
+
 /* The row starts at R11, and the cap is in R10. */
 static void hold_in_registers(Generator *g, Lanes pick, int32_t refusal) {
     const Step *step = &g->loop->steps[pick];
@@ -38,9 +42,12 @@ void picks_hold(Generator *g, int32_t refusal) {
         const Step *step = &g->loop->steps[i];
         if (step->kind != STEP_PICK || (g->has_masks && !g->homes[i].last_reader)) continue;
         Lanes cap = g->loop->steps[step->through ? step->through : step->in[0]].in[1];
-        emit(g, MOV, r32(R10), home_of_word(g, cap));
+        if (is_in_order(g, step))
+            emit(g, LEA, r32(R10), x86_indexed(x86_at(ROWS_LEFT, -1), FIRST_PLACE, 1));
+        else
+            emit(g, MOV, r32(R10), home_of_word(g, cap));
         emit(g, MOV, r32(R11), home_of_word(g, step->in[1]));
-        if (g->has_masks)
+        if (g->has_masks && !is_in_order(g, step))
             hold_in_registers(g, (Lanes)i, refusal);
         else
             hold_address(g, (Lanes)i, count++, refusal);
@@ -113,8 +120,12 @@ void picks_generate(Generator *g, Lanes pick) {
     Operand result = home_take(g, pick);
     /* Places that have gone to the stack come back to the result's register, which is written last. */
     Operand places = in_register(g, step->in[0], result.number);
-    if (g->has_masks)
+    if (is_in_order(g, step)) {
+        emit(g, MOV, r64(RAX), PICKED_ROW(g->homes[pick].held));
+        emit(g, VMOVUPS, result, x86_indexed(x86_at(RAX, 0), FIRST_PLACE, sizeof(int32_t)));
+    } else if (g->has_masks) {
         (step->number == 1 ? pick_bytes : pick_words)(g, result, places, g->homes[pick].held);
-    else
+    } else {
         load_lanes(g, pick, result, places);
+    }
 }

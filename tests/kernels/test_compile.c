@@ -193,6 +193,8 @@ static void rows_of_an_array_that_are_held_for_a_run_give_the_same(void **state)
         "get_byte(bytes, u.k * 2 + least(greatest(n - 9, 0), u.f - 1))",
         "get_byte(bytes, u.k * 3 + (n & 255))",
         "get_byte(bytes, u.k + ((n * 9 & 960) + (n >> 1 & 63)))",
+        "(SELECT v FROM ranked WHERE id = u.k * 4 + n) + get_byte(bytes, u.k + (n & 3))",
+        "(SELECT v FROM ranked WHERE id = n) + get_byte(bytes, u.k + (n & 3))",
         "(SELECT v FROM ranked WHERE id = u.k * 2 + (n * 7 & 255))",
         "(SELECT v FROM ranked WHERE id = u.k + get_byte(bytes, u.a + (n & u.k & 127)))",
         "(SELECT v + byte FROM get_byte(bytes, u.k + (n & u.f)) AS byte, ranked WHERE id = u.k * 3 + byte)",
