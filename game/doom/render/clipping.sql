@@ -33,7 +33,7 @@ JOIN render.masked_strips AS s USING (strip),
 GROUP BY piece;
 
 CREATE VIEW render.clipped_masks AS
-SELECT p.x, p.y1, p.y2, s.* EXCLUDE (x, y1, y2)
+SELECT p.x, p.y1, p.y2, s.* EXCLUDE (x, y1, y2), least(render.tone_of(ink), art.tone(art.unlit(), 0)) AS first_tone
 FROM render.fronts AS f
 JOIN render.pieces AS p ON p.piece = f.piece
 JOIN render.masked_strips AS s ON s.strip = f.strip

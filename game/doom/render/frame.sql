@@ -12,9 +12,13 @@ UNION ALL
 SELECT x, y, render.span_tone(shade, first_texel, u, u_step, v, v_step, x)
 FROM render.clipped_spans, generate_series(x1, x2) AS places (x)
 UNION ALL
-SELECT x, y, least(render.tone_of(ink), art.tone(art.unlit(), 0))
-                 + render.mask_colour(first_texel, last_v, uniform, render.v(v_origin, v_step, y))
+SELECT x, y, first_tone + render.mask_texel(first_texel, last_v, render.v(v_origin, v_step, y))
 FROM render.clipped_masks, generate_series(y1, y2) AS lines (y)
+WHERE uniform = 0
+UNION ALL
+SELECT x, y, first_tone + render.mask_colour(first_texel, last_v, uniform, render.v(v_origin, v_step, y))
+FROM render.clipped_masks, generate_series(y1, y2) AS lines (y)
+WHERE uniform <> 0 AND EXISTS (SELECT FROM render.masked_strips WHERE uniform <> 0)
 UNION ALL
 SELECT x, y, tone FROM render.veiled_pixels WHERE EXISTS (SELECT FROM render.veils);
 

@@ -39,5 +39,8 @@ RETURN render.surface_tone(shade, first_texel,
 CREATE FUNCTION render.dyed(colour INTEGER, uniform INTEGER) RETURNS INTEGER
 RETURN (colour - CASE WHEN colour >> 4 = 7 THEN uniform ELSE 0 END) & 255;
 
+CREATE FUNCTION render.mask_texel(first_texel INTEGER, last_v INTEGER, v INTEGER) RETURNS INTEGER
+RETURN get_byte(coalesce((SELECT bytes FROM wad.texels), ''), plus(first_texel, clamp(v, 0, last_v)));
+
 CREATE FUNCTION render.mask_colour(first_texel INTEGER, last_v INTEGER, uniform INTEGER, v INTEGER) RETURNS INTEGER
-RETURN render.dyed(get_byte(coalesce((SELECT bytes FROM wad.texels), ''), plus(first_texel, clamp(v, 0, last_v))), uniform);
+RETURN render.dyed(render.mask_texel(first_texel, last_v, v), uniform);
