@@ -38,33 +38,46 @@ typedef struct Group {
     bool is_within;
 } Group;
 
+/* Two of the indexes, from the first slot with AVX-512, and else from the second vector register. */
+static void fetch_pair(Generator *g, int first) {
+    Operand half = x86_register(XMM, first < 4 ? 1 : 2);
+    if (g->has_masks) {
+        emit(g, MOV, r64(R11), x86_at(RSP, (int32_t)sizeof(void *) + 4 * first));
+        return;
+    }
+    if (first >= 4) x86_encode(g->assembler, VEXTRACTI128, vector(g, 1), NO_OPERAND, half, 1);
+    x86_encode(g->assembler, first % 4 ? VPEXTRQ : VMOVQ_TO, half, NO_OPERAND, r64(R11),
+               first % 4 ? 1 : NO_IMMEDIATE);
+}
+
 /* Loads and blends are twice as fast as the gather instruction: see kernels/simd.h. */
-static void load_eight(Generator *g, int number, int size) {
-    Operand result = x86_register(YMM, number), loaded = x86_register(YMM, 2);
+void gathers_load_eight(Generator *g, Operand result, int first, int size, bool is_through_bytes) {
+    Operand loaded = x86_register(YMM, 2);
     for (int lane = 0; lane < 8; lane++) {
+        Gpr index = lane % 2 ? R11 : R10;
         if (lane % 2 == 0) {
-            emit(g, MOV, r64(R11), x86_at(RSP, (int32_t)sizeof(void *) + 32 * number + 4 * lane));
+            fetch_pair(g, first + lane);
             emit(g, MOV, r32(R10), r32(R11));
             emit_byte(g, SHR_BYTE, r64(R11), 32);
         }
-        emit(g, VPBROADCASTD, lane ? loaded : result,
-             x86_indexed(x86_at(RAX, 0), lane % 2 ? R11 : R10, size));
+        if (is_through_bytes) emit(g, MOVZX, r32(index), x86_indexed(x86_at(R12, 0), index, 1));
+        emit(g, VPBROADCASTD, lane ? loaded : result, x86_indexed(x86_at(RAX, 0), index, size));
         if (lane) x86_encode(g->assembler, VPBLENDD, result, result, loaded, 1 << lane);
     }
 }
 
-/* The routine takes an array in RAX and indexes in the first slot. Its result is in the first vector
- * register. Returns where it starts. */
+/* The routine takes an array in RAX, and indexes where fetch_pair finds them. Its result is in the first
+ * vector register. Returns where it starts. */
 static int32_t generate_routine(Generator *g, int size) {
     Assembler *assembler = g->assembler;
     int32_t leave = assembler->size;
     x86_fixed(assembler, RETURN);
     int32_t start = assembler->size;
-    load_eight(g, 0, size);
+    gathers_load_eight(g, x86_register(YMM, 0), 0, size, false);
     if (g->has_masks) {
         emit_byte(g, CMP_BYTE, r32(ROWS_LEFT), 8);
         x86_jump(assembler, JLE, leave);
-        load_eight(g, 1, size);
+        gathers_load_eight(g, x86_register(YMM, 1), 8, size, false);
         x86_encode(assembler, VINSERTI32X8, vector(g, 0), vector(g, 0), x86_register(YMM, 1), 1);
     }
     x86_fixed(assembler, RETURN);
@@ -207,9 +220,9 @@ static void pick_from_pairs(Generator *g, const Group *group, Operand valid) {
 /* Intel's processors cannot pass the upper half of a store of 64 bytes on to a small load, and make it wait.
  */
 static void load_one_by_one(Generator *g, const Group *group, Operand index, Operand valid) {
-    keep_valid(g, vector(g, 0), index, valid);
-    emit(g, VMOVUPS_TO, x86_register(YMM, 0), x86_at(RSP, 0));
+    keep_valid(g, vector(g, !g->has_masks), index, valid);
     if (g->has_masks) {
+        emit(g, VMOVUPS_TO, x86_register(YMM, 0), x86_at(RSP, 0));
         x86_encode(g->assembler, VEXTRACTI32X8, vector(g, 0), NO_OPERAND, x86_register(YMM, 0), 1);
         emit(g, VMOVUPS_TO, x86_register(YMM, 0), x86_at(RSP, 32));
     }

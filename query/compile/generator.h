@@ -108,6 +108,9 @@ Operand in_any_place(Generator *g, Lanes value, int scratch);
 void gathers_prepare(Generator *g);
 /* Makes this gather, and later ones that have the same operands. */
 void gathers_generate(Generator *g, Lanes first);
+/* Loads from the array in RAX, by eight indexes from the `first` on. With AVX2 those are in the second vector
+ * register. Each may lead to a byte of the array in R12, which then takes its place. */
+void gathers_load_eight(Generator *g, Operand result, int first, int size, bool is_through_bytes);
 
 /* picks.c */
 

@@ -54,27 +54,13 @@ void picks_hold(Generator *g, int32_t refusal) {
     }
 }
 
-/* Moving lanes to general registers is faster than storing and loading them. A byte that is only the place
- * in another row never has to come back to a vector. */
+/* A byte that is only the place in another row never has to come back to a vector. */
 static void load_lanes(Generator *g, Lanes pick, Operand result, Operand places) {
     const Step *step = &g->loop->steps[pick];
-    Operand halves[2] = {x86_register(XMM, 0), x86_register(XMM, 1)}, loaded = vector(g, 2);
-    emit(g, VMOVUPS, halves[0], resized(places, XMM));
-    x86_encode(g->assembler, VEXTRACTI128, places, NO_OPERAND, halves[1], 1);
+    emit(g, VMOVUPS, vector(g, 1), places);
     emit(g, MOV, r64(RAX), PICKED_ROW(g->homes[pick].held));
     if (step->through) emit(g, MOV, r64(R12), PICKED_ROW(g->homes[g->loop->steps[step->through].in[0]].held));
-    for (int lane = 0; lane < 8; lane++) {
-        Gpr place = lane % 2 ? R11 : R10;
-        if (lane % 2 == 0) {
-            x86_encode(g->assembler, lane % 4 ? VPEXTRQ : VMOVQ_TO, halves[lane / 4], NO_OPERAND, r64(R11),
-                       lane % 4 ? 1 : NO_IMMEDIATE);
-            emit(g, MOV, r32(R10), r32(R11));
-            emit_byte(g, SHR_BYTE, r64(R11), 32);
-        }
-        if (step->through) emit(g, MOVZX, r32(place), x86_indexed(x86_at(R12, 0), place, 1));
-        emit(g, VPBROADCASTD, lane ? loaded : result, x86_indexed(x86_at(RAX, 0), place, step->number));
-        if (lane) x86_encode(g->assembler, VPBLENDD, result, result, loaded, 1 << lane);
-    }
+    gathers_load_eight(g, result, 0, step->number, step->through != 0);
 }
 
 /* Bit 5 of a place and those above it say which pair of registers holds its word. */
