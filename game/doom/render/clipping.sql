@@ -25,7 +25,7 @@ FROM (SELECT render.pair(x, 0) AS place, 0 AS change, 0 AS strip
 WINDOW down AS (ORDER BY place ROWS UNBOUNDED PRECEDING);
 
 -- The strip in front on each piece that has any.
-CREATE VIEW render.fronts AS
+CREATE VIEW render.fronts WITH (shared) AS
 SELECT piece, wrap_signed(max((s.ink::BIGINT << 32) + s.strip)) AS strip
 FROM (SELECT strip, min(piece) AS first_piece, max(piece) AS end_piece FROM render.pieces GROUP BY strip) AS ends
 JOIN render.masked_strips AS s USING (strip),

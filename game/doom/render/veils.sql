@@ -45,13 +45,8 @@ FROM (SELECT plus(veil.origin, y) AS spot,
       WHERE render.is_opaque(is_shadow, blend)) AS fragments
 GROUP BY spot;
 
-CREATE VIEW render.shadows AS
-SELECT plus(veil.origin, y) AS spot, max(ink) AS ink
-FROM render.masked_strips AS s
-JOIN render.veils AS veil USING (x),
-     generate_series(s.y1, s.y2) AS lines (y)
-WHERE is_shadow
-GROUP BY spot;
+CREATE FUNCTION render.backdrop_ink(wanted INTEGER) RETURNS INTEGER
+RETURN coalesce((SELECT ink FROM render.backdrop WHERE spot = wanted), 0);
 
 CREATE FUNCTION render.may_have_glass() RETURNS BOOLEAN
 RETURN EXISTS (SELECT FROM render.panes) OR EXISTS (SELECT FROM thing_defs WHERE is_translucent);
@@ -79,25 +74,35 @@ RETURN art.blended((pane & 65535)::INTEGER, behind, render.colour_of(wrap_signed
 CREATE VIEW render.glazed WITH (shared) AS
 SELECT g.spot,
        max(art.tone(art.unlit(), CASE WHEN g.near = g.far THEN inner_colour ELSE render.seen_through(g.near, inner_colour) END))
-           AS tone,
-       max(wrap_signed(g.near >> 16)) AS ink
+           AS tone
 FROM render.glass AS g
 JOIN render.backdrop AS own ON own.spot = g.spot,
      LATERAL (SELECT render.seen_through(g.far, render.colour_of(own.ink)) AS inner_colour) AS inner_pane
 WHERE render.has_glass()
 GROUP BY g.spot;
 
+-- The pieces of the veils, and whether a spectre is in front on each.
+CREATE VIEW render.veiled_pieces WITH (shared) AS
+SELECT p.x, p.y1, p.y2, veil.origin, coalesce(s.is_shadow, FALSE) AS is_shadow
+FROM render.pieces AS p
+JOIN render.veils AS veil ON veil.x = p.x AND p.y1 BETWEEN veil.y1 AND veil.y2
+LEFT JOIN render.fronts AS f ON f.piece = p.piece
+LEFT JOIN render.masked_strips AS s ON s.strip = f.strip
+WHERE p.y1 <= p.y2;
+
 -- A spectre shows what lies a row above or below, darkened by an amount that flickers. Doom: R_DrawFuzzColumn.
 CREATE VIEW render.veiled_pixels AS
-SELECT veil.x, y,
-       CASE WHEN shadow.ink > coalesce(pane.ink, own.ink) AND y + shift BETWEEN veil.y1 AND veil.y2
-            THEN art.tone(6 + 5 * greatest((noise & 3) - 1, 0), render.colour_of(coalesce(seen.ink, 0)))
-            ELSE coalesce(pane.tone, render.tone_of(own.ink)) END AS tone
-FROM render.veils AS veil
-CROSS JOIN generate_series(veil.y1, veil.y2) AS lines (y)
-CROSS JOIN LATERAL (SELECT (scramble(scramble(wrap(render.pixel(veil.x, y) + level_time()::BIGINT * 1000003))) >> 29)::INTEGER
-                               AS noise, (noise >> 2) * 2 - 1 AS shift) AS flicker
-JOIN render.backdrop AS own ON own.spot = plus(veil.origin, y)
-LEFT JOIN render.backdrop AS seen ON seen.spot = plus(veil.origin, y + shift)
-LEFT JOIN render.glazed AS pane ON pane.spot = own.spot AND render.may_have_glass()
-LEFT JOIN render.shadows AS shadow ON shadow.spot = plus(veil.origin, y);
+SELECT x, y, CASE WHEN seen_y = y THEN render.tone_of(ink)
+                  ELSE art.tone(6 + 5 * greatest((noise & 3) - 1, 0), render.colour_of(ink)) END AS tone
+FROM render.veiled_pieces,
+     generate_series(y1, y2) AS lines (y),
+     LATERAL (SELECT (scramble(scramble(wrap(render.pixel(x, y) + level_time()::BIGINT * 1000003))) >> 29)::INTEGER AS noise,
+                     clamp(plus(y, (noise >> 2) * 2 - 1), 0, render.last_row()) AS seen_y,
+                     render.backdrop_ink(plus(origin, seen_y)) AS ink) AS flicker
+WHERE is_shadow
+UNION ALL
+SELECT x, y, coalesce(pane.tone, render.tone_of(render.backdrop_ink(plus(origin, y))))
+FROM render.veiled_pieces
+CROSS JOIN generate_series(y1, y2) AS lines (y)
+LEFT JOIN render.glazed AS pane ON pane.spot = plus(origin, y) AND render.may_have_glass()
+WHERE NOT is_shadow;
