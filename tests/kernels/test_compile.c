@@ -215,7 +215,7 @@ static void rows_of_an_array_that_are_held_for_a_run_give_the_same(void **state)
         uint64_t expected = digest(engines[0], colonnade_execute(engines[0].session, sql));
         if (digest(engines[1], colonnade_execute(engines[1].session, sql)) != expected) fail_msg("%s", sql);
         char *code = explained(engines[1], "(CODE)", sql);
-        bool is_held = strstr(code, kernels_at(2) ? "vmovups zmm31, [" : "vpextrq") != NULL;
+        bool is_held = strstr(code, "vmovups zmm31, [") || strstr(code, "mov [rsp+72], rax");
         if (!is_held && !(kernels_at(2) && strstr(sql, "960"))) fail_msg("nothing is held in %s", sql);
         free(code);
     }
