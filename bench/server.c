@@ -205,8 +205,9 @@ static bool measure_input(Bench *bench, Visitor *visitor, int trials) {
     return true;
 }
 
+/* The fog in which a player arrives changes most of the picture for 72 tics, and would pass for a turn. */
 static bool run_far_away(Bench *bench, Line line) {
-    enum { SETTLING_TICS = 35, TRIALS_A_SECOND = 4 };
+    enum { SETTLING_TICS = 80, TRIALS_A_SECOND = 4 };
     double seconds = bench->seconds ? bench->seconds : bench->is_quick ? 0.25 : 5;
     Match match = {0};
     Visitor visitor = {0};
@@ -215,8 +216,7 @@ static bool run_far_away(Bench *bench, Line line) {
     Proxy *proxy = start_server(bench, &match, "-nomonsters") ? proxy_open(match.port, line) : NULL;
     bool ok = proxy && enter(&visitor, proxy_port(proxy), "play", match.play_secret, 0) &&
               visitor_sit(&visitor, true);
-    for (int tic = 0; ok && tic < SETTLING_TICS && !bench->is_quick; tic++)
-        ok = visitor_await_round(&visitor);
+    for (int tic = 0; ok && tic < SETTLING_TICS; tic++) ok = visitor_await_round(&visitor);
     ok = ok && measure_traffic(bench, &visitor, proxy, seconds, false) &&
          measure_input(bench, &visitor, (int)(TRIALS_A_SECOND * seconds)) &&
          measure_traffic(bench, &visitor, proxy, seconds, true);
